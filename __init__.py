@@ -1,0 +1,1 @@
+"""TiedUp Blender."""

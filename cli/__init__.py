@@ -1,0 +1,1 @@
+"""The `tiedup` command. Blender runs only in its worker processes."""

@@ -1,0 +1,1 @@
+"""Bedrock geometry, the model format that Blockbench saves."""

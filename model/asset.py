@@ -1,0 +1,121 @@
+"""The one model in the middle: every reader makes an Asset, and every rule and writer takes one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from .fields import FURNITURE_FIELDS, ITEM_FIELDS, Field, Json, lookup
+from .generations import CLASSIC_GENERATION, Generation
+from .locations import DEFAULT_NAMESPACE, Location
+from .material import Material, Texture
+from .mesh import Mesh
+from .problems import Remark
+from .rig import Rig
+from .transforms import Array
+
+
+class Kind(StrEnum):
+    ITEM = "item"
+    FURNITURE = "furniture"
+    CONTEXT = "context"
+
+
+FIELDS: dict[Kind, tuple[Field, ...]] = {Kind.ITEM: ITEM_FIELDS, Kind.FURNITURE: FURNITURE_FIELDS, Kind.CONTEXT: ()}
+
+
+@dataclass(frozen=True, eq=False)
+class Locator:
+    """A named point of an imported model. It becomes an empty, and never goes into a pack."""
+
+    name: str
+    bone: str
+    matrix: Array
+    """(4, 4) in the armature's space at rest."""
+
+
+@dataclass(frozen=True, eq=False)
+class Asset:
+    """An item, a piece of furniture or a context clip. What is missing is empty, so that rules can say so."""
+
+    kind: Kind
+    id: str
+    """The name of the definition's file; for a context, the one that it replaces."""
+    definition: Json = field(default_factory=dict)
+    """In the shape of the mod's JSON, and as wrong as its source. A target adds what can be derived.
+
+    Furniture has one entry in `seats` for each of its seats, matched by `armature`."""
+    rig: Rig = field(default_factory=Rig)
+    mesh: Mesh = field(default_factory=Mesh)
+    slim_mesh: Mesh | None = None
+    """The whole item for 3-pixel arms."""
+    seats: tuple[Rig, ...] = ()
+    namespace: str = DEFAULT_NAMESPACE
+    generation: Generation = CLASSIC_GENERATION
+    """The one that it is being written for, or was read from."""
+    icon: Texture | None = None
+    """The artist's own sprite. Without one it is drawn, unless `borrows_icon`."""
+    borrows_icon: bool = False
+    """True if the definition's `icon` names a model that something else supplies."""
+    recipe: Json | None = None
+    translations: Mapping[str, str] = field(default_factory=dict)
+    """The name by language, such as `fr_fr`. `en_us` is the display name unless it is here."""
+    locators: tuple[Locator, ...] = ()
+    file: str = ""
+    shipped: bool = False
+    """True if read from finished files, which no export will mend."""
+    has_model: bool = True
+    """False if only the definition was read."""
+    remarks: tuple[Remark, ...] = ()
+    muted: frozenset[str] = frozenset()
+
+    @property
+    def location(self) -> Location:
+        return Location(self.namespace, self.id)
+
+    @property
+    def display_name(self) -> str:
+        name = self.definition.get("display_name")
+        return name if isinstance(name, str) and name else self.id
+
+    def value(self, path: str, kind: type | tuple[type, ...]) -> Any:
+        """A field of the definition; None if it is absent or not of this type."""
+        found = lookup(self.definition, path)
+        return found if isinstance(found, kind) else None
+
+    @cached_property
+    def regions(self) -> list[str]:
+        return self.region_list(self.definition.get("regions"))
+
+    def region_list(self, value: object) -> list[str]:
+        """The names in a list of regions, as the game reads them."""
+        names = [each for each in value if isinstance(each, str)] if isinstance(value, list) else []
+        return [name.upper() for name in names] if self.generation.lenient else names
+
+    @property
+    def seat_definitions(self) -> list[Json]:
+        return [seat for seat in self.value("seats", list) or [] if isinstance(seat, dict)]
+
+    @property
+    def meshes(self) -> tuple[Mesh, ...]:
+        return (self.mesh,) if self.slim_mesh is None else (self.mesh, self.slim_mesh)
+
+    @cached_property
+    def materials(self) -> tuple[Material, ...]:
+        return tuple(dict.fromkeys(material for mesh in self.meshes for material in mesh.materials))
+
+    @property
+    def player_rigs(self) -> tuple[Rig, ...]:
+        """The rigs that must have the player's bones."""
+        rigs = self.seats if self.kind is Kind.FURNITURE else (self.rig,)
+        return tuple(rig for rig in rigs if rig.name)
+
+    @property
+    def game_rig(self) -> Rig:
+        """The asset's own rig with just the bones that the game uses."""
+        return self.rig.as_furniture if self.kind is Kind.FURNITURE else self.rig.as_player
+
+    @property
+    def game_rigs(self) -> tuple[Rig, ...]:
+        return (self.game_rig, *(seat.as_player for seat in self.seats))

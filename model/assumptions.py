@@ -1,0 +1,114 @@
+"""All that the add-on takes on trust about the mod, whose source was not available. The mod's jar overrules it."""
+
+from dataclasses import dataclass
+
+# Classic bones of the trunk and the right side: name, parent, head (x, z) and tail (x, z) in pixels.
+# They lie in y = 0 with no roll. The figure faces +Y, its right is +X, and the left side mirrors the right.
+CLASSIC_REST = (
+    ("body", None, (0, 12), (0, 15)),
+    ("torso", "body", (0, 12), (0, 24)),
+    ("head", "torso", (0, 24), (0, 32)),
+    ("rightUpperArm", "torso", (5, 22), (5, 18)),
+    ("rightLowerArm", "rightUpperArm", (6, 18), (6, 12)),
+    ("rightUpperLeg", "body", (2, 12), (2, 6)),
+    ("rightLowerLeg", "rightUpperLeg", (2, 6), (2, 0)),
+)
+
+# Biped joints of the trunk and the right side: name, parent, head, local Y and local X, in blocks, and the length
+# that the bone is drawn with.
+BIPED_REST = (
+    ("Root", None, (0, 0, 0.764), (0, 0, 1), (1, 0, 0), 0.05),
+    ("Thigh_R", "Root", (0.125, 0, 0.761), (0, 0, -1), (1, 0, 0), 0.375),
+    ("Leg_R", "Thigh_R", (0.125, 0, 0.386), (0, 0, -1), (1, 0, 0), 0.375),
+    ("Knee_R", "Thigh_R", (0.125, 0, 0.386), (0, 1, 0), (1, 0, 0), 0.125),
+    ("Torso", "Root", (0, 0, 0.814), (0, 0, 1), (1, 0, 0), 0.3),
+    ("Chest", "Torso", (0, 0, 1.114), (0, 0, 1), (1, 0, 0), 0.4),
+    ("Head", "Chest", (0, 0, 1.514), (0, 0, 1), (1, 0, 0), 0.5),
+    ("Shoulder_R", "Chest", (0, 0, 1.514), (0.952, 0, -0.306), (0, -1, 0), 0.394),
+    ("Arm_R", "Shoulder_R", (0.375, 0, 1.394), (0, 0, -1), (1, 0, 0), 0.3),
+    ("Hand_R", "Arm_R", (0.375, 0, 1.094), (0, -0.110, -0.994), (1, 0, 0), 0.274),
+    ("Elbow_R", "Arm_R", (0.375, 0, 1.094), (0, -1, 0), (-1, 0, 0), 0.125),
+    ("Tool_R", "Hand_R", (0.375, -0.030, 0.822), (0, 0.092, 0.996), (1, 0, 0), 0.1),
+)
+
+BIPED_JOINT_OF = {
+    "body": "Root",
+    "torso": "Chest",
+    "head": "Head",
+    "leftUpperArm": "Arm_L",
+    "leftLowerArm": "Hand_L",
+    "rightUpperArm": "Arm_R",
+    "rightLowerArm": "Hand_R",
+    "leftUpperLeg": "Thigh_L",
+    "leftLowerLeg": "Leg_L",
+    "rightUpperLeg": "Thigh_R",
+    "rightLowerLeg": "Leg_R",
+}
+"""The biped joint that moves the same piece of the body as each classic bone."""
+
+CLIP_CLASS = "com.tiedup.remake.rig.anim.types.StaticAnimation"
+ARMATURE_ARGUMENT = "tiedup:biped#com.tiedup.remake.rig.armature.Armature"
+
+SITUATION_OF_MOTION = {"IDLE": "STAND", "WALK": "WALK", "RUN": "WALK", "SNEAK": "SNEAK", "SWIM": "STAND"}
+"""The five known motions of the biped, each with the situation whose fallback chain binds it."""
+
+CLASSIC_ONLY_FIELDS = ("animation_bones", "animation_source")
+
+
+def translation_key(kind: str, namespace: str, asset_id: str) -> str:
+    return f"{kind}.{namespace}.{asset_id.replace('/', '.')}"
+
+
+def animation_bones_key(clip_name: str) -> str:
+    return clip_name.lower()
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """One line of the manual's table."""
+
+    subject: str
+    choice: str
+    reason: str
+
+
+ASSUMPTIONS = {
+    "classic-rest": Assumption(
+        "Classic rest pose and facing",
+        "Arms down, facing +Y, joints on vanilla's pivots",
+        "Minecraft's models and the biped both face that way",
+    ),
+    "biped-rest": Assumption(
+        "Biped rest pose and facing", "Epic Fight's: arms down, facing +Y", "The mod's rig is a fork of it"
+    ),
+    "biped-limbs": Assumption(
+        "Biped forearm and shin",
+        "`Hand_*` and `Leg_*`",
+        "Epic Fight weights them so, and the mod's tutorial puts cuffs on `Hand_*`",
+    ),
+    "constructor": Assumption(
+        "Clip constructor",
+        f"Class `{CLIP_CLASS}`, armature `{ARMATURE_ARGUMENT}`",
+        "The class name is documented; its package and the armature argument are guesses",
+    ),
+    "clip-format": Assumption("Clip format", "`attributes`", "Epic Fight reads it"),
+    "motions": Assumption(
+        "Motions left unbound",
+        "All five are bound by the fallback chain; `RUN` as `WALK`, `SWIM` as `IDLE`",
+        "An unbound motion might drop the pose",
+    ),
+    "translation-key": Assumption(
+        "`translation_key` on classic items",
+        "Written, with its lang entry",
+        "The guide lists it for furniture only; `display_name` is still there to fall back on",
+    ),
+    "animation-bones": Assumption("`animation_bones` keys", "Lower case", "Every example in the guide has them so"),
+    "classic-fields": Assumption(
+        "Classic-only fields on biped",
+        "`animation_bones` and `animation_source` are dropped, the rest kept",
+        "It is not known whether they are read or refused",
+    ),
+    "textures": Assumption(
+        "Materials", "One embedded PNG each, and nothing else", "It is the one form that the mod's docs show working"
+    ),
+}

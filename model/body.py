@@ -1,0 +1,93 @@
+"""The player's body as boxes, and what follows from where a mesh sits on it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from .mesh import Mesh
+from .names import opposite
+from .regions import in_order, limbs_of
+from .rig import Rig
+from .standards import CLASSIC
+from .transforms import PIXEL, Array, apply, fit
+
+_TRUNK_AND_RIGHT = {
+    "head": ((-4, -4, 24), (4, 4, 32)),
+    "torso": ((-4, -2, 12), (4, 2, 24)),
+    "rightUpperArm": ((4, -2, 18), (8, 2, 24)),
+    "rightLowerArm": ((4, -2, 12), (8, 2, 18)),
+    "rightUpperLeg": ((0, -2, 6), (4, 2, 12)),
+    "rightLowerLeg": ((0, -2, 0), (4, 2, 6)),
+}
+BOXES: dict[str, Array] = {
+    name: np.sort(np.array(corners, float) * (side, 1, 1), axis=0) * PIXEL
+    for bone, corners in _TRUNK_AND_RIGHT.items()
+    for name, side in ((bone, 1), (opposite(bone), -1))
+}
+"""The lowest and highest corner (2, 3) of what each classic bone moves of the wide-armed body, in blocks."""
+
+_NOTABLE_SHARE = 0.25
+_REGION_OF_LIMB = {"head": "HEAD", "body": "TORSO"} | {
+    side + limb: region for side in ("left", "right") for limb, region in (("Arm", "ARMS"), ("Leg", "LEGS"))
+}
+
+
+def box_distances(points: Array, bones: Iterable[str] = BOXES) -> Array:
+    """(points, bones): how far each point is from each classic bone's box; negative inside it."""
+    columns = []
+    for bone in bones:
+        low, high = BOXES[bone]
+        gaps = np.abs(points - (low + high) / 2) - (high - low) / 2
+        columns.append(np.linalg.norm(np.maximum(gaps, 0), axis=1) + np.minimum(gaps.max(1), 0))
+    return np.stack(columns, 1)
+
+
+def to_standard_space(rig: Rig) -> Array:
+    """The matrix that turns, moves and scales a player rig's own space onto the standard figure."""
+    names = rig.as_player.skeleton.names
+    if len(names) < len(CLASSIC.skeleton) / 2:
+        return np.eye(4)
+    own, standard = (np.array([each[name].head for name in names]) for each in (rig.skeleton, rig.standard.skeleton))
+    _, size = fit(own, standard)
+    return fit(own * size, standard)[0] @ np.diag([size, size, size, 1])
+
+
+def limb_shares(mesh: Mesh, rig: Rig) -> dict[str, Array]:
+    """For each limb that has weight, (vertices,): the share of the mesh's surface that follows it there."""
+    standard = rig.standard
+    shares = {
+        limb: mesh.weights_on(standard.bones([limb])).sum(1) * mesh.vertex_areas for limb in standard.limbs(mesh.bones)
+    }
+    total = sum(float(share.sum()) for share in shares.values())
+    return {limb: share / total for limb, share in shares.items() if share.any() and np.isfinite(total)}
+
+
+def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
+    """The regions that an item's weights and keys speak for."""
+    points = apply(to_standard_space(rig), mesh.positions) / PIXEL
+    by_region: dict[str, Array] = {}
+    for limb, share in limb_shares(mesh, rig).items():
+        by_region[_REGION_OF_LIMB[limb]] = by_region.get(_REGION_OF_LIMB[limb], 0) + share
+    most = max((float(share.sum()) for share in by_region.values()), default=0)
+    regions = [
+        _narrowed(region, points[share > 0])
+        for region, share in by_region.items()
+        if share.sum() >= most * (0.6 if region == "TORSO" else _NOTABLE_SHARE)  # chains hang from the trunk
+    ]
+    posed = [bone for clip in rig.as_player.clips if not clip.parsed.scope for bone in clip.moved]
+    owned = limbs_of(regions)
+    return in_order([*regions, *(_REGION_OF_LIMB[limb] for limb in rig.standard.limbs(posed) if limb not in owned)])
+
+
+def _narrowed(region: str, points: Array) -> str:
+    """The smaller region that these points, in pixels, keep to."""
+    low, high = points[:, 2].min(), points[:, 2].max()
+    if region == "HEAD" and high - low <= 5 and high < 31.5:
+        return "EYES" if low + high > 2 * 26.75 else "MOUTH" if low + high > 2 * 24.25 else "NECK"
+    if region == "TORSO":
+        return "NECK" if low >= 19 and high >= 23 else "WAIST" if high <= 16 else region
+    if region == "ARMS" and low < 12 and high <= 17:
+        return "HANDS"
+    if region == "LEGS" and high <= 4.5:
+        return "FEET"
+    return region

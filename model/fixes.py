@@ -1,0 +1,241 @@
+"""What a Fix button does, as data. `scene.edit.fixes` carries each out.
+
+Objects, clips and materials are named by their `source`. A class's docstring is the button's tooltip and the line that
+reports the fix, with the fields filled in, so it says whatever is lost.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from .names import listed
+
+
+@dataclass(frozen=True)
+class Fix:
+    @property
+    def description(self) -> str:
+        fields = {key: listed(value) if isinstance(value, tuple) else value for key, value in vars(self).items()}
+        return (self.__doc__ or "").format(**fields)
+
+
+@dataclass(frozen=True)
+class RenameRig(Fix):
+    """Rename {rig} to {name}"""
+
+    rig: str
+    name: str
+
+
+@dataclass(frozen=True)
+class RenameBone(Fix):
+    """Rename the bone {bone} to {name}, with its weights and keys"""
+
+    rig: str
+    bone: str
+    name: str
+
+
+@dataclass(frozen=True)
+class RestoreBones(Fix):
+    """Give {rig} the standard {bones}, each under its standard parent"""
+
+    rig: str
+    bones: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BindMesh(Fix):
+    """Bind {part} to the rig"""
+
+    part: str
+
+
+@dataclass(frozen=True)
+class AddUVs(Fix):
+    """Unwrap {part}"""
+
+    part: str
+
+
+@dataclass(frozen=True)
+class MoveOntoBody(Fix):
+    """Scale {parts} by {scale:g} and move it onto the body"""
+
+    parts: tuple[str, ...]
+    scale: float
+    offset: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class DeformLast(Fix):
+    """Move the Armature modifier of {part} to the end of its stack"""
+
+    part: str
+
+
+@dataclass(frozen=True)
+class MakeSlimVariant(Fix):
+    """Add a copy of the mesh that fits 3-pixel arms"""
+
+
+@dataclass(frozen=True)
+class WeighLooseVertices(Fix):
+    """Give each unweighted vertex to the nearest bone"""
+
+
+@dataclass(frozen=True)
+class FoldWeights(Fix):
+    """Move the weights of {bones} to the nearest standard parent"""
+
+    bones: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NormalizeWeights(Fix):
+    """Make each vertex's weights sum to 1, dropping all but its four strongest"""
+
+
+@dataclass(frozen=True)
+class SwapSides(Fix):
+    """Give the weights of {part} to the bones on its own side"""
+
+    part: str
+
+
+@dataclass(frozen=True)
+class RenameMaterial(Fix):
+    """Rename the material {material} to {name}"""
+
+    material: str
+    name: str
+
+
+@dataclass(frozen=True)
+class MakeGrey(Fix):
+    """Give {material} a grey copy of its texture, and its colour as the tint; the original is kept"""
+
+    material: str
+
+
+@dataclass(frozen=True)
+class AddRestClip(Fix):
+    """Add the clip {name} to {rig}"""
+
+    rig: str
+    name: str
+
+
+@dataclass(frozen=True)
+class RenameClip(Fix):
+    """Rename the clip {clip} to {name}"""
+
+    rig: str
+    clip: str
+    name: str
+
+
+@dataclass(frozen=True)
+class RenumberClips(Fix):
+    """Number the variants of {rig} from 1"""
+
+    rig: str
+
+
+@dataclass(frozen=True)
+class SetClipsAside(Fix):
+    """Leave {clips} out of the export; the keys stay in the file as a backup action"""
+
+    rig: str
+    clips: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DropObjectKeys(Fix):
+    """Remove the armature object's own keys from {clip}; a backup action keeps them"""
+
+    rig: str
+    clip: str
+
+
+@dataclass(frozen=True)
+class DropBoneKeys(Fix):
+    """Remove the keys of {bones} from {clip}; a backup action keeps them"""
+
+    rig: str
+    clip: str
+    bones: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class KeepFirstFrame(Fix):
+    """Cut {clip} down to its first frame; a backup action keeps the rest"""
+
+    rig: str
+    clip: str
+
+
+@dataclass(frozen=True)
+class ConvertRotationKeys(Fix):
+    """Key {bones} in {clip} again in the bone's own rotation mode; a backup action keeps the old keys"""
+
+    rig: str
+    clip: str
+    bones: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CloseLoop(Fix):
+    """Make {clip} end on its first pose; a backup action keeps the old ending"""
+
+    rig: str
+    clip: str
+
+
+@dataclass(frozen=True)
+class Retime(Fix):
+    """Stretch {clip} to {frames} frames; a backup action keeps the old timing"""
+
+    rig: str
+    clip: str
+    frames: int
+
+
+@dataclass(frozen=True)
+class SetField(Fix):
+    """Set {path} to {value}"""
+
+    path: str
+    """Dotted, as in the definition."""
+    value: Any
+    """None leaves the field out."""
+    seat: str = ""
+    """The seat's rig, for a field of a seat."""
+
+
+@dataclass(frozen=True)
+class SetId(Fix):
+    """Change the id to {id}"""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class SetNamespace(Fix):
+    """Change the pack's namespace to {namespace}"""
+
+    namespace: str
+
+
+@dataclass(frozen=True)
+class RenameSeat(Fix):
+    """Make {rig} the seat {id}"""
+
+    rig: str
+    id: str
+
+
+@dataclass(frozen=True)
+class LeaveOut(Fix):
+    """Keep {parts} in the scene, but out of the export"""
+
+    parts: tuple[str, ...]

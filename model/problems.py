@@ -1,0 +1,64 @@
+"""What is wrong with an asset, and where to look."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .fixes import Fix
+from .mesh import Mesh
+from .transforms import Array
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, eq=False)
+class Vertices:
+    mesh: Mesh
+    chosen: Array
+    """(vertices,) True for those meant."""
+
+
+@dataclass(frozen=True)
+class Objects:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Bones:
+    rig: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class MaterialFaces:
+    material: str
+
+
+@dataclass(frozen=True)
+class ClipKeys:
+    rig: str
+    clip: str
+    bones: tuple[str, ...] = ()
+
+
+Pointer = Vertices | Objects | Bones | MaterialFaces | ClipKeys
+"""What Select shows. Rigs, clips and materials are named by their `source`."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    """Names the thing, and what the player would see."""
+    hint: str = ""
+    """Says what to do."""
+    select: Pointer | None = None
+    fix: Fix | None = None
+    severity: Severity | None = None
+    """Where it is not the rule's first."""
+
+
+Remark = tuple[str, Problem]
+"""A rule's id and a problem that only a reader or a target can see."""

@@ -1,0 +1,129 @@
+"""Matrices and quaternions over any leading axes. Matrices act on column vectors; quaternions are w, x, y, z."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+PIXEL = 1 / 16
+"""One Minecraft pixel, in blocks."""
+
+Y_UP: Array = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], float)
+"""From Blender's axes, which the whole model uses, to glTF's."""
+
+IDENTITY: Array = np.eye(4)
+
+
+def unit(vectors: ArrayLike) -> Array:
+    """Vectors scaled to length 1; a zero vector stays zero."""
+    vectors = np.asarray(vectors, float)
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def apply(matrix: Array, points: ArrayLike) -> Array:
+    """Points (..., 3) moved by one 4 × 4 matrix."""
+    return np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def invert(matrices: Array) -> Array:
+    """The inverse, or the nearest thing to one for a bone that is scaled to nothing."""
+    try:
+        return np.linalg.inv(matrices)
+    except np.linalg.LinAlgError:
+        return np.linalg.pinv(np.nan_to_num(matrices))
+
+
+def near(a: Array, b: Array, tolerance: float = 1e-4) -> bool:
+    return bool(np.abs(a - b).max(initial=0) <= tolerance)
+
+
+def axis_angle(axis: ArrayLike, radians: ArrayLike) -> Array:
+    half = np.asarray(radians, float)[..., None] / 2
+    return np.concatenate([np.cos(half), np.sin(half) * unit(axis)], -1)
+
+
+def multiply(a: Array, b: Array) -> Array:
+    """The rotation b, then a."""
+    aw, ax, ay, az = np.moveaxis(a, -1, 0)
+    bw, bx, by, bz = np.moveaxis(b, -1, 0)
+    w = aw * bw - ax * bx - ay * by - az * bz
+    x = aw * bx + ax * bw + ay * bz - az * by
+    y = aw * by - ax * bz + ay * bw + az * bx
+    z = aw * bz + ax * by - ay * bx + az * bw
+    return np.stack([w, x, y, z], -1)
+
+
+def euler(radians: ArrayLike, order: str = "XYZ") -> Array:
+    """The quaternion of angles (..., 3) about x, y and z, applied in `order` as Blender does."""
+    angles = np.asarray(radians, float)
+    first, second, third = (axis_angle(IDENTITY[i, :3], angles[..., i]) for i in map("XYZ".index, order))
+    return multiply(third, multiply(second, first))
+
+
+def compose(location: ArrayLike = (0, 0, 0), rotation: ArrayLike = (1, 0, 0, 0), scale: ArrayLike = (1, 1, 1)) -> Array:
+    """Matrices (..., 4, 4) from parts that broadcast together."""
+    location, scale = np.asarray(location, float), np.asarray(scale, float)
+    w, x, y, z = np.moveaxis(unit(rotation), -1, 0)
+    result = np.zeros((*np.broadcast_shapes(location.shape[:-1], w.shape, scale.shape[:-1]), 4, 4))
+    rows = (
+        (1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),
+        (2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)),
+        (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
+    )
+    for i, row in enumerate(rows):
+        for j, value in enumerate(row):
+            result[..., i, j] = value * scale[..., j]
+    result[..., :3, 3] = location
+    result[..., 3, 3] = 1
+    return result
+
+
+def decompose(matrices: Array) -> tuple[Array, Array, Array]:
+    """Location, rotation and scale. Shear is lost, and a reflection becomes a negative x scale."""
+    linear = matrices[..., :3, :3]
+    scale = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
+    handedness = np.einsum("...i,...i->...", np.cross(linear[..., 0], linear[..., 1]), linear[..., 2])
+    scale[..., 0] *= np.where(handedness < 0, -1, 1)
+    turn = linear / np.where(scale == 0, 1, scale)[..., None, :]
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(turn, (-2, -1), (0, 1))
+    # Each row is the quaternion times one of its own components; the largest component gives the best row.
+    rows = np.array(
+        [
+            [1 + xx + yy + zz, zy - yz, xz - zx, yx - xy],
+            [zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx],
+            [xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy],
+            [yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz],
+        ]
+    )
+    best = np.einsum("ii...->i...", rows).round(4).argmax(0)  # rounded, so that noise does not break a tie
+    rotation = np.moveaxis(np.take_along_axis(rows, np.asarray(best)[None, None], 0)[0], 0, -1)
+    return matrices[..., :3, 3], unit(rotation), scale
+
+
+def continuous(rotations: Array) -> Array:
+    """Quaternions (..., frames, 4), signed so that blending one into the next takes the short way."""
+    flips = np.einsum("...i,...i->...", rotations[..., 1:, :], rotations[..., :-1, :]) < 0
+    result = rotations.copy()
+    result[..., 1:, :] *= np.cumprod(np.where(flips, -1, 1), -1)[..., None]
+    return result
+
+
+def blend(times: Array, matrices: Array, at: ArrayLike) -> Array:
+    """Keyed matrices (frames, 4, 4) at the times `at`, blended linearly and held past either end."""
+    location, rotation, scale = decompose(matrices)
+    when = np.asarray(at, float)
+    parts = (location, continuous(rotation), scale)
+    return compose(*(np.stack([np.interp(when, times, column) for column in part.T], -1) for part in parts))
+
+
+def fit(source: Array, target: Array) -> tuple[Array, float]:
+    """The turn and move that best carry points onto their counterparts, and how much larger those are."""
+    a, b = source - source.mean(0), target - target.mean(0)
+    u, _, vt = np.linalg.svd(b.T @ a)
+    matrix = np.eye(4)
+    matrix[:3, :3] = u @ np.diag([1, 1, np.sign(np.linalg.det(u @ vt))]) @ vt
+    matrix[:3, 3] = target.mean(0) - matrix[:3, :3] @ source.mean(0)
+    return matrix, float(np.linalg.norm(b) / max(float(np.linalg.norm(a)), 1e-12))

@@ -1,0 +1,1 @@
+"""Assets to the files of a pack and back: targets, layout, safe writing and reading."""

@@ -1,0 +1,54 @@
+"""The interface behind which the two generations differ."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...formats.glb_writer import write_glb
+from ...model import layout
+from ...model.asset import Asset, Kind
+from ...model.generations import Generation
+from ...model.locations import Location
+from ..derive import completed, in_field_order
+
+
+@dataclass(frozen=True)
+class Destination:
+    """A folder of the game that takes a pack, or one half of it."""
+
+    folder: Path
+    halves: tuple[str, ...]
+    afterwards: str
+    """What to press in the game."""
+
+
+class Target(ABC):
+    generation: Generation
+
+    def define(self, asset: Asset) -> Asset:
+        """The asset with the definition that would be written, for the rules to judge. It may have any error."""
+        asset = replace(asset, generation=self.generation)
+        asset = self.adapt(replace(asset, definition=completed(asset)))
+        return replace(asset, definition=in_field_order(asset, asset.definition))
+
+    @abstractmethod
+    def adapt(self, asset: Asset) -> Asset:
+        """Add the fields of this generation, take out those that it has no place for, and remark on what is lost."""
+
+    @abstractmethod
+    def model_files(self, asset: Asset) -> dict[str, bytes]:
+        """The GLBs and clips, by path, of an asset that is defined, free of errors and tidied."""
+
+    @abstractmethod
+    def destinations(self, game: Path, world: Path | None) -> list[Destination]:
+        """Where this generation reads packs, given the game's folder and perhaps a world's."""
+
+
+def glb_files(asset: Asset) -> Iterator[tuple[str, bytes]]:
+    """The asset's GLB and that of its slim variant, where its definition says they are."""
+    if asset.kind is Kind.CONTEXT:
+        yield layout.definition_file(asset), write_glb(asset.rig, asset.mesh)
+        return
+    for field, mesh in zip(("model", "slim_model"), asset.meshes, strict=False):
+        yield Location.parse(asset.definition[field]).file(), write_glb(asset.rig, mesh, asset.seats)

@@ -1,0 +1,1 @@
+"""Pose and draw an asset as the game would."""

@@ -1,0 +1,1 @@
+"""Edits to an asset in the scene, for the operators and the fixes."""

@@ -1,0 +1,1 @@
+"""Scene to asset. Nothing here changes what the artist made."""

@@ -1,0 +1,1 @@
+"""Asset to scene: starters and imports become ordinary, editable data."""

@@ -1,0 +1,1 @@
+"""Rigs, reference bodies, starter meshes and poses, all generated as assets."""

@@ -1,0 +1,1 @@
+"""What the tests share. The readers here use none of the add-on's code."""
