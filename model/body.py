@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from .fields import HITBOX_RANGE
 from .mesh import Mesh
 from .names import opposite
-from .regions import in_order, limbs_of
+from .regions import in_order, limbs_of, region_for
 from .rig import Rig
 from .standards import CLASSIC
-from .transforms import PIXEL, Array, apply, fit
+from .transforms import PIXEL, Array, apply, fit, near
 
 _TRUNK_AND_RIGHT = {
     "head": ((-4, -4, 24), (4, 4, 32)),
@@ -27,9 +28,6 @@ BOXES: dict[str, Array] = {
 """The lowest and highest corner (2, 3) of what each classic bone moves of the wide-armed body, in blocks."""
 
 _NOTABLE_SHARE = 0.25
-_REGION_OF_LIMB = {"head": "HEAD", "body": "TORSO"} | {
-    side + limb: region for side in ("left", "right") for limb, region in (("Arm", "ARMS"), ("Leg", "LEGS"))
-}
 
 
 def box_distances(points: Array, bones: Iterable[str] = BOXES) -> Array:
@@ -48,8 +46,23 @@ def to_standard_space(rig: Rig) -> Array:
     if len(names) < len(CLASSIC.skeleton) / 2:
         return np.eye(4)
     own, standard = (np.array([each[name].head for name in names]) for each in (rig.skeleton, rig.standard.skeleton))
+    if near(own, standard) or not np.isfinite(own).all():
+        return np.eye(4)
     _, size = fit(own, standard)
     return fit(own * size, standard)[0] @ np.diag([size, size, size, 1])
+
+
+def limb_boxes(limb: str) -> list[str]:
+    return [bone for bone in CLASSIC.bones([limb]) if bone in BOXES]
+
+
+def home_of(mesh: Mesh, rig: Rig, chosen: Array) -> Array:
+    """The middle of the body parts that some vertices are weighted to; of the trunk, if they have no weight."""
+    bones = [
+        bone for bone, own in rig.standard.counterpart.items() if bone in BOXES and mesh.weights_on([own])[chosen].any()
+    ]
+    corners = np.concatenate([BOXES[bone] for bone in bones or ["torso"]])
+    return (corners.min(0) + corners.max(0)) / 2
 
 
 def limb_shares(mesh: Mesh, rig: Rig) -> dict[str, Array]:
@@ -67,7 +80,7 @@ def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
     points = apply(to_standard_space(rig), mesh.positions) / PIXEL
     by_region: dict[str, Array] = {}
     for limb, share in limb_shares(mesh, rig).items():
-        by_region[_REGION_OF_LIMB[limb]] = by_region.get(_REGION_OF_LIMB[limb], 0) + share
+        by_region[region_for(limb)] = by_region.get(region_for(limb), 0) + share
     most = max((float(share.sum()) for share in by_region.values()), default=0)
     regions = [
         _narrowed(region, points[share > 0])
@@ -76,7 +89,7 @@ def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
     ]
     posed = [bone for clip in rig.as_player.clips if not clip.parsed.scope for bone in clip.moved]
     owned = limbs_of(regions)
-    return in_order([*regions, *(_REGION_OF_LIMB[limb] for limb in rig.standard.limbs(posed) if limb not in owned)])
+    return in_order([*regions, *(region_for(limb) for limb in rig.standard.limbs(posed) if limb not in owned)])
 
 
 def _narrowed(region: str, points: Array) -> str:
@@ -91,3 +104,24 @@ def _narrowed(region: str, points: Array) -> str:
     if region == "LEGS" and high <= 4.5:
         return "FEET"
     return region
+
+
+def on_wrong_side(mesh: Mesh, rig: Rig) -> Array:
+    """(vertices,) True where a vertex lies on one arm or leg but follows the other."""
+    points = apply(to_standard_space(rig), mesh.positions)
+    wrong = np.zeros(len(points), bool)
+    totals = mesh.weights.sum(1)
+    for limb in rig.standard.limbs(mesh.bones):
+        if opposite(limb) != limb:
+            follows = mesh.weights_on(rig.standard.bones([limb])).sum(1) > 0.75 * totals
+            across = follows & (points[:, 0] * (1 if limb.startswith("left") else -1) > 2 * PIXEL)
+            if across.any():
+                wrong[across] = box_distances(points[across], limb_boxes(opposite(limb))).min(1) < 3 * PIXEL
+    return wrong & mesh.used
+
+
+def fitted_hitbox(mesh: Mesh) -> dict[str, float]:
+    """The collision box of a piece of furniture: square, standing on the floor, within the mod's range."""
+    low, high = np.nan_to_num(mesh.bounds) if mesh else (np.zeros(3), np.ones(3))
+    sizes = {"width": (high - low)[:2].max(), "height": high[2]}
+    return {side: round(float(np.clip(size, *HITBOX_RANGE)), 2) for side, size in sizes.items()}

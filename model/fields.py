@@ -10,6 +10,8 @@ Json = dict[str, Any]
 ITEM_TYPE = "tiedup:bondage_item"
 MOST_SEATS = 8
 DIFFICULTY_CAP = 600
+DIFFICULTY_RANGE = (1, 10_000)
+HITBOX_RANGE = (0.1, 5.0)
 SOUNDS = tuple(
     f"tiedup:{name}"
     for name in (
@@ -139,10 +141,10 @@ ITEM_FIELDS = (
 FURNITURE_FIELDS = (
     _derived("id", Type.LOCATION, "The namespace and the id"),
     *_SHARED,
-    Field("hitbox.width", Type.NUMBER, "Hitbox Width", "The side of the collision box, in blocks", 1.0, 0.1, 5,
-          name="hitbox_width"),
-    Field("hitbox.height", Type.NUMBER, "Hitbox Height", "The height of the collision box, in blocks", 1.0, 0.1, 5,
-          name="hitbox_height"),
+    Field("hitbox.width", Type.NUMBER, "Hitbox Width", "The side of the collision box, in blocks", 1.0,
+          *HITBOX_RANGE, name="hitbox_width"),
+    Field("hitbox.height", Type.NUMBER, "Hitbox Height", "The height of the collision box, in blocks", 1.0,
+          *HITBOX_RANGE, name="hitbox_height"),
     Field("placement.snap_to_wall", Type.FLAG, "Snap to Wall", "Turn to the nearest wall when placed", False),
     Field("placement.floor_only", Type.FLAG, "Floor Only", "Can be placed on solid ground only", True),
     Field("lockable", Type.FLAG, "Lockable", "Whether its seats can be locked with a key", False),
@@ -166,7 +168,8 @@ SEAT_FIELDS = (
           "The regions that the seat poses. Items worn there are hidden", ()),
     Field("lockable", Type.FLAG, "Lockable", "Whether this seat can be locked. Unset: as the furniture"),
     Field("locked_difficulty", Type.INTEGER, "Locked Difficulty",
-          f"How hard it is to struggle free when locked. The game caps it at {DIFFICULTY_CAP}", 100, 1, 10_000),
+          f"How hard it is to struggle free when locked. The game caps it at {DIFFICULTY_CAP}", 100,
+          *DIFFICULTY_RANGE),
     Field("item_difficulty_bonus", Type.FLAG, "Item Bonus", "Whether items on free regions add to that", False),
 )
 # fmt: on

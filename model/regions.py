@@ -47,3 +47,8 @@ def limbs_of(regions: Iterable[str]) -> list[str]:
     """The limbs that an item in these regions owns."""
     owned = {limb for name in regions if name in REGIONS for limb in REGIONS[name].limbs}
     return [limb for limb in LIMBS if limb in owned]
+
+
+def region_for(limb: str) -> str:
+    """The widest region that owns a limb."""
+    return next(name for name, region in REGIONS.items() if limb in region.limbs)

@@ -1,1 +1,71 @@
-"""Rules about contexts."""
+"""Rules about context clips, which replace the mod's own postures."""
+
+from collections.abc import Iterator
+
+from ..model import fixes
+from ..model.asset import Asset
+from ..model.clip_names import CONTEXTS as NAMES
+from ..model.clip_names import IDLE
+from ..model.names import listed, near_miss
+from ..model.problems import ClipKeys, Problem
+from .framework import CONTEXTS, ERROR, NOTE, WARNING, rule
+
+
+@rule("context.name", WARNING, "The name is not one of the 16, so it replaces nothing", kinds=CONTEXTS, buttons="F")
+def name_is_known(context: Asset) -> Iterator[Problem]:
+    if context.id not in NAMES:
+        nearest = near_miss(context.id, NAMES, 0)
+        yield Problem(
+            f"The mod has no context called {context.id}, so this one replaces nothing.",
+            hint=f"The nearest is {nearest}.",
+            fix=fixes.SetId(str(nearest)),
+        )
+
+
+@rule("context.mesh", WARNING, "A context has a mesh", kinds=CONTEXTS, buttons="F")
+def has_no_mesh(context: Asset) -> Iterator[Problem]:
+    if context.mesh:
+        parts = tuple(part.name for part in context.mesh.parts)
+        yield Problem(
+            f"A context is only a clip, so {listed(parts)} will not be seen in the game.",
+            hint="Remove the mesh, or make it an item of its own.",
+            fix=fixes.LeaveOut(parts),
+        )
+
+
+@rule(
+    "context.clips",
+    (ERROR, WARNING),
+    "A context has no clip; a warning for several, of which only the first plays",
+    kinds=CONTEXTS,
+    buttons="F",
+    unless=("rig.missing",),
+)
+def has_one_clip(context: Asset) -> Iterator[Problem]:
+    rig = context.rig
+    if not rig.clips:
+        yield Problem(
+            "The context has no clip, so there is nothing to play.",
+            hint="Add one, and key the body and legs.",
+            fix=fixes.AddRestClip(rig.source, IDLE),
+        )
+    elif rest := rig.clips[1:]:
+        yield Problem(
+            f"A context plays only its first clip, {rig.clips[0].name}, and never {listed(c.name for c in rest)}.",
+            hint="Make a context of its own for each.",
+            fix=fixes.SetClipsAside(rig.source, tuple(clip.source for clip in rest)),
+            severity=WARNING,
+        )
+
+
+@rule("context.bones", NOTE, "A context drives the arms or the head", kinds=CONTEXTS, buttons="S")
+def keeps_to_body_and_legs(context: Asset) -> Iterator[Problem]:
+    rig = context.game_rig
+    upper = rig.standard.bones(["leftArm", "rightArm", "head"])
+    for clip in rig.clips[:1]:
+        if bones := tuple(bone for bone in clip.tracks if bone in upper):
+            yield Problem(
+                f"{clip.name} drives {listed(bones)}, which any item worn there will override.",
+                hint="A context usually keys only the body and the legs.",
+                select=ClipKeys(rig.source, clip.source, bones),
+            )

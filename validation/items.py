@@ -1,1 +1,91 @@
-"""Rules about items."""
+"""Rules about how an item plays."""
+
+from collections.abc import Iterator
+
+from ..model import fixes
+from ..model.asset import Asset
+from ..model.body import suggest_regions
+from ..model.names import listed, near_miss
+from ..model.problems import Problem
+from ..model.regions import REGIONS, in_order, limbs_of
+from .framework import ERROR, ITEMS, WARNING, rule
+
+_BLOCKED_BEYOND = 2
+"""How many regions an item may block that it neither covers nor borders."""
+
+
+@rule("item.regions", ERROR, "The item has no region, or an unknown one", kinds=ITEMS, buttons="F", needs_model=False)
+def regions_are_known(item: Asset) -> Iterator[Problem]:
+    if item.definition.get("regions") in (None, []):
+        yield Problem(
+            "The item has no region, so it cannot be put on.",
+            hint="Choose at least one, or press Suggest Regions.",
+            fix=fixes.SetField("regions", suggest_regions(item.mesh, item.rig) or ["TORSO"]),
+        )
+    for path in ("regions", "blocked_regions"):
+        names = item.region_list(item.definition.get(path))
+        if unknown := [name for name in names if name not in REGIONS]:
+            meant = in_order(filter(None, (near_miss(name, REGIONS, 0.7) for name in names)))
+            yield Problem(
+                f"{path} has {listed(map(repr, unknown))}, which the mod does not know.",
+                hint=f"The regions are {', '.join(REGIONS)}.",
+                fix=fixes.SetField(path, meant),
+            )
+
+
+@rule("item.priority", WARNING, "The pose priority is under 1", kinds=ITEMS, buttons="F", needs_model=False)
+def priority_is_positive(item: Asset) -> Iterator[Problem]:
+    priority = item.value("pose_priority", (int, float))
+    if priority is not None and priority < 1:
+        yield Problem(
+            f"The pose priority is {priority}, so every other item overrides this one's pose.",
+            hint="Use 1 to 10 for something light, 20 to 40 for cuffs, and more for heavier items.",
+            fix=fixes.SetField("pose_priority", 1),
+        )
+
+
+@rule(
+    "item.blocked",
+    WARNING,
+    "The item blocks far more than it covers",
+    kinds=ITEMS,
+    buttons="F",
+    unless=("item.regions",),
+    needs_model=False,
+)
+def blocks_what_it_covers(item: Asset) -> Iterator[Problem]:
+    covered = {each for region in item.regions for each in (region, *REGIONS[region].neighbours)}
+    blocked = item.region_list(item.definition.get("blocked_regions"))
+    beyond = in_order(set(blocked) - covered)
+    if item.regions and len(beyond) > _BLOCKED_BEYOND:
+        yield Problem(
+            f"The item is worn on {listed(item.regions)} but also blocks {listed(beyond)}, where players could "
+            "then wear nothing.",
+            hint="Block only what it covers.",
+            fix=fixes.SetField("blocked_regions", in_order(set(blocked) & covered) or None),
+        )
+
+
+@rule(
+    "item.movement",
+    WARNING,
+    "A movement modifier without a style, or a style without the legs",
+    kinds=ITEMS,
+    buttons="F",
+    unless=("item.regions",),
+    needs_model=False,
+)
+def movement_has_a_style_and_legs(item: Asset) -> Iterator[Problem]:
+    style = item.definition.get("movement_style")
+    if item.value("movement_modifier", dict) and not style:
+        yield Problem(
+            "There is a movement modifier but no movement style, so the game ignores it.",
+            hint="Choose a style, or unset the modifier.",
+            fix=fixes.SetField("movement_modifier", None),
+        )
+    if isinstance(style, str) and item.regions and "rightLeg" not in limbs_of(item.regions):
+        yield Problem(
+            f"The movement style is {style}, but the item is not on the legs, so nothing shows why the wearer is slow.",
+            hint="Add LEGS or FEET, or choose no style.",
+            fix=fixes.SetField("regions", in_order([*item.regions, "LEGS"])),
+        )

@@ -1,1 +1,179 @@
-"""Rules about meshes."""
+"""Rules about geometry."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..model import body, fixes
+from ..model.asset import Asset, Kind
+from ..model.mesh import Mesh, Part
+from ..model.names import counted, listed
+from ..model.problems import Objects, Problem, Vertices
+from ..model.slim import hugs_arms
+from ..model.transforms import PIXEL, Array, apply, invert
+from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule
+
+BROKEN_MESH = ("rig.missing", "mesh.missing", "mesh.not-finite")
+
+_IDEAL, _ACCEPTABLE, _LAGGING = 500, 2_000, 10_000
+_FAR = 0.5
+_SIZES = {Kind.ITEM: (1.5 * PIXEL, 5), Kind.FURNITURE: (3 * PIXEL, 12)}
+"""The longest side, in blocks, below and above which pixels and blocks have been confused."""
+
+
+def _objects(mesh: Mesh) -> Objects:
+    return Objects(tuple(part.name for part in mesh.parts))
+
+
+@rule("mesh.missing", ERROR, "There are no faces", buttons="S", unless=("rig.missing",))
+def faces_are_required(asset: Asset) -> Iterator[Problem]:
+    if not asset.mesh:
+        yield Problem(
+            f"{asset.display_name} has no faces, so it would be invisible.",
+            hint="Model something in its collection, then press Attach to Body. A curve needs a bevel to have faces.",
+            select=_objects(asset.mesh) if asset.mesh.parts else Objects((asset.rig.source,)),
+        )
+
+
+@rule("mesh.not-finite", ERROR, "A position, UV, weight or key is NaN or infinite", kinds=EVERY_KIND, buttons="S")
+def numbers_are_finite(asset: Asset) -> Iterator[Problem]:
+    for mesh in asset.meshes:
+        bad = ~(_sound(mesh.positions).all(1) & _sound(mesh.weights).all(1))
+        bad[mesh.triangles[~_sound(mesh.uvs).all(2)]] = True
+        if count := int((bad & mesh.used).sum()):
+            yield Problem(
+                f"{counted(count, 'vertex has', 'vertices have')} a position, UV or weight that is not a number, "
+                "which the game cannot draw.",
+                hint="Delete them, or look for a modifier that divides by zero.",
+                select=Vertices(mesh, bad),
+            )
+    for rig in (asset.rig, *asset.seats):
+        places = {"the rest pose": [rig.placement, *(bone.rest for bone in rig.skeleton)]}
+        places |= {clip.name: list(clip.tracks.values()) for clip in rig.clips}
+        if broken := [name for name, matrices in places.items() if not _sound(np.array(matrices)).all()]:
+            yield Problem(
+                f"In {listed(broken)}, {rig.name} has a transform that is not a number.",
+                hint="Look for a broken key, driver or constraint.",
+                select=Objects((rig.source,)),
+            )
+
+
+def _sound(values: Array) -> Array:
+    """False for NaN, and for what would be infinite in the 32 bits of a GLB."""
+    return np.abs(values) < 1e30
+
+
+@rule("mesh.unbound", ERROR, "A mesh of the asset follows no rig", buttons="SF", unless=("rig.missing",))
+def meshes_follow_the_rig(asset: Asset) -> Iterator[Problem]:
+    for part in (part for mesh in asset.meshes for part in mesh.parts if not part.bound):
+        yield Problem(
+            f"{part.name} does not follow {asset.rig.name}, so it would hang frozen in the air.",
+            hint="Press Attach to Body. If it is only a helper, turn off its Export.",
+            select=Objects((part.name,)),
+            fix=fixes.BindMesh(part.name),
+        )
+
+
+@rule("mesh.no-uv", ERROR, "A textured mesh has no UV map", buttons="SF")
+def textures_have_uvs(asset: Asset) -> Iterator[Problem]:
+    for mesh in asset.meshes:
+        for part in (part for part in mesh.parts if not part.has_uv):
+            first = mesh.triangles[:, 0]
+            used = np.unique(mesh.material_indices[(first >= part.start) & (first < part.stop)])
+            if textured := [mesh.materials[i].name for i in used if mesh.materials[i].needs_uv]:
+                yield Problem(
+                    f"{part.name} has no UV map for the texture of {listed(textured)}, so it would be one flat colour.",
+                    hint="Unwrap it, or press Pixel Unwrap.",
+                    select=Objects((part.name,)),
+                    fix=fixes.AddUVs(part.name),
+                )
+
+
+@rule("mesh.triangles", (NOTE, WARNING), "Over 500 triangles; a warning over 2,000", buttons="S")
+def triangles_are_few(asset: Asset) -> Iterator[Problem]:
+    count = max(len(mesh.triangles) for mesh in asset.meshes)
+    if count > _IDEAL:
+        verdict = f"; {_IDEAL} is ideal" if count <= _ACCEPTABLE else f", more than the {_ACCEPTABLE:,} advised"
+        yield Problem(
+            f"The model has {count:,} triangles{verdict}." + " It will cause lag in multiplayer." * (count >= _LAGGING),
+            hint="The game draws every wearer on every frame. Lower a Subdivision level, or paint detail instead.",
+            select=_objects(asset.mesh),
+            severity=WARNING if count > _ACCEPTABLE else NOTE,
+        )
+
+
+@rule(
+    "mesh.off-body",
+    WARNING,
+    "The mesh is far from the player, or 16 times too large or small",
+    buttons="SF",
+    unless=BROKEN_MESH,
+)
+def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
+    mesh = asset.mesh
+    smallest, largest = _SIZES[asset.kind]
+    space = body.to_standard_space(asset.rig) if asset.kind is Kind.ITEM else np.eye(4)
+    points = apply(space, mesh.positions)
+    pieces = {part: points[part.start : part.stop][mesh.used[part.start : part.stop]] for part in mesh.parts}
+    pieces = {part: piece for part, piece in pieces.items() if len(piece)}
+    whole = points[mesh.used]
+    size = _size(whole)
+    # One stray part also makes the whole look large, but then the others are on the body and of a sane size.
+    huge = size > largest and (any(_size(piece) > largest for piece in pieces.values()) or _all_far(asset, pieces))
+    if huge or size < smallest:
+        fault = f"is {size:.3g} blocks across, so it would be {'huge' if huge else 'a speck'}"
+        yield _off_body(asset, tuple(pieces), whole, 1 / 16 if huge else 16, fault, space)
+    elif asset.kind is Kind.ITEM:
+        far = {part: piece for part, piece in pieces.items() if _distance(piece) > _FAR}
+        near = [piece for part, piece in pieces.items() if part not in far]
+        # A leash or a wing may be built of parts that only touch each other.
+        far = {part: piece for part, piece in far.items() if not near or _distance(piece) > 3 * _FAR}
+        if far:
+            stray = np.concatenate(list(far.values()))
+            fault = f"is {_distance(stray):.2g} blocks from the player, so it would float in the air"
+            yield _off_body(asset, tuple(far), stray, 1, fault, space)
+
+
+def _size(points: Array) -> float:
+    return float(np.ptp(points, axis=0).max())
+
+
+def _distance(points: Array) -> float:
+    return float(body.box_distances(points[:: len(points) // 200 + 1]).min())
+
+
+def _all_far(asset: Asset, pieces: dict[Part, Array]) -> bool:
+    return asset.kind is Kind.ITEM and all(_distance(piece) > _FAR for piece in pieces.values())
+
+
+def _off_body(asset: Asset, parts: tuple[Part, ...], points: Array, scale: float, fault: str, space: Array) -> Problem:
+    offset = np.zeros(3)
+    if asset.kind is Kind.ITEM:
+        chosen = np.zeros(len(asset.mesh.positions), bool)
+        for part in parts:
+            chosen[part.start : part.stop] = True
+        home, centre = body.home_of(asset.mesh, asset.rig, chosen), (points.min(0) + points.max(0)) / 2
+        # Scaled about the rig's origin or about its own middle, it may already be back in place.
+        offsets = [offset, centre * (1 - scale), home - centre * scale]
+        offset = next(each for each in offsets if np.linalg.norm(centre * scale + each - home) <= _FAR)
+    own_offset = apply(invert(space), scale * space[:3, 3] + offset)
+    names = tuple(part.name for part in parts)
+    return Problem(
+        f"{listed(names)} {fault}.",
+        hint="One Blender unit is one block, which is 16 pixels. Model on the reference body, at rest.",
+        select=Objects(names),
+        fix=fixes.MoveOntoBody(names, scale, tuple(own_offset.tolist())),
+    )
+
+
+rule("mesh.modifier-order", WARNING, "A modifier that makes geometry comes after the Armature", buttons="SF")
+
+
+@rule("mesh.slim", NOTE, "It hugs the arms and has no slim variant", kinds=ITEMS, buttons="F", unless=BROKEN_MESH)
+def tight_sleeves_have_a_slim_variant(asset: Asset) -> Iterator[Problem]:
+    if not asset.slim_mesh and "slim_model" not in asset.definition and hugs_arms(asset.mesh, asset.rig):
+        yield Problem(
+            "The model hugs the arms, so it will be a pixel loose on players with slim arms.",
+            hint="Press Make Slim Variant, or accept the gap.",
+            fix=fixes.MakeSlimVariant(),
+        )
