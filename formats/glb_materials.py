@@ -1,0 +1,71 @@
+"""A GLB's materials: a name, and the picture or the colour of the base."""
+
+from dataclasses import dataclass, field
+
+import png
+
+from ..model.errors import FormatError
+from ..model.material import Material, Texture, to_bytes, to_srgb
+from ..model.names import without_suffix
+from ..model.problems import Problem, Remark, Severity
+from .glb_document import Document, Entry, embedded
+from .png import size_of
+
+_JPEG = b"\xff\xd8\xff"
+_NO_MATERIAL = Entry({})
+
+
+@dataclass
+class Materials:
+    """Reads each material and picture once, when a primitive first uses it."""
+
+    document: Document
+    remarks: list[Remark] = field(default_factory=list)
+    _materials: dict[Entry, Material] = field(default_factory=dict)
+    _textures: dict[Entry, Texture | None] = field(default_factory=dict)
+
+    def of(self, primitive: Entry) -> tuple[Material, str]:
+        """A primitive's material, and the attribute that holds the UVs for it."""
+        entry = primitive.follow("material", self.document.materials) if "material" in primitive else _NO_MATERIAL
+        surface = entry.child("pbrMetallicRoughness")
+        if entry not in self._materials:
+            self._materials[entry] = self._material(entry.text("name") or "Material", surface)
+        return self._materials[entry], f"TEXCOORD_{surface.child('baseColorTexture').integer('texCoord', 0)}"
+
+    def _material(self, source: str, surface: Entry) -> Material:
+        name = without_suffix(source)
+        if "baseColorTexture" not in surface:
+            *colour, alpha = surface.numbers("baseColorFactor", (1, 1, 1, 1))
+            return Material(name, Texture.plain(to_bytes([*to_srgb(colour), alpha])), needs_uv=False, source=source)
+        texture = surface.child("baseColorTexture").follow("index", self.document.textures)
+        image = texture.follow("source", self.document.images) if "source" in texture else texture
+        if image not in self._textures:
+            self._textures[image] = self._texture(image, name)
+        return Material(name, self._textures[image], source=source)
+
+    def _texture(self, image: Entry, material: str) -> Texture | None:
+        view = self.document.view(image.follow("bufferView", self.document.views)) if "bufferView" in image else b""
+        severity = None
+        try:
+            data = embedded(image) if "uri" in image else bytes(view)
+            if not data.startswith(_JPEG):
+                return png_texture(data)
+            cause = "It is a JPEG, and only PNG is known to work in the game."
+            severity = Severity.WARNING
+        except FormatError as error:
+            cause = str(error)
+        message = f"The texture of {material} cannot be read. {cause}"
+        problem = Problem(message, "Save the image as a PNG, and export again with it embedded.", severity=severity)
+        self.remarks.append(("material.image-missing", problem))
+        return None
+
+
+def png_texture(data: bytes) -> Texture:
+    """A PNG file as it is. Its size and checksums are tried, which is far quicker than decoding it."""
+    size_of(data)
+    try:
+        for _ in png.Reader(bytes=data).chunks():
+            pass
+    except png.Error as error:
+        raise FormatError("The PNG file is damaged or cut short.") from error
+    return Texture(png=data)

@@ -1,0 +1,169 @@
+"""A GLB's meshes, placed as they show when nothing plays."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..model import limits
+from ..model.errors import FormatError
+from ..model.mesh import Mesh, Part, flat_normals, join
+from ..model.names import unused
+from ..model.problems import Problem, Remark
+from ..model.transforms import Array, invert, near, unit
+from .glb_document import Document, Entry
+from .glb_materials import Materials
+from .glb_nodes import Armature, Tree
+
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+
+class MeshReader:
+    def __init__(self, document: Document, tree: Tree, armature: Armature, space: Array) -> None:
+        """`space` leads from the scene to the armature's own, in Blender's axes."""
+        self.document, self.tree, self.armature, self.space = document, tree, armature, space
+        self.remarks: list[Remark] = []
+        self.materials = Materials(document, self.remarks)
+
+    def read(self, nodes: Sequence[int]) -> Mesh:
+        """One mesh, with a part for each of these nodes that has faces."""
+        faces = {}
+        triangles = 0
+        for node in nodes:
+            counted = list(self._faces(node))
+            triangles += sum(count for _, count in counted)
+            limits.TRIANGLES.enforce(triangles, "The GLB")
+            faces[node] = [primitive for primitive, _ in counted]
+        parts: dict[str, Mesh] = {}
+        for node, primitives in faces.items():
+            if primitives:
+                name = unused(mesh_name(self.document, node), parts)
+                parts[name] = self._part(name, node, primitives)
+        return join(list(parts.values()))
+
+    def _faces(self, node: int) -> Iterator[tuple[Entry, int]]:
+        """The primitives that are not points or lines, each with its number of triangles."""
+        for primitive in self.document.nodes[node].follow("mesh", self.document.meshes).children("primitives"):
+            mode, attributes = primitive.integer("mode", _TRIANGLES), primitive.child("attributes")
+            if mode in (_TRIANGLES, _STRIP, _FAN) and "POSITION" in attributes:
+                owner, key = (primitive, "indices") if "indices" in primitive else (attributes, "POSITION")
+                corners = self.document.count(owner, key)
+                if corners >= 3:
+                    yield primitive, corners // 3 if mode == _TRIANGLES else corners - 2
+
+    def _part(self, name: str, node: int, primitives: list[Entry]) -> Mesh:
+        entry, bones = self.document.nodes[node], self.armature.bones
+        skin = entry.follow("skin", self.document.skins) if "skin" in entry else None
+        attributes = [primitive.child("attributes") for primitive in primitives]
+        weighted = skin is not None and all("JOINTS_0" in each and "WEIGHTS_0" in each for each in attributes)
+        slots = tuple(map(str, range(len(skin.typed("joints", list))))) if skin and weighted else ()
+        pieces = [self._primitive(primitive, slots) for primitive in primitives]
+        mesh = join([piece for piece, _ in pieces])
+        carrier = next((bones[each] for each in (node, *self.tree.ancestors(node)) if each in bones), None)
+        if skin and weighted:
+            mesh = self._on_skin(mesh, skin)
+        else:
+            mesh = mesh.transformed(self.space if skin else self.space @ self.tree.world[node])
+            carrier = carrier or (next(iter(bones.values()), None) if skin else None)
+            if carrier:
+                mesh = replace(mesh, weights=np.ones_like(mesh.weights), bones=(carrier,))
+                problem = Problem(
+                    f"{name} lacks JOINTS_0 or WEIGHTS_0, so the game cannot make it follow the bones.",
+                    "Give it an Armature modifier and weights, in place of a bone as its parent, and export again.",
+                )
+                self.remarks.append(("glb.structure", problem))
+        has_uv = all(mapped for _, mapped in pieces)
+        return replace(mesh, parts=(Part(name, 0, len(mesh.positions), has_uv, bound=bool(skin or carrier)),))
+
+    def _primitive(self, primitive: Entry, slots: tuple[str, ...]) -> tuple[Mesh, bool]:
+        """The mesh as stored, weighted to a skin's `slots`, and whether it has the UVs that its material needs."""
+        attributes = primitive.child("attributes")
+        count = self.document.count(attributes, "POSITION")
+        # Primitives may share one long list of vertices, so each keeps only those that it uses.
+        used, corners = np.unique(self._triangles(primitive, count).ravel(), return_inverse=True)
+        triangles = corners.reshape(-1, 3)
+
+        def column(key: str, shape: str, whole: bool = False) -> Array:
+            values = self.document.values(attributes, key, shape, whole)
+            if len(values) != count:
+                raise attributes.wrong(key, f"as long as POSITION, {count:,}")
+            return values[used].astype(int if whole else float)
+
+        positions = column("POSITION", "VEC3")
+        material, uv_key = self.materials.of(primitive)
+        has_normals, has_uv = "NORMAL" in attributes, uv_key in attributes
+        sets = range(sum(key.startswith("JOINTS_") for key in attributes.value) if slots else 0)
+        weights = np.hstack([column(f"WEIGHTS_{number}", "VEC4") for number in sets] or [np.zeros((len(used), 1))])
+        if not (np.isfinite(weights) & (weights >= 0)).all():
+            raise attributes.wrong("WEIGHTS_0", "finite, and not negative")
+        joints = np.hstack([column(f"JOINTS_{number}", "VEC4", whole=True) for number in sets] or [weights.astype(int)])
+        joints[weights == 0] = 0
+        if slots and joints.max() >= len(slots):
+            raise FormatError(f"The GLB's {primitive.path} uses joint {joints.max()} of a skin of {len(slots)}.")
+        uvs = column(uv_key, "VEC2") * (1, -1) + (0, 1) if has_uv else np.zeros((len(used), 2))
+        mesh = Mesh(
+            positions=positions,
+            triangles=triangles,
+            normals=unit(column("NORMAL", "VEC3"))[triangles] if has_normals else flat_normals(positions, triangles),
+            uvs=uvs[triangles],
+            material_indices=np.zeros(len(triangles), int),
+            materials=(material,),
+            joints=joints,
+            weights=weights,
+            bones=slots,
+        )
+        return mesh, has_uv or not material.needs_uv
+
+    def _triangles(self, primitive: Entry, vertices: int) -> Array:
+        if "indices" in primitive:
+            indices = self.document.values(primitive, "indices", "SCALAR", whole=True)[:, 0]
+            if indices.max() >= vertices:
+                raise FormatError(f"The GLB's {primitive.path} uses vertex {indices.max():,} of {vertices:,}.")
+        else:
+            indices = np.arange(vertices)
+        mode = primitive.integer("mode", _TRIANGLES)
+        if mode == _TRIANGLES:
+            return indices[: len(indices) // 3 * 3].reshape(-1, 3)
+        i = np.arange(len(indices) - 2)
+        corners = (i, i + 1 + i % 2, i + 2 - i % 2) if mode == _STRIP else (i + 1, i + 2, 0 * i)
+        return indices[np.stack(corners, 1)]
+
+    def _on_skin(self, mesh: Mesh, skin: Entry) -> Mesh:
+        """The mesh carried from its bind pose to the rest pose, and weighted to bones by name."""
+        nodes = skin.indices("joints", self.document.nodes)
+        matrices = self.tree.world[nodes] @ self._binds(skin, nodes)
+        if near(matrices, matrices[0]):
+            mesh = mesh.transformed(self.space @ matrices[0])
+        else:
+            mesh = mesh.skinned(dict(zip(mesh.bones, matrices, strict=True))).transformed(self.space)
+        names = [self.armature.bones.get(node) for node in nodes]
+        bones = tuple(dict.fromkeys(filter(None, names)))
+        joints = np.array([bones.index(each) if each else -1 for each in names])[mesh.joints]
+        weights = np.where(joints >= 0, mesh.weights, 0)
+        return replace(mesh, joints=np.where(weights > 0, joints, 0), weights=weights, bones=bones)
+
+    def _binds(self, skin: Entry, nodes: list[int]) -> Array:
+        if "inverseBindMatrices" not in skin:
+            return np.eye(4)
+        if bind_fault(self.document, skin):
+            return invert(self.tree.world[nodes])
+        binds = self.document.values(skin, "inverseBindMatrices", "MAT4")[: len(nodes)].astype(float)
+        if not np.isfinite(binds).all():
+            raise skin.wrong("inverseBindMatrices", "finite numbers")
+        return binds.reshape(-1, 4, 4).transpose(0, 2, 1)
+
+
+def mesh_name(document: Document, node: int) -> str:
+    entry = document.nodes[node]
+    return entry.text("name") or entry.follow("mesh", document.meshes).text("name") or "Mesh"
+
+
+def bind_fault(document: Document, skin: Entry) -> str:
+    """What the game's validator has against a skin's inverse bind matrices, if anything."""
+    if "inverseBindMatrices" not in skin:
+        return "has no inverse bind matrices"
+    shape = skin.follow("inverseBindMatrices", document.accessors).text("type")
+    if shape != "MAT4":
+        return f"has inverse bind matrices of type {shape or 'none'}, not MAT4"
+    count, joints = document.count(skin, "inverseBindMatrices"), len(skin.typed("joints", list))
+    return f"has {count:,} inverse bind matrices for {joints:,} joints" if count != joints else ""

@@ -1,0 +1,97 @@
+"""Reads any valid GLB, whoever wrote it, into the model's axes and types."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.mesh import Mesh
+from ..model.names import counted, listed, without_suffix
+from ..model.problems import Problem, Remark, Severity
+from ..model.rig import Rig
+from ..model.standards import SEAT_PREFIX
+from ..model.transforms import Y_UP, invert
+from .glb_document import Document
+from .glb_meshes import MeshReader, bind_fault, mesh_name
+from .glb_nodes import Armature, Tree, armatures, named
+from .glb_rigs import read_rigs
+from .glb_writer import MESH_NAME
+
+_REFERENCE_BODY = "Player"
+_NO_ARMATURE = Armature("", None, {})
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    rig: Rig
+    """Empty if the file has no skin."""
+    mesh: Mesh
+    seats: tuple[Rig, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+
+
+@np.errstate(all="ignore")  # a position that is not finite is for the rules to report
+def read_glb(data: bytes) -> Model:
+    """Raises FormatError or LimitError for a file that cannot be read. Lesser faults are remarks."""
+    document = Document(data)
+    tree = Tree(document)
+    drawn = [node for node in tree.shown if "mesh" in document.nodes[node] and not _is_reference(document, node)]
+    skinned_to = {
+        node: document.nodes[node].follow("skin", document.skins).indices("joints", document.nodes)
+        for node in drawn
+        if "skin" in document.nodes[node]
+    }
+    own, seats = _roles(armatures(document, tree), {joint for each in skinned_to.values() for joint in each}, tree)
+    # Other programs turn and scale the armature to stand a model up, so a foreign one keeps the scene's space.
+    space = Y_UP.T @ invert(tree.matrix(own.node if own.is_player or seats else None))
+    rigs, rig_remarks = read_rigs(document, tree, [own, *seats], space)
+    seated = {node for seat in seats for node in seat.bones}
+    reader = MeshReader(document, tree, own, space)
+    mesh = reader.read([node for node in drawn if seated.isdisjoint(skinned_to.get(node, ()))])
+    structure = (("glb.structure", problem) for problem in _structure(document, drawn))
+    rig = rigs[0] if own.bones else Rig()
+    return Model(rig, mesh, tuple(rigs[1:]), (*structure, *rig_remarks, *reader.remarks))
+
+
+def _is_reference(document: Document, node: int) -> bool:
+    entry = document.nodes[node]
+    names = (entry.text("name"), entry.follow("mesh", document.meshes).text("name"))
+    return _REFERENCE_BODY in map(without_suffix, names) and MESH_NAME not in names
+
+
+def _roles(found: list[Armature], skinned: set[int], tree: Tree) -> tuple[Armature, list[Armature]]:
+    """The asset's own armature, and its seats. Any further foreign armature joins the first."""
+
+    def has_mesh(armature: Armature) -> bool:
+        return not skinned.isdisjoint(armature.bones)
+
+    candidates = [each for each in found if has_mesh(each) or not each.is_seat]
+    own = max(candidates, key=lambda each: (not each.is_seat, has_mesh(each), not each.is_player), default=_NO_ARMATURE)
+    others = [each for each in found if each is not own]
+    seats = [each for each in others if each.is_player or each.name.startswith(SEAT_PREFIX)]
+    if joining := [bone for each in others if each not in seats for bone in each.bones]:
+        own = named(own.name, own.node, [*own.bones, *joining], tree)
+    return own, seats
+
+
+def _structure(document: Document, drawn: list[int]) -> Iterator[Problem]:
+    if document.spare_bytes:
+        yield Problem(
+            f"The GLB is {counted(document.spare_bytes, 'byte')} longer than its header declares.",
+            "Export it again.",
+            severity=Severity.WARNING,
+        )
+    for skin in document.skins:
+        if fault := bind_fault(document, skin):
+            yield Problem(
+                f"The skin {skin.text('name') or skin.path} {fault}, so the game cannot bend a mesh with it.",
+                "Export it again with skinning on.",
+            )
+    if len(drawn) > 1:
+        names = [mesh_name(document, node) for node in drawn]
+        shown = MESH_NAME if MESH_NAME in names else names[-1]
+        yield Problem(
+            f"The GLB has {len(names)} meshes ({listed(names)}), and the game draws only {shown}.",
+            f"Join them into one mesh named {MESH_NAME}.",
+            severity=Severity.WARNING,
+        )
