@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .fields import SOUNDS
 from .standards import BIPED, CLASSIC, Standard
 
 
@@ -20,6 +21,8 @@ class Generation:
     lenient: bool
     """Whether regions ignore case, a tint's `#` is optional, and a GLB may list only the joints that it uses."""
     clips_in_glb: bool
+    sounds: tuple[str, ...] = SOUNDS
+    """The ids that the mod registers."""
 
 
 CLASSIC_GENERATION = Generation(

@@ -1,0 +1,182 @@
+"""EF-JSON: the biped's clip files, in both of their formats, and its armature files."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from ..model import limits
+from ..model.errors import FormatError
+from ..model.fields import Json, lookup
+from ..model.rig import Clip
+from ..model.skeleton import Bone, Skeleton
+from ..model.transforms import IDENTITY, Array, blend, compose, continuous, decompose, invert, near
+from . import jsonfile
+
+STILL_SECONDS = 1.0
+"""The length given to a still pose, since a clip with none breaks the game's player."""
+
+_PATH_TRACK = "Coord"
+_PARTS = {"loc": 3, "rot": 4, "sca": 3}
+_LARGEST = 1e9
+
+
+class Format(StrEnum):
+    ATTRIBUTES = "attributes"
+    """Each key is the change from rest, as location, rotation and scale."""
+    MATRIX = "matrix"
+    """Each key is the joint's matrix in its parent's space."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a clip file says besides its keys."""
+
+    command: str
+    """Its constructor; empty if it has none."""
+    format: Format
+    joints: tuple[str, ...]
+
+
+def write_clip(clip: Clip, skeleton: Skeleton, command: str, form: Format = Format.ATTRIBUTES) -> bytes:
+    """A file with a track for each of the clip's, in the skeleton's order, one to a line."""
+    tracks = dict(clip.tracks)
+    if form is Format.MATRIX:  # the loader takes the first track for the root
+        tracks.setdefault(skeleton.names[0], IDENTITY[None])
+    lines = []
+    for name in (name for name in skeleton.names if name in tracks):
+        times, changes = clip.times, tracks[name]
+        if near(changes, changes[0], 1e-6):
+            times, changes = np.array([0, clip.duration or STILL_SECONDS]), changes[[0, 0]]
+        if form is Format.MATRIX:
+            keys = _rounded((skeleton.local_rest[name] @ changes).reshape(-1, 16))
+        else:
+            location, rotation, scale = decompose(changes)
+            parts = map(_rounded, (location, continuous(rotation), scale))
+            keys = [dict(zip(_PARTS, key, strict=True)) for key in zip(*parts, strict=True)]
+        lines.append("    " + json.dumps({"name": name, "time": _rounded(times), "transform": keys}, allow_nan=False))
+    head = [f'  "constructor": {json.dumps({"invocation_command": command})},']
+    if form is Format.ATTRIBUTES:
+        head.append(f'  "format": "{form}",')
+    return "\n".join(["{", *head, '  "animation": [', ",\n".join(lines), "  ]", "}", ""]).encode()
+
+
+def _rounded(values: Array) -> list[Any]:
+    """Without negative zeros or arithmetic noise, which would change the file from one numpy to another."""
+    return list((np.round(values, 6) + 0.0).tolist())
+
+
+def read_header(data: bytes, subject: str = "The clip") -> Header:
+    document = jsonfile.parse_object(data, subject)
+    command = lookup(document, "constructor.invocation_command")
+    joints = tuple(track["name"] for _, track in _named(document.get("animation"), f"{subject}: animation"))
+    return Header(command if isinstance(command, str) else "", _format(document, subject), joints)
+
+
+def read_clip(data: bytes, skeleton: Skeleton, name: str, subject: str = "The clip") -> Clip:
+    """The clip as the game would play it on `skeleton`. A still pose comes back as one frame."""
+    document = jsonfile.parse_object(data, subject)
+    form = _format(document, subject)
+    known = {*skeleton.names, _PATH_TRACK} if form is Format.MATRIX else set(skeleton.names)
+    keyed = {
+        track["name"]: _keys(track, form, where)
+        for where, track in _named(document.get("animation"), f"{subject}: animation")
+        if track["name"] in known
+    }
+    times = np.unique(np.concatenate([[0.0], *(own for own, _ in keyed.values())]))
+    limits.FRAMES.enforce(len(times), subject)
+    tracks = {
+        joint: keys if len(own) == len(times) else blend(own, keys, times) for joint, (own, keys) in keyed.items()
+    }
+    if form is Format.MATRIX:
+        tracks = _changes(tracks, skeleton, subject)
+    if all(near(track, track[0], 1e-5) for track in tracks.values()):
+        times, tracks = times[:1], {joint: track[:1] for joint, track in tracks.items()}
+    return Clip(name, times, tracks)
+
+
+def _changes(matrices: dict[str, Array], skeleton: Skeleton, subject: str) -> dict[str, Array]:
+    path = matrices.pop(_PATH_TRACK, IDENTITY)
+    if first := next(iter(matrices), None):
+        if skeleton[first].parent:
+            raise FormatError(
+                f"{subject}: animation starts with {first}, which the game would turn on its side. "
+                f"In the matrix format, {skeleton.names[0]} must come first."
+            )
+        matrices[first] = path @ matrices[first]
+    return {joint: invert(skeleton.local_rest[joint]) @ track for joint, track in matrices.items()}
+
+
+def _format(document: Json, subject: str) -> Format:
+    try:
+        return Format(str(document.get("format", Format.MATRIX)).lower())
+    except ValueError as error:
+        raise FormatError(f'{subject}: format must be "{Format.ATTRIBUTES}", or absent for matrices.') from error
+
+
+def _named(entries: object, where: str) -> Iterator[tuple[str, Json]]:
+    """The objects of a list, each with its JSON path."""
+    if not isinstance(entries, list):
+        raise FormatError(f"{where} must be a list.")
+    for index, entry in enumerate(entries):
+        if not isinstance(lookup(entry, "name"), str) or not entry["name"]:
+            raise FormatError(f"{where}[{index}] must be an object with a name.")
+        yield f"{where}[{index}]", entry
+
+
+def _keys(track: Json, form: Format, where: str) -> tuple[Array, Array]:
+    """One track's times (keys,) and matrices (keys, 4, 4)."""
+    stated, keys = track.get("time"), track.get("transform")
+    if not isinstance(stated, list) or len(stated) < 2:
+        raise FormatError(f"{where}.time must list two times or more; a still pose is two equal keys.")
+    limits.FRAMES.enforce(len(stated), where)
+    times = _numbers(stated, len(stated), f"{where}.time")
+    if times[0] < 0 or (np.diff(times) <= 0).any():
+        raise FormatError(f"{where}.time must rise from 0, with no time given twice.")
+    if not isinstance(keys, list) or len(keys) != len(times):
+        raise FormatError(f"{where}.transform must be a list of {len(times)} keys, one for each time.")
+    if form is Format.MATRIX:
+        return times, np.array([_matrix(key, f"{where}.transform[{i}]") for i, key in enumerate(keys)])
+    parts = (
+        [_numbers(lookup(key, part), count, f"{where}.transform[{i}].{part}") for i, key in enumerate(keys)]
+        for part, count in _PARTS.items()
+    )
+    return times, compose(*parts)
+
+
+def _numbers(values: object, count: int, where: str) -> Array:
+    if not (
+        isinstance(values, list)
+        and len(values) == count
+        and all(type(each) in (int, float) and abs(each) < _LARGEST for each in values)
+    ):
+        raise FormatError(f"{where} must be a list of {count} numbers.")
+    return np.array(values, float)
+
+
+def _matrix(values: object, where: str) -> Array:
+    matrix = _numbers(values, 16, where).reshape(4, 4)
+    if not near(matrix[3], IDENTITY[3], 1e-3):
+        raise FormatError(f"{where} must be a matrix row by row, and so end in 0, 0, 0, 1.")
+    return matrix
+
+
+def read_armature(data: bytes, subject: str = "The armature") -> Skeleton:
+    """The skeleton of an armature file, or of a mesh file that holds one."""
+    bones: dict[str, Bone] = {}
+
+    def add(entries: object, parent: str | None, path: str) -> None:
+        for where, entry in _named(entries, path):
+            name = entry["name"]
+            if name in bones:
+                raise FormatError(f"{where}.name is {name}, which another joint has too.")
+            local = _matrix(entry.get("transform"), f"{where}.transform")
+            bones[name] = Bone(name, parent, bones[parent].rest @ local if parent else local)
+            limits.BONES.enforce(len(bones), subject)
+            add(entry.get("children", []), name, f"{where}.children")
+
+    add(lookup(jsonfile.parse_object(data, subject), "armature.hierarchy"), None, f"{subject}: armature.hierarchy")
+    return Skeleton(tuple(bones.values()))
