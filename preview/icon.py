@@ -1,20 +1,68 @@
 """The inventory sprite of an item or a piece of furniture."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..model.asset import Asset
-from ..model.transforms import Array
-from .camera import THREE_QUARTER, Camera
+from ..model.asset import Asset, Kind
+from ..model.clip_names import playing
+from ..model.mesh import Mesh
+from ..model.transforms import PIXEL, Array
+from .camera import Camera, View
 from .posing import frame_of, posed
-from .raster import drawable_points, render
+from .raster import render, tints_of
+from .sprite import FINE, SIDE, sketch, sprite
 
-SIDE = 16
+_VIEWS = {
+    View(-30, 30): 1.0,
+    View(-20, 50): 0.7,
+    View(-15, 40, 40): 0.6,
+    View(-15, 20, -40): 0.5,
+    View(-60, 25): 0.5,
+}
+"""Each with how much it is preferred: the usual one, then those for what is flat, wide, tall or deep."""
+_VIEWS_BEHIND = {replace(view, yaw=view.yaw + 180): preference for view, preference in _VIEWS.items()}
+_WIDEST_GAP = 0.12
+"""Between two pieces, as a share of the length that the pieces take up."""
+_FEWEST_PIXELS = 12
 
 
 def draw_icon(asset: Asset) -> Array:
-    """(16, 16, 4) bytes, top row first."""
-    mesh = posed(asset.mesh, asset.rig.skeleton, frame_of(asset.rig.clip("Idle")))
-    camera = Camera.framing(drawable_points(mesh), THREE_QUARTER, (SIDE * 4, SIDE * 4))
-    fine = render(mesh, asset.value("tint_channels", dict) or {}, camera).colours
-    sums = fine.reshape(SIDE, 4, SIDE, 4, 4).sum((1, 3), dtype=int)
-    return (sums * 255 // np.maximum(sums[..., 3:], 1)).astype(np.uint8)
+    """(16, 16, 4) bytes, top row first, of an asset with a mesh. Alpha is 0 or 255, and never 0 everywhere."""
+    idle = playing("STAND", asset.rig.clip_names)
+    mesh = posed(asset.mesh, asset.rig.skeleton, frame_of(asset.rig.clip(idle[0])) if idle else {})
+    points = np.ascontiguousarray(mesh.positions.T).round(6)
+    points = np.where(mesh.used, points, points[:, mesh.triangles[0, :1]])  # loose vertices must not widen the frame
+    on_the_back = asset.kind is Kind.ITEM and points[1].max() < PIXEL
+    mesh = replace(mesh, positions=_drawn_together(points, mesh.triangles).T)
+    view = _best_view(mesh, _VIEWS_BEHIND if on_the_back else _VIEWS)
+    camera = Camera.framing(mesh.positions, view, (SIDE * FINE, SIDE * FINE))
+    icon = sprite(render(mesh, tints_of(asset), camera))
+    if np.count_nonzero(icon[..., 3]) < _FEWEST_PIXELS:  # a hair, or a texture that is all holes
+        return sketch(camera.to_pixels(mesh.positions)[:2, mesh.triangles])
+    return icon
+
+
+def _drawn_together(points: Array, triangles: Array) -> Array:
+    """Points (3, n) with the empty slabs between pieces narrowed along each axis. No piece changes shape."""
+    corners = points.take(triangles.T, 1)
+    # With starts and ends sorted apart, a slab is empty where one more triangle starts after all before it ended.
+    starts, ends = np.sort(corners.min(1))[:, 1:], np.sort(corners.max(1))[:, :-1]
+    gaps = np.maximum(starts - ends, 0)
+    excess = gaps - _WIDEST_GAP * (np.ptp(points, axis=1) - gaps.sum(1)).max()
+    result = points.copy()
+    for axis in range(3):
+        if (wide := excess[axis] > 0).any():
+            shifts = np.cumsum(np.append(0, excess[axis, wide]))
+            result[axis] -= shifts[np.searchsorted(starts[axis, wide], points[axis], "right")]
+    return result
+
+
+def _best_view(mesh: Mesh, preferences: dict[View, float]) -> View:
+    """The view in which the mesh's surface is largest once it is framed."""
+    points, axes = mesh.positions.T, np.array([view.axes for view in preferences])
+    a, b, c = points.take(mesh.triangles.T, 1).swapaxes(0, 1)
+    areas = np.abs(axes[:, 2] @ np.cross(b - a, c - a, axis=0)).sum(1)
+    sides = np.ptp(axes[:, :2].reshape(-1, 3) @ points, axis=1).reshape(-1, 2).max(1)
+    scores = areas / np.where(sides > 0, sides, 1) ** 2 * list(preferences.values())
+    return list(preferences)[scores.round(4).argmax()]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..formats.png import pixels_of
+from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.material import Material, from_hex
 from ..model.mesh import Mesh, face_vectors, join
@@ -39,13 +40,16 @@ def draw(
     return render(mesh, tints or {}, Camera.framing(drawable_points(mesh), view, size)).colours
 
 
+def tints_of(asset: Asset) -> Tints:
+    return asset.value("tint_channels", dict) or {}
+
+
 def drawable_points(mesh: Mesh) -> Array:
     """(n, 3): the vertices that a picture has to hold."""
     return mesh.positions[mesh.used & np.isfinite(mesh.positions).all(1)]
 
 
-def render(mesh: Mesh, tints: Tints, camera: Camera, cut_out: bool = True) -> Picture:
-    """Without `cut_out`, clear texels are drawn too."""
+def render(mesh: Mesh, tints: Tints, camera: Camera) -> Picture:
     textures = [_texture(material) for material in mesh.materials]
 
     def texels(triangles: Array, shares: Array) -> Array:
@@ -54,7 +58,7 @@ def render(mesh: Mesh, tints: Tints, camera: Camera, cut_out: bool = True) -> Pi
     def solid(triangles: Array, shares: Array) -> Array:
         return texels(triangles, shares)[:, 3] >= _LEAST_ALPHA
 
-    has_holes = cut_out and any(texture[..., 3].min() < _LEAST_ALPHA for texture in textures)
+    has_holes = any(texture[..., 3].min() < _LEAST_ALPHA for texture in textures)
     points = camera.to_pixels(mesh.positions)
     hits = nearest(points, mesh.triangles, camera.size, solid if has_holes else None)
 
