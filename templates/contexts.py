@@ -1,0 +1,60 @@
+"""A first clip for each of the mod's contexts."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from ..model.asset import Asset, Kind
+from ..model.clip_names import CONTEXTS
+from ..model.errors import TiedUpError
+from ..model.names import near_miss
+from ..model.rig import Clip, Rig
+from ..model.standards import CLASSIC, PLAYER_ARMATURE
+from .cycles import crouched, gait, held, looped, struggle
+from .poses import POSES, Changes, grounded, limb, on_all_fours, sides, turned
+
+
+def player(*clips: Clip) -> Rig:
+    return Rig(PLAYER_ARMATURE, CLASSIC.skeleton, clips)
+
+
+def _stance(apart: float, sway: float = 0) -> Changes:
+    """Standing with the legs some degrees apart, and the trunk tipped sideways above them."""
+    legs = sides(limb("Leg", (0, -apart - sway, 0)), limb("Leg", (0, -apart + sway, 0)))
+    return grounded(turned("body", (0, sway, 0)) | legs)
+
+
+def _swaying(apart: float, sway: float) -> Clip:
+    return looped("Idle", [_stance(apart, sway * share) for share in (0, 0.7, 1, 0.7, 0, -0.7, -1, -0.7)], 40)
+
+
+def _struggling(name: str, pose: Changes) -> Clip:
+    return replace(struggle(player(), held(pose), list(pose), strength=1.3), name=name)
+
+
+_SITTING, _KNEELING = POSES["sitting"].changes, POSES["kneeling"].changes
+_CLIPS: dict[str, Callable[[], Clip]] = {
+    "stand_idle": lambda: held(_stance(2)),
+    "stand_walk": partial(gait, "walk"),
+    "stand_sneak": partial(gait, "sneak"),
+    "stand_struggle": lambda: _struggling("Struggle", crouched(10, 5)),
+    "sit_idle": partial(held, _SITTING, "SitIdle"),
+    "sit_struggle": partial(_struggling, "SitStruggle", _SITTING),
+    "kneel_idle": partial(held, _KNEELING, "KneelIdle"),
+    "kneel_struggle": partial(_struggling, "KneelStruggle", _KNEELING),
+    "shuffle_idle": partial(_swaying, 0, 1.5),
+    "shuffle_walk": partial(gait, "shuffle"),
+    "hop_idle": lambda: held(crouched(12, 5)),
+    "hop_walk": partial(gait, "hop"),
+    "waddle_idle": partial(_swaying, 7, 3),
+    "waddle_walk": partial(gait, "waddle"),
+    "crawl_idle": lambda: held(on_all_fours()),
+    "crawl_move": partial(gait, "crawl"),
+}
+
+
+def new_context(name: str) -> Asset:
+    """A context with its one clip, on the body and legs. The two crawls drive the arms too."""
+    if name not in CONTEXTS:
+        raise TiedUpError(f"The mod has no context called {name!r}; the nearest is {near_miss(name, CONTEXTS, 0)}.")
+    return Asset(Kind.CONTEXT, name, rig=player(_CLIPS[name]()))

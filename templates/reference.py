@@ -1,0 +1,127 @@
+"""The jointed figure that artists model on, laid out as a Minecraft skin so that any skin file fits it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.body import BOXES, limb_boxes
+from ..model.material import Material, Texture
+from ..model.mesh import Mesh
+from ..model.transforms import PIXEL, Array
+from .paints import speckle
+from .solids import BOX_CORNERS, BOX_QUADS, as_part, quad_mesh
+
+SKIN_SIZE = 64
+MATERIAL_NAME = "Reference Body"
+
+_UV_OFFSETS = {
+    "head": (0, 0),
+    "body": (16, 16),
+    "rightArm": (40, 16),
+    "leftArm": (32, 48),
+    "rightLeg": (0, 16),
+    "leftLeg": (16, 48),
+}
+_COLOURS = {
+    ".": (214, 190, 162),  # skin
+    "m": (176, 146, 122),  # mouth
+    "e": (58, 54, 58),  # eyes
+    "h": (124, 104, 88),  # hair
+    "s": (132, 152, 160),  # shirt
+    "c": (110, 129, 138),  # collar and hems
+    "t": (84, 92, 110),  # trousers
+    "b": (56, 56, 62),  # boots
+}
+_ROWS = {"head": "hh......", "body": "ssssssssssct", "Arm": "sssssssc....", "Leg": "ttttttttttbb"}
+"""Each limb's colours from top to bottom."""
+_HEAD = (  # right side, face, left side and back
+    "hhhhhhhh hhhhhhhh hhhhhhhh hhhhhhhh",
+    "hhhhhhhh hhhhhhhh hhhhhhhh hhhhhhhh",
+    "hhhhhh.. ........ ..hhhhhh hhhhhhhh",
+    "hhhh.... ..e..e.. ....hhhh hhhhhhhh",
+    "hhh..... ..e..e.. .....hhh hhhhhhhh",
+    "hh...... ........ ......hh hhhhhhhh",
+    "........ ...mm... ........ ........",
+    "........ ........ ........ ........",
+)
+_NECKLINE = ("ssc..css", "sssccsss")
+
+
+@dataclass(frozen=True)
+class SkinBox:
+    """One whole limb, in pixels and in Blender's axes."""
+
+    origin: tuple[int, ...]
+    """The corner with the lowest x, y and z."""
+    size: tuple[int, ...]
+    uv: tuple[int, int]
+    """The top left texel of its unfolded faces on the skin."""
+    bones: tuple[str, ...]
+    """What moves it, from the top down."""
+
+
+def skin_boxes(slim: bool = False) -> dict[str, SkinBox]:
+    """The figure's six boxes, by limb."""
+    boxes = {}
+    for limb, uv in _UV_OFFSETS.items():
+        bones = limb_boxes(limb)
+        corners = np.rint(np.concatenate([BOXES[bone] for bone in bones]) / PIXEL).astype(int)
+        if slim and limb.endswith("Arm"):
+            corners[:, 0] = corners[:, 0].clip(-7, 7)
+        boxes[limb] = SkinBox(tuple(corners.min(0).tolist()), tuple(np.ptp(corners, axis=0).tolist()), uv, tuple(bones))
+    return boxes
+
+
+def reference_body(slim: bool = False) -> Mesh:
+    """The figure on the classic bones, with 3-pixel arms if it is slim."""
+    boxes = skin_boxes(slim)
+    material = Material(MATERIAL_NAME, _skin(boxes))
+    pieces = [_piece(box, bone, material) for box in boxes.values() for bone in box.bones]
+    return as_part("Alex" if slim else "Steve", pieces)
+
+
+def _piece(box: SkinBox, bone: str, material: Material) -> Mesh:
+    """The stretch of a limb that one bone moves."""
+    width, depth, height = box.size
+    points = (BOX_CORNERS + 0.5) * box.size + box.origin
+    points[:, 2] = (BOXES[bone][:, 2] / PIXEL).repeat(4)
+    x, y, z = np.moveaxis(points[BOX_QUADS] - box.origin, -1, 0)
+    leftward, row = width - x, depth + height - z
+    texels = np.array(
+        [
+            (depth + width + leftward[0], y[0]),
+            (depth + leftward[1], y[1]),
+            (2 * depth + width + x[2], row[2]),
+            (y[3], row[3]),
+            (depth + leftward[4], row[4]),
+            (2 * depth + width - y[5], row[5]),
+        ]
+    ).transpose(0, 2, 1)
+    # A skin has nothing for the cut at an elbow or a knee, so the cut repeats the two rows that meet there.
+    for face in (0, 1):
+        if 0 < z[face, 0] < height:
+            texels[face] = np.column_stack([depth + leftward[face], row[face] + 2 * y[face] / depth - 1])
+    uvs = (texels + box.uv) / (SKIN_SIZE, -SKIN_SIZE) + (0, 1)
+    return quad_mesh(points, BOX_QUADS, uvs, material, {bone: 1})
+
+
+def _skin(boxes: dict[str, SkinBox]) -> Texture:
+    letters = np.full((SKIN_SIZE, SKIN_SIZE), " ")
+    for limb, box in boxes.items():
+        (width, depth, height), (left, top) = box.size, box.uv
+        rows = _ROWS[limb.removeprefix("left").removeprefix("right")]
+        own = letters[top : top + depth + height, left : left + 2 * (width + depth)]
+        own[depth:] = np.array(list(rows))[:, None]
+        own[:depth, depth : depth + 2 * width] = np.repeat([rows[0], rows[-1]], width)
+    letters[8:16, :32] = _letters(_HEAD)
+    letters[20:22, 20:28] = _letters(_NECKLINE)
+    pixels = np.zeros((SKIN_SIZE, SKIN_SIZE, 4), int)
+    for letter, colour in _COLOURS.items():
+        pixels[letters == letter] = (*colour, 255)
+    down, across = np.indices(letters.shape)
+    pixels[..., :3] += (2 * speckle(down, across, 0) * (letters != " "))[..., None]
+    return Texture(pixels.astype(np.uint8))
+
+
+def _letters(lines: tuple[str, ...]) -> Array:
+    return np.array([list(line.replace(" ", "")) for line in lines])

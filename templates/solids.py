@@ -1,0 +1,167 @@
+"""The blocks that starters are built of, measured in pixels, and the textured mesh that they make."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..model.material import Material, Texture
+from ..model.mesh import Mesh, Part, flat_normals, join
+from ..model.names import opposite
+from ..model.transforms import PIXEL, Array, apply, compose, euler, invert, unit
+from .paints import Paint
+
+_SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+_SIDES = np.array([(i, (i + 1) % 4, (i + 1) % 4 + 4, i + 4) for i in range(4)])
+_HALVES = [0, 1, 2, 0, 2, 3]
+
+BOX_CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for x, y in _SQUARE])
+BOX_QUADS = np.array([(3, 2, 1, 0), (4, 5, 6, 7), *_SIDES])
+"""The faces toward -Z, +Z, -Y, +X, +Y and -X."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """One closed loose part."""
+
+    points: Array
+    """(vertices, 3) in pixels."""
+    quads: Array
+    """(faces, 4) anticlockwise from outside."""
+    paint: Paint
+    weights: Mapping[str, ArrayLike] = field(default_factory=dict)
+    """For each bone, one weight or (vertices,)."""
+
+    def moved(self, matrix: Array) -> "Solid":
+        reflects = np.linalg.det(matrix) < 0
+        return replace(self, points=apply(matrix, self.points), quads=self.quads[:, ::-1] if reflects else self.quads)
+
+
+def placing(centre: ArrayLike = (0, 0, 0), degrees: ArrayLike = (0, 0, 0)) -> Array:
+    return compose(centre, euler(np.radians(degrees)))
+
+
+def box(paint: Paint, size: ArrayLike, centre: ArrayLike, degrees: ArrayLike = (0, 0, 0)) -> Solid:
+    return Solid(BOX_CORNERS * np.asarray(size), BOX_QUADS, paint).moved(placing(centre, degrees))
+
+
+def band(paint: Paint, size: ArrayLike, centre: ArrayLike, degrees: ArrayLike = (0, 0, 0), wall: float = 0.5) -> Solid:
+    """A box with a square hole along its own Z: a cuff, a belt or a link."""
+    outer = BOX_CORNERS * np.asarray(size)
+    inner = outer - np.sign(outer) * (wall, wall, 0)
+    loops = np.concatenate([outer, inner[4:], inner[:4]])
+    quads = np.concatenate([(_SIDES + 4 * loop) % 16 for loop in range(4)])
+    return Solid(loops, quads, paint).moved(placing(centre, degrees))
+
+
+def on(bone: str, *solids: Solid) -> list[Solid]:
+    return [replace(solid, weights={bone: 1}) for solid in solids]
+
+
+def paired(solids: Sequence[Solid]) -> list[Solid]:
+    """The solids and their mirror images, which follow the opposite bones."""
+    flipped = [solid.moved(np.diag([-1.0, 1, 1, 1])) for solid in solids]
+    return [*solids, *(replace(s, weights={opposite(bone): w for bone, w in s.weights.items()}) for s in flipped)]
+
+
+def chain(paint: Paint, joints: ArrayLike, right_bone: str) -> list[Solid]:
+    """A link between each two points (links + 1, 3), which run from a bone on the right to its opposite."""
+    points = np.asarray(joints, float)
+    links = []
+    for number, (start, end) in enumerate(pairwise(points)):
+        x, y, z = end - start
+        heading = (90 * (number % 2), -np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x)))
+        link = band(paint, (np.linalg.norm(end - start) + 1, 1.5, 0.5), (start + end) / 2, heading)
+        share = np.interp(link.points[:, 0], points[[-1, 0], 0], (0, 1))
+        links.append(replace(link, weights={right_bone: share, opposite(right_bone): 1 - share}))
+    return links
+
+
+def quad_mesh(points: Array, quads: Array, uvs: Array, material: Material, weights: Mapping[str, ArrayLike]) -> Mesh:
+    """A flat-shaded mesh with no parts, from points in pixels and UVs (faces, 4, 2)."""
+    positions, triangles = points * PIXEL, quads[:, _HALVES].reshape(-1, 3)
+    shares = np.column_stack([np.broadcast_to(np.asarray(each, float), len(points)) for each in weights.values()])
+    return Mesh(
+        positions=positions,
+        triangles=triangles,
+        normals=flat_normals(positions, triangles),
+        uvs=uvs[:, _HALVES].reshape(-1, 3, 2),
+        material_indices=np.zeros(len(triangles), int),
+        materials=(material,),
+        joints=np.where(shares > 0, np.arange(len(weights)), 0),
+        weights=shares,
+        bones=tuple(weights),
+    )
+
+
+def as_part(name: str, meshes: Sequence[Mesh]) -> Mesh:
+    mesh = join(meshes)
+    return replace(mesh, parts=(Part(name, 0, len(mesh.positions)),))
+
+
+def built(parts: Mapping[str, Sequence[Solid]], density: int) -> Mesh:
+    """One mesh, with a texture for each material on which every face has a place of its own.
+
+    `density` is in texels a pixel."""
+    solids = [solid for part in parts.values() for solid in part]
+    meshes = {}
+    for name in dict.fromkeys(solid.paint.material for solid in solids):
+        own = [solid for solid in solids if solid.paint.material == name]
+        texture, uvs = _atlas(own, density)
+        material = Material(name, texture)
+        meshes |= {s: quad_mesh(s.points, s.quads, uv, material, s.weights) for s, uv in zip(own, uvs, strict=True)}
+    return join([as_part(name, [meshes[solid] for solid in part]) for name, part in parts.items()])
+
+
+def carried_to_rest(mesh: Mesh, skinning: Mapping[str, Array]) -> Mesh:
+    """The mesh that takes this shape when it is posed."""
+    back = invert(mesh.blended(skinning))
+    positions = np.einsum("vjk,vk->vj", back[:, :3, :3], mesh.positions) + back[:, :3, 3]
+    return replace(mesh, positions=positions, normals=flat_normals(positions, mesh.triangles))
+
+
+def _flattened(solid: Solid) -> Array:
+    """(faces, 4, 2): each face laid out from (0, 0), with its long side across and its upper edge first."""
+    corners = solid.points[solid.quads]
+    first, second = corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]
+    along = unit(first)
+    down = unit(second - along * (second * along).sum(1, keepdims=True))
+    down *= np.where(down[:, 2:].round(6) > 0, -1, 1)
+    flat = np.einsum("fck,fak->fca", corners, np.stack([along, down], 1))
+    flat = (flat - flat.min(1, keepdims=True)).round(4)
+    width, height = flat.max(1).T
+    return np.where((height > width)[:, None, None], flat[..., ::-1], flat)
+
+
+def _atlas(solids: Sequence[Solid], density: int) -> tuple[Texture, list[Array]]:
+    """The solids' texture, and the UVs (faces, 4, 2) of each."""
+    faces = np.concatenate([_flattened(solid) for solid in solids]) * density
+    paints = [solid.paint for solid in solids for _ in solid.quads]
+    sizes = np.ceil(faces.max(1)).astype(int)
+    # A border of one texel keeps a neighbour's colour from showing along the edges.
+    places, (width, height) = _shelved(sizes + 2)
+    pixels = np.full((height, width, 4), (*paints[0].colour, 255), np.uint8)
+    for seed, (paint, (across, down), (left, top)) in enumerate(zip(paints, sizes, places, strict=True)):
+        tile = np.pad(paint.tile(down, across, seed), ((1, 1), (1, 1), (0, 0)), "edge")
+        pixels[top : top + down + 2, left : left + across + 2] = tile
+    uvs = (faces + places[:, None] + 1) / (width, -height) + (0, 1)
+    return Texture(pixels), np.split(uvs, np.cumsum([len(solid.quads) for solid in solids])[:-1])
+
+
+def _shelved(sizes: Array) -> tuple[Array, tuple[int, int]]:
+    """Where rectangles (count, 2) go, in rows from the tallest, and the size of a picture that holds them."""
+    width = _power_of_two(max(sizes[:, 0].max(), np.sqrt(sizes.prod(1).sum())))
+    places = np.zeros_like(sizes)
+    left = top = bottom = 0
+    for index in np.argsort(-sizes[:, 1], kind="stable"):
+        if left + sizes[index, 0] > width:
+            left, top = 0, bottom
+        places[index] = left, top
+        left, bottom = left + sizes[index, 0], max(bottom, top + sizes[index, 1])
+    return places, (width, _power_of_two(bottom))
+
+
+def _power_of_two(least: float) -> int:
+    return 1 << (int(np.ceil(least)) - 1).bit_length()
