@@ -13,8 +13,7 @@ from ..model.names import listed
 from ..model.rig import FPS, Clip, Rig
 from ..model.standards import is_player
 from ..model.transforms import IDENTITY, Array, apply, axis_angle, blend, compose, invert, unit
-from .poses import DOWN, Changes, grounded, limb, on_all_fours, sides, turned
-from .solids import placing
+from .poses import Changes, grounded, hinged, on_all_fours, sides, turned
 
 _FRAMES_A_TUG = 4
 
@@ -94,30 +93,23 @@ def _tug(rig: Rig, pose: Changes, side: float, chance: Callable[[], float]) -> d
     return {own[classic]: turn for classic, turn in turns.items() if classic in own}
 
 
-def _leg(swing: float, knee: float, apart: float = 0) -> Changes:
-    """The right leg, in degrees: forward at the hip, back at the knee, and out to the side."""
-    return limb("Leg", (swing, -apart, 0), apply(placing(degrees=(swing - knee, -apart, 0)), DOWN))
-
-
 def _steps(legs: Sequence[tuple[float, float]], trunk: ArrayLike, apart: float = 0) -> list[Changes]:
     """Two steps, from one leg's swing and knee through the cycle, starting with its heel down in front.
 
     `trunk` is the body's lean, its roll over the standing leg and its twist, in degrees."""
     lean, roll, twist = np.asarray(trunk)
     poses = []
-    for index, (swing, knee) in enumerate(legs):
+    for index, right in enumerate(legs):
         phase = 2 * np.pi * index / len(legs)
-        other_swing, other_knee = legs[index - len(legs) // 2]
         body = turned("body", (-lean, roll * np.sin(phase), twist * np.cos(phase)))
-        poses.append(
-            grounded(body | sides(_leg(swing + lean, knee, apart), _leg(other_swing + lean, other_knee, apart)))
-        )
+        both = (hinged("Leg", swing, knee, apart, lean) for swing, knee in (right, legs[index - len(legs) // 2]))
+        poses.append(grounded(body | sides(*both)))
     return poses
 
 
 def crouched(depth: float, lean: float, clearance: float = 0) -> Changes:
     """Standing on both feet with the thighs and the trunk tipped by some degrees."""
-    return grounded(turned("body", (-lean, 0, 0)) | sides(_leg(depth + lean, 2 * depth)), clearance)
+    return grounded(turned("body", (-lean, 0, 0)) | sides(hinged("Leg", depth, 2 * depth, lean=lean)), clearance)
 
 
 def _walk() -> Clip:

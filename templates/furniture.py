@@ -9,36 +9,53 @@ from numpy.typing import ArrayLike
 from ..model.asset import Asset, Kind
 from ..model.body import fitted_hitbox
 from ..model.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged
-from ..model.rig import Clip, Rig
+from ..model.names import opposite
+from ..model.rig import FPS, Clip, Rig
 from ..model.skeleton import Bone, Skeleton
 from ..model.standards import CLASSIC, FURNITURE_ARMATURE, LIMBS, SEAT_PREFIX
-from ..model.transforms import IDENTITY, PIXEL, apply, compose, unit
+from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
 from .contexts import player
 from .cycles import held, keyed, looped, struggle
-from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, STEEL, TINT
-from .poses import POSES, Changes, grounded, limb, mirrored, sides, turned
+from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT
+from .poses import POSES, Changes, grounded, limb, sides, turned
 from .solids import Solid, box, built, on, paired, placing
 
 _FRAME = "frame"
 _UP = (90, 0, 0)
 """Points a bone along +Z."""
-_SEATED = POSES["sitting"].changes | sides(limb("Arm", (14, 0, 0), (-0.3, 0.85, -0.45)))
+_SEATED = POSES["sitting"].changes | sides(limb("Arm", (14, 0, 0), (-0.35, 0.78, -0.55)))
 
 
-def _seat(seat_id: str, pose: Changes, place: ArrayLike = (0, 0, 0), free: Sequence[str] = ()) -> Rig:
-    """A seat that holds all eleven bones. With limbs that are `free` to strain, it has all four clips."""
+def _seat(seat_id: str, pose: Changes, place: ArrayLike, *clips: Clip) -> Rig:
+    """A seat whose every clip holds all eleven bones: those that it does not drive stay in the Idle pose."""
     pose = dict.fromkeys(CLASSIC.skeleton.names, IDENTITY) | pose
-    clips = [held(pose)]
-    if free:
-        strain = struggle(player(), clips[0], CLASSIC.bones(free), strength=0.45, seed=len(seat_id))
-        still = {bone: np.tile(change, (len(strain.times), 1, 1)) for bone, change in pose.items()}
-        clips.append(replace(strain, tracks=still | dict(strain.tracks)))
-    return Rig(SEAT_PREFIX + seat_id, CLASSIC.skeleton, tuple(clips), compose(np.asarray(place) * PIXEL))
+
+    def whole(clip: Clip) -> Clip:
+        still = {bone: np.tile(change, (len(clip.times), 1, 1)) for bone, change in pose.items()}
+        return replace(clip, tracks=still | dict(clip.tracks))
+
+    placement = compose(np.asarray(place) * PIXEL)
+    return Rig(SEAT_PREFIX + seat_id, CLASSIC.skeleton, (held(pose), *map(whole, clips)), placement)
 
 
 def new_seat(seat_id: str) -> Rig:
     """A seat at the origin, sitting with its feet on the floor."""
-    return _seat(seat_id, _SEATED)
+    return _seat(seat_id, _SEATED, (0, 0, 0))
+
+
+def _straining(pose: Changes, seed: int = 1) -> Clip:
+    """A Struggle that is small enough for the wrists and ankles to stay in their holds."""
+    bones = CLASSIC.bones(name for name in LIMBS if name != "body")
+    return struggle(player(), held(pose), bones, strength=0.45, seed=seed)
+
+
+def _mounting(pose: Changes, ahead: float) -> tuple[Clip, Clip]:
+    """Enter and Exit, between the pose and standing some pixels ahead of it."""
+    path = keyed("", {0: turned("body", pixels=(0, ahead, 0)), FPS: pose})
+    stages = [grounded(path.at(share * path.duration)) for share in (0, 0.12, 0.5, 0.88, 1)]
+    frames = range(0, FPS + 1, FPS // 4)
+    enter, leave = (dict(zip(frames, order, strict=True)) for order in (stages, stages[::-1]))
+    return keyed("Enter", enter), keyed("Exit", leave)
 
 
 def _bone(name: str, head: ArrayLike = (0, 0, 0), degrees: ArrayLike = _UP) -> Bone:
@@ -77,58 +94,58 @@ def _rig(moving: Sequence[Bone], clips: Sequence[Clip]) -> Rig:
 def chair() -> Asset:
     side = [
         box(DARK_OAK, (2, 2, 20), (5, -4, 10)),
-        box(DARK_OAK, (2, 2, 5), (5, 3.5, 2.5)),
-        box(OAK, (1, 9, 1), (5, 1.5, 1.5)),
+        box(DARK_OAK, (2, 2, 5), (5, 2.5, 2.5)),
+        box(DARK_OAK, (1, 12, 1), (5, 2, 1.5)),
     ]
     wood = [
         *paired(side),
-        box(OAK, (13, 10, 1), (0, -0.25, 5.5)),
-        box(OAK, (11, 4, 1), (0, 6.75, 2.5)),
+        box(OAK, (13, 9, 1), (0, -1, 5.5)),
+        box(OAK, (12, 5, 1), (0, 6, 2.5)),
         box(OAK, (8, 1, 3), (0, -4, 17.5)),
         box(OAK, (8, 1, 2), (0, -4, 9)),
     ]
-    cushions = [box(DYED_PADDING, (10, 7, 1), (0, 0.75, 6.5)), box(DYED_PADDING, (8, 2, 6), (0, -3.5, 13))]
+    cushions = [box(DYED_PADDING, (10, 6, 1), (0, 0.25, 6.5)), box(DYED_PADDING, (8, 2, 6), (0, -3.5, 13))]
     parts = {"Chair": on(_FRAME, *wood), "Cushions": on(_FRAME, *cushions)}
-    seat = _seat("main", _SEATED, (0, 0.75 - 1.25, 3))
-    return _furniture(
-        "chair", parts, _rig([], [held({_FRAME: IDENTITY})]), [seat], {"tint_channels": {TINT: "#A83A32"}}, {}
-    )
+    seat = _seat("main", _SEATED, (0, -0.5, 3), *_mounting(_SEATED, 6))
+    rig = _rig([], [held({_FRAME: IDENTITY})])
+    return _furniture("chair", parts, rig, [seat], {"tint_channels": {TINT: "#B8453A"}}, {})
+
+
+def _x_frame(wrist: Array, ankle: Array) -> list[Solid]:
+    """Two beams on a plinth, each behind one wrist and the other ankle. Both points are those of the right side."""
+    low, high = ankle * (-1, 0, 1), wrist * (1, 0, 1)
+    tilt = np.degrees(np.arctan2(*(high - low)[::2]))
+    x, _, z = (low + high) / 2 + unit(high - low) * 0.5
+    return [
+        box(OAK, (6, 2, 39), (x, -2.25, z), (0, tilt, 0)),
+        box(OAK, (6, 2, 39), (-x, -2.375, z), (0, -tilt, 0)),
+        box(DARK_OAK, (26, 16, 2), (0, -1, 1)),
+        box(DARK_OAK, (24, 4, 3), (0, -2.625, 3.5)),
+        box(DARK_OAK, (22, 2, 3), (0, -4.25, 25)),
+        box(DARK_OAK, (3, 2, 14), (0, -5.25, 8), (-20, 0, 0)),
+    ]
 
 
 def cross() -> Asset:
-    pose = grounded(sides(limb("Arm", (0, -122, 0)) | limb("Leg", (0, -28, 0))))
-    place = np.array([0, 1, 2])
+    arm_angle, leg_angle = -122, -28
+    pose = grounded(sides(limb("Arm", (0, arm_angle, 0)) | limb("Leg", (0, leg_angle, 0))))
+    place = np.array([0, 1.5, 2])
     skinning = CLASSIC.skeleton.skinning(pose)
-    grips = {"wrist": ("rightLowerArm", (6, 0, 14.5), -122), "ankle": ("rightLowerLeg", (2, 0, 3), -28)}
-    centres, cuffs, clasps, hinges = {}, [], [], []
-    for name, (bone, point, angle) in grips.items():
-        centres[name] = apply(skinning[bone], np.array(point) * PIXEL) / PIXEL + place
-        there = placing(centres[name], (0, angle, 0))
-        cuffs += [box(IRON, (1, 5, 2), (x, -0.25, 0)).moved(there) for x in (-2.75, 2.75)]
+    wrist = apply(skinning["rightLowerArm"], np.array([6, 0, 14.5]) * PIXEL) / PIXEL + place
+    ankle = apply(skinning["rightLowerLeg"], np.array([2, 0, 3]) * PIXEL) / PIXEL + place
+    holds, clasps, hinges, opened = [], [], [], {}
+    for name, centre, angle in (("wrist", wrist, arm_angle), ("ankle", ankle, leg_angle)):
+        there, bone = placing(centre, (0, angle, 0)), f"{name}_right"
+        hold = [box(IRON, (1, 5, 2), (x, -0.25, 0)) for x in (-2.75, 2.75)] + [box(IRON, (7, 1, 3), (0, -2.75, 0))]
         clasp = [box(DYED_LEATHER, (7, 1, 2.5), (0, 2.75, 0)), box(LOCK, (1, 1, 1), (-2, 3.25, 0))]
-        clasps += on(f"{name}_right", *(solid.moved(there) for solid in clasp))
+        holds += [solid.moved(there) for solid in hold]
+        clasps += on(bone, *(solid.moved(there) for solid in clasp))
         pivot = apply(there, (2.75, 2.75, 0))
-        hinges += [
-            _bone(f"{name}_right", pivot, (90, angle, 0)),
-            _bone(f"{name}_left", pivot * (-1, 1, 1), (90, -angle, 0)),
-        ]
-    low, high = centres["ankle"] * (-1, 0, 1), centres["wrist"] * (1, 0, 1)
-    tilt = np.degrees(np.arctan2(*(high - low)[::2]))
-    middle = (low + high) / 2 + unit(high - low) * 0.75
-    crossing = low[2] - low[0] / np.tan(np.radians(tilt))
-    wood = [
-        box(OAK, (6, 2, 39), middle + (0, -2.25, 0), (0, tilt, 0)),
-        box(OAK, (6, 2, 39), middle * (-1, 1, 1) + (0, -2.375, 0), (0, -tilt, 0)),
-        box(DARK_OAK, (26, 14, 2), (0, -2, 1)),
-        box(DARK_OAK, (22, 2, 3), (0, -4.25, 25)),
-        box(DARK_OAK, (3, 2, 14), (0, -5.5, 8), (-20, 0, 0)),
-        box(STEEL, (4, 0.5, 4), (0, -1.25, crossing), (0, 45, 0)),
-    ]
-    parts = {"Cross": on(_FRAME, *wood, *paired(cuffs)), "Clasps": paired(clasps)}
-    opened = {f"{name}_right": placing(degrees=(0, -100, 0)) for name in grips}
-    opened |= mirrored(opened, Skeleton(tuple(hinges)))
+        hinges += [_bone(bone, pivot, (90, angle, 0)), _bone(opposite(bone), pivot * (-1, 1, 1), (90, -angle, 0))]
+        opened |= {bone: placing(degrees=(0, -70, 0)), opposite(bone): placing(degrees=(0, 70, 0))}
+    parts = {"Cross": on(_FRAME, *_x_frame(wrist, ankle), *paired(holds)), "Clasps": paired(clasps)}
     stated = {
-        "tint_channels": {TINT: "#7A3A2A"},
+        "tint_channels": {TINT: "#A8503A"},
         "placement": {"snap_to_wall": True},
         "lockable": True,
         "break_resistance": 150,
@@ -139,38 +156,38 @@ def cross() -> Asset:
         "locked_difficulty": 150,
         "item_difficulty_bonus": True,
     }
-    seat = _seat("main", pose, place, free=[name for name in LIMBS if name != "body"])
+    seat = _seat("main", pose, place, _straining(pose), *_mounting(pose, 3.5))
     return _furniture("cross", parts, _rig(hinges, _locking_clips(opened)), [seat], stated, each_seat)
 
 
-def _board(bone: str, up: int) -> list[Solid]:
-    """The upper (1) or lower (-1) half of the pillory, with half of each hole cut from the edge where they meet."""
-    solids = [box(OAK, (50, 2, 2), (0, 0, 18 + 5.25 * up))]
-    # Along the right half: from x, to x, and how far from the split the wood begins.
-    runs = [(0, 1.25, 0), (1.25, 5.75, 2.25), (5.75, 7.75, 0), (16.25, 18.25, 0), (18.25, 22.75, 2.25), (22.75, 25, 0)]
-    for start, stop, gap in runs:
-        block = box(OAK, (stop - start, 2, 4.25 - gap), ((start + stop) / 2, 0, 18 + (4.25 + gap) / 2 * up))
-        solids += paired([block])
-    return on(bone, *solids)
+def _board(split: float, edge: float, head: float) -> list[Solid]:
+    """Half of the pillory, given the heights of the split, of the board's far edge and of that side of a head hole."""
+    wrist = split + np.copysign(2.25, edge - split)
+    # Along the right half: from x, to x, and the height at which the wood begins.
+    runs = [
+        (0, 1.5, split),
+        (1.5, 6, wrist),
+        (6, 7.75, split),
+        (16.25, 18, split),
+        (18, 22.5, wrist),
+        (22.5, 25, split),
+    ]
+    teeth = [box(OAK, (b - a, 2, abs(head - z)), ((a + b) / 2, 0, (head + z) / 2)) for a, b, z in runs]
+    return [box(OAK, (50, 2, abs(edge - head)), (0, 0, (edge + head) / 2)), *paired(teeth)]
 
 
 def double_pillory() -> Asset:
-    lean = 60
-    upright = placing(degrees=(lean, 0, 0))
-    arms = sides(limb("Arm", (100, -42, 0), apply(upright, (0, 1, 0))))
-    legs = sides(limb("Leg", (lean, 0, 0)))
-    pose = grounded(turned("body", (-lean, 0, 0)) | turned("head", (lean - 90, 0, 0)) | arms | legs)
-    post = [
-        box(DARK_OAK, (3, 4, 30), (26, 0, 17)),
-        box(DARK_OAK, (4, 14, 2), (26, 0, 1)),
-    ]
-    frame = on(_FRAME, *paired(post), box(DARK_OAK, (49, 2, 2), (0, 0, 4)))
-    lock = on("top_board", box(LOCK, (2, 1, 3), (0, 1.25, 18.5)))
-    parts = {"Pillory": [*frame, *_board(_FRAME, -1)], "Top Board": [*_board("top_board", 1), *lock]}
-    rig = _rig([_bone("top_board", (0, 0, 18))], _locking_clips({"top_board": compose((0, 6 * PIXEL, 0))}))
+    lean, split = 45, 19
+    limbs = sides(limb("Arm", (90, 0, -38), (0, 1, 0), lean) | limb("Leg", (0, 0, 0), lean=lean))
+    pose = turned("body", (-lean, 0, 0)) | turned("head", (lean - 90, 0, 0)) | limbs
+    post = [box(DARK_OAK, (3, 4, 32), (26, 0, 18)), box(DARK_OAK, (4, 14, 2), (26, 0, 1))]
+    frame = [*paired(post), box(DARK_OAK, (49, 2, 2), (0, 0, 4)), *_board(split, 13.25, 16.25)]
+    top = [*_board(split, 27.75, 24.75), box(LOCK, (2, 1, 3), (0, 1.25, split))]
+    parts = {"Pillory": on(_FRAME, *frame), "Top Board": on("top_board", *top)}
+    rig = _rig([_bone("top_board", (0, 0, split))], _locking_clips({"top_board": compose((0, 5 * PIXEL, 0))}))
     seats = [
-        _seat(name, pose, (x, -13, 0), free=[name for name in LIMBS if name != "body"])
-        for name, x in (("left", -12), ("right", 12))
+        _seat(name, pose, (x, -12, 0), _straining(pose, seed), *_mounting(pose, -4))
+        for seed, (name, x) in enumerate((("left", -12), ("right", 12)))
     ]
     each_seat = {"blocked_regions": ["ARMS", "HANDS", "HEAD"], "locked_difficulty": 120}
     return _furniture("double_pillory", parts, rig, seats, {"lockable": True, "category": "restraint"}, each_seat)

@@ -45,7 +45,7 @@ def _chained(name: str, cuff: Sequence[Solid], bone: str, pose: Changes, eye: Ar
     half = np.vstack([(1, 0, 0), slack]) * (x, 1, 1) + (0, y, z)
     parts = {
         name: paired(on(bone, *(solid.moved(posing) for solid in cuff))),
-        "Chain": chain(STEEL, np.vstack([half, half[::-1] * (-1, 1, 1)]), bone),
+        "Chain": chain((STEEL, IRON), np.vstack([half, half[::-1] * (-1, 1, 1)]), bone),
     }
     return carried_to_rest(built(parts, _DENSITY), skinning)
 
@@ -57,25 +57,25 @@ def blank() -> Asset:
 def wrist_cuffs() -> Asset:
     pose = POSES["wrists_behind"].changes
     cuff = [
-        band(DYED_LEATHER, (5, 5, 3), (6, 0, 15)),
-        band(STEEL, (5.5, 5.5, 1), (6, 0, 15), wall=0.375),
-        box(LOCK, (1, 2, 1.5), (8.75, 0, 15)),
-        box(IRON, (1.5, 1, 1.5), (5.5, -3, 15)),
+        band(DYED_LEATHER, (5, 5, 2.5), (6, 0, 14.5)),
+        band(STEEL, (5.5, 5.5, 0.5), (6, 0, 14.5), wall=0.375),
+        box(LOCK, (1, 2, 1.5), (8.75, 0, 14.5)),
+        box(IRON, (1.5, 1, 1.5), (6.5, -3, 14.5)),
     ]
-    slack = np.array([(0.62, -0.2, -1), (0.21, -0.3, -1.6)])
-    mesh = _chained("Cuffs", cuff, "rightLowerArm", pose, np.array([5.5, -3.5, 15]), slack)
-    return _item("wrist_cuffs", mesh, _with_struggle(pose), "#A8502E", regions=["ARMS"])
+    slack = np.array([(0.66, -0.4, -1.5), (0.23, -0.6, -2.4)])
+    mesh = _chained("Cuffs", cuff, "rightLowerArm", pose, np.array([6.5, -3.5, 14.5]), slack)
+    return _item("wrist_cuffs", mesh, _with_struggle(pose), "#B8683A", regions=["ARMS"])
 
 
 def ankle_chains() -> Asset:
     pose = sides(limb("Leg", (0, -6, 0)))
     cuff = [
-        band(IRON, (5, 5, 2), (2, 0, 3.5)),
-        box(LOCK, (1, 2, 1.5), (4.75, 0, 3.5)),
-        box(STEEL, (1.5, 1, 1.5), (2.5, 2.75, 3.5)),
+        band(STEEL, (5, 5, 2), (2, 0, 4)),
+        box(LOCK, (1, 2, 1.5), (4.75, 0, 4)),
+        box(IRON, (1.5, 1, 1.5), (3, 2.75, 4)),
     ]
-    slack = np.array([(0.68, 0.2, -1.3), (0.24, 0.3, -2)])
-    mesh = _chained("Shackles", cuff, "rightLowerLeg", pose, np.array([2.5, 3.25, 3.4]), slack)
+    slack = np.array([(0.7, 0.2, -1.7), (0.25, 0.3, -2.7)])
+    mesh = _chained("Shackles", cuff, "rightLowerLeg", pose, np.array([3, 3.25, 3.8]), slack)
     shuffle = gait("shuffle")
     walk = replace(shuffle, tracks={bone: change @ shuffle.tracks[bone] for bone, change in pose.items()})
     return _item("ankle_chains", mesh, [held(pose), walk], regions=["FEET"], movement_style="shuffle")
@@ -105,7 +105,7 @@ def blindfold() -> Asset:
     ]
     mesh = built({"Blindfold": on("head", *solids)}, _DENSITY)
     stated = {"regions": ["EYES"], "pose_priority": 10, "escape_difficulty": 1, "lockable": False}
-    return _item("blindfold", mesh, [held(turned("head", (-10, 0, 0)))], "#3C4A8C", **stated)
+    return _item("blindfold", mesh, [held(turned("head", (-10, 0, 0)))], "#4A5AA0", **stated)
 
 
 def mittens() -> Asset:
@@ -126,18 +126,19 @@ def straitjacket() -> Asset:
     heights = (13.5, 17.5, 21.5)
     jacket = on("torso", box(CANVAS, (9, 5, 12.5), (0, 0, 17.95)))
     sleeve = [
-        *on("rightUpperArm", box(CANVAS, (4.75, 4.75, 7.5), (6, 0, 20.625))),
-        *on("rightLowerArm", box(CANVAS, (4.625, 4.625, 7.5), (6, 0, 15.375))),
+        *on("rightUpperArm", box(CANVAS, (4.75, 4.75, 8), (6, 0, 20.375))),
+        *on("rightLowerArm", box(CANVAS, (4.625, 4.625, 8), (6, 0, 15.625))),
     ]
     belts = on(
         "torso",
         band(DYED_LEATHER, (9.5, 5.5, 1.5), (0, 0, heights[0])),
         *(box(DYED_LEATHER, (8, 0.5, 1.5), (0, -2.5, z)) for z in heights[1:]),
         *(band(STEEL, (2, 2.5, 0.5), (0, -2.875, z), _UPRIGHT) for z in heights),
+        box(LOCK, (2, 1, 2), (0, 2.75, heights[0])),
     )
-    straps = on("rightLowerArm", band(DYED_LEATHER, (5.25, 5.25, 1.5), (6, 0, 14.5)))
+    straps = on("rightLowerArm", band(DYED_LEATHER, (5.25, 5.25, 1.5), (6, 0, 15.5)))
     mesh = built({"Jacket": [*jacket, *paired(sleeve)], "Straps": [*belts, *paired(straps)]}, _DENSITY)
     clips = _with_struggle(POSES["arms_crossed"].changes | turned("torso", (-3, 0, 0)))
     regions = ["ARMS", "HANDS", "TORSO"]
     stated = {"regions": regions, "blocked_regions": [*regions, "FINGERS"], "pose_priority": 50}
-    return _item("straitjacket", mesh, clips, "#7A4E2E", escape_difficulty=7, **stated)
+    return _item("straitjacket", mesh, clips, "#96603A", escape_difficulty=7, **stated)

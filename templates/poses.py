@@ -16,7 +16,7 @@ from .solids import BOX_CORNERS, placing
 Changes = dict[str, Array]
 """For each posed bone and no other, (4, 4): its change from rest, in its own space."""
 
-DOWN = (0, 0, -1)
+_DOWN = (0, 0, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +54,20 @@ def turned(bone: str, degrees: ArrayLike = (0, 0, 0), pixels: ArrayLike = (0, 0,
     return _in_own_space(bone, placing(np.asarray(pixels) * PIXEL, degrees))
 
 
-def limb(name: str, degrees: ArrayLike, pointing: ArrayLike | None = None) -> Changes:
+def limb(name: str, degrees: ArrayLike, pointing: ArrayLike | None = None, lean: float = 0) -> Changes:
     """The right `Arm` or `Leg` turned at its root, and straight or bent so that its lower half points some way.
 
-    The bend has no twist, since the game keeps only its angle and direction."""
-    aim = np.array(DOWN) if pointing is None else unit(pointing) @ placing(degrees=degrees)[:3, :3]
-    bend = compose(rotation=(1 + aim @ DOWN, *np.cross(DOWN, aim)))
-    return turned(f"rightUpper{name}", degrees) | _in_own_space(f"rightLower{name}", bend)
+    Both are as seen from the floor, if the trunk leans forward by `lean` degrees. The bend has no twist, since the
+    game keeps only its angle and direction."""
+    turn = placing(degrees=degrees)
+    aim = np.array(_DOWN) if pointing is None else unit(pointing) @ turn[:3, :3]
+    upper, lower = placing(degrees=(lean, 0, 0)) @ turn, compose(rotation=(1 + aim @ _DOWN, *np.cross(_DOWN, aim)))
+    return _in_own_space(f"rightUpper{name}", upper) | _in_own_space(f"rightLower{name}", lower)
+
+
+def hinged(name: str, swing: float, bend: float, apart: float = 0, lean: float = 0) -> Changes:
+    """A `limb` in degrees: forward at its root, back at its joint, and out to the side."""
+    return limb(name, (swing, -apart, 0), apply(placing(degrees=(swing - bend, -apart, 0)), _DOWN), lean)
 
 
 def sides(right: Changes, left: Changes | None = None) -> Changes:
@@ -83,31 +90,22 @@ def on_all_fours(stride: float = 0, lift: float = 0) -> Changes:
     """Hands and knees on the floor. The right hand and left knee are `stride` degrees ahead, and the others behind.
 
     With a positive `lift` that pair is raised, and with a negative one the other."""
-    lean = 78.5
-    shin = apply(placing(degrees=(lean, 0, 0)), (0, -1, 0))
-
-    def arm(swing: float, raised: float) -> Changes:
-        forearm = apply(placing(degrees=(lean + swing + 35 * raised, 0, 0)), DOWN)
-        return limb("Arm", (lean + swing - 20 * raised, 0, 0), forearm)
-
-    def leg(swing: float, raised: float) -> Changes:
-        return limb("Leg", (lean + swing, 0, 0), apply(placing(degrees=(-18 * raised, 0, 0)), shin))
-
-    first, second = max(lift, 0), max(-lift, 0)
-    arms = sides(arm(0.7 * stride, first), arm(-0.7 * stride, second))
-    legs = sides(leg(-stride, second), leg(stride, first))
+    lean = 78.5  # at which the arms are just long enough
+    pairs = ((stride, max(lift, 0)), (-stride, max(-lift, 0)))
+    arms = sides(*(hinged("Arm", 0.7 * swing - 20 * raised, -55 * raised, lean=lean) for swing, raised in pairs))
+    legs = sides(*(hinged("Leg", swing, 90 + swing + 18 * raised, lean=lean) for swing, raised in pairs[::-1]))
     return grounded(turned("body", (-lean, 0, 0), (0, -5, 0)) | arms | legs)
 
 
 POSES = {
-    "wrists_behind": Pose("Wrists Behind", sides(limb("Arm", (-58, 0, 0), (-3.2, -1.9, -4.7)))),
+    "wrists_behind": Pose("Wrists Behind", sides(limb("Arm", (-54, 0, 0), (-3.2, -2.1, -4.6)))),
     "wrists_in_front": Pose("Wrists in Front", sides(limb("Arm", (52, 0, 0), (-3.9, 3.2, -3.3)))),
     "arms_crossed": Pose(
-        "Arms Crossed", sides(limb("Arm", (55, 0, 8), (-5.2, 1.4, -2.6)), limb("Arm", (88, 0, 12), (-6, 1, 0)))
+        "Arms Crossed", sides(limb("Arm", (72, 0, 16), (-6, 1.3, 0.5)), limb("Arm", (54, 0, 14), (-6, 1.2, -1.3)))
     ),
     "arms_spread": Pose("Arms Spread", sides(limb("Arm", (0, -90, 0)))),
-    "ankles_together": Pose("Ankles Together", sides(limb("Leg", (6, 0.5, 0), (0, -0.1, -1)))),
-    "sitting": Pose("Sitting", grounded(sides(limb("Leg", (90, 0, 0), DOWN)))),
-    "kneeling": Pose("Kneeling", grounded(sides(limb("Leg", (0, 0, 0), (0, -1, 0))))),
+    "ankles_together": Pose("Ankles Together", sides(hinged("Leg", 6, 12, apart=-0.5))),
+    "sitting": Pose("Sitting", grounded(sides(hinged("Leg", 90, 90)))),
+    "kneeling": Pose("Kneeling", grounded(sides(hinged("Leg", 0, 90)))),
     "all_fours": Pose("On All Fours", on_all_fours() | turned("head", (55, 0, 0))),
 }

@@ -9,11 +9,13 @@ from ..model.material import Material, Texture
 from ..model.mesh import Mesh
 from ..model.transforms import PIXEL, Array
 from .paints import speckle
-from .solids import BOX_CORNERS, BOX_QUADS, as_part, quad_mesh
+from .solids import BOX_QUADS, as_part, quad_mesh
 
 SKIN_SIZE = 64
 MATERIAL_NAME = "Reference Body"
 
+_JOINT = 0.5
+"""The height of the strip at an elbow or a knee, in pixels."""
 _UV_OFFSETS = {
     "head": (0, 0),
     "body": (16, 16),
@@ -41,7 +43,7 @@ _HEAD = (  # right side, face, left side and back
     "hhhh.... ..e..e.. ....hhhh hhhhhhhh",
     "hhh..... ..e..e.. .....hhh hhhhhhhh",
     "hh...... ........ ......hh hhhhhhhh",
-    "........ ...mm... ........ ........",
+    "........ ...mm... ........ hhhhhhhh",
     "........ ........ ........ ........",
 )
 _NECKLINE = ("ssc..css", "sssccsss")
@@ -76,33 +78,33 @@ def reference_body(slim: bool = False) -> Mesh:
     """The figure on the classic bones, with 3-pixel arms if it is slim."""
     boxes = skin_boxes(slim)
     material = Material(MATERIAL_NAME, _skin(boxes))
-    pieces = [_piece(box, bone, material) for box in boxes.values() for bone in box.bones]
-    return as_part("Alex" if slim else "Steve", pieces)
+    return as_part("Alex" if slim else "Steve", [_limb(box, material) for box in boxes.values()])
 
 
-def _piece(box: SkinBox, bone: str, material: Material) -> Mesh:
-    """The stretch of a limb that one bone moves."""
+def _limb(box: SkinBox, material: Material) -> Mesh:
+    """A box, cut by a loop just above and just below its joint. The strip between them closes the bend."""
     width, depth, height = box.size
-    points = (BOX_CORNERS + 0.5) * box.size + box.origin
-    points[:, 2] = (BOXES[bone][:, 2] / PIXEL).repeat(4)
-    x, y, z = np.moveaxis(points[BOX_QUADS] - box.origin, -1, 0)
-    leftward, row = width - x, depth + height - z
-    texels = np.array(
+    levels = [0, height] if len(box.bones) == 1 else [0, (height - _JOINT) / 2, (height + _JOINT) / 2, height]
+    points = np.array([(x, y, z) for z in levels for x, y in ((0, 0), (width, 0), (width, depth), (0, depth))], float)
+    storeys = len(levels) - 1
+    bottom, top, sides = BOX_QUADS[0], BOX_QUADS[1] + 4 * (storeys - 1), BOX_QUADS[2:]
+    quads = np.vstack([bottom, top, *(sides + 4 * storey for storey in range(storeys))])
+    x, y, z = np.moveaxis(points[quads], -1, 0)
+    row = depth + height - z
+    unfolded = np.array(
         [
-            (depth + width + leftward[0], y[0]),
-            (depth + leftward[1], y[1]),
-            (2 * depth + width + x[2], row[2]),
-            (y[3], row[3]),
-            (depth + leftward[4], row[4]),
-            (2 * depth + width - y[5], row[5]),
+            (depth + 2 * width - x, y),  # bottom
+            (depth + width - x, y),  # top
+            (2 * depth + width + x, row),  # back
+            (y, row),  # right
+            (depth + width - x, row),  # front
+            (2 * depth + width - y, row),  # left
         ]
-    ).transpose(0, 2, 1)
-    # A skin has nothing for the cut at an elbow or a knee, so the cut repeats the two rows that meet there.
-    for face in (0, 1):
-        if 0 < z[face, 0] < height:
-            texels[face] = np.column_stack([depth + leftward[face], row[face] + 2 * y[face] / depth - 1])
+    )
+    texels = unfolded[[0, 1, *[2, 3, 4, 5] * storeys], :, np.arange(len(quads))].transpose(0, 2, 1)
     uvs = (texels + box.uv) / (SKIN_SIZE, -SKIN_SIZE) + (0, 1)
-    return quad_mesh(points, BOX_QUADS, uvs, material, {bone: 1})
+    bone_of = np.where(points[:, 2] > height / 2, box.bones[0], box.bones[-1])
+    return quad_mesh(points + box.origin, quads, uvs, material, {bone: bone_of == bone for bone in box.bones})
 
 
 def _skin(boxes: dict[str, SkinBox]) -> Texture:

@@ -16,6 +16,7 @@ from .paints import Paint
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _SIDES = np.array([(i, (i + 1) % 4, (i + 1) % 4 + 4, i + 4) for i in range(4)])
 _HALVES = [0, 1, 2, 0, 2, 3]
+_WIRE = 0.375
 
 BOX_CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for x, y in _SQUARE])
 BOX_QUADS = np.array([(3, 2, 1, 0), (4, 5, 6, 7), *_SIDES])
@@ -66,14 +67,17 @@ def paired(solids: Sequence[Solid]) -> list[Solid]:
     return [*solids, *(replace(s, weights={opposite(bone): w for bone, w in s.weights.items()}) for s in flipped)]
 
 
-def chain(paint: Paint, joints: ArrayLike, right_bone: str) -> list[Solid]:
-    """A link between each two points (links + 1, 3), which run from a bone on the right to its opposite."""
+def chain(paints: tuple[Paint, Paint], joints: ArrayLike, right_bone: str) -> list[Solid]:
+    """A link between each two points (links + 1, 3), which run from a bone on the right to its opposite.
+
+    Every other link lies on its side and takes the second paint."""
     points = np.asarray(joints, float)
     links = []
     for number, (start, end) in enumerate(pairwise(points)):
         x, y, z = end - start
-        heading = (90 * (number % 2), -np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x)))
-        link = band(paint, (np.linalg.norm(end - start) + 1, 1.5, 0.5), (start + end) / 2, heading)
+        heading = (90 * (1 - number % 2), -np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x)))
+        size = (np.linalg.norm(end - start) + 2 * _WIRE, 1.5, _WIRE)
+        link = band(paints[number % 2], size, (start + end) / 2, heading, _WIRE)
         share = np.interp(link.points[:, 0], points[[-1, 0], 0], (0, 1))
         links.append(replace(link, weights={right_bone: share, opposite(right_bone): 1 - share}))
     return links
