@@ -92,6 +92,10 @@ ASSUMPTIONS = {
         "The class name is documented; its package and the armature argument are guesses",
     ),
     "clip-format": Assumption("Clip format", "`attributes`", "Epic Fight reads it"),
+    "sounds": Assumption("The mod's sounds", "The eight that its docs list", "A later build may register others"),
+    "templates": Assumption(
+        "Template GLBs", "The three that the artist's guide lists", "A later build may ship others"
+    ),
     "motions": Assumption(
         "Motions left unbound",
         "All five are bound by the fallback chain; `RUN` as `WALK`, `SWIM` as `IDLE`",
@@ -107,6 +111,11 @@ ASSUMPTIONS = {
         "Classic-only fields on biped",
         "`animation_bones` and `animation_source` are dropped, the rest kept",
         "It is not known whether they are read or refused",
+    ),
+    "contexts": Assumption(
+        "Contexts on biped",
+        "They replace nothing; the clip is written for an item to bind",
+        "The biped's documented pack layout has no `tiedup_contexts`",
     ),
     "textures": Assumption(
         "Materials", "One embedded PNG each, and nothing else", "It is the one form that the mod's docs show working"

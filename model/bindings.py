@@ -1,13 +1,14 @@
 """Which clip the biped plays in which motion: the plain view of a definition's `animations`."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
 from .asset import Asset, Kind
 from .assumptions import SITUATION_OF_MOTION
 from .clip_ids import clip_ids, find_clip, name_in_id
 from .clip_names import SCOPED_ITEM_CLIPS, SITUATIONS, playing
-from .fields import Json
+from .fields import Json, merged
+from .regions import limbs_of
 from .rig import Clip, Rig
 from .standards import BIPED
 
@@ -53,10 +54,12 @@ def bindings(asset: Asset) -> list[Binding]:
     if asset.kind is not Kind.ITEM:
         return []
     ids, rig = clip_ids(asset), asset.game_rig
-    stated = asset.value(LIVING_MOTIONS, dict) or {}
+    entries = asset.value(LIVING_MOTIONS, dict) or {}
     derived = {} if asset.shipped else _by_fallback(asset, ids)
+    if not asset.shipped:
+        entries = _as_meant([*((motion, {}) for motion in derived), *entries.items()])
     found = []
-    for motion, entry in ({motion: {} for motion in derived} | stated).items():
+    for motion, entry in entries.items():
         if not isinstance(entry, dict):
             continue
         animation = entry.get("animation") or derived.get(motion)
@@ -67,8 +70,8 @@ def bindings(asset: Asset) -> list[Binding]:
         binding = Binding(motion, animation, clip, mode if isinstance(mode, str) else "", mask)
         if asset.shipped:
             found.append(binding)
-        elif not (clip and poses_nothing(rig, clip)):
-            found.append(_with_defaults(binding, rig))
+        elif entry.get("animation") or not (clip and poses_nothing(rig, clip)):
+            found.append(_with_defaults(binding, asset))
     return found
 
 
@@ -83,11 +86,21 @@ def _by_fallback(item: Asset, ids: dict[Clip, str]) -> dict[str, str]:
     return {motion: clips[pool[0]].name for motion, pool in pools.items() if pool}
 
 
-def _with_defaults(binding: Binding, rig: Rig) -> Binding:
+def _as_meant(entries: Iterable[tuple[str, object]]) -> Json:
+    """Typed motions without stray spaces, and the known ones in capitals. A later entry adds to an earlier one."""
+    meant: Json = {}
+    for typed, entry in entries:
+        if motion := typed.strip():
+            meant = merged(meant, {motion.upper() if motion.upper() in MOTIONS else motion: entry})
+    return meant
+
+
+def _with_defaults(binding: Binding, item: Asset) -> Binding:
+    """A clip that the item does not hold is taken to pose its regions, unless its id says that it is Full."""
     clip = binding.clip
-    is_overlay = binding.joints or (clip and not clip.parsed.scope)
-    mode = binding.mode or (OVERLAY if is_overlay else FULL_BODY)
-    joints = binding.joints or (mask_of(rig, clip) if clip else ())
+    scope = (clip.parsed if clip else name_in_id(binding.animation)).scope
+    joints = binding.joints or (mask_of(item.game_rig, clip) if clip else own_mask(item))
+    mode = binding.mode or (OVERLAY if binding.joints or (joints and not scope) else FULL_BODY)
     return replace(binding, mode=mode, joints=() if mode == FULL_BODY else joints)
 
 
@@ -103,11 +116,17 @@ def poses_nothing(rig: Rig, clip: Clip) -> bool:
 
 def mask_of(rig: Rig, clip: Clip) -> tuple[str, ...]:
     """The joints that an overlay of this clip takes: those of each limb that it drives."""
-    return tuple(
-        joint
-        for joint in BIPED.bones(rig.standard.limbs(clip.tracks))
-        if joint != BIPED.root and (joint not in _HELD_ITEM_JOINTS or joint in clip.tracks)
-    )
+    return _mask(rig.standard.limbs(clip.tracks), clip.tracks)
+
+
+def own_mask(item: Asset) -> tuple[str, ...]:
+    """The joints of the limbs that the item's regions give it."""
+    return _mask(limbs_of(item.regions))
+
+
+def _mask(limbs: Iterable[str], keyed: Container[str] = ()) -> tuple[str, ...]:
+    joints = (joint for joint in BIPED.bones(limbs) if joint != BIPED.root)
+    return tuple(joint for joint in joints if joint not in _HELD_ITEM_JOINTS or joint in keyed)
 
 
 def conventional_name(clip_id: str, motions: Iterable[str] = (), full_body: bool = False) -> str:

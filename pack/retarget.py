@@ -35,10 +35,16 @@ def retarget_mesh(mesh: Mesh, rig: Rig, standard: Standard, skeleton: Skeleton |
     return _Retargeting(rig, standard, skeleton).mesh(mesh)
 
 
+def retarget_seat(seat: Rig, standard: Standard, skeleton: Skeleton | None = None) -> Rig:
+    """Like `retarget_rig`, and placed so that the player stays where it was on the furniture."""
+    way = _Retargeting(seat, standard, skeleton)
+    return replace(way.rig(), placement=seat.placement @ invert(way.figure))
+
+
 def retargeted(asset: Asset, standard: Standard, skeleton: Skeleton | None = None) -> Asset:
-    """The asset with all its player rigs retargeted. A seated player stays where it was on the furniture."""
+    """The asset with all its player rigs retargeted."""
     if asset.kind is Kind.FURNITURE:
-        return replace(asset, seats=tuple(_Retargeting(seat, standard, skeleton).seat() for seat in asset.seats))
+        return replace(asset, seats=tuple(retarget_seat(seat, standard, skeleton) for seat in asset.seats))
     way = _Retargeting(asset.rig, standard, skeleton)
     return replace(
         asset,
@@ -82,9 +88,6 @@ class _Retargeting:
         player = self.source.as_player
         return replace(player, skeleton=self.skeleton, clips=tuple(map(self._clip, player.clips)))
 
-    def seat(self) -> Rig:
-        return replace(self.rig(), placement=self.source.placement @ invert(self.figure))
-
     def _clip(self, clip: Clip) -> Clip:
         player = self.source.as_player
         shown = {
@@ -92,17 +95,22 @@ class _Retargeting:
             for name, matrix in player.skeleton.skinning(clip.tracks).items()
             if name in self.counterpart
         }
+        fillers = {joint: pair for joint, pair in FILLERS.items() if {joint, *pair} <= set(self.skeleton.names)}
+        for joint, (_, lower) in list(fillers.items()):
+            if self.skeleton[lower].parent == joint and lower in shown:  # on such a rig, this is the joint that bends
+                shown[joint] = shown[lower]
+                del fillers[joint]
         for bone in self.skeleton:
             shown.setdefault(bone.name, shown[bone.parent] if bone.parent else IDENTITY)
         changes = self.skeleton.changes({bone.name: shown[bone.name] @ bone.rest for bone in self.skeleton})
         keyed = {self.counterpart[name] for name in clip.tracks if name in self.counterpart}
-        for joint, (upper, lower) in FILLERS.items():
-            if joint in self.skeleton and joint not in keyed and lower in keyed:
+        for joint, (upper, lower) in fillers.items():
+            if joint not in keyed and lower in keyed and self.skeleton[lower].parent == upper:
                 changes[joint] = self._slide(joint, invert(shown[upper]) @ shown[lower])
                 keyed.add(joint)
-        driven = set()
+        driven: set[str] = set()
         for limb in player.standard.limbs(clip.tracks):
-            bones = self.standard.bones([limb])
+            bones = [bone for bone in self.standard.bones([limb]) if bone in self.skeleton]
             needed = [bone for bone in bones if bone in keyed or not near(changes[bone], IDENTITY)]
             driven.update(needed or set(bones) & set(self.standard.counterpart.values()))
         shape = (len(clip.times), 4, 4)

@@ -45,10 +45,24 @@ def segments(standard: Standard) -> list[tuple[str, str]]:
     return [(standard.counterpart[upper], standard.counterpart[lower]) for upper, lower in _SEGMENTS]
 
 
+def shows_facing(skeleton: Skeleton, standard: Standard) -> bool:
+    """Whether a skeleton has enough of its bones to tell which way it is turned."""
+    heads = np.array([standard.skeleton[name].head for name in _landmarks(skeleton, standard)])
+    return len(heads) > 2 and np.linalg.matrix_rank(heads - heads[0], 0.01) > 1
+
+
+def _landmarks(skeleton: Skeleton, standard: Standard) -> list[str]:
+    """The trunk's pivots vary more from rig to rig, so they only stand in for absent ones."""
+    names = [standard.counterpart[bone] for bone in _LANDMARKS]
+    if not all(name in skeleton for name in names):
+        names += standard.bones(["body"])
+    return [name for name in names if name in skeleton]
+
+
 def _figure(skeleton: Skeleton, standard: Standard) -> Array:
-    names = [name for bone in _LANDMARKS if (name := standard.counterpart[bone]) in skeleton]
+    names = _landmarks(skeleton, standard)
     usual, own = (np.array([each[name].head for name in names]) for each in (standard.skeleton, skeleton))
-    if len(names) < 3 or near(usual, own) or not np.isfinite(own).all():
+    if near(usual, own) or not np.isfinite(own).all() or not shows_facing(skeleton, standard):
         return IDENTITY
     matrix, size = fit(usual, own)
     turn = matrix[:3, :3]
@@ -71,7 +85,7 @@ def _held_out(skeleton: Skeleton, usual: Skeleton, upper: str, lower: str, to_fi
     # A shoulder's pivot may be off the arm's axis, so the bone's own direction is better, if it runs along the limb.
     if unit(top[:3, 1]) @ held > _SAME_DIRECTION:
         hanging, held = usual[upper].rest[:3, 1], unit(top[:3, 1])
-    cosine = hanging @ held
+    cosine = float(hanging @ held)
     if not held.any() or not cosine < _SAME_DIRECTION:
         return IDENTITY
     axis = np.cross(hanging, held) if cosine > -0.9999 else (0, 1, 0)  # straight up is reached sideways

@@ -1,7 +1,7 @@
 """The interface behind which the two generations differ."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,10 @@ from ...model import layout
 from ...model.asset import Asset, Kind
 from ...model.generations import Generation
 from ...model.locations import Location
+from ...model.mesh import LEAST_WEIGHT, Mesh
+from ...model.problems import Problem, Remark
 from ..derive import completed, in_field_order
+from ..mod_facts import ModFacts
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Destination:
 
 class Target(ABC):
     generation: Generation
+
+    def __init__(self, facts: ModFacts | None = None) -> None:
+        self.facts = facts or ModFacts()
+        self.generation = replace(self.generation, sounds=self.facts.sounds)
 
     def define(self, asset: Asset) -> Asset:
         """The asset with the definition that would be written, for the rules to judge. It may have any error."""
@@ -43,6 +50,14 @@ class Target(ABC):
     @abstractmethod
     def destinations(self, game: Path, world: Path | None) -> list[Destination]:
         """Where this generation reads packs, given the game's folder and perhaps a world's."""
+
+
+def unsupported(message: str, hint: str) -> Remark:
+    return "target.unsupported", Problem(message, hint)
+
+
+def is_weighted(meshes: Iterable[Mesh], bone: str) -> bool:
+    return any(bone in mesh.bones and (mesh.weights_on([bone]) > LEAST_WEIGHT).any() for mesh in meshes)
 
 
 def glb_files(asset: Asset) -> Iterator[tuple[str, bytes]]:

@@ -1,0 +1,60 @@
+"""The player's rest pose, as the mod's GLBs and armature files have it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..formats.glb_document import Document
+from ..formats.glb_nodes import Tree, armatures
+from ..model.rig import Rig
+from ..model.skeleton import Bone, Skeleton, parents_first
+from ..model.standards import Standard, standard_of
+from ..model.transforms import Y_UP, compose, decompose, invert
+from .mod_facts import Rest
+from .stance import shows_facing, stance_of
+
+
+def glb_skeletons(document: Document) -> Iterator[Skeleton]:
+    """Each armature in its own space, read from the nodes alone: meshes and pictures would take far longer."""
+    tree = Tree(document)
+    for armature in sorted(armatures(document, tree), key=lambda each: each.is_seat):
+        standard = standard_of(armature.bones.values()).skeleton
+        # A skin may list only the joints that it uses, with the others beside them as plain nodes.
+        nodes = {
+            tree.names[node]: node for node in reversed(tree.below(armature.bones)) if tree.names[node] in standard
+        }
+        names = {node: name for name, node in nodes.items()}
+        space = Y_UP.T @ invert(tree.matrix(armature.node))
+        yield parents_first(
+            Bone(
+                name,
+                next((names[each] for each in tree.ancestors(node) if each in names), None),
+                compose(*decompose(space @ tree.world[node])[:2]),
+            )
+            for name, node in nodes.items()
+        )
+
+
+def player_rest(skeleton: Skeleton, file: str) -> tuple[Standard, Rest] | None:
+    """None if this is no player's skeleton, or too little of one."""
+    rig = Rig(skeleton=skeleton)
+    standard, own = rig.standard, rig.as_player.skeleton
+    sound = all(abs(np.linalg.det(bone.rest)) > 1e-9 for bone in own)
+    if not sound or not shows_facing(own, standard) or any(_misplaced(bone, own, standard) for bone in own):
+        return None
+    pieces = stance_of(own, standard).pieces
+    guessed = tuple(name for name in standard.skeleton.names if name not in own)
+    bones = []
+    for usual in standard.skeleton:
+        if usual.name in own:
+            parent = usual.parent if usual.parent in guessed else own[usual.name].parent
+            bones.append(replace(usual, parent=parent, rest=own[usual.name].rest))
+        else:
+            bones.append(replace(usual, rest=compose(*decompose(pieces[usual.name] @ usual.rest)[:2])))
+    return standard, Rest(parents_first(bones), file, guessed)
+
+
+def _misplaced(bone: Bone, own: Skeleton, standard: Standard) -> bool:
+    """Whether a bone does not hang, however indirectly, from all that it hangs from in the standard."""
+    return not {name for name in standard.skeleton.ancestors(bone.name) if name in own} <= set(own.ancestors(bone.name))
