@@ -1,0 +1,102 @@
+"""Finished assets as an artist would have made them, so that an export gives the same pack again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..formats import png
+from ..model.asset import FIELDS, Asset, Kind
+from ..model.body import fitted_hitbox
+from ..model.clip_names import FURNITURE_CLIPS, intended, renumbered
+from ..model.errors import TiedUpError
+from ..model.fields import defaults
+from ..model.mesh import LEAST_WEIGHT, Mesh
+from ..model.rig import Rig
+from ..model.skeleton import Bone, Skeleton
+from ..model.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
+from ..model.transforms import Y_UP, Array
+from ..preview.icon import draw_icon
+from ..templates.starters import new_seat
+from .editable_fields import without_derived
+from .editable_mesh import welded
+from .reader import Contents
+
+_FRAME = "frame"
+
+
+def editable(contents: Contents) -> list[Asset]:
+    """Raises TiedUpError if there is nothing to import, or if something would be lost on the way."""
+    if contents.unreadable:
+        raise TiedUpError(contents.unreadable[0])
+    if not contents.assets:
+        raise TiedUpError("The pack has no item, furniture or context to import.")
+    return [_editable(asset) for asset in contents.assets]
+
+
+def _editable(asset: Asset) -> Asset:
+    _require_model(asset)
+    if asset.kind is Kind.ITEM and not asset.rig.skeleton and asset.file.lower().endswith(".glb"):
+        definition = defaults(FIELDS[Kind.FURNITURE]) | {"display_name": asset.display_name}
+        asset = replace(asset, kind=Kind.FURNITURE, definition=definition | {"hitbox": fitted_hitbox(asset.mesh)})
+    if asset.kind is Kind.FURNITURE:
+        asset = _furnished(asset)
+    elif not asset.rig.skeleton:
+        asset = replace(asset, rig=Rig(PLAYER_ARMATURE, asset.generation.standard.skeleton, source=PLAYER_ARMATURE))
+    asset = without_derived(asset)
+    if asset.icon and asset.mesh and asset.icon.png == png.encode(draw_icon(asset)):  # it should follow the model
+        asset = replace(asset, icon=None)
+    return replace(
+        asset,
+        rig=_plainly_named(asset.rig),
+        seats=tuple(map(_plainly_named, asset.seats)),
+        mesh=welded(asset.mesh),
+        slim_mesh=welded(asset.slim_mesh) if asset.slim_mesh else None,
+        remarks=(),
+    )
+
+
+def _require_model(asset: Asset) -> None:
+    if not asset.has_model:
+        causes = (problem.message for rule_id, problem in asset.remarks if rule_id in ("pack.reference", "pack.half"))
+        cause = next(causes, "Its model is not with it; import the whole pack, or the GLB.")
+        raise TiedUpError(f"{asset.file} cannot be imported. {cause}")
+    if asset.kind is not Kind.CONTEXT and not asset.mesh and not asset.rig.skeleton:
+        raise TiedUpError(f"{asset.file} has no faces and no armature to import.")
+    if not all(np.isfinite(mesh.positions).all() and np.isfinite(mesh.uvs).all() for mesh in asset.meshes):
+        raise TiedUpError(f"{asset.file} cannot be imported: its model has a position or UV that is not a number.")
+
+
+def _furnished(asset: Asset) -> Asset:
+    """Furniture with what a foreign model lacks: a bone for every vertex, and a seat."""
+    rig, mesh = asset.rig, asset.mesh
+    loose = ~(mesh.weights > LEAST_WEIGHT).any(1)
+    if (loose.any() or not rig.skeleton) and _FRAME not in rig.skeleton:
+        upright = Bone(_FRAME, None, Y_UP.T, 0.25)
+        rig = replace(rig, skeleton=Skeleton((upright, *rig.skeleton)))
+    if loose.any():
+        mesh = _on_frame(mesh, loose)
+    rig = replace(rig, name=rig.name or FURNITURE_ARMATURE, source=rig.source or FURNITURE_ARMATURE)
+    if asset.seats or asset.seat_definitions:
+        return replace(asset, rig=rig, mesh=mesh)
+    seat = new_seat("main")
+    names = renumbered([intended(name, FURNITURE_CLIPS) or name for name in rig.clip_names])
+    clips = tuple(replace(clip, name=name) for clip, name in zip(rig.clips, names, strict=True))
+    return replace(
+        asset,
+        definition=asset.definition | {"seats": [{"id": seat.seat_id, "armature": seat.name}]},
+        rig=replace(rig, name=FURNITURE_ARMATURE, clips=clips),
+        mesh=mesh,
+        seats=(seat,),
+    )
+
+
+def _on_frame(mesh: Mesh, loose: Array) -> Mesh:
+    bones = tuple(dict.fromkeys((*mesh.bones, _FRAME)))
+    joints, weights = mesh.joints.copy(), mesh.weights.copy()
+    joints[loose, 0], weights[loose, 0] = bones.index(_FRAME), 1
+    parts = tuple(replace(part, bound=True) for part in mesh.parts)
+    return replace(mesh, joints=joints, weights=weights, bones=bones, parts=parts)
+
+
+def _plainly_named(rig: Rig) -> Rig:
+    return replace(rig, clips=tuple(replace(clip, source=clip.name, prefixed=True) for clip in rig.clips))

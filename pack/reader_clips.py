@@ -1,0 +1,117 @@
+"""The clips of a finished biped pack, which are files of their own, and the whole rig that they play on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..formats.efjson import read_clip
+from ..formats.glb_clips import frame_rate
+from ..model import layout
+from ..model.asset import Asset, Kind
+from ..model.bindings import ONE_SHOTS, OVERLAY, bindings, conventional_name
+from ..model.clip_ids import clip_ids
+from ..model.clip_names import renumbered
+from ..model.errors import TiedUpError
+from ..model.locations import Location
+from ..model.problems import Remark
+from ..model.rig import Clip, Rig
+from ..model.skeleton import parents_first
+from ..model.standards import BIPED
+from ..model.transforms import invert
+from ..validation.packs import unreadable
+from ..validation.rigs import misspelt_bones
+from .reader_shelf import BUILT_IN, Shelf, location_in
+from .stance import stance_of
+
+
+@dataclass
+class _Use:
+    """What a definition does with one clip."""
+
+    where: str = ""
+    motions: list[str] = field(default_factory=list)
+    full_body: bool = False
+
+
+def with_clip_files(asset: Asset, shelf: Shelf) -> Asset:
+    """The asset with the clips that its definition names, and those in its own folder, in place of the GLB's."""
+    remarks: list[Remark] = []
+
+    def loaded(rig: Rig, uses: dict[Location, _Use]) -> Rig:
+        rig = filled_out(rig)
+        uses = uses | {each: _Use() for each in _own_clips(asset, rig, shelf) if each not in uses}
+        clips = list(_read_clips(uses, rig, shelf, remarks))
+        names = renumbered([clip.name for clip in clips])
+        return replace(rig, clips=tuple(replace(clip, name=name) for clip, name in zip(clips, names, strict=True)))
+
+    if asset.kind is Kind.FURNITURE:
+        asset = replace(asset, seats=tuple(loaded(seat, _seat_uses(asset, seat)) for seat in asset.seats))
+    else:
+        asset = replace(asset, rig=loaded(asset.rig, _item_uses(asset)))
+    return replace(asset, remarks=(*asset.remarks, *remarks))
+
+
+def filled_out(rig: Rig) -> Rig:
+    """A biped GLB may list only the joints that it uses. A misspelt one is left for the rules to find."""
+    own, standard = rig.skeleton, BIPED.skeleton
+    present = [name for name in standard.names if name in own]
+    if len(present) in (0, len(standard)) or rig.standard is not BIPED or misspelt_bones(rig):
+        return rig
+    figure = stance_of(own, BIPED).figure
+    bones = {bone.name: bone for bone in own}
+    for bone in standard:
+        above = standard.nearest_among(bone.name, present)
+        if bone.name not in own:
+            carry = own[above].rest @ invert(standard[above].rest) if above else figure
+            bones[bone.name] = replace(bone, rest=carry @ bone.rest)
+        elif own.nearest_among(bone.name, present) == above and bone.parent not in own:
+            bones[bone.name] = replace(own[bone.name], parent=bone.parent)
+    return replace(rig, skeleton=parents_first(bones.values()))
+
+
+def _item_uses(item: Asset) -> dict[Location, _Use]:
+    uses: dict[Location, _Use] = {}
+    for binding in bindings(item):
+        if location := location_in(binding.animation):
+            use = uses.setdefault(location, _Use(f"The animation of {binding.motion}"))
+            use.motions.append(binding.motion)
+            use.full_body |= binding.mode != OVERLAY
+    for key in ONE_SHOTS:
+        if location := location_in(item.value(f"animations.{key}", str)):
+            uses.setdefault(location, _Use(f"animations.{key}"))
+    return uses
+
+
+def _seat_uses(furniture: Asset, seat: Rig) -> dict[Location, _Use]:
+    entries = (entry for entry in furniture.seat_definitions if entry.get("armature") == seat.name)
+    locations = (location_in(entry.get("sit_animation")) for entry in entries)
+    return {location: _Use(f"The sit_animation of {seat.seat_id}", ["IDLE"]) for location in locations if location}
+
+
+def _own_clips(asset: Asset, rig: Rig, shelf: Shelf) -> Iterator[Location]:
+    """The files in the folder where an export puts this rig's clips, bound to a motion or not."""
+    probe = replace(rig, clips=(Clip("probe"),))
+    (clip_id,) = clip_ids(replace(asset, rig=probe, seats=(probe,))).values()
+    folder = Location.parse(clip_id.removesuffix("probe"))
+    prefix, dot, suffix = folder.file(layout.CLIP).rpartition(".")
+    inside = (path.removeprefix(prefix) for path in shelf.files if path.startswith(prefix))
+    stems = (name.removesuffix(dot + suffix) for name in inside if name.endswith(dot + suffix) and "/" not in name)
+    return filter(None, (location_in(f"{folder}{stem}") for stem in stems))
+
+
+def _read_clips(uses: dict[Location, _Use], rig: Rig, shelf: Shelf, remarks: list[Remark]) -> Iterator[Clip]:
+    complete = all(name in rig.skeleton for name in BIPED.skeleton.names)
+    skeleton = rig.as_player.skeleton if complete else BIPED.skeleton
+    for location, use in uses.items():
+        path = location.file(layout.CLIP)
+        if path not in shelf.files:
+            if location.namespace not in BUILT_IN:
+                remarks.append(shelf.missing(use.where, location, path, "nothing plays there"))
+            continue
+        shelf.taken.add(path)
+        name = conventional_name(str(location), use.motions, use.full_body)
+        try:
+            clip = read_clip(shelf.files[path], skeleton, name, path)
+        except TiedUpError as error:
+            remarks.append(shelf.lose(unreadable(error, "pack.json")))
+        else:
+            yield replace(clip, source=str(location), fps=frame_rate(clip.times))

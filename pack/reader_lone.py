@@ -1,0 +1,77 @@
+"""An asset from one file outside any pack, with what the file cannot say inferred."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..formats.glb_reader import Model
+from ..model import layout
+from ..model.asset import FIELDS, Asset, Kind
+from ..model.body import fitted_hitbox, suggest_regions
+from ..model.clip_names import CONTEXTS
+from ..model.fields import ITEM_TYPE, Json, defaults
+from ..model.locations import DEFAULT_NAMESPACE, as_id
+from ..model.rig import Rig
+from ..model.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
+from .reader_assets import asset_at, generation_of, idle_for_the_validator, stated_generation, with_model
+from .reader_clips import filled_out
+from .reader_inventory import remarked
+from .reader_shelf import BUILT_IN, location_in
+from .targets import target_for
+
+
+def is_definition(value: Json) -> bool:
+    return value.get("type") == ITEM_TYPE or not value.keys().isdisjoint({"display_name", "model", "regions", "seats"})
+
+
+def from_definition(definition: Json, path: Path) -> Asset:
+    folders = {folder: kind for kind, folder in layout.DEFINITION_FOLDERS.items()}
+    looks_like_furniture = "seats" in definition or ("id" in definition and not definition.keys() & {"type", "regions"})
+    kind = folders.get(path.parent.name, Kind.FURNITURE if looks_like_furniture else Kind.ITEM)
+    placed = asset_at("/".join(path.absolute().parts[-4:])) if kind is Kind.ITEM else None
+    own = (each.namespace for key in ("id", "model") if (each := location_in(definition.get(key))))
+    return Asset(
+        kind,
+        as_id(path.stem),
+        definition,
+        namespace=next((namespace for namespace in own if namespace not in BUILT_IN), DEFAULT_NAMESPACE),
+        generation=placed.generation if placed else stated_generation(definition),
+        file=str(path),
+        shipped=True,
+        has_model=False,
+    )
+
+
+def from_model(model: Model, path: Path) -> Asset:
+    asset_id = as_id(path.stem)
+    if asset_id in CONTEXTS and not model.mesh:
+        kind = Kind.CONTEXT
+    else:
+        kind = Kind.FURNITURE if model.seats or _is_foreign(model.rig) else Kind.ITEM
+    asset = with_model(Asset(kind, asset_id, file=str(path), shipped=True), model)
+    asset = replace(asset, generation=generation_of(next(iter(asset.player_rigs), Rig())))
+    if kind is Kind.CONTEXT:
+        return asset
+    if not asset.generation.clips_in_glb:
+        asset = remarked(asset, *idle_for_the_validator(asset))
+        asset = replace(asset, rig=filled_out(asset.rig)) if kind is Kind.ITEM else asset
+    asset = replace(asset, definition=defaults(FIELDS[kind]) | {"display_name": _title(path)} | _inferred(asset))
+    return replace(asset, definition=target_for(asset.generation.name).define(asset).definition)
+
+
+def _is_foreign(rig: Rig) -> bool:
+    names = rig.skeleton.names
+    return rig.name != PLAYER_ARMATURE and not is_player(names) and not all(name in BIPED.skeleton for name in names)
+
+
+def _title(path: Path) -> str:
+    return " ".join(word[:1].upper() + word[1:] for word in path.stem.replace("_", " ").split()) or path.stem
+
+
+def _inferred(asset: Asset) -> Json:
+    measurable = bool(asset.mesh) and bool(np.isfinite(asset.mesh.positions).all())
+    if asset.kind is Kind.ITEM:
+        return {"regions": (measurable and suggest_regions(asset.mesh, asset.rig)) or ["TORSO"]}
+    seats = [{"id": seat.seat_id, "armature": SEAT_PREFIX + seat.seat_id} for seat in asset.seats]
+    return {"seats": seats} | ({"hitbox": fitted_hitbox(asset.mesh)} if measurable else {})
