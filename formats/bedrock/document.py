@@ -1,0 +1,110 @@
+"""The geometries that a file holds, in either of its two layouts, and what the file is if it holds none."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ...model.errors import FormatError, TiedUpError
+from ...model.names import listed
+from .. import jsonfile
+from .node import Node
+
+PREFIX = "geometry."
+GEOMETRIES = "minecraft:geometry"
+
+_EXPORT = "File > Export > Export Bedrock Geometry"
+_CONVERT = f"In Blockbench, use File > Convert Project to make it a Bedrock Entity, then {_EXPORT}"
+_CHOOSE = "Import the .geo.json file from the resource pack's models folder"
+_OTHER_FILES = (
+    (("meta", "outliner"), "a Blockbench project", f"Open it in Blockbench and use {_EXPORT}"),
+    (("minecraft:client_entity",), "an entity definition", _CHOOSE),
+    (("minecraft:attachable",), "an attachable definition", _CHOOSE),
+    (("minecraft:entity", "minecraft:block", "minecraft:item"), "a behaviour pack's definition", _CHOOSE),
+    (("display_name",), "a TiedUp! definition", "Import the pack that it belongs to"),
+    (("animation_controllers",), "an animation controller file", _CHOOSE),
+    (("render_controllers",), "a render controller file", _CHOOSE),
+    (("animations", "animation"), "an animation file", "Import the model's .geo.json file, and animate it in Blender"),
+    (("elements", "parent", "textures"), "a Java block or item model", _CONVERT),
+    (("variants", "multipart"), "a Java block state file", "Convert the model that it names in Blockbench"),
+    (("models", "boxes"), "an OptiFine entity model", _CONVERT),
+    (("header", "modules"), "a Bedrock pack's manifest", _CHOOSE),
+)
+"""The top-level keys that give each away, what it is, and what to do. The first that matches counts."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One geometry as it stands in its file."""
+
+    identifier: str
+    parent: str
+    """The geometry that it extends, if any."""
+    size: tuple[Node, Node]
+    bones: Node
+
+
+def read_entries(data: bytes, file: str) -> list[Entry]:
+    """At least one."""
+    if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        raise FormatError(f"{file} is a picture, not Bedrock geometry. Import the .geo.json file that it belongs to.")
+    if data.startswith(b"PK\x03\x04"):
+        raise FormatError(f"{file} is an archive, not Bedrock geometry. Unpack it and import a .geo.json file from it.")
+    top = Node(jsonfile.parse_object(data, file), file)
+    entries = [
+        _entry(each["description"]["identifier"].text(), each["description"], "texture_", each["bones"])
+        for each in top[GEOMETRIES].entries()
+    ]
+    entries += [
+        _entry(key, each, "texture", each["bones"]) for key, each in top.members().items() if key.startswith(PREFIX)
+    ]
+    if entries:
+        return entries
+    if top[GEOMETRIES]:
+        raise top[GEOMETRIES].wrong("a list of at least one geometry")
+    if top["asset"] and top["nodes"]:
+        raise FormatError(f"{file} is a glTF model, not Bedrock geometry. Export it as a .glb file and import that.")
+    for keys, what, advice in _OTHER_FILES:
+        if any(top[key] for key in keys):
+            raise FormatError(f"{file} is {what}, not Bedrock geometry. {advice}.")
+    raise FormatError(f'{file} is not Bedrock geometry: it has no "{GEOMETRIES}". In Blockbench, use {_EXPORT}.')
+
+
+def _entry(name: str, description: Node, size_prefix: str, bones: Node) -> Entry:
+    identifier, colon, parent = name.partition(":" + PREFIX)
+    size = description[f"{size_prefix}width"], description[f"{size_prefix}height"]
+    return Entry(identifier, PREFIX + parent if colon else "", size, bones)
+
+
+def choose(entries: Sequence[Entry], wanted: str, notes: list[str]) -> Entry:
+    """The geometry of this name, with or without its prefix; the first if none is named."""
+    names = [entry.identifier for entry in entries]
+    if not wanted:
+        if len(entries) > 1:
+            notes.append(
+                f"The file has {len(entries)} geometries, and the first, {names[0]}, was imported. "
+                f"Name another to import it: {listed(names[1:], 12)}."
+            )
+        return entries[0]
+    bare = wanted.partition(":" + PREFIX)[0].strip().casefold().removeprefix(PREFIX)
+    matches = [entry for entry in entries if entry.identifier.casefold().removeprefix(PREFIX) == bare]
+    if not matches:
+        raise TiedUpError(f"{entries[0].bones.file} has no geometry {wanted!r}. It has {listed(map(repr, names), 12)}.")
+    return min(matches, key=lambda entry: entry.identifier != wanted)
+
+
+def lineage(entry: Entry, beside: Sequence[Entry], find: Callable[[str], Sequence[Entry]]) -> list[Entry]:
+    """An entry after those that it extends. If one cannot be found, the first still has a `parent`.
+
+    `find` gives the entries of another file that defines an identifier."""
+    known = {each.identifier: each for each in reversed(beside)}
+    line = {entry.identifier: entry}
+    while entry.parent:
+        if entry.parent in line:
+            raise FormatError(
+                f"{entry.bones.file}: geometries extend each other in a circle: {listed(map(repr, line))}."
+            )
+        if entry.parent not in known:
+            known = {each.identifier: each for each in find(entry.parent)} | known
+        if entry.parent not in known:
+            break
+        entry = line[entry.parent] = known[entry.parent]
+    return list(reversed(line.values()))

@@ -1,0 +1,87 @@
+"""What a geometry draws and marks, in Blender's space."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...model import limits
+from ...model.asset import Locator
+from ...model.material import Material, Texture
+from ...model.mesh import Mesh
+from ...model.skeleton import Bone, Skeleton
+from ...model.transforms import PIXEL, Y_UP, Array, compose
+from .. import png
+from .cubes import cube_surface
+from .geometry import Geometry, distinct_names
+from .node import Vector
+from .poly_mesh import poly_surface
+from .space import FLIP, turn
+from .surface import Surface, joined
+from .texture_mesh import opaque_runs, run_cube
+
+
+def surface_of(geometry: Geometry, textures: Sequence[Texture]) -> Surface:
+    """Every face, given a texture for each of the geometry's materials."""
+    size = np.array(geometry.texture_size, float)
+    if not size.all():
+        size = np.where(size > 0, size, png.pixels_of(textures[0]).shape[1::-1])
+    numbers = {name: index for index, name in enumerate(geometry.materials)}
+    groups, placements = geometry.groups, geometry.shape_placements
+    cubes = [cube for group in groups for cube in group.cubes]
+    owners = np.arange(len(groups)).repeat([len(group.cubes) for group in groups])
+    surfaces = [cube_surface(cubes, owners, placements[owners], size, numbers)]
+    triangles = 2 * len(surfaces[0].faces)
+    for index, group in enumerate(groups):
+        if group.poly_mesh:
+            surfaces.append(poly_surface(group.poly_mesh, index, placements[index], size))
+            triangles += len(group.poly_mesh.faces) + int(np.count_nonzero(np.diff(group.poly_mesh.faces[:, 2:])))
+            limits.TRIANGLES.enforce(triangles, "The model")
+        for sprite in group.texture_meshes:
+            runs = opaque_runs(png.pixels_of(textures[numbers[sprite.material]]), size)
+            triangles += 12 * len(runs)
+            limits.TRIANGLES.enforce(triangles, "The model")
+            cubes = [run_cube(run, sprite.material) for run in runs.tolist()]
+            surfaces.append(
+                cube_surface(cubes, np.full(len(runs), index), placements[index] @ sprite.matrix, size, numbers)
+            )
+    return joined(surfaces)
+
+
+def skeleton_of(geometry: Geometry) -> Skeleton:
+    """Each bone stands on its pivot with the axes that it has in Blockbench, so one that is not turned points up."""
+    groups = geometry.groups
+    rests = _in_blender(geometry.placements, [group.pivot for group in groups])
+    return Skeleton(
+        tuple(
+            Bone(group.name, None if group.parent is None else groups[group.parent].name, rest)
+            for group, rest in zip(groups, rests, strict=True)
+        )
+    )
+
+
+def rigid_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material]) -> Mesh:
+    """One part for each bone, which it follows wholly."""
+    names = tuple(group.name for group in geometry.groups)
+    mesh, vertices = surface.to_mesh(materials, surface.owners, names)
+    return replace(mesh, joints=surface.owners[vertices, None], weights=np.ones((len(vertices), 1)), bones=names)
+
+
+def locators_of(geometry: Geometry) -> tuple[Locator, ...]:
+    """One that is not turned has Blender's axes."""
+    found = [(index, point) for index, group in enumerate(geometry.groups) for point in group.points]
+    if not found:
+        return ()
+    owners, points = zip(*found, strict=True)
+    offsets = [point.offset for point in points]
+    turned = geometry.placements[list(owners)] @ turn([point.rotation for point in points], offsets)
+    bones = (geometry.groups[owner].name for owner in owners)
+    return tuple(
+        map(Locator, distinct_names(point.name for point in points), bones, _in_blender(turned, offsets) @ Y_UP)
+    )
+
+
+def _in_blender(placements: Array, points: Sequence[Vector]) -> Array:
+    matrices = Y_UP.T @ placements @ compose(np.array(points) * FLIP)
+    matrices[:, :3, 3] *= PIXEL
+    return matrices

@@ -1,0 +1,156 @@
+"""Puts a model on the player's classic skeleton."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...model.asset import Locator
+from ...model.body import BOXES, box_distances, limb_boxes
+from ...model.material import Material
+from ...model.mesh import Mesh
+from ...model.names import listed, opposite
+from ...model.standards import CLASSIC, LIMBS
+from ...model.transforms import PIXEL, Array
+from .cutting import cut
+from .geometry import Geometry, Group
+from .limbs import Anchor, anchors_of
+from .node import ZERO
+from .shapes import locators_of
+from .surface import Surface, islands, quad_vectors
+
+_BONES = CLASSIC.skeleton.names
+_BOXED = [limb_boxes(limb) for limb in LIMBS]
+
+# Each of these has a row for each of LIMBS, and a limb is known by that number.
+_UPPER_AND_LOWER = np.array([(_BONES.index(bones[0]), _BONES.index(bones[-1])) for bones in _BOXED])
+_JOINT_HEIGHTS = np.array([BOXES[bones[1]][1, 2] if bones[1:] else np.nan for bones in _BOXED])
+_SIDES = np.array([limb.startswith("right") - limb.startswith("left") for limb in LIMBS])
+_OPPOSITES = np.array([LIMBS.index(opposite(limb)) for limb in LIMBS])
+
+_BLEND = PIXEL / 8
+"""How far above and below an elbow or knee the cuts lie. The band between them stretches to close the bend.
+
+It is narrow because the body's own halves stay rigid, and would show through a sleeve that bent gently."""
+_ON_BODY = 3 * PIXEL
+"""A bone whose faces are farther than this from the player, on average, sticks out as a tail does."""
+
+
+def at_rest(geometry: Geometry, notes: list[str]) -> Geometry:
+    """With arms and legs hanging as the player's do, since it is the player's pose that turns them."""
+    groups, anchors = list(geometry.groups), anchors_of(geometry.groups)
+    posed = []
+    for index, (group, anchor) in enumerate(zip(geometry.groups, anchors, strict=True)):
+        above = None if group.parent is None else anchors[group.parent]
+        if (
+            anchor
+            and anchor.word in ("arm", "leg")
+            and not (above and above.limb == anchor.limb)
+            and any(group.rotation)
+        ):
+            groups[index] = replace(group, rotation=ZERO)
+            posed.append(group.name)
+    if posed:
+        notes.append(f"The rotation of {listed(posed)} was dropped, to fit the player at rest.")
+    return replace(geometry, groups=tuple(groups))
+
+
+def worn_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material], notes: list[str]) -> Mesh:
+    """One part for each bone that is named after a piece of the body, and for each other root."""
+    groups, anchors = geometry.groups, anchors_of(geometry.groups)
+    parts = np.arange(len(groups))
+    for index, (group, anchor) in enumerate(zip(groups, anchors, strict=True)):
+        parts[index] = anchor.index if anchor else index if group.parent is None else parts[group.parent]
+    limbs = _named_limbs(groups, anchors, surface, parts, notes)[surface.owners]
+    if (limbs < 0).any():
+        limbs = np.where(limbs < 0, _nearest_limbs(groups, surface.only(limbs[surface.faces[:, 0]] < 0), notes), limbs)
+
+    parts, held = parts[surface.owners], np.array([_is_held(anchor) for anchor in anchors])[surface.owners]
+    joints = _JOINT_HEIGHTS[limbs]
+    low, high = _piece_heights(surface)
+    bends = (low < joints - _BLEND) & (high > joints + _BLEND) & ~held
+    all_lower = held | (low + high < 2 * joints)
+
+    # A new vertex takes its neighbour's owner, which leads back to the arrays above.
+    surface = replace(surface, owners=np.arange(len(limbs)))
+    for offset in (_BLEND, -_BLEND):
+        surface = cut(surface, np.where(bends, joints + offset, np.nan)[surface.owners])
+    mesh, vertices = surface.to_mesh(materials, parts[surface.owners], [group.name for group in groups])
+    source = surface.owners[vertices]
+    blended = np.clip(0.5 + (joints[source] - mesh.positions[:, 2]) / (2 * _BLEND), 0, 1).round(1)
+    lower = np.where(bends[source], blended, all_lower[source])
+    weights = np.column_stack([1 - lower, lower])
+    weighted = replace(mesh, joints=_UPPER_AND_LOWER[limbs[source]], weights=weights, bones=_BONES)
+    return weighted.reweighted({bone: bone for bone in _BONES}, _BONES)
+
+
+def worn_locators(geometry: Geometry) -> tuple[Locator, ...]:
+    anchors = dict(zip((group.name for group in geometry.groups), anchors_of(geometry.groups), strict=True))
+
+    def worn(locator: Locator) -> Locator:
+        anchor = anchors[locator.bone]
+        bones = _BOXED[LIMBS.index(anchor.limb)] if anchor else list(BOXES)
+        nearest = -1 if _is_held(anchor) else box_distances(locator.matrix[None, :3, 3], bones).argmin()
+        return replace(locator, bone=bones[nearest])
+
+    return tuple(map(worn, locators_of(geometry)))
+
+
+def _piece_heights(surface: Surface) -> tuple[Array, Array]:
+    """(vertices,): the bottom and the top of the cube, or other connected piece, that each is in."""
+    pieces, heights = islands(surface.faces, len(surface.positions)), surface.positions[:, 2]
+    low, high = heights.copy(), heights.copy()
+    np.minimum.at(low, pieces, heights)
+    np.maximum.at(high, pieces, heights)
+    return low[pieces], high[pieces]
+
+
+def _is_held(anchor: Anchor | None) -> bool:
+    """What is in the hand stays rigid, however high it reaches."""
+    return anchor is not None and anchor.word == "item"
+
+
+def _named_limbs(
+    groups: Sequence[Group], anchors: Sequence[Anchor | None], surface: Surface, parts: Array, notes: list[str]
+) -> Array:
+    """(groups,): each one's limb, or -1. Modellers often name the sides as they see them from the front."""
+    limbs = np.array([LIMBS.index(anchor.limb) if anchor else -1 for anchor in anchors])
+    vertex_parts = parts[surface.owners]
+    counts = np.maximum(np.bincount(vertex_parts, minlength=len(groups)), 1)
+    middles = np.bincount(vertex_parts, surface.positions[:, 0], len(groups)) / counts
+    crossed = (limbs >= 0) & (middles[parts] * _SIDES[limbs] < -PIXEL) & [not _is_held(anchor) for anchor in anchors]
+    if crossed.any():
+        names = listed(groups[index].name for index in np.unique(parts[crossed]))
+        notes.append(f"What {names} held lies on the player's other side, and follows the limb there.")
+    return np.where(crossed, _OPPOSITES[limbs], limbs)
+
+
+def _nearest_limbs(groups: Sequence[Group], strays: Surface, notes: list[str]) -> Array:
+    """(vertices,): a limb for those of these faces.
+
+    A bone goes as a whole to the head, body, arms or legs, so that a belt is not torn apart by the arms beside it.
+    Each of its cubes then takes the side that it is on, so that one bone can hold both cuffs."""
+    owners, areas = (
+        strays.owners[strays.faces[:, 0]],
+        np.linalg.norm(quad_vectors(strays.positions, strays.faces), axis=1),
+    )
+    centres = strays.positions[strays.faces].mean(1)
+    distances = np.stack([box_distances(centres, bones).min(1) for bones in _BOXED], 1).round(6)
+    # Where two boxes are as near, as at the shoulder, the later one wins: the trunk before a limb.
+    nearest = len(LIMBS) - 1 - distances[:, ::-1].argmin(1)
+    votes = np.zeros((len(groups), len(LIMBS)))
+    np.add.at(votes, (owners, np.minimum(nearest, _OPPOSITES[nearest])), areas)
+    chosen, totals = votes.round(9).argmax(1), votes.sum(1)
+    far = np.bincount(owners, distances.min(1) * areas, len(groups)) > _ON_BODY * totals
+    for index in np.flatnonzero(far):
+        parent = groups[index].parent
+        if parent is not None and totals[parent]:
+            chosen[index] = chosen[parent]
+
+    limbs, pieces = chosen[strays.owners], islands(strays.faces, len(strays.positions))
+    across = np.bincount(pieces, strays.positions[:, 0]).round(6)[pieces]
+    limbs = np.where(across * _SIDES[limbs] < 0, _OPPOSITES[limbs], limbs)
+    for limb in np.unique(limbs[strays.faces[:, 0]]):
+        names = listed(groups[index].name for index in np.unique(owners[limbs[strays.faces[:, 0]] == limb]))
+        notes.append(f"No body part is named by {names}, which went to the nearest one: {LIMBS[limb]}.")
+    return limbs
