@@ -7,11 +7,13 @@ import numpy as np
 from ..formats import png
 from ..model.asset import FIELDS, Asset, Kind
 from ..model.body import fitted_hitbox
-from ..model.clip_names import FURNITURE_CLIPS, intended, renumbered
+from ..model.clip_ids import USE_MARK
+from ..model.clip_names import FURNITURE_CLIPS, IDLE, intended, renumbered
 from ..model.errors import TiedUpError
 from ..model.fields import defaults
 from ..model.mesh import LEAST_WEIGHT, Mesh
-from ..model.rig import Rig
+from ..model.regions import limbs_of
+from ..model.rig import Clip, Rig
 from ..model.skeleton import Bone, Skeleton
 from ..model.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
 from ..model.transforms import Y_UP, Array
@@ -42,6 +44,8 @@ def _editable(asset: Asset) -> Asset:
         asset = _furnished(asset)
     elif not asset.rig.skeleton:
         asset = replace(asset, rig=Rig(PLAYER_ARMATURE, asset.generation.standard.skeleton, source=PLAYER_ARMATURE))
+    if not asset.generation.clips_in_glb:
+        asset = _as_keyed(asset)
     asset = without_derived(asset)
     if asset.icon and asset.mesh and asset.icon.png == png.encode(draw_icon(asset)):  # it should follow the model
         asset = replace(asset, icon=None)
@@ -96,6 +100,26 @@ def _on_frame(mesh: Mesh, loose: Array) -> Mesh:
     joints[loose, 0], weights[loose, 0] = bones.index(_FRAME), 1
     parts = tuple(replace(part, bound=True) for part in mesh.parts)
     return replace(mesh, joints=joints, weights=weights, bones=bones, parts=parts)
+
+
+def _as_keyed(asset: Asset) -> Asset:
+    """A biped asset's clips without what an export adds to them, and with the Idle that a scene must have."""
+    if asset.kind is Kind.FURNITURE:
+        return asset
+    rig = asset.rig
+    sources = {clip.source for clip in rig.clips}
+    owned = limbs_of(asset.regions)
+    clips = []
+    for clip in rig.clips:
+        if clip.source.rpartition(USE_MARK)[0] not in sources:  # else it is a copy, made for a second use
+            limbs = {*owned, *rig.standard.limbs(clip.moved)}
+            resting = set(rig.standard.skeleton.names) - set(rig.standard.bones(limbs))
+            clips.append(
+                replace(clip, tracks={bone: each for bone, each in clip.tracks.items() if bone not in resting})
+            )
+    if asset.kind is Kind.ITEM and not any(clip.parsed.base == IDLE for clip in clips):
+        clips.insert(0, Clip(IDLE))
+    return replace(asset, rig=replace(rig, clips=tuple(clips)))
 
 
 def _plainly_named(rig: Rig) -> Rig:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..model.asset import Asset, Kind
-from ..model.bindings import LIVING_MOTIONS, ONE_SHOTS
+from ..model.bindings import FULL_BODY, LIVING_MOTIONS, ONE_SHOTS
 from ..model.clip_ids import clip_ids, find_clip
 from ..model.fields import Json, merged, nested
 from .targets import target_for
@@ -67,7 +67,12 @@ def _with_clip_names(asset: Asset) -> Json:
     if animations := asset.value("animations", dict):
         definition["animations"] = named(animations, ONE_SHOTS)
     if motions := asset.value(LIVING_MOTIONS, dict):
-        renamed = {motion: named(entry, ("animation",)) for motion, entry in motions.items()}
+        # With no mode the game plays the whole body, where an export would choose one by the clip's name.
+        renamed = {
+            motion: named(entry | {"mode": entry.get("mode", FULL_BODY)}, ("animation",))
+            for motion, entry in motions.items()
+            if isinstance(entry, dict)
+        }
         definition = merged(definition, nested(LIVING_MOTIONS, renamed))
     if asset.kind is Kind.FURNITURE and (seats := asset.value("seats", list)):
         definition["seats"] = [named(seat, ("sit_animation",)) for seat in seats]

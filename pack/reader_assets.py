@@ -9,7 +9,7 @@ from ..formats.glb_reader import Model
 from ..model import layout
 from ..model.asset import Asset, Kind
 from ..model.bindings import BIPED_KEYS
-from ..model.clip_names import IDLE, ClipName
+from ..model.clip_names import CONTEXTS, IDLE, ClipName
 from ..model.errors import TiedUpError
 from ..model.fields import Json
 from ..model.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
@@ -19,26 +19,30 @@ from ..model.problems import Problem, Remark
 from ..model.rig import Rig
 from ..model.standards import is_player
 from ..validation.packs import unreadable
-from .reader_clips import with_clip_files
+from .reader_clips import context_from_clip, with_clip_files
 from .reader_inventory import remarked, with_icon, with_names, with_recipe
 from .reader_shelf import BUILT_IN, Shelf, location_in
 
-_FOUND_BY = {
-    Kind.ITEM: rf"(assets|data)/([^/]+)/{layout.DEFINITION_FOLDERS[Kind.ITEM]}/(.+)\.json",
-    Kind.FURNITURE: rf"(data)/([^/]+)/{layout.DEFINITION_FOLDERS[Kind.FURNITURE]}/(.+)\.json",
-    Kind.CONTEXT: r"(assets)/([^/]+)/" + re.escape(layout.CONTEXT).replace(r"\{\}", "(.+)"),
-}
+
+def _pattern(half: str, file: str, name: str = ".+") -> re.Pattern[str]:
+    return re.compile(f"{half}/([^/]+)/" + re.escape(file).replace(re.escape("{}"), f"({name})"))
+
+
+_ITEM, _FURNITURE = (layout.DEFINITION_FOLDERS[kind] + "/{}.json" for kind in (Kind.ITEM, Kind.FURNITURE))
+_FOUND_BY = (
+    *((Kind.ITEM, each, _pattern(each.item_half, _ITEM)) for each in GENERATIONS.values()),
+    (Kind.FURNITURE, CLASSIC_GENERATION, _pattern("data", _FURNITURE)),
+    (Kind.CONTEXT, CLASSIC_GENERATION, _pattern("assets", layout.CONTEXT)),
+    (Kind.CONTEXT, BIPED_GENERATION, _pattern("assets", layout.CLIP.format("contexts/{}"), "|".join(CONTEXTS))),
+)
 
 
 def asset_at(path: str) -> Asset | None:
-    """The asset that the game would find by this file, with no more than its path tells."""
-    for kind, pattern in _FOUND_BY.items():
-        if found := re.fullmatch(pattern, path):
-            half, namespace, asset_id = found.groups()
-            by_half = next(each for each in GENERATIONS.values() if each.item_half == half)
-            generation = by_half if kind is Kind.ITEM else CLASSIC_GENERATION
+    """The asset that is found by this file, with no more than its path tells."""
+    for kind, generation, pattern in _FOUND_BY:
+        if found := pattern.fullmatch(path):
             return Asset(
-                kind, asset_id, namespace=namespace, generation=generation, file=path, shipped=True, has_model=False
+                kind, found[2], namespace=found[1], generation=generation, file=path, shipped=True, has_model=False
             )
     return None
 
@@ -46,9 +50,11 @@ def asset_at(path: str) -> Asset | None:
 def read_asset(asset: Asset, shelf: Shelf) -> Asset:
     """Fill in what `asset_at` gave. Raises TiedUpError if its definition cannot be read; the rest is remarks."""
     shelf.taken.add(asset.file)
-    if asset.kind is Kind.CONTEXT:
+    if asset.kind is Kind.CONTEXT and asset.generation.clips_in_glb:
         asset = _with_glb(asset, asset.file, shelf)
         return replace(asset, generation=generation_of(asset.rig))
+    if asset.kind is Kind.CONTEXT:
+        return context_from_clip(asset, shelf)
     asset = replace(asset, definition=jsonfile.parse_object(shelf.files[asset.file], asset.file))
     if asset.kind is Kind.FURNITURE:
         asset = replace(asset, generation=stated_generation(asset.definition))

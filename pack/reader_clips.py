@@ -1,21 +1,21 @@
 """The clips of a finished biped pack, which are files of their own, and the whole rig that they play on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..formats.efjson import read_clip
 from ..formats.glb_clips import frame_rate
 from ..model import layout
 from ..model.asset import Asset, Kind
 from ..model.bindings import ONE_SHOTS, OVERLAY, bindings, conventional_name
-from ..model.clip_ids import clip_ids
-from ..model.clip_names import renumbered
+from ..model.clip_ids import clip_ids, name_in_id
+from ..model.clip_names import SCOPED_ITEM_CLIPS, SEAT_CLIPS, renumbered
 from ..model.errors import TiedUpError
 from ..model.locations import Location
 from ..model.problems import Remark
 from ..model.rig import Clip, Rig
 from ..model.skeleton import parents_first
-from ..model.standards import BIPED
+from ..model.standards import BIPED, PLAYER_ARMATURE
 from ..model.transforms import invert
 from ..validation.packs import unreadable
 from ..validation.rigs import misspelt_bones
@@ -38,8 +38,14 @@ def with_clip_files(asset: Asset, shelf: Shelf) -> Asset:
 
     def loaded(rig: Rig, uses: dict[Location, _Use]) -> Rig:
         rig = filled_out(rig)
-        uses = uses | {each: _Use() for each in _own_clips(asset, rig, shelf) if each not in uses}
-        clips = list(_read_clips(uses, rig, shelf, remarks))
+        own = list(_own_clips(asset, rig, shelf))
+        uses = uses | {each: _Use() for each in own if each not in uses}
+        clips = [
+            replace(clip, name=_name(location, uses[location], location in own))
+            for location, clip in _read_clips(uses, rig, shelf, remarks)
+        ]
+        if not clips and asset.kind is Kind.FURNITURE:  # the GLB's Idle is then all that shows how the seat is used
+            return rig
         names = renumbered([clip.name for clip in clips])
         return replace(rig, clips=tuple(replace(clip, name=name) for clip, name in zip(clips, names, strict=True)))
 
@@ -48,6 +54,16 @@ def with_clip_files(asset: Asset, shelf: Shelf) -> Asset:
     else:
         asset = replace(asset, rig=loaded(asset.rig, _item_uses(asset)))
     return replace(asset, remarks=(*asset.remarks, *remarks))
+
+
+def context_from_clip(context: Asset, shelf: Shelf) -> Asset:
+    """The biped has no GLB for a context, so an export writes just its clip."""
+    situation = context.id.rpartition("_")[2].capitalize()
+    name = situation if situation in SCOPED_ITEM_CLIPS else "Crawl"
+    clip = read_clip(shelf.files[context.file], BIPED.skeleton, name, context.file)
+    clips = (replace(clip, source=name, fps=frame_rate(clip.times)),)
+    rig = Rig(PLAYER_ARMATURE, BIPED.skeleton, clips, source=PLAYER_ARMATURE)
+    return replace(context, rig=rig, has_model=True)
 
 
 def filled_out(rig: Rig) -> Rig:
@@ -87,6 +103,14 @@ def _seat_uses(furniture: Asset, seat: Rig) -> dict[Location, _Use]:
     return {location: _Use(f"The sit_animation of {seat.seat_id}", ["IDLE"]) for location in locations if location}
 
 
+def _name(location: Location, use: _Use, is_own: bool) -> str:
+    """An id that an export made spells the name that the artist gave."""
+    spelt = name_in_id(str(location))
+    if is_own and spelt.base in (*SCOPED_ITEM_CLIPS, *SEAT_CLIPS):
+        return str(spelt)
+    return conventional_name(str(location), use.motions, use.full_body)
+
+
 def _own_clips(asset: Asset, rig: Rig, shelf: Shelf) -> Iterator[Location]:
     """The files in the folder where an export puts this rig's clips, bound to a motion or not."""
     probe = replace(rig, clips=(Clip("probe"),))
@@ -98,7 +122,9 @@ def _own_clips(asset: Asset, rig: Rig, shelf: Shelf) -> Iterator[Location]:
     return filter(None, (location_in(f"{folder}{stem}") for stem in stems))
 
 
-def _read_clips(uses: dict[Location, _Use], rig: Rig, shelf: Shelf, remarks: list[Remark]) -> Iterator[Clip]:
+def _read_clips(
+    uses: dict[Location, _Use], rig: Rig, shelf: Shelf, remarks: list[Remark]
+) -> Iterator[tuple[Location, Clip]]:
     complete = all(name in rig.skeleton for name in BIPED.skeleton.names)
     skeleton = rig.as_player.skeleton if complete else BIPED.skeleton
     for location, use in uses.items():
@@ -108,10 +134,9 @@ def _read_clips(uses: dict[Location, _Use], rig: Rig, shelf: Shelf, remarks: lis
                 remarks.append(shelf.missing(use.where, location, path, "nothing plays there"))
             continue
         shelf.taken.add(path)
-        name = conventional_name(str(location), use.motions, use.full_body)
         try:
-            clip = read_clip(shelf.files[path], skeleton, name, path)
+            clip = read_clip(shelf.files[path], skeleton, "", path)
         except TiedUpError as error:
             remarks.append(shelf.lose(unreadable(error, "pack.json")))
         else:
-            yield replace(clip, source=str(location), fps=frame_rate(clip.times))
+            yield location, replace(clip, source=str(location), fps=frame_rate(clip.times))
