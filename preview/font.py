@@ -20,7 +20,7 @@ hpljhhh ehhhhhe uhhhugg ehhhhhe3 uhhhuih fgge11u v444444 hhhhhhe hhhaaa4 hhhllla
 009999716 00f168f 3224223 11111111 6221226 0005a
 """
 _FOLDED = str.maketrans(
-    dict(zip("ØøŁłĐđÐðı×–—‘’“”«»", "OoLlDdDdix--''\"\"\"\"", strict=True))
+    dict(zip("ØøŁłĐđÐðı×–—‘’“”«»", 'OoLlDdDdix--\'\'""""', strict=True))
     | {"ß": "ss", "Æ": "AE", "æ": "ae", "Œ": "OE", "œ": "oe", "Þ": "Th", "þ": "th"}
 )
 

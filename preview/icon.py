@@ -5,35 +5,39 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.asset import Asset, Kind
-from ..model.clip_names import playing
+from ..model.clip_names import IDLE, playing
 from ..model.mesh import Mesh
-from ..model.transforms import PIXEL, Array
+from ..model.rig import Clip
+from ..model.transforms import Array
 from .camera import Camera, View
 from .posing import frame_of, posed
 from .raster import render, tints_of
 from .sprite import FINE, SIDE, sketch, sprite
 
 _VIEWS = {
-    View(-30, 30): 1.0,
-    View(-20, 50): 0.7,
-    View(-15, 40, 40): 0.6,
-    View(-15, 20, -40): 0.5,
-    View(-60, 25): 0.5,
+    View(-22, 18): 1.0,
+    View(-22, 36): 0.85,
+    View(-45, 45): 0.68,
+    View(-10, 32, 35): 0.7,
+    View(-22, 18, -40): 0.55,
+    View(-65, 20): 0.42,
+    View(-135, 30): 0.55,
 }
-"""Each with how much it is preferred: the usual one, then those for what is flat, wide, tall or deep."""
+"""Each with how much it is preferred: the usual one, then those for what is flat, wide, tall, deep or tipped back."""
 _VIEWS_BEHIND = {replace(view, yaw=view.yaw + 180): preference for view, preference in _VIEWS.items()}
-_WIDEST_GAP = 0.12
+_SQUARE_ENOUGH = 0.8
+_WIDEST_GAP = 0.06
 """Between two pieces, as a share of the length that the pieces take up."""
 _FEWEST_PIXELS = 12
 
 
 def draw_icon(asset: Asset) -> Array:
     """(16, 16, 4) bytes, top row first, of an asset with a mesh. Alpha is 0 or 255, and never 0 everywhere."""
-    idle = playing("STAND", asset.rig.clip_names)
-    mesh = posed(asset.mesh, asset.rig.skeleton, frame_of(asset.rig.clip(idle[0])) if idle else {})
+    mesh = posed(asset.mesh, asset.rig.skeleton, frame_of(_clip_in_use(asset)))
     points = np.ascontiguousarray(mesh.positions.T).round(6)
-    points = np.where(mesh.used, points, points[:, mesh.triangles[0, :1]])  # loose vertices must not widen the frame
-    on_the_back = asset.kind is Kind.ITEM and points[1].max() < PIXEL
+    wanted = mesh.used & np.isfinite(points).all(0)
+    points = np.where(wanted, points, np.nan_to_num(points[:, wanted.argmax(), None]))  # strays widen no frame
+    on_the_back = asset.kind is Kind.ITEM and asset.mesh.positions[:, 1].max() < 0
     mesh = replace(mesh, positions=_drawn_together(points, mesh.triangles).T)
     view = _best_view(mesh, _VIEWS_BEHIND if on_the_back else _VIEWS)
     camera = Camera.framing(mesh.positions, view, (SIDE * FINE, SIDE * FINE))
@@ -41,6 +45,12 @@ def draw_icon(asset: Asset) -> Array:
     if np.count_nonzero(icon[..., 3]) < _FEWEST_PIXELS:  # a hair, or a texture that is all holes
         return sketch(camera.to_pixels(mesh.positions)[:2, mesh.triangles])
     return icon
+
+
+def _clip_in_use(asset: Asset) -> Clip | None:
+    """An item is shaped for its Idle, and furniture is neatest with its clasps shut."""
+    names = ["Occupied", IDLE] if asset.kind is Kind.FURNITURE else playing("STAND", asset.rig.clip_names)
+    return next(filter(None, map(asset.rig.clip, names)), None)
 
 
 def _drawn_together(points: Array, triangles: Array) -> Array:
@@ -59,10 +69,10 @@ def _drawn_together(points: Array, triangles: Array) -> Array:
 
 
 def _best_view(mesh: Mesh, preferences: dict[View, float]) -> View:
-    """The view in which the mesh's surface is largest once it is framed."""
+    """The view that fills the square best, and does not show a flat mesh edge on."""
     points, axes = mesh.positions.T, np.array([view.axes for view in preferences])
     a, b, c = points.take(mesh.triangles.T, 1).swapaxes(0, 1)
     areas = np.abs(axes[:, 2] @ np.cross(b - a, c - a, axis=0)).sum(1)
-    sides = np.ptp(axes[:, :2].reshape(-1, 3) @ points, axis=1).reshape(-1, 2).max(1)
-    scores = areas / np.where(sides > 0, sides, 1) ** 2 * list(preferences.values())
+    short, long = np.sort(np.ptp(axes[:, :2].reshape(-1, 3) @ points, axis=1).reshape(-1, 2)).T + 1e-9
+    scores = np.minimum(short / long, _SQUARE_ENOUGH) * np.sqrt(areas) / long * list(preferences.values())
     return list(preferences)[scores.round(4).argmax()]

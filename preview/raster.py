@@ -58,15 +58,18 @@ def render(mesh: Mesh, tints: Tints, camera: Camera) -> Picture:
     def solid(triangles: Array, shares: Array) -> Array:
         return texels(triangles, shares)[:, 3] >= _LEAST_ALPHA
 
-    has_holes = any(texture[..., 3].min() < _LEAST_ALPHA for texture in textures)
     points = camera.to_pixels(mesh.positions)
-    hits = nearest(points, mesh.triangles, camera.size, solid if has_holes else None)
+    hits = nearest(points, mesh.triangles, camera.size)
+    lit = texels(hits.triangles, hits.shares)
+    if (lit[:, 3] < _LEAST_ALPHA).any():  # only a mesh that shows a hole pays for sampling what is hidden too
+        hits = nearest(points, mesh.triangles, camera.size, solid)
+        lit = texels(hits.triangles, hits.shares)
 
     shown, of_hit = _distinct(hits.triangles, len(mesh.triangles))
     tint_of = np.array([_tint(material, tints) for material in mesh.materials]).reshape(-1, 3)
     factors = tint_of[mesh.material_indices[shown]] * _brightness(points, mesh.triangles[shown])[:, None]
-    lit = texels(hits.triangles, hits.shares)
-    lit[:, :3] = (lit[:, :3] * np.rint(factors * 256).astype(np.uint16).take(of_hit, 0)) >> 8
+    factors = np.rint(np.column_stack([factors, np.ones(len(shown))]) * 256).astype(np.uint16)
+    lit = (lit * factors.take(of_hit, 0) >> 8).astype(np.uint8)
     lit[:, 3] = 255
 
     width, height = camera.size
@@ -101,13 +104,13 @@ def _sample(mesh: Mesh, textures: Sequence[Array], triangles: Array, shares: Arr
         uv = corners[:, 0] * shares[0] + corners[:, 1] * shares[1] + corners[:, 2] * shares[2]
         u, v = np.rint(uv * 2**20).astype(np.int64) * np.isfinite(uv) & (2**20 - 1)
     materials = mesh.material_indices.take(triangles)
-    found = np.zeros((len(triangles), 4), np.uint8)
+    found = np.zeros(len(triangles), np.uint32)
     for index in np.flatnonzero(np.bincount(materials)):
         height, width, _ = textures[index].shape
         chosen = np.flatnonzero(materials == index)
         places = (height - 1 - (v[chosen] * height >> 20)) * width + (u[chosen] * width >> 20)
-        found[chosen] = textures[index].reshape(-1, 4).take(places, 0)
-    return found
+        found[chosen] = textures[index].reshape(-1, 4).take(places, 0).view(np.uint32)[:, 0]
+    return found[:, None].view(np.uint8)
 
 
 def _brightness(points: Array, triangles: Array) -> Array:

@@ -9,8 +9,9 @@ SIDE = 16
 FINE = 4
 """Samples along each side of a pixel."""
 
-_LEAST_COVER = 6
+_LEAST_COVER = 7
 """Of a pixel's 16 samples. Under half, so that a chain stays whole."""
+_ALIKE = 90
 _BRIGHT = 190
 _MOST_GAIN = 1.7
 _SKETCH_COLOUR = (90, 90, 96, 255)
@@ -25,13 +26,14 @@ def sprite(picture: Picture) -> Array:
     if not solid.any():
         return np.zeros((SIDE, SIDE, 4), np.uint8)
 
-    # The mean of two colours is mud, so each pixel takes its most typical sample.
+    # The mean of two colours is mud, so each pixel keeps to the samples that are like its most typical one.
     unlikeness = np.abs(samples[:3] * cover - samples[:3].sum(1, keepdims=True)).sum(0)
     typical = np.where(hit, unlikeness, 2**30).argmin(0)[None]
-    colours = np.take_along_axis(samples[:3], typical[None], 1)[:, 0]
+    alike = hit & (np.abs(samples - np.take_along_axis(samples, typical[None], 1)).sum(0) < _ALIKE)
+    colours = (samples[:3] * alike).sum(1) / np.maximum(alike.sum(0), 1)
     depth = np.where(solid, np.take_along_axis(depths, typical, 0)[0], np.inf)
 
-    light = _relief(depth / FINE, solid)
+    light = _relief(depth / FINE)
     brightest = np.sort(colours.max(0)[solid])[solid.sum() * 9 // 10]
     gain = np.clip(_BRIGHT / max(brightest, 1), 1, _MOST_GAIN)
     lit = np.minimum(colours * light * gain + 0.5, 255)
@@ -54,12 +56,13 @@ def _by_pixel(fine: Array) -> Array:
     return fine.reshape(SIDE, FINE, SIDE, FINE, -1).transpose(4, 1, 3, 0, 2).reshape(-1, FINE * FINE, SIDE, SIDE)
 
 
-def _relief(depth: Array, solid: Array) -> Array:
+def _relief(depth: Array) -> Array:
     """(SIDE, SIDE) factors that stand in for an artist's outline and shadows. `depth` is in the sprite's pixels."""
     around = np.full((SIDE + 2, SIDE + 2), np.inf)
     around[1:-1, 1:-1] = depth
     neighbours = np.array([around[:-2, 1:-1], around[1:-1, :-2], around[2:, 1:-1], around[1:-1, 2:]])
     above, left, below, right = np.isinf(neighbours)
     thin = (above & below) | (left & right)
-    overhung = neighbours.min(0) < depth - 3
-    return np.select([thin, below | right, overhung, above | left], [0.75, 0.5, 0.6, 0.72], 1.05)
+    overhung = neighbours.min(0) < depth - 2.5
+    farness = np.minimum(depth - depth.min(), SIDE) / SIDE
+    return np.select([thin, below | right, overhung, above | left], [0.7, 0.55, 0.62, 0.85], 1) * (1.1 - 0.3 * farness)
