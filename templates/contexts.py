@@ -8,14 +8,10 @@ from ..model.asset import Asset, Kind
 from ..model.clip_names import CONTEXTS
 from ..model.errors import TiedUpError
 from ..model.names import near_miss
-from ..model.rig import Clip, Rig
-from ..model.standards import CLASSIC, PLAYER_ARMATURE
-from .cycles import crouched, gait, held, looped, struggle
+from ..model.rig import Clip
+from .cycles import crouched, gait, struggle
+from .keys import held, looped, player
 from .poses import POSES, Changes, grounded, limb, on_all_fours, sides, turned
-
-
-def player(*clips: Clip) -> Rig:
-    return Rig(PLAYER_ARMATURE, CLASSIC.skeleton, clips)
 
 
 def _stance(apart: float, sway: float = 0) -> Changes:
@@ -29,7 +25,7 @@ def _swaying(apart: float, sway: float) -> Clip:
 
 
 def _struggling(name: str, pose: Changes) -> Clip:
-    return replace(struggle(player(), held(pose), list(pose), strength=1.3), name=name)
+    return replace(struggle(player(), held(pose), list(pose)), name=name)
 
 
 _SITTING, _KNEELING = POSES["sitting"].changes, POSES["kneeling"].changes

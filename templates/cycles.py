@@ -1,42 +1,21 @@
-"""Clips made from a few poses: struggles and gaits. They run straight from key to key, so they stay easy to edit."""
+"""Generated loops: a struggle about any pose, and a cycle for each gait."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model import limits
-from ..model.clip_names import IDLE
 from ..model.errors import TiedUpError
 from ..model.names import listed
-from ..model.rig import FPS, Clip, Rig
+from ..model.rig import Clip, Rig
 from ..model.standards import is_player
-from ..model.transforms import IDENTITY, Array, apply, axis_angle, blend, compose, invert, unit
+from ..model.transforms import IDENTITY, Array, apply, axis_angle, compose, invert, unit
+from .keys import looped
 from .poses import Changes, grounded, hinged, on_all_fours, sides, turned
 
 _FRAMES_A_TUG = 4
-
-
-def held(changes: Mapping[str, Array], name: str = IDLE) -> Clip:
-    """A clip of one frame."""
-    return Clip(name, tracks={bone: change[None].copy() for bone, change in changes.items()})
-
-
-def keyed(name: str, keys: Mapping[int, Changes]) -> Clip:
-    """A clip through poses, given by their frames from 0. A bone that a pose leaves out is at rest there."""
-    frames = np.arange(max(keys) + 1)
-    bones = dict.fromkeys(bone for pose in keys.values() for bone in pose)
-    tracks = {
-        bone: blend(np.array(list(keys)), np.array([pose.get(bone, IDENTITY) for pose in keys.values()]), frames)
-        for bone in bones
-    }
-    return Clip(name, frames / FPS, tracks)
-
-
-def looped(name: str, poses: Sequence[Changes], frames: int) -> Clip:
-    """A clip that spreads the poses evenly over its length, and ends on the first."""
-    return keyed(name, {i * frames // len(poses): pose for i, pose in enumerate([*poses, poses[0]])})
 
 
 def struggle(rig: Rig, idle: Clip, bones: Sequence[str], strength: float = 1, frames: int = 30, seed: int = 1) -> Clip:
@@ -72,23 +51,23 @@ def _tug(rig: Rig, pose: Changes, side: float, chance: Callable[[], float]) -> d
         return {bone: np.array([2 * either(), 3 * side, 2 * either()]) for bone in rig.skeleton.names}
     own = {classic: bone for classic, bone in rig.standard.counterpart.items() if bone in rig.skeleton}
     turns = {
-        "body": np.array([1.5 * either(), 1.5 * side, 5 * side]),
+        "body": np.array([2 * either(), 2 * side, 8 * side]),
         "torso": np.array([-4 * chance(), 2 * either(), 6 * side]),
-        "head": np.array([6 * either(), 4 * side, -14 * side]),
+        "head": np.array([8 * either(), 6 * side, -20 * side]),
     }
     for name, reach in (("Arm", 1), ("Leg", 0.5)):
         joints = [(f"{each}Upper{name}", f"{each}Lower{name}") for each in ("right", "left")]
         joints = [(upper, lower) for upper, lower in joints if upper in own and lower in own]
         roots = [pose[own[upper]][:3, 3] for upper, _ in joints]
         across = unit(roots[0] - roots[1]) if len(roots) == 2 else IDENTITY[0, :3]
-        heave, flex = 11 * chance(), 3 * either()
+        heave, flex = 22 * chance(), 4 * either()
         for (upper, lower), root in zip(joints, roots, strict=True):
             line = unit(apply(pose[own[lower]], (0, 0.75 * rig.skeleton[own[lower]].length, 0)) - root)
             trunk = pose[own.get("torso", own[upper])][:3, 1]
             away = -1 if np.cross(trunk, across) @ line < -0.01 else 1
             # Both limbs swing about the line that joins their roots, and each rolls about the line to its own wrist
             # or ankle. Neither turn parts what is tied together.
-            turns[upper] = reach * (away * heave * across + 13 * side * line)
+            turns[upper] = reach * (away * heave * across + 20 * side * line)
             turns[lower] = reach * (flex + 2 * either()) * across
     return {own[classic]: turn for classic, turn in turns.items() if classic in own}
 
@@ -133,7 +112,7 @@ def _waddle() -> Clip:
 
 
 def _hop() -> Clip:
-    stages = [(12, 5), (32, 14), (4, 6), (14, 2, 3), (24, 0, 4), (12, 0, 2.5), (8, 2), (24, 9)]
+    stages = [(12, 5), (28, 13), (8, 6), (14, 2, 3), (24, 0, 4), (12, 0, 2.5), (8, 2), (24, 9)]
     return looped("Walk", [crouched(*stage) for stage in stages], 16)
 
 

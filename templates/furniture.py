@@ -14,8 +14,8 @@ from ..model.rig import FPS, Clip, Rig
 from ..model.skeleton import Bone, Skeleton
 from ..model.standards import CLASSIC, FURNITURE_ARMATURE, LIMBS, SEAT_PREFIX
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
-from .contexts import player
-from .cycles import held, keyed, looped, struggle
+from .cycles import struggle
+from .keys import held, keyed, looped, player
 from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT
 from .poses import POSES, Changes, grounded, limb, sides, turned
 from .solids import Solid, box, built, on, paired, placing
@@ -46,7 +46,7 @@ def new_seat(seat_id: str) -> Rig:
 def _straining(pose: Changes, seed: int = 1) -> Clip:
     """A Struggle that is small enough for the wrists and ankles to stay in their holds."""
     bones = CLASSIC.bones(name for name in LIMBS if name != "body")
-    return struggle(player(), held(pose), bones, strength=0.45, seed=seed)
+    return struggle(player(), held(pose), bones, strength=0.3, seed=seed)
 
 
 def _mounting(pose: Changes, ahead: float) -> tuple[Clip, Clip]:
@@ -133,7 +133,8 @@ def cross() -> Asset:
     skinning = CLASSIC.skeleton.skinning(pose)
     wrist = apply(skinning["rightLowerArm"], np.array([6, 0, 14.5]) * PIXEL) / PIXEL + place
     ankle = apply(skinning["rightLowerLeg"], np.array([2, 0, 3]) * PIXEL) / PIXEL + place
-    holds, clasps, hinges, opened = [], [], [], {}
+    holds, clasps, hinges = [], [], []
+    opened: Changes = {}
     for name, centre, angle in (("wrist", wrist, arm_angle), ("ankle", ankle, leg_angle)):
         there, bone = placing(centre, (0, angle, 0)), f"{name}_right"
         hold = [box(IRON, (1, 5, 2), (x, -0.25, 0)) for x in (-2.75, 2.75)] + [box(IRON, (7, 1, 3), (0, -2.75, 0))]

@@ -11,8 +11,8 @@ from ..model.mesh import Mesh
 from ..model.rig import Clip
 from ..model.standards import CLASSIC
 from ..model.transforms import PIXEL, Array, apply
-from .contexts import player
-from .cycles import gait, held, struggle
+from .cycles import gait, struggle
+from .keys import held, player
 from .paints import CANVAS, DYED_CLOTH, DYED_LEATHER, DYED_PADDING, IRON, LOCK, STEEL, STRAP, TINT
 from .poses import POSES, Changes, limb, sides, turned
 from .solids import Solid, band, box, built, carried_to_rest, chain, on, paired
@@ -83,12 +83,12 @@ def ankle_chains() -> Asset:
 
 def collar() -> Asset:
     solids = [
-        band(DYED_LEATHER, (8.5, 6, 2), (0, 0, 22.875), wall=1),
-        box(IRON, (1, 1, 1.5), (0, 3.25, 22.75)),
-        band(STEEL, (2.5, 2.5, 0.5), (0, 3.375, 21.25), _UPRIGHT),
-        *paired([box(STEEL, (0.5, 0.5, 0.5), (x, y, 22.875)) for x, y in ((1.75, 3), (3.25, 3), (3, -3))]),
-        band(STEEL, (2.5, 2.5, 0.5), (0, -3.125, 22.7), _UPRIGHT),
-        box(LOCK, (1.5, 1, 1.5), (0, -3.25, 21)),
+        band(DYED_LEATHER, (8.5, 5.5, 2), (0, 0, 22.875), wall=0.75),
+        box(IRON, (1, 1, 1.5), (0, 2.875, 22.625)),
+        band(STEEL, (2.5, 2.5, 0.5), (0, 3, 21.25), _UPRIGHT),
+        *paired([box(STEEL, (0.5, 0.5, 0.5), (x, y, 22.875)) for x, y in ((1.75, 2.75), (3.25, 2.75), (3, -2.75))]),
+        band(STEEL, (2.5, 2.5, 0.5), (0, -2.875, 22.7), _UPRIGHT),
+        box(LOCK, (1.5, 1, 1.5), (0, -3, 21)),
     ]
     mesh = built({"Collar": on("torso", *solids)}, _DENSITY)
     return _item("collar", mesh, [held({})], "#A83232", regions=["NECK"], pose_priority=5, escape_difficulty=3)

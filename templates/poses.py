@@ -101,7 +101,7 @@ POSES = {
     "wrists_behind": Pose("Wrists Behind", sides(limb("Arm", (-54, 0, 0), (-3.2, -2.1, -4.6)))),
     "wrists_in_front": Pose("Wrists in Front", sides(limb("Arm", (52, 0, 0), (-3.9, 3.2, -3.3)))),
     "arms_crossed": Pose(
-        "Arms Crossed", sides(limb("Arm", (72, 0, 16), (-6, 1.3, 0.5)), limb("Arm", (54, 0, 14), (-6, 1.2, -1.3)))
+        "Arms Crossed", sides(limb("Arm", (66, 0, 10), (-6, 1.4, 0)), limb("Arm", (50, 0, 8), (-6, 1.3, -1.3)))
     ),
     "arms_spread": Pose("Arms Spread", sides(limb("Arm", (0, -90, 0)))),
     "ankles_together": Pose("Ankles Together", sides(hinged("Leg", 6, 12, apart=-0.5))),

@@ -76,9 +76,8 @@ def skin_boxes(slim: bool = False) -> dict[str, SkinBox]:
 
 def reference_body(slim: bool = False) -> Mesh:
     """The figure on the classic bones, with 3-pixel arms if it is slim."""
-    boxes = skin_boxes(slim)
-    material = Material(MATERIAL_NAME, _skin(boxes))
-    return as_part("Alex" if slim else "Steve", [_limb(box, material) for box in boxes.values()])
+    material = Material(MATERIAL_NAME, skin(slim))
+    return as_part("Alex" if slim else "Steve", [_limb(box, material) for box in skin_boxes(slim).values()])
 
 
 def _limb(box: SkinBox, material: Material) -> Mesh:
@@ -107,9 +106,10 @@ def _limb(box: SkinBox, material: Material) -> Mesh:
     return quad_mesh(points + box.origin, quads, uvs, material, {bone: bone_of == bone for bone in box.bones})
 
 
-def _skin(boxes: dict[str, SkinBox]) -> Texture:
+def skin(slim: bool = False) -> Texture:
+    """A plain mannequin, on the base layer alone."""
     letters = np.full((SKIN_SIZE, SKIN_SIZE), " ")
-    for limb, box in boxes.items():
+    for limb, box in skin_boxes(slim).items():
         (width, depth, height), (left, top) = box.size, box.uv
         rows = _ROWS[limb.removeprefix("left").removeprefix("right")]
         own = letters[top : top + depth + height, left : left + 2 * (width + depth)]

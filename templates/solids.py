@@ -76,7 +76,7 @@ def chain(paints: tuple[Paint, Paint], joints: ArrayLike, right_bone: str) -> li
     for number, (start, end) in enumerate(pairwise(points)):
         x, y, z = end - start
         heading = (90 * (1 - number % 2), -np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x)))
-        size = (np.linalg.norm(end - start) + 2 * _WIRE, 1.5, _WIRE)
+        size = (float(np.linalg.norm(end - start)) + 2 * _WIRE, 1.5, _WIRE)
         link = band(paints[number % 2], size, (start + end) / 2, heading, _WIRE)
         share = np.interp(link.points[:, 0], points[[-1, 0], 0], (0, 1))
         links.append(replace(link, weights={right_bone: share, opposite(right_bone): 1 - share}))
@@ -110,7 +110,7 @@ def built(parts: Mapping[str, Sequence[Solid]], density: int) -> Mesh:
 
     `density` is in texels a pixel."""
     solids = [solid for part in parts.values() for solid in part]
-    meshes = {}
+    meshes: dict[Solid, Mesh] = {}
     for name in dict.fromkeys(solid.paint.material for solid in solids):
         own = [solid for solid in solids if solid.paint.material == name]
         texture, uvs = _atlas(own, density)
