@@ -23,6 +23,8 @@ BIPED_KEYS = ("living_motions", *ONE_SHOTS, "equip_sound", "unequip_sound")
 """The keys of `animations` on the biped. Any other maps a classic clip name to a clip."""
 
 _HELD_ITEM_JOINTS = ("Tool_L", "Tool_R")
+_NAMING_MOTIONS = ("IDLE", "WALK", "SNEAK")
+"""Those that have a clip name of their own. The others only borrow a clip."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ def conventional_name(clip_id: str, motions: Iterable[str] = (), full_body: bool
     `sit_animation` counts as an overlay for IDLE. Two clips may get one name."""
     name = name_in_id(clip_id)
     bound = set(motions)
-    chains = [SITUATIONS[situation].chain for motion, situation in SITUATION_OF_MOTION.items() if motion in bound]
+    chains = [SITUATIONS[SITUATION_OF_MOTION[motion]].chain for motion in _NAMING_MOTIONS if motion in bound]
     if chains and name.context not in chains[0]:
         name = replace(name, context=chains[0][0], variant=None)
     if bound:

@@ -47,8 +47,9 @@ def segments(standard: Standard) -> list[tuple[str, str]]:
 
 def shows_facing(skeleton: Skeleton, standard: Standard) -> bool:
     """Whether a skeleton has enough of its bones to tell which way it is turned."""
-    heads = np.array([standard.skeleton[name].head for name in _landmarks(skeleton, standard)])
-    return len(heads) > 2 and np.linalg.matrix_rank(heads - heads[0], 0.01) > 1
+    names = _landmarks(skeleton, standard)
+    both = (np.array([each[name].head for name in names]) for each in (standard.skeleton, skeleton))
+    return len(names) > 2 and all(np.linalg.matrix_rank(heads - heads[0], 1e-3) > 1 for heads in both)
 
 
 def _landmarks(skeleton: Skeleton, standard: Standard) -> list[str]:
@@ -68,7 +69,7 @@ def _figure(skeleton: Skeleton, standard: Standard) -> Array:
     turn = matrix[:3, :3]
     if near(turn, turn.round(), _SAME_TURN):
         turn = turn.round()
-    if size == 0 or 1 / _SAME_RATIO < size < _SAME_RATIO:
+    if 1 / _SAME_RATIO < size < _SAME_RATIO:
         size = 1
     figure = np.eye(4)
     figure[:3, :3] = turn * size

@@ -32,6 +32,9 @@ class Biped(Target):
     generation = BIPED_GENERATION
 
     def adapt(self, asset: Asset) -> Asset:
+        if asset.definition.get("animation_source") and not any(c.parsed.base == IDLE for c in asset.rig.clips):
+            # With its source left out, the item forces no pose; that is a loss to warn of, not an error.
+            asset = replace(asset, rig=replace(asset.rig, clips=(*asset.rig.clips, Clip(IDLE))))
         definition = {key: value for key, value in asset.definition.items() if key not in CLASSIC_ONLY_FIELDS}
         if asset.kind is Kind.ITEM and isinstance(definition.get("animations", "auto"), dict | str):
             definition["animations"] = _animations(asset)
