@@ -34,6 +34,7 @@ ImageLoader = Callable[[Path], Texture]
 
 _PLACEHOLDER_SIDE = 64
 """Also the size that UVs are counted in when neither the file nor an image gives one."""
+_ALIKE = 0.9
 
 
 def load_png(path: Path) -> Texture:
@@ -51,15 +52,13 @@ def import_geometry(
     if kind is Kind.CONTEXT:
         raise TiedUpError("Bedrock geometry can become an item or furniture; a context has no model.")
     notes: list[str] = []
-    around = Surroundings(path.absolute())
-    model = template.without_reference(_read(path, geometry, around, notes), notes)
-    if kind is Kind.FURNITURE:
-        limits.BONES.enforce(len(model.groups), path.name)
-    else:
+    around = Surroundings(path.parent.resolve() / path.name)
+    model = template.without_reference(_read(path, kind, geometry, around, notes), notes)
+    if kind is Kind.ITEM:
         model = wearable.at_rest(model, notes)
     name = model_name(path)
     textures = _textures(model, texture, around, cache(load_image), notes)
-    materials = list(map(Material, distinct_names((slug(name), *model.materials[1:])), textures))
+    materials = list(map(Material, distinct_names(("texture", *model.materials[1:])), textures))
     surface = shapes.surface_of(model, textures)
     if not len(surface.faces):
         notes.append("The model has no faces, so it cannot be exported until it is given some.")
@@ -94,10 +93,10 @@ def player_template() -> tuple[bytes, bytes]:
     return template.write_template(box_uvs, png.size_of(image)), image
 
 
-def _read(path: Path, wanted: str, around: Surroundings, notes: list[str]) -> Geometry:
+def _read(path: Path, kind: Kind, wanted: str, around: Surroundings, notes: list[str]) -> Geometry:
     entries = document.read_entries(read_file(path, limits.JSON_SIZE), path.name)
     line = document.lineage(document.choose(entries, wanted, notes), entries, around.defining)
-    model = read_geometry(line, notes)
+    model = read_geometry(line, notes, becomes_rig=kind is Kind.FURNITURE)
     if line[0].parent:
         lack = f"{line[0].identifier!r} extends {line[0].parent!r}, which is not in {path.name} or the files beside it"
         advice = "Copy the file that defines it into the same folder"
@@ -134,7 +133,22 @@ def _textures(
         )
     elif lacking:
         notes.append(f"No image was found for {listed(map(repr, lacking))}, so the model's texture is used there too.")
-    return [main, *(own.get(name) or main for name in others)]
+    textures = [main, *(own.get(name) or main for name in others)]
+    stills = {texture: _first_frame(texture, model.texture_size) for texture in textures}
+    if any(still is not texture for texture, still in stills.items()):
+        notes.append("The texture is a strip of animation frames, and only the first was kept.")
+    return [stills[texture] for texture in textures]
+
+
+def _first_frame(texture: Texture, declared: tuple[float, float]) -> Texture:
+    """A tall picture may also be one that the UVs stretch over; frames are told by sharing their clear texels."""
+    pixels = png.pixels_of(texture)
+    height, width, _ = pixels.shape
+    frame = width * declared[1] / declared[0] if all(declared) else height
+    if frame >= height or frame % 1 or height % frame:
+        return texture
+    clear = (pixels[..., 3] == 0).reshape(-1, int(frame), width)
+    return Texture(pixels[: int(frame)]) if (clear[1:] == clear[0]).mean() > _ALIKE else texture
 
 
 def _placeholder() -> Texture:

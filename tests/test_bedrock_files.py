@@ -140,12 +140,22 @@ def test_without_a_usable_texture_there_is_a_placeholder(tmp_path):
     assert png.pixels_of(asset.materials[0].texture).shape == (64, 64, 4)
 
 
+def test_an_animated_texture_gives_its_first_frame_and_a_stretched_one_stays_whole(tmp_path):
+    strip = np.repeat(np.array([RED, GREEN, BLUE], np.uint8), 4, 0)[:, None].repeat(4, 1)
+    asset, notes = load(tmp_path, PLAIN, texture=save(tmp_path / "strip.png", png.encode(strip)))
+    assert np.array_equal(png.pixels_of(asset.materials[0].texture), strip[:4])
+    assert "only the first" in notes[0]
+    strip[8:] = 0
+    asset, _ = load(tmp_path, PLAIN, texture=save(tmp_path / "tall.png", png.encode(strip)))
+    assert np.array_equal(png.pixels_of(asset.materials[0].texture), strip)
+
+
 def test_material_instances_become_materials(tmp_path):
     paint(tmp_path / "test.png")
     paint(tmp_path / "glass.png", BLUE)
     faces = {face: {"material_instance": name} for face, name in (("up", "glass"), ("down", "wood"), ("east", "*"))}
     asset, notes = load(tmp_path, model(bone("a", cube(uv=faces))))
-    assert [material.name for material in asset.materials] == ["test", "glass", "wood"]
+    assert [material.name for material in asset.materials] == ["texture", "glass", "wood"]
     assert colours(asset) == [RED, BLUE, RED]
     assert np.allclose(asset.mesh.normals[asset.mesh.material_indices == 1], (0, 0, 1))
     assert "'wood'" in notes[-1]

@@ -98,10 +98,14 @@ class _Draft:
         self.locators |= bone["locators"].members()
 
 
-def read_geometry(line: Sequence[Entry], notes: list[str]) -> Geometry:
+def read_geometry(line: Sequence[Entry], notes: list[str], becomes_rig: bool) -> Geometry:
     """The last of these entries, each of which extends the one before."""
     file = line[-1].bones.file
+    if becomes_rig:
+        limits.BONES.enforce(line[0].bones.count(), file)
     drafts = _merged(line)
+    if becomes_rig:  # with those that the later entries add
+        limits.BONES.enforce(len(drafts), file)
     cubes = sum(each.count() for draft in drafts for each in draft.cube_lists)
     limits.TRIANGLES.enforce(12 * cubes + sum(count_triangles(draft["poly_mesh"]) for draft in drafts), file)
     parents = _parents(drafts, notes)

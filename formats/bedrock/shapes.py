@@ -82,6 +82,6 @@ def locators_of(geometry: Geometry) -> tuple[Locator, ...]:
 
 
 def _in_blender(placements: Array, points: Sequence[Vector]) -> Array:
-    matrices = Y_UP.T @ placements @ compose(np.array(points) * FLIP)
+    matrices: Array = Y_UP.T @ placements @ compose(np.array(points) * FLIP)
     matrices[:, :3, 3] *= PIXEL
     return matrices

@@ -1,7 +1,6 @@
 """Small Bedrock models, and a mesh's corners in the units that such a model is written in."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +9,8 @@ from PIL import Image
 
 from tiedup_blender.model.asset import Kind
 from tiedup_blender.pack.blockbench import import_geometry
-from tiedup_blender.pack.derive import completed
-from tiedup_blender.validation.catalogue import validate
+from tiedup_blender.pack.build import review
+from tiedup_blender.pack.targets import target_for
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 SAMPLES = SHARED / "samples" / "bedrock"
@@ -50,8 +49,7 @@ def load(folder, content, kind=Kind.FURNITURE, **options):
 
 def faults(asset):
     """The rules that an export would warn of or stop at."""
-    findings = validate(replace(asset, definition=completed(asset)))
-    return {finding.rule for finding in findings if finding.severity != "note"}
+    return {finding.rule for finding in review(asset, target_for()) if finding.severity != "note"}
 
 
 def in_file(points):
