@@ -114,7 +114,7 @@ def _folder_entries(root: Path) -> dict[str, _Entry]:
         for child in children:
             path = Path(child.path)
             name = path.relative_to(root).as_posix()
-            if child.is_symlink() and not path.resolve().is_relative_to(inside):
+            if child.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(inside):
                 raise TiedUpError(f"{name} is a link that leads outside {inside.name}. Put a copy in its place.")
             if child.is_dir(follow_symlinks=False):
                 waiting.append(path)
