@@ -18,7 +18,7 @@ from ..model.errors import TiedUpError
 from ..model.generations import BIPED_GENERATION, GENERATIONS, Generation
 from ..model.locations import MOD_NAMESPACE, Location, is_path
 from ..model.skeleton import Skeleton
-from ..model.standards import BIPED, STANDARDS
+from ..model.standards import BIPED, Standard
 from .files import open_files, read_file
 from .mod_facts import ModFacts, Rest
 from .mod_rigs import glb_skeletons, player_rest
@@ -29,8 +29,8 @@ _TEMPLATE_FOLDER = "models/gltf/templates/"
 
 # The mod's files agree with each other, so a few of each kind say as much as all, however large the jar is.
 _MOST_GLBS = 32
-_MOST_CLIPS = 8
-_MOST_BYTES = 16 * limits.MEGABYTE
+_MOST_CLIPS = 5
+_MOST_BYTES = 8 * limits.MEGABYTE
 
 
 def learn(path: str | Path) -> ModFacts:
@@ -135,26 +135,28 @@ def _contents(files: Mapping[str, bytes], names: Iterable[str]) -> Iterator[tupl
 def _rests(files: Mapping[str, bytes], armatures: list[str], glbs: list[str]) -> dict[str, Rest]:
     """The most complete rig of each standard. The game poses its armature file, so that comes before any GLB."""
     rests: dict[str, Rest] = {}
-    for name, skeleton in _skeletons(files, armatures, glbs):
+    settled: set[Standard] = set()
+
+    def consider(skeleton: Skeleton, name: str) -> None:
         if found := player_rest(skeleton, PurePosixPath(name).name):
             standard, rest = found
             if standard.name not in rests or len(rest.guessed) < len(rests[standard.name].guessed):
                 rests[standard.name] = rest
-            if len(rests) == len(STANDARDS) and not any(each.guessed for each in rests.values()):
-                break
-    return rests
+            if not rest.guessed:
+                settled.add(standard)
 
-
-def _skeletons(files: Mapping[str, bytes], armatures: list[str], glbs: list[str]) -> Iterator[tuple[str, Skeleton]]:
     for name, data in _contents(files, sorted(armatures, key=lambda name: PurePosixPath(name).stem != BIPED.name)):
         with suppress(TiedUpError):
-            if b'"hierarchy"' in data and player_rest(skeleton := efjson.read_armature(data), name):
-                yield name, skeleton
-                break
+            if b'"hierarchy"' in data:
+                consider(efjson.read_armature(data), name)
+        if settled:
+            break
     likeliest = sorted(glbs, key=lambda name: (_TEMPLATE_FOLDER not in name, "/furniture/" in name))
     for name, data in _contents(files, likeliest[:_MOST_GLBS]):
         with suppress(TiedUpError):
-            yield from ((name, skeleton) for skeleton in glb_skeletons(Document(data)))
+            for skeleton in glb_skeletons(Document(data), settled):
+                consider(skeleton, name)
+    return rests
 
 
 def _clip_facts(files: Mapping[str, bytes], names: list[str]) -> tuple[Constructor | None, efjson.Format | None]:

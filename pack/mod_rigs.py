@@ -1,6 +1,6 @@
 """The player's rest pose, as the mod's GLBs and armature files have it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,25 +15,21 @@ from .mod_facts import Rest
 from .stance import shows_facing, stance_of
 
 
-def glb_skeletons(document: Document) -> Iterator[Skeleton]:
-    """Each armature in its own space, read from the nodes alone: meshes and pictures would take far longer."""
+def glb_skeletons(document: Document, settled: Container[Standard] = ()) -> Iterator[Skeleton]:
+    """The armatures, less those of `settled` standards, from the nodes alone: meshes would take far longer."""
     tree = Tree(document)
     for armature in sorted(armatures(document, tree), key=lambda each: each.is_seat):
-        standard = standard_of(armature.bones.values()).skeleton
+        standard = standard_of(armature.bones.values())
         # A skin may list only the joints that it uses, with the others beside them as plain nodes.
-        nodes = {
-            tree.names[node]: node for node in reversed(tree.below(armature.bones)) if tree.names[node] in standard
-        }
-        names = {node: name for name, node in nodes.items()}
-        space = Y_UP.T @ invert(tree.matrix(armature.node))
-        yield parents_first(
-            Bone(
-                name,
-                next((names[each] for each in tree.ancestors(node) if each in names), None),
-                compose(*decompose(space @ tree.world[node])[:2]),
+        below = reversed(tree.below(armature.bones))
+        nodes = {tree.names[node]: node for node in below if tree.names[node] in standard.skeleton}
+        if nodes and standard not in settled:
+            names = {node: name for name, node in nodes.items()}
+            rests = compose(*decompose(Y_UP.T @ invert(tree.matrix(armature.node)) @ tree.world[list(names)])[:2])
+            yield parents_first(
+                Bone(name, next((names[each] for each in tree.ancestors(node) if each in names), None), rest)
+                for (node, name), rest in zip(names.items(), rests, strict=True)
             )
-            for name, node in nodes.items()
-        )
 
 
 def player_rest(skeleton: Skeleton, file: str) -> tuple[Standard, Rest] | None:
