@@ -28,13 +28,14 @@ _VIEWS_BEHIND = {replace(view, yaw=view.yaw + 180): preference for view, prefere
 _SQUARE_ENOUGH = 0.8
 _WIDEST_GAP = 0.06
 """Between two pieces, as a share of the length that the pieces take up."""
+_CELLS = 30_000
 _FEWEST_PIXELS = 12
 
 
 def draw_icon(asset: Asset) -> Array:
     """(16, 16, 4) bytes, top row first, of an asset with a mesh. Alpha is 0 or 255, and never 0 everywhere."""
     mesh = posed(asset.mesh, asset.rig.skeleton, frame_of(_clip_in_use(asset)))
-    points = np.ascontiguousarray(mesh.positions.T).round(6)
+    points = np.ascontiguousarray(mesh.positions.T)
     wanted = mesh.used & np.isfinite(points).all(0)
     points = np.where(wanted, points, np.nan_to_num(points[:, wanted.argmax(), None]))  # strays widen no frame
     on_the_back = asset.kind is Kind.ITEM and asset.mesh.positions[:, 1].max() < 0
@@ -55,16 +56,18 @@ def _clip_in_use(asset: Asset) -> Clip | None:
 
 def _drawn_together(points: Array, triangles: Array) -> Array:
     """Points (3, n) with the empty slabs between pieces narrowed along each axis. No piece changes shape."""
-    corners = points.take(triangles.T, 1)
+    step = np.ptp(points, axis=1).max() / _CELLS or 1
+    cells = ((points - points.min(1, keepdims=True)) / step + 0.49).astype(np.int16)  # these sort in linear time
+    corners = cells.take(triangles.T, 1)
     # With starts and ends sorted apart, a slab is empty where one more triangle starts after all before it ended.
-    starts, ends = np.sort(corners.min(1))[:, 1:], np.sort(corners.max(1))[:, :-1]
+    starts, ends = np.sort(corners.min(1), kind="stable")[:, 1:], np.sort(corners.max(1), kind="stable")[:, :-1]
     gaps = np.maximum(starts - ends, 0)
-    excess = gaps - _WIDEST_GAP * (np.ptp(points, axis=1) - gaps.sum(1)).max()
+    excess = gaps - _WIDEST_GAP * (cells.max(1) - gaps.sum(1)).max()
     result = points.copy()
     for axis in range(3):
-        if (wide := excess[axis] > 0).any():
-            shifts = np.cumsum(np.append(0, excess[axis, wide]))
-            result[axis] -= shifts[np.searchsorted(starts[axis, wide], points[axis], "right")]
+        if (wide := excess[axis] > 1).any():
+            shifts = np.cumsum(np.append(0, excess[axis, wide])) * step
+            result[axis] -= shifts[np.searchsorted(starts[axis, wide], cells[axis], "right")]
     return result
 
 

@@ -16,7 +16,7 @@ from ..model.names import listed
 from ..model.regions import in_order, limbs_of
 from ..model.rig import FPS, Clip, Rig
 from ..model.standards import LIMBS
-from ..model.transforms import blend
+from ..model.transforms import Array, blend
 from ..pack.retarget import retarget_rig
 from ..templates.starters import new_context
 
@@ -79,7 +79,7 @@ class Outcome:
         duration = max((clip.duration for clip in clips), default=0)
         limits.FRAMES.enforce(duration * FPS, "The preview")
         steps = round(duration * FPS)
-        tracks = {}
+        tracks: dict[str, Array] = {}
         for clip in clips:
             laps = np.linspace(0, round(duration / clip.duration) if clip.duration else 0, steps + 1)
             times = (laps - np.maximum(np.ceil(laps) - 1, 0)) * clip.duration

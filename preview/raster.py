@@ -99,10 +99,9 @@ def _tint(material: Material, tints: Tints) -> Array:
 
 def _sample(mesh: Mesh, textures: Sequence[Array], triangles: Array, shares: Array) -> Array:
     """(n, 4) bytes: the texel at a point of each of n triangles. Textures repeat."""
-    corners = mesh.uvs.take(triangles, 0).T
-    with np.errstate(invalid="ignore"):
-        uv = corners[:, 0] * shares[0] + corners[:, 1] * shares[1] + corners[:, 2] * shares[2]
-        u, v = np.rint(uv * 2**20).astype(np.int64) * np.isfinite(uv) & (2**20 - 1)
+    uv = np.einsum("nci,cn->in", mesh.uvs.take(triangles, 0), shares, order="C")
+    with np.errstate(invalid="ignore"):  # a UV that is not a number comes out as 0
+        u, v = np.rint(uv * 2**20).astype(np.int64) & (2**20 - 1)
     materials = mesh.material_indices.take(triangles)
     found = np.zeros(len(triangles), np.uint32)
     for index in np.flatnonzero(np.bincount(materials)):

@@ -1,8 +1,9 @@
 """The contact sheet: a card for each asset, with its icon, its tints and a picture of each clip."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -24,7 +25,7 @@ ASSETS = Limit(500, "assets", "a contact sheet")
 _MOST_SHOTS = 600
 _ZOOMS = {120: 80, 300: 48, _MOST_SHOTS: 32}
 """Pixels a block, by how many poses the sheet holds at most."""
-_ASPECT = 1.3
+_LANDSCAPE = 1.4
 
 _PAGE, _CARD, _SLOT = (24, 26, 32), (43, 47, 57), (139, 139, 139)
 _TITLE, _TEXT, _QUIET = (255, 255, 255), (214, 219, 228), (146, 155, 172)
@@ -36,18 +37,32 @@ _MOST_SWATCHES = 4
 @dataclass(frozen=True, eq=False)
 class _Card:
     asset: Asset
-    tiles: list[Array]
-    """The captioned pictures, all of one height."""
-    left_out: int = 0
+    tiles: list[tuple[str, Array]]
+    """Captions, and pictures that are all of one height."""
+    left_out: int
     """How many poses there was no room for."""
+    lines: int = 1
+
+    @property
+    def columns(self) -> int:
+        return -(-len(self.tiles) // self.lines)
+
+    @cached_property
+    def cell(self) -> tuple[int, int]:
+        """The width and height that a tile needs, with its caption and the gap beside it."""
+        return max(picture.shape[1] for _, picture in self.tiles) + _GAP, self.tiles[0][1].shape[0] + _CAPTION
 
     @property
     def width(self) -> int:
-        return max(sum(tile.shape[1] + _GAP for tile in self.tiles) + _GAP, _NARROWEST)
+        return max(self.columns * self.cell[0] + _GAP, _NARROWEST)
 
     @property
     def height(self) -> int:
-        return _HEADER + self.tiles[0].shape[0]
+        return _HEADER + self.lines * self.cell[1]
+
+    def within(self, width: int) -> "_Card":
+        """The card with its tiles on as few lines as a page of this width allows."""
+        return replace(self, lines=-(-len(self.tiles) // max((width - 3 * _GAP) // self.cell[0], 1)))
 
 
 def contact_sheet(assets: Sequence[Asset]) -> Array:
@@ -57,6 +72,7 @@ def contact_sheet(assets: Sequence[Asset]) -> Array:
         sheet = filled(_NARROWEST, _HEADER, _PAGE)
         paste(sheet, label("There are no assets to show.", _TEXT, _NARROWEST), 3 * _GAP, 3 * _GAP)
         return sheet
+    assets = [asset for kind in Kind for asset in assets if asset.kind is kind]
     counts = np.array([shot_count(asset) for asset in assets])
     most = next(each for each in range(_MOST_SHOTS, 0, -1) if counts.clip(max=each).sum() <= _MOST_SHOTS)
     zoom = next(zoom for fitting, zoom in _ZOOMS.items() if counts.clip(max=most).sum() <= fitting)
@@ -69,78 +85,69 @@ def contact_sheet(assets: Sequence[Asset]) -> Array:
         return _page(_tidiest_rows(cards))
 
 
-def _tiles(asset: Asset, contexts: Sequence[Asset], most: int, zoom: int) -> list[Array]:
+def _tiles(asset: Asset, contexts: Sequence[Asset], most: int, zoom: int) -> list[tuple[str, Array]]:
     taken = list(islice(shots(asset, contexts), most))
     stage = Stage.holding([shot.mesh for shot in taken], zoom)
-    tiles = []
-    for shot in taken:
-        picture = stage.picture(shot.mesh, tints_of(asset))
-        caption = filled(picture.shape[1], _CAPTION, _CARD)
-        paste(caption, label(shot.label, _TEXT, picture.shape[1]), 0, 7)
-        tiles.append(np.vstack([picture, caption]))
-    return tiles
+    return [(shot.label, stage.picture(shot.mesh, tints_of(asset))) for shot in taken]
 
 
 def _tidiest_rows(cards: list[_Card]) -> list[list[_Card]]:
-    """The layout, among those of a landscape shape, that leaves the least of the page empty."""
-    height = cards[0].height
-    ideal = np.sqrt(sum(card.width for card in cards) * height * _ASPECT)
-    layouts = [_rows(cards, int(ideal * percent / 100)) for percent in range(90, 150, 2)]
-    return min(layouts, key=lambda rows: len(rows) * max(map(_row_width, rows)))
+    """The layout that fits the smallest landscape page."""
+
+    def area(rows: list[list[_Card]]) -> float:
+        width, height = _page_size(rows)
+        return max(width, height * _LANDSCAPE) * height
+
+    square = np.sqrt(sum(card.width * card.height for card in cards))
+    layouts = [_rows(cards, int(square * percent / 100)) for percent in range(105, 150, 3)]
+    return min(layouts, key=area)
 
 
 def _rows(cards: list[_Card], width: int) -> list[list[_Card]]:
-    """Each card goes in the first row with room for it. One that is wider than the page is cut in several."""
+    """Each card goes in the first row of its own height that has room for it."""
     rows: list[list[_Card]] = []
-    for card in (piece for whole in cards for piece in _cut(whole, width)):
-        start = next((i for i in reversed(range(len(rows))) if any(c.asset is card.asset for c in rows[i])), -1) + 1
-        row = next((row for row in rows[start:] if _row_width([*row, card]) <= width), None)
-        if row is None:
-            rows.append([card])
-        else:
+    for card in (each.within(width) for each in cards):
+        fitting = (row for row in rows if row[0].lines == card.lines and _row_width([*row, card]) <= width)
+        if row := next(fitting, None):
             row.append(card)
+        else:
+            rows.append([card])
     return rows
-
-
-def _cut(card: _Card, width: int) -> Iterator[_Card]:
-    tiles: list[Array] = []
-    for tile in card.tiles:
-        if tiles and _row_width([replace(card, tiles=[*tiles, tile])]) > width:
-            yield replace(card, tiles=tiles)
-            tiles = []
-        tiles.append(tile)
-    yield replace(card, tiles=tiles)
 
 
 def _row_width(row: list[_Card]) -> int:
     return sum(card.width + _GAP for card in row) + _GAP
 
 
+def _page_size(rows: list[list[_Card]]) -> tuple[int, int]:
+    return max(map(_row_width, rows)), sum(row[0].height + _GAP for row in rows) + _GAP
+
+
 def _page(rows: list[list[_Card]]) -> Array:
-    width, pitch = max(map(_row_width, rows)), rows[0][0].height + _GAP
-    page = filled(width, len(rows) * pitch + _GAP, _PAGE)
-    for number, row in enumerate(rows):
-        left, top = _GAP, _GAP + number * pitch
-        for card, spare in zip(row, _shared_out(width - _row_width(row), len(row)), strict=True):
-            _draw_card(page[top : top + card.height, left : left + card.width + spare], card)
-            left += card.width + spare + _GAP
+    page = filled(*_page_size(rows), _PAGE)
+    top = _GAP
+    for row in rows:
+        left, spare = _GAP, page.shape[1] - _row_width(row)
+        for index, card in enumerate(row):
+            width = card.width + (spare + index) // len(row)
+            page[top : top + card.height, left : left + width] = _drawn(card, width)
+            left += width + _GAP
+        top += row[0].height + _GAP
     return page
 
 
-def _shared_out(amount: int, among: int) -> list[int]:
-    return [(amount + index) // among for index in range(among)]
-
-
-def _draw_card(place: Array, card: _Card) -> None:
-    place[:] = (*_CARD, 255)
+def _drawn(card: _Card, width: int) -> Array:
+    place = filled(width, card.height, _CARD)
     _draw_header(place, card)
-    left = _GAP
-    spare = place.shape[1] - _GAP - sum(tile.shape[1] + _GAP for tile in card.tiles)
-    for tile, extra in zip(card.tiles, _shared_out(spare, len(card.tiles)), strict=True):
-        stage = np.pad(tile[:-_CAPTION], ((0, 0), (extra // 2, extra - extra // 2), (0, 0)), "edge")
-        place[_HEADER:-_CAPTION, left : left + stage.shape[1]] = stage
-        place[-_CAPTION:, left : left + tile.shape[1]] = tile[-_CAPTION:]
-        left += stage.shape[1] + _GAP
+    inner = (width - _GAP) // card.columns - _GAP
+    for index, (caption, picture) in enumerate(card.tiles):
+        line, column = divmod(index, card.columns)
+        left, top = _GAP + column * (inner + _GAP), _HEADER + line * card.cell[1]
+        bottom, spare = top + len(picture), inner - picture.shape[1]
+        sides = (spare // 2, spare - spare // 2)
+        place[top:bottom, left : left + inner] = np.pad(picture, ((0, 0), sides, (0, 0)), "edge")
+        paste(place, label(caption, _TEXT, inner), left, bottom + 6)
+    return place
 
 
 def _draw_header(place: Array, card: _Card) -> None:

@@ -13,7 +13,7 @@ from .raster import Picture, Tints, drawable_points, render
 
 _WALL, _FLOOR = (226, 230, 236), (198, 204, 214)
 # In blocks, at the scale that a player is drawn. The widest is for the three views together.
-_TALLEST, _WIDEST, _NARROWEST, _MARGIN = 2.15, 3.7, 0.5, 0.1
+_TALLEST, _WIDEST, _NARROWEST, _MARGIN = 2.15, 7.0, 0.5, 0.12
 _STEP = 0.15
 """A change of depth past which two surfaces get a line between them, in blocks."""
 
