@@ -37,7 +37,8 @@ class MeshReader:
         parts: dict[str, Mesh] = {}
         for node, primitives in faces.items():
             if primitives:
-                name = unused(mesh_name(self.document, node), parts)
+                name = mesh_name(self.document, node)
+                name = unused(f"{name}_{len(parts) + 1}", parts) if name in parts else name
                 parts[name] = self._part(name, node, primitives)
         return join(list(parts.values()))
 

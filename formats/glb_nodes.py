@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -132,10 +133,15 @@ def named(name: str, node: int | None, bones: Iterable[int], tree: Tree) -> Arma
 
 def _bones_of(skin: list[int], tree: Tree, joints: set[int]) -> tuple[int | None, list[int]]:
     """The node that holds a skin, and its joints with the nodes that lie between them and it."""
-    shared = list(tree.ancestors(skin[0]))
+    line = list(tree.ancestors(skin[0]))
+    meets = {node: height for height, node in enumerate(line)}  # where each node's own line joins that one
+    highest = 0
     for joint in skin[1:]:
-        above = set(tree.ancestors(joint))
-        shared = [node for node in shared if node in above]
+        passed = list(takewhile(lambda node: node not in meets, tree.ancestors(joint)))
+        height = meets.get(tree.parents.get(passed[-1] if passed else joint, -1), len(line))
+        meets.update(dict.fromkeys(passed, height))
+        highest = max(highest, height)
+    shared = line[highest:]
     # A skin may list only the joints that it uses, so what they share can still be a bone.
     holder = next((node for node in shared if node not in joints and tree.names[node] not in _STANDARD_BONES), None)
     bones = dict.fromkeys(skin)

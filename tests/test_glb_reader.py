@@ -196,6 +196,15 @@ def test_bones_without_names_or_with_one_name_stay_apart():
     ]
 
 
+def test_a_skin_of_two_hands_has_the_bones_that_lead_to_them():
+    glb = Handmade(written(assets.item()))
+    names = [node["name"] for node in glb.doc["nodes"]]
+    glb.doc["skins"][0]["joints"] = [names.index(name) for name in ("leftLowerArm", "rightLowerArm")]
+    del glb.doc["nodes"][names.index("Item")]["mesh"]
+    rig = read(glb).rig
+    assert (rig.name, set(rig.skeleton.names)) == ("PlayerArmature", {"body", "torso", *assets.ARMS})
+
+
 def test_a_scaled_rig_whose_nodes_are_not_in_the_bind_pose_moves_as_an_independent_reader_shows():
     glb = Handmade().chain()
     glb.doc["nodes"][0] |= {"scale": [0.5] * 3, "rotation": [0.6, 0, 0, 0.8]}

@@ -106,7 +106,7 @@ def test_the_guides_minimal_pack_draws_no_warning(tmp_path):
         (put(ITEM, b"[" * 70), "pack.unreadable", "64 levels"),
         (cut(GLB), "glb.structure", "truncated"),
         (cut("assets/test/tiedup_contexts/stand_walk.glb"), "glb.structure", "truncated"),
-        (put(ITEM, b'{\r\n"a": 1,\r\n}'), "pack.json", "line 3, column 1"),
+        (put(ITEM, b'{\r\n"a": 1\r\n"b"}'), "pack.json", "line 3, column 1"),
         (cut(LANG), "pack.json", "en_us.json"),
         (cut(ICON), "pack.json", "cuffs_icon.json"),
         (cut(RECIPE), "pack.json", "recipes"),

@@ -8,9 +8,9 @@ from ..model.layout import RECIPE_TYPE
 from ..model.locations import MOD_NAMESPACE, Location, is_location
 from ..model.names import listed
 from ..model.problems import Problem
+from ..model.recipes import SIDE
 from .framework import ERROR, rule
 
-GRID = 3
 _SHAPED = (RECIPE_TYPE, "minecraft:crafting_shaped", "crafting_shaped")
 _SHAPELESS = ("minecraft:crafting_shapeless", "crafting_shapeless")
 _INGREDIENT = 'An ingredient is like {"item": "minecraft:string"} or {"tag": "minecraft:planks"}.'
@@ -40,20 +40,20 @@ def shape_problems(recipe: Json) -> Iterator[Problem]:
         yield from _pattern_problems(recipe.get("pattern"), recipe.get("key"))
     elif kind in _SHAPELESS:
         ingredients = recipe.get("ingredients")
-        if not isinstance(ingredients, list) or not 1 <= len(ingredients) <= GRID * GRID:
-            yield _rejected(f"does not list 1 to {GRID * GRID} ingredients", _INGREDIENT)
+        if not isinstance(ingredients, list) or not 1 <= len(ingredients) <= SIDE * SIDE:
+            yield _rejected(f"does not list 1 to {SIDE * SIDE} ingredients", _INGREDIENT)
         elif not all(map(_is_ingredient, ingredients)):
             yield _rejected("has a malformed ingredient", _INGREDIENT)
 
 
 def _pattern_problems(pattern: object, key: object) -> Iterator[Problem]:
-    rows_hint = f"A pattern is 1 to {GRID} rows of equal length, {GRID} symbols at most; a space is an empty slot."
+    rows_hint = f"A pattern is 1 to {SIDE} rows of equal length, {SIDE} symbols at most; a space is an empty slot."
     if not isinstance(pattern, list) or not all(isinstance(row, str) for row in pattern):
         yield _rejected("has no pattern of rows in quotes", rows_hint)
     elif not "".join(pattern).strip(" "):
         yield _rejected("has an empty pattern", "Put an ingredient in at least one slot.")
-    elif len(pattern) > GRID or max(map(len, pattern)) > GRID:
-        yield _rejected(f"has a pattern larger than the {GRID} × {GRID} grid", rows_hint)
+    elif len(pattern) > SIDE or max(map(len, pattern)) > SIDE:
+        yield _rejected(f"has a pattern larger than the {SIDE} × {SIDE} grid", rows_hint)
     elif len(set(map(len, pattern))) > 1:
         yield _rejected("has rows of different lengths", rows_hint)
     elif not isinstance(key, dict):
