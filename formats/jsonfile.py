@@ -27,12 +27,11 @@ def parse(data: bytes | str, subject: str = "The file") -> Any:
         text = _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
     limits.JSON_DEPTH.enforce(_depth(text), subject)
     try:
-        return json.loads(text, parse_constant=_refuse_constant)
+        return json.loads(text, parse_constant=lambda name: _refuse_constant(text, name))
     except json.JSONDecodeError as error:
-        cause = _cause(text, error)
-        raise FormatError(
-            f"{subject} is not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
-        ) from error
+        where = _explained(text, error)
+        place = f"line {where.lineno}, column {where.colno}"
+        raise FormatError(f"{subject} is not valid JSON at {place}: {where.msg}.") from error
     except ValueError as error:
         raise FormatError(f"{subject} is not valid JSON: {error}.") from error
 
@@ -61,14 +60,19 @@ def _depth(text: str) -> int:
     return int(np.cumsum(np.where(steps == ord("{"), 1, -1)).max(initial=0))
 
 
-def _cause(text: str, error: json.JSONDecodeError) -> str:
-    here = text[error.pos : error.pos + 1]
-    if here in ("}", "]") and text[: error.pos].rstrip().endswith(","):
-        return "a comma after the last entry"
-    if here in ("'", "“", "”", "‘", "’"):
-        return 'quotes must be plain double ones (")'
-    return error.msg.removesuffix(" at").lower()
+def _explained(text: str, error: json.JSONDecodeError) -> json.JSONDecodeError:
+    """In an artist's words, and at the same place in every Python."""
+    before, after = text[: error.pos].rstrip(), text[error.pos :]
+    at_comma = len(before) - 1 if before.endswith(",") else error.pos
+    if re.match(r",\s*[}\]]", text[at_comma:]):
+        return json.JSONDecodeError("a comma after the last entry", text, at_comma)
+    if after.startswith(("'", "“", "”", "‘", "’")):
+        return json.JSONDecodeError('quotes must be plain double ones (")', text, error.pos)
+    if after.startswith("```"):
+        return json.JSONDecodeError("a Markdown fence was pasted with it", text, error.pos)
+    return json.JSONDecodeError(error.msg.removesuffix(" at"), text, error.pos)
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a number that JSON allows")
+def _refuse_constant(text: str, name: str) -> None:
+    place = _STRING_OR_COMMENT.sub(lambda found: " " * len(found[0]), text).index(name)
+    raise json.JSONDecodeError(f"{name} is not a number that JSON allows", text, place)

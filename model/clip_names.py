@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from .names import near_miss
+from .standards import LIMBS
 
 IDLE = "Idle"
 
@@ -40,6 +41,8 @@ SCOPES = {
     "Full": "Also moves limbs that no other item holds, but not the head",
     "FullHead": "Also moves limbs that no other item holds, the head included",
 }
+FREE_LIMBS = {"": (), "Full": tuple(limb for limb in LIMBS if limb != "head"), "FullHead": LIMBS}
+"""By a clip's scope, the limbs that it may move if no item owns them."""
 LOOPS = frozenset({"Struggle", "Walk", "Sneak", "SitStruggle", "KneelStruggle", "Crawl", "Shake"})
 GAITS = frozenset({"Walk", "Sneak", "Crawl"})
 

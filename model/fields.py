@@ -1,5 +1,6 @@
 """The fields of the mod's definitions, stated once for the properties, panels, rules and manual."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -176,6 +177,10 @@ SEAT_FIELDS = (
 
 FURNITURE_REQUIRED = ("id", "display_name", "model", "seats")
 SEAT_REQUIRED = ("id", "armature")
+
+
+def is_seat_id(text: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z0-9_]+", text))
 
 
 def lookup(definition: object, path: str) -> Any:

@@ -28,6 +28,7 @@ from ..model.standards import CLASSIC, FURNITURE_ARMATURE, PLAYER_ARMATURE
 from ..model.transforms import IDENTITY
 from ..templates.reference import reference_body, skin_boxes
 from ..templates.starters import new_seat
+from . import disk
 from .blockbench_files import Surroundings, model_name, read_file
 
 ImageLoader = Callable[[Path], Texture]
@@ -179,3 +180,11 @@ def _as_item(asset: Asset, model: Geometry, surface: Surface, materials: list[Ma
         notes.append(f"The regions proposed are {listed(regions, len(regions))}.")
     definition = asset.definition | {"regions": regions}
     return replace(asset, definition=definition, rig=rig, mesh=mesh, locators=wearable.worn_locators(model))
+
+
+def save_geometry(path: Path, geometry: bytes, image: bytes) -> tuple[Path, Path]:
+    """Write a model, and its texture beside it. A picture by that name may be the artist's source, so it is kept."""
+    texture = path.with_name(f"{model_name(path)}.png")
+    disk.save_with_backup(texture, image)
+    disk.save(path, geometry)
+    return path, texture

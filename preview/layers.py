@@ -10,7 +10,7 @@ import numpy as np
 from ..model import limits
 from ..model.asset import Asset
 from ..model.assumptions import animation_bones_key
-from ..model.clip_names import CONTEXTS, IDLE, SITUATIONS, TEMPLATES, playing
+from ..model.clip_names import CONTEXTS, FREE_LIMBS, IDLE, SITUATIONS, TEMPLATES, playing
 from ..model.fields import MOVEMENT_STYLES, Json, lookup
 from ..model.names import listed
 from ..model.regions import in_order, limbs_of
@@ -19,9 +19,6 @@ from ..model.standards import LIMBS
 from ..model.transforms import Array, blend
 from ..pack.retarget import retarget_rig
 from ..templates.starters import new_context
-
-_FREE_LIMBS = {"": (), "Full": tuple(limb for limb in LIMBS if limb != "head"), "FullHead": LIMBS}
-"""By a clip's scope, the limbs that it may move if no item owns them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +116,7 @@ def layered(plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, seat: Se
     layers = []
     for (item, clip), own in zip(shown, owned, strict=True):
         moved = _movable(item, clip)
-        free = _FREE_LIMBS[clip.parsed.scope] if clip and not seat else ()  # a seat poses every bone
+        free = FREE_LIMBS[clip.parsed.scope] if clip and not seat else ()  # a seat poses every bone
         own += _claim(holders, [limb for limb in free if limb in moved], item)
         layers.append(Layer(item.display_name, item.rig, clip, tuple(limb for limb in moved if limb in own)))
 

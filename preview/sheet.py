@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
+from ..formats import png
 from ..formats.png import pixels_of
 from ..model.asset import Asset, Kind
 from ..model.errors import TiedUpError
@@ -15,6 +17,8 @@ from ..model.limits import Limit
 from ..model.material import from_hex, to_bytes
 from ..model.names import counted
 from ..model.transforms import Array
+from ..pack import disk
+from ..pack.reader import read_path
 from .canvas import filled, label, paste
 from .icon import draw_icon
 from .raster import tints_of
@@ -189,3 +193,12 @@ def _icon(asset: Asset) -> Array | None:
     side = min(pixels.shape[:2])  # an animated sprite is a column of square frames
     picked = np.arange(_ICON) * side // _ICON
     return pixels[np.ix_(picked, picked)]
+
+
+def write_sheet(pack: Path, output: Path) -> None:
+    """Draw what a pack's files hold, or a lone GLB."""
+    contents = read_path(pack)
+    if not contents.assets:
+        cause = contents.findings[0].message if contents.findings else "It has no item, furniture or context."
+        raise TiedUpError(f"There is nothing to draw in {pack}. {cause}")
+    disk.save(output, png.encode(contact_sheet(contents.assets)))

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from ..model import fixes
 from ..model.asset import Asset, Kind
+from ..model.bindings import clip_for
 from ..model.clip_names import (
+    FREE_LIMBS,
     FURNITURE_CLIPS,
     IDLE,
     LOOPS,
@@ -55,6 +57,7 @@ def _strings(value: object) -> Iterator[str]:
 def _oddly_named(asset: Asset) -> Iterator[tuple[Rig, Clip, str | None]]:
     """The clips that the game would never ask for, each with the name that was probably meant."""
     mapped = set(_strings(asset.definition.get("animations")))
+    mapped |= {clip.name for reference in mapped if (clip := clip_for(asset, reference))}
     for rig, clip in _clips(asset) if found_by_name(asset) else ():
         own = SCOPED_ITEM_CLIPS if asset.kind is Kind.ITEM else FURNITURE_CLIPS
         known = own if rig is asset.game_rig else SEAT_CLIPS
@@ -151,12 +154,8 @@ def idle_is_one_frame(item: Asset) -> Iterator[Problem]:
 def clips_keep_to_their_regions(item: Asset) -> Iterator[Problem]:
     owned = limbs_of(item.regions)
     for rig, clip in _clips(item) if found_by_name(item) and item.regions else ():
-        scope = clip.parsed.scope
-        outside = tuple(
-            bone
-            for bone in clip.tracks
-            if (limb := rig.standard.limb_of[bone]) not in owned and (not scope or (scope == "Full" and limb == "head"))
-        )
+        allowed = (*owned, *FREE_LIMBS[clip.parsed.scope])
+        outside = tuple(bone for bone in clip.tracks if rig.standard.limb_of[bone] not in allowed)
         if outside and not rig.forces_no_pose(clip):
             yield Problem(
                 f"{clip.name} drives {listed(outside)}, outside the item's regions. Depending on the mod's build, "

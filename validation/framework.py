@@ -1,5 +1,6 @@
 """How a rule is declared, and what it gives."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from ..model.asset import Asset, Kind
 from ..model.fixes import Fix
 from ..model.generations import GENERATIONS
+from ..model.names import counted
 from ..model.problems import Pointer, Problem, Severity
 
 ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
@@ -96,3 +98,8 @@ def fails(findings: Iterable[Finding], strict: bool = False) -> bool:
 
 def by_severity(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(counts[each], each) for each in Severity if counts[each]) or "no findings"

@@ -1,13 +1,12 @@
 """Rules about furniture and its seats."""
 
-import re
 from collections.abc import Iterator
 
 from ..model import fixes
 from ..model.asset import Asset
 from ..model.body import fitted_hitbox
 from ..model.clip_names import IDLE
-from ..model.fields import DIFFICULTY_CAP, DIFFICULTY_RANGE, MOST_SEATS, SEAT_FIELDS, defaults
+from ..model.fields import DIFFICULTY_CAP, DIFFICULTY_RANGE, MOST_SEATS, SEAT_FIELDS, defaults, is_seat_id
 from ..model.locations import slug
 from ..model.names import unused
 from ..model.problems import Objects, Problem
@@ -16,10 +15,6 @@ from ..model.standards import SEAT_PREFIX
 from .clips import found_by_name, lacks_idle
 from .framework import ERROR, FURNITURE, WARNING, rule
 from .meshes import BROKEN_MESH
-
-
-def _is_seat_id(text: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z0-9_]+", text))
 
 
 def _seat_rigs(asset: Asset) -> list[Rig | None]:
@@ -78,7 +73,7 @@ def seat_ids_match_armatures(asset: Asset) -> Iterator[Problem]:
         seat_id, armature = entry.get("id"), entry.get("armature")
         if not isinstance(seat_id, str) or not isinstance(armature, str):
             continue
-        if not _is_seat_id(seat_id):
+        if not is_seat_id(seat_id):
             fault = "is not just letters, digits and underscores, so the game rejects the furniture"
         elif seat_id in ids[:index]:
             fault = "is used twice, so the game cannot tell those seats apart"
@@ -144,7 +139,7 @@ def locks_have_a_difficulty(asset: Asset) -> Iterator[Problem]:
     "The hitbox is far from the mesh's size",
     kinds=FURNITURE,
     buttons="F",
-    unless=(*BROKEN_MESH, "mesh.off-body"),
+    unless=(*BROKEN_MESH, "mesh.off-body", "definition.field"),
 )
 def hitbox_fits_the_mesh(asset: Asset) -> Iterator[Problem]:
     fitted = fitted_hitbox(asset.mesh)

@@ -19,7 +19,12 @@ from .meshes import BROKEN_MESH
 _GREY_SPREAD = 12
 """How far apart red, green and blue may be, of 255, in a texel that still counts as grey."""
 
-rule("material.image-missing", ERROR, "A material's image, or the icon's, cannot be read", buttons="S")
+rule(
+    "material.image-missing",
+    (ERROR, WARNING),
+    "A material's image, or the icon's, cannot be read; a warning for a finished GLB's that is no PNG",
+    buttons="S",
+)
 rule("material.baked", NOTE, "A material's nodes are baked to a texture")
 
 

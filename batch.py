@@ -1,0 +1,43 @@
+"""The `tiedup` command, run by Blender:
+
+    blender -b [FILE.blend] --python batch.py -- export [PATH...] -o DIR
+
+It works from a built checkout or an installed extension, whether or not that is enabled.
+"""
+
+import importlib
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+PACKAGE = "tiedup_blender"
+
+
+def load_package() -> None:
+    """Whatever the folder is called. The wheels are pure Python, and import from their zips."""
+    sys.path += [str(wheel) for wheel in sorted(ROOT.glob("wheels/*.whl"))]
+    spec = importlib.util.spec_from_file_location(PACKAGE, ROOT / "__init__.py")
+    assert spec
+    assert spec.loader
+    sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[PACKAGE])
+
+
+def run() -> int:
+    load_package()
+    if missing := [name for name in ("numpy", "png", "pygltflib") if not importlib.util.find_spec(name)]:
+        print(f"tiedup: {missing[0]} is missing. Run scripts/build_extension.py to fetch the wheels.", file=sys.stderr)
+        return 2
+    arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
+    if arguments == ["--worker"]:
+        importlib.import_module(f"{PACKAGE}.cli.worker").serve()
+    return int(importlib.import_module(f"{PACKAGE}.cli.main").main(arguments))
+
+
+if __name__ == "__main__":
+    status = run()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)  # Blender would go on to print its farewell after the report

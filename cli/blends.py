@@ -1,0 +1,140 @@
+"""Many `.blend` files to one pack."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from ..model.errors import TiedUpError
+from ..model.names import counted
+from ..model.problems import Severity
+from ..pack.cache import Cache
+from ..pack.extras import EXTRAS_KEY
+from ..pack.options import Options
+from ..pack.output import require_writable, working_folder, write_pack
+from ..pack.source import Source
+from .pool import Job, Pool
+from .report import Report
+
+_POLL_SECONDS = 0.3
+
+
+def given_or_open(paths: Sequence[Path]) -> Sequence[Path]:
+    """With no path, the file that Blender was started on."""
+    opened = getattr(getattr(sys.modules.get("bpy"), "data", None), "filepath", "")
+    if not paths and not opened:
+        raise TiedUpError("Name at least one PATH.")
+    return paths or [Path(opened)]
+
+
+def is_blend(path: Path) -> bool:
+    """Blender's own backups, such as `.blend1`, count if they are asked for by name."""
+    return path.suffix.lower().rstrip("0123456789") == ".blend"
+
+
+def blends_in(folder: Path) -> list[Path]:
+    """At any depth, passing over hidden files and folders, such as the `._` twins that macOS leaves."""
+    found = (path for path in folder.rglob("*") if path.suffix.lower() == ".blend" and path.is_file())
+    return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
+
+
+@dataclass
+class Batch:
+    paths: Sequence[Path]
+    options: Options
+    pool: Pool
+    report: Report
+    watched: list[Path] = field(default_factory=list)
+
+    def export(self, output: Path) -> None:
+        require_writable(output)
+        started = time.perf_counter()
+        cache = Cache(working_folder(output), self.options)
+        blends = self._blends()
+        recalled = {blend: source for blend in blends if (source := cache.recall(blend))}
+        fresh = self._build([blend for blend in blends if blend not in recalled], output)
+        for source in fresh.values():
+            cache.stamp(source)
+        sources = [source for blend in blends if (source := recalled.get(blend) or fresh.get(blend))]
+        self.watched = [Path(path) for source in sources for path in source.inputs]
+        self._report_findings(sources)
+        written = write_pack(output, sources, [path for path in self.paths if path.is_dir()])
+        self.report.findings += written.findings
+        self.report.files += written.files
+        if sources:
+            count = sum(not key.startswith(EXTRAS_KEY) for key in written.keys)
+            self.report.summary.append(
+                f"Exported {counted(count, 'asset')} from {counted(len(blends), 'file')} ({len(recalled)} unchanged) "
+                f"to {output} in {time.perf_counter() - started:.1f} s: {self.report.tally()}."
+            )
+
+    def check(self) -> None:
+        self._report_findings(list(self._build(self._blends(), None).values()))
+
+    def watch(self, output: Path) -> None:
+        """Until Ctrl+C."""
+        with contextlib.suppress(KeyboardInterrupt):
+            while True:
+                before = self._saves()
+                self.export(output)
+                self.report.summary.append("Watching for saves. Ctrl+C stops.")
+                self.report.finish()
+                # A save during the export counts; an input that the export has only now named does not.
+                before = {path: before.get(path, saved) for path, saved in self._saves().items()}
+                while self._saves() == before:
+                    time.sleep(_POLL_SECONDS)
+                time.sleep(_POLL_SECONDS)  # let a save finish
+
+    def _saves(self) -> dict[Path, int]:
+        files = [blend for path in self.paths for blend in (blends_in(path) if path.is_dir() else [path])]
+        for path in (*self.watched, *map(Path, filter(None, [self.options.mod]))):
+            files += [path, *path.rglob("*")] if path.is_dir() else [path]
+        times = {}
+        for file in files:
+            with contextlib.suppress(OSError):
+                times[file] = file.stat().st_mtime_ns
+        return times
+
+    def _blends(self) -> list[Path]:
+        found: dict[Path, Path] = {}
+        for path in self.paths:
+            try:
+                for blend in _blends_at(path):
+                    found.setdefault(blend.resolve(), blend)
+            except TiedUpError as error:
+                self.report.refuse(error, str(path))
+        return list(found.values())
+
+    def _build(self, blends: Sequence[Path], output: Path | None) -> dict[Path, Source]:
+        common = {"output": str(output or ""), "options": asdict(self.options)}
+        jobs = [Job("export_file", str(blend), {"path": str(blend), **common}) for blend in blends]
+        sources = {}
+        for blend, result in zip(blends, self.pool.map(jobs, self.report.progress), strict=True):
+            if isinstance(result, TiedUpError):
+                self.report.refuse(result, str(blend))
+            else:
+                sources[blend] = Source.from_plain(result)
+        return sources
+
+    def _report_findings(self, sources: Sequence[Source]) -> None:
+        """A file with no asset that merely lies in a folder of assets, such as a library, fails nothing."""
+        named = set(map(str, self.paths))
+        some_asset = any(not source.is_empty for source in sources)
+        for source in sources:
+            is_bystander = some_asset and source.is_empty and source.path not in named
+            for each in source.findings:
+                self.report.findings.append(replace(each, severity=Severity.NOTE) if is_bystander else each)
+
+
+def _blends_at(path: Path) -> list[Path]:
+    try:
+        if not path.is_dir():
+            path.open("rb").close()
+            return [path]
+        if blends := blends_in(path):
+            return blends
+    except OSError as error:
+        raise TiedUpError(f"Cannot open {path}: {error.strerror or error}.") from error
+    raise TiedUpError(f"There is no .blend file in {path}.")

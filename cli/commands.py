@@ -1,0 +1,109 @@
+"""What each command does."""
+
+import tempfile
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ..model import layout
+from ..model.errors import TiedUpError
+from ..model.locations import require_namespace
+from ..model.names import counted
+from ..pack import disk
+from ..pack.check import check_path
+from ..pack.options import Options
+from ..pack.targets import target_for
+from ..preview.sheet import write_sheet
+from ..templates.starters import STARTERS
+from .blends import Batch, blends_in, given_or_open, is_blend
+from .pool import Job, Pool
+from .report import Report
+
+DEMO_NAMESPACE = "demo"
+
+
+def demo(arguments: Namespace, report: Report) -> None:
+    """A `.blend` that is there already is the artist's now, and is exported as it is."""
+    folder: Path = arguments.output
+    disk.require_folder(folder)
+    blends = {name: folder / f"{name}.blend" for name in STARTERS if name != "blank"}
+    jobs = [_new_job(name, blend) for name, blend in blends.items() if not blend.exists()]
+    with Pool() as pool:
+        for result in pool.map(jobs, report.progress):
+            if isinstance(result, TiedUpError):
+                raise result
+        Batch(list(blends.values()), Options(DEMO_NAMESPACE), pool, report).export(folder / "pack")
+    write_sheet(folder / "pack", folder / "preview.png")
+    report.summary.append(f"The .blend files are in {folder}, and {folder / 'preview.png'} shows the pack.")
+
+
+def new(arguments: Namespace, report: Report) -> None:
+    _make_blend(_new_job(arguments.starter, arguments.output), arguments.output, report)
+
+
+def import_(arguments: Namespace, report: Report) -> None:
+    given = {"kind": arguments.kind, "texture": str(arguments.texture or ""), "geometry": arguments.geometry}
+    paths = {"path": str(arguments.file), "output": str(arguments.output)}
+    _make_blend(Job("import_into_new_file", str(arguments.file), given | paths), arguments.output, report)
+
+
+def export(arguments: Namespace, report: Report) -> None:
+    namespace = "" if arguments.namespace is None else require_namespace(arguments.namespace)
+    options = replace(_options(arguments), namespace=namespace, fix=arguments.fix)
+    with Pool(arguments.jobs) as pool:
+        batch = Batch(given_or_open(arguments.paths), options, pool, report)
+        (batch.watch if arguments.watch else batch.export)(arguments.output)
+
+
+def check(arguments: Namespace, report: Report) -> None:
+    options, paths = _options(arguments), given_or_open(arguments.paths)
+    scenes = [path for path in paths if _holds_scenes(path)]
+    for path in (path for path in paths if path not in scenes):
+        try:
+            report.findings += check_path(path)
+        except TiedUpError as error:
+            report.refuse(error, str(path))
+    with Pool(arguments.jobs) as pool:
+        Batch(scenes, options, pool, report).check()
+    if report.findings or not report.refusals:
+        report.summary.append(f"Checked {counted(len(paths), 'path')}: {report.tally()}.")
+
+
+def preview(arguments: Namespace, report: Report) -> None:
+    _require_suffix(arguments.output, ".png")
+    with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
+        pack = Path(scratch) if _holds_scenes(arguments.path) else arguments.path
+        if pack != arguments.path:
+            Batch([arguments.path], Options(), pool, report).export(pack)
+            report.summary.clear()
+        if report.files or pack == arguments.path:
+            write_sheet(pack, arguments.output)
+            report.summary.append(f"Wrote {arguments.output}.")
+
+
+def _options(arguments: Namespace) -> Options:
+    options = Options(target=arguments.target, mod=str(arguments.mod or ""))
+    target_for(options.target, options.mod)  # a jar that is no good is refused once, here
+    return options
+
+
+def _holds_scenes(path: Path) -> bool:
+    if not path.is_dir():
+        return is_blend(path)
+    return not any((path / name).exists() for name in (layout.MCMETA, "assets", "data")) and bool(blends_in(path))
+
+
+def _require_suffix(output: Path, suffix: str) -> None:
+    if output.suffix.lower() != suffix or output.is_dir():
+        raise TiedUpError(f"The output must be a {suffix} file, not {output}.")
+
+
+def _new_job(starter: str, blend: Path) -> Job:
+    return Job("new_file", str(blend), {"starter": starter, "output": str(blend)})
+
+
+def _make_blend(job: Job, output: Path, report: Report) -> None:
+    _require_suffix(output, ".blend")
+    disk.require_folder(output.parent)
+    with Pool(1) as pool:
+        report.summary += [*pool.call(job), f"Wrote {output}."]

@@ -1,0 +1,103 @@
+"""The command line's grammar and exit status."""
+
+import argparse
+import contextlib
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..model.errors import TiedUpError
+from ..model.generations import GENERATIONS
+from ..templates.starters import STARTERS
+from . import commands
+from .report import UNUSABLE, Report
+
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TiedUpError(f"{message}. See {self.prog} --help.")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 up")
+    return int(text)
+
+
+def _path(text: str) -> Path:
+    if not text:
+        raise argparse.ArgumentTypeError("a path cannot be empty")
+    return Path(text).expanduser() if text.startswith("~/") else Path(text)
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="tiedup", description="Make, check and export packs for the TiedUp! Minecraft mod.")
+    top.set_defaults(json=False, report=None, strict=False)
+    subparsers = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Any, name: str, text: str, output: str = "", default: str | None = None) -> Any:
+        sub = subparsers.add_parser(name, help=text, description=text)
+        sub.set_defaults(run=run)
+        if output:
+            told = f"where to write (default: {default})" if default else "where to write"
+            sub.add_argument(
+                "-o", "--output", type=_path, metavar=output, default=default, required=not default, help=told
+            )
+        return sub
+
+    command(commands.demo, "demo", "Write every starter as a .blend, a pack of them all, and a preview", "DIR", "out")
+
+    new = command(commands.new, "new", "Write a .blend that holds one starter", "FILE.blend")
+    new.add_argument("starter", choices=STARTERS, metavar="STARTER", help=", ".join(STARTERS))
+
+    export = command(commands.export, "export", "Check .blend files and export them to a pack", "DIR|FILE.zip", "out")
+    export.add_argument("paths", type=_path, nargs="*", metavar="PATH", help=".blend files, or folders of them")
+    export.add_argument("--namespace", metavar="NS", help="in place of each file's own")
+    export.add_argument("--fix", action="store_true", help="apply every fix in memory first; no .blend is saved")
+    export.add_argument("--watch", action="store_true", help="export again at each save, until Ctrl+C")
+
+    check = command(commands.check, "check", "Report what is wrong, and write nothing")
+    check.add_argument(
+        "paths", type=_path, nargs="*", metavar="PATH", help=".blend, pack folder or zip, .glb, definition"
+    )
+
+    for sub in (export, check):
+        sub.add_argument("--target", choices=GENERATIONS, default="", help="in place of each .blend's own")
+        sub.add_argument("--mod", type=_path, metavar="JAR", help="the mod's jar, to learn from")
+        sub.add_argument("--strict", action="store_true", help="fail on a warning too")
+        sub.add_argument("--jobs", type=_positive, metavar="N", help="how many Blenders to run (default: one a core)")
+        sub.add_argument("--json", action="store_true", help="print the report as JSON, and nothing else")
+        sub.add_argument("--report", type=_path, metavar="FILE", help="write the JSON report to a file")
+
+    bring = command(commands.import_, "import", "Make a .blend of a pack, a .glb or Bedrock geometry", "FILE.blend")
+    bring.add_argument("file", type=_path, metavar="FILE")
+    bring.add_argument("--as", dest="kind", choices=("item", "furniture"), default="", help="what geometry becomes")
+    bring.add_argument("--texture", type=_path, metavar="IMAGE", help="the geometry's texture")
+    bring.add_argument("--geometry", metavar="ID", default="", help="which one, if the file holds several")
+
+    preview = command(commands.preview, "preview", "Draw a contact sheet of a pack, a .glb or a .blend", "FILE.png")
+    preview.add_argument("path", type=_path, metavar="PATH")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Until the arguments have parsed, only `--json` is known, and a script that gave it still gets its object.
+    report = Report(as_json="--json" in arguments)
+    try:
+        options = parser().parse_args(arguments)
+        report = Report(options.json, options.report, options.strict)
+        options.run(options, report)
+        return report.finish()
+    except TiedUpError as error:
+        report.refuse(error)
+        with contextlib.suppress(TiedUpError):  # the report's own file may be what cannot be written
+            report.finish()
+        return UNUSABLE
+    except SystemExit as stop:  # --help; Blender's --command wants a number
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,115 @@
+"""Blender in other processes, so that a file that crashes it fails alone and its chatter stays off the report."""
+
+import base64
+import contextlib
+import json
+import os
+import pickle
+import queue
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from ..model.errors import TiedUpError
+
+ANSWER = b"tiedup-answer "
+"""Starts the line with which a worker answers, among whatever Blender prints."""
+DEBUG = "TIEDUP_DEBUG"
+"""Set this variable to see what Blender prints, tracebacks included."""
+
+_MOST_BY_DEFAULT = 8
+
+
+@dataclass(frozen=True)
+class Job:
+    function: str
+    """Of `scene.headless`."""
+    subject: str
+    """The file that a failure is about."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+def _command() -> list[str]:
+    batch = str(Path(__file__).resolve().parent.parent / "batch.py")
+    # As a Python module, Blender has no program to name.
+    if blender := getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", ""):
+        return [blender, "-b", "--factory-startup", "--disable-autoexec", "--python", batch, "--", "--worker"]
+    return [sys.executable, "-P", batch, "--", "--worker"]
+
+
+class _Worker:
+    """Starts at its first job, and again after a crash. It ends when its input does, so never outlives the command."""
+
+    def __init__(self) -> None:
+        self.process: Any = None
+
+    def run(self, job: Job) -> Any:
+        if self.process is None:
+            pipe = subprocess.PIPE
+            self.process = subprocess.Popen(_command(), stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT)
+        process = self.process
+        with contextlib.suppress(OSError, ValueError):  # a worker that has died, or was stopped
+            process.stdin.write(json.dumps(vars(job)).encode() + b"\n")
+            process.stdin.flush()
+            for line in process.stdout:
+                if line.startswith(ANSWER) and line.endswith(b"\n"):
+                    failure, result = pickle.loads(base64.b64decode(line.removeprefix(ANSWER)))
+                    return TiedUpError(failure) if failure else result
+                if os.environ.get(DEBUG):
+                    sys.stderr.write(line.decode(errors="replace"))
+        self.stop()
+        return TiedUpError(f"Blender crashed on {job.subject} (status {process.returncode}). The file may be damaged.")
+
+    def stop(self) -> None:
+        process, self.process = self.process, None
+        if process:
+            with contextlib.suppress(OSError):
+                process.stdin.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+            process.kill()
+            process.wait()
+            process.stdout.close()
+
+
+class Pool:
+    def __init__(self, size: int | None = None) -> None:
+        self._workers = [_Worker() for _ in range(size or min(os.cpu_count() or 1, _MOST_BY_DEFAULT))]
+        self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()  # so that one that runs is taken first
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(len(self._workers))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.stop()
+
+    def map(self, jobs: Sequence[Job], progress: Callable[[int, int], None] | None = None) -> list[Any]:
+        """Each job's result, or the TiedUpError that stopped it."""
+        results = []
+        for result in self._threads.map(self._run, jobs):
+            results.append(result)
+            if progress:
+                progress(len(results), len(jobs))
+        return results
+
+    def call(self, job: Job) -> Any:
+        (result,) = self.map([job])
+        if isinstance(result, TiedUpError):
+            raise result
+        return result
+
+    def _run(self, job: Job) -> Any:
+        worker = self._idle.get()
+        try:
+            return worker.run(job)
+        finally:
+            self._idle.put(worker)

@@ -1,0 +1,92 @@
+"""What a command tells its caller: text for a person, one JSON object for a script, and the exit status."""
+
+import json
+import os
+import shutil
+import sys
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
+
+from ..model.errors import TiedUpError
+from ..model.problems import Severity
+from ..pack import disk
+from ..validation.catalogue import refusal
+from ..validation.framework import Finding, by_severity, fails, tally
+
+DONE, FAILED, UNUSABLE = 0, 1, 2
+
+_COLOURS = {Severity.ERROR: "31", Severity.WARNING: "33", Severity.NOTE: "36"}
+_BOLD, _FAINT = "1", "2"
+_BAR = 24
+
+
+@dataclass
+class Report:
+    as_json: bool = False
+    file: Path | None = None
+    strict: bool = False
+    findings: list[Finding] = field(default_factory=list)
+    refusals: list[Finding] = field(default_factory=list)
+    """Input that could not be used at all."""
+    files: list[str] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)
+
+    def refuse(self, error: TiedUpError, file: str = "") -> None:
+        self.refusals.append(refusal(error, file=file))
+
+    def progress(self, done: int, total: int) -> None:
+        if total > 1 and sys.stderr.isatty():
+            filled = _BAR * done // total
+            line = f"[{'#' * filled}{'.' * (_BAR - filled)}] {done}/{total} files" if done < total else ""
+            print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+
+    def finish(self) -> int:
+        """Say it all, give the exit status, and start afresh."""
+        status = UNUSABLE if self.refusals else FAILED if fails(self.findings, self.strict) else DONE
+        everything = [each.to_json() for each in (*self.refusals, *self.findings)]
+        text = json.dumps({"ok": status == DONE, "findings": everything, "files": self.files}, indent=2)
+        if self.file:
+            disk.save(self.file, f"{text}\n".encode())
+        for each in self.refusals:
+            _print(f"tiedup: {' '.join(each.message.splitlines())}", sys.stderr)
+        for line in [text] if self.as_json else [*_grouped(self.findings), *self.summary]:
+            _print(line, sys.stdout)
+        self.findings, self.refusals, self.files, self.summary = [], [], [], []
+        return status
+
+    def tally(self) -> str:
+        return tally([*self.refusals, *self.findings])
+
+
+def _print(text: str, stream: TextIO) -> None:
+    """A name that the terminal has no letters for is escaped, not fatal."""
+    print(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), file=stream, flush=True)
+
+
+def _styled(text: str, code: str) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else text
+
+
+def _wrapped(text: str) -> str:
+    """Control characters in a stranger's file never reach the terminal."""
+    text = "".join(each if each.isprintable() else " " for each in text)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    return textwrap.fill(text, width, initial_indent="    ", subsequent_indent="    ", break_long_words=False)
+
+
+def _grouped(findings: Iterable[Finding]) -> Iterable[str]:
+    groups = defaultdict(list)
+    for finding in findings:
+        groups[finding.file, finding.asset].append(finding)
+    for (file, asset), own in groups.items():
+        yield _styled(_wrapped(f"{asset} ({file})" if asset and file else asset or file).strip(), _BOLD)
+        for finding in by_severity(own):
+            yield f"  {_styled(finding.severity, _COLOURS[finding.severity])} {finding.rule}"
+            yield _wrapped(finding.message)
+            if finding.hint:
+                yield _styled(_wrapped(finding.hint), _FAINT)
+        yield ""

@@ -1,0 +1,64 @@
+"""The other end of `pool`: runs jobs in Blender until its input ends."""
+
+import base64
+import json
+import os
+import pickle
+import queue
+import shutil
+import signal
+import sys
+import threading
+import traceback
+from functools import cache
+from types import ModuleType
+from typing import Any, NoReturn
+
+from .. import register
+from ..model.errors import TiedUpError
+from .pool import ANSWER, DEBUG
+
+_LIBRARIES = "libgl1 libsm6 libxfixes3 libxi6 libxrender1 libxkbcommon0 libxxf86vm1 libgomp1"
+
+
+def serve() -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the command's to handle
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    leftovers: list[str] = []
+
+    def listen() -> None:
+        for line in sys.stdin.buffer:
+            jobs.put(line)
+        for folder in leftovers[-1:]:
+            shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)  # even in the middle of a job
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        answer = _answer(**json.loads(jobs.get()))
+        leftovers[:] = [sys.modules["bpy"].app.tempdir] if "bpy" in sys.modules else []
+        sys.stdout.flush()
+        sys.stdout.buffer.write(b"\n" + ANSWER + base64.b64encode(pickle.dumps(answer)) + b"\n")
+        sys.stdout.buffer.flush()
+
+
+def _answer(function: str, subject: str, arguments: dict[str, Any]) -> tuple[str, Any]:
+    try:
+        return "", getattr(_jobs(), function)(**arguments)
+    except TiedUpError as error:
+        return str(error), None
+    except Exception as error:  # one file's trouble must not end the batch
+        traceback.print_exc()
+        return f"Failed on {subject}: {error!r}. Run again with {DEBUG}=1, and report what it prints.", None
+
+
+@cache
+def _jobs() -> ModuleType:
+    try:
+        import bpy  # noqa: F401
+    except ImportError as error:
+        raise TiedUpError(f"Cannot load Blender: {error}. On Debian or Ubuntu, install {_LIBRARIES}.") from error
+    from ..scene import headless
+
+    register()
+    return headless

@@ -1,0 +1,139 @@
+"""New, adopt, duplicate and remove."""
+
+from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event
+
+from ..model.asset import Asset, Kind
+from ..model.clip_names import CONTEXTS
+from ..model.errors import TiedUpError
+from ..model.generations import GENERATIONS
+from ..scene import game_preview, modes
+from ..scene.assets import SceneAsset, assets_of
+from ..scene.edit import lifecycle
+from ..templates.starters import STARTERS, new_context
+from .base import Action, AssetEdit, Status, choices
+
+
+def _starters(kind: Kind) -> list[tuple[str, str, str]]:
+    return [(key, each.label, each.description) for key, each in STARTERS.items() if each.kind is kind]
+
+
+class _New(Action):
+    name: StringProperty(name="Name", description="Empty: the starter's", options={"SKIP_SAVE"})
+    skeleton: EnumProperty(
+        name="Rig",
+        description="The player rig to author on. Either exports to both generations of the mod",
+        items=[(each.name, each.label, each.description) for each in GENERATIONS.values()],
+    )
+
+    def made(self) -> Asset:
+        return STARTERS[self.starter].make()  # type: ignore[attr-defined]
+
+    def perform(self, context: Context) -> str:
+        game_preview.leave(context.scene)
+        modes.set_mode("OBJECT")
+        asset = lifecycle.create(context.scene, self.made(), self.name, GENERATIONS[self.skeleton].standard)
+        if self.options.is_invoke:  # a script's view is left alone
+            lifecycle.show_alone(asset)
+            if len(assets_of(context.scene)) == 1:
+                lifecycle.present(asset)
+        return f"Added {asset.title}"
+
+    def invoke(self, context: Context, _event: Event) -> Status:
+        return self.execute(context)
+
+
+class TIEDUP_OT_new_item(_New):
+    """Add a wearable item that exports at once: a rig, a reference body, an Idle clip and a starter mesh"""
+
+    bl_idname = "tiedup.new_item"
+    bl_label = "New TiedUp Item"
+
+    starter: EnumProperty(
+        name="Starter", description="What to begin with", items=_starters(Kind.ITEM), options={"SKIP_SAVE"}
+    )
+
+
+class TIEDUP_OT_new_furniture(_New):
+    """Add a piece of furniture with a posed seat"""
+
+    bl_idname = "tiedup.new_furniture"
+    bl_label = "New Furniture"
+
+    starter: EnumProperty(
+        name="Starter", description="What to begin with", items=_starters(Kind.FURNITURE), options={"SKIP_SAVE"}
+    )
+
+
+class TIEDUP_OT_new_context(_New):
+    """Add a clip that replaces one of the mod's own postures"""
+
+    bl_idname = "tiedup.new_context"
+    bl_label = "New Context"
+
+    name: StringProperty(name="Name", description="Unused: a context is named after its posture", options={"HIDDEN"})
+    context_name: EnumProperty(
+        name="Context", description="The posture to replace", items=choices(CONTEXTS), default="stand_walk"
+    )
+
+    def made(self) -> Asset:
+        return new_context(self.context_name)
+
+
+class TIEDUP_OT_adopt(AssetEdit):
+    """Make this hand-made scene an asset with settings of its own, as the export infers them"""
+
+    bl_idname = "tiedup.adopt"
+    bl_label = "Adopt"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return f"Adopted {asset.title}"
+
+
+class TIEDUP_OT_activate_asset(Action):
+    """Work on this asset, and hide the others"""
+
+    bl_idname = "tiedup.activate_asset"
+    bl_label = "Show Asset"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(name="Asset", description="Its place among the scene's assets", min=0)
+
+    def perform(self, context: Context) -> str:
+        game_preview.leave(context.scene)
+        assets = assets_of(context.scene)
+        if self.index >= len(assets):
+            raise TiedUpError("There is no such asset.")
+        lifecycle.activate(assets[self.index])
+        lifecycle.show_alone(assets[self.index])
+        return ""
+
+
+class TIEDUP_OT_duplicate_asset(AssetEdit):
+    """Copy this asset with its meshes, materials, clips and settings"""
+
+    bl_idname = "tiedup.duplicate_asset"
+    bl_label = "Duplicate Asset"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        copy = lifecycle.duplicate(asset)
+        if self.options.is_invoke:
+            lifecycle.show_alone(copy)
+        return f"Added {copy.title}"
+
+
+class TIEDUP_OT_remove_asset(AssetEdit):
+    """Delete this asset's collection with all that only it uses"""
+
+    bl_idname = "tiedup.remove_asset"
+    bl_label = "Remove Asset"
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        return f"Delete {asset.title} with its meshes and clips?"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        title = asset.title
+        lifecycle.remove(asset)
+        for other in assets_of(context.scene)[:1]:
+            lifecycle.activate(other)
+        return f"Removed {title}"

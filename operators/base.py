@@ -1,0 +1,103 @@
+"""What the operators share: the active asset, a reason when disabled, and errors as one line."""
+
+from typing import Any, ClassVar
+
+import bpy
+from bpy.types import Context, Event, Object
+
+from ..model.asset import Kind
+from ..model.errors import TiedUpError
+from ..scene import modes
+from ..scene.assets import SceneAsset, active_asset, active_rig
+from ..scene.edit.lifecycle import adopt
+
+Status = set[Any]
+
+
+def choices(descriptions: dict[str, str]) -> list[tuple[str, str, str]]:
+    """Enum items that show their own names."""
+    return [(name, name, description) for name, description in descriptions.items()]
+
+
+class Action(bpy.types.Operator):
+    bl_options = {"REGISTER", "UNDO"}
+
+    def perform(self, context: Context) -> str:
+        """Do the work, and give a line for the status bar."""
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> Status:
+        try:
+            message = self.perform(context)
+        except TiedUpError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        finally:
+            modes.redraw()
+        if message:
+            self.report({"INFO"}, message)
+        return {"FINISHED"}
+
+
+class AssetAction(Action):
+    """Looks at the active asset."""
+
+    kinds: ClassVar[tuple[Kind, ...]] = tuple(Kind)
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        asset = active_asset(context)
+        reason = cls.obstacle(context, asset) if asset else "Start with New TiedUp Item"
+        cls.poll_message_set(reason)
+        return not reason
+
+    @classmethod
+    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+        """Why the button is disabled; empty if it is not."""
+        return "" if asset.kind in cls.kinds else f"This is not for a {asset.kind}".replace("a item", "an item")
+
+    @staticmethod
+    def asset(context: Context) -> SceneAsset:
+        asset = active_asset(context)
+        assert asset
+        return asset
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        raise NotImplementedError
+
+    def perform(self, context: Context) -> str:
+        return self.run(context, self.asset(context))
+
+
+class AssetEdit(AssetAction):
+    """Changes the active asset, as one undo step."""
+
+    adopts: ClassVar[bool] = True
+    """Whether a scene made by hand must first be given settings."""
+    stays_in_edit_mode: ClassVar[bool] = False
+
+    @classmethod
+    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+        if asset.is_newer:
+            return "A newer TiedUp Blender saved this asset. Update the add-on to edit it"
+        if asset.anchor.library:
+            return "This asset is linked from another file. Edit it there"
+        return super().obstacle(context, asset)
+
+    def perform(self, context: Context) -> str:
+        with modes.object_mode(self.stays_in_edit_mode):
+            asset = self.asset(context)
+            return self.run(context, adopt(asset) if self.adopts else asset)
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        """What to ask before going ahead, if the artist's work would be replaced."""
+        return ""
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        if question := self.question(context, self.asset(context)):
+            return context.window_manager.invoke_confirm(self, event, message=question, icon="WARNING")
+        return self.execute(context)
+
+    @staticmethod
+    def rig(context: Context, asset: SceneAsset) -> Object:
+        return active_rig(context, asset) or asset.require_rig()

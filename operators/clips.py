@@ -1,0 +1,219 @@
+"""Clips and poses."""
+
+from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context, Event
+
+from ..model.asset import Kind
+from ..model.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CLIPS, ClipName
+from ..model.errors import TiedUpError
+from ..model.fields import MOVEMENT_STYLES
+from ..model.names import counted, listed
+from ..scene.assets import SceneAsset, active_rig, assets_of
+from ..scene.cliplist import SceneClip, known_names, listed_clips
+from ..scene.edit import bones, clips, poses
+from ..templates.poses import POSES
+from .base import AssetEdit, Status, choices
+
+_CHOICES = {"item": choices(ITEM_CLIPS), "frame": choices(FURNITURE_CLIPS), "seat": choices(SEAT_CLIPS)}
+"""Blender keeps no reference to the items that a callback gives it."""
+
+
+def _contexts(_operator: object, context: Context | None) -> list[tuple[str, str, str]]:
+    asset = AssetEdit.asset(context) if context and AssetEdit.poll(context) else None
+    if context is None or asset is None or asset.kind is not Kind.FURNITURE:
+        return _CHOICES["item"]
+    return _CHOICES["frame" if active_rig(context, asset) == asset.rig else "seat"]
+
+
+class _OnActiveClip(AssetEdit):
+    @classmethod
+    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+        rig = active_rig(context, asset)
+        return super().obstacle(context, asset) or ("" if rig and clips.active_clip(rig) else "Choose a clip first")
+
+    def clip(self, context: Context, asset: SceneAsset) -> SceneClip:
+        clip = clips.active_clip(self.rig(context, asset))
+        assert clip
+        return clip
+
+
+class TIEDUP_OT_add_clip(AssetEdit):
+    """Add a clip for one of the mod's situations, starting from the Idle pose"""
+
+    bl_idname = "tiedup.add_clip"
+    bl_label = "Add Clip"
+
+    context_name: EnumProperty(name="Context", description="When the game plays it", items=_contexts)
+    scope: EnumProperty(
+        name="Scope",
+        description="Which limbs it may move",
+        items=[(scope or "OWN", scope or "Own Limbs", text) for scope, text in SCOPES.items()],
+    )
+    variant: IntProperty(
+        name="Variant",
+        description="The game picks among variants at random. 0: the next one, if the name is taken",
+        min=0,
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: Context, _event: Event) -> Status:
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Add")
+
+    def draw(self, context: Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("context_name", *["scope"] * (self.asset(context).kind is Kind.ITEM), "variant"):
+            self.layout.prop(self, name)
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        rig = self.rig(context, asset)
+        scope = self.scope if self.scope + self.context_name in known_names(asset, rig) else ""
+        return f"Added {poses.add_clip(asset, rig, str(ClipName(self.context_name, scope, self.variant or None))).name}"
+
+
+class TIEDUP_OT_remove_clip(_OnActiveClip):
+    """Take this clip off the list. Its keys stay in the file as a backup action"""
+
+    bl_idname = "tiedup.remove_clip"
+    bl_label = "Remove Clip"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        clip = self.clip(context, asset)
+        clips.set_aside(clip)
+        clips.renumber(listed_clips(clip.rig))
+        return f"Removed {clip.name}"
+
+
+class TIEDUP_OT_save_pose(AssetEdit):
+    """Key the posed bones, and no others, in the active clip"""
+
+    bl_idname = "tiedup.save_pose"
+    bl_label = "Save Pose"
+
+    clip: StringProperty(name="Clip", description="Made if need be. Empty: the active one", options={"SKIP_SAVE"})
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        clip, frame = poses.save_pose(asset, self.rig(context, asset), self.clip)
+        return f"Saved the pose in {clip.name}, on frame {frame}"
+
+
+class TIEDUP_OT_name_actions(AssetEdit):
+    """Take in the actions that look like clips, and give all of them the names that the mod looks for"""
+
+    bl_idname = "tiedup.name_actions"
+    bl_label = "Name Actions"
+    adopts = False
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return f"Named {counted(clips.name_actions(asset), 'action')}"
+
+
+class TIEDUP_OT_apply_pose(AssetEdit):
+    """Key a ready-made pose in the active clip. Other limbs keep their keys"""
+
+    bl_idname = "tiedup.apply_pose"
+    bl_label = "Apply Pose"
+
+    pose: EnumProperty(
+        name="Pose", description="The pose to key", items=[(key, each.label, "") for key, each in POSES.items()]
+    )
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        clip = clips.active_clip(self.rig(context, asset))
+        keyed = poses.keyed_limbs(clip, self.pose) if clip else []
+        return f"Replace the keys of {listed(keyed)} on this frame?" if keyed else ""
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        clip, frame = poses.apply_pose(asset, self.rig(context, asset), self.pose)
+        return f"Keyed {POSES[self.pose].label} in {clip.name}, on frame {frame}"
+
+
+class TIEDUP_OT_mirror_pose(_OnActiveClip):
+    """Exchange left and right throughout the active clip"""
+
+    bl_idname = "tiedup.mirror_pose"
+    bl_label = "Mirror Pose"
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        return f"Replace the keys of {self.clip(context, asset).name} with their mirror image?"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        clip = self.clip(context, asset)
+        poses.mirror(clip)
+        clips.activate(asset.scene, clip)
+        return f"Mirrored {clip.name}"
+
+
+class TIEDUP_OT_copy_clips(AssetEdit):
+    """Copy the clips of another item of this file"""
+
+    bl_idname = "tiedup.copy_clips"
+    bl_label = "Copy Clips"
+    kinds = (Kind.ITEM,)
+
+    source: StringProperty(name="From", description="The other item's id")
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        keyed = asset.rig and any(clip.curves for clip in listed_clips(asset.rig))
+        return "Replace the clips that have the same names? Backup actions keep them" if keyed else ""
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        others = [each for each in assets_of(context.scene) if each.kind is Kind.ITEM and each.rig != asset.rig]
+        source = next((each for each in others if each.id == self.source), None)
+        if source is None:
+            raise TiedUpError(f"There is no other item with the id {self.source!r}.")
+        return f"Copied {counted(poses.copy_clips(asset, asset.require_rig(), source), 'clip')}"
+
+
+class TIEDUP_OT_generate_struggle(AssetEdit):
+    """Add a seamless Struggle loop about the Idle pose, as ordinary keys. Each click gives another variant"""
+
+    bl_idname = "tiedup.generate_struggle"
+    bl_label = "Generate Struggle"
+
+    strength: FloatProperty(name="Strength", description="How far the limbs pull", default=1, min=0, soft_max=3, max=10)
+    frames: IntProperty(name="Length", description="In frames", default=30, min=2, soft_min=20, soft_max=40, max=2000)
+    seed: IntProperty(name="Seed", description="0: a new one each time", min=0, options={"SKIP_SAVE"})
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        rig = self.rig(context, asset)
+        return f"Added {poses.generate_struggle(asset, rig, self.strength, self.frames, self.seed).name}"
+
+
+class TIEDUP_OT_generate_gait(AssetEdit):
+    """Add a first cycle for a way of moving, as ordinary keys"""
+
+    bl_idname = "tiedup.generate_gait"
+    bl_label = "Generate Gait"
+    kinds = (Kind.ITEM, Kind.CONTEXT)
+
+    style: EnumProperty(
+        name="Style",
+        description="The way of moving",
+        items=[(each, each.title(), "") for each in ("walk", *MOVEMENT_STYLES)],
+    )
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        return "Replace the context's clip? A backup action keeps it" if asset.kind is Kind.CONTEXT else ""
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return f"Added {poses.generate_gait(asset, asset.require_rig(), self.style).name}"
+
+
+class TIEDUP_OT_toggle_ik(AssetEdit):
+    """Add or remove handles for the hands and feet. Move one to pull its limb; they never reach the export"""
+
+    bl_idname = "tiedup.toggle_ik"
+    bl_label = "IK Handles"
+    adopts = False
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        has_them = bones.has_handles(self.rig(context, asset))
+        return "Remove the handles? Poses made with them lose their effect until they are added again" * has_them
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        rig = self.rig(context, asset)
+        if bones.has_handles(rig):
+            bones.remove_handles(rig)
+            return "Removed the IK handles"
+        bones.add_handles(rig)
+        return "Added IK handles. Move one in Pose Mode, then press Save Pose"

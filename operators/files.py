@@ -1,0 +1,236 @@
+"""Export, install and import."""
+
+from pathlib import Path
+from typing import ClassVar
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context, Event
+
+from ..model.asset import Kind
+from ..model.errors import TiedUpError
+from ..model.names import listed
+from ..pack import blockbench, mod
+from ..pack.options import Options
+from ..scene import game_preview, modes, shipping
+from ..scene.assets import SceneAsset, assets_of
+from ..scene.edit import lifecycle
+from ..scene.importing import import_file
+from ..scene.options import mod_path, output_of, resolved, target_of
+from ..scene.preferences import preferred_path
+from ..scene.read.asset import read_asset
+from ..scene.saved import saved
+from .base import Action, AssetAction, Status
+
+
+class TIEDUP_OT_export(AssetAction):
+    """Check this asset and, if it has no error, write it into the pack"""
+
+    bl_idname = "tiedup.export"
+    bl_label = "Validate & Export"
+    bl_options = set()
+
+    directory: StringProperty(
+        name="Directory",
+        description="The pack's folder, or a .zip. Empty: the pack's Output",
+        subtype="DIR_PATH",
+        options={"SKIP_SAVE"},
+    )
+    everything: BoolProperty(
+        name="All Assets", description="Every asset of the scene, not just the active one", options={"SKIP_SAVE"}
+    )
+    browse: BoolProperty(name="Browse", description="Ask for the folder", options={"HIDDEN", "SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: Context, properties: "TIEDUP_OT_export") -> str:  # type: ignore[override]
+        return "Check every asset, and write those with no error into the pack" if properties.everything else ""
+
+    def invoke(self, context: Context, _event: Event) -> Status:
+        if not self.browse:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        output = resolved(self.directory) if self.directory else output_of(context.scene)
+        return shipping.export_assets(assets_of(context.scene) if self.everything else [asset], output)
+
+
+class TIEDUP_OT_install(AssetAction):
+    """Export every asset, and put the pack where the game reads it"""
+
+    bl_idname = "tiedup.install"
+    bl_label = "Install to Game"
+    bl_options = set()
+
+    @classmethod
+    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+        return "" if preferred_path("game_folder") else "Set the Game Folder in the add-on's preferences"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return shipping.install_to_game(context.scene)
+
+
+class TIEDUP_OT_match_mod(Action):
+    """Read the mod's jar again, and learn from it what would otherwise be assumed"""
+
+    bl_idname = "tiedup.match_mod"
+    bl_label = "Match the Mod"
+    bl_options = set()
+
+    def perform(self, context: Context) -> str:
+        mod.forget()
+        if not mod_path():
+            raise TiedUpError("No jar was found. Set the Mod, or a Game Folder that has it in mods.")
+        statuses = target_of(context.scene, Options()).facts.statuses().values()
+        confirmed = listed(status.subject for status in statuses if status.confirmed)
+        return f"Read {Path(mod_path()).name}. Confirmed: {confirmed or 'nothing'}"
+
+
+class _SaveAs(Action):
+    """Writes one file, which the browser asks for."""
+
+    bl_options = set()
+    suffix: ClassVar[str]
+
+    filepath: StringProperty(name="File", description="Where to write", subtype="FILE_PATH")
+    check_existing: BoolProperty(
+        name="Check Existing", description="Warn before overwriting", default=True, options={"HIDDEN"}
+    )
+
+    def stem(self, context: Context) -> str:
+        return saved(context.scene).namespace
+
+    @property
+    def path(self) -> Path:
+        if not self.filepath.strip():
+            raise TiedUpError("Name the file to write.")
+        path = resolved(self.filepath)
+        return path if path.name.lower().endswith(self.suffix) else path.with_name(path.stem + self.suffix)
+
+    def invoke(self, context: Context, _event: Event) -> Status:
+        self.filepath = str(resolved(f"//{self.stem(context)}{self.suffix}"))
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class TIEDUP_OT_export_client_zip(_SaveAs, AssetAction):
+    """Export every asset, and zip the assets/ half, which is all that the players of a server need"""
+
+    bl_idname = "tiedup.export_client_zip"
+    bl_label = "Export Client Zip"
+    suffix = ".zip"
+
+    def stem(self, context: Context) -> str:
+        return f"{super().stem(context)}_client"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        shipping.export_client_zip(context.scene, self.path)
+        return f"Wrote {self.path}"
+
+
+class TIEDUP_OT_contact_sheet(_SaveAs, AssetAction):
+    """Export every asset, and draw the pack's files on the player from three sides"""
+
+    bl_idname = "tiedup.contact_sheet"
+    bl_label = "Draw Contact Sheet"
+    suffix = ".png"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        shipping.draw_sheet(context.scene, self.path)
+        return f"Wrote {self.path}"
+
+
+class TIEDUP_OT_export_bedrock(_SaveAs, AssetAction):
+    """Write this asset as Bedrock geometry with its texture, for Blockbench"""
+
+    bl_idname = "tiedup.export_bedrock"
+    bl_label = "Export Bedrock Geometry"
+    suffix = ".geo.json"
+    kinds = (Kind.ITEM, Kind.FURNITURE)
+
+    def stem(self, context: Context) -> str:
+        return self.asset(context).id
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return f"Wrote {listed(blockbench.save_geometry(self.path, *blockbench.export_geometry(read_asset(asset))))}"
+
+
+class TIEDUP_OT_blockbench_template(_SaveAs):
+    """Write the player as Bedrock geometry with its skin, to model against in Blockbench"""
+
+    bl_idname = "tiedup.blockbench_template"
+    bl_label = "Blockbench Template"
+    suffix = ".geo.json"
+
+    def stem(self, context: Context) -> str:
+        return "player_template"
+
+    def perform(self, context: Context) -> str:
+        return f"Wrote {listed(blockbench.save_geometry(self.path, *blockbench.player_template()))}"
+
+
+class TIEDUP_OT_import_file(Action):
+    """Bring in a pack (its folder, zip or pack.mcmeta), a GLB or Bedrock geometry as editable assets"""
+
+    bl_idname = "tiedup.import_file"
+    bl_label = "Import TiedUp"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(name="File", description="What to import", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: StringProperty(
+        name="Filter", description="The files to show", default="*.json;*.glb;*.zip;*.mcmeta", options={"HIDDEN"}
+    )
+    kind: EnumProperty(
+        name="Geometry As",
+        description="What Bedrock geometry becomes. A pack or a GLB says for itself",
+        items=[
+            ("FURNITURE", "Furniture", "Its bones become the frame, and a seat is added"),
+            ("ITEM", "Item", "Humanoid and armour bones are mapped to the player's"),
+        ],
+    )
+    texture: StringProperty(
+        name="Texture", description="The geometry's image. Empty: look beside it", options={"SKIP_SAVE"}
+    )
+    geometry: StringProperty(
+        name="Geometry", description="Its identifier. Empty: the file's first", options={"SKIP_SAVE"}
+    )
+
+    def invoke(self, context: Context, _event: Event) -> Status:
+        if self.filepath:  # dropped on the window
+            is_geometry = self.filepath.lower().endswith(".json")
+            return context.window_manager.invoke_props_dialog(self) if is_geometry else self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def draw(self, context: Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("kind", "texture", "geometry"):
+            self.layout.prop(self, name)
+
+    def perform(self, context: Context) -> str:
+        if not self.filepath.strip():
+            raise TiedUpError("Name the file to import.")
+        game_preview.leave(context.scene)
+        modes.set_mode("OBJECT")
+        texture = resolved(self.texture) if self.texture.strip() else None
+        kind = Kind(self.kind.lower()) if self.filepath.lower().endswith(".json") else None
+        assets, notes = import_file(
+            context.scene, resolved(self.filepath), kind, texture, self.geometry, bpy.data.filepath
+        )
+        if self.options.is_invoke and len(assets) == len(assets_of(context.scene)):
+            lifecycle.present(assets[0])
+        for note in notes:
+            self.report({"WARNING"}, note)
+        return f"Imported {listed(asset.title for asset in assets)}"
+
+
+class TIEDUP_FH_import(bpy.types.FileHandler):
+    bl_idname = "TIEDUP_FH_import"
+    bl_label = "TiedUp Asset"
+    bl_import_operator = TIEDUP_OT_import_file.bl_idname
+    bl_file_extensions = ".json;.glb;.zip;.mcmeta"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return bool(context.area) and context.area.type in ("VIEW_3D", "OUTLINER")

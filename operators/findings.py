@@ -1,0 +1,108 @@
+"""Validate, and the buttons of a finding."""
+
+from bpy.props import IntProperty, StringProperty
+from bpy.types import Context
+
+from ..model.errors import TiedUpError
+from ..model.names import counted
+from ..scene import shipping
+from ..scene.assets import SceneAsset, active_asset
+from ..scene.edit import fixes, select
+from ..scene.session import SESSION
+from ..validation.framework import RULES, Finding, tally
+from .base import AssetAction, AssetEdit
+
+
+def _finding(asset: SceneAsset | None, index: int) -> Finding | None:
+    findings = (SESSION.findings(asset) if asset else None) or []
+    return findings[index] if index < len(findings) else None
+
+
+class TIEDUP_OT_validate(AssetAction):
+    """Run every rule of the mod on this asset"""
+
+    bl_idname = "tiedup.validate"
+    bl_label = "Validate"
+    bl_options = set()
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return f"{asset.title}: {tally(shipping.validate(asset))}"
+
+
+class TIEDUP_OT_select_finding(AssetAction):
+    """Select what this is about, and frame it in the view"""
+
+    bl_idname = "tiedup.select_finding"
+    bl_label = "Select"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(name="Finding", description="Its place in the list", min=0)
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        finding = _finding(asset, self.index)
+        if not (finding and finding.select):
+            raise TiedUpError("That finding has nothing to select. Validate again.")
+        select.show(asset, finding.select)
+        return ""
+
+
+class TIEDUP_OT_fix(AssetEdit):
+    """Mend this finding"""
+
+    bl_idname = "tiedup.fix"
+    bl_label = "Fix"
+    bl_options = {"UNDO", "INTERNAL"}
+    adopts = False
+
+    index: IntProperty(name="Finding", description="Its place in the list", min=0)
+
+    @classmethod
+    def description(cls, context: Context, properties: "TIEDUP_OT_fix") -> str:  # type: ignore[override]
+        finding = _finding(active_asset(context), properties.index)
+        return finding.fix.description if finding and finding.fix else ""
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        finding = _finding(asset, self.index)
+        if not (finding and finding.fix):
+            raise TiedUpError("That finding has no fix. Validate again.")
+        fixes.apply_fix(asset, finding.fix)
+        shipping.validate(asset)
+        return finding.fix.description
+
+
+class TIEDUP_OT_fix_all(AssetEdit):
+    """Apply every fix, as one undo step. The Info editor lists what was done"""
+
+    bl_idname = "tiedup.fix_all"
+    bl_label = "Fix All"
+    bl_options = {"UNDO"}
+    adopts = False
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        fixed, refusals = fixes.fix_all(asset, shipping.validate)
+        for fix in (finding.fix for finding in fixed if finding.fix):
+            self.report({"INFO"}, fix.description)
+        for refusal in refusals:
+            self.report({"WARNING"}, refusal)
+        return f"Fixed {counted(len(fixed), 'finding')}"
+
+
+class TIEDUP_OT_mute(AssetEdit):
+    """Hide this rule's warnings and notes for this asset, in the batch export too, or show them again"""
+
+    bl_idname = "tiedup.mute"
+    bl_label = "Mute Rule"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    rule: StringProperty(name="Rule", description="Its id")
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        muted = asset.settings.muted
+        if self.rule in muted:
+            muted.remove(muted.find(self.rule))
+        elif self.rule in RULES:
+            muted.add().name = self.rule
+        else:
+            raise TiedUpError(f"There is no rule {self.rule!r}.")
+        shipping.validate(asset, quick=True)
+        return ""

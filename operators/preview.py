@@ -1,0 +1,50 @@
+"""The game preview."""
+
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context
+
+from ..model.asset import Kind
+from ..model.clip_names import SITUATIONS
+from ..scene import game_preview, modes
+from ..scene.assets import SceneAsset
+from .base import Action, AssetAction
+
+
+class TIEDUP_OT_preview(AssetAction):
+    """Show the pose that the mod's rules give, with other items worn too. Your own objects are not touched"""
+
+    bl_idname = "tiedup.preview"
+    bl_label = "Game Preview"
+    bl_options = {"UNDO"}
+
+    situation: EnumProperty(
+        name="Situation",
+        description="What the player is doing",
+        items=[(key, each.label, " > ".join(each.chain)) for key, each in SITUATIONS.items()],
+    )
+    worn: StringProperty(
+        name="Worn", description="Item ids, parted by spaces. Unset: the active item", options={"SKIP_SAVE"}
+    )
+    seat: StringProperty(name="Seat", description="A seat to sit on, such as chair/main", options={"SKIP_SAVE"})
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        worn, seat = self.worn.split(), self.seat
+        if not self.properties.is_property_set("worn"):
+            worn = [asset.id] if asset.kind is Kind.ITEM else []
+            own_seats = (each for each in game_preview.seats_in(context.scene) if each.startswith(f"{asset.id}/"))
+            seat = seat or next(own_seats, "")
+        modes.set_mode("OBJECT")
+        game_preview.enter(context.scene, self.situation, worn, seat)
+        return ""
+
+
+class TIEDUP_OT_leave_preview(Action):
+    """Remove the preview, and show the scene as it was"""
+
+    bl_idname = "tiedup.leave_preview"
+    bl_label = "Leave Preview"
+    bl_options = {"UNDO"}
+
+    def perform(self, context: Context) -> str:
+        game_preview.leave(context.scene)
+        return ""

@@ -1,0 +1,62 @@
+"""Two owners that want one id, or one file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..model.problems import Problem, Severity
+from ..validation.catalogue import finding
+from ..validation.framework import Finding
+from .build import Built
+from .disk import digest
+from .extras import EXTRAS_KEY
+from .ledger import UNSAVED, Ledger, source_name
+from .source import Source
+
+
+def without_clashes(
+    sources: Sequence[Source], kept: Ledger, pack: Path
+) -> tuple[list[tuple[Source, Built]], list[Finding]]:
+    """What may be written, beside the owners in `kept`. Of two in one export that clash, neither is."""
+    offered = [(source, built) for source in sources for built in source.built]
+    findings = []
+    refused: set[int] = set()
+    keys: dict[str, int] = {}
+    paths: dict[str, int] = {}
+    offered_keys = {built.key for _, built in offered}
+    staying = {path: key for key, owner in kept.owners.items() if key not in offered_keys for path in owner.files}
+
+    def report(source: Source, built: Built, problem: Problem) -> None:
+        findings.append(finding(("pack.duplicate-id", problem), built.key.rpartition(":")[2], source.path))
+
+    for index, (source, built) in enumerate(offered):
+        if built.key.startswith(EXTRAS_KEY):  # several files may name one folder
+            keys.pop(built.key, None)
+        first = keys.setdefault(built.key, index)
+        shared = f"have one id, {built.key.partition(' ')[2]}"
+        for path, data in built.files.items() if first == index else ():
+            other = paths.setdefault(path, index)
+            if offered[other][1].files[path] != data:
+                first, shared = other, f"both write {path}"
+            elif path in staying and digest(data) not in kept.digests.get(path, ()) and index not in refused:
+                refused.add(index)
+                message = f"{_title(source, built)} writes {path}, which the pack has from {staying[path]}."
+                report(source, built, Problem(message, "Give each a model and an icon location of its own."))
+        if first != index:
+            refused |= {first, index}
+            message = f"{_title(*offered[first])} and {_title(source, built)} {shared}, so neither is written."
+            report(source, built, Problem(message, "Give one of them another id."))
+
+    exported = {source_name(source.path, pack) for source in sources}
+    accepted = [pair for index, pair in enumerate(offered) if index not in refused]
+    for source, built in accepted:
+        earlier = kept.owners[built.key].source if built.key in kept.owners else UNSAVED
+        is_other = earlier not in exported and not earlier.startswith(UNSAVED) and (pack / earlier).is_file()
+        if is_other and not built.key.startswith(EXTRAS_KEY):
+            message = f"{_title(source, built)} replaces the one with that id from {Path(earlier).name}."
+            report(source, built, Problem(message, "If you want both, change one's id.", severity=Severity.NOTE))
+    return accepted, findings
+
+
+def _title(source: Source, built: Built) -> str:
+    where = "this file" if source.path.startswith(UNSAVED) else source.path
+    return f"{built.title or built.key} in {where}"

@@ -1,0 +1,108 @@
+"""Changes to a folder that happen whole or not at all."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from ..model.errors import TiedUpError
+from ..model.layout import BOOKKEEPING
+
+_STAGING = "staging-"
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_if_there(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+@contextlib.contextmanager
+def writing_to(output: Path) -> Iterator[None]:
+    """Turns the system's refusal into one line."""
+    try:
+        yield
+    except OSError as error:
+        raise TiedUpError(f"Cannot write {output}: {error.strerror or error}.") from error
+
+
+def require_folder(folder: Path) -> None:
+    """Refuse before the work, where it is clear that nothing could be written there."""
+    with writing_to(folder):
+        existing = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    if not existing.is_dir():
+        raise TiedUpError(f"Cannot write {folder}: {existing} is a file, not a folder.")
+    if not os.access(existing, os.W_OK):
+        raise TiedUpError(f"Cannot write {folder}: {existing} is read-only.")
+
+
+def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
+    """Write each file, or remove it for None, in the order given. After a failure all are as they were.
+
+    Everything that needs room on the disk is written to `scratch` first, so only renames touch the real files.
+    """
+    scratch.mkdir(parents=True, exist_ok=True)
+    for abandoned in scratch.glob(f"{_STAGING}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=scratch) as staging:
+        names = (Path(staging, str(number)) for number in itertools.count())
+
+        def staged(data: bytes | None) -> Path | None:
+            if data is None:
+                return None
+            file = next(names)
+            file.write_bytes(data)
+            return file
+
+        steps = [(path, staged(data), staged(read_if_there(path))) for path, data in changes.items()]
+        with contextlib.ExitStack() as undo:
+            for path, new, old in steps:
+                undo.callback(_put_back, old, path)
+                _put(new, path)
+            undo.pop_all()
+
+
+def _put(file: Path | None, path: Path) -> None:
+    if file is None:
+        path.unlink(missing_ok=True)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file.replace(path)
+
+
+def _put_back(file: Path | None, path: Path) -> None:
+    with contextlib.suppress(OSError):  # the step that failed may fail again, and the others must still be undone
+        _put(file, path)
+
+
+def save(path: Path, data: bytes) -> None:
+    """Write one file outside a pack."""
+    with writing_to(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".tiedup-", dir=path.parent) as scratch:
+            replace_files({path: data}, Path(scratch))
+
+
+def save_with_backup(path: Path, data: bytes) -> Path | None:
+    """Write a file that may be in the way of somebody's work. Gives where that is kept."""
+    with writing_to(path):
+        found = read_if_there(path)
+    backup = None
+    if found is not None and found != data:
+        backup = free_backup(path.parent / BOOKKEEPING / "backups", path.name, found)
+        save(backup, found)
+    save(path, data)
+    return backup
+
+
+def free_backup(folder: Path, name: str, data: bytes) -> Path:
+    """Where to keep a file so that no earlier backup with other content is lost."""
+    path = folder / name
+    candidates = (path.with_stem(f"{path.stem}.{n}") if n > 1 else path for n in itertools.count(1))
+    return next(each for each in candidates if not each.exists() or read_if_there(each) == data)

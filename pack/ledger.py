@@ -1,0 +1,71 @@
+"""A pack's bookkeeping: which files the export wrote, for which asset, from which `.blend`."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from ..model.errors import TiedUpError
+from ..model.layout import BOOKKEEPING
+from .disk import read_if_there
+
+VERSION = 1
+LEDGER = f"{BOOKKEEPING}/ledger.json"
+UNSAVED = "unsaved:"
+"""Starts the name of a source that is no file yet."""
+
+
+@dataclass(frozen=True)
+class Owner:
+    source: str
+    origin: str
+    files: list[str]
+    lang: dict[str, dict[str, str]]
+
+
+@dataclass
+class Ledger:
+    owners: dict[str, Owner] = field(default_factory=dict)
+    digests: dict[str, list[str]] = field(default_factory=dict)
+    """For each file, the content that is ours: one digest, or two while an export is under way."""
+    builds: dict[str, Any] = field(default_factory=dict)
+    """For each source, what `cache` needs to skip it."""
+    description: str = ""
+
+    @classmethod
+    def read(cls, pack: Path) -> "Ledger":
+        """A damaged ledger counts as none: then every file is somebody else's, and is kept."""
+        try:
+            saved = json.loads(read_if_there(pack / LEDGER) or b"")
+            if saved["version"] > VERSION:
+                raise TiedUpError(f"{pack} was written by a newer TiedUp Blender. Update it, or export elsewhere.")
+            owners = {
+                key: Owner(
+                    str(each["source"]), each["origin"], list(filter(_is_inside, each["files"])), _inside(each["lang"])
+                )
+                for key, each in saved["owners"].items()
+            }
+            return cls(owners, _inside(saved["digests"]), dict(saved["builds"]), str(saved["description"]))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return cls()
+
+    def to_bytes(self) -> bytes:
+        return json.dumps({"version": VERSION, **vars(self)}, default=vars, sort_keys=True).encode()
+
+
+def source_name(path: str, pack: Path) -> str:
+    """A source as the ledger names it: relative to the pack, so that the two can move together."""
+    if path.startswith(UNSAVED):
+        return path
+    source, pack = Path(path).resolve(), pack.resolve()
+    return Path(os.path.relpath(source, pack) if source.drive == pack.drive else source).as_posix()
+
+
+def _is_inside(name: str) -> bool:
+    path = PureWindowsPath(name)  # which takes both kinds of slash
+    return not path.anchor and ".." not in path.parts
+
+
+def _inside(by_path: dict[str, Any]) -> dict[str, Any]:
+    return {path: value for path, value in by_path.items() if _is_inside(path)}

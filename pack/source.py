@@ -1,0 +1,39 @@
+"""What one `.blend` has for a pack."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..validation.framework import Finding
+from .build import Built
+
+
+@dataclass
+class Source:
+    path: str
+    built: list[Built] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    keeps: list[str] | None = None
+    """The keys and origins of what it holds but has not built now. All else that it once gave leaves the pack, unless
+    this is None."""
+    description: str = ""
+    inputs: list[str] = field(default_factory=list)
+    """The other files and folders that it was built from."""
+    stamp: Any = None
+    """Set by `cache` if the same input may skip the next build."""
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the file holds no asset at all."""
+        return self.keeps is None
+
+    def to_plain(self) -> dict[str, Any]:
+        """In built-in types only, for another process."""
+        findings = [each.to_json() for each in self.findings]
+        return vars(self) | {"built": [vars(each) for each in self.built], "findings": findings}
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Source":
+        source = cls(**plain)
+        source.built = [Built(**each) for each in plain["built"]]
+        source.findings = [Finding.from_json(each) for each in plain["findings"]]
+        return source

@@ -1,0 +1,137 @@
+"""Brings a pack folder up to date, and loses nothing that it did not write."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..formats import jsonfile
+from ..model import layout
+from ..model.errors import TiedUpError
+from ..model.problems import Problem
+from ..validation.catalogue import finding
+from ..validation.framework import Finding
+from .clashes import without_clashes
+from .disk import digest, free_backup, read_if_there, replace_files
+from .ledger import LEDGER, Ledger, Owner, source_name
+from .source import Source
+
+DEFAULT_DESCRIPTION = "A pack for TiedUp!"
+
+
+@dataclass
+class Written:
+    files: list[str] = field(default_factory=list)
+    """Every file that this export stands for, whether it had to change or not."""
+    findings: list[Finding] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
+    """Those of the owners that went in."""
+
+
+def write_folder(pack: Path, sources: Sequence[Source], scanned: Sequence[Path] = ()) -> Written:
+    """Put the sources' files into the pack. What came from a `.blend` that has left a `scanned` folder goes."""
+    before = Ledger.read(pack)
+    after = _without_departed(before, sources, pack, scanned)
+    accepted, findings = without_clashes(sources, after, pack)
+    if not accepted and not before.owners:
+        return Written([], findings)
+
+    after.description = next((source.description for source in sources if source.description), before.description)
+    files: dict[str, bytes] = {}
+    for source, built in accepted:
+        after.owners[built.key] = Owner(source_name(source.path, pack), built.origin, sorted(built.files), built.lang)
+        files |= built.files
+    owned = {path for owner in after.owners.values() for path in owner.files}
+    if accepted and layout.MCMETA not in owned:
+        meta = {"pack_format": layout.PACK_FORMAT, "description": after.description or DEFAULT_DESCRIPTION}
+        files[layout.MCMETA] = jsonfile.encode({"pack": meta})
+    lang = _lang_files(pack, before, after, {path for _, built in accepted for path in built.lang})
+    files |= {path: data for path, data in lang.items() if data}
+    needed = owned | set(files) | {layout.MCMETA} | {path for each in after.owners.values() for path in each.lang}
+    stale = [path for path in before.digests if path not in needed]
+
+    after.digests = {path: before.digests[path] for path in needed if path in before.digests}
+    after.digests |= {path: [digest(data)] for path, data in files.items()}
+    for source in sources:
+        name = source_name(source.path, pack)
+        after.builds.pop(name, None)
+        if source.stamp:
+            after.builds[name] = source.stamp
+    findings += _commit(pack, before, after, {**files, **dict.fromkeys(stale)})
+    return Written(sorted(files), findings, [built.key for _, built in accepted])
+
+
+def _without_departed(ledger: Ledger, sources: Sequence[Source], pack: Path, scanned: Sequence[Path]) -> Ledger:
+    held = {
+        source_name(each.path, pack): None if each.keeps is None else {*each.keeps, *(b.key for b in each.built)}
+        for each in sources
+    }
+    folders = [folder.resolve() for folder in scanned]
+
+    def is_gone(name: str) -> bool:
+        if not folders or name in held:
+            return False
+        path = (pack.resolve() / name).resolve()
+        return path.suffix.lower() == ".blend" and any(map(path.is_relative_to, folders)) and not path.exists()
+
+    def stays(key: str, owner: Owner) -> bool:
+        names = held.get(owner.source)
+        return not is_gone(owner.source) and (names is None or key in names or owner.origin in names)
+
+    return replace(
+        ledger,
+        owners={key: owner for key, owner in ledger.owners.items() if stays(key, owner)},
+        builds={name: stamp for name, stamp in ledger.builds.items() if not is_gone(name)},
+    )
+
+
+def _entries(ledger: Ledger, path: str) -> dict[str, str]:
+    """Extra files come last in key order, and so overrule an asset's own name."""
+    return {key: text for name in sorted(ledger.owners) for key, text in ledger.owners[name].lang.get(path, {}).items()}
+
+
+def _lang_files(pack: Path, before: Ledger, after: Ledger, touched: set[str]) -> dict[str, bytes | None]:
+    """Each lang file that is touched or changed. Entries that somebody else put there stay."""
+    files: dict[str, bytes | None] = {}
+    for path in touched | {path for owner in before.owners.values() for path in owner.lang}:
+        old, new = _entries(before, path), _entries(after, path)
+        if path in touched or old != new:
+            with contextlib.suppress(TiedUpError):  # an unreadable one is kept as a backup
+                found = jsonfile.parse_object(read_if_there(pack / path) or b"{}")
+                new = {key: text for key, text in found.items() if key not in old} | new
+            files[path] = jsonfile.encode(dict(sorted(new.items()))) if new else None
+    return files
+
+
+def _commit(pack: Path, before: Ledger, after: Ledger, wanted: dict[str, bytes | None]) -> list[Finding]:
+    scratch = pack / layout.BOOKKEEPING
+    backups: dict[Path, bytes | None] = {}
+    changes: dict[Path, bytes | None] = {}
+    findings = []
+    for path, data in wanted.items():
+        found = read_if_there(pack / path)
+        if found != data:
+            changes[pack / path] = data
+            if found is not None and digest(found) not in before.digests.get(path, ()):
+                backup = free_backup(scratch / "backups", path, found)
+                backups[backup] = found
+                findings.append(backup_finding(path, backup, edited=path in before.digests))
+    # If the process is killed half-way, the next run must know both the old and the new content as its own.
+    both = {path: sorted({*before.digests.get(path, ()), *new}) for path, new in after.digests.items()}
+    ledger = after.to_bytes()
+    if changes:
+        meanwhile = replace(before, digests=before.digests | both, builds={})
+        replace_files({pack / LEDGER: meanwhile.to_bytes()}, scratch)
+    if changes or ledger != read_if_there(pack / LEDGER):
+        replace_files(backups | changes | {pack / LEDGER: ledger}, scratch)
+    for emptied in (file for file, data in changes.items() if data is None):
+        with contextlib.suppress(OSError):
+            for folder in emptied.relative_to(pack).parents[:-1]:
+                (pack / folder).rmdir()
+    return findings
+
+
+def backup_finding(path: str, backup: Path, edited: bool) -> Finding:
+    why = "was edited since the last export" if edited else "was not written by the export"
+    hint = "To ship a file of your own, put it in the Extra Files folder."
+    return finding(("pack.backup", Problem(f"{path} {why}. It is kept as {backup}.", hint)), file=path)

@@ -1,0 +1,162 @@
+"""The active rig's clips, and which one plays when."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+from ..model.asset import Kind
+from ..model.clip_names import IDLE, SITUATIONS, playing
+from ..model.fields import ITEM_FIELDS
+from ..model.names import listed
+from ..scene import options
+from ..scene.assets import SceneAsset, active_asset, active_rig, assets_of
+from ..scene.cliplist import SceneClip, listed_clips
+from ..scene.edit import bones, clips
+from ..scene.saved import saved
+from ..scene.session import SESSION
+from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
+
+
+class TIEDUP_UL_clips(bpy.types.UIList):
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active_data: Any, active_property: Any
+    ) -> None:  # type: ignore[override]
+        layout.prop(item, "name", text="", emboss=False, icon="ACTION" if item.action else "ERROR")
+        if item.action:
+            first, last = SceneClip(data.id_data, item.name, item.action, item.slot).frame_range()
+            length = layout.row()
+            length.alignment, length.active = "RIGHT", False
+            length.label(text=f"{last - first} frames" if last > first else "pose")
+
+
+class TIEDUP_MT_copy_clips(bpy.types.Menu):
+    """Copy the clips of another item of this file"""
+
+    bl_label = "Copy Clips From"
+
+    def draw(self, context: Context) -> None:
+        asset = active_asset(context)
+        others = [
+            each for each in assets_of(context.scene) if each.kind is Kind.ITEM and asset and each.rig != asset.rig
+        ]
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        for other in others:
+            button(self.layout, "copy_clips", {"source": other.id}, text=other.title, translate=False)
+        if not others:
+            self.layout.label(text="This file has no other item")
+
+
+class TIEDUP_PT_clips(AssetPanel):
+    bl_label = "Clips"
+    bl_options = set()
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        rig = active_rig(context, asset)
+        if asset.kind is Kind.CONTEXT:
+            layout.prop(asset.settings, "asset_id", text="Replaces")
+        if rig is None:
+            return
+        if asset.kind is Kind.FURNITURE:
+            layout.label(text=rig.name, icon="ARMATURE_DATA", translate=False)
+        row = layout.row()
+        row.template_list("TIEDUP_UL_clips", "", saved(rig), "clips", saved(rig), "clip_index", rows=3)
+        tools = row.column(align=True)
+        button(tools, "add_clip", text="", icon="ADD")
+        button(tools, "remove_clip", text="", icon="REMOVE")
+        tools.separator()
+        is_playing = context.screen and context.screen.is_animation_playing
+        tools.operator("screen.animation_play", text="", icon="PAUSE" if is_playing else "PLAY")
+
+        row = layout.row(align=True)
+        if clips.idle_of(rig) or asset.kind is Kind.CONTEXT:
+            button(row, "save_pose", icon="KEY_HLT")
+        else:
+            button(row, "save_pose", {"clip": IDLE}, text="Save Pose as Idle", icon="KEY_HLT")
+        button(row, "name_actions", icon="SORTALPHA")
+        if asset.kind is Kind.FURNITURE and rig == asset.rig:
+            return
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        grid.operator_menu_enum("tiedup.apply_pose", "pose", text="Pose", icon="ARMATURE_DATA")
+        button(grid, "mirror_pose", text="Mirror", icon="MOD_MIRROR")
+        button(grid, "generate_struggle", text="Struggle", icon="FORCE_TURBULENCE")
+        button(grid, "toggle_ik", icon="CON_KINEMATIC", depress=bones.has_handles(rig))
+        if asset.kind is not Kind.FURNITURE:
+            grid.operator_menu_enum("tiedup.generate_gait", "style", text="Gait", icon="MOD_DYNAMICPAINT")
+        if asset.kind is Kind.ITEM:
+            grid.menu("TIEDUP_MT_copy_clips", text="Copy", icon="COPYDOWN")
+
+
+class _UnderClips(AssetPanel):
+    bl_parent_id = "TIEDUP_PT_clips"
+    kinds = (Kind.ITEM,)
+
+
+class TIEDUP_PT_situations(_UnderClips):
+    bl_label = "What Plays When"
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        draw_fields(layout, asset.stated, ITEM_FIELDS, "animation_source")
+        names = [clip.name for clip in listed_clips(asset.rig)] if asset.rig else []
+        if source := asset.stated.animation_source.strip():
+            names = list(options.facts(context.scene).templates.get(source, ()))
+        column = layout.column(align=True)
+        for key, situation in SITUATIONS.items():
+            split = column.split(factor=0.52)
+            split.label(text=situation.label)
+            split.label(text=", ".join(playing(key, names)) or ("From the source" if source else "Nothing"))
+
+
+class TIEDUP_PT_bindings(_UnderClips):
+    bl_label = "Biped Motions"
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        overridden = {row.name.strip().upper() for row in asset.settings.bindings}
+        column = layout.column(align=True)
+        for binding in SESSION.bindings(asset):
+            row = column.row(align=True)
+            row.active = binding.motion not in overridden
+            row.label(text=binding.motion)
+            row.label(text=binding.clip.name if binding.clip else binding.animation, translate=False)
+            row.label(text=binding.mode.replace("_", " ").title())
+            if binding.motion not in overridden:
+                button(
+                    row,
+                    "add_row",
+                    {"rows": "bindings", "name": binding.motion},
+                    text="",
+                    icon="GREASEPENCIL",
+                    emboss=False,
+                )
+            else:
+                row.label(text="", icon="BLANK1")
+        if SESSION.findings(asset) is None:
+            paragraph(layout, context, "Validate to see what each motion plays.", faint=True)
+        for index, entry in enumerate(asset.settings.bindings):
+            box = layout.box()
+            row = box.row(align=True)
+            row.prop(entry, "name")
+            button(row, "remove_row", {"rows": "bindings", "index": index}, text="", icon="REMOVE")
+            for name in ("clip", "mode", "joints"):
+                box.prop(entry, name)
+        button(layout, "add_row", {"rows": "bindings"}, text="Bind Another Motion", icon="ADD")
+        draw_fields(layout, asset.stated, ITEM_FIELDS, "animations.")
+
+
+class TIEDUP_PT_overrides(_UnderClips):
+    bl_label = "Classic Overrides"
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        settings = asset.settings
+        layout.use_property_split = False
+        layout.prop(settings, "use_animation_bones")
+        if settings.use_animation_bones:
+            for row, entry in entries(layout, asset, "animation_bones"):
+                row.prop(entry, "name", text="")
+                row.prop_menu_enum(entry, "limbs", text=listed(sorted(entry.limbs), 2) or "No limbs")
+            button(layout, "add_row", {"rows": "animation_bones"}, text="Add Clip", icon="ADD")
+        layout.label(text="Animations: " + ("by these names" if settings.aliases else "auto"))
+        for row, entry in entries(layout, asset, "aliases"):
+            row.prop(entry, "name", text="", placeholder="name")
+            row.prop(entry, "clip", text="", placeholder="clip")
+        button(layout, "add_row", {"rows": "aliases"}, text="Map a Name", icon="ADD")

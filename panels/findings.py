@@ -1,0 +1,65 @@
+"""One list of findings, with Select and Fix on each."""
+
+from bpy.types import Context
+
+from ..model.problems import Severity
+from ..scene.assets import SceneAsset, active_asset
+from ..scene.saved import saved
+from ..scene.session import SESSION
+from ..validation.framework import Finding
+from .base import AssetPanel, Layout, button, paragraph
+
+_ICONS = {Severity.ERROR: "CANCEL", Severity.WARNING: "ERROR", Severity.NOTE: "INFO"}
+_MOST_SHOWN = 30
+
+
+class TIEDUP_PT_findings(AssetPanel):
+    bl_label = "Findings"
+    bl_options = set()
+    needs_settings = False
+
+    def draw_header_preset(self, context: Context) -> None:
+        asset, row = active_asset(context), self.layout.row(align=True)
+        findings = [*((asset and SESSION.findings(asset)) or []), *SESSION.of_pack]
+        for severity, icon in _ICONS.items():
+            if count := sum(each.severity is severity for each in findings):
+                row.label(text=str(count), icon=icon)  # type: ignore[arg-type]
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        layout.use_property_split = False
+        findings = SESSION.findings(asset)
+        row = layout.row(align=True)
+        button(row, "validate", icon="VIEWZOOM")
+        if any(each.fix for each in findings or ()):
+            button(row, "fix_all", icon="MODIFIER")
+        row.prop(saved(context.scene), "live", text="", icon="FILE_REFRESH")
+        if findings == [] and not SESSION.of_pack:
+            layout.label(text="Nothing to mend", icon="CHECKMARK")
+        for finding in SESSION.of_pack[:_MOST_SHOWN]:
+            _draw_finding(layout.box(), context, finding, None)
+        for index, finding in enumerate((findings or [])[:_MOST_SHOWN]):
+            _draw_finding(layout.box(), context, finding, index)
+        if len(findings or ()) > _MOST_SHOWN:
+            layout.label(text=f"and {len(findings or ()) - _MOST_SHOWN} more")
+        for rule in asset.settings.muted.keys() if asset.collection else ():
+            button(layout, "mute", {"rule": rule}, text=f"Unmute {rule}", icon="HIDE_ON", emboss=False)
+
+
+def _draw_finding(box: Layout, context: Context, finding: Finding, index: int | None) -> None:
+    """A finding about the pack has no index, and no buttons."""
+    header = box.row(align=True)
+    title = header.row()
+    title.alert = finding.severity is Severity.ERROR
+    title.label(text=finding.rule, icon=_ICONS[finding.severity], translate=False)
+    paragraph(box, context, finding.message)
+    if finding.hint:
+        paragraph(box, context, finding.hint, faint=True)
+    if index is None:
+        return
+    if finding.severity is not Severity.ERROR:
+        button(header, "mute", {"rule": finding.rule}, text="", icon="HIDE_OFF", emboss=False)
+    row = box.row(align=True) if finding.select or finding.fix else None
+    if finding.select:
+        button(row, "select_finding", {"index": index}, icon="RESTRICT_SELECT_OFF")
+    if finding.fix:
+        button(row, "fix", {"index": index}, icon="MODIFIER")

@@ -1,0 +1,37 @@
+"""How an asset shows in the inventory: its icon, its names and its recipe."""
+
+from bpy.types import Context
+
+from ..model import recipes
+from ..model.asset import Kind
+from ..scene.assets import SceneAsset
+from .base import AssetPanel, Layout, button, entries
+
+
+class TIEDUP_PT_inventory(AssetPanel):
+    bl_label = "Icon, Names and Recipe"
+    kinds = (Kind.ITEM, Kind.FURNITURE)
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        settings = asset.settings
+        layout.prop(settings, "icon_mode")
+        if settings.icon_mode == "IMAGE":
+            layout.template_ID(settings, "icon_image", new="image.new", open="image.open")
+        if settings.icon_mode == "MODEL" or asset.stated.icon:
+            layout.prop(asset.stated, "icon", placeholder="minecraft:item/chain")
+
+        for row, entry in entries(layout, asset, "translations"):
+            code = row.row(align=True)
+            code.ui_units_x = 3
+            code.prop(entry, "name", text="")
+            row.prop(entry, "text", text="", placeholder=asset.title)
+        button(layout, "add_row", {"rows": "translations"}, text="Add Language", icon="ADD")
+
+        if asset.kind is Kind.ITEM:
+            layout.prop(settings.recipe, "enabled")
+            if settings.recipe.enabled:
+                grid = layout.grid_flow(row_major=True, columns=recipes.SIDE, even_columns=True, align=True)
+                grid.use_property_split, grid.scale_y = False, 1.5
+                for index in range(recipes.SIDE**2):
+                    grid.prop(settings.recipe, f"cell_{index}", text="")
+                layout.prop(settings.recipe, "count")

@@ -1,0 +1,46 @@
+"""The entries in Blender's Add, Import and Export menus."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+from ..model.asset import Kind
+from .base import Layout, button
+from .overview import KIND_ICONS
+
+
+class TIEDUP_MT_new(bpy.types.Menu):
+    """Add an item, a piece of furniture or a context"""
+
+    bl_label = "TiedUp"
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator_enum("tiedup.new_item", "starter")
+        layout.separator()
+        layout.operator_menu_enum("tiedup.new_furniture", "starter", text="Furniture", icon=KIND_ICONS[Kind.FURNITURE])
+        layout.operator_menu_enum("tiedup.new_context", "context_name", text="Context", icon=KIND_ICONS[Kind.CONTEXT])
+        layout.separator()
+        button(layout, "import_file", text="Import…", icon="IMPORT")
+
+
+def _add(menu: Any, _context: Context) -> None:
+    menu.layout.menu("TIEDUP_MT_new", icon=KIND_ICONS[Kind.ITEM])
+
+
+def _import(menu: Any, _context: Context) -> None:
+    button(menu.layout, "import_file", text="TiedUp (pack, .glb, .geo.json)")
+
+
+def _export(menu: Any, _context: Context) -> None:
+    button(menu.layout, "export", {"browse": True, "everything": True}, text="TiedUp Pack")
+    button(menu.layout, "export_bedrock", text="Bedrock Geometry (.geo.json)")
+
+
+ENTRIES = [
+    (bpy.types.VIEW3D_MT_add, _add),
+    (bpy.types.TOPBAR_MT_file_import, _import),
+    (bpy.types.TOPBAR_MT_file_export, _export),
+]

@@ -1,0 +1,69 @@
+"""The mesh: binding, weights, textures and tints."""
+
+import bpy
+from bpy.types import Context
+
+from ..model.asset import Kind
+from ..model.names import without_suffix
+from ..model.standards import standard_of
+from ..scene import binding
+from ..scene.assets import SceneAsset, active_asset
+from ..scene.edit import tint
+from ..scene.saved import saved
+from .base import AssetPanel, Layout, button
+
+
+class TIEDUP_MT_bones(bpy.types.Menu):
+    """Give the selected vertices wholly to one bone"""
+
+    bl_label = "Assign Selection to Bone"
+
+    def draw(self, context: Context) -> None:
+        asset = active_asset(context)
+        bones = asset.rig.pose.bones if asset and asset.rig else {}
+        known = standard_of(bones.keys()).skeleton.names if asset and asset.kind is Kind.ITEM else bones.keys()
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        for name in (name for name in known if name in bones and bones[name].bone.use_deform):
+            button(self.layout, "assign_to_bone", {"bone": name}, text=name, icon="BONE_DATA", translate=False)
+
+
+class TIEDUP_PT_model(AssetPanel):
+    bl_label = "Model"
+    kinds = (Kind.ITEM, Kind.FURNITURE)
+    needs_settings = False
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        is_item = asset.kind is Kind.ITEM
+        if asset.collection:
+            layout.row().prop(asset.settings, "arms", expand=True)
+            layout.row(heading="Skin").template_ID(asset.settings, "skin", open="image.open", text="Skin")
+        if asset.rig:
+            layout.row().prop(asset.rig.data, "pose_position", text="Show", expand=True)
+
+        column = layout.column(align=True)
+        if is_item:
+            column.label(text="Attach to Body")
+            row = column.row(align=True)
+            button(row, "attach", {"mode": "RIGID"}, text="Rigid", icon="MESH_CUBE")
+            button(row, "attach", {"mode": "FLEXIBLE"}, text="Flexible", icon="CURVE_DATA")
+            button(column, "attach", {"mode": "FLEXIBLE", "in_pose": True}, text="Fit in Pose", icon="POSE_HLT")
+        else:
+            button(column, "attach", text="Attach to Frame", icon="LINKED")
+        column = layout.column(align=True)
+        column.menu("TIEDUP_MT_bones", icon="BONE_DATA")
+        button(column, "normalize_weights", icon="MOD_VERTEX_WEIGHT")
+        button(column, "pixel_unwrap", icon="UV")
+        if is_item:
+            button(column, "make_slim", icon="MOD_SHRINKWRAP")
+
+        button(layout, "make_tintable", icon="COLOR")
+        for material in filter(tint.is_tintable, tint.materials_of(asset)):
+            layout.prop(saved(material), "tint", text=without_suffix(material.name))
+
+        obj = context.view_layer.objects.active
+        if obj and binding.is_geometry(obj):
+            box = layout.box()
+            box.label(text=obj.name, icon="OBJECT_DATA", translate=False)
+            box.prop(saved(obj), "role")
+            if is_item:
+                box.row().prop(saved(obj), "fit", expand=True)

@@ -1,0 +1,39 @@
+"""The pack's settings, and what is known of the mod."""
+
+from bpy.types import Context
+
+from ..scene import options
+from ..scene.assets import SceneAsset
+from ..scene.preferences import preferences
+from ..scene.saved import saved
+from .base import AssetPanel, Layout, button, paragraph
+
+
+class TIEDUP_PT_pack(AssetPanel):
+    bl_label = "Pack"
+    needs_settings = False
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        for name in ("namespace", "title", "creator", "target", "output", "extra_files", "bake_size", "export_on_save"):
+            layout.prop(saved(context.scene), name)
+        column = layout.column(align=True)
+        button(column, "install", icon="PACKAGE")
+        button(column, "export_client_zip", text="Client Zip…", icon="FILE_ARCHIVE")
+        if asset.collection:
+            button(column, "blockbench_template", text="Blockbench Template…", icon="MESH_CUBE")
+
+
+class TIEDUP_PT_mod(AssetPanel):
+    bl_label = "The Mod"
+    bl_parent_id = "TIEDUP_PT_pack"
+    needs_settings = False
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        for name in ("game_folder", "world", "mod") if preferences() else ():
+            layout.prop(preferences(), name)
+        layout.prop(saved(context.scene), "constructor")
+        button(layout, "match_mod", icon="FILE_REFRESH")
+        for status in options.facts(context.scene).statuses().values():
+            column = layout.column(align=True)
+            column.label(text=status.subject, icon="CHECKMARK" if status.confirmed else "QUESTION")
+            paragraph(column, context, f"{'Confirmed' if status.confirmed else 'Assumed'}: {status.detail}", faint=True)

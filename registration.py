@@ -1,0 +1,37 @@
+"""Puts the add-on into Blender, and takes all of it out again."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+from . import operators, panels
+from .cli.main import main
+from .panels import hitbox, menus
+from .scene import live, properties
+from .scene.preferences import TIEDUP_AP_preferences
+
+_undo = ExitStack()
+
+
+def register() -> None:
+    unregister()
+    for cls in (*properties.CLASSES, TIEDUP_AP_preferences, *operators.classes(), *panels.classes()):
+        bpy.utils.register_class(cls)
+        _undo.callback(bpy.utils.unregister_class, cls)
+    for owner, group in properties.OWNERS.items():
+        owner.tiedup = bpy.props.PointerProperty(type=group)
+        _undo.callback(delattr, owner, "tiedup")
+    hooks: list[tuple[Any, Any]] = [*menus.ENTRIES, *live.HANDLERS]
+    for holder, function in hooks:
+        holder.append(function)
+        _undo.callback(holder.remove, function)
+    _undo.callback(live.stop)
+    overlay = bpy.types.SpaceView3D.draw_handler_add(hitbox.draw, (), "WINDOW", "POST_VIEW")
+    _undo.callback(bpy.types.SpaceView3D.draw_handler_remove, overlay, "WINDOW")
+    command = bpy.utils.register_cli_command("tiedup", main)
+    _undo.callback(bpy.utils.unregister_cli_command, command)
+
+
+def unregister() -> None:
+    _undo.close()

@@ -1,0 +1,96 @@
+"""Every difference between the Blender versions that the add-on supports.
+
+From 4.4 an action holds one set of curves for each of its slots. A slot is named here by its handle, which survives
+renaming and copying; 0 stands for the only one there is, or the likeliest.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+from bpy.types import Action, FCurve, Material, Object
+
+SLOTTED = bpy.app.version >= (4, 4, 0)
+BLEND_RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
+"""The option without which a path property warns about `//`."""
+
+
+def _slot(action: Action, handle: int, owner: Object) -> Any:
+    slots = [slot for slot in action.slots if slot.target_id_type in ("OBJECT", "UNSPECIFIED")]
+    if len(slots) < 2:
+        return slots[0] if slots else None
+
+    def likelihood(slot: Any) -> tuple[bool, ...]:
+        bag = _bag(action, slot)
+        keys_bones = bag is not None and any(curve.data_path.startswith("pose.") for curve in bag.fcurves)
+        return slot.handle == handle, slot.name_display == owner.name, keys_bones
+
+    return max(slots, key=likelihood)
+
+
+def _bag(action: Action, slot: Any) -> Any:
+    strips: Any = action.layers[0].strips if action.layers else ()
+    return strips[0].channelbag(slot) if strips and slot else None
+
+
+def curves(action: Action, handle: int, owner: Object) -> Any:
+    """The collection of F-curves that an action has for an object; an empty tuple if there is none yet."""
+    if not SLOTTED:
+        return action.fcurves
+    bag = _bag(action, _slot(action, handle, owner))
+    return bag.fcurves if bag else ()
+
+
+def new_curve(action: Action, handle: int, owner: Object, path: str, index: int, group: str) -> FCurve:
+    if not SLOTTED:
+        return action.fcurves.new(path, index=index, action_group=group)
+    slot = _slot(action, handle, owner) or action.slots.new("OBJECT", owner.name)
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip: Any = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    bag = strip.channelbag(slot, ensure=True)
+    curve = bag.fcurves.new(path, index=index)
+    curve.group = bag.groups.get(group) or bag.groups.new(group)
+    return curve
+
+
+def assign(owner: Object, action: Action | None, handle: int = 0) -> None:
+    """Make an action the object's own. Without its slot it would not play."""
+    data = owner.animation_data_create()
+    data.action = action
+    if SLOTTED and action:
+        data.action_slot = _slot(action, handle, owner)
+
+
+def assignments(owner: Object) -> Iterator[tuple[Action, int]]:
+    """The actions that an object plays or holds in its NLA tracks, with their slots."""
+    data = owner.animation_data
+    users: list[Any] = [data, *(strip for track in data.nla_tracks for strip in track.strips)] if data else []
+    return ((user.action, user.action_slot_handle if SLOTTED else 0) for user in users if user.action)
+
+
+def has_slot_for(action: Action, name: str) -> bool:
+    return SLOTTED and any(slot.name_display == name for slot in action.slots)
+
+
+def slot_handle(action: Action, owner: Object) -> int:
+    slot = _slot(action, 0, owner) if SLOTTED else None
+    return slot.handle if slot else 0
+
+
+def select_bone(rig: Object, name: str, selected: bool) -> None:
+    """5.0 moved a bone's selection and visibility from the armature to the pose."""
+    bone: Any = rig.pose.bones[name]
+    holder = bone if bpy.app.version >= (5, 0, 0) else bone.bone
+    holder.select = selected
+    if selected:
+        holder.hide = False
+
+
+def uses_nodes(material: Material) -> bool:
+    """From 5.0 every material does, and asking warns."""
+    return material.node_tree is not None and (bpy.app.version >= (5, 0, 0) or material.use_nodes)
+
+
+def give_nodes(material: Material) -> None:
+    if not uses_nodes(material):
+        material.use_nodes = True

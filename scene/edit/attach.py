@@ -1,0 +1,200 @@
+"""Attach to Body: from a bare mesh or curve to one that exports."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+from mathutils.kdtree import KDTree
+
+from ...model import transforms
+from ...model.asset import Kind
+from ...model.attach import Figure, nearest_bones
+from ...model.errors import TiedUpError
+from ...model.mesh import Mesh
+from ...model.regions import limbs_of
+from ...model.transforms import Array
+from .. import binding
+from ..assets import SceneAsset
+from ..read.armature import matrices, world_at_rest
+from ..read.asset import read_own_rig
+from ..read.geometry import array, read_pieces
+from ..read.stage import Stage
+from ..saved import saved
+from ..write.meshes import add_deformer
+from . import surfaces
+from .weights import Skin, add_opposite_groups, skin
+
+_STAY_IN_PLACE = frozenset({"ARMATURE", "MIRROR", "SUBSURF", "MULTIRES", "BEVEL", "SOLIDIFY", "TRIANGULATE"})
+_STAY_IN_PLACE |= {"EDGE_SPLIT", "WEIGHTED_NORMAL", "WELD", "DECIMATE", "SMOOTH", "WIREFRAME", "BOOLEAN"}
+"""Modifiers whose result lies where their input does, so that weights on the input serve."""
+
+
+def has_weights(asset: SceneAsset, obj: Object) -> bool:
+    return any(group.name in asset.require_rig().pose.bones for group in obj.vertex_groups)
+
+
+def attach(asset: SceneAsset, objects: Sequence[Object], flexible: bool = False, in_pose: bool = False) -> list[Object]:
+    """Bind objects with new weights, and give the bound ones. `in_pose`: they were modelled on the posed figure."""
+    if not objects:
+        raise TiedUpError("Select the meshes or curves to attach.")
+    skinning = _current_skinning(asset) if in_pose else {}
+    for obj in objects:  # before anything changes
+        _require_attachable(asset, obj, skinning)
+    attached = []
+    for obj in objects:
+        obj = _as_plain_mesh(asset, obj, in_pose)
+        surfaces.ensure_surface(obj)
+        bind(asset, obj)
+        each = skin(asset, obj)
+        mesh = _weighed(asset, each, flexible, skinning)
+        each.store(np.ones(len(mesh.positions), bool), mesh, each.mesh.bones)
+        add_opposite_groups(obj, each.bones)
+        if in_pose:
+            _carry_to_rest(asset, obj, mesh, skinning)
+        attached.append(obj)
+    return attached
+
+
+def bind_keeping_weights(asset: SceneAsset, obj: Object) -> None:
+    if obj.type == "MESH" and has_weights(asset, obj):
+        bind(asset, obj)
+    else:
+        attach(asset, [obj])
+
+
+def bind(asset: SceneAsset, obj: Any) -> None:
+    """Parent the object to the rig where it stands at rest, deform it last, and put it in the asset's collection."""
+    rig = asset.require_rig()
+    if obj.parent != rig or obj.parent_type != "OBJECT":
+        placed = world_at_rest(obj) @ transforms.invert(np.array(obj.matrix_basis))
+        obj.parent, obj.parent_type = rig, "OBJECT"
+        obj.matrix_parent_inverse = Matrix((transforms.invert(world_at_rest(rig)) @ placed).tolist())
+    for deformer in binding.deformers(obj):
+        deformer.object, deformer.use_vertex_groups = rig, True
+    if not binding.deformers(obj):
+        add_deformer(obj, rig)
+    if asset.collection and obj.name not in asset.collection.all_objects:
+        elsewhere = obj.users_collection
+        asset.collection.objects.link(obj)
+        for collection in elsewhere:
+            collection.objects.unlink(obj)
+
+
+def weigh_loose_vertices(asset: SceneAsset) -> None:
+    """A loose vertex takes the weights of its nearest neighbour in the same part; a bare part is attached."""
+    rig: Any = asset.require_rig()
+    for obj in asset.meshes:
+        if not (binding.is_deformed_by(obj, rig) or binding.carrying_bone(obj, rig)):
+            continue
+        if obj.type != "MESH":
+            if not binding.carrying_bone(obj, rig):
+                attach(asset, [obj])
+            continue
+        each = skin(asset, obj)
+        for name in each.bones:  # Blender and the export both pass over a bone that is set not to deform
+            rig.data.bones[name].use_deform = True
+        each = skin(asset, obj)
+        if not each.weighted.all():
+            bind(asset, obj)
+            each.store(~each.weighted, _filled_in(asset, each), each.mesh.bones)
+            add_opposite_groups(obj, each.bones)
+
+
+def _filled_in(asset: SceneAsset, each: Skin) -> Mesh:
+    weighted, parts, points = each.weighted, each.loose_parts, each.mesh.positions
+    skeleton = each.rig.skeleton
+    onto = {bone: bone if bone in each.bones else skeleton.nearest_among(bone, each.bones) for bone in each.mesh.bones}
+    known, guessed = _dense(each.mesh.reweighted(onto, each.bones)), _weighed(asset, each, False, {})
+    weights = np.where(
+        known.any(1, keepdims=True),
+        known,
+        _dense(guessed.reweighted(dict(zip(each.bones, each.bones, strict=True)), each.bones)),
+    )
+    for part in np.intersect1d(parts[weighted], parts[~known.any(1)]):
+        donors = np.flatnonzero(weighted & (parts == part))
+        tree = KDTree(len(donors))
+        for donor in donors:
+            tree.insert(points[donor], donor)
+        tree.balance()
+        for vertex in np.flatnonzero(~known.any(1) & (parts == part)):
+            weights[vertex] = known[tree.find(points[vertex])[1]]
+    return _with_dense(each.mesh, each.bones, weights)
+
+
+def _dense(mesh: Mesh) -> Array:
+    """(vertices, bones)"""
+    weights = np.zeros((len(mesh.positions), len(mesh.bones)))
+    np.add.at(weights, (np.arange(len(weights))[:, None], mesh.joints), mesh.weights)
+    return weights
+
+
+def _with_dense(mesh: Mesh, bones: Sequence[str], weights: Array) -> Mesh:
+    strongest = np.argsort(-weights, 1, kind="stable")[:, :4]
+    kept = np.take_along_axis(weights, strongest, 1)
+    # In hundredths, since Blender takes one weight a call.
+    kept = (kept / kept.sum(1, keepdims=True)).round(2)
+    kept[:, 0] += 1 - kept.sum(1)
+    return replace(mesh, bones=tuple(bones), joints=strongest, weights=kept)
+
+
+def _figure(asset: SceneAsset, skinning: Mapping[str, Array]) -> Figure:
+    return Figure(read_own_rig(asset), limbs_of(asset.stated.regions) if asset.collection else (), skinning)
+
+
+def _weighed(asset: SceneAsset, each: Skin, flexible: bool, skinning: Mapping[str, Array]) -> Mesh:
+    points, parts = each.mesh.positions, each.loose_parts
+    if asset.kind is Kind.FURNITURE:
+        return _with_dense(each.mesh, each.bones, nearest_bones(each.rig.as_furniture, points, parts))
+    figure = _figure(asset, skinning)
+    return _with_dense(each.mesh, figure.bones, (figure.flexible if flexible else figure.rigid)(points, parts))
+
+
+def _require_attachable(asset: SceneAsset, obj: Object, skinning: Mapping[str, Array]) -> None:
+    with Stage(asset.scene, at_rest=True) as stage:
+        pieces = read_pieces(stage, [obj], asset.require_rig(), asset.scene.frame_start)
+        points = [transforms.apply(piece.matrix, piece.positions) for piece in pieces if piece.data.polygons]
+    if not points:
+        raise TiedUpError(f"{obj.name} has no faces." + " Give it a bevel first." * (obj.type == "CURVE"))
+    if not np.isfinite(np.concatenate(points)).all():
+        raise TiedUpError(f"{obj.name} has a position that is not a number.")
+    if asset.kind is not Kind.FURNITURE:
+        _figure(asset, skinning).require_near(np.concatenate(points), obj.name)
+
+
+def _as_plain_mesh(asset: SceneAsset, obj: Any, in_pose: bool) -> Object:
+    """The object itself if its own vertices can be weighted. Otherwise a mesh of what it shows, which replaces it."""
+    harmless = _STAY_IN_PLACE - {"MIRROR"} if in_pose else _STAY_IN_PLACE  # a pose need not be symmetrical
+    moving = [
+        each for each in obj.modifiers if each.show_viewport and each.type not in harmless and not each.use_pin_to_last
+    ]
+    if obj.type == "MESH" and not moving and not obj.data.library and not (in_pose and obj.data.shape_keys):
+        obj.data = obj.data.copy() if obj.data.users > 1 else obj.data  # weights live in the mesh
+        return obj
+    rig = asset.require_rig()
+    with Stage(asset.scene, at_rest=True) as stage:
+        data = surfaces.merged_data(obj.name, read_pieces(stage, [obj], rig, asset.scene.frame_start))
+    mesh = bpy.data.objects.new(obj.name, data)
+    mesh.parent, saved(mesh).fit = rig, saved(obj).fit
+    obj.users_collection[0].objects.link(mesh)
+    name, obj.name = obj.name, f"{obj.name} (source)"
+    mesh.name, saved(obj).role, obj.hide_viewport, obj.hide_render = name, "HELPER", True, True
+    return mesh
+
+
+def _current_skinning(asset: SceneAsset) -> dict[str, Array]:
+    rig, skeleton = asset.require_rig(), read_own_rig(asset).skeleton
+    bones = rig.evaluated_get(bpy.context.evaluated_depsgraph_get()).pose.bones
+    pose = zip(bones.keys(), matrices(bones, "matrix"), strict=True)
+    return {name: matrix @ transforms.invert(skeleton[name].rest) for name, matrix in pose}
+
+
+def _carry_to_rest(asset: SceneAsset, obj: Any, mesh: Mesh, skinning: Mapping[str, Array]) -> None:
+    to_rig = transforms.invert(world_at_rest(asset.require_rig())) @ world_at_rest(obj)
+    back = transforms.invert(mesh.blended(skinning) @ to_rig) @ to_rig
+    local = array(obj.data.vertices, "co", np.float32, 3)
+    obj.data.vertices.foreach_set("co", (np.einsum("vjk,vk->vj", back[:, :3, :3], local) + back[:, :3, 3]).ravel())
+    obj.data.update()

@@ -1,0 +1,180 @@
+"""A rig's list of clips: adding, naming, removing and playing them."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Action, Object, Scene
+from mathutils import Matrix
+
+from ...model.asset import Kind
+from ...model.clip_names import IDLE, ClipName, intended, renumbered
+from ...model.names import without_suffix
+from ...model.rig import Clip
+from .. import compat
+from ..assets import SceneAsset
+from ..cliplist import SceneClip, action_name, claimed_clips, clips_of, known_names, listed_clips
+from ..saved import BACKUP, saved
+from ..write.keys import write_clip
+
+
+def list_clip(clip: SceneClip) -> SceneClip:
+    """Put a clip on its rig's list, which keeps the action alive from then on."""
+    entry = saved(clip.rig).clips.add()
+    entry.action, entry.slot = clip.action, clip.slot or compat.slot_handle(clip.action, clip.rig)
+    entry.name = clip.name
+    return clip
+
+
+def new_clip(rig: Object, name: str, listed: bool = True) -> SceneClip:
+    """An empty clip. In a scene made by hand, which has no list, a fake user keeps it."""
+    clip = SceneClip(rig, name, bpy.data.actions.new(action_name(rig, name)))
+    clip.action.use_fake_user = not listed
+    return list_clip(clip) if listed else clip
+
+
+def add_keyed_clip(scene: Scene, rig: Object, clip: Clip) -> SceneClip:
+    made = new_clip(rig, clip.name)
+    write_clip(scene, made, clip)
+    return made
+
+
+def free_name(rig: Object, name: str) -> str:
+    """The name itself or, if that is taken, its next variant."""
+    wanted = ClipName.parse(name)
+    taken = [each for clip in listed_clips(rig) if (each := ClipName.parse(clip.name)).base == wanted.base]
+    if wanted not in taken and (wanted.variant or not taken):
+        return name
+    return str(replace(wanted, variant=max(each.variant or 0 for each in taken) + 1))
+
+
+def name_action(entry: Any) -> None:
+    """Keep an action's name in step with its entry's, unless another rig shares it."""
+    action, rig = entry.action, entry.id_data
+    if action and not action.library and not _is_shared(action, rig):
+        name = action_name(rig, entry.name.strip())
+        if name not in (action.name, without_suffix(action.name)) or name not in bpy.data.actions:
+            action.name = name
+
+
+def _is_shared(action: Action, rig: Object) -> bool:
+    others = (obj for obj in bpy.data.objects if obj.type == "ARMATURE" and obj != rig)
+    return action.users > 1 and any(
+        action in [clip.action for clip in listed_clips(obj)] or action in dict(compat.assignments(obj))
+        for obj in others
+    )
+
+
+def _index(clip: SceneClip) -> int | None:
+    entries = enumerate(saved(clip.rig).clips)
+    return next((i for i, each in entries if (each.action, each.name.strip()) == (clip.action, clip.name)), None)
+
+
+def rename(clip: SceneClip, name: str) -> None:
+    if (index := _index(clip)) is not None:
+        saved(clip.rig).clips[index].name = name
+        return
+    action = clip.action
+    if _is_shared(action, clip.rig):  # by hand, the name is all that says whose it is
+        action = action.copy()
+        if clip.rig.animation_data and clip.rig.animation_data.action == clip.action:
+            compat.assign(clip.rig, action, clip.slot)
+    action.name, action.use_fake_user = action_name(clip.rig, name), True
+
+
+def rename_rig(rig: Object, clips: list[SceneClip], name: str) -> None:
+    rig.name = rig.data.name = name
+    for clip in clips:
+        rename(clip, clip.name)
+
+
+def renumber(clips: list[SceneClip]) -> None:
+    # Lowest number first, so that each name is free by the time that it is wanted.
+    pairs = zip(clips, renumbered([clip.name for clip in clips]), strict=True)
+    changes = [(clip, name) for clip, name in pairs if name != clip.name]
+    for clip, name in sorted(changes, key=lambda change: ClipName.parse(change[1]).variant or 0):
+        rename(clip, name)
+    for clip, name in changes:
+        rename(replace(clip, name=name), name)
+
+
+def name_actions(asset: SceneAsset) -> int:
+    """Take in the actions that look like clips, and give all the names of the convention. Gives how many changed."""
+    before = {action: action.name for action in bpy.data.actions}
+    added = set()
+    for rig in asset.rigs:
+        found = [] if asset.kind is Kind.CONTEXT and listed_clips(rig) else claimed_clips(asset, rig, loosely=True)
+        for clip in found if asset.collection else ():
+            added.add(list_clip(clip).action)
+        for clip in listed_clips(rig) if asset.collection else found:
+            rename(clip, intended(clip.name, known_names(asset, rig)) or clip.name)
+        renumber(clips_of(asset, rig))
+    return sum(action in added or before.get(action) != action.name for action in bpy.data.actions)
+
+
+def back_up(action: Action) -> None:
+    _mark_as_backup(action.copy(), action.name)
+
+
+def _mark_as_backup(action: Action, name: str) -> None:
+    action.name, action.use_fake_user, action[BACKUP] = f"Backup of {name}", True, True
+
+
+def set_aside(clip: SceneClip) -> None:
+    """It stops being a clip. Its keys stay in the file."""
+    settings, data = saved(clip.rig), clip.rig.animation_data
+    if data and data.action == clip.action:
+        data.use_tweak_mode, data.action = False, None
+    if not clip.action.library and not _is_shared(clip.action, clip.rig):
+        _mark_as_backup(clip.action, clip.action.name)
+    if (index := _index(clip)) is not None:
+        settings.clips.remove(index)
+        settings.clip_index = min(settings.clip_index, len(settings.clips) - 1)
+
+
+def active_clip(rig: Object) -> SceneClip | None:
+    settings = saved(rig)
+    entry = settings.clips[settings.clip_index] if 0 <= settings.clip_index < len(settings.clips) else None
+    return SceneClip(rig, entry.name.strip(), entry.action, entry.slot) if entry and entry.action else None
+
+
+def clip_named(clips: list[SceneClip], name: str) -> SceneClip | None:
+    """The clip with this name, or else the first of its variants."""
+    matches = [clip for clip in clips if name in (clip.name, ClipName.parse(clip.name).base)]
+    return min(matches, key=lambda clip: clip.name, default=None)
+
+
+def idle_of(rig: Object) -> SceneClip | None:
+    return clip_named(listed_clips(rig), IDLE)
+
+
+def activate(scene: Scene, clip: SceneClip) -> None:
+    if (index := _index(clip)) is None:
+        play(scene, clip.rig, clip)
+    else:
+        saved(clip.rig).clip_index = index
+
+
+def play_active(scene: Scene, rig: Object) -> None:
+    play(scene, rig, active_clip(rig))
+
+
+def play(scene: Scene, rig: Any, clip: SceneClip | None) -> None:
+    """Show a clip alone, as it will go out: from rest, without the NLA, looping over its own frames."""
+    data = rig.animation_data_create()
+    data.use_tweak_mode = data.use_nla = False
+    if data.action and data.action.users == 1 and not (clip and clip.action == data.action):
+        data.action.use_fake_user = True  # an action that was on no list would be lost at the next save
+    rig.data.pose_position = "POSE"
+    for bone in rig.pose.bones:
+        bone.matrix_basis = Matrix()
+    compat.assign(rig, clip and clip.action, clip.slot if clip else 0)
+    loop_over(scene, *(clip.frame_range() if clip else (0, 0)))
+
+
+def loop_over(scene: Scene, first: int, last: int) -> None:
+    scene.use_preview_range = last > first
+    if last > first:
+        scene.frame_preview_start, scene.frame_preview_end = first, last
+    scene.frame_set(int(np.clip(scene.frame_current, first, last)))

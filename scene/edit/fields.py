@@ -1,0 +1,70 @@
+"""Setting one field of a definition, wherever the settings keep it."""
+
+import contextlib
+from typing import Any
+
+from ...model import body
+from ...model.asset import FIELDS
+from ...model.bindings import LIVING_MOTIONS
+from ...model.errors import TiedUpError
+from ...model.fields import SEAT_FIELDS, Field, lookup, merged, nested, without
+from ...pack.targets.classic import animation_bones
+from ..assets import SceneAsset
+from ..fields import editable, set_value
+from ..options import facts
+from ..read.asset import read_asset
+from ..read.definition import other_fields
+from ..saved import saved
+from ..write.definition import add_row, set_other_fields
+
+
+def set_field(asset: SceneAsset, path: str, value: Any, seat: str = "") -> None:
+    """The path may be that of an object, such as `hitbox`. None leaves the field out."""
+    holder = saved(asset.rig_named(seat)) if seat else asset.settings
+    group, fields = (holder.seat, SEAT_FIELDS) if seat else (asset.stated, FIELDS[asset.kind])
+    own: list[Field] = [field for field in editable(fields) if f"{field.path}.".startswith(f"{path}.")]
+    for field in own:
+        set_value(group, field, lookup(nested(path, value), field.path))
+    # Tints live on the materials, so only what Other Fields adds to them can be wrong.
+    has_a_home = bool(own) or path == "tint_channels" or _set_binding(holder, path, value)
+    with contextlib.suppress(TiedUpError):  # text that is not JSON yet stays as it was typed
+        before = other_fields(holder)
+        after = without(before, path) if has_a_home or value is None else merged(before, nested(path, value))
+        if after != before:
+            set_other_fields(holder, after)
+
+
+def _set_binding(settings: Any, path: str, value: Any) -> bool:
+    motion, _, key = path.removeprefix(f"{LIVING_MOTIONS}.").rpartition(".")
+    if not path.startswith(LIVING_MOTIONS) or key not in ("joints", "mode"):
+        return False
+    rows = [row for row in settings.bindings if row.name.strip().upper() == motion]
+    for row in rows or [add_row(settings.bindings, name=motion)]:
+        setattr(row, key, ", ".join(value or ()) if key == "joints" else value or "AUTO")
+    return True
+
+
+def suggest_regions(asset: SceneAsset) -> list[str]:
+    read = read_asset(asset, quick=True)
+    regions = body.suggest_regions(read.mesh, read.rig)
+    if not regions:
+        raise TiedUpError("There are no weights or keys to go by. Press Attach to Body first.")
+    set_field(asset, "regions", regions)
+    return regions
+
+
+def fit_hitbox(asset: SceneAsset) -> dict[str, float]:
+    hitbox = body.fitted_hitbox(read_asset(asset, quick=True).mesh)
+    set_field(asset, "hitbox", hitbox)
+    return hitbox
+
+
+def add_entry(asset: SceneAsset, rows: str, name: str) -> None:
+    """A new row of one of the settings' lists. An override of `animation_bones` starts from what is derived."""
+    entries = getattr(asset.settings, rows)
+    is_first = rows == "animation_bones" and not entries
+    if is_first and (derived := animation_bones(read_asset(asset, quick=True), facts(asset.scene).templates)):
+        for clip, limbs in derived.items():
+            add_row(entries, name=clip, limbs=set(limbs))
+    else:
+        add_row(entries, **({"name": name} if name else {}))

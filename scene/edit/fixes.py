@@ -1,0 +1,159 @@
+"""Carries out the fixes that findings offer."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...model import fixes, transforms
+from ...model.asset import Kind
+from ...model.errors import TiedUpError
+from ...model.standards import SEAT_PREFIX
+from ...validation.framework import Finding
+from .. import binding
+from ..assets import SceneAsset, named, refreshed
+from ..cliplist import SceneClip, clips_of, find_clip
+from ..read.armature import world_at_rest
+from ..read.asset import read_own_rig
+from ..saved import saved
+from ..write.keys import key_pose, remove_keys
+from . import attach, bones, clips, keys, lifecycle, slim, surfaces, tint, weights
+from .fields import set_field
+
+_MOST_ROUNDS = 200
+
+
+def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
+    """In Object Mode. A scene made by hand is adopted if the fix has a setting to change."""
+    match fix:
+        case fixes.RenameRig(rig, name):
+            _rename_rig(asset, rig, name)
+        case fixes.RenameSeat(rig, seat_id):
+            _rename_rig(asset, rig, SEAT_PREFIX + seat_id)
+        case fixes.RenameBone(rig, bone, name):
+            owner = asset.rig_named(rig)
+            bones.rename_bone(asset, owner, named(owner.pose.bones, bone).name, name)
+        case fixes.RestoreBones(rig, names):
+            bones.restore_bones(asset.rig_named(rig), names)
+        case fixes.BindMesh(part):
+            attach.bind_keeping_weights(asset, named(asset.meshes, part))
+        case fixes.AddUVs(part):
+            surfaces.lay_out([_mesh(asset, part)], surfaces.DENSITY)
+        case fixes.MoveOntoBody(parts, scale, offset):
+            _move(asset, [named(asset.meshes, part) for part in parts], transforms.compose(offset, scale=[scale] * 3))
+        case fixes.DeformLast(part):
+            _deform_last(named(asset.meshes, part))
+        case fixes.LeaveOut(parts):
+            for obj in [named(asset.meshes, part) for part in parts]:
+                saved(obj).role = "HELPER"
+        case fixes.MakeSlimVariant():
+            slim.make_slim_variant(asset)
+        case fixes.WeighLooseVertices():
+            attach.weigh_loose_vertices(asset)
+        case fixes.FoldWeights(names):
+            weights.fold(asset, names)
+        case fixes.NormalizeWeights():
+            weights.normalize(asset)
+        case fixes.SwapSides(part):
+            weights.swap_sides(asset, _mesh(asset, part))
+        case fixes.RenameMaterial(material, name):
+            named(bpy.data.materials, material).name = name
+        case fixes.MakeGrey(material):
+            tint.make_grey(named(bpy.data.materials, material), asset.meshes)
+        case fixes.SetField(path, value, seat):
+            set_field(lifecycle.adopt(asset), path, value, seat)
+        case fixes.SetId(asset_id):
+            lifecycle.adopt(asset).settings.asset_id = asset_id
+        case fixes.SetNamespace(namespace):
+            (
+                asset.settings if asset.collection and asset.settings.namespace else saved(asset.scene)
+            ).namespace = namespace
+        case _:
+            _apply_to_clips(asset, fix)
+
+
+def _apply_to_clips(asset: SceneAsset, fix: fixes.Fix) -> None:
+    def backed_up(rig: str, action: str) -> SceneClip:
+        clip = find_clip(asset, rig, action)
+        if clip.action.library:
+            raise TiedUpError(f"{action} is linked from another file. Mend it there.")
+        clips.back_up(clip.action)
+        return clip
+
+    match fix:
+        case fixes.AddRestClip(rig, name):
+            clip = clips.new_clip(asset.rig_named(rig), name, listed=bool(asset.collection))
+            if asset.kind is Kind.CONTEXT:  # where an empty one would be the next finding
+                key_pose(clip, 0, {read_own_rig(asset).standard.root: transforms.IDENTITY})
+        case fixes.RenameClip(rig, action, name):
+            clips.rename(find_clip(asset, rig, action), name)
+        case fixes.RenumberClips(rig):
+            clips.renumber(clips_of(asset, asset.rig_named(rig)))
+        case fixes.SetClipsAside(rig, actions):
+            for clip in [find_clip(asset, rig, action) for action in actions]:
+                clips.set_aside(clip)
+        case fixes.DropObjectKeys(rig, action):
+            keys.drop_object_keys(backed_up(rig, action))
+        case fixes.DropBoneKeys(rig, action, names):
+            remove_keys(backed_up(rig, action), names)
+        case fixes.KeepFirstFrame(rig, action):
+            keys.keep_first_frame(backed_up(rig, action))
+        case fixes.ConvertRotationKeys(rig, action, names):
+            keys.convert_rotations(backed_up(rig, action), names)
+        case fixes.CloseLoop(rig, action):
+            keys.close_loop(backed_up(rig, action))
+        case fixes.Retime(rig, action, frames):
+            keys.retime(backed_up(rig, action), frames)
+        case _:
+            raise NotImplementedError(type(fix).__name__)
+
+
+def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) -> tuple[list[Finding], list[str]]:
+    """Apply every fix, looking again after each. Gives the findings that were fixed, and why any could not be."""
+    fixed: list[Finding] = []
+    refused: dict[str, str] = {}
+    for _ in range(_MOST_ROUNDS):
+        tried = {repr(each.fix) for each in fixed} | refused.keys()
+        finding = next((each for each in review(asset) if each.fix and repr(each.fix) not in tried), None)
+        if finding is None or finding.fix is None:
+            break
+        try:
+            apply_fix(asset, finding.fix)
+        except TiedUpError as error:
+            refused[repr(finding.fix)] = str(error)
+        else:
+            fixed.append(finding)
+            refused.clear()  # this one may have cleared the way
+        asset = refreshed(asset)
+    return fixed, list(refused.values())
+
+
+def _rename_rig(asset: SceneAsset, rig_name: str, name: str) -> None:
+    rig = asset.rig_named(rig_name)
+    clips.rename_rig(rig, clips_of(asset, rig), name)
+
+
+def _mesh(asset: SceneAsset, part: str) -> Object:
+    obj = named(asset.meshes, part)
+    if obj.type != "MESH" or obj.data.library:
+        raise TiedUpError(f"{part} is no mesh of this file's own. Press Attach to Body to make it one.")
+    return obj
+
+
+def _move(asset: SceneAsset, objects: list[Object], change: transforms.Array) -> None:
+    """`change` is in the rig's space."""
+    space = world_at_rest(asset.require_rig())
+    for obj in objects:
+        if not any(parent in objects for parent in binding.lineage(obj.parent)):
+            world = world_at_rest(obj)
+            obj.matrix_basis @= Matrix(
+                (transforms.invert(world) @ space @ change @ transforms.invert(space) @ world).tolist()
+            )
+
+
+def _deform_last(obj: Any) -> None:
+    last = sum(not modifier.use_pin_to_last for modifier in obj.modifiers) - 1
+    for deformer in binding.deformers(obj):
+        obj.modifiers.move(obj.modifiers.find(deformer.name), last)

@@ -1,0 +1,148 @@
+"""Assets coming and going: new, adopted, duplicated, removed."""
+
+from dataclasses import replace
+from math import radians
+from typing import Any
+
+import bpy
+from bpy.types import Scene
+from mathutils import Euler
+
+from ...model.asset import Asset, Kind
+from ...model.errors import TiedUpError
+from ...model.fields import without
+from ...model.locations import slug
+from ...model.names import unused
+from ...model.rig import FPS
+from ...model.standards import CLASSIC, Standard
+from ...model.transforms import PIXEL
+from ...pack.retarget import retargeted
+from .. import binding, modes
+from ..assets import SceneAsset, assets_of, managed_asset
+from ..cliplist import clips_of
+from ..read.asset import read_asset
+from ..saved import saved
+from ..write.asset import all_or_nothing, new_collection, write_asset
+from ..write.definition import write_settings
+from . import clips, copies
+
+
+def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CLASSIC) -> SceneAsset:
+    """Add a starter under a name of the artist's, with an id that is free."""
+    others = assets_of(scene)
+    if starter.kind is Kind.CONTEXT and any((each.kind, each.id) == (starter.kind, starter.id) for each in others):
+        raise TiedUpError(f"This file has the context {starter.id} already.")
+    if starter.kind is not Kind.CONTEXT:
+        name = name.strip()
+        asset_id = unused(slug(name) if name else starter.id, {each.id for each in others})
+        name = name or (starter.display_name + asset_id.removeprefix(starter.id).replace("_", " "))
+        starter = replace(starter, id=asset_id, definition=starter.definition | {"display_name": name})
+    if not others:
+        set_up(scene)
+    with all_or_nothing():
+        asset = write_asset(scene, starter if standard is CLASSIC else retargeted(starter, standard))
+    activate(asset)
+    return asset
+
+
+def set_up(scene: Scene, fps: int = FPS) -> None:
+    """Minecraft's units, clock and colours."""
+    scene.render.fps, scene.render.fps_base = fps, 1
+    scene.frame_start = scene.frame_current = 0
+    scene.view_settings.view_transform = "Standard"
+    scene.unit_settings.system = "NONE"  # with a unit system, Blender ignores the grid's subdivisions
+    spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
+    views: list[Any] = [space for space in spaces if space.type == "VIEW_3D"]
+    for view in views:
+        view.overlay.grid_scale, view.overlay.grid_subdivisions = PIXEL, 16
+
+
+def activate(asset: SceneAsset) -> None:
+    """Make it the one that the panel shows and that new objects go into."""
+    modes.select_only(asset.rigs[:1])
+    if asset.collection and (layer := modes.layer_of(asset.collection)):
+        bpy.context.view_layer.active_layer_collection = layer
+
+
+def show_alone(asset: SceneAsset) -> None:
+    """Assets all stand on the origin, so the others' collections are hidden."""
+    for other in assets_of(asset.scene):
+        if other.collection and (layer := modes.layer_of(other.collection)):
+            layer.hide_viewport = other.collection != asset.collection
+
+
+def present(asset: SceneAsset) -> None:
+    """For the artist's first asset: look at it from the front, in its colours, without Blender's cube in the way."""
+    cube: Any = asset.scene.objects.get("Cube")
+    if cube and not bpy.data.filepath and cube.type == "MESH" and len(cube.data.vertices) == 8:
+        cube.hide_set(cube not in asset.objects and tuple(cube.dimensions) == (2, 2, 2))
+    modes.show_materials()
+    for _, area in modes.viewports():
+        view = area.spaces.active.region_3d
+        view.view_rotation = Euler((radians(78), 0, radians(150))).to_quaternion()
+        view.view_location, view.view_distance = (0, 0, 1), 5
+
+
+def adopt(asset: SceneAsset) -> SceneAsset:
+    """Save what is inferred about a scene made by hand. A managed asset comes back as it is."""
+    if asset.collection:
+        return asset
+    inferred = read_asset(asset, quick=True)
+    found = [clip for rig in asset.rigs for clip in clips_of(asset, rig)]
+    objects = list(dict.fromkeys([*asset.objects, *asset.meshes]))
+    collection = new_collection(asset.scene, asset.kind, asset.title)
+    for obj in objects:
+        elsewhere = [
+            each
+            for each in obj.users_collection
+            if each in (asset.scene.collection, *asset.scene.collection.children_recursive)
+        ]
+        collection.objects.link(obj)
+        for each in elsewhere:
+            each.objects.unlink(obj)
+        if binding.is_reference(obj):
+            saved(obj).role = "REFERENCE"
+    for rig in asset.rigs:
+        saved(rig).clips.clear()
+    for clip in found:
+        clips.list_clip(clip)
+    write_settings(
+        managed_asset(asset.scene, collection), replace(inferred, definition=without(inferred.definition, "creator"))
+    )
+    bpy.context.view_layer.update()
+    return managed_asset(asset.scene, collection)
+
+
+def duplicate(asset: SceneAsset) -> SceneAsset:
+    collection = asset.collection.copy()  # with the settings, and for now the same objects
+    for obj in list(collection.objects):
+        collection.objects.unlink(obj)
+    for child in list(collection.children):
+        collection.children.unlink(child)
+    taken = {each.id for each in assets_of(asset.scene)}
+    asset.scene.collection.children.link(collection)
+    copies.copy_objects(asset.objects, collection)
+    copy, settings = managed_asset(asset.scene, collection), saved(collection)
+    if asset.kind is not Kind.CONTEXT:
+        asset_id = unused(f"{asset.id}_copy", taken)
+        collection.name = copy.stated.display_name = (
+            asset.title + asset_id.removeprefix(asset.id).replace("_", " ").title()
+        )
+        settings.asset_id = "" if slug(copy.title) == asset_id else asset_id
+        # These would name the original's files.
+        for name in ("model", "translation_key", *(["icon"] if settings.icon_mode != "MODEL" else [])):
+            copy.stated.property_unset(name)
+    copy = managed_asset(asset.scene, collection)
+    for rig in copy.rigs:
+        for entry in saved(rig).clips:
+            clips.name_action(entry)
+    activate(copy)
+    return copy
+
+
+def remove(asset: SceneAsset) -> None:
+    """Objects that another collection has too stay there."""
+    collections = {asset.collection, *asset.collection.children_recursive}
+    copies.delete(
+        [*collections, *(obj for obj in asset.collection.all_objects if set(obj.users_collection) <= collections)]
+    )

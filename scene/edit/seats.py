@@ -1,0 +1,95 @@
+"""The seats of a piece of furniture."""
+
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...model import transforms
+from ...model.clip_names import FURNITURE_SITUATIONS, IDLE
+from ...model.errors import TiedUpError
+from ...model.fields import MOST_SEATS, is_seat_id
+from ...model.names import opposite, unused
+from ...model.standards import CLASSIC, SEAT_PREFIX, standard_of
+from ...pack.retarget import retarget_seat
+from ...templates.starters import new_seat
+from .. import binding
+from ..assets import SceneAsset
+from ..cliplist import clips_of, listed_clips
+from ..read.armature import place_at_rest, world_at_rest
+from ..saved import saved
+from ..write.asset import write_seat_rig
+from . import clips, copies, poses
+
+_STEP = 1.0
+"""Blocks between a new seat and the last one."""
+
+
+def _free_id(asset: SceneAsset, seat_id: str, fallback: str) -> str:
+    taken = [saved(seat).seat_id for seat in asset.seats]
+    if len(taken) >= MOST_SEATS:
+        raise TiedUpError(f"A piece of furniture has {MOST_SEATS} seats at most.")
+    if seat_id and not is_seat_id(seat_id):
+        raise TiedUpError(f"{seat_id!r} cannot be a seat's id: use letters, digits and underscores.")
+    if seat_id in taken:
+        raise TiedUpError(f"There is a seat called {seat_id} already.")
+    return seat_id or unused(fallback, taken)
+
+
+def add_seat(asset: SceneAsset, seat_id: str = "") -> Object:
+    frame = asset.require_rig()
+    standard = standard_of(asset.seats[0].pose.bones.keys()) if asset.seats else CLASSIC
+    seat = retarget_seat(new_seat(_free_id(asset, seat_id.strip(), "seat" if asset.seats else "main")), standard)
+    if asset.seats:
+        place = max((place_at_rest(each, frame) for each in asset.seats), key=lambda matrix: matrix[0, 3])
+        seat = replace(seat, placement=transforms.compose((_STEP, 0, 0)) @ place)
+    return write_seat_rig(asset.scene, seat, frame, asset.collection)
+
+
+def _with_dependants(asset: SceneAsset, seat: Object) -> list[Object]:
+    return [
+        obj for obj in asset.objects if seat in (obj, binding.rig_of(obj)) and (obj == seat or obj not in asset.rigs)
+    ]
+
+
+def duplicate_seat(asset: SceneAsset, seat: Object, mirror: bool) -> Object:
+    """A copy beside the seat or, mirrored, across the furniture's middle with left and right exchanged."""
+    frame, own_id = asset.require_rig(), saved(seat).seat_id
+    seat_id = _free_id(asset, "", opposite(own_id) if mirror else own_id)
+    copy = copies.copy_objects(_with_dependants(asset, seat), asset.collection)[seat]
+    saved(copy).seat_order = max(saved(each).seat_order for each in asset.seats) + 1
+    rename_seat(copy, seat_id)
+    flip, place = np.diag([-1.0, 1, 1, 1]), place_at_rest(seat, frame)
+    place = flip @ place @ flip if mirror else transforms.compose((_STEP, 0, 0)) @ place
+    copy.matrix_basis @= Matrix((transforms.invert(world_at_rest(copy)) @ world_at_rest(frame) @ place).tolist())
+    for clip in listed_clips(copy) if mirror else ():
+        poses.mirror(clip)
+    clips.play_active(asset.scene, copy)
+    return copy
+
+
+def rename_seat(seat: Object, seat_id: str) -> None:
+    clips.rename_rig(seat, listed_clips(seat), SEAT_PREFIX + seat_id.strip())
+
+
+def remove_seat(asset: SceneAsset, seat: Object) -> None:
+    if len(asset.seats) == 1:
+        raise TiedUpError("A piece of furniture needs at least one seat.")
+    copies.delete(_with_dependants(asset, seat))
+
+
+def play_situation(asset: SceneAsset, situation: str) -> None:
+    """Show the frame and the seats together."""
+    of_frame, of_seat = FURNITURE_SITUATIONS[situation]
+    spans = [(0, 0)]
+    for rig in asset.rigs:
+        own = clips_of(asset, rig)
+        name = of_frame if rig == asset.rig else of_seat or IDLE
+        if clip := clips.clip_named(own, name) or clips.clip_named(own, IDLE):
+            clips.activate(asset.scene, clip)
+            spans.append(clip.frame_range())
+    for obj in asset.objects:
+        if binding.is_reference(obj) and obj.name in asset.scene.objects:
+            obj.hide_set(of_seat is None)
+    clips.loop_over(asset.scene, *max(spans, key=lambda span: span[1] - span[0]))

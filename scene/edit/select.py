@@ -1,0 +1,95 @@
+"""Shows what a finding points at."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from mathutils.kdtree import KDTree
+
+from ...model import problems
+from ...model.transforms import Array
+from .. import compat, modes
+from ..assets import SceneAsset, named
+from ..cliplist import find_clip
+from ..read.geometry import array
+from . import clips
+from .weights import skin
+
+
+def show(asset: SceneAsset, pointer: problems.Pointer) -> None:
+    modes.set_mode("OBJECT")
+    match pointer:
+        case problems.Objects(names):
+            modes.select_only(named(asset.scene.objects, name) for name in dict.fromkeys(names))
+        case problems.Bones(rig, names):
+            _show_bones(asset.rig_named(rig), names)
+        case problems.ClipKeys(rig, action, names):
+            clips.activate(asset.scene, find_clip(asset, rig, action))
+            _show_bones(asset.rig_named(rig), names)
+        case problems.MaterialFaces(name):
+            _show_material(asset, named(bpy.data.materials, name))
+        case problems.Vertices(mesh, chosen):
+            spans = {part: slice(part.start, part.stop) for part in mesh.parts}
+            found = [(named(asset.meshes, part.name), span) for part, span in spans.items() if chosen[span].any()]
+            _show_elements(
+                {obj: _stored_vertices(asset, obj, mesh.positions[s], chosen[s]) for obj, s in found}, "VERT"
+            )
+    modes.frame_selection()
+
+
+def _show_bones(rig: Any, names: Iterable[str]) -> None:
+    modes.select_only([rig])
+    bones = [rig.data.bones[name] for name in names if name in rig.data.bones]
+    for bone in rig.data.bones:
+        compat.select_bone(rig, bone.name, bone in bones)
+    if bones:
+        rig.data.bones.active = bones[0]
+        modes.set_mode("POSE")
+
+
+def _show_material(asset: SceneAsset, material: Any) -> None:
+    faces = {}
+    for obj in asset.meshes:
+        data: Any = obj.data
+        if slots := [index for index, slot in enumerate(obj.material_slots) if slot.material == material]:
+            obj.active_material_index = slots[0]
+            faces[obj] = (
+                np.isin(array(data.polygons, "material_index", np.int32), slots) if obj.type == "MESH" else None
+            )
+    _show_elements(faces, "FACE")
+
+
+def _stored_vertices(asset: SceneAsset, obj: Any, positions: Array, chosen: Array) -> Array | None:
+    """Which of the object's own vertices gave the chosen ones, which have been through its modifiers."""
+    if obj.type != "MESH" or not obj.data.vertices:
+        return None
+    count = len(obj.data.vertices)
+    if len(chosen) % count == 0:  # Mirror, Array and Solidify repeat them in order
+        return chosen.reshape(-1, count).any(0)
+    tree = KDTree(count)
+    for index, point in enumerate(np.nan_to_num(skin(asset, obj).mesh.positions)):
+        tree.insert(point, index)
+    tree.balance()
+    return np.isin(np.arange(count), [tree.find(point)[1] for point in np.nan_to_num(positions[chosen])])
+
+
+def _show_elements(masks: dict[Any, Array | None], kind: str) -> None:
+    """Objects with no mask are only selected."""
+    editable = {obj: mask for obj, mask in masks.items() if mask is not None and not obj.data.library}
+    modes.select_only(editable or masks)
+    if not editable:
+        return
+    modes.set_mode("EDIT")
+    bpy.context.tool_settings.mesh_select_mode = (kind == "VERT", False, kind == "FACE")
+    for obj, mask in editable.items():
+        mesh = bmesh.from_edit_mesh(obj.data)
+        for element in (*mesh.faces, *mesh.edges, *mesh.verts):
+            element.select = False
+        for element, chosen in zip(mesh.verts if kind == "VERT" else mesh.faces, mask, strict=False):
+            if chosen:
+                element.hide_set(False)
+                element.select_set(True)
+        mesh.select_flush_mode()
+        bmesh.update_edit_mesh(obj.data)

@@ -1,0 +1,127 @@
+"""Changes to the weights that an asset's meshes store."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+
+from ...model import body
+from ...model.asset import Kind
+from ...model.errors import TiedUpError
+from ...model.mesh import LEAST_WEIGHT, Mesh
+from ...model.names import opposite
+from ...model.rig import Rig
+from ...model.transforms import Array, apply
+from ...model.unwrap import islands
+from .. import binding
+from ..assets import SceneAsset
+from ..read.armature import place_at_rest
+from ..read.asset import read_own_rig
+from ..read.geometry import Piece, array, skin_of
+from ..write.meshes import add_weights
+
+
+@dataclass(frozen=True)
+class Skin:
+    """A mesh object's own vertices, before any modifier, in the rig's space at rest."""
+
+    obj: Any
+    mesh: Mesh
+    rig: Rig
+    bones: tuple[str, ...]
+    """Those that the game knows."""
+
+    @property
+    def loose_parts(self) -> Array:
+        return islands(len(self.mesh.positions), array(self.obj.data.edges, "vertices", np.int32, 2))
+
+    @property
+    def weighted(self) -> Array:
+        return (self.mesh.weights_on(self.bones) > LEAST_WEIGHT).any(1)
+
+    def store(self, chosen: Array, mesh: Mesh, replacing: Collection[str] = ()) -> int:
+        """Give the chosen vertices the mesh's weights, in place of theirs on the game's bones and on `replacing`."""
+        vertices = np.flatnonzero(chosen)
+        for group in self.obj.vertex_groups:
+            if group.name in self.bones or group.name in replacing:
+                group.remove(vertices.tolist())
+        add_weights(self.obj, mesh.bones, vertices, mesh.joints[chosen], mesh.weights[chosen])
+        return len(vertices)
+
+
+def skin(asset: SceneAsset, obj: Any) -> Skin:
+    rig_object, rig = asset.require_rig(), read_own_rig(asset)
+    piece = Piece(obj, obj.data, place_at_rest(obj, rig_object), [], obj.vertex_groups.keys())
+    mesh = skin_of(piece, rig_object, rig.skeleton)
+    # Every vertex counts here, with a face or without: a modifier may give it one.
+    everything = np.arange(len(mesh.positions))[:, None].repeat(3, 1)
+    mesh = replace(mesh, positions=apply(piece.matrix, mesh.positions), triangles=everything)
+    known = rig.as_furniture if asset.kind is Kind.FURNITURE else rig.as_player
+    return Skin(obj, mesh, rig, known.skeleton.names)
+
+
+def skins(asset: SceneAsset) -> Iterator[Skin]:
+    deformed = (obj for obj in asset.meshes if binding.is_deformed_by(obj, asset.require_rig()))
+    return (skin(asset, obj) for obj in deformed if obj.type == "MESH" and not obj.data.library)
+
+
+def normalize(asset: SceneAsset) -> int:
+    """Gives how many vertices changed. Groups that are no bone are left alone."""
+    changed = 0
+    for each in skins(asset):
+        extra = [bone for bone in each.mesh.bones if bone not in each.bones]
+        own = each.mesh.weights_on(each.bones)
+        off = (np.abs(own.sum(1) - 1) > 1e-5) | ((own > 0).sum(1) > 4) | each.mesh.weights_on(extra).any(1)
+        changed += each.store(off & each.weighted, each.mesh.reweighted(_onto(each, extra), each.bones), extra)
+    return changed
+
+
+def fold(asset: SceneAsset, bones: Collection[str]) -> None:
+    for each in skins(asset):
+        chosen = each.mesh.weights_on(bones).any(1) & each.weighted
+        each.store(chosen, each.mesh.reweighted(_onto(each, bones), each.bones), bones)
+
+
+def _onto(each: Skin, folded: Collection[str]) -> Mapping[str, str | None]:
+    skeleton = each.rig.skeleton
+    parents = {bone: skeleton.nearest_among(bone, each.bones) for bone in folded if bone in skeleton}
+    return {bone: bone for bone in each.bones} | parents
+
+
+def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
+    """Mirror gives the other half to the opposite bone only if that bone has a group."""
+    mirrors = [modifier for modifier in obj.modifiers if modifier.type == "MIRROR"]
+    for mirror in mirrors:
+        mirror.use_mirror_vertex_groups = True
+    for name in obj.vertex_groups.keys() if mirrors else ():
+        if opposite(name) in bones and opposite(name) not in obj.vertex_groups:
+            obj.vertex_groups.new(name=opposite(name))
+
+
+def swap_sides(asset: SceneAsset, obj: Object) -> None:
+    if carrier := next((each for each in binding.lineage(obj) if each.parent_type == "BONE"), None):
+        raise TiedUpError(f"{carrier.name} is parented to a bone. Press Attach to Body to weigh it instead.")
+    each = skin(asset, obj)
+    wrong, parts = body.on_wrong_side(each.mesh, each.rig), each.loose_parts
+    # A part that is largely on the wrong side goes over whole, its inner face too.
+    wrong |= (np.bincount(parts, wrong) >= 0.4 * np.bincount(parts))[parts]
+    each.store(wrong, each.mesh.reweighted({bone: opposite(bone) for bone in each.bones}, each.bones))
+    add_opposite_groups(obj, each.bones)
+
+
+def assign_selection(asset: SceneAsset, obj: Object, bone: str) -> int:
+    each = skin(asset, obj)
+    if bone not in each.bones:
+        raise TiedUpError(f"{bone!r} is not one of the bones that the game knows.")
+    chosen = array(each.obj.data.vertices, "select", bool)
+    whole = replace(each.mesh, bones=(bone,), joints=np.zeros((len(chosen), 1), int), weights=np.ones((len(chosen), 1)))
+    count = each.store(chosen, whole, each.mesh.bones)
+    add_opposite_groups(obj, each.bones)
+    return count
+
+
+def selection_has_weights(obj: Any) -> bool:
+    obj.update_from_editmode()
+    return any(vertex.select and vertex.groups for vertex in obj.data.vertices)

@@ -1,0 +1,110 @@
+"""Blender's modes, selection and views, for the edits that cannot avoid them."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import bpy
+from bpy.types import Collection, Object
+
+
+def set_mode(mode: Any) -> None:
+    active = bpy.context.view_layer.objects.active
+    if active and active.mode != mode:
+        active.hide_viewport = False
+        with bpy.context.temp_override(active_object=active, object=active):
+            bpy.ops.object.mode_set(mode=mode)
+
+
+@contextlib.contextmanager
+def object_mode(back_to_edit_mode: bool = False) -> Iterator[None]:
+    """Edit Mode's undo steps hold only the mesh or the bones, so an edit that does more must end outside it."""
+    objects = bpy.context.view_layer.objects
+    active = objects.active
+    name, mode = (active.name, active.mode) if active else ("", "OBJECT")
+    set_mode("OBJECT")
+    try:
+        yield
+    finally:
+        if objects.active and objects.active.name == name and (mode != "EDIT" or back_to_edit_mode):
+            set_mode(mode)
+
+
+def layer_paths(layer: Any, above: tuple[Any, ...] = ()) -> Iterator[tuple[Any, ...]]:
+    """For each collection of a view layer, the layer collections that lead to it."""
+    for child in layer.children:
+        yield (*above, child)
+        yield from layer_paths(child, (*above, child))
+
+
+def layer_of(collection: Collection) -> Any:
+    paths = layer_paths(bpy.context.view_layer.layer_collection)
+    return next((path[-1] for path in paths if path[-1].collection == collection), None)
+
+
+def reveal(obj: Object) -> None:
+    for path in layer_paths(bpy.context.view_layer.layer_collection):
+        if path[-1].collection in obj.users_collection:
+            for layer in path:
+                layer.collection.hide_viewport = layer.hide_viewport = False
+                if layer.exclude:  # setting it again would rebuild the view layer
+                    layer.exclude = False
+    obj.hide_viewport = obj.hide_select = False
+    bpy.context.view_layer.update()
+    obj.hide_set(False)
+
+
+def select_only(objects: Iterable[Object]) -> None:
+    """Show and select these, in Object Mode. The first becomes active."""
+    set_mode("OBJECT")
+    objects = list(objects)
+    layer = bpy.context.view_layer
+    layer.update()
+    for obj in list(layer.objects.selected):
+        obj.select_set(False)
+    for obj in objects:
+        reveal(obj)
+        obj.select_set(True)
+    layer.objects.active = objects[0] if objects else None
+
+
+@contextlib.contextmanager
+def editing_bones(rig: Any) -> Iterator[Any]:
+    """A rig's edit bones. Afterwards the selection is as it was, in Object Mode."""
+    layer = bpy.context.view_layer
+    layer.update()
+    active, selected = layer.objects.active, list(layer.objects.selected)
+    select_only([rig])
+    set_mode("EDIT")
+    try:
+        yield rig.data.edit_bones
+    finally:
+        set_mode("OBJECT")
+        for obj in (rig, *selected):
+            obj.select_set(obj in selected)
+        layer.objects.active = active
+
+
+def viewports() -> list[tuple[Any, Any]]:
+    """Each 3D view's window and area. A script with no window has them too, though nothing is drawn."""
+    windows = bpy.context.window_manager.windows
+    return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
+
+
+def frame_selection() -> None:
+    for window, area in [] if bpy.app.background else viewports():
+        region = next(region for region in area.regions if region.type == "WINDOW")
+        with bpy.context.temp_override(window=window, area=area, region=region):
+            bpy.ops.view3d.view_selected()
+
+
+def show_materials() -> None:
+    """Solid shading cannot show a texture times a tint."""
+    for _, area in viewports():
+        shading = area.spaces.active.shading
+        shading.type = "MATERIAL" if shading.type == "SOLID" else shading.type
+
+
+def redraw() -> None:
+    for _, area in viewports():
+        area.tag_redraw()

@@ -1,0 +1,299 @@
+"""What a `.blend` saves. Names and enum numbers are the file format: add to them, and never change one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Context, PropertyGroup
+
+from ..model import recipes
+from ..model.assumptions import SITUATION_OF_MOTION
+from ..model.clip_names import CONTEXTS, ITEM_CLIPS
+from ..model.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Field, Type
+from ..model.generations import GENERATIONS
+from ..model.limits import TEXTURE_SIDE
+from ..model.locations import DEFAULT_NAMESPACE
+from ..model.names import without_suffix
+from ..model.standards import LIMBS, SEAT_PREFIX
+from . import fields, options
+from .assets import active_asset
+from .cliplist import listed_clips
+from .compat import BLEND_RELATIVE
+from .edit import bodies, clips, seats
+from .write.materials import show_tint
+
+
+def _among(names: Iterable[str]) -> fields.Suggestions:
+    choices = list(names)
+    return lambda _owner, _context, _text: choices
+
+
+def _own_clips(_owner: Any, context: Context, _text: str) -> Iterable[str]:
+    asset = active_asset(context)
+    return [clip.name for clip in listed_clips(asset.rig)] if asset and asset.rig else []
+
+
+def _suggestions(field: Field) -> fields.Suggestions | None:
+    if field.type is Type.SOUND:
+        return lambda _owner, context, _text: options.facts(context.scene).sounds
+    if field.path == "animation_source":
+        return lambda _owner, context, _text: list(options.facts(context.scene).templates)
+    return _own_clips if field.type is Type.CLIP else None
+
+
+class TIEDUP_PG_item(PropertyGroup):
+    __annotations__ = fields.declare(ITEM_FIELDS, _suggestions)
+
+
+class TIEDUP_PG_furniture(PropertyGroup):
+    __annotations__ = fields.declare(FURNITURE_FIELDS, _suggestions)
+
+
+class TIEDUP_PG_seat(PropertyGroup):
+    __annotations__ = fields.declare(SEAT_FIELDS, _suggestions)
+
+
+class TIEDUP_PG_clip_limbs(PropertyGroup):
+    name: StringProperty(name="Clip", description="The clip's name, in lower case", default="idle")
+    limbs: EnumProperty(
+        name="Limbs",
+        description="The limbs that this clip may move",
+        items=fields.flag_items({limb: f"Let the clip move {limb}" for limb in LIMBS}),
+        options={"ENUM_FLAG"},
+    )
+
+
+class TIEDUP_PG_alias(PropertyGroup):
+    name: StringProperty(
+        name="Name",
+        description="What the mod asks for",
+        search=_among(map(str.lower, ITEM_CLIPS)),
+    )
+    clip: StringProperty(name="Clip", description="The clip to play for it", search=_own_clips)
+
+
+class TIEDUP_PG_binding(PropertyGroup):
+    name: StringProperty(
+        name="Motion",
+        description="One of the five known motions, or any other",
+        search=_among(SITUATION_OF_MOTION),
+    )
+    clip: StringProperty(
+        name="Clip",
+        description="One of the item's clips, or any clip's id. Empty: by the fallback chain",
+        search=_own_clips,
+    )
+    mode: EnumProperty(
+        name="Mode",
+        description="How much of the body the clip takes over",
+        items=[
+            ("AUTO", "By Name", "Full-body for a Full clip, otherwise an overlay"),
+            ("OVERLAY", "Overlay", "Only the listed joints; the rest of the body goes on moving"),
+            ("FULL_BODY", "Full Body", "Every joint, as a gait needs"),
+        ],
+    )
+    joints: StringProperty(name="Joints", description="An overlay's joints, parted by commas. Empty: the driven limbs")
+
+
+class TIEDUP_PG_translation(PropertyGroup):
+    name: StringProperty(name="Language", description="Minecraft's code for it, such as fr_fr", default="fr_fr")
+    text: StringProperty(name="Name", description="The asset's name in that language")
+
+
+class TIEDUP_PG_muted(PropertyGroup):
+    name: StringProperty(name="Rule", description="A rule whose warnings and notes this asset does not get")
+
+
+class TIEDUP_PG_recipe(PropertyGroup):
+    __annotations__ = {
+        "enabled": BoolProperty(name="Recipe", description="Ship a crafting recipe for this item"),
+        "count": IntProperty(name="Count", description="How many one crafting gives", default=1, min=1, max=64),
+    } | {
+        f"cell_{index}": StringProperty(
+            name="Ingredient", description="An item such as minecraft:string, a #tag, or several parted by |"
+        )
+        for index in range(recipes.SIDE**2)
+    }
+
+
+class TIEDUP_PG_asset(PropertyGroup):
+    format_version: IntProperty(name="Format Version", description="Of the saved data", options={"HIDDEN"})
+    kind: EnumProperty(
+        name="Kind",
+        description="What this collection is to the mod",
+        items=[(kind, kind.title(), "") for kind in ("NONE", "ITEM", "FURNITURE", "CONTEXT")],
+    )
+    asset_id: StringProperty(
+        name="Id",
+        description="The name of its files, by which worlds know it. Empty: made from the name",
+        search=lambda self, _context, _text: CONTEXTS if self.kind == "CONTEXT" else (),
+    )
+    namespace: StringProperty(name="Namespace", description="For this asset alone. Empty: the pack's")
+    item: PointerProperty(type=TIEDUP_PG_item)
+    furniture: PointerProperty(type=TIEDUP_PG_furniture)
+    components: EnumProperty(
+        name="Components",
+        description="Gameplay behaviours",
+        items=fields.flag_items({name: f"Give the item the {name} component" for name in COMPONENTS}),
+        options={"ENUM_FLAG"},
+    )
+    components_toggles: fields.toggles_for("components", COMPONENTS, "A gameplay behaviour of the item")
+    use_animation_bones: BoolProperty(
+        name="Override Animation Bones", description="State the limbs of each clip, in place of those that it drives"
+    )
+    animation_bones: CollectionProperty(type=TIEDUP_PG_clip_limbs)
+    aliases: CollectionProperty(type=TIEDUP_PG_alias)
+    bindings: CollectionProperty(type=TIEDUP_PG_binding)
+    other_fields: StringProperty(
+        name="Other Fields",
+        description='JSON that is merged over the definition, such as {"components": {"shock": {"damage": 2}}}',
+    )
+    icon_mode: EnumProperty(
+        name="Icon",
+        description="Where the inventory sprite comes from",
+        items=[
+            ("DRAWN", "Drawn", "Drawn from the model at every export"),
+            ("IMAGE", "Image", "A picture of your own"),
+            ("MODEL", "Existing", "An item model of the game, the mod or another pack"),
+        ],
+    )
+    icon_image: PointerProperty(type=bpy.types.Image, name="Icon Image", description="The sprite, usually 16 × 16")
+    recipe: PointerProperty(type=TIEDUP_PG_recipe)
+    translations: CollectionProperty(type=TIEDUP_PG_translation)
+    muted: CollectionProperty(type=TIEDUP_PG_muted)
+    arms: EnumProperty(
+        name="Body",
+        description="The reference body to show, with the meshes made for it",
+        items=[("WIDE", "Steve", "4-pixel arms"), ("SLIM", "Alex", "3-pixel arms")],
+        update=lambda self, context: bodies.show_arms(context.scene, self.id_data),
+    )
+    skin: PointerProperty(
+        type=bpy.types.Image,
+        name="Skin",
+        description="A 64 × 64 skin for the reference body to wear",
+        update=lambda self, context: bodies.show_skin(context.scene, self.id_data),
+    )
+
+
+class TIEDUP_PG_clip(PropertyGroup):
+    name: StringProperty(
+        name="Name", description="The name that the clip goes out with", update=lambda self, _: clips.name_action(self)
+    )
+    action: PointerProperty(type=bpy.types.Action, name="Action", description="The action that holds its keys")
+    slot: IntProperty(name="Slot", description="The handle of the action's slot", options={"HIDDEN"})
+
+
+class TIEDUP_PG_object(PropertyGroup):
+    role: EnumProperty(
+        name="Export",
+        description="Whether this object goes into the pack",
+        items=[
+            ("AUTO", "Automatic", "Exported, unless it is a reference body or only shapes another object"),
+            ("EXPORT", "Always", "Exported whatever its name or use"),
+            ("HELPER", "Never", "Left out of the export"),
+            ("REFERENCE", "Reference Body", "The figure to model on, which is never exported"),
+        ],
+    )
+    fit: EnumProperty(
+        name="Fits",
+        description="The arms that this mesh is made for. Marking any gives the item a slim variant",
+        items=[("BOTH", "Both", "All players"), ("WIDE", "Wide", "4-pixel arms"), ("SLIM", "Slim", "3-pixel arms")],
+    )
+    clips: CollectionProperty(type=TIEDUP_PG_clip)
+    clip_index: IntProperty(
+        name="Clip",
+        description="Click a clip to play it alone",
+        options=set(),
+        update=lambda self, context: clips.play_active(context.scene, self.id_data),
+    )
+    seat: PointerProperty(type=TIEDUP_PG_seat)
+    seat_order: IntProperty(name="Order", description="The seat's place in the definition", options={"HIDDEN"})
+    seat_id: StringProperty(
+        name="Id",
+        description="Letters, digits and underscores. The armature is named after it",
+        get=lambda self: without_suffix(self.id_data.name).removeprefix(SEAT_PREFIX),
+        set=lambda self, value: seats.rename_seat(self.id_data, value),
+    )
+    other_fields: StringProperty(name="Other Fields", description="JSON that is merged over the seat's definition")
+
+
+class TIEDUP_PG_material(PropertyGroup):
+    # COLOR_GAMMA holds sRGB, so the hex in the picker is the hex in the definition.
+    tint: FloatVectorProperty(
+        name="Default Colour",
+        description="The colour until a player dyes it. It is shown here and never baked into the texture",
+        subtype="COLOR_GAMMA",
+        default=(1, 1, 1),
+        min=0,
+        max=1,
+        options=set(),
+        update=lambda self, _: show_tint(self.id_data),
+    )
+    original: PointerProperty(type=bpy.types.Image, name="Original", description="The texture before it was made grey")
+
+
+class TIEDUP_PG_pack(PropertyGroup):
+    namespace: StringProperty(
+        name="Namespace",
+        description="Your own prefix for ids: lower-case letters, digits and underscores",
+        default=DEFAULT_NAMESPACE,
+    )
+    title: StringProperty(name="Name", description="What the game's list of packs says about it")
+    creator: StringProperty(name="Creator", description="Shown in the tooltip of each item that names no other")
+    target: EnumProperty(
+        name="Target",
+        description="The generation of the mod to export for",
+        items=[
+            ("AUTO", "Match the Mod", "That of the mod's jar, if the preferences lead to one; otherwise classic"),
+            *((each.name, each.label, each.description) for each in GENERATIONS.values()),
+        ],
+    )
+    output: StringProperty(
+        name="Output",
+        description="The pack's folder, or a name that ends in .zip. // is the folder of this file",
+        default="//out",
+        subtype="FILE_PATH",
+        options=BLEND_RELATIVE,
+    )
+    extra_files: StringProperty(
+        name="Extra Files",
+        description="A folder that is merged into the pack: structures, skins, dialogue, pack.png",
+        subtype="DIR_PATH",
+        options=BLEND_RELATIVE,
+    )
+    constructor: StringProperty(
+        name="Constructor",
+        description="The invocation_command of one of the mod's own clips, to model ours on when there is no jar",
+    )
+    bake_size: IntProperty(
+        name="Bake Size",
+        description="The side of the texture that a material's nodes are baked to, when they are not a plain image",
+        default=256,
+        min=16,
+        max=TEXTURE_SIDE.most,
+        soft_max=1024,
+        subtype="PIXEL",
+        options=set(),
+    )
+    live: BoolProperty(name="Live", description="Refresh the findings after each edit", default=True, options=set())
+    export_on_save: BoolProperty(
+        name="Export on Save", description="Export every asset each time that the file is saved", options=set()
+    )
+
+
+CLASSES = [value for name, value in list(globals().items()) if name.startswith("TIEDUP_PG_")]
+OWNERS: dict[Any, type] = {
+    bpy.types.Scene: TIEDUP_PG_pack,
+    bpy.types.Collection: TIEDUP_PG_asset,
+    bpy.types.Object: TIEDUP_PG_object,
+    bpy.types.Material: TIEDUP_PG_material,
+}

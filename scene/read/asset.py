@@ -1,0 +1,151 @@
+"""An asset of the scene as the model's Asset."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import bpy
+from bpy.types import Object
+
+from ...model import body, limits
+from ...model.asset import FIELDS, Asset, Kind
+from ...model.fields import Json, defaults
+from ...model.material import to_hex
+from ...model.mesh import Mesh, join
+from ...model.names import listed
+from ...model.problems import Problem, Remark
+from ...model.rig import Rig
+from .. import binding
+from ..assets import SceneAsset, assets_of
+from ..cliplist import clips_of, keyed_bones, unlisted_actions
+from ..saved import saved
+from . import definition as definitions
+from . import images
+from .armature import place_at_rest, read_rig, with_offset_recovered
+from .clips import read_clips
+from .geometry import modifier_remarks, read_pieces
+from .meshes import read_meshes
+from .stage import Stage
+
+
+def read_asset(source: SceneAsset, namespace: str = "", quick: bool = False) -> Asset:
+    """A quick reading serves live findings: a few frames of each clip, and no bakes."""
+    remarks: list[Remark] = []
+    rig, *seats = _read_rigs(source, quick, remarks)
+    mesh, slim = read_geometry(source, rig, quick, remarks)
+    namespace = namespace or source.namespace
+    asset = Asset(source.kind, source.id, {}, rig, mesh, slim, tuple(seats), namespace, file=bpy.data.filepath)
+    if source.kind is not Kind.CONTEXT:
+        asset = replace(asset, definition=_definition(source, asset, remarks))
+    if source.collection:
+        asset = _with_settings(source, asset, remarks)
+    else:
+        remarks.append(_inference(asset))
+    return replace(asset, remarks=(*remarks, *_unused_actions(source)))
+
+
+def read_own_rig(source: SceneAsset) -> Rig:
+    """The asset's armature at rest, without clips."""
+    rig = source.require_rig()
+    return read_rig(rig, {binding.carrying_bone(obj, rig) or "" for obj in source.meshes})
+
+
+def _read_rigs(source: SceneAsset, quick: bool, remarks: list[Remark]) -> list[Rig]:
+    clips = {obj: clips_of(source, obj) for obj in source.rigs}
+    spans = [clip.frame_range() for own in clips.values() for clip in own]
+    limits.FRAMES.enforce(sum(last - first + 1 for first, last in spans), source.title)
+
+    def with_clips(obj: Object, rig: Rig) -> Rig:
+        read, found = read_clips(source.scene, obj, rig.skeleton, clips[obj], quick)
+        remarks.extend(found)
+        return replace(rig, clips=read)
+
+    def seat(obj: Object) -> Rig:
+        placement = place_at_rest(obj, source.rig or obj)
+        return with_offset_recovered(replace(with_clips(obj, read_rig(obj)), placement=placement))
+
+    return [with_clips(source.rig, read_own_rig(source)) if source.rig else Rig(), *map(seat, source.seats)]
+
+
+def read_geometry(source: SceneAsset, rig: Rig, quick: bool, remarks: list[Remark]) -> tuple[Mesh, Mesh | None]:
+    """The mesh for wide arms and, if any object is marked for one kind only, that for slim arms."""
+    if not source.rig:
+        return Mesh(), None
+    with Stage(source.scene, at_rest=True) as stage:
+        pieces = read_pieces(stage, source.meshes, source.rig, source.scene.frame_start)
+        meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, quick)
+        fits = [saved(piece.owner).fit if source.kind is Kind.ITEM else "BOTH" for piece in pieces]
+    remarks += found + [remark for obj in source.meshes for remark in modifier_remarks(obj)]
+
+    def without(fit: str) -> Mesh:
+        return join([mesh for mesh, own in zip(meshes, fits, strict=True) if own != fit])
+
+    return without("SLIM"), (without("WIDE") or None) if set(fits) - {"BOTH"} else None
+
+
+def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json:
+    if source.collection:
+        definition = definitions.stated_fields(source)
+    else:
+        definition = defaults(FIELDS[source.kind]) | {"display_name": source.title} | _inferred(asset)
+    if source.kind is Kind.FURNITURE:
+        definition["seats"] = [definitions.seat_fields(seat, definition, remarks) for seat in source.seats]
+    elif creator := saved(source.scene).creator.strip():
+        definition.setdefault("creator", creator)
+    tinted = sorted((each for each in asset.materials if each.tintable), key=lambda each: (each.name, each.source))
+    if tinted:
+        tints = {each.name: to_hex(saved(bpy.data.materials[each.source]).tint) for each in reversed(tinted)}
+        definition["tint_channels"] = dict(sorted(tints.items()))
+    if source.collection:
+        definition = definitions.with_other_fields(definition, source.settings, source.title, remarks)
+    return definition
+
+
+def _inferred(asset: Asset) -> Json:
+    if asset.kind is Kind.FURNITURE:
+        return {"hitbox": body.fitted_hitbox(asset.mesh)}
+    # With no weights to go by, other findings say so; a missing region would only repeat them.
+    return {"regions": body.suggest_regions(asset.mesh, asset.rig) or ["TORSO"]}
+
+
+def _inference(asset: Asset) -> Remark:
+    facts = [f"the {asset.kind} {asset.id}"]
+    facts += [f"worn on {listed(asset.regions)}"] if asset.regions else []
+    facts += [f"with the seats {listed(seat.seat_id for seat in asset.seats)}"] if asset.seats else []
+    facts += [f"made of {listed(dict.fromkeys(part.name for part in asset.mesh.parts))}"] if asset.mesh.parts else []
+    facts += [f"playing {listed(asset.rig.clip_names)}"] if asset.rig.clips else []
+    hint = "Press Adopt to save this in the file, and to edit its definition."
+    return "scene.inferred", Problem(f"This scene was made by hand. It is taken as {', '.join(facts)}.", hint)
+
+
+def _with_settings(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Asset:
+    settings = source.settings
+    if source.is_newer:
+        message = f"A newer TiedUp Blender saved {source.title}, so settings that this one does not know are left out."
+        remarks.append(("scene.newer-format", Problem(message, "Update the add-on. Until then it will not edit it.")))
+    icon = None
+    if settings.icon_mode == "IMAGE" and images.is_readable(settings.icon_image):
+        icon = images.read_texture(settings.icon_image)
+    elif settings.icon_mode == "IMAGE":
+        message = f"The icon's image {'cannot be read' if settings.icon_image else 'is not chosen'}."
+        remarks.append(("material.image-missing", Problem(message, "Open one under Icon, or let it be drawn.")))
+    return replace(
+        asset,
+        icon=icon,
+        borrows_icon=settings.icon_mode == "MODEL" and "icon" in asset.definition,
+        recipe=definitions.recipe_of(source, asset.namespace),
+        translations=definitions.translations_of(source),
+        muted=frozenset(settings.muted.keys()),
+    )
+
+
+def _unused_actions(source: SceneAsset) -> Iterator[Remark]:
+    actions = [
+        action
+        for action in unlisted_actions()
+        if any(not keyed_bones(action, rig).isdisjoint(rig.pose.bones.keys()) for rig in source.rigs)
+    ]
+    hand_made = [asset for asset in assets_of(source.scene) if not asset.collection] if actions else []
+    claimed = {clip.action for asset in hand_made for rig in asset.rigs for clip in clips_of(asset, rig)}
+    if names := [action.name for action in actions if action not in claimed]:
+        message = f"No asset has {listed(names)} among its clips, so the game will never play that."
+        yield "clip.unused", Problem(message, "If it is meant to go out, give it a clip's name and press Name Actions.")

@@ -1,0 +1,190 @@
+"""Bakes a material's base colour and alpha with Cycles, on copies of the material and the mesh."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Material, Scene
+from mathutils import Matrix
+from mathutils.bvhtree import BVHTree
+
+from ...model import limits
+from ...model.errors import TiedUpError
+from ...model.material import Texture
+from ...model.mesh import face_vectors
+from ...model.transforms import Array, apply
+from ...model.unwrap import unwrap
+from . import nodes
+from .armature import world_at_rest
+from .geometry import Piece
+from .images import float_pixels, from_linear
+from .stage import Stage
+
+_BAKE_MAP = "TiedUp Bake"
+_LARGEST_FLAT = 2048
+"""The side past which a texture is not enlarged to hold UVs that run outside it."""
+
+
+def bake_flat(scene: Scene, material: Material, surface: nodes.Surface, uvs: Array, size: int) -> tuple[Texture, Array]:
+    """The whole texture of a material that depends on UVs alone, and the UVs (..., 2) that read it."""
+    low, high = np.zeros(2), np.ones(2)
+    if surface.uv_maps and np.isfinite(uvs).all():
+        low = np.floor(uvs.reshape(-1, 2).min(0) + 1e-4)
+        high = np.maximum(np.ceil(uvs.reshape(-1, 2).max(0) - 1e-4), low + 1)
+    # A whole multiple of the largest source image keeps its texels square and sharp.
+    source = np.array(max((tuple(image.size) for image in surface.images if image), key=max, default=(size, size)))
+    tile = source * -(-size // source.max())
+    width, height = np.minimum(tile * (high - low), np.maximum(tile, _LARGEST_FLAT)).astype(int).tolist()
+    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
+    with Stage(scene, at_rest=True) as stage:
+        plane = stage.keep(bpy.data.meshes.new("Plane"))
+        plane.from_pydata(np.pad(square, ((0, 0), (0, 1))).tolist(), [], [range(4)])
+        _set_uvs(plane, surface.uv_map or "UVMap", low + square * (high - low))
+        _set_uvs(plane, _BAKE_MAP, square)
+        texture = _bake(stage, material, [stage.add(bpy.data.objects.new("Plane", plane))], width, height)
+    return texture, (uvs - low) / (high - low)
+
+
+def bake_on_meshes(
+    scene: Scene, material: Material, users: Sequence[tuple[Piece, Array]], uvs: Array | None, size: int
+) -> tuple[Texture, Array]:
+    """The texture of a material on the chosen triangles of some pieces, and the UVs (triangles, 3, 2) that read it.
+
+    Those are the artist's own where they give each face its own texels, and otherwise a fresh layout.
+    """
+    if uvs is None or not _is_a_layout(uvs):
+        uvs, size = _fresh_layout(users, size)
+    with Stage(scene, at_rest=True) as stage:
+        objects = []
+        shares = np.split(uvs, np.cumsum([chosen.sum() for _, chosen in users]))
+        for (piece, chosen), own in zip(users, shares, strict=False):
+            data = stage.keep(piece.data.copy())
+            corners = np.full((len(data.loops), 2), -1.0)  # other materials' faces fall outside the picture
+            corners[piece.loops[chosen]] = own
+            _set_uvs(data, _BAKE_MAP, corners)
+            objects.append(stage.add(bpy.data.objects.new(piece.owner.name, data)))
+            objects[-1].matrix_world = Matrix(world_at_rest(piece.owner).tolist())
+            objects[-1].color = piece.owner.color
+        return _bake(stage, material, objects, size, size), uvs
+
+
+def _is_a_layout(uvs: Array) -> bool:
+    if not (uvs.min() >= 0 and uvs.max() <= 1):
+        return False
+    points = np.pad(uvs.reshape(-1, 2), ((0, 0), (0, 1)))
+    triangles = np.arange(len(points)).reshape(-1, 3)
+    if (np.abs(face_vectors(points, triangles)[:, 2]) < 1e-10).mean() > 0.02:
+        return False
+    tree = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
+    centres = points[triangles].mean(1)[:: len(triangles) // 2000 + 1]
+    return all(len(tree.find_nearest_range(centre, 1e-6)) < 2 for centre in centres.tolist())
+
+
+def _fresh_layout(users: Sequence[tuple[Piece, Array]], size: int) -> tuple[Array, int]:
+    corners = [
+        apply(piece.matrix, piece.positions)[piece.corner_vertices[piece.loops[chosen]]] for piece, chosen in users
+    ]
+    faces = np.concatenate([piece.faces[chosen] * len(users) + i for i, (piece, chosen) in enumerate(users)])
+    points = np.nan_to_num(np.concatenate(corners).reshape(-1, 3), posinf=0, neginf=0)
+    triangles = np.arange(len(points)).reshape(-1, 3)
+    area = np.linalg.norm(face_vectors(points, triangles), axis=1).sum() / 2
+    density = size / np.sqrt(max(area, 1e-9))
+    for _ in range(12):  # a mesh of very many faces needs a larger picture, whatever the density
+        density *= 0.8
+        uvs, side = unwrap(points, triangles, faces, density)
+        if side <= size:
+            break
+    limits.TEXTURE_SIDE.enforce(side, "The baked texture")
+    return uvs, max(side, size)
+
+
+def _set_uvs(data: Any, name: str, corners: Array) -> None:
+    if len(data.uv_layers) == 8:  # Blender's limit; this is a copy
+        data.uv_layers.remove(data.uv_layers[-1])
+    data.uv_layers.new(name=name, do_init=False).uv.foreach_set("vector", corners.astype(np.float32).ravel())
+    data.uv_layers.active = data.uv_layers[name]
+
+
+def _bake(stage: Stage, material: Material, objects: Sequence[Any], width: int, height: int) -> Texture:
+    scene: Any = stage.scene
+    if not hasattr(scene, "cycles"):
+        raise TiedUpError(f"{material.name} must be baked. Turn on Cycles under Preferences > Add-ons.")
+    scene.render.engine = "CYCLES"
+    scene.cycles.device, scene.cycles.samples, scene.cycles.use_denoising = "CPU", 1, False
+    layer = scene.view_layers[0]
+    layer.update()
+    for obj in objects:
+        obj.select_set(True, view_layer=layer)
+    layer.objects.active = objects[0]
+    image = stage.keep(bpy.data.images.new("TiedUp Bake", width, height, alpha=True, float_buffer=True))
+    passes = []
+    for wants_alpha in (False, True):
+        glowing = _glowing_copy(stage, material, wants_alpha)
+        target = glowing.node_tree.nodes.new("ShaderNodeTexImage")
+        target.image, target.select, glowing.node_tree.nodes.active = image, True, target
+        for obj in objects:
+            obj.data.materials.clear()
+            obj.data.materials.append(glowing)
+        chosen = {"active_object": objects[0], "object": objects[0], "selected_objects": objects}
+        with bpy.context.temp_override(scene=scene, view_layer=layer, selected_editable_objects=objects, **chosen):
+            try:
+                bpy.ops.object.bake(type="EMIT", margin=4, margin_type="EXTEND", uv_layer=_BAKE_MAP)
+            except RuntimeError as error:
+                raise TiedUpError(f"Cycles could not bake {material.name}: {str(error).strip()}") from error
+        passes.append(float_pixels(image))
+    colour, (alpha, coverage) = passes[0][..., :3], np.moveaxis(passes[1][..., :2], -1, 0)
+    baked = passes[1][..., 2] > 0.5
+    colour = colour / np.where(coverage > 1e-4, coverage, 1)[..., None]
+    # What no face uses must not make the material look masked, or a tintable one look coloured.
+    return Texture(from_linear(np.dstack([colour * baked[..., None], np.where(baked, alpha, 1)])))
+
+
+def _glowing_copy(stage: Stage, material: Material, wants_alpha: bool) -> Any:
+    """The material with each shader replaced by an Emission, so that mixes of shaders still mix.
+
+    The alpha pass glows with the alpha as red, 1 as green unless the shader is Transparent, and 1 as blue.
+    """
+    copy: Any = stage.keep(material.copy())
+    output = nodes.output_of(copy)
+    for other in [node for node in copy.node_tree.nodes if node.type == "OUTPUT_MATERIAL" and node != output]:
+        copy.node_tree.nodes.remove(other)
+    output.target = "ALL"
+    _replace_shaders(stage, copy.node_tree, wants_alpha)
+    return copy
+
+
+def _replace_shaders(stage: Stage, tree: Any, wants_alpha: bool) -> None:
+    # A colour that is plugged in where a shader belongs acts as one.
+    for link in [each for each in tree.links if each.to_socket.type == "SHADER" != each.from_socket.type]:
+        colour, target, shader = link.from_socket, link.to_socket, tree.nodes.new("ShaderNodeEmission")
+        tree.links.new(shader.outputs[0], target)
+        tree.links.new(colour, shader.inputs["Color"])
+    for node in list(tree.nodes):
+        if nodes.is_tint(node):
+            node.inputs[0].default_value = 0
+        elif node.type == "GROUP" and node.node_tree:
+            node.node_tree = stage.keep(node.node_tree.copy())
+            _replace_shaders(stage, node.node_tree, wants_alpha)
+        elif nodes.is_shader(node) and not node.mute:
+            glow = tree.nodes.new("ShaderNodeEmission")
+            clear = node.type in ("BSDF_TRANSPARENT", "HOLDOUT")
+            glow.inputs["Color"].default_value = (0, 0, 0, 1)
+            if wants_alpha:
+                parts = tree.nodes.new("ShaderNodeCombineXYZ")
+                for socket, value in zip(parts.inputs, (not clear, not clear, 1), strict=True):
+                    socket.default_value = value
+                _feed(tree, node.inputs.get("Alpha"), parts.inputs[0])
+                tree.links.new(parts.outputs[0], glow.inputs["Color"])
+            elif not clear:
+                _feed(tree, nodes.colour_input(node), glow.inputs["Color"])
+            for target in [link.to_socket for socket in node.outputs for link in socket.links]:
+                tree.links.new(glow.outputs[0], target)
+
+
+def _feed(tree: Any, like: Any, socket: Any) -> None:
+    """Give an input what another one has."""
+    if like is not None:
+        socket.default_value = like.default_value
+        if like.is_linked and not like.links[0].is_muted:
+            tree.links.new(like.links[0].from_socket, socket)

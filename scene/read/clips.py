@@ -1,0 +1,166 @@
+"""Samples clips: straight from the F-curves where those are the whole story, else by stepping a copy of the rig."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from bpy.types import FCurve, Object, Scene
+from mathutils import Matrix
+
+from ...model import fixes, transforms
+from ...model.names import listed
+from ...model.problems import Bones, ClipKeys, Problem, Remark
+from ...model.rig import Clip
+from ...model.skeleton import Skeleton
+from ...model.transforms import Array
+from .. import compat
+from ..cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
+from .armature import matrices
+from .stage import Stage
+
+Channels = dict[str, dict[str, list[FCurve]]]
+"""A clip's curves, by bone and then by property."""
+
+_GLANCE = 5
+"""How many frames of each clip a quick reading samples."""
+
+
+def read_clips(
+    scene: Scene, rig: Object, skeleton: Skeleton, clips: Sequence[SceneClip], quick: bool = False
+) -> tuple[tuple[Clip, ...], list[Remark]]:
+    """Each clip as it plays alone, from rest."""
+    fps = scene.render.fps / scene.render.fps_base
+    modes = {bone.name: bone.rotation_mode for bone in rig.pose.bones if bone.name in skeleton}
+    channels = [channels_of(clip, modes) for clip in clips]
+    frames = [_frames(clip, quick) for clip in clips]
+    remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
+    if _curves_tell_all(rig):
+        tracks = _from_curves(channels, frames, modes)
+    else:
+        with Stage(scene, at_rest=False) as stage:
+            tracks = [_stepped(stage, *each, skeleton) for each in zip(clips, channels, frames, strict=True)]
+            remarks += _blocked_drivers(stage, rig) if clips else ()
+    read = (
+        Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed)
+        for clip, at, track in zip(clips, frames, tracks, strict=True)
+    )
+    return tuple(read), remarks
+
+
+def channels_of(clip: SceneClip, bones: dict[str, Any]) -> Channels:
+    channels: Channels = defaultdict(lambda: defaultdict(list))
+    for bone, name, curve in clip.bone_curves():
+        if bone in bones and not (curve.mute or curve.is_empty or (curve.group and curve.group.mute)):
+            channels[bone][name].append(curve)
+    return dict(channels)
+
+
+def _frames(clip: SceneClip, quick: bool) -> list[int]:
+    first, last = clip.frame_range()
+    if quick:
+        return sorted({first + (last - first) * step // (_GLANCE - 1) for step in range(_GLANCE)})
+    return list(range(first, last + 1))
+
+
+def _curves_tell_all(rig: Object) -> bool:
+    if rig.mode == "EDIT" or (rig.animation_data and rig.animation_data.drivers):
+        return False
+    return not any(
+        pose.constraints
+        or pose.bone.inherit_scale != "FULL"
+        or not (pose.bone.use_inherit_rotation and pose.bone.use_local_location)
+        or (pose.bone.use_connect and pose.parent)
+        for pose in rig.pose.bones
+    )
+
+
+def sample(curves: dict[str, list[FCurve]], name: str, frames: Sequence[float]) -> Array:
+    """(frames, width) of one property of one bone."""
+    values = np.empty((len(frames), len(AT_REST[name])))
+    values[:] = AT_REST[name]
+    for curve in curves.get(name, ()):
+        if curve.array_index < values.shape[1]:
+            values[:, curve.array_index] = list(map(curve.evaluate, frames))
+    return values
+
+
+def quaternions(values: Array, mode: str) -> Array:
+    """The rotations that a bone in this mode makes of its property's values."""
+    if mode == "QUATERNION":
+        return values
+    return (
+        transforms.axis_angle(values[:, 1:], values[:, 0]) if mode == "AXIS_ANGLE" else transforms.euler(values, mode)
+    )
+
+
+def _from_curves(channels: list[Channels], frames: list[list[int]], modes: dict[str, Any]) -> list[dict[str, Array]]:
+    parts = [
+        (
+            sample(curves, "location", at),
+            quaternions(sample(curves, rotation_property(modes[bone]), at), modes[bone]),
+            sample(curves, "scale", at),
+        )
+        for by_bone, at in zip(channels, frames, strict=True)
+        for bone, curves in by_bone.items()
+    ]
+    if not parts:
+        return [{} for _ in channels]
+    # One call for all clips, since numpy's cost here is in its calls.
+    changes = transforms.compose(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+    tracks = iter(np.split(changes, np.cumsum([len(part[0]) for part in parts])))
+    return [{bone: next(tracks) for bone in by_bone} for by_bone in channels]
+
+
+def _stepped(stage: Stage, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton) -> dict[str, Array]:
+    double = stage.double(clip.rig)
+    data = double.animation_data_create()
+    data.use_tweak_mode = data.use_nla = False
+    data.action_influence, data.action_blend_type, data.action_extrapolation = 1, "REPLACE", "HOLD"
+    for bone in double.pose.bones:
+        bone.matrix_basis = Matrix()
+    compat.assign(double, clip.action, clip.slot)
+    for helper, copy in stage.doubles.items():  # such as an IK target with its own slot in the clip's action
+        if copy not in (helper, double) and compat.has_slot_for(clip.action, helper.name):
+            compat.assign(copy, clip.action, compat.slot_handle(clip.action, helper))
+    double.update_tag()
+    poses = np.array([matrices(double.evaluated_get(stage.evaluate(frame)).pose.bones, "matrix") for frame in frames])
+    changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(double.pose.bones.keys())})
+    return {
+        bone: track
+        for bone, track in changes.items()
+        if bone in keyed or not transforms.near(track, transforms.IDENTITY)
+    }
+
+
+def _blocked_drivers(stage: Stage, rig: Object) -> Iterator[Remark]:
+    data = stage.double(rig).evaluated_get(stage.scene.view_layers[0].depsgraph).animation_data
+    for curve in data.drivers if data else ():
+        driver = curve.driver
+        if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
+            bones = tuple(bone.name for bone in rig.pose.bones if curve.data_path.startswith(bone.path_from_id()))
+            message = (
+                f"The driver {driver.expression!r} of {listed(bones) or rig.name} did not run, so it moves nothing."
+            )
+            hint = "Python drivers are off in a batch export. Use a simple expression, or bake the motion to keys."
+            yield "clip.script-driver", Problem(message, hint, Bones(rig.name, bones))
+
+
+def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, Any]) -> Iterator[Remark]:
+    rig, action = clip.rig.name, clip.action.name
+    if clip.object_curves():
+        message = (
+            f"{clip.name} keys the armature object {rig} itself. The game ignores that, so those keys are dropped."
+        )
+        hint = "Key the root bone instead."
+        yield "rig.object-keyed", Problem(message, hint, fix=fixes.DropObjectKeys(rig, action))
+    ignored = tuple(
+        bone
+        for bone, curves in channels.items()
+        if rotation_property(modes[bone]) not in curves and not curves.keys().isdisjoint(ROTATIONS)
+    )
+    if ignored:
+        message = f"In {clip.name}, {listed(ignored)} will not turn: the keys are for another rotation mode."
+        hint = "Set the bone's rotation mode back, or key it again."
+        pointer, fix = ClipKeys(rig, action, ignored), fixes.ConvertRotationKeys(rig, action, ignored)
+        yield "clip.rotation-mode", Problem(message, hint, pointer, fix)

@@ -1,0 +1,80 @@
+"""An asset's settings as the fields of its definition."""
+
+from typing import Any
+
+from bpy.types import Object
+
+from ...formats import jsonfile
+from ...model import recipes
+from ...model.asset import FIELDS, Kind
+from ...model.errors import TiedUpError
+from ...model.fields import COMPONENTS, SEAT_FIELDS, Json, merged
+from ...model.locations import Location
+from ...model.problems import Problem, Remark
+from ...model.standards import LIMBS, SEAT_PREFIX
+from ..assets import SceneAsset
+from ..fields import values_of
+from ..saved import saved
+
+
+def stated_fields(source: SceneAsset) -> Json:
+    """What the properties of a managed item or piece of furniture say."""
+    settings = source.settings
+    definition = values_of(source.stated, FIELDS[source.kind]) | {"display_name": source.title}
+    if source.kind is not Kind.ITEM:
+        return definition
+    values = definition.pop("components", {})
+    if components := {name: values.get(name, {}) for name in COMPONENTS if name in settings.components}:
+        definition["components"] = components
+    if settings.use_animation_bones:
+        rows = settings.animation_bones
+        definition["animation_bones"] = {
+            row.name.strip(): [limb for limb in LIMBS if limb in row.limbs] for row in rows
+        }
+    animations: Json = {
+        row.name.strip(): row.clip.strip() for row in settings.aliases if row.name.strip() and row.clip.strip()
+    }
+    if motions := {row.name.strip().upper(): _binding(row) for row in settings.bindings if row.name.strip()}:
+        animations["living_motions"] = motions
+    return merged(definition, {"animations": animations}) if animations else definition
+
+
+def _binding(row: Any) -> Json:
+    binding = {"animation": row.clip.strip(), "mode": row.mode, "joints": row.joints.replace(",", " ").split()}
+    return {key: value for key, value in binding.items() if value not in ("", "AUTO", [])}
+
+
+def seat_fields(seat: Object, furniture: Json, remarks: list[Remark]) -> Json:
+    settings = saved(seat)
+    entry = {"id": settings.seat_id, "armature": SEAT_PREFIX + settings.seat_id} | values_of(settings.seat, SEAT_FIELDS)
+    if not entry.get("lockable", furniture.get("lockable")):
+        del entry["locked_difficulty"]
+    return with_other_fields(entry, settings, seat.name, remarks)
+
+
+def other_fields(settings: Any, subject: str = "Other Fields") -> Json:
+    """The braces round the whole may be left out."""
+    text = settings.other_fields.strip()
+    return jsonfile.parse_object(text if text.startswith(("{", "[")) else f"{{{text}}}", subject) if text else {}
+
+
+def with_other_fields(definition: Json, settings: Any, owner: str, remarks: list[Remark]) -> Json:
+    try:
+        return merged(definition, other_fields(settings, f"Other Fields of {owner}"))
+    except TiedUpError as error:
+        remarks.append(("definition.field", Problem(str(error), 'Write it as {"key": value}, or empty it.')))
+        return definition
+
+
+def recipe_of(source: SceneAsset, namespace: str) -> Json | None:
+    recipe = source.settings.recipe
+    if source.kind is not Kind.ITEM or not recipe.enabled:
+        return None
+    cells = [getattr(recipe, f"cell_{index}") for index in range(recipes.SIDE**2)]
+    return recipes.from_grid(cells, Location(namespace, source.id), recipe.count)
+
+
+def translations_of(source: SceneAsset) -> dict[str, str]:
+    """`pt-BR` is how people write what Minecraft calls `pt_br`."""
+    rows = source.settings.translations
+    return {row.name.strip().lower().replace("-", "_"): row.text.strip() for row in rows if row.text.strip()}

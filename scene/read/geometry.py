@@ -1,0 +1,202 @@
+"""Objects as triangles in the rig's space, the way that Blender shows them at rest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from bpy.types import Material, Object
+
+from ...model import fixes, limits, transforms
+from ...model.mesh import Mesh, Part
+from ...model.problems import Objects, Problem, Remark
+from ...model.skeleton import Skeleton
+from ...model.transforms import Array
+from .. import binding
+from .armature import place_at_rest
+from .stage import Stage
+
+_RESHAPING = frozenset({"SUBSURF", "MULTIRES", "MIRROR", "ARRAY", "SOLIDIFY", "BEVEL", "BOOLEAN", "SCREW", "SKIN"})
+_RESHAPING |= {"REMESH", "WIREFRAME", "DECIMATE", "WELD", "NODES"}
+
+
+@dataclass
+class Piece:
+    """One mesh of one object, or of one of its instances. It lives as long as the stage."""
+
+    owner: Object
+    data: Any
+    """Blender's mesh, with the modifiers applied."""
+    matrix: Array
+    """Into the rig's space."""
+    materials: list[Material | None]
+    groups: list[str]
+
+    def __post_init__(self) -> None:
+        self.materials = self.materials or [None]
+
+    @property
+    def loops(self) -> Array:
+        """(triangles, 3): each corner's number in Blender's mesh."""
+        return array(self.data.loop_triangles, "loops", np.int32, 3)
+
+    @property
+    def faces(self) -> Array:
+        return array(self.data.loop_triangle_polygons, "value", np.int32)
+
+    @property
+    def positions(self) -> Array:
+        return array(self.data.vertices, "co", np.float32, 3).astype(float)
+
+    @property
+    def corner_vertices(self) -> Array:
+        return array(self.data.loops, "vertex_index", np.int32)
+
+    @property
+    def slots(self) -> Array:
+        """(triangles,) into `materials`."""
+        attribute = self.data.attributes.get("material_index")
+        if attribute is None:
+            return np.zeros(len(self.data.loop_triangles), np.int32)
+        return array(attribute.data, "value", np.int32)[self.faces].clip(0, len(self.materials) - 1)
+
+    def uvs(self, name: str) -> Array | None:
+        """(corners, 2) of the map with this name, or else of the one that Blender renders with."""
+        layers = self.data.uv_layers
+        layer = layers.get(name) or next((each for each in layers if each.active_render), layers[0] if layers else None)
+        return array(layer.uv, "vector", np.float32, 2).astype(float) if layer else None
+
+
+def array(collection: Any, name: str, dtype: Any, width: int = 0) -> Array:
+    values = np.empty(len(collection) * max(width, 1), dtype)
+    collection.foreach_get(name, values)
+    return values.reshape(-1, width) if width else values
+
+
+def read_pieces(stage: Stage, objects: Sequence[Object], rig: Object, frame: int) -> list[Piece]:
+    limits.TRIANGLES.enforce(sum(map(_least_triangles, objects)), "The model")
+    doubles = {obj: stage.double(obj) for obj in objects if not _is_as_stored(obj, rig)}
+    for double in doubles.values():
+        for deformer in binding.deformers(double):
+            deformer.show_viewport = False
+    rig_double = stage.double(rig) if doubles else rig
+    graph = stage.evaluate(frame) if doubles else None
+    pieces = []
+    for obj in objects:
+        if graph and obj in doubles:
+            to_rig = transforms.invert(np.array(rig_double.evaluated_get(graph).matrix_world))
+            pieces += _evaluated(stage, graph, obj, to_rig)
+        else:
+            materials = [slot.material for slot in obj.material_slots]
+            pieces.append(Piece(obj, obj.data, place_at_rest(obj, rig), materials, obj.vertex_groups.keys()))
+    limits.TRIANGLES.enforce(sum(len(piece.data.loop_triangles) for piece in pieces), "The model")
+    return pieces
+
+
+def _least_triangles(obj: Any) -> int:
+    """What subdividing will give, known before Blender spends the time and memory on it."""
+    if obj.type != "MESH":
+        return 0
+    shown = [each for each in obj.modifiers if each.show_viewport]
+    if any(each.type in ("DECIMATE", "REMESH", "MASK", "NODES", "BOOLEAN", "WELD") for each in shown):
+        return 0
+    levels = sum(each.levels for each in shown if each.type == "SUBSURF")
+    return (len(obj.data.loops) - 2 * len(obj.data.polygons)) * 4**levels
+
+
+def _is_as_stored(obj: Any, rig: Object) -> bool:
+    """Whether the mesh's own data and its parenting are all there is to know."""
+    if obj.type != "MESH" or obj.data.is_editmode or obj.data.shape_keys or obj.instance_type != "NONE":
+        return False
+    if any(each.show_viewport and each.type != "ARMATURE" for each in obj.modifiers):
+        return False
+    line = list(binding.lineage(obj))
+    line = line[: line.index(rig)] if rig in line else [*line, *binding.lineage(rig)]
+    return not any(
+        each.constraints
+        or (each.animation_data and each != rig)
+        or each.parent_type not in ("OBJECT", "BONE", "ARMATURE")
+        for each in line
+    )
+
+
+def _evaluated(stage: Stage, graph: Any, obj: Object, to_rig: Array) -> list[Piece]:
+    def piece(shown: Any, data: Any, world: Any) -> Piece:
+        slots = [slot.material for slot in shown.material_slots] or data.materials
+        materials = [each and each.original for each in slots]
+        matrix = (to_rig @ np.array(world)).round(7)
+        return Piece(obj, stage.keep(data), matrix, materials, shown.vertex_groups.keys())
+
+    double = stage.doubles[obj]
+    instances = [
+        piece(each.object, bpy.data.meshes.new_from_object(each.object), each.matrix_world)
+        for each in graph.object_instances
+        if each.is_instance and each.parent.original == double and each.object.type == "MESH"
+    ]
+    # A curve's or a text's surface is already among its instances.
+    if obj.type == "EMPTY" or (instances and obj.type != "MESH"):
+        return instances
+    shown = double.evaluated_get(graph)
+    data = bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph)
+    return [piece(shown, data, shown.matrix_world), *instances]
+
+
+def read_weights(data: Any) -> tuple[Array, Array]:
+    """Each vertex's group numbers and weights, both (vertices, most groups), padded with -1 and 0."""
+    mesh = bmesh.new()
+    try:
+        mesh.from_mesh(data, face_normals=False, vertex_normals=False)
+        layer = mesh.verts.layers.deform.active
+        rows = [vertex[layer].items() for vertex in mesh.verts] if layer else [[]] * len(mesh.verts)
+    finally:
+        mesh.free()
+    counts = np.fromiter(map(len, rows), np.int32, len(rows))
+    pairs = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), float).reshape(-1, 2)
+    filled = np.arange(max(counts.max(initial=0), 1)) < counts[:, None]
+    groups, weights = np.full(filled.shape, -1), np.zeros(filled.shape)
+    groups[filled], weights[filled] = pairs.T
+    return groups, weights
+
+
+def skin_of(piece: Piece, rig: Object, skeleton: Skeleton) -> Mesh:
+    """The piece's vertices and weights, without faces, in its own space."""
+    positions = piece.positions
+    deformed, carrier = binding.is_deformed_by(piece.owner, rig), binding.carrying_bone(piece.owner, rig)
+    bones = [name for name in piece.groups if deformed and name in skeleton and skeleton[name].deform]
+    joints, weights = np.zeros((len(positions), 1), int), np.zeros((len(positions), 1))
+    if bones:
+        groups, weights = read_weights(piece.data)
+        # The last entry takes the padding, and the stale numbers that some add-ons leave behind.
+        table = np.array([*(bones.index(name) if name in bones else -1 for name in piece.groups), -1])
+        joints = table[np.where(groups < len(piece.groups), groups, -1)]
+        joints, weights = joints.clip(0), np.where(joints >= 0, weights, 0)
+    if carrier:
+        bones += [] if carrier in bones else [carrier]
+        loose = ~weights.any(1)
+        joints[loose, 0], weights[loose, 0] = bones.index(carrier), 1
+    bound = deformed or bool(carrier) or not len(piece.data.polygons)
+    part = Part(piece.owner.name, 0, len(positions), bool(piece.data.uv_layers), bound)
+    return Mesh(positions=positions, joints=joints, weights=weights, bones=tuple(bones), parts=(part,))
+
+
+def modifier_remarks(obj: Object) -> Iterator[Remark]:
+    types = [each.type for each in obj.modifiers]
+    later = list(obj.modifiers)[types.index("ARMATURE") :] if "ARMATURE" in types else []
+    # Blender's own Smooth by Angle is pinned to the end of the stack, and changes only normals.
+    if name := next((each.name for each in later if each.show_viewport and _reshapes(each)), None):
+        message = (
+            f"On {obj.name}, {name} comes after the Armature. The game applies it first, so poses will look "
+            "different from the viewport."
+        )
+        problem = Problem(
+            message, "Move the Armature modifier to the end.", Objects((obj.name,)), fixes.DeformLast(obj.name)
+        )
+        yield "mesh.modifier-order", problem
+
+
+def _reshapes(modifier: Any) -> bool:
+    smooths = modifier.type == "NODES" and (not modifier.node_group or modifier.node_group.name.startswith("Smooth by"))
+    return modifier.type in _RESHAPING and not modifier.use_pin_to_last and not smooths

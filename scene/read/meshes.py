@@ -1,0 +1,109 @@
+"""Pieces and their materials as the model's meshes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...model.material import Material, Texture, to_bytes, to_srgb
+from ...model.mesh import Mesh
+from ...model.names import without_suffix
+from ...model.problems import MaterialFaces, Problem, Remark
+from ...model.skeleton import Skeleton
+from ...model.transforms import Array
+from ..saved import saved
+from . import bake, images
+from .geometry import Piece, array, skin_of
+from .nodes import Surface, Way, analyse
+
+DEFAULT_MATERIAL = "default"
+
+_Users = list[tuple[Piece, Array]]
+"""The pieces that use a material, each with a mask (triangles,) of where."""
+
+
+def read_meshes(
+    scene: Scene, pieces: Sequence[Piece], rig: Object, skeleton: Skeleton, quick: bool
+) -> tuple[list[Mesh], list[Remark]]:
+    """One mesh for each piece. A quick reading leaves out the textures that would take a bake or a large image."""
+    users: dict[bpy.types.Material | None, _Users] = defaultdict(list)
+    for piece in pieces:
+        slots = piece.slots
+        for source in dict.fromkeys(piece.materials[slot] for slot in np.flatnonzero(np.bincount(slots))):
+            users[source].append((piece, np.array([each == source for each in piece.materials])[slots]))
+
+    remarks: list[Remark] = []
+    painted: dict[int, list[tuple[Material, Array, Array]]] = defaultdict(list)
+    for source, places in users.items():
+        material, uvs = _read_material(scene, source, places, quick, remarks)
+        shares = np.split(uvs, np.cumsum([chosen.sum() for _, chosen in places]))
+        for (piece, chosen), own in zip(places, shares, strict=False):
+            painted[id(piece)].append((material, chosen, own))
+    return [_mesh(piece, skin_of(piece, rig, skeleton), painted[id(piece)]) for piece in pieces], remarks
+
+
+def _mesh(piece: Piece, skin: Mesh, painted: list[tuple[Material, Array, Array]]) -> Mesh:
+    loops = piece.loops
+    indices, uvs = np.zeros(len(loops), np.int32), np.zeros((len(loops), 3, 2))
+    for index, (_, chosen, own) in enumerate(painted):
+        indices[chosen], uvs[chosen] = index, own
+    mesh = replace(
+        skin,
+        triangles=piece.corner_vertices[loops],
+        normals=array(piece.data.corner_normals, "vector", np.float32, 3)[loops].astype(float),
+        uvs=uvs,
+        material_indices=indices,
+        materials=tuple(material for material, _, _ in painted),
+    )
+    return mesh.transformed(piece.matrix)
+
+
+def _read_material(
+    scene: Scene, source: bpy.types.Material | None, users: _Users, quick: bool, remarks: list[Remark]
+) -> tuple[Material, Array]:
+    """The material, and the UVs (triangles, 3, 2) of all its users' triangles in turn."""
+    surface = analyse(source)
+    maps = [piece.uvs(surface.uv_map) for piece, _ in users]
+    mapped = all(each is not None for each in maps)
+    uvs = np.concatenate(
+        [
+            np.full((chosen.sum(), 3, 2), 0.5) if own is None else own[piece.loops[chosen]]
+            for (piece, chosen), own in zip(users, maps, strict=True)
+        ]
+    )
+    if surface.way is Way.IMAGE and surface.image_node.extension != "REPEAT" and np.abs(uvs - 0.5).max() > 0.5001:
+        surface.way = Way.FLAT_BAKE  # the game always repeats
+    name = source.name if source else DEFAULT_MATERIAL
+    material = Material(without_suffix(name), needs_uv=bool(surface.uv_maps), source=name)
+    missing = list(_missing_images(name, surface))
+    remarks += missing
+    if missing or (material.needs_uv and not mapped):
+        return material, uvs
+    texture: Texture | None = None
+    if surface.way is Way.COLOUR:
+        texture = Texture.plain(to_bytes([*to_srgb(surface.colour), surface.alpha]))
+    elif surface.way is Way.IMAGE:
+        texture = (
+            images.read_texture(surface.image_node.image, surface.alpha) if material.tintable or not quick else None
+        )
+    elif source:
+        message = f"{name} is not a plain image or colour, so its nodes are baked to a texture."
+        remarks.append(("material.baked", Problem(message, "The size is under Pack, as Bake Size.")))
+        size = saved(scene).bake_size
+        if not quick and surface.way is Way.FLAT_BAKE:
+            texture, uvs = bake.bake_flat(scene, source, surface, uvs, size)
+        elif not quick:
+            texture, uvs = bake.bake_on_meshes(scene, source, users, uvs if mapped else None, size)
+    return replace(material, texture=texture), uvs
+
+
+def _missing_images(name: str, surface: Surface) -> Iterator[Remark]:
+    for image in dict.fromkeys(surface.images):
+        if not images.is_readable(image):
+            fault = f"cannot read {images.path_of(image)}" if image else "has an Image Texture node with no image"
+            hint = "Open the image again in the material, or use File > External Data > Find Missing Files."
+            problem = Problem(f"The material {name} {fault}, so it would have no texture.", hint, MaterialFaces(name))
+            yield "material.image-missing", problem

@@ -1,0 +1,37 @@
+"""Skeletons as armatures."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Collection, Object
+from mathutils import Matrix, Vector
+
+from ...model.rig import Rig
+from ...model.skeleton import Bone
+from ...model.transforms import unit
+from ..modes import editing_bones
+
+
+def write_armature(rig: Rig, collection: Collection) -> Object:
+    data = bpy.data.armatures.new(rig.name)
+    data.display_type = "STICK"
+    obj = bpy.data.objects.new(rig.name, data)
+    obj.show_in_front = True
+    obj.matrix_basis = Matrix(rig.placement.tolist())
+    collection.objects.link(obj)
+    with editing_bones(obj) as bones:
+        made: dict[str | None, Any] = {None: None}
+        for bone in rig.skeleton:
+            made[bone.name] = add_bone(bones, bone)
+            made[bone.name].parent = made[bone.parent]
+    return obj
+
+
+def add_bone(edit_bones: Any, bone: Bone) -> Any:
+    made = edit_bones.new(bone.name)
+    # Blender deletes a bone of no length.
+    made.head, made.tail = bone.head, bone.head + unit(bone.rest[:3, 1]) * max(bone.length, 0.01)
+    made.align_roll(Vector(bone.rest[:3, 2]))
+    made.roll = round(made.roll, 6)
+    made.use_deform = bone.deform
+    return made

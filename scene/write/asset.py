@@ -1,0 +1,106 @@
+"""A whole asset as a collection."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+from bpy.types import Collection, Object, Scene
+from mathutils import Matrix
+
+from ...model import transforms
+from ...model.asset import Asset, Kind, Locator
+from ...model.rig import Rig
+from ..assets import SceneAsset, managed_asset
+from ..edit import bodies, clips
+from ..modes import set_mode
+from ..saved import FORMAT_VERSION, saved
+from .armature import write_armature
+from .definition import write_seat, write_settings
+from .materials import write_material
+from .meshes import write_mesh
+
+_KINDS_OF_DATA = ("collections", "objects", "meshes", "armatures", "materials", "images", "actions")
+
+
+def datablocks() -> set[Any]:
+    """All of the kinds that the add-on makes."""
+    return {block for kind in _KINDS_OF_DATA for block in getattr(bpy.data, kind)}
+
+
+@contextlib.contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """After a failure, whatever was made inside is gone again."""
+    before = datablocks()
+    try:
+        yield
+    except BaseException:
+        set_mode("OBJECT")
+        bpy.data.batch_remove(list(datablocks() - before))
+        raise
+
+
+def new_collection(scene: Scene, kind: Kind, name: str) -> Collection:
+    collection = bpy.data.collections.new(name)
+    collection.color_tag = "COLOR_05"
+    scene.collection.children.link(collection)
+    saved(collection).kind, saved(collection).format_version = kind.name, FORMAT_VERSION
+    return collection
+
+
+def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
+    collection = new_collection(scene, asset.kind, asset.display_name)
+    write_settings(managed_asset(scene, collection), asset)
+    rig = write_rig(scene, asset.rig, collection)
+    write_model(asset, rig, collection)
+    if asset.kind is not Kind.FURNITURE:
+        bodies.add_bodies(rig, collection)
+    entries = {
+        entry.get("armature"): entry for entry in asset.seat_definitions if isinstance(entry.get("armature"), str)
+    }
+    for seat in sorted(asset.seats, key=lambda seat: [*entries, seat.name].index(seat.name)):
+        write_seat(write_seat_rig(scene, seat, rig, collection), entries.get(seat.name, {}))
+    for locator in asset.locators:
+        _write_locator(locator, rig, collection)
+    return managed_asset(scene, collection)
+
+
+def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:
+    obj = write_armature(rig, collection)
+    for clip in rig.clips:
+        clips.add_keyed_clip(scene, obj, clip)
+    saved(obj).clip_index = 0
+    return obj
+
+
+def write_model(asset: Asset, rig: Object, collection: Collection) -> None:
+    tints = asset.value("tint_channels", dict) or {}
+    made: dict[Any, bpy.types.Material] = {}
+    materials = {}
+    for material in asset.materials:
+        # The slim variant's file brings the same materials again.
+        key = (material.name, material.texture and (material.texture.png or material.texture))
+        made[key] = materials[material] = made.get(key) or write_material(material, asset.id, tints.get(material.name))
+    for mesh, fit in zip(asset.meshes, ("WIDE", "SLIM") if asset.slim_mesh else ("BOTH",), strict=False):
+        for obj in write_mesh(mesh, rig, collection, materials):
+            saved(obj).fit, obj.hide_viewport = fit, fit == "SLIM"
+            saved(obj).role = "EXPORT"  # whatever it is called
+
+
+def write_seat_rig(scene: Scene, seat: Rig, frame: Object, collection: Collection) -> Object:
+    order = max((saved(obj).seat_order for obj in collection.all_objects), default=0) + 1
+    obj = write_rig(scene, seat, collection)
+    obj.parent, saved(obj).seat_order = frame, order
+    bodies.add_bodies(obj, collection)
+    return obj
+
+
+def _write_locator(locator: Locator, rig: Any, collection: Collection) -> None:
+    empty = bpy.data.objects.new(locator.name, None)
+    empty.empty_display_size = 2 * transforms.PIXEL
+    collection.objects.link(empty)
+    empty.parent = rig
+    if bone := rig.data.bones.get(locator.bone):
+        empty.parent_type, empty.parent_bone = "BONE", bone.name
+        empty.matrix_parent_inverse = (bone.matrix_local @ Matrix.Translation((0, bone.length, 0))).inverted()
+    empty.matrix_basis = Matrix(locator.matrix.tolist())

@@ -1,0 +1,106 @@
+"""A definition's fields into an asset's settings. What no property can hold is kept under Other Fields."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from ...model import recipes
+from ...model.asset import FIELDS, Asset, Kind
+from ...model.bindings import LIVING_MOTIONS, MODES
+from ...model.fields import COMPONENTS, SEAT_FIELDS, Field, Json, lookup, without
+from ...model.locations import slug
+from ...model.standards import LIMBS
+from ..assets import SceneAsset
+from ..fields import editable, set_value
+from ..saved import saved
+from .materials import write_image
+
+
+def write_settings(target: SceneAsset, asset: Asset) -> None:
+    settings = target.settings
+    follows_name = asset.kind is not Kind.CONTEXT and asset.id == slug(asset.display_name)
+    settings.asset_id = "" if follows_name else asset.id
+    if asset.kind is Kind.CONTEXT:
+        return
+    rest = _write_fields(target.stated, FIELDS[asset.kind], asset.definition)
+    if asset.kind is Kind.ITEM:
+        rest = _write_components(settings, asset, _write_animations(settings, rest))
+        _write_recipe(settings.recipe, asset.recipe)
+    # Seats and tints live on their armatures and materials.
+    set_other_fields(settings, {key: each for key, each in rest.items() if key not in ("seats", "tint_channels")})
+    if asset.icon:
+        settings.icon_mode, settings.icon_image = "IMAGE", write_image(f"{asset.id} icon", asset.icon)
+    elif asset.borrows_icon:
+        settings.icon_mode = "MODEL"
+    for language, text in asset.translations.items():
+        add_row(settings.translations, name=language, text=text)
+
+
+def write_seat(seat: Any, entry: Json) -> None:
+    rest = _write_fields(saved(seat).seat, SEAT_FIELDS, entry)
+    set_other_fields(saved(seat), {key: value for key, value in rest.items() if key not in ("id", "armature")})
+
+
+def set_other_fields(settings: Any, fields: Json) -> None:
+    settings.other_fields = json.dumps(fields, ensure_ascii=False) if fields else ""
+
+
+def add_row(rows: Any, **values: Any) -> Any:
+    row = rows.add()
+    for name, value in values.items():
+        setattr(row, name, value)
+    return row
+
+
+def _write_fields(group: Any, fields: Iterable[Field], definition: Json) -> Json:
+    """Gives what is left of the definition."""
+    for field in editable(fields):
+        value = lookup(definition, field.path)
+        if value is not None and set_value(group, field, value):
+            definition = without(definition, field.path)
+    return definition
+
+
+def _write_components(settings: Any, asset: Asset, rest: Json) -> Json:
+    settings.components = {name for name in COMPONENTS if asset.value(f"components.{name}", dict) is not None}
+    for name in settings.components:
+        if lookup(rest, f"components.{name}") == {}:
+            rest = without(rest, f"components.{name}")
+    return rest
+
+
+def _write_animations(settings: Any, rest: Json) -> Json:
+    bones = rest.get("animation_bones")
+    if isinstance(bones, dict) and all(isinstance(v, list) and all(x in LIMBS for x in v) for v in bones.values()):
+        settings.use_animation_bones = True
+        for name, limbs in bones.items():
+            add_row(settings.animation_bones, name=name, limbs=set(limbs))
+        rest = without(rest, "animation_bones")
+    motions = lookup(rest, LIVING_MOTIONS)
+    for motion, entry in motions.items() if isinstance(motions, dict) else ():
+        clip, mode, joints = (lookup(entry, key) for key in ("animation", "mode", "joints"))
+        if (
+            isinstance(clip, str)
+            and mode in (None, *MODES)
+            and isinstance(joints, list | None)
+            and motion.isidentifier()
+        ):
+            add_row(
+                settings.bindings, name=motion, clip=clip, mode=mode or "AUTO", joints=", ".join(map(str, joints or ()))
+            )
+            for key in ("animation", "mode", "joints"):
+                rest = without(rest, f"{LIVING_MOTIONS}.{motion}.{key}")
+    animations = rest.get("animations")
+    for name, clip in animations.items() if isinstance(animations, dict) else ():
+        if isinstance(clip, str) and "." not in name:
+            add_row(settings.aliases, name=name, clip=clip)
+            rest = without(rest, f"animations.{name}")
+    return rest
+
+
+def _write_recipe(settings: Any, recipe: Json | None) -> None:
+    if recipe:
+        count = lookup(recipe, "result.count")
+        settings.enabled, settings.count = True, min(max(count, 1), 64) if isinstance(count, int) else 1
+        for index, cell in enumerate(recipes.to_grid(recipe)):
+            setattr(settings, f"cell_{index}", cell)

@@ -1,0 +1,110 @@
+"""Tracks and poses as ordinary keys, in each bone's own rotation mode."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from bpy.types import FCurve, Scene
+from mathutils import Quaternion
+
+from ...model import transforms
+from ...model.rig import Clip
+from ...model.transforms import Array
+from .. import compat
+from ..cliplist import AT_REST, SceneClip, rotation_property
+
+_TOLERANCE = 5e-5
+_LINEAR = 1
+"""The number of that interpolation, for `foreach_set`."""
+
+
+def write_clip(scene: Scene, target: SceneClip, clip: Clip) -> None:
+    """Key a clip's tracks from frame 0, at the scene's rate, in place of those bones' keys."""
+    last = round(clip.duration * scene.render.fps / scene.render.fps_base)
+    at = np.linspace(0, clip.duration, last + 1)
+    on_frames = len(at) == len(clip.times) and transforms.near(at, clip.times)
+    tracks = {bone: each if on_frames else transforms.blend(clip.times, each, at) for bone, each in clip.tracks.items()}
+    write_tracks(target, np.arange(last + 1), tracks)
+
+
+def write_tracks(target: SceneClip, frames: Array, tracks: Mapping[str, Array]) -> None:
+    """Frames that a straight line between their neighbours gives anyway get no key."""
+    remove_keys(target, tracks)
+    for bone, track in tracks.items():
+        for name, values in _channels(target, bone, track, ()):
+            kept = _corners(values, is_quaternion=name == "rotation_quaternion")
+            for index in range(values.shape[1]):
+                set_keys(_new_curve(target, bone, name, index), frames[kept], values[kept, index])
+
+
+def set_keys(curve: FCurve, frames: Array, values: Array) -> None:
+    points = curve.keyframe_points
+    points.clear()
+    points.add(len(frames))
+    points.foreach_set("co", np.column_stack([frames, values]).astype(np.float32).ravel())
+    points.foreach_set("interpolation", [_LINEAR] * len(frames))
+    curve.update()
+
+
+def key_pose(target: SceneClip, frame: int, changes: Mapping[str, Array]) -> None:
+    """Key bones at one frame, and leave their other keys."""
+    curves = {(bone, name, curve.array_index): curve for bone, name, curve in target.bone_curves()}
+    ends = set(target.frame_range()) - {frame} if curves else set()
+    for bone, change in changes.items():
+        for name, (values,) in _channels(target, bone, change[None], {key[1] for key in curves if key[0] == bone}):
+            before = [curves.get((bone, name, index)) for index in range(len(values))]
+            if name == "rotation_quaternion" and all(before):
+                values = values * np.copysign(1, values @ [each.evaluate(frame) for each in before if each])
+            for index, (curve, value) in enumerate(zip(before, values, strict=True)):
+                if curve is None:  # the bone was at rest throughout, and stays so at the clip's ends
+                    curve = _new_curve(target, bone, name, index)
+                    for end in ends:
+                        curve.keyframe_points.insert(end, AT_REST[name][index])
+                curve.keyframe_points.insert(frame, value)
+
+
+def remove_keys(target: SceneClip, bones: Collection[str]) -> None:
+    curves = target.curves
+    for curve in [curve for bone, _, curve in target.bone_curves() if bone in bones]:
+        curves.remove(curve)
+
+
+def _new_curve(target: SceneClip, bone: str, name: str, index: int) -> FCurve:
+    path = target.rig.pose.bones[bone].path_from_id(name)
+    return compat.new_curve(target.action, target.slot, target.rig, path, index, bone)
+
+
+def _channels(target: SceneClip, bone: str, track: Array, keyed: Collection[str]) -> Iterator[tuple[str, Array]]:
+    """The rotation, and the location and scale if they leave their rest or are `keyed` already."""
+    location, rotation, scale = transforms.decompose(track)
+    mode = target.rig.pose.bones[bone].rotation_mode
+    if "location" in keyed or np.abs(location).max() > 1e-5:
+        yield "location", location
+    yield rotation_property(mode), _in_mode(transforms.continuous(rotation), mode)
+    if "scale" in keyed or np.abs(scale - 1).max() > 1e-5:
+        yield "scale", scale
+
+
+def _in_mode(rotations: Array, mode: Any) -> Array:
+    if mode == "QUATERNION":
+        return rotations
+    turns = [Quaternion(each) for each in rotations]
+    if mode == "AXIS_ANGLE":
+        return np.array([(turn.angle, *turn.axis) for turn in turns])
+    eulers = [turns[0].to_euler(mode)]
+    for turn in turns[1:]:
+        eulers.append(turn.to_euler(mode, eulers[-1]))
+    return np.array(eulers)
+
+
+def _corners(values: Array, is_quaternion: bool) -> list[int]:
+    """The rows to keep: the ends, then the worst one of any stretch that a line misses."""
+    kept, stretches = {0, len(values) - 1}, [(0, len(values) - 1)]
+    for first, last in stretches:
+        line = np.linspace(values[first], values[last], last - first + 1)
+        errors = np.abs((transforms.unit(line) if is_quaternion else line) - values[first : last + 1]).max(1)
+        if last - first > 1 and errors.max() > _TOLERANCE:
+            worst = first + 1 + int(errors[1:-1].argmax())
+            kept.add(worst)
+            stretches += [(first, worst), (worst, last)]
+    return sorted(kept)

@@ -1,0 +1,90 @@
+"""Textures as packed images, and materials that show them as the game does."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Image
+
+from ...formats import png
+from ...model.locations import slug
+from ...model.material import Material, Texture, from_hex, to_linear
+from ..compat import give_nodes
+from ..read import nodes
+from ..saved import saved
+
+
+def write_image(name: str, texture: Texture) -> Image:
+    data = png.file_of(texture)
+    image = bpy.data.images.new(name, 1, 1, alpha=True)
+    image.pack(data=data, data_len=len(data))  # type: ignore[arg-type]
+    image.source = "FILE"
+    image.filepath_raw = f"//textures/{slug(image.name)}.png"
+    return image
+
+
+def write_material(material: Material, owner: str, tint: object = None) -> bpy.types.Material:
+    made: Any = bpy.data.materials.new(material.name)
+    give_nodes(made)
+    shader = nodes.base_colour_input(made).node
+    shader.inputs["Roughness"].default_value = 1
+    shader.inputs["Specular IOR Level"].default_value = 0
+    if material.texture:
+        show_image(made, write_image(f"{owner} {material.name}", material.texture))
+    if material.tintable:
+        add_tint_node(made, shader.inputs["Base Color"])
+        colour = from_hex(tint)
+        saved(made).tint = (1, 1, 1) if colour is None else colour
+    return made
+
+
+def show_image(material: Any, image: Image) -> None:
+    """Make an image the material's colour and alpha, beneath its tint."""
+    tree, socket = material.node_tree, nodes.base_colour_input(material)
+    node = tree.nodes.new("ShaderNodeTexImage")
+    node.image, node.interpolation = image, "Closest"
+    node.location = (socket.node.location.x - 520, socket.node.location.y)
+    tree.nodes.active = node
+    if alpha := socket.node.inputs.get("Alpha"):
+        tree.links.new(node.outputs["Alpha"], alpha)
+    tree.links.new(node.outputs["Color"], beneath_tint(socket))
+
+
+def beneath_tint(socket: Any) -> Any:
+    """Where a shader's own colour goes in: at its tint node, if it has one."""
+    feeder = socket.links[0].from_node if socket.is_linked else None
+    return feeder.inputs[nodes.MIX_A] if feeder and nodes.is_tint(feeder) else socket
+
+
+def add_tint_node(material: Any, socket: Any) -> None:
+    if beneath_tint(socket) != socket:
+        return
+    tree = material.node_tree
+    mix = tree.nodes.new("ShaderNodeMix")
+    mix.name = mix.label = nodes.TINT_NODE
+    mix.data_type, mix.blend_type = "RGBA", "MULTIPLY"
+    mix.location = (socket.node.location.x - 200, socket.node.location.y)
+    mix.inputs[0].default_value = 1
+    if socket.is_linked:
+        tree.links.new(socket.links[0].from_socket, mix.inputs[nodes.MIX_A])
+    else:
+        mix.inputs[nodes.MIX_A].default_value = socket.default_value
+    tree.links.new(mix.outputs[nodes.MIX_RESULT], socket)
+
+
+def colour_inputs(material: Any) -> list[Any]:
+    """The input that takes the colour, of each of the material's shaders."""
+    if socket := nodes.base_colour_input(material):
+        return [socket]
+    shaders = [node for node in material.node_tree.nodes if nodes.is_shader(node) and node.type != "BSDF_TRANSPARENT"]
+    return list(filter(None, map(nodes.colour_input, shaders)))
+
+
+def show_tint(material: Any) -> None:
+    """Bring the viewport in line with the picker."""
+    colour = (*to_linear(saved(material).tint), 1)
+    if nodes.uses_nodes(material):
+        material.diffuse_color = colour
+        for socket in colour_inputs(material):
+            add_tint_node(material, socket)
+        for node in filter(nodes.is_tint, material.node_tree.nodes):
+            node.inputs[nodes.MIX_B].default_value = colour

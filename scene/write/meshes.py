@@ -1,0 +1,96 @@
+"""The model's meshes as bound objects."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object
+
+from ...model import transforms
+from ...model.material import Material
+from ...model.mesh import Mesh, Part, face_vectors
+from ...model.transforms import Array
+
+
+def write_mesh(
+    mesh: Mesh, rig: Object, collection: Collection, materials: Mapping[Material, bpy.types.Material]
+) -> list[Object]:
+    """One object for each part that has faces."""
+    a, b, c = mesh.triangles.T
+    proper = (a != b) & (b != c) & (c != a)
+    objects = []
+    for part in mesh.parts:
+        chosen = np.flatnonzero(proper & (a >= part.start) & (a < part.stop))
+        if len(chosen):
+            obj = bpy.data.objects.new(part.name, _data(mesh, part, chosen, materials))
+            collection.objects.link(obj)
+            span = slice(part.start, part.stop)
+            add_weights(obj, mesh.bones, np.arange(part.stop - part.start), mesh.joints[span], mesh.weights[span])
+            obj.parent = rig
+            add_deformer(obj, rig)
+            objects.append(obj)
+    return objects
+
+
+def add_deformer(obj: Object, rig: Object) -> None:
+    deformer: Any = obj.modifiers.new("Armature", "ARMATURE")
+    deformer.object = rig
+
+
+def add_weights(obj: Object, bones: Sequence[str], vertices: Array, joints: Array, weights: Array) -> None:
+    """Joints and weights are (vertices, influences). Blender takes one weight a call, so equal ones go together."""
+    rows, columns = np.nonzero(weights > 0)
+    joints, weights = joints[rows, columns], weights[rows, columns]
+    order = np.lexsort((weights, joints))
+    starts = np.flatnonzero(np.diff(joints[order]) | (np.diff(weights[order]) != 0)) + 1
+    for run in np.split(order, starts) if len(order) else ():
+        name = bones[joints[run[0]]]
+        group = obj.vertex_groups.get(name) or obj.vertex_groups.new(name=name)
+        group.add(vertices[rows[run]].tolist(), float(weights[run[0]]), "ADD")
+
+
+def _data(mesh: Mesh, part: Part, chosen: Array, materials: Mapping[Material, bpy.types.Material]) -> Any:
+    halves = _second_halves(mesh, chosen)
+    # A quad's second triangle adds only its last corner.
+    corners = np.ones((len(chosen), 3), bool)
+    corners[halves, :2] = False
+    starts = (np.cumsum(corners.sum(1)) - 3)[~halves]
+
+    data: Any = bpy.data.meshes.new(part.name)
+    data.vertices.add(part.stop - part.start)
+    data.vertices.foreach_set("co", mesh.positions[part.start : part.stop].astype(np.float32).ravel())
+    data.loops.add(int(corners.sum()))
+    data.loops.foreach_set("vertex_index", (mesh.triangles[chosen][corners] - part.start).astype(np.int32))
+    data.polygons.add(len(starts))
+    data.polygons.foreach_set("loop_start", starts.astype(np.int32))
+    used, slots = np.unique(mesh.material_indices[chosen][~halves], return_inverse=True)
+    for index in used:
+        data.materials.append(materials[mesh.materials[index]])
+    data.polygons.foreach_set("material_index", slots.astype(np.int32))
+    if part.has_uv:
+        data.uv_layers.new(name="UVMap").uv.foreach_set("vector", mesh.uvs[chosen][corners].astype(np.float32).ravel())
+    data.update(calc_edges=True)
+    flat = transforms.unit(face_vectors(mesh.positions, mesh.triangles[chosen]))
+    if transforms.near((mesh.normals[chosen] - flat[:, None])[flat.any(1)], np.zeros(3), 0.01):
+        data.shade_flat()
+    else:
+        data.normals_split_custom_set(mesh.normals[chosen][corners].tolist())
+    return data
+
+
+def _second_halves(mesh: Mesh, chosen: Array) -> Array:
+    """True for each triangle (a, c, d) that makes a flat, convex quad with the (a, b, c) before it."""
+    triangles, uvs = mesh.triangles[chosen], mesh.uvs[chosen]
+    first, second = triangles[:-1], triangles[1:]
+    quads = np.column_stack([first, second[:, 2]])
+    normals = [transforms.unit(face_vectors(mesh.positions, quads[:, np.delete(range(4), i)])) for i in range(4)]
+    joins = (
+        (first[:, [0, 2]] == second[:, :2]).all(1)
+        & (first[:, 1] != second[:, 2])
+        & (np.abs(uvs[:-1, [0, 2]] - uvs[1:, :2]) < 1e-6).all((1, 2))
+        & (np.diff(mesh.material_indices[chosen]) == 0)
+        & np.all([(normal * normals[0]).sum(1) > 0.9999 for normal in normals], 0)
+    )
+    halves = np.concatenate([[False], joins])
+    return halves & ~np.concatenate([[False], halves[:-1]])  # in a longer fan, only the first pair
