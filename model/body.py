@@ -83,7 +83,7 @@ def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
         by_region[region_for(limb)] = by_region.get(region_for(limb), 0) + share
     most = max((float(share.sum()) for share in by_region.values()), default=0)
     regions = [
-        _narrowed(region, points[share > 0])
+        _narrowed(region, points[share > 0, 2], share[share > 0])
         for region, share in by_region.items()
         if share.sum() >= most * (0.6 if region == "TORSO" else _NOTABLE_SHARE)  # chains hang from the trunk
     ]
@@ -92,9 +92,11 @@ def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
     return in_order([*regions, *(region_for(limb) for limb in rig.standard.limbs(posed) if limb not in owned)])
 
 
-def _narrowed(region: str, points: Array) -> str:
-    """The smaller region that these points, in pixels, keep to."""
-    low, high = points[:, 2].min(), points[:, 2].max()
+def _narrowed(region: str, heights: Array, shares: Array) -> str:
+    """The smaller region that a surface keeps to, by its vertices' heights in pixels. A dangling detail has no say."""
+    order = np.argsort(heights)
+    below = np.cumsum(shares[order]) / shares.sum()
+    low, high = heights[order][np.searchsorted(below, (0.15, 0.85))]
     if region == "HEAD" and high - low <= 5 and high < 31.5:
         return "EYES" if low + high > 2 * 26.75 else "MOUTH" if low + high > 2 * 24.25 else "NECK"
     if region == "TORSO":

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from .errors import TiedUpError
 
 MOD_NAMESPACE = "tiedup"
+BUILT_IN_NAMESPACES = ("minecraft", MOD_NAMESPACE)
 DEFAULT_NAMESPACE = "mypack"
 
 # Windows cannot hold a file by these names, or one that ends in a dot.

@@ -33,6 +33,11 @@ def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
     return f"{'context' if kind is Kind.CONTEXT else 'asset'} {namespace}:{asset_id}"
 
 
+def review(asset: Asset, target: Target) -> list[Finding]:
+    """What an export would find."""
+    return validate(target.define(asset))
+
+
 def build(asset: Asset, target: Target) -> tuple[Built | None, list[Finding]]:
     """The asset's files, unless it has an error, and its findings."""
     asset = target.define(asset)

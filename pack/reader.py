@@ -13,7 +13,7 @@ from ..model.asset import Asset, Kind
 from ..model.errors import FormatError, LimitError, TiedUpError
 from ..model.fields import Json, lookup
 from ..model.generations import CLASSIC_GENERATION, Generation
-from ..model.locations import DEFAULT_NAMESPACE, Location
+from ..model.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, Location
 from ..model.problems import Problem, Remark
 from ..model.standards import BIPED
 from ..validation.catalogue import finding
@@ -22,7 +22,7 @@ from ..validation.packs import MCMETA_HINT, check_dev_assets, check_extra_files,
 from .files import Files, open_files, read_file
 from .reader_assets import asset_at, read_asset, unreadable_glb
 from .reader_lone import from_definition, from_model, is_definition
-from .reader_shelf import BUILT_IN, Shelf, location_in
+from .reader_shelf import Shelf, location_in
 
 _NOT_YET_IN_A_PACK = (".glb", ".gltf", ".json")
 
@@ -143,7 +143,7 @@ def _read_pack(files: Files) -> Contents:
 
 
 def _is_borrowed(asset: Asset) -> bool:
-    return (asset.value("model", str) or "").startswith(tuple(f"{namespace}:" for namespace in BUILT_IN))
+    return (asset.value("model", str) or "").startswith(tuple(f"{namespace}:" for namespace in BUILT_IN_NAMESPACES))
 
 
 def _untaken(shelf: Shelf) -> tuple[dict[str, bytes], list[Finding]]:
@@ -186,7 +186,7 @@ def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
 
 def _recipes_of_nothing(shelf: Shelf, assets: list[Asset]) -> Iterator[Finding]:
     defined = {asset.location for asset in assets}
-    namespaces = {location.namespace for location in defined} - set(BUILT_IN)
+    namespaces = {location.namespace for location in defined} - set(BUILT_IN_NAMESPACES)
     for path, recipe in shelf.recipes.items():
         result = location_in(lookup(recipe, "result.tiedup_item"))
         if result and result.namespace in namespaces and result not in defined:
@@ -201,7 +201,7 @@ def _unused_models(shelf: Shelf, rest: Mapping[str, bytes]) -> Iterator[Finding]
     for path in rest:
         half, namespace, folder, *_ = *path.split("/"), "", ""
         is_model = (half, folder) == ("assets", "models") and path.endswith(".glb")
-        if is_model and namespace not in BUILT_IN and path not in shelf.named:
+        if is_model and namespace not in BUILT_IN_NAMESPACES and path not in shelf.named:
             location = Location(namespace, path.split("/", 2)[2])
             problem = Problem(
                 f"No definition names {location}, so the game never shows it.",

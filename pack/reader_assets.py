@@ -13,6 +13,7 @@ from ..model.clip_names import CONTEXTS, IDLE, ClipName
 from ..model.errors import TiedUpError
 from ..model.fields import Json
 from ..model.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
+from ..model.locations import BUILT_IN_NAMESPACES
 from ..model.material import Material
 from ..model.mesh import Mesh
 from ..model.problems import Problem, Remark
@@ -21,7 +22,7 @@ from ..model.standards import is_player
 from ..validation.packs import unreadable
 from .reader_clips import context_from_clip, with_clip_files
 from .reader_inventory import remarked, with_icon, with_names, with_recipe
-from .reader_shelf import BUILT_IN, Shelf, location_in
+from .reader_shelf import Shelf, location_in
 
 
 def _pattern(half: str, file: str, name: str = ".+") -> re.Pattern[str]:
@@ -60,7 +61,7 @@ def read_asset(asset: Asset, shelf: Shelf) -> Asset:
         asset = replace(asset, generation=stated_generation(asset.definition))
     asset = with_recipe(asset, shelf)
     model = location_in(asset.definition.get("model"))
-    if not shelf.has_assets and not (model and model.namespace in BUILT_IN):
+    if not shelf.has_assets and not (model and model.namespace in BUILT_IN_NAMESPACES):
         problem = Problem(
             "The pack has this definition but no assets/ folder, so it exists in the game and draws nothing.",
             "Ship both halves, or have every player install the assets/ half.",
@@ -126,7 +127,7 @@ def _glb_named(asset: Asset, field: str, shelf: Shelf, effect: str) -> tuple[str
     if location and location.file() in shelf.files and text.endswith(".glb"):
         shelf.named.add(location.file())
         return location.file(), []
-    if not location or not text.endswith(".glb") or (location.namespace in BUILT_IN and ":" in text):
+    if not location or not text.endswith(".glb") or (location.namespace in BUILT_IN_NAMESPACES and ":" in text):
         return "", []
     if field == "animation_source" and ":" in text and location.namespace not in shelf.namespaces:
         return "", []  # another pack's
@@ -185,7 +186,7 @@ def _other_references(asset: Asset, shelf: Shelf) -> Iterator[Remark]:
         except TiedUpError as error:
             yield unreadable_glb(error, path)
     texture = location_in(asset.definition.get("texture"))
-    if texture and texture.namespace not in BUILT_IN:
+    if texture and texture.namespace not in BUILT_IN_NAMESPACES:
         paths = (texture.file(), texture.file(layout.ICON_TEXTURE))
         if not any(each in shelf.files for each in paths):
             yield shelf.missing("texture", texture, paths[0], "the model shows as a missing texture")

@@ -11,7 +11,7 @@ from ..model.bindings import ONE_SHOTS, OVERLAY, bindings, conventional_name
 from ..model.clip_ids import clip_ids, name_in_id
 from ..model.clip_names import SCOPED_ITEM_CLIPS, SEAT_CLIPS, renumbered
 from ..model.errors import TiedUpError
-from ..model.locations import Location
+from ..model.locations import BUILT_IN_NAMESPACES, Location
 from ..model.problems import Remark
 from ..model.rig import Clip, Rig
 from ..model.skeleton import parents_first
@@ -19,7 +19,7 @@ from ..model.standards import BIPED, PLAYER_ARMATURE
 from ..model.transforms import invert
 from ..validation.packs import unreadable
 from ..validation.rigs import misspelt_bones
-from .reader_shelf import BUILT_IN, Shelf, location_in
+from .reader_shelf import Shelf, location_in
 from .stance import stance_of
 
 
@@ -130,7 +130,7 @@ def _read_clips(
     for location, use in uses.items():
         path = location.file(layout.CLIP)
         if path not in shelf.files:
-            if location.namespace not in BUILT_IN:
+            if location.namespace not in BUILT_IN_NAMESPACES:
                 remarks.append(shelf.missing(use.where, location, path, "nothing plays there"))
             continue
         shelf.taken.add(path)

@@ -9,9 +9,9 @@ from ..model import layout
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.fields import Json, lookup
-from ..model.locations import Location
+from ..model.locations import BUILT_IN_NAMESPACES, Location
 from ..model.problems import Problem, Remark, Severity
-from .reader_shelf import BUILT_IN, Shelf, location_in
+from .reader_shelf import Shelf, location_in
 
 _SPRITE_PARENTS = ("minecraft:item/generated", "item/generated")
 _NO_TEXTURE = "the inventory shows the purple and black of a missing texture"
@@ -49,7 +49,7 @@ def with_icon(asset: Asset, shelf: Shelf) -> Asset:
 
 def _is_own(location: Location, shelf: Shelf) -> bool:
     """An icon may be that of the game or of any other mod."""
-    return location.namespace in shelf.namespaces and location.namespace not in BUILT_IN
+    return location.namespace in shelf.namespaces and location.namespace not in BUILT_IN_NAMESPACES
 
 
 def _no_icon(asset: Asset) -> Problem:

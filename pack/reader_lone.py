@@ -11,13 +11,13 @@ from ..model.asset import FIELDS, Asset, Kind
 from ..model.body import fitted_hitbox, suggest_regions
 from ..model.clip_names import CONTEXTS
 from ..model.fields import ITEM_TYPE, Json, defaults
-from ..model.locations import DEFAULT_NAMESPACE, as_id
+from ..model.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
 from ..model.rig import Rig
 from ..model.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
 from .reader_assets import asset_at, generation_of, idle_for_the_validator, stated_generation, with_model
 from .reader_clips import filled_out
 from .reader_inventory import remarked
-from .reader_shelf import BUILT_IN, location_in
+from .reader_shelf import location_in
 from .targets import target_for
 
 
@@ -35,7 +35,7 @@ def from_definition(definition: Json, path: Path) -> Asset:
         kind,
         as_id(path.stem),
         definition,
-        namespace=next((namespace for namespace in own if namespace not in BUILT_IN), DEFAULT_NAMESPACE),
+        namespace=next((namespace for namespace in own if namespace not in BUILT_IN_NAMESPACES), DEFAULT_NAMESPACE),
         generation=placed.generation if placed else stated_generation(definition),
         file=str(path),
         shipped=True,

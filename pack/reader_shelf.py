@@ -10,11 +10,10 @@ from ..formats.glb_reader import Model, read_glb
 from ..model import layout
 from ..model.errors import TiedUpError
 from ..model.fields import Json
-from ..model.locations import MOD_NAMESPACE, Location, is_location
+from ..model.locations import Location, is_location
 from ..model.names import near_miss
 from ..model.problems import Problem, Remark
 
-BUILT_IN = ("minecraft", MOD_NAMESPACE)
 """The namespaces that the game supplies."""
 
 _MOST_SUGGESTIONS = 200

@@ -19,9 +19,9 @@ from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
 
 
 class TIEDUP_UL_clips(bpy.types.UIList):
-    def draw_item(
-        self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active_data: Any, active_property: Any
-    ) -> None:  # type: ignore[override]
+    def draw_item(  # type: ignore[override]
+        self, _context: Context, layout: Layout, data: Any, item: Any, _icon: int, _owner: Any, _index_name: str
+    ) -> None:
         layout.prop(item, "name", text="", emboss=False, icon="ACTION" if item.action else "ERROR")
         if item.action:
             first, last = SceneClip(data.id_data, item.name, item.action, item.slot).frame_range()

@@ -1,6 +1,7 @@
 """The furniture's hitbox, drawn in the viewport."""
 
 from itertools import combinations, product
+from typing import Any
 
 import bpy
 import gpu
@@ -16,14 +17,14 @@ _COLOUR = (0.3, 0.8, 1, 1)
 
 
 def draw() -> None:
-    context = bpy.context
-    asset = active_asset(context) if context.space_data.overlay.show_overlays else None  # type: ignore[attr-defined]
+    context: Any = bpy.context
+    asset = active_asset(context) if context.space_data.overlay.show_overlays else None
     if not (asset and asset.kind is Kind.FURNITURE and asset.collection and asset.rig and asset.rig.visible_get()):
         return
     width, height = asset.stated.hitbox_width, asset.stated.hitbox_height
-    points = [asset.rig.matrix_world @ Vector((x * width, y * width, z * height)) for x, y, z in _CORNERS]
+    points = [(asset.rig.matrix_world @ Vector((x * width, y * width, z * height)))[:] for x, y, z in _CORNERS]
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("viewportSize", (context.region.width, context.region.height))
     shader.uniform_float("lineWidth", 1.5 * context.preferences.system.ui_scale)
     shader.uniform_float("color", _COLOUR)
     batch_for_shader(shader, "LINES", {"pos": points}, indices=_EDGES).draw(shader)

@@ -1,5 +1,7 @@
 """The mesh: binding, weights, textures and tints."""
 
+from typing import Any
+
 import bpy
 from bpy.types import Context
 
@@ -20,7 +22,7 @@ class TIEDUP_MT_bones(bpy.types.Menu):
 
     def draw(self, context: Context) -> None:
         asset = active_asset(context)
-        bones = asset.rig.pose.bones if asset and asset.rig else {}
+        bones: Any = asset.rig.pose.bones if asset and asset.rig else {}
         known = standard_of(bones.keys()).skeleton.names if asset and asset.kind is Kind.ITEM else bones.keys()
         self.layout.operator_context = "INVOKE_DEFAULT"
         for name in (name for name in known if name in bones and bones[name].bone.use_deform):

@@ -152,7 +152,7 @@ def active_asset(context: Context) -> SceneAsset | None:
     if len(assets) > 1:
         for wanted in (obj, binding.rig_of(obj)) if obj else ():
             for asset in assets if wanted else ():
-                if wanted.name in asset.collection.all_objects if asset.collection else wanted in asset.found:
+                if asset.collection.all_objects.get(wanted.name) if asset.collection else wanted in asset.found:
                     return asset
         for asset in assets:
             if asset.collection and collection in (asset.collection, *asset.collection.children_recursive):
@@ -191,7 +191,7 @@ def _asset_collections(scene: Scene) -> list[Collection]:
 
 def _unmanaged(scene: Scene, wanted: Callable[[Object], bool]) -> list[Object]:
     managed = {obj for collection in _asset_collections(scene) for obj in collection.all_objects}
-    return [obj for obj in scene.objects if obj not in managed and PREVIEW not in obj and wanted(obj)]
+    return [obj for obj in scene.objects if obj not in managed and not obj.get(PREVIEW) and wanted(obj)]
 
 
 def _armatures(objects: Iterable[Object]) -> list[Object]:

@@ -96,7 +96,9 @@ def unlisted_actions() -> list[Action]:
     """The actions on no rig's list."""
     listed = {entry.action for obj in bpy.data.objects if obj.type == "ARMATURE" for entry in saved(obj).clips}
     return [
-        action for action in bpy.data.actions if action not in listed and BACKUP not in action and PREVIEW not in action
+        action
+        for action in bpy.data.actions
+        if action not in listed and not action.get(BACKUP) and not action.get(PREVIEW)
     ]
 
 
@@ -108,7 +110,7 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
     """The unlisted actions that are clearly this rig's. `loosely` takes bare names that are misspelt, too."""
     known = known_names(asset, rig)
     slots = dict(reversed(list(compat.assignments(rig))))
-    rivals = [obj for obj in asset.scene.objects if obj.type == "ARMATURE" and obj != rig and PREVIEW not in obj]
+    rivals = [obj for obj in asset.scene.objects if obj.type == "ARMATURE" and obj != rig and not obj.get(PREVIEW)]
     rivals = [rival for rival in rivals if asset.collection or not saved(rival).clips]
     own_prefixes = {plain(rig.name), *([] if asset.kind is Kind.FURNITURE else [plain(PLAYER_ARMATURE)])}
     prefixed, bare = [], []
@@ -125,7 +127,7 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
     taken = {ClipName.parse(clip.name).base for clip in prefixed}
     clips = prefixed + [clip for base, clip in bare if base not in taken or loosely]
     if asset.kind is Kind.CONTEXT:  # whose clip may have any name
-        playing = [SceneClip(rig, "Walk", action, slot) for action, slot in slots.items() if BACKUP not in action]
+        playing = [SceneClip(rig, "Walk", action, slot) for action, slot in slots.items() if not action.get(BACKUP)]
         return sorted(clips, key=lambda clip: clip.name) or playing[-1:]
     # The game falls back on a file's first clip.
     return sorted(clips, key=lambda clip: (ClipName.parse(clip.name).base != IDLE, clip.name))

@@ -16,7 +16,7 @@ from ..pack.ledger import UNSAVED
 from ..pack.options import Options
 from ..pack.output import working_folder
 from ..pack.source import Source
-from ..validation.catalogue import refusal, validate
+from ..validation.catalogue import refusal
 from ..validation.framework import Finding
 from .assets import SceneAsset, all_assets
 from .options import resolved, target_of
@@ -32,7 +32,7 @@ def review(asset: SceneAsset, options: Options, quick: bool = False) -> list[Fin
     read = None
     try:
         read = _read(asset, options, all_assets(), quick)
-        findings = validate(target_of(asset.scene, options).define(read))
+        findings = build.review(read, target_of(asset.scene, options))
     except TiedUpError as error:
         findings = [refusal(error, asset.id, bpy.data.filepath)]
     SESSION.note(asset, read, findings)

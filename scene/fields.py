@@ -63,10 +63,12 @@ def declare(fields: Iterable[Field], suggest: Callable[[Field], Suggestions | No
 def _property(field: Field, suggestions: Suggestions | None) -> Any:
     common: Json = {"name": field.label, "description": field.help, "options": set()}
     if field.type in _TEXTS:
-        return props.StringProperty(**common, **({"search": suggestions} if suggestions else {}))
+        common |= {"search": suggestions} if suggestions else {}
+        return props.StringProperty(**common)
     if field.type is Type.REGIONS:
         tips = {name: f"The slot for {region.typical}" for name, region in REGIONS.items()}
-        return props.EnumProperty(**common | {"options": {"ENUM_FLAG"}}, items=flag_items(tips))
+        common["options"] = {"ENUM_FLAG"}
+        return props.EnumProperty(**common, items=flag_items(tips))
     if field.type is Type.CHOICE:
         items = [(UNSET, "None", "Left out"), *((choice, label_of(choice), field.help) for choice in field.choices)]
         return props.EnumProperty(**common, items=items)

@@ -47,7 +47,7 @@ class State:
 
 
 def state_of(scene: Scene) -> State | None:
-    collection = next((each for each in scene.collection.children if PREVIEW in each), None)
+    collection = next((each for each in scene.collection.children if each.get(PREVIEW)), None)
     return State(**json.loads(collection[PREVIEW])) if collection else None
 
 
@@ -123,7 +123,7 @@ def leave(scene: Scene) -> None:
     if state is None:
         return
     modes.set_mode("OBJECT")
-    bpy.data.batch_remove([block for block in datablocks() if PREVIEW in block])
+    bpy.data.batch_remove([block for block in datablocks() if block.get(PREVIEW)])
     layer = bpy.context.view_layer
     layer.update()
     for obj in layer.objects:

@@ -74,7 +74,7 @@ def _open(path: Path) -> None:
 
 def _saved_by_newer_blender(path: str) -> Iterator[Finding]:
     if bpy.data.version[:2] > bpy.app.version[:2]:
-        message = f"{_versions(bpy.data.version)}, which may miss some of what it holds."
+        message = f"{_versions(bpy.data.version[:2])}, which may miss some of what it holds."
         yield finding(("scene.newer-blender", Problem(message, "Export it with the Blender that saved it.")), "", path)
 
 

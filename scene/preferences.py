@@ -36,7 +36,7 @@ class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
 
 def preferences() -> Any:
     """None when the package was registered by a script rather than enabled as an extension."""
-    addon = bpy.context.preferences.addons.get(ADDON)
+    addon: Any = bpy.context.preferences.addons.get(ADDON)
     return addon.preferences if addon else None
 
 

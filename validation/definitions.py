@@ -94,7 +94,7 @@ def _wanted(asset: Asset, field: Field, value: Any) -> str:
     kind, words = _EXPECTED[field.type]
     if field.path == "animations":
         return "" if value == "auto" or isinstance(value, dict) else '"auto" or an object'
-    if not isinstance(value, kind) or (isinstance(value, bool) and field.type is not Type.FLAG):
+    if not issubclass(type(value), kind) or (type(value) is bool and field.type is not Type.FLAG):
         return words
     if field.type in (Type.INTEGER, Type.NUMBER):
         if not abs(value) < 2**31 or (field.type is Type.INTEGER and value != math.floor(value)):
@@ -167,6 +167,9 @@ def locations_are_well_formed(asset: Asset) -> Iterator[Problem]:
         right = locations.slug(asset.id)
         yield problem("The id", asset.id, right, fixes.SetId(right))
     else:  # most locations are made from those two
+        for language in asset.translations:
+            if not locations.is_namespace(language):
+                yield Problem(f"{language!r} is no language that Minecraft can load.", "Use a code such as fr_fr.")
         for section in _sections(asset):
             for field, value in section.stated():
                 if isinstance(value, str) and (right := _right_location(field, value)) != value:

@@ -68,7 +68,7 @@ def seats_have_their_prefix(asset: Asset) -> Iterator[Problem]:
     needs_model=False,
 )
 def seat_ids_match_armatures(asset: Asset) -> Iterator[Problem]:
-    ids = [entry.get("id") for entry in asset.seat_definitions]
+    ids = [str(entry.get("id")) for entry in asset.seat_definitions]
     for index, (entry, rig) in enumerate(zip(asset.seat_definitions, _seat_rigs(asset), strict=True)):
         seat_id, armature = entry.get("id"), entry.get("armature")
         if not isinstance(seat_id, str) or not isinstance(armature, str):
@@ -86,7 +86,7 @@ def seat_ids_match_armatures(asset: Asset) -> Iterator[Problem]:
             f"The seat id {seat_id!r} {fault}.",
             hint=f"Give each seat an id of its own, and name its armature {SEAT_PREFIX} and that id.",
             select=Objects((rig.source,)) if rig else None,
-            fix=fixes.RenameSeat(rig.source, str(ids[index])) if rig else None,
+            fix=fixes.RenameSeat(rig.source, ids[index]) if rig else None,
         )
 
 

@@ -84,7 +84,7 @@ def add_handles(rig: Object) -> None:
         driver.expression = "min((abs(x) + abs(y) + abs(z)) * 100, 1)"  # simple enough to run with scripts off
 
 
-def remove_handles(rig: Object) -> None:
+def remove_handles(rig: Any) -> None:
     for bone in rig.pose.bones:
         if constraint := bone.constraints.get(_IK):
             constraint.driver_remove("influence")

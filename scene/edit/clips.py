@@ -169,7 +169,7 @@ def play(scene: Scene, rig: Any, clip: SceneClip | None) -> None:
     rig.data.pose_position = "POSE"
     for bone in rig.pose.bones:
         bone.matrix_basis = Matrix()
-    compat.assign(rig, clip and clip.action, clip.slot if clip else 0)
+    compat.assign(rig, *((clip.action, clip.slot) if clip else (None, 0)))
     loop_over(scene, *(clip.frame_range() if clip else (0, 0)))
 
 

@@ -49,7 +49,7 @@ def set_up(scene: Scene, fps: int = FPS) -> None:
     """Minecraft's units, clock and colours."""
     scene.render.fps, scene.render.fps_base = fps, 1
     scene.frame_start = scene.frame_current = 0
-    scene.view_settings.view_transform = "Standard"
+    scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
     scene.unit_settings.system = "NONE"  # with a unit system, Blender ignores the grid's subdivisions
     spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
     views: list[Any] = [space for space in spaces if space.type == "VIEW_3D"]

@@ -84,7 +84,7 @@ def _show_elements(masks: dict[Any, Array | None], kind: str) -> None:
     modes.set_mode("EDIT")
     bpy.context.tool_settings.mesh_select_mode = (kind == "VERT", False, kind == "FACE")
     for obj, mask in editable.items():
-        mesh = bmesh.from_edit_mesh(obj.data)
+        mesh: Any = bmesh.from_edit_mesh(obj.data)
         for element in (*mesh.faces, *mesh.edges, *mesh.verts):
             element.select = False
         for element, chosen in zip(mesh.verts if kind == "VERT" else mesh.faces, mask, strict=False):

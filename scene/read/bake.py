@@ -76,7 +76,7 @@ def _is_a_layout(uvs: Array) -> bool:
     triangles = np.arange(len(points)).reshape(-1, 3)
     if (np.abs(face_vectors(points, triangles)[:, 2]) < 1e-10).mean() > 0.02:
         return False
-    tree = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
+    tree: Any = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
     centres = points[triangles].mean(1)[:: len(triangles) // 2000 + 1]
     return all(len(tree.find_nearest_range(centre, 1e-6)) < 2 for centre in centres.tolist())
 

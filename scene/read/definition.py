@@ -9,7 +9,7 @@ from ...model import recipes
 from ...model.asset import FIELDS, Kind
 from ...model.errors import TiedUpError
 from ...model.fields import COMPONENTS, SEAT_FIELDS, Json, merged
-from ...model.locations import Location
+from ...model.locations import BUILT_IN_NAMESPACES, Location
 from ...model.problems import Problem, Remark
 from ...model.standards import LIMBS, SEAT_PREFIX
 from ..assets import SceneAsset
@@ -20,7 +20,10 @@ from ..saved import saved
 def stated_fields(source: SceneAsset) -> Json:
     """What the properties of a managed item or piece of furniture say."""
     settings = source.settings
-    definition = values_of(source.stated, FIELDS[source.kind]) | {"display_name": source.title}
+    definition: Json = values_of(source.stated, FIELDS[source.kind]) | {"display_name": source.title}
+    # A sprite of our own must not take the place of the game's or the mod's, whose name is left from borrowing it.
+    if settings.icon_mode != "MODEL" and Location.parse(definition.get("icon", "")).namespace in BUILT_IN_NAMESPACES:
+        definition.pop("icon", None)
     if source.kind is not Kind.ITEM:
         return definition
     values = definition.pop("components", {})
@@ -55,7 +58,7 @@ def seat_fields(seat: Object, furniture: Json, remarks: list[Remark]) -> Json:
 def other_fields(settings: Any, subject: str = "Other Fields") -> Json:
     """The braces round the whole may be left out."""
     text = settings.other_fields.strip()
-    return jsonfile.parse_object(text if text.startswith(("{", "[")) else f"{{{text}}}", subject) if text else {}
+    return jsonfile.parse_object(text if text.startswith(("{", "[")) else f"{{{text}\n}}", subject) if text else {}
 
 
 def with_other_fields(definition: Json, settings: Any, owner: str, remarks: list[Remark]) -> Json:

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 from bpy.types import Collection, Object
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ...model.rig import Rig
 from ...model.skeleton import Bone
@@ -31,7 +31,7 @@ def add_bone(edit_bones: Any, bone: Bone) -> Any:
     made = edit_bones.new(bone.name)
     # Blender deletes a bone of no length.
     made.head, made.tail = bone.head, bone.head + unit(bone.rest[:3, 1]) * max(bone.length, 0.01)
-    made.align_roll(Vector(bone.rest[:3, 2]))
+    made.align_roll(bone.rest[:3, 2].tolist())
     made.roll = round(made.roll, 6)
     made.use_deform = bone.deform
     return made

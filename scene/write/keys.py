@@ -90,7 +90,7 @@ def _in_mode(rotations: Array, mode: Any) -> Array:
         return rotations
     turns = [Quaternion(each) for each in rotations]
     if mode == "AXIS_ANGLE":
-        return np.array([(turn.angle, *turn.axis) for turn in turns])
+        return np.array([(turn.angle, *turn.axis[:]) for turn in turns])
     eulers = [turns[0].to_euler(mode)]
     for turn in turns[1:]:
         eulers.append(turn.to_euler(mode, eulers[-1]))

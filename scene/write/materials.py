@@ -16,7 +16,7 @@ from ..saved import saved
 def write_image(name: str, texture: Texture) -> Image:
     data = png.file_of(texture)
     image = bpy.data.images.new(name, 1, 1, alpha=True)
-    image.pack(data=data, data_len=len(data))  # type: ignore[arg-type]
+    image.pack(data=data, data_len=len(data))
     image.source = "FILE"
     image.filepath_raw = f"//textures/{slug(image.name)}.png"
     return image

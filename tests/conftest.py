@@ -1,0 +1,68 @@
+"""Real Blender for the tests that ask for it, and Khronos's verdict on every GLB that any test exports."""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+
+import pytest
+
+from support import khronos
+
+# Before bpy is imported, here or in a child process: the tests must not touch the developer's own Blender.
+RESOURCES = os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp(prefix="tiedup-tests-")
+
+
+@pytest.fixture(scope="session")
+def registered():
+    import bpy
+
+    import tiedup_blender
+
+    tiedup_blender.register()
+    return bpy
+
+
+@pytest.fixture
+def scene(registered, tmp_path, monkeypatch):
+    """An empty file, with the add-on registered, in a folder of its own."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    registered.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return registered.context.scene
+
+
+@pytest.fixture(scope="session")
+def exported_glbs():
+    """Judged together at the end, since starting the validator costs more than running it."""
+    found = {}
+    yield found
+    if khronos.AVAILABLE and found:
+        assert khronos.complaints({name: data for data, name in found.items()}) == {}
+
+
+@pytest.fixture(autouse=True)
+def _gather_glbs(request, tmp_path, exported_glbs):
+    """A ledger tells the export's own files from those that a test has made or damaged."""
+    yield
+    for ledger in tmp_path.rglob(".tiedup/ledger.json"):
+        text = ledger.read_text(errors="replace") if ledger.is_file() else ""
+        for file in ledger.parent.parent.rglob("*.glb"):
+            if file.is_file() and json.dumps(hashlib.sha256(data := file.read_bytes()).hexdigest()) in text:
+                exported_glbs[data] = f"{request.node.nodeid} {file.name} {len(exported_glbs)}"
+
+
+def pytest_sessionfinish(session, exitstatus):
+    session.config.exit_status = int(exitstatus)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    shutil.rmtree(RESOURCES, ignore_errors=True)
+    # bpy can crash or hang while the interpreter shuts down, after every test has passed.
+    if "bpy" in sys.modules and not hasattr(config, "workerinput"):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(getattr(config, "exit_status", 1))
