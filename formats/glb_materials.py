@@ -15,6 +15,13 @@ _JPEG = b"\xff\xd8\xff"
 _NO_MATERIAL = Entry({})
 
 
+@dataclass(frozen=True, eq=False)
+class JpegMaterial(Material):
+    """It has no texture until Blender has decoded the file."""
+
+    jpeg: bytes = b""
+
+
 @dataclass
 class Materials:
     """Reads each material and picture once, when a primitive first uses it."""
@@ -22,7 +29,7 @@ class Materials:
     document: Document
     remarks: list[Remark] = field(default_factory=list)
     _materials: dict[Entry, Material] = field(default_factory=dict)
-    _textures: dict[Entry, Texture | None] = field(default_factory=dict)
+    _textures: dict[Entry, Texture | bytes | None] = field(default_factory=dict)
 
     def of(self, primitive: Entry) -> tuple[Material, str]:
         """A primitive's material, and the attribute that holds the UVs for it."""
@@ -41,23 +48,27 @@ class Materials:
         image = texture.follow("source", self.document.images) if "source" in texture else texture
         if image not in self._textures:
             self._textures[image] = self._texture(image, name)
-        return Material(name, self._textures[image], source=source)
+        found = self._textures[image]
+        if isinstance(found, bytes):
+            return JpegMaterial(name, source=source, jpeg=found)
+        return Material(name, found, source=source)
 
-    def _texture(self, image: Entry, material: str) -> Texture | None:
+    def _texture(self, image: Entry, material: str) -> Texture | bytes | None:
+        """A JPEG comes as its file."""
         view = self.document.view(image.follow("bufferView", self.document.views)) if "bufferView" in image else b""
-        severity = None
+        severity = jpeg = None
         try:
             data = embedded(image) if "uri" in image else bytes(view)
             if not data.startswith(_JPEG):
                 return png_texture(data)
             cause = "It is a JPEG, and only PNG is known to work in the game."
-            severity = Severity.WARNING
+            severity, jpeg = Severity.WARNING, data
         except FormatError as error:
             cause = str(error)
         message = f"The texture of {material} cannot be read. {cause}"
         problem = Problem(message, "Save the image as a PNG, and export again with it embedded.", severity=severity)
         self.remarks.append(("material.image-missing", problem))
-        return None
+        return jpeg
 
 
 def png_texture(data: bytes) -> Texture:

@@ -10,7 +10,7 @@ import numpy as np
 from ..model import limits
 from ..model.asset import Asset
 from ..model.assumptions import animation_bones_key
-from ..model.clip_names import CONTEXTS, FREE_LIMBS, IDLE, SITUATIONS, TEMPLATES, playing
+from ..model.clip_names import CONTEXTS, FREE_LIMBS, FURNITURE_SITUATIONS, IDLE, SITUATIONS, TEMPLATES, playing
 from ..model.fields import MOVEMENT_STYLES, Json, lookup
 from ..model.names import listed
 from ..model.regions import in_order, limbs_of
@@ -100,8 +100,17 @@ def resolve(
     plays = [(item, _clip_in(situation, item, variant)) for item in worn]
     if seat is None:
         return layered(plays, context_layer(context_name(situation, worn), contexts))
-    struggle = seat.rig.clip("Struggle") if "Struggle" in SITUATIONS[situation].chain else None
-    return layered(plays, Layer(f"Seat {seat.rig.seat_id}", seat.rig, struggle or seat.rig.clip(IDLE)), seat)
+    clip = seat.rig.clip(_on_furniture(situation)[1] or IDLE) or seat.rig.clip(IDLE)
+    return layered(plays, Layer(f"Seat {seat.rig.seat_id}", seat.rig, clip), seat)
+
+
+def frame_clip(situation: str, furniture: Asset) -> Clip | None:
+    """What a piece of furniture plays beneath a player in one of SITUATIONS."""
+    return furniture.rig.clip(_on_furniture(situation)[0]) or furniture.rig.clip(IDLE)
+
+
+def _on_furniture(situation: str) -> tuple[str, str | None]:
+    return FURNITURE_SITUATIONS["Struggling" if "Struggle" in SITUATIONS[situation].chain else "Occupied"]
 
 
 def layered(plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, seat: Seat | None = None) -> Outcome:

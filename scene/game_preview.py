@@ -2,26 +2,25 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import asdict, dataclass, replace
 
 import bpy
 from bpy.types import Collection, Object, Scene
 
 from ..model.asset import Asset, Kind
-from ..model.clip_names import IDLE
 from ..model.errors import TiedUpError
+from ..model.names import listed
 from ..model.rig import Rig
-from ..model.transforms import IDENTITY, Array
+from ..model.transforms import IDENTITY
 from ..pack.options import Options
 from ..pack.tidy import tidied
 from ..preview import layers
 from ..templates.keys import player
 from ..validation.catalogue import validate
 from ..validation.framework import ERROR
-from . import modes
+from . import bookmark, modes
 from .assets import SceneAsset, assets_of
-from .edit import bodies, clips
+from .edit import bodies, clips, copies
 from .options import target_of
 from .read.asset import read_asset
 from .saved import PREVIEW, saved
@@ -31,66 +30,72 @@ SEAT_MARK = "/"
 """Parts a piece of furniture's id from its seat's, as in `chair/main`."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class State:
-    """Kept on the preview's collection, so that undo and saving cannot strand the hidden objects."""
+    """Kept on the preview's collection, as the bookmark is, so that undo and saving cannot strand hidden objects."""
 
-    situation: str = "STAND"
-    worn: list[str] = field(default_factory=list)
-    seat: str = ""
-    holders: dict[str, str] = field(default_factory=dict)
-    remarks: list[str] = field(default_factory=list)
-    hidden: list[str] = field(default_factory=list)
-    selected: list[str] = field(default_factory=list)
-    active: str = ""
-    timeline: dict[str, Any] = field(default_factory=dict)
+    situation: str
+    worn: list[str]
+    seat: str
+    holders: dict[str, str]
+    remarks: list[str]
+
+
+def _collection_of(scene: Scene) -> Collection | None:
+    return next((each for each in scene.collection.children_recursive if each.get(PREVIEW)), None)
 
 
 def state_of(scene: Scene) -> State | None:
-    collection = next((each for each in scene.collection.children if each.get(PREVIEW)), None)
+    collection = _collection_of(scene)
     return State(**json.loads(collection[PREVIEW])) if collection else None
 
 
 def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> State:
     """Show the items with these ids on one player. A preview that is showing gives way."""
     assets = assets_of(scene)
-    items = [_exportable(each) for each in assets if each.kind is Kind.ITEM and each.id in worn]
-    contexts = [read_asset(each) for each in assets if each.kind is Kind.CONTEXT]
+
+    def exportable(kind: Kind, ids: Sequence[str]) -> list[Asset]:
+        return [_exportable(each) for each in assets if each.kind is kind and each.id in ids]
+
+    items = exportable(Kind.ITEM, worn)
+    if unknown := sorted(set(worn) - {item.id for item in items}):
+        raise TiedUpError(f"This scene has no item {listed(unknown)}.")
+    if seat and seat not in seats_in(scene):
+        raise TiedUpError(f"This scene has no seat {seat}. It has {listed(seats_in(scene)) or 'none'}.")
     furniture_id, _, seat_id = seat.rpartition(SEAT_MARK)
-    furniture = next(
-        (_exportable(each) for each in assets if (each.kind, each.id) == (Kind.FURNITURE, furniture_id)), None
-    )
-    place = (
-        next((each for each in layers.seats_of(furniture) if each.rig.seat_id == seat_id), None) if furniture else None
-    )
+    furniture = exportable(Kind.FURNITURE, [furniture_id])[0] if seat else None
+    place = next(each for each in layers.seats_of(furniture) if each.rig.seat_id == seat_id) if furniture else None
+    contexts = [] if seat else exportable(Kind.CONTEXT, [layers.context_name(situation, items)])
     outcome = layers.resolve(situation, items, contexts, place)
+    remarks = [*outcome.conflicts, *outcome.notes, *(f"The seat hides {each.display_name}." for each in outcome.hidden)]
+    state = State(situation, [item.id for item in items], seat, dict(outcome.holders), remarks)
 
     leave(scene)
-    state = State(situation, [item.id for item in items], seat if place else "", dict(outcome.holders))
-    state.remarks = [*outcome.conflicts, *outcome.notes, *(f"The seat hides {i.display_name}." for i in outcome.hidden)]
-    _remember(scene, state, assets)
+    own = {obj for asset in assets_of(scene) for obj in asset.objects}
     before = datablocks()
     with all_or_nothing():
         collection = bpy.data.collections.new("Game Preview")
+        bookmark.keep(scene, own, collection)
         scene.collection.children.link(collection)
-        placement = place.rig.placement if place else IDENTITY
+
+        def posed(rig: Rig) -> Object:
+            placement = place.rig.placement if place else IDENTITY
+            figure = replace(rig, name="Preview", clips=(outcome.clip(rig),), placement=placement)
+            return write_rig(scene, figure, collection)
+
         if furniture:
-            occupied = furniture.rig.clip("Occupied") or furniture.rig.clip(IDLE)
-            frame = replace(furniture.rig, clips=(occupied,) if occupied else ())
+            clip = layers.frame_clip(situation, furniture)
+            frame = replace(furniture.rig, clips=(clip,) if clip else ())
             write_model(furniture, write_rig(scene, frame, collection), collection)
         for item in (item for item in items if item not in outcome.hidden):
-            write_model(
-                replace(item, slim_mesh=None), _posed(scene, collection, item.rig, outcome, placement), collection
-            )
-        figure = _posed(
-            scene, collection, place.rig if place else items[0].rig if items else player(), outcome, placement
-        )
+            write_model(replace(item, slim_mesh=None), posed(item.rig), collection)
+        figure = posed(place.rig if place else items[0].rig if items else player())
         bodies.add_bodies(figure, collection)
     for block in datablocks() - before:
         block[PREVIEW] = True
     collection[PREVIEW] = json.dumps(asdict(state))
-    for name in state.hidden:
-        scene.objects[name].hide_set(True)
+    for obj in own.intersection(bpy.context.view_layer.objects):
+        obj.hide_set(True)
     for obj in collection.objects:
         obj.hide_select = True
         obj.hide_set(obj.type == "ARMATURE")
@@ -105,34 +110,13 @@ def _exportable(source: SceneAsset) -> Asset:
     return tidied(asset)
 
 
-def _posed(scene: Scene, collection: Collection, rig: Rig, outcome: layers.Outcome, placement: Array) -> Object:
-    return write_rig(scene, replace(rig, name="Preview", clips=(outcome.clip(rig),), placement=placement), collection)
-
-
-def _remember(scene: Scene, state: State, assets: Sequence[SceneAsset]) -> None:
-    objects = bpy.context.view_layer.objects
-    own = {obj for asset in assets for obj in asset.objects}
-    state.hidden = [obj.name for obj in objects if obj in own and not obj.hide_get()]
-    state.selected, state.active = objects.selected.keys(), objects.active.name if objects.active else ""
-    names = ("frame_preview_start", "frame_preview_end", "use_preview_range", "frame_current")
-    state.timeline = {name: getattr(scene, name) for name in names}
-
-
 def leave(scene: Scene) -> None:
-    state = state_of(scene)
-    if state is None:
-        return
-    modes.set_mode("OBJECT")
-    bpy.data.batch_remove([block for block in datablocks() if block.get(PREVIEW)])
-    layer = bpy.context.view_layer
-    layer.update()
-    for obj in layer.objects:
-        if obj.name in state.hidden:
-            obj.hide_set(False)
-        obj.select_set(obj.name in state.selected)
-    layer.objects.active = layer.objects.get(state.active)
-    for name, value in state.timeline.items():
-        setattr(scene, name, value)
+    if collection := _collection_of(scene):
+        modes.set_mode("OBJECT")
+        bookmark.go_back(scene, collection)
+        for obj in (obj for obj in collection.objects if not obj.get(PREVIEW) and len(obj.users_collection) == 1):
+            scene.collection.objects.link(obj)  # the artist added it meanwhile
+        copies.delete([collection, *(obj for obj in collection.objects if obj.get(PREVIEW))])
 
 
 def seats_in(scene: Scene) -> list[str]:

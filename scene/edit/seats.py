@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
@@ -20,10 +21,12 @@ from ..cliplist import clips_of, listed_clips
 from ..read.armature import place_at_rest, world_at_rest
 from ..saved import saved
 from ..write.asset import write_seat_rig
+from ..write.names import LONGEST_RIG
 from . import clips, copies, poses
 
 _STEP = 1.0
 """Blocks between a new seat and the last one."""
+_LONGEST_ID = LONGEST_RIG - len(SEAT_PREFIX)
 
 
 def _free_id(asset: SceneAsset, seat_id: str, fallback: str) -> str:
@@ -32,9 +35,11 @@ def _free_id(asset: SceneAsset, seat_id: str, fallback: str) -> str:
         raise TiedUpError(f"A piece of furniture has {MOST_SEATS} seats at most.")
     if seat_id and not is_seat_id(seat_id):
         raise TiedUpError(f"{seat_id!r} cannot be a seat's id: use letters, digits and underscores.")
+    if len(seat_id) > _LONGEST_ID:
+        raise TiedUpError(f"A seat's id has {_LONGEST_ID} characters at most, since its armature is named after it.")
     if seat_id in taken:
         raise TiedUpError(f"There is a seat called {seat_id} already.")
-    return seat_id or unused(fallback, taken)
+    return seat_id or unused(fallback[: _LONGEST_ID - len(f"_{MOST_SEATS}")], taken)
 
 
 def add_seat(asset: SceneAsset, seat_id: str = "") -> Object:
@@ -90,6 +95,6 @@ def play_situation(asset: SceneAsset, situation: str) -> None:
             clips.activate(asset.scene, clip)
             spans.append(clip.frame_range())
     for obj in asset.objects:
-        if binding.is_reference(obj) and obj.name in asset.scene.objects:
+        if binding.is_reference(obj) and obj.name in bpy.context.view_layer.objects:
             obj.hide_set(of_seat is None)
     clips.loop_over(asset.scene, *max(spans, key=lambda span: span[1] - span[0]))

@@ -6,13 +6,12 @@ from typing import Any
 
 import bpy
 from bpy.types import Collection, Object, Scene
-from mathutils import Matrix
 
-from ...model import transforms
-from ...model.asset import Asset, Kind, Locator
+from ...model.asset import Asset, Kind
 from ...model.rig import Rig
 from ..assets import SceneAsset, managed_asset
 from ..edit import bodies, clips
+from ..locators import write_locator
 from ..modes import set_mode
 from ..saved import FORMAT_VERSION, saved
 from .armature import write_armature
@@ -61,7 +60,7 @@ def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
     for seat in sorted(asset.seats, key=lambda seat: [*entries, seat.name].index(seat.name)):
         write_seat(write_seat_rig(scene, seat, rig, collection), entries.get(seat.name, {}))
     for locator in asset.locators:
-        _write_locator(locator, rig, collection)
+        write_locator(locator, rig, collection)
     return managed_asset(scene, collection)
 
 
@@ -93,14 +92,3 @@ def write_seat_rig(scene: Scene, seat: Rig, frame: Object, collection: Collectio
     obj.parent, saved(obj).seat_order = frame, order
     bodies.add_bodies(obj, collection)
     return obj
-
-
-def _write_locator(locator: Locator, rig: Any, collection: Collection) -> None:
-    empty = bpy.data.objects.new(locator.name, None)
-    empty.empty_display_size = 2 * transforms.PIXEL
-    collection.objects.link(empty)
-    empty.parent = rig
-    if bone := rig.data.bones.get(locator.bone):
-        empty.parent_type, empty.parent_bone = "BONE", bone.name
-        empty.matrix_parent_inverse = (bone.matrix_local @ Matrix.Translation((0, bone.length, 0))).inverted()
-    empty.matrix_basis = Matrix(locator.matrix.tolist())

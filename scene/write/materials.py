@@ -1,5 +1,7 @@
 """Textures as packed images, and materials that show them as the game does."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -14,11 +16,24 @@ from ..saved import saved
 
 
 def write_image(name: str, texture: Texture) -> Image:
-    data = png.file_of(texture)
-    image = bpy.data.images.new(name, 1, 1, alpha=True)
-    image.pack(data=data, data_len=len(data))
-    image.source = "FILE"
+    image = _packed(name, png.file_of(texture))
     image.filepath_raw = f"//textures/{slug(image.name)}.png"
+    return image
+
+
+@contextlib.contextmanager
+def temporary_image(name: str, file: bytes) -> Iterator[Image]:
+    image = _packed(name, file)
+    try:
+        yield image
+    finally:
+        bpy.data.images.remove(image)
+
+
+def _packed(name: str, file: bytes) -> Image:
+    image = bpy.data.images.new(name, 1, 1, alpha=True)
+    image.pack(data=file, data_len=len(file))
+    image.source = "FILE"
     return image
 
 
