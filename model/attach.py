@@ -71,7 +71,9 @@ class Figure:
         weights = np.zeros_like(distances)
         for share, limb in zip(shares.T, LIMBS, strict=True):
             upper, lower = _COLUMNS[limb][0], _COLUMNS[limb][-1]
-            below = np.clip(0.5 + (distances[:, upper] - distances[:, lower]) / _BEND, 0, 1)
+            # By Pythagoras, how far past the joint a point is, however far out from the limb it lies.
+            squares = np.maximum(distances[:, upper], 0) ** 2 - np.maximum(distances[:, lower], 0) ** 2
+            below = np.clip(0.5 + np.sign(squares) * np.sqrt(np.abs(squares)) / _BEND, 0, 1)
             weights[:, upper] += share * (1 - below)
             weights[:, lower] += share * below
         weights[weights < 0.02 * weights.sum(1, keepdims=True)] = 0
@@ -91,7 +93,7 @@ class Figure:
         between = (nearest[:, owned] < _FAR).sum(1) >= 2
         loose = between & (nearest[:, owned].min(1, initial=np.inf) > _TOUCH / 2) & ("body" not in self.owned)
         reached[loose] = owned
-        wraps = ((farthest < _WRAPS) & main).any(1) & ~loose
+        wraps = ((farthest < _WRAPS) & main & reached).any(1) & ~loose
         return np.where(wraps[:, None], main, reached)
 
 

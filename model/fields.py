@@ -71,6 +71,8 @@ class Field:
     choices: tuple[str, ...] = ()
     name: str = ""
     """The Blender property that holds it, where that is not the path's last part."""
+    start: float | None = None
+    """The value that an optional number is first shown with."""
     derived: bool = False
     """True if the export works it out, or a part of the panel other than one property edits it."""
 
@@ -102,23 +104,23 @@ ITEM_FIELDS = (
     *_SHARED,
     _derived("slim_model", Type.LOCATION, "The GLB for 3-pixel arms, if a mesh is marked slim or wide"),
     Field("texture", Type.LOCATION, "Texture", "A texture that the game uses in place of the model's own"),
-    Field("animation_source", Type.LOCATION, "Animation Source",
+    Field("animation_source", Type.LOCATION, "Clips From",
           "Another GLB to take the clips from: one of the mod's templates, or any location"),
     Field("regions", Type.REGIONS, "Regions", "The slots that the item takes, and so the limbs that it poses", ()),
-    Field("blocked_regions", Type.REGIONS, "Blocked Regions",
+    Field("blocked_regions", Type.REGIONS, "Blocks",
           "The slots that other items cannot use while this is worn. Unset: its own regions"),
     _derived("animation_bones", Type.OBJECT, "The limbs that each clip may move"),
     Field("pose_priority", Type.INTEGER, "Pose Priority",
           "Of two items on one limb, the higher poses it. 1 to 10 light, 20 to 40 standard, 40 to 60 heavy, "
           "60 to 80 full-body, 80 to 100 total", 30),
-    Field("escape_difficulty", Type.INTEGER, "Escape Difficulty", "How hard it is to struggle free", 5, 1, 10),
+    Field("escape_difficulty", Type.INTEGER, "Difficulty", "How hard it is to struggle free", 5, 1, 10),
     Field("lockable", Type.FLAG, "Lockable", "Whether a padlock can be put on it", True),
     Field("creator", Type.TEXT, "Creator", "Shown in the item's tooltip. Empty: the pack's creator"),
     Field("movement_style", Type.CHOICE, "Movement Style",
           "How the wearer moves: waddle at 0.6 of the speed, shuffle at 0.4, hop at 0.35, crawl at 0.2",
           choices=MOVEMENT_STYLES),
     Field("movement_modifier.speed_multiplier", Type.NUMBER, "Speed",
-          "The share of normal speed, in place of the style's own", low=0),
+          "The share of normal speed, in place of the style's own", low=0, start=0.4),
     Field("movement_modifier.jump_disabled", Type.FLAG, "No Jumping", "Overrules whether the style lets one jump"),
     _derived("animations", Type.OBJECT, '"auto", or the clip to play for each name or motion'),
     Field("animations.on_equip", Type.CLIP, "On Equip", "A clip played once as the item is put on (biped)"),
@@ -127,16 +129,16 @@ ITEM_FIELDS = (
     _sound("animations.unequip_sound", "Unequip Sound", "as the item is taken off (biped)"),
     _derived("components", Type.OBJECT, "Gameplay behaviours, each with its own fields"),
     Field("components.lockable.lock_resistance", Type.INTEGER, "Lock Resistance",
-          "How much a lock adds to the struggle. Unset: 250", low=0),
+          "How much a lock adds to the struggle. Unset: 250", low=0, start=250),
     Field("components.resistance.base", Type.INTEGER, "Base Resistance", "How much struggling it takes", low=0,
-          name="resistance_base"),
+          name="resistance_base", start=100),
     Field("components.resistance.id", Type.CHOICE, "Resists Like", "Take the resistance of one of the mod's own kinds",
           choices=RESISTANCES, name="resistance_id"),
     Field("components.gagging.material", Type.TEXT, "Material", "What muffles the speech", name="gagging_material"),
     Field("components.gagging.comprehension", Type.NUMBER, "Comprehension", "The share of speech that is understood",
-          low=0, high=1),
+          low=0, high=1, start=0.5),
     Field("components.gagging.range", Type.NUMBER, "Range", "How many blocks away speech is heard", low=0,
-          name="gagging_range"),
+          name="gagging_range", start=8),
 )
 
 FURNITURE_FIELDS = (
@@ -149,7 +151,7 @@ FURNITURE_FIELDS = (
     Field("placement.snap_to_wall", Type.FLAG, "Snap to Wall", "Turn to the nearest wall when placed", False),
     Field("placement.floor_only", Type.FLAG, "Floor Only", "Can be placed on solid ground only", True),
     Field("lockable", Type.FLAG, "Lockable", "Whether its seats can be locked with a key", False),
-    Field("break_resistance", Type.INTEGER, "Break Resistance", "The damage that it takes to break", 100, 1, 10_000),
+    Field("break_resistance", Type.INTEGER, "Resistance", "The damage that it takes to break", 100, 1, 10_000),
     Field("drop_on_break", Type.FLAG, "Drop on Break", "Whether breaking it gives the item back", True),
     _derived("seats", Type.LIST, f"1 to {MOST_SEATS} seats"),
     _sound("feedback.mount_sound", "Mount", "as a player is seated by another"),
@@ -168,7 +170,7 @@ SEAT_FIELDS = (
     Field("blocked_regions", Type.REGIONS, "Blocked Regions",
           "The regions that the seat poses. Items worn there are hidden", ()),
     Field("lockable", Type.FLAG, "Lockable", "Whether this seat can be locked. Unset: as the furniture"),
-    Field("locked_difficulty", Type.INTEGER, "Locked Difficulty",
+    Field("locked_difficulty", Type.INTEGER, "Difficulty",
           f"How hard it is to struggle free when locked. The game caps it at {DIFFICULTY_CAP}", 100,
           *DIFFICULTY_RANGE),
     Field("item_difficulty_bonus", Type.FLAG, "Item Bonus", "Whether items on free regions add to that", False),

@@ -18,6 +18,7 @@ Layout = Any
 _SIDEBAR = 280
 """Its default width, for when there is no window to ask."""
 _MARGINS = 62
+_PLACEHOLDERS = {"model": "From the id", "translation_key": "From the id", "animation_source": "Its own"}
 
 
 class Sidebar(bpy.types.Panel):
@@ -93,12 +94,14 @@ def draw_fields(layout: Layout, group: Any, fields: Iterable[Field], *prefixes: 
         elif switch:
             row = layout.row(align=True, heading=field.label)
             row.prop(group, switch, text="")
-            value = row.row(align=True)
-            value.active = getattr(group, switch)
-            text = ("Yes" if getattr(group, field.attribute) else "No") if field.type is Type.FLAG else ""
-            value.prop(group, field.attribute, text=text, toggle=field.type is Type.FLAG)
+            if not getattr(group, switch):
+                row.label(text=" Default")
+            elif field.type is Type.FLAG:
+                row.prop(group, field.attribute, text="Yes" if getattr(group, field.attribute) else "No", toggle=True)
+            else:
+                row.prop(group, field.attribute, text="")
         else:
-            layout.prop(group, field.attribute)
+            layout.prop(group, field.attribute, placeholder=_PLACEHOLDERS.get(field.path, ""))
 
 
 def toggles(layout: Layout, group: Any, name: str, columns: int) -> None:

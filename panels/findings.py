@@ -53,7 +53,7 @@ def _draw_finding(box: Layout, context: Context, finding: Finding, index: int | 
     title.label(text=finding.rule, icon=_ICONS[finding.severity], translate=False)
     paragraph(box, context, finding.message)
     if finding.hint:
-        paragraph(box, context, finding.hint, faint=True)
+        paragraph(box, context, finding.hint)
     if index is None:
         return
     if finding.severity is not Severity.ERROR:

@@ -38,9 +38,11 @@ class TIEDUP_PT_model(AssetPanel):
         is_item = asset.kind is Kind.ITEM
         if asset.collection:
             layout.row().prop(asset.settings, "arms", expand=True)
-            layout.row(heading="Skin").template_ID(asset.settings, "skin", open="image.open", text="Skin")
+            layout.template_ID(asset.settings, "skin", open="image.open", text="Skin")
         if asset.rig:
-            layout.row().prop(asset.rig.data, "pose_position", text="Show", expand=True)
+            row = layout.row(align=True)
+            for position, text in (("POSE", "Posed"), ("REST", "At Rest")):
+                row.prop_enum(asset.rig.data, "pose_position", position, text=text)
 
         column = layout.column(align=True)
         if is_item:

@@ -45,7 +45,7 @@ class TIEDUP_PT_preview(AssetPanel):
                 choice(grid, seat, seat == state.seat, seat="" if seat == state.seat else seat)
         column = layout.box().column(align=True)
         for limb in LIMBS:
-            split = column.split(factor=0.4)
+            split = column.split(factor=0.3)
             split.label(text=label_of(limb))
             split.label(text=state.holders.get(limb, "The game"), translate=False)
         for remark in state.remarks:

@@ -23,7 +23,7 @@ def flag_items(entries: dict[str, str]) -> list[tuple[str, str, str, int]]:
 
 def label_of(key: str) -> str:
     """`built_in_lock` and `rightArm` as words."""
-    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", key).title()
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", key).title().replace("Gps", "GPS")
 
 
 def toggles_for(name: str, flags: Iterable[str], description: str) -> Any:
@@ -75,7 +75,7 @@ def _property(field: Field, suggestions: Suggestions | None) -> Any:
     if field.type is Type.FLAG:
         return props.BoolProperty(**common, default=bool(field.default))
     number: Any = int if field.type is Type.INTEGER else float
-    bounds = {"default": field.default or field.low, "min": field.low, "max": field.high}
+    bounds = {"default": field.default or field.start, "min": field.low, "max": field.high}
     common |= {key: number(value) for key, value in bounds.items() if value is not None}
     if field.path == "pose_priority":  # the mod takes any, and `item.priority` explains why not to
         common |= {"soft_min": 1, "soft_max": 100}

@@ -7,6 +7,9 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object
 
+_CLOSEST = 2.0
+"""Blocks. A selection of a few pixels means little without the body around it."""
+
 
 def set_mode(mode: Any) -> None:
     active = bpy.context.view_layer.objects.active
@@ -96,6 +99,8 @@ def frame_selection() -> None:
         region = next(region for region in area.regions if region.type == "WINDOW")
         with bpy.context.temp_override(window=window, area=area, region=region):
             bpy.ops.view3d.view_selected()
+        view = area.spaces.active.region_3d
+        view.view_distance = max(view.view_distance, _CLOSEST)
 
 
 def show_materials() -> None:

@@ -1,6 +1,7 @@
 """Real Blender for the tests that ask for it, and Khronos's verdict on every GLB that any test exports."""
 
 import hashlib
+import importlib
 import json
 import os
 import shutil
@@ -9,18 +10,16 @@ import tempfile
 
 import pytest
 
+import tiedup_blender
 from support import khronos
 
 # Before bpy is imported, here or in a child process: the tests must not touch the developer's own Blender.
 RESOURCES = os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp(prefix="tiedup-tests-")
+bpy = importlib.import_module("bpy")  # which also brings bmesh and mathutils
 
 
 @pytest.fixture(scope="session")
 def registered():
-    import bpy
-
-    import tiedup_blender
-
     tiedup_blender.register()
     return bpy
 
@@ -62,7 +61,7 @@ def pytest_sessionfinish(session, exitstatus):
 def pytest_unconfigure(config):
     shutil.rmtree(RESOURCES, ignore_errors=True)
     # bpy can crash or hang while the interpreter shuts down, after every test has passed.
-    if "bpy" in sys.modules and not hasattr(config, "workerinput"):
+    if not hasattr(config, "workerinput"):
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(getattr(config, "exit_status", 1))

@@ -88,7 +88,7 @@ def idle_is_required(item: Asset) -> Iterator[Problem]:
     if found_by_name(item) and lacks_idle(item.rig) and not item.definition.get("animation_source"):
         yield Problem(
             "There is no Idle clip, so the game has no pose to fall back on.",
-            hint="Pose the rig and press Save Pose as Idle, or choose an Animation Source.",
+            hint="Pose the rig and press Save Pose as Idle, or choose a template under Clips From.",
             fix=fixes.AddRestClip(item.rig.source, IDLE),
         )
 

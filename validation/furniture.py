@@ -127,7 +127,7 @@ def locks_have_a_difficulty(asset: Asset) -> Iterator[Problem]:
             continue
         yield Problem(
             f"The seat {entry.get('id')} {fault}.",
-            hint=f"Set its Locked Difficulty to {DIFFICULTY_CAP} or less.",
+            hint=f"Set its Difficulty to {DIFFICULTY_CAP} or less.",
             fix=fixes.SetField("locked_difficulty", value, rig.source) if rig else None,
             severity=severity,
         )

@@ -39,7 +39,7 @@ def every_vertex_has_a_bone(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
         for _, words, pointer in _by_part(mesh, ~_weighted(asset, mesh)):
             yield Problem(
-                f"No bone that the game knows moves {words}, which would stay frozen in the air.",
+                f"There is no weight on a standard bone for {words}, which would stay frozen in the air.",
                 hint="Paint their weights, or use Assign Selection to Bone.",
                 select=pointer,
                 fix=fixes.WeighLooseVertices(),

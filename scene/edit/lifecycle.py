@@ -72,15 +72,18 @@ def show_alone(asset: SceneAsset) -> None:
 
 
 def present(asset: SceneAsset) -> None:
-    """For the artist's first asset: look at it from the front, in its colours, without Blender's cube in the way."""
+    """For the artist's first asset: look at it, in its colours, without Blender's cube in the way."""
     cube: Any = asset.scene.objects.get("Cube")
     if cube and not bpy.data.filepath and cube.type == "MESH" and len(cube.data.vertices) == 8:
         cube.hide_set(cube not in asset.objects and tuple(cube.dimensions) == (2, 2, 2))
     modes.show_materials()
+    bpy.context.view_layer.update()
+    depths = [corner[1] for obj in asset.meshes for corner in obj.bound_box] or [0]
+    is_behind = asset.kind is Kind.ITEM and max(depths) < -min(depths) / 2
     for _, area in modes.viewports():
         view = area.spaces.active.region_3d
-        view.view_rotation = Euler((radians(78), 0, radians(150))).to_quaternion()
-        view.view_location, view.view_distance = (0, 0, 1), 5
+        view.view_rotation = Euler((radians(78), 0, radians(-25 if is_behind else 155))).to_quaternion()
+        view.view_location, view.view_distance = (0, 0, 1), 4.5
 
 
 def adopt(asset: SceneAsset) -> SceneAsset:

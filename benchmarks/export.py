@@ -1,0 +1,238 @@
+"""Times the whole Export button beside Blender's own exporter, interleaved in one process.
+
+    uv run benchmarks/export.py [--rounds N] [--only ratios|scaling|tools]
+
+Our side checks the asset and writes the GLB, the JSON and the icon into an empty folder. Blender's side writes the GLB
+alone, with the settings of the mod's guide.
+"""
+
+import argparse
+import contextlib
+import itertools
+import os
+import resource
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+import tiedup_blender
+from tiedup_blender.formats import png
+from tiedup_blender.model.clip_names import ITEM_CLIPS, SEAT_CLIPS
+from tiedup_blender.scene import live
+from tiedup_blender.scene.assets import active_asset
+from tiedup_blender.scene.binding import is_reference
+
+ops: Any = bpy.ops
+CLIPS = [*list(ITEM_CLIPS)[1:9], "FullWalk", "FullStruggle", "FullSneak", "Idle"]
+FRAMES = 40
+
+
+def tubes(rig: Any, triangles: int, texture_side: int) -> list[Any]:
+    """A smooth sleeve round each arm, blended at the elbow, each with a texture of its own."""
+    side = round((triangles / 4) ** 0.5)
+    rows = round(triangles / 4 / side)
+    angle, height = np.meshgrid(np.linspace(0, 2 * np.pi, side, endpoint=False), np.linspace(0, 1, rows + 1))
+    grid = np.arange(angle.size).reshape(angle.shape)
+    after = np.roll(grid, -1, 1)
+    quads = np.stack([grid[:-1], after[:-1], after[1:], grid[1:]], -1).reshape(-1, 4)
+    made = []
+    for name, x in (("left", -6), ("right", 6)):
+        points = np.stack([x + 3.2 * np.cos(angle), 3.2 * np.sin(angle), 13 + 10 * height], -1).reshape(-1, 3) / 16
+        data: Any = bpy.data.meshes.new(name)
+        data.from_pydata(points.tolist(), [], quads.tolist())
+        data.shade_smooth()
+        uvs = np.stack([angle / (2 * np.pi), height], -1).reshape(-1, 2)
+        data.uv_layers.new().uv.foreach_set("vector", uvs[quads].ravel().tolist())
+        data.materials.append(textured(name, texture_side))
+        obj: Any = bpy.data.objects.new(name, data)
+        rig.users_collection[0].objects.link(obj)
+        obj.parent = obj.modifiers.new("Armature", "ARMATURE").object = rig
+        upper, lower = (obj.vertex_groups.new(name=f"{name}{half}Arm") for half in ("Upper", "Lower"))
+        for row, share in zip(grid.tolist(), np.clip(height[:, 0] * 4 - 1.5, 0, 1).tolist(), strict=True):
+            upper.add(row, share, "ADD")
+            lower.add(row, 1 - share, "ADD")
+        made.append(obj)
+    return made
+
+
+def textured(name: str, side: int) -> Any:
+    """A PNG file on disk, as a painting program leaves it."""
+    pixels = np.random.default_rng(len(name)).integers(90, 130, (side, side, 4), np.uint8)
+    pixels[..., 3] = 255
+    path = Path(f"{name}{side}.png").absolute()
+    path.write_bytes(png.encode(pixels))
+    material: Any = bpy.data.materials.new(name)
+    if not material.node_tree:
+        material.use_nodes = True
+    tree = material.node_tree
+    node = tree.nodes.new("ShaderNodeTexImage")
+    node.image = bpy.data.images.load(str(path))
+    tree.links.new(node.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    return material
+
+
+def animate(rig: Any, names: list[str]) -> None:
+    """Bezier keys every fifth frame: on the arms, or on every bone for a Full clip or a seat."""
+    while rig.tiedup.clips:
+        bpy.data.actions.remove(rig.tiedup.clips[0].action)
+        rig.tiedup.clips.remove(0)
+    chance = np.random.default_rng(1)
+    for name in names:
+        action = rig.animation_data_create().action = bpy.data.actions.new(name)
+        is_full = name.startswith("Full") or rig.name.startswith("Player_")
+        for bone in rig.pose.bones:
+            if "Arm" in bone.name or (is_full and bone.name != "head"):
+                keys = chance.uniform(-0.3, 0.3, (FRAMES // 5, 3)).tolist()
+                for frame, key in zip(range(0, FRAMES + 1, 5), itertools.cycle(keys)):
+                    bone.rotation_quaternion = (1, *key)
+                    bone.keyframe_insert("rotation_quaternion", frame=frame)
+        entry = rig.tiedup.clips.add()
+        entry.action, entry.name = action, name
+        # With several armatures, Blender's exporter finds an action only in an NLA track.
+        if rig.name.startswith("Player_"):
+            rig.animation_data.nla_tracks.new().strips.new(name, 0, action)
+
+
+def item(triangles: int = 2_000, texture_side: int = 64, ik: bool = False) -> list[Any]:
+    ops.tiedup.new_item(starter="blank")
+    rig: Any = bpy.context.object
+    for side in ("left", "right") if ik else ():
+        target = bpy.data.objects.new(f"{side} target", None)
+        rig.users_collection[0].objects.link(target)
+        target.location = (0.1 if side == "right" else -0.1, 0.3, 1)
+        constraint = rig.pose.bones[f"{side}LowerArm"].constraints.new("IK")
+        constraint.target, constraint.chain_count = target, 2
+    animate(rig, CLIPS)
+    return [rig, *tubes(rig, triangles, texture_side)]
+
+
+def furniture() -> list[Any]:
+    ops.tiedup.new_furniture(starter="chair")
+    for _ in range(7):
+        ops.tiedup.add_seat()
+    asset: Any = active_asset(bpy.context)
+    for seat in asset.seats:
+        animate(seat, list(SEAT_CLIPS))
+    return [*asset.rigs, *asset.meshes]
+
+
+SCENES: dict[str, Callable[[], list[Any]]] = {
+    "2,000 triangles, 12 clips of 40 frames": item,
+    "20,000 triangles, the same clips": partial(item, 20_000),
+    "8 seats of 4 clips": furniture,
+    "The first scene with IK": partial(item, ik=True),
+    "The first scene with two 1,024 px PNGs": partial(item, texture_side=1024),
+}
+
+
+@contextlib.contextmanager
+def silenced() -> Iterator[None]:
+    """Blender prints from C, so the descriptor itself is redirected."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    with Path(os.devnull).open("w") as sink:
+        os.dup2(sink.fileno(), 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+def start(build: Callable[[], list[Any]]) -> list[Any]:
+    """A fresh file with only the asset in it, selected. The reference bodies would slow Blender's exporter."""
+    with silenced():
+        ops.wm.read_homefile(use_empty=True)
+        objects = build()
+        bpy.data.batch_remove([obj for obj in bpy.data.objects if is_reference(obj)])
+        bpy.context.view_layer.update()  # type: ignore[union-attr]
+        for obj in objects:
+            obj.select_set(True)
+    return objects
+
+
+def ours() -> None:
+    ops.tiedup.export(directory=str(Path("pack").absolute()))
+
+
+def blenders() -> None:
+    ops.export_scene.gltf(filepath=str(Path("stock.glb").absolute()), export_apply=True, use_selection=True)
+
+
+def medians(rounds: int, *contenders: Callable[[], object]) -> list[float]:
+    """In milliseconds, after one round to warm up."""
+    times: list[list[float]] = [[] for _ in contenders]
+    with silenced():
+        for _ in range(rounds + 1):
+            for own, contender in zip(times, contenders, strict=True):
+                shutil.rmtree("pack", ignore_errors=True)
+                started = time.perf_counter()
+                contender()
+                own.append((time.perf_counter() - started) * 1000)
+    return [statistics.median(own[1:]) for own in times]
+
+
+def peak_megabytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+def ratios(rounds: int) -> None:
+    print("| Scene | Ours, ms | Blender's, ms | Ratio | Process peak so far, MB |\n|---|--:|--:|--:|--:|")
+    for name, build in SCENES.items():
+        start(build)
+        mine, stock = medians(rounds, ours, blenders)
+        print(f"| {name} | {mine:.0f} | {stock:.0f} | {stock / mine:.1f}× | {peak_megabytes()} |")
+
+
+def scaling(rounds: int) -> None:
+    times = {}
+    for triangles in (20_000, 200_000):
+        start(partial(item, triangles))
+        (times[triangles],) = medians(min(rounds, 3), ours)
+        print(f"{triangles:,} triangles: {times[triangles]:.0f} ms, process peak {peak_megabytes()} MB")
+    print(f"Ten times the mesh takes {times[200_000] / times[20_000]:.1f} times as long")
+    start(item)
+    (alone,) = medians(rounds, ours)
+    start(lambda: [item() for _ in range(50)][-1])
+    (crowded,) = medians(rounds, ours)
+    print(f"One asset: {alone:.0f} ms alone, {crowded:.0f} ms among 50, a ratio of {crowded / alone:.2f}")
+
+
+def tools(rounds: int) -> None:
+    start(item)
+    print(f"Live findings at 2,000 triangles and 12 clips: {medians(rounds, live.refresh)[0]:.1f} ms")
+    sleeve = start(partial(item, 80_000))[1]
+    ops.object.select_all(action="DESELECT")
+    sleeve.select_set(True)
+    rigid, flexible = medians(3, partial(ops.tiedup.attach, mode="RIGID"), partial(ops.tiedup.attach, mode="FLEXIBLE"))
+    print(f"Attach at {len(sleeve.data.vertices):,} vertices: {rigid:.0f} ms rigid, {flexible:.0f} ms flexible")
+
+
+def main() -> None:
+    parts = {"ratios": ratios, "scaling": scaling, "tools": tools}
+    parser = argparse.ArgumentParser(description="Time the export beside Blender's own.")
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    tiedup_blender.register()
+    print(f"Blender {bpy.app.version_string}, numpy {np.__version__}, medians of {arguments.rounds}\n")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name, part in parts.items():
+            if arguments.only in (None, name):
+                part(arguments.rounds)
+                print(flush=True)
+    os._exit(0)  # Blender 4.2 can crash on the way out after its own export
+
+
+if __name__ == "__main__":
+    main()

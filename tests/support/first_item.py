@@ -1,0 +1,77 @@
+"""Runs in the real window: an artist's first minutes, by mouse and keyboard."""
+
+import runpy
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import bpy
+
+ui = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("window.py"))))
+
+
+def listed_rules():
+    (session,) = (
+        module.SESSION for name, module in sys.modules.items() if name.endswith("tiedup_blender.scene.session")
+    )
+    return [finding.rule for findings in session.by_asset.values() for finding in findings]
+
+
+def steps():
+    yield from ui.open_tab()
+    bpy.context.scene.tiedup.output = str(ui.OUTPUT / "pack")
+    yield from ui.screenshot("start")
+    yield from ui.click("tiedup.new_item")
+    assert "PlayerArmature" in bpy.data.objects
+    yield from ui.click("tiedup.export")
+    assert (ui.OUTPUT / "pack" / "assets" / "mypack" / "models" / "gltf" / "wrist_cuffs.glb").is_file()
+    yield from ui.screenshot("exported")
+    yield from ui.undo()
+    assert "PlayerArmature" not in bpy.data.objects, "the export must not be an undo step"
+    assert bpy.data.objects["Cube"].visible_get()
+
+    yield from ui.click("tiedup.new_item")
+    ui.view().spaces.active.shading.type = "SOLID"  # which draws far faster with no GPU
+    yield from live_findings_select_and_fix()
+    yield from baking_from_edit_mode()
+
+
+def live_findings_select_and_fix():
+    cuffs = bpy.data.objects["Cuffs"]
+    cuffs.vertex_groups["leftLowerArm"].remove(list(range(len(cuffs.data.vertices))))
+    cuffs.modifiers.new("Triangulate", "TRIANGULATE")  # so that reading it takes a stage
+    with ui.in_view():
+        bpy.ops.ed.undo_push(message="Mistake")
+        bpy.ops.wm.save_as_mainfile(filepath=str(ui.OUTPUT / "cuffs.blend"))
+    yield from ui.until(lambda: "weights.unweighted" in listed_rules(), "the live finding")
+    yield from ui.screenshot("finding")
+    assert not bpy.data.is_dirty, "live findings must not mark the file as changed"
+    yield from ui.click("tiedup.select_finding", across=0.25)
+    assert bpy.data.objects["Cuffs"].data.total_vert_sel
+    yield from ui.screenshot("selected")
+    yield from ui.click("tiedup.fix", across=0.7)
+    assert "weights.unweighted" not in listed_rules()
+    yield from ui.undo()
+    yield from ui.until(lambda: "weights.unweighted" in listed_rules(), "the finding to come back")
+    yield from ui.click("tiedup.fix_all", across=0.6)
+    assert "weights.unweighted" not in listed_rules()
+
+
+def baking_from_edit_mode():
+    cuffs = bpy.data.objects["Cuffs"]
+    tree = cuffs.data.materials[0].node_tree
+    shader = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+    tree.links.new(tree.nodes.new("ShaderNodeTexChecker").outputs["Fac"], shader.inputs["Base Color"])
+    glb = ui.OUTPUT / "pack" / "assets" / "mypack" / "models" / "gltf" / "wrist_cuffs.glb"
+    glb.unlink()
+    with ui.in_view():
+        cuffs.hide_viewport = False
+        bpy.context.view_layer.objects.active = cuffs
+        bpy.ops.object.mode_set(mode="EDIT")
+    bpy.context.scene.tiedup.output = str(ui.OUTPUT / "pack")
+    yield from ui.click("tiedup.export")
+    assert glb.is_file()
+    assert (cuffs.mode, len(bpy.data.scenes)) == ("EDIT", 1)
+
+
+ui.run(steps())

@@ -1,0 +1,528 @@
+"""One mistake each, made on a scene that was clean. `MISTAKES` maps a name to its rule, starting scene and edit."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import bpy
+import numpy as np
+
+from . import scenes
+from .assets import ARMS, LEGS
+from .scenes import add_modifier, enter, make_action, make_bound, make_material, weigh
+
+LOOP = (0, 10, 24)
+
+
+@dataclass
+class Mistake:
+    rule: str
+    start: object
+    make: object
+
+
+MISTAKES = {}
+
+
+def mistake(rule, start):
+    def note(make):
+        MISTAKES[make.__name__] = Mistake(rule, start, make)
+        return make
+
+    return note
+
+
+def by_hand():
+    rig, mesh = scenes.make_cuffs()
+    return SimpleNamespace(rig=rig, mesh=mesh, material=mesh.data.materials[0], actions=bpy.data.actions)
+
+
+def adopted():
+    made = by_hand()
+    bpy.ops.tiedup.adopt()
+    made.settings = made.rig.users_collection[0].tiedup
+    made.item = made.settings.item
+    return made
+
+
+def biped():
+    made = adopted()
+    bpy.context.scene.tiedup.target = "biped"
+    bpy.context.scene.tiedup.constructor = "(0.15#F,true#Z,a:b#java.lang.String,a:c#a.Armature)#a.StaticAnimation"
+    made.binding = made.settings.bindings.add()
+    made.binding.name = "IDLE"
+    return made
+
+
+def furniture():
+    rig, mesh, seats = scenes.make_furniture(["left", "right"])
+    return SimpleNamespace(rig=rig, mesh=mesh, seats=seats)
+
+
+def chair():
+    bpy.ops.tiedup.new_furniture(starter="chair")
+    collection = bpy.context.object.users_collection[0]
+    return SimpleNamespace(
+        collection=collection, stated=collection.tiedup.furniture, seat=bpy.data.objects["Player_main"]
+    )
+
+
+def context():
+    rig = scenes.make_rig()
+    make_action(rig, "PlayerArmature|Walk", LEGS, LOOP)
+    scenes.save("stand_walk.blend")
+    bpy.ops.tiedup.adopt()
+    return SimpleNamespace(rig=rig, settings=rig.users_collection[0].tiedup)
+
+
+def edit_bones(rig, change):
+    enter(rig, "EDIT")
+    change(rig.data.edit_bones)
+    enter(rig, "OBJECT")
+
+
+def move_vertices(mesh, change):
+    for vertex in mesh.data.vertices:
+        vertex.co = change(np.array(vertex.co))
+
+
+@mistake("rig.missing", adopted)
+def rig_deleted(s):
+    bpy.data.objects.remove(s.rig)
+
+
+@mistake("rig.name", by_hand)
+def rig_called_armature(s):
+    s.rig.name = "Armature"
+
+
+@mistake("rig.name", furniture)
+def frame_named_like_a_seat(s):
+    s.rig.name = "Player_frame"
+    bpy.data.actions["Furniture_Armature|Idle"].name = "Player_frame|Idle"
+
+
+@mistake("rig.bone-misspelt", by_hand)
+def bone_with_blenders_side_suffix(s):
+    s.rig.data.bones["leftLowerArm"].name = "lower_arm.L"
+
+
+@mistake("rig.bone-misspelt", by_hand)
+def bone_with_a_typo(s):
+    s.rig.data.bones["torso"].name = "trso"
+
+
+@mistake("rig.bone-misspelt", furniture)
+def seat_bone_in_pascal_case(s):
+    s.seats[1].data.bones["head"].name = "Head"
+
+
+@mistake("rig.bone-missing", by_hand)
+def bone_deleted(s):
+    edit_bones(s.rig, lambda bones: bones.remove(bones["torso"]))
+
+
+@mistake("rig.hierarchy", by_hand)
+def leg_hung_from_the_torso(s):
+    edit_bones(s.rig, lambda bones: setattr(bones["leftUpperLeg"], "parent", bones["torso"]))
+
+
+@mistake("rig.extra-bone", by_hand)
+def extra_bone(s):
+    scenes.add_bones(s.rig, {"strap": ("torso", 0, 20, 22)})
+
+
+@mistake("rig.rest-pose", by_hand)
+def arms_out_at_rest(s):
+    edit_bones(s.rig, lambda bones: setattr(bones["rightLowerArm"], "head", (10 / 16, 0, 22 / 16)))
+
+
+@mistake("rig.object-keyed", by_hand)
+def armature_object_keyed(s):
+    s.rig.keyframe_insert("location", frame=0)
+
+
+@mistake("mesh.missing", by_hand)
+def mesh_deleted(s):
+    bpy.data.objects.remove(s.mesh)
+
+
+@mistake("mesh.not-finite", by_hand)
+def vertex_that_is_no_number(s):
+    s.mesh.data.vertices.foreach_set("co", [np.nan, *np.ravel([v.co for v in s.mesh.data.vertices])[1:]])
+
+
+@mistake("mesh.unbound", adopted)
+def loose_mesh_in_the_collection(s):
+    band = scenes.make_boxes("Band", [(6, 0, 21)], material=s.material)
+    s.rig.users_collection[0].objects.link(band)
+
+
+@mistake("mesh.unbound", by_hand)
+def armature_modifier_removed(s):
+    s.mesh.modifiers.clear()
+
+
+@mistake("mesh.no-uv", by_hand)
+def uv_map_removed(s):
+    s.mesh.data.uv_layers.remove(s.mesh.data.uv_layers[0])
+
+
+@mistake("mesh.triangles", by_hand)
+def subdivided_four_times(s):
+    add_modifier(s.mesh, "SUBSURF", levels=4)
+
+
+@mistake("mesh.off-body", by_hand)
+def modelled_in_pixels(s):
+    move_vertices(s.mesh, lambda point: point * 16)
+
+
+@mistake("mesh.off-body", by_hand)
+def shrunk_where_it_stood(s):
+    move_vertices(s.mesh, lambda point: (point - (0, 0, 14 / 16)) / 16 + (0, 0, 14 / 16))
+
+
+@mistake("mesh.off-body", by_hand)
+def left_beside_the_figure(s):
+    s.rig.location.x, s.mesh.location.y = 2, 3
+
+
+@mistake("mesh.modifier-order", by_hand)
+def bevel_after_the_armature(s):
+    s.mesh.modifiers.new("Bevel", "BEVEL").width = 0.01
+
+
+@mistake("mesh.slim", by_hand)
+def tight_sleeve(s):
+    make_bound("Sleeve", s.rig, [((6, 0, 20), "rightUpperArm")], (4.5, 4.5, 3), s.material)
+
+
+@mistake("weights.unweighted", by_hand)
+def two_vertices_unweighted(s):
+    s.mesh.vertex_groups["leftLowerArm"].remove([1, 2])
+
+
+@mistake("weights.unweighted", by_hand)
+def never_painted(s):
+    s.mesh.vertex_groups.clear()
+
+
+@mistake("weights.unweighted", by_hand)
+def bone_set_not_to_deform(s):
+    s.rig.data.bones["leftLowerArm"].use_deform = False
+
+
+@mistake("weights.unweighted", furniture)
+def furniture_never_painted(s):
+    s.mesh.vertex_groups.clear()
+
+
+@mistake("weights.unknown-bone", by_hand)
+def weight_on_an_extra_bone(s):
+    scenes.add_bones(s.rig, {"strap": ("leftUpperArm", -6, 20, 22)})
+    weigh(s.mesh, range(4), "strap", 0.5)
+
+
+@mistake("weights.unnormalized", by_hand)
+def weights_over_one(s):
+    weigh(s.mesh, range(8), "leftUpperArm", 0.5)
+
+
+@mistake("weights.influences", by_hand)
+def five_bones(s):
+    for bone in ("leftUpperArm", "torso", "body", "head"):
+        weigh(s.mesh, [0], bone, 0.1)
+
+
+@mistake("weights.wrong-side", by_hand)
+def sides_swapped(s):
+    s.mesh.scale.x = -1
+
+
+@mistake("weights.wrong-side", by_hand)
+def mirror_without_its_group(s):
+    bpy.data.objects.remove(s.mesh)
+    add_modifier(make_bound("Half", s.rig, [((-6, 0, 14), "leftLowerArm")], material=s.material), "MIRROR")
+
+
+@mistake("weights.outside-regions", adopted)
+def hat_declared_on_the_arms(s):
+    make_bound("Hat", s.rig, [((0, 0, 32), "head")], (14, 14, 6), s.material)
+
+
+@mistake("material.image-missing", by_hand)
+def image_file_gone(s):
+    image = s.material.node_tree.nodes["image"].image = bpy.data.images.new("gone", 4, 4)
+    image.source, image.filepath = "FILE", "//gone.png"
+
+
+@mistake("material.baked", by_hand)
+def procedural_colour(s):
+    tree = s.material.node_tree
+    tree.links.new(tree.nodes.new("ShaderNodeTexChecker").outputs[0], tree.nodes["shader"].inputs["Base Color"])
+
+
+@mistake("tint.name", by_hand)
+def tint_without_its_underscore(s):
+    s.mesh.data.materials[0] = make_material("Tintable 2", colour=(0.5, 0.5, 0.5, 1))
+
+
+@mistake("tint.not-grey", by_hand)
+def coloured_tint_texture(s):
+    s.material.name = "tintable_1"
+
+
+@mistake("tint.not-grey", by_hand)
+def coloured_plain_tint(s):
+    s.mesh.data.materials[0] = make_material("tintable_1", colour=(0.8, 0.1, 0.1, 1))
+
+
+@mistake("tint.not-grey", by_hand)
+def coloured_procedural_tint(s):
+    s.material.name = "tintable_1"
+    tree = s.material.node_tree
+    tree.links.new(tree.nodes.new("ShaderNodeTexMagic").outputs[0], tree.nodes["shader"].inputs["Base Color"])
+
+
+@mistake("tint.channel", adopted)
+def channel_without_a_material(s):
+    s.settings.other_fields = '{"tint_channels": {"tintable_4": "#FF0000"}}'
+
+
+@mistake("clip.no-idle", by_hand)
+def idle_deleted(s):
+    s.actions.remove(s.actions["PlayerArmature|Idle"])
+
+
+@mistake("clip.no-idle", adopted)
+def idle_taken_off_the_list(s):
+    s.rig.tiedup.clips.remove(0)
+
+
+@mistake("clip.name", by_hand)
+def idle_in_lower_case(s):
+    s.actions["PlayerArmature|Idle"].name = "PlayerArmature|idle"
+
+
+@mistake("clip.name", adopted)
+def clip_name_with_a_typo(s):
+    s.rig.tiedup.clips["Struggle"].name = "sit strugle 2"
+
+
+@mistake("clip.unknown", by_hand)
+def clip_of_ones_own_invention(s):
+    make_action(s.rig, "PlayerArmature|Dance")
+
+
+@mistake("clip.prefix", by_hand)
+def bare_action_name(s):
+    s.actions["PlayerArmature|Struggle"].name = "Struggle"
+
+
+@mistake("clip.unused", by_hand)
+def scratch_action(s):
+    make_action(s.rig, "just trying")
+
+
+@mistake("clip.variant-gap", by_hand)
+def variants_as_blender_numbers_them(s):
+    make_action(s.rig, "PlayerArmature|Struggle.003", frames=LOOP)
+    make_action(s.rig, "PlayerArmature|Struggle.7", frames=LOOP)
+
+
+@mistake("clip.variant-gap", adopted)
+def lone_variant(s):
+    s.rig.tiedup.clips["Struggle"].name = "Struggle.1"
+
+
+@mistake("clip.idle-frames", by_hand)
+def idle_that_moves(s):
+    s.actions.remove(s.actions["PlayerArmature|Idle"])
+    make_action(s.rig, "PlayerArmature|Idle", frames=(1, 5, 9))
+
+
+@mistake("clip.outside-regions", by_hand)
+def legs_keyed_at_rest(s):
+    for bone in LEGS:
+        s.rig.pose.bones[bone].keyframe_insert("rotation_quaternion", frame=0)
+
+
+@mistake("clip.outside-regions", adopted)
+def idle_that_poses_the_head(s):
+    s.rig.pose.bones["head"].rotation_quaternion = (0.9, 0.2, 0, 0)
+    s.rig.pose.bones["head"].keyframe_insert("rotation_quaternion", frame=0)
+
+
+@mistake("clip.outside-regions", by_hand)
+def full_clip_that_turns_the_head(s):
+    make_action(s.rig, "PlayerArmature|FullWalk", (*ARMS, *LEGS, "head"), LOOP)
+
+
+@mistake("clip.empty", by_hand)
+def clip_with_no_keys(s):
+    make_action(s.rig, "PlayerArmature|Sneak", ())
+
+
+@mistake("clip.rotation-mode", by_hand)
+def rotation_mode_changed_after_keying(s):
+    s.actions.remove(s.actions["PlayerArmature|Struggle"])
+    s.rig.pose.bones["leftUpperArm"].rotation_mode = "YXZ"
+
+
+@mistake("clip.loop-seam", by_hand)
+def loop_that_jumps(s):
+    make_action(s.rig, "PlayerArmature|Walk", frames=LOOP)
+    s.rig.pose.bones["leftUpperArm"].rotation_quaternion = (0.8, 0, 0.6, 0)
+    s.rig.pose.bones["leftUpperArm"].keyframe_insert("rotation_quaternion", frame=24)
+
+
+@mistake("clip.length", by_hand)
+def long_struggle(s):
+    make_action(s.rig, "PlayerArmature|SitStruggle", frames=(0, 40, 90))
+
+
+@mistake("clip.length", furniture)
+def enter_of_one_frame(s):
+    make_action(s.seats[0], "Player_left|Enter")
+
+
+@mistake("item.regions", adopted)
+def no_region(s):
+    s.item.regions = set()
+
+
+@mistake("item.regions", adopted)
+def region_with_a_typo(s):
+    s.settings.other_fields = '"regions": ["ARMZ"]'
+
+
+@mistake("item.priority", adopted)
+def priority_zero(s):
+    s.item.pose_priority = 0
+
+
+@mistake("item.blocked", adopted)
+def blocks_everything(s):
+    s.item.use_blocked_regions, s.item.blocked_regions = True, {"ARMS", "HANDS", "HEAD", "LEGS", "NECK"}
+
+
+@mistake("item.movement", adopted)
+def modifier_without_a_style(s):
+    s.item.use_speed_multiplier = True
+
+
+@mistake("item.movement", adopted)
+def style_without_legs(s):
+    s.item.movement_style = "hop"
+
+
+@mistake("definition.field", adopted)
+def difficulty_out_of_range(s):
+    s.settings.other_fields = '"escape_difficulty": 11'
+
+
+@mistake("definition.unknown-field", adopted)
+def field_with_a_typo(s):
+    s.settings.other_fields = '"lockabel": true'
+
+
+@mistake("definition.location", adopted)
+def model_with_capitals_and_spaces(s):
+    s.item.model = "My Pack:models\\gltf\\Iron Cuffs.glb"
+
+
+@mistake("definition.location", adopted)
+def id_that_climbs(s):
+    s.settings.asset_id = "../../cuffs"
+
+
+@mistake("definition.location", by_hand)
+def namespace_with_a_space(_):
+    bpy.context.scene.tiedup.namespace = "My Pack"
+
+
+@mistake("sound.unknown", chair)
+def sound_of_ones_own(s):
+    s.stated.lock_sound = "mypack:click"
+
+
+@mistake("recipe.shape", adopted)
+def recipe_with_an_empty_grid(s):
+    s.settings.recipe.enabled = True
+
+
+@mistake("seat.count", chair)
+def last_seat_deleted(s):
+    for obj in [*s.seat.children, s.seat]:
+        bpy.data.objects.remove(obj)
+
+
+@mistake("seat.id", chair)
+def seat_id_with_a_colon(s):
+    s.seat.tiedup.seat_id = "seat:left"
+
+
+@mistake("seat.id", chair)
+def seat_copied_with_shift_d(s):
+    s.collection.objects.link(s.seat.copy())
+
+
+@mistake("seat.prefix", furniture)
+def seat_without_its_prefix(s):
+    s.seats[0].name = "Main"
+    bpy.data.actions["Player_left|Idle"].name = "Main|Idle"
+
+
+@mistake("seat.no-idle", furniture)
+def seat_without_an_idle(_):
+    bpy.data.actions.remove(bpy.data.actions["Player_right|Idle"])
+
+
+@mistake("seat.difficulty", chair)
+def difficulty_over_the_cap(s):
+    s.stated.lockable, s.seat.tiedup.seat.locked_difficulty = True, 900
+
+
+@mistake("seat.difficulty", chair)
+def lock_with_no_difficulty(s):
+    s.stated.lockable, s.seat.tiedup.other_fields = True, '"locked_difficulty": 0'
+
+
+@mistake("furniture.hitbox", chair)
+def hitbox_far_too_wide(s):
+    s.stated.hitbox_width = 4
+
+
+@mistake("context.name", context)
+def context_that_replaces_nothing(s):
+    s.settings.asset_id = "stand_wlak"
+
+
+@mistake("context.mesh", context)
+def context_with_a_mesh(s):
+    make_bound("Belt", s.rig, [((0, 0, 13), "body")])
+
+
+@mistake("context.clips", context)
+def context_with_no_clip(s):
+    s.rig.tiedup.clips.clear()
+
+
+@mistake("context.clips", context)
+def context_with_two_clips(_):
+    bpy.ops.tiedup.add_clip(context_name="Sneak")
+
+
+@mistake("context.bones", context)
+def context_that_swings_an_arm(s):
+    s.rig.pose.bones["leftUpperArm"].keyframe_insert("rotation_quaternion", frame=0)
+
+
+@mistake("overlay.mode", biped)
+def pose_bound_to_the_whole_body(s):
+    s.binding.mode = "FULL_BODY"
+
+
+@mistake("overlay.root", biped)
+def root_in_a_mask(s):
+    s.binding.joints = "Root, Arm_L, Hand_L"
