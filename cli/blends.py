@@ -3,19 +3,20 @@
 import contextlib
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from ..model.errors import TiedUpError
 from ..model.names import counted
 from ..model.problems import Severity
-from ..pack.cache import Cache
-from ..pack.extras import EXTRAS_KEY
+from ..pack.cache import Cache, contents_of, mod_files
+from ..pack.clashes import without_clashes
+from ..pack.ledger import Ledger
 from ..pack.options import Options
 from ..pack.output import require_writable, working_folder, write_pack
-from ..pack.source import Source
-from .pool import Job, Pool
+from ..pack.source import EXTRAS_KEY, Source
+from .pool import Job, Pool, blender_version
 from .report import Report
 
 _POLL_SECONDS = 0.3
@@ -46,21 +47,25 @@ class Batch:
     options: Options
     pool: Pool
     report: Report
-    watched: list[Path] = field(default_factory=list)
+    inputs: set[Path] = field(default_factory=set)
+    """The images, libraries and extra files that the exports so far have read."""
 
-    def export(self, output: Path) -> None:
+    def export(self, output: Path) -> bool:
+        """Gives False if an input was saved while it was being read."""
         require_writable(output)
         started = time.perf_counter()
-        cache = Cache(working_folder(output), self.options)
+        cache = Cache(working_folder(output), self.options, blender_version())
         blends = self._blends()
         recalled = {blend: source for blend in blends if (source := cache.recall(blend))}
         fresh = self._build([blend for blend in blends if blend not in recalled], output)
         for source in fresh.values():
             cache.stamp(source)
         sources = [source for blend in blends if (source := recalled.get(blend) or fresh.get(blend))]
-        self.watched = [Path(path) for source in sources for path in source.inputs]
+        self.inputs |= {Path(path) for source in sources for path in source.inputs}
         self._report_findings(sources)
-        written = write_pack(output, sources, [path for path in self.paths if path.is_dir()])
+        # A folder with no .blend at all is more likely a mistake than a wish to empty the pack.
+        scanned = [path for path in self.paths if path.is_dir() and any(each.is_relative_to(path) for each in blends)]
+        written = write_pack(output, sources, scanned)
         self.report.findings += written.findings
         self.report.files += written.files
         if sources:
@@ -69,33 +74,31 @@ class Batch:
                 f"Exported {counted(count, 'asset')} from {counted(len(blends), 'file')} ({len(recalled)} unchanged) "
                 f"to {output} in {time.perf_counter() - started:.1f} s: {self.report.tally()}."
             )
+        return all(source.stamp for source in sources)
 
     def check(self) -> None:
-        self._report_findings(list(self._build(self._blends(), None).values()))
+        sources = list(self._build(self._blends(), None).values())
+        self._report_findings(sources)
+        self.report.findings += without_clashes(sources, Ledger(), Path())[1]
 
     def watch(self, output: Path) -> None:
-        """Until Ctrl+C."""
-        with contextlib.suppress(KeyboardInterrupt):
-            while True:
-                before = self._saves()
-                self.export(output)
-                self.report.summary.append("Watching for saves. Ctrl+C stops.")
-                self.report.finish()
-                # A save during the export counts; an input that the export has only now named does not.
-                before = {path: before.get(path, saved) for path, saved in self._saves().items()}
-                while self._saves() == before:
-                    time.sleep(_POLL_SECONDS)
-                time.sleep(_POLL_SECONDS)  # let a save finish
+        """Ends only by KeyboardInterrupt."""
+        while True:
+            before, mod = _times(self._watched()), _times(mod_files(self.options))
+            is_current = self.export(output)
+            # A save during the export counts; an input that the export has only now named does not.
+            before = _times(self.inputs) | before
+            self.report.summary.append("Watching for saves. Ctrl+C stops.")
+            self.report.finish()
+            while is_current and _times(self._watched()) == before:
+                time.sleep(_POLL_SECONDS)
+            time.sleep(_POLL_SECONDS)  # let a save finish
+            if _times(mod_files(self.options)) != mod:
+                self.pool.stop()  # the workers remember what they have learnt from it
 
-    def _saves(self) -> dict[Path, int]:
-        files = [blend for path in self.paths for blend in (blends_in(path) if path.is_dir() else [path])]
-        for path in (*self.watched, *map(Path, filter(None, [self.options.mod]))):
-            files += [path, *path.rglob("*")] if path.is_dir() else [path]
-        times = {}
-        for file in files:
-            with contextlib.suppress(OSError):
-                times[file] = file.stat().st_mtime_ns
-        return times
+    def _watched(self) -> list[Path]:
+        blends = [blend for path in self.paths for blend in (blends_in(path) if path.is_dir() else [path])]
+        return [*blends, *self.inputs, *mod_files(self.options)]
 
     def _blends(self) -> list[Path]:
         found: dict[Path, Path] = {}
@@ -124,13 +127,27 @@ class Batch:
         some_asset = any(not source.is_empty for source in sources)
         for source in sources:
             is_bystander = some_asset and source.is_empty and source.path not in named
+            if is_bystander:
+                source.keeps = []  # whatever it once gave leaves the pack
             for each in source.findings:
                 self.report.findings.append(replace(each, severity=Severity.NOTE) if is_bystander else each)
+
+
+def _times(paths: Iterable[Path]) -> dict[Path, int]:
+    """When each file was saved; 0 for one that is not there."""
+    times = {}
+    for file in (each for path in paths for each in contents_of(path)):
+        times[file] = 0
+        with contextlib.suppress(OSError):
+            times[file] = file.stat().st_mtime_ns
+    return times
 
 
 def _blends_at(path: Path) -> list[Path]:
     try:
         if not path.is_dir():
+            if path.exists() and not path.is_file():  # reading a pipe would wait for ever
+                raise TiedUpError(f"Cannot open {path}: it is not an ordinary file.")
             path.open("rb").close()
             return [path]
         if blends := blends_in(path):

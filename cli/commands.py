@@ -1,4 +1,4 @@
-"""What each command does."""
+"""What each command does. Each imports what only it needs, since an unchanged rebuild is mostly imports."""
 
 import tempfile
 from argparse import Namespace
@@ -10,11 +10,7 @@ from ..model.errors import TiedUpError
 from ..model.locations import require_namespace
 from ..model.names import counted
 from ..pack import disk
-from ..pack.check import check_path
 from ..pack.options import Options
-from ..pack.targets import target_for
-from ..preview.sheet import write_sheet
-from ..templates.starters import STARTERS
 from .blends import Batch, blends_in, given_or_open, is_blend
 from .pool import Job, Pool
 from .report import Report
@@ -24,6 +20,9 @@ DEMO_NAMESPACE = "demo"
 
 def demo(arguments: Namespace, report: Report) -> None:
     """A `.blend` that is there already is the artist's now, and is exported as it is."""
+    from ..preview.sheet import write_sheet
+    from ..templates.starters import STARTERS
+
     folder: Path = arguments.output
     disk.require_folder(folder)
     blends = {name: folder / f"{name}.blend" for name in STARTERS if name != "blank"}
@@ -52,15 +51,24 @@ def export(arguments: Namespace, report: Report) -> None:
     options = replace(_options(arguments), namespace=namespace, fix=arguments.fix)
     with Pool(arguments.jobs) as pool:
         batch = Batch(given_or_open(arguments.paths), options, pool, report)
-        (batch.watch if arguments.watch else batch.export)(arguments.output)
+        if arguments.watch:
+            batch.watch(arguments.output)
+        else:
+            batch.export(arguments.output)
 
 
 def check(arguments: Namespace, report: Report) -> None:
+    from ..pack.check import check_path
+
     options, paths = _options(arguments), given_or_open(arguments.paths)
     scenes = [path for path in paths if _holds_scenes(path)]
     for path in (path for path in paths if path not in scenes):
         try:
-            report.findings += check_path(path)
+            # A finding names a file within its pack, which is not enough to tell several packs apart.
+            report.findings += [
+                replace(each, file=str(path / each.file)) if len(paths) > 1 and each.file != str(path) else each
+                for each in check_path(path)
+            ]
         except TiedUpError as error:
             report.refuse(error, str(path))
     with Pool(arguments.jobs) as pool:
@@ -70,6 +78,8 @@ def check(arguments: Namespace, report: Report) -> None:
 
 
 def preview(arguments: Namespace, report: Report) -> None:
+    from ..preview.sheet import write_sheet
+
     _require_suffix(arguments.output, ".png")
     with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
         pack = Path(scratch) if _holds_scenes(arguments.path) else arguments.path
@@ -83,14 +93,17 @@ def preview(arguments: Namespace, report: Report) -> None:
 
 def _options(arguments: Namespace) -> Options:
     options = Options(target=arguments.target, mod=str(arguments.mod or ""))
-    target_for(options.target, options.mod)  # a jar that is no good is refused once, here
+    if options.mod:
+        from ..pack.mod import learn
+
+        learn(options.mod)  # a jar that is no good is refused once, here
     return options
 
 
 def _holds_scenes(path: Path) -> bool:
     if not path.is_dir():
         return is_blend(path)
-    return not any((path / name).exists() for name in (layout.MCMETA, "assets", "data")) and bool(blends_in(path))
+    return not (path / layout.MCMETA).exists() and bool(blends_in(path))
 
 
 def _require_suffix(output: Path, suffix: str) -> None:

@@ -1,17 +1,15 @@
 """The command line's grammar and exit status."""
 
 import argparse
-import contextlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 from ..model.errors import TiedUpError
 from ..model.generations import GENERATIONS
-from ..templates.starters import STARTERS
 from . import commands
-from .report import UNUSABLE, Report
+from .report import Report
 
 INTERRUPTED = 130
 
@@ -19,6 +17,15 @@ INTERRUPTED = 130
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise TiedUpError(f"{message}. See {self.prog} --help.")
+
+
+class _Starters:
+    """Their names, loaded only for the command that needs them."""
+
+    def __iter__(self) -> Iterator[str]:
+        from ..templates.starters import STARTERS
+
+        return iter(STARTERS)
 
 
 def _positive(text: str) -> int:
@@ -39,7 +46,7 @@ def parser() -> argparse.ArgumentParser:
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Any, name: str, text: str, output: str = "", default: str | None = None) -> Any:
-        sub = subparsers.add_parser(name, help=text, description=text)
+        sub = subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
         sub.set_defaults(run=run)
         if output:
             told = f"where to write (default: {default})" if default else "where to write"
@@ -51,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
     command(commands.demo, "demo", "Write every starter as a .blend, a pack of them all, and a preview", "DIR", "out")
 
     new = command(commands.new, "new", "Write a .blend that holds one starter", "FILE.blend")
-    new.add_argument("starter", choices=STARTERS, metavar="STARTER", help=", ".join(STARTERS))
+    new.add_argument("starter", choices=_Starters(), metavar="STARTER", help="%(choices)s")
 
     export = command(commands.export, "export", "Check .blend files and export them to a pack", "DIR|FILE.zip", "out")
     export.add_argument("paths", type=_path, nargs="*", metavar="PATH", help=".blend files, or folders of them")
@@ -91,13 +98,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = parser().parse_args(arguments)
         report = Report(options.json, options.report, options.strict)
         options.run(options, report)
-        return report.finish()
     except TiedUpError as error:
         report.refuse(error)
-        with contextlib.suppress(TiedUpError):  # the report's own file may be what cannot be written
-            report.finish()
-        return UNUSABLE
+    except OSError as error:  # such as a name that is too long
+        report.refuse(TiedUpError(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."))
     except SystemExit as stop:  # --help; Blender's --command wants a number
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
+    return report.finish()

@@ -33,6 +33,15 @@ class Job:
     arguments: dict[str, Any] = field(default_factory=dict)
 
 
+def blender_version() -> str:
+    """That of the workers, without starting one."""
+    if bpy := sys.modules.get("bpy"):
+        return ".".join(map(str, bpy.app.version))
+    from importlib import metadata
+
+    return next((each.version for each in metadata.distributions(name="bpy")), "")
+
+
 def _command() -> list[str]:
     batch = str(Path(__file__).resolve().parent.parent / "batch.py")
     # As a Python module, Blender has no program to name.
@@ -89,12 +98,18 @@ class Pool:
 
     def __exit__(self, *_: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        self.stop()
+
+    def stop(self) -> None:
+        """End the workers. A later job starts new ones."""
         for worker in self._workers:
             worker.stop()
 
     def map(self, jobs: Sequence[Job], progress: Callable[[int, int], None] | None = None) -> list[Any]:
         """Each job's result, or the TiedUpError that stopped it."""
         results = []
+        if progress:
+            progress(0, len(jobs))
         for result in self._threads.map(self._run, jobs):
             results.append(result)
             if progress:

@@ -22,6 +22,8 @@ DONE, FAILED, UNUSABLE = 0, 1, 2
 _COLOURS = {Severity.ERROR: "31", Severity.WARNING: "33", Severity.NOTE: "36"}
 _BOLD, _FAINT = "1", "2"
 _BAR = 24
+_INDENT = "    "
+_NARROWEST = 40
 
 
 @dataclass
@@ -46,36 +48,51 @@ class Report:
 
     def finish(self) -> int:
         """Say it all, give the exit status, and start afresh."""
-        status = UNUSABLE if self.refusals else FAILED if fails(self.findings, self.strict) else DONE
-        everything = [each.to_json() for each in (*self.refusals, *self.findings)]
-        text = json.dumps({"ok": status == DONE, "findings": everything, "files": self.files}, indent=2)
         if self.file:
-            disk.save(self.file, f"{text}\n".encode())
+            try:
+                disk.save(self.file, f"{self._json()}\n".encode())
+            except TiedUpError as error:
+                self.refuse(error)
         for each in self.refusals:
-            _print(f"tiedup: {' '.join(each.message.splitlines())}", sys.stderr)
-        for line in [text] if self.as_json else [*_grouped(self.findings), *self.summary]:
+            _print(f"tiedup: {_printable(each.message)}", sys.stderr)
+        for line in [self._json()] if self.as_json else [*_grouped(self.findings), *map(_printable, self.summary)]:
             _print(line, sys.stdout)
+        status = self._status()
         self.findings, self.refusals, self.files, self.summary = [], [], [], []
         return status
 
     def tally(self) -> str:
         return tally([*self.refusals, *self.findings])
 
+    def _status(self) -> int:
+        return UNUSABLE if self.refusals else FAILED if fails(self.findings, self.strict) else DONE
+
+    def _json(self) -> str:
+        findings = [each.to_json() for each in (*self.refusals, *self.findings)]
+        return json.dumps({"ok": self._status() == DONE, "findings": findings, "files": self.files}, indent=2)
+
 
 def _print(text: str, stream: TextIO) -> None:
     """A name that the terminal has no letters for is escaped, not fatal."""
-    print(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), file=stream, flush=True)
+    try:
+        print(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), file=stream, flush=True)
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _styled(text: str, code: str) -> str:
     return f"\x1b[{code}m{text}\x1b[0m" if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else text
 
 
-def _wrapped(text: str) -> str:
+def _printable(text: str) -> str:
     """Control characters in a stranger's file never reach the terminal."""
-    text = "".join(each if each.isprintable() else " " for each in text)
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    return textwrap.fill(text, width, initial_indent="    ", subsequent_indent="    ", break_long_words=False)
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
+def _wrapped(text: str) -> str:
+    width = max(shutil.get_terminal_size().columns, _NARROWEST) if sys.stdout.isatty() else sys.maxsize
+    lines = textwrap.wrap(_printable(text), width - len(_INDENT), break_long_words=False, break_on_hyphens=False)
+    return "\n".join(_INDENT + line for line in lines)
 
 
 def _grouped(findings: Iterable[Finding]) -> Iterable[str]:
@@ -83,7 +100,7 @@ def _grouped(findings: Iterable[Finding]) -> Iterable[str]:
     for finding in findings:
         groups[finding.file, finding.asset].append(finding)
     for (file, asset), own in groups.items():
-        yield _styled(_wrapped(f"{asset} ({file})" if asset and file else asset or file).strip(), _BOLD)
+        yield _styled(_printable(f"{asset} ({file})" if asset and file else asset or file), _BOLD)
         for finding in by_severity(own):
             yield f"  {_styled(finding.severity, _COLOURS[finding.severity])} {finding.rule}"
             yield _wrapped(finding.message)

@@ -26,8 +26,12 @@ def serve() -> NoReturn:
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     leftovers: list[str] = []
 
+    # On Windows, loading a library waits while another thread reads standard input, so the jobs get their own handle.
+    requests = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
     def listen() -> None:
-        for line in sys.stdin.buffer:
+        for line in requests:
             jobs.put(line)
         for folder in leftovers[-1:]:
             shutil.rmtree(folder, ignore_errors=True)

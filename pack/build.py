@@ -1,7 +1,5 @@
 """One asset to its files, in memory."""
 
-from dataclasses import dataclass, field
-
 from ..formats import jsonfile, png
 from ..model import layout
 from ..model.asset import Asset, Kind
@@ -10,27 +8,14 @@ from ..model.locations import Location
 from ..preview.icon import draw_icon
 from ..validation.catalogue import refusal, validate
 from ..validation.framework import Finding, fails
+from .source import Built
 from .targets.base import Target
 from .tidy import tidied
 
 
-@dataclass(frozen=True)
-class Built:
-    """What one owner puts into a pack: an asset, or a folder of extra files."""
-
-    key: str
-    """The same for a later build of the same thing, which replaces this one."""
-    files: dict[str, bytes]
-    lang: dict[str, dict[str, str]] = field(default_factory=dict)
-    """Entries by the path of their lang file, which all owners share."""
-    title: str = ""
-    origin: str = ""
-    """What it is within its source, whatever its id: that tells a renamed asset from a new one."""
-
-
 def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
-    """Items and furniture share their icons' folder, and so must not share an id."""
-    return f"{'context' if kind is Kind.CONTEXT else 'asset'} {namespace}:{asset_id}"
+    """Items and furniture share their icons' folder, and so must not share an id. A context is found by name alone."""
+    return f"context {asset_id}" if kind is Kind.CONTEXT else f"asset {namespace}:{asset_id}"
 
 
 def review(asset: Asset, target: Target) -> list[Finding]:

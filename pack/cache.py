@@ -1,18 +1,37 @@
 """Skips a `.blend` whose content, other inputs and options are those of its last build."""
 
+import contextlib
 import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
 from ..validation.framework import Finding
-from .build import Built
 from .disk import digest, read_if_there
-from .extras import EXTRAS_KEY
 from .ledger import Ledger, source_name
-from .mod import find_jar
 from .options import Options
-from .source import Source
+from .source import Built, Source
+
+
+def contents_of(path: Path) -> Iterator[Path]:
+    """The path itself and, if it is a folder, all in it that is not hidden."""
+    yield path
+    for parent, folders, files in os.walk(path):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in (*folders, *sorted(files)) if not name.startswith("."))
+
+
+def mod_files(options: Options) -> list[Path]:
+    """What `options.mod` stands for: of a game's folder, only the jar."""
+    if not options.mod:
+        return []
+    from .mod import find_jar  # slow to import, and an unchanged rebuild is mostly imports
+
+    return [find_jar(options.mod) or Path(options.mod)]
 
 
 @cache
@@ -23,65 +42,47 @@ def _own_code() -> str:
     return digest(b"".join(file.read_bytes() for name in folders for file in sorted((root / name).rglob("*.py"))))
 
 
-class Cache:
-    def __init__(self, pack: Path, options: Options) -> None:
-        self.pack = pack
-        self.ledger = Ledger.read(pack)
-        self._digests: dict[Path, str] = {}
-        mod = options.mod and self.fingerprint(find_jar(options.mod) or Path(options.mod))
-        self.options = asdict(options) | {"mod": mod, "code": _own_code()}
+def _essence(built: Built) -> str:
+    files = {path: digest(data) for path, data in built.files.items()}
+    return digest(json.dumps([files, built.lang], sort_keys=True).encode())
 
-    def fingerprint(self, path: Path) -> str:
-        """Of a file's content, or a folder's names and contents. Each is read once in a run, when first asked for."""
-        path = path.resolve()
-        if path not in self._digests:
-            try:
-                if path.is_dir():
-                    files = sorted(each for each in path.rglob("*") if each.is_file())
-                    listing = [(each.relative_to(path).as_posix(), self.fingerprint(each)) for each in files]
-                    self._digests[path] = digest(ascii(listing).encode())
-                else:
-                    with path.open("rb") as file:
-                        self._digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
-            except OSError:
-                self._digests[path] = "absent"
-        return self._digests[path]
+
+class Cache:
+    """Make it before the build starts."""
+
+    def __init__(self, pack: Path, options: Options, blender: str) -> None:
+        self._started = time.time_ns()
+        self._pack = pack.resolve()
+        self._ledger = Ledger.read(pack)
+        self._digests: dict[Path, str] = {}
+        mod = [self._fingerprint(path) for path in mod_files(options)]
+        self._options = asdict(options) | {"mod": mod, "code": _own_code(), "blender": blender}
 
     def recall(self, blend: Path) -> Source | None:
         """The file's last build, read back from the pack; None if anything on either side has changed."""
-        own = self.fingerprint(blend)  # now, so that a save during the build is seen by the next one
-        name = source_name(str(blend), self.pack)
         try:
-            stamp = self.ledger.builds[name]
-            inputs = {self.pack.resolve() / path: found for path, found in stamp["inputs"].items()}
-            if (stamp["options"], stamp["blend"]) != (self.options, own):
+            stamp = self._ledger.builds[source_name(str(blend), self._pack)]
+            inputs = {(self._pack / path).resolve(): found for path, found in stamp["inputs"].items()}
+            if (stamp["options"], stamp["blend"]) != (self._options, self._fingerprint(blend)):
                 return None
-            if any(self.fingerprint(path) != found for path, found in inputs.items()):
+            if any(self._fingerprint(path) != found for path, found in inputs.items()):
                 return None
-            built = [self._read_back(key, title, name) for key, title in stamp["built"]]
+            built = [self._read_back(key, title) for key, title, _ in stamp["built"]]
+            if list(map(_essence, built)) != [essence for *_, essence in stamp["built"]]:
+                return None
             findings = [Finding.from_json(each | {"file": each["file"] or str(blend)}) for each in stamp["findings"]]
-            paths = [str(path.resolve()) for path in inputs]
-            return Source(str(blend), built, findings, stamp["keeps"], stamp["description"], paths, stamp)
-        except (LookupError, TypeError, ValueError, AttributeError):
+            keeps = None if stamp["keeps"] is None else list(map(str, stamp["keeps"]))
+            return Source(str(blend), built, findings, keeps, str(stamp["description"]), list(map(str, inputs)), stamp)
+        except (LookupError, TypeError, ValueError, AttributeError, OSError):
             return None
 
-    def _read_back(self, key: str, title: str, source: str) -> Built:
-        owner = self.ledger.owners[key]
-        files = {path: read_if_there(self.pack / path) or b"" for path in owner.files}
-        shared = key.startswith(EXTRAS_KEY)
-        if (owner.source != source and not shared) or any(
-            [digest(data)] != self.ledger.digests[path] for path, data in files.items()
-        ):
-            raise ValueError(key)
-        return Built(key, files, owner.lang, title, owner.origin)
-
     def stamp(self, source: Source) -> None:
-        """Mark a fresh build so that the pack's ledger remembers it."""
-        source.stamp = {
-            "options": self.options,
-            "blend": self.fingerprint(Path(source.path)),
-            "inputs": {source_name(path, self.pack): self.fingerprint(Path(path)) for path in source.inputs},
-            "built": [(built.key, built.title) for built in source.built],
+        """Mark a fresh build so that the pack's ledger remembers it, unless an input changed while it was built."""
+        stamp = {
+            "options": self._options,
+            "blend": self._fingerprint(Path(source.path)),
+            "inputs": {source_name(path, self._pack): self._fingerprint(Path(path)) for path in source.inputs},
+            "built": [(built.key, built.title, _essence(built)) for built in source.built],
             "keeps": source.keeps,
             "description": source.description,
             # The same file may be given by another path next time.
@@ -89,3 +90,36 @@ class Cache:
                 each.to_json() | ({"file": ""} if each.file == source.path else {}) for each in source.findings
             ],
         }
+        if not any(self._is_touched(Path(path)) for path in (source.path, *source.inputs)):
+            source.stamp = stamp
+
+    def _read_back(self, key: str, title: str) -> Built:
+        owner = self._ledger.owners[key]
+        files = {path: read_if_there(self._pack / path) or b"" for path in owner.files}
+        return Built(key, files, owner.lang, title, owner.origin)
+
+    def _fingerprint(self, path: Path) -> str:
+        """Of a file's content, or a folder's names and contents. Each is read once in a run, when first asked for."""
+        if path not in self._digests:
+            self._digests[path] = "absent"
+            with contextlib.suppress(OSError):
+                if path.is_dir():
+                    files = (each for each in contents_of(path) if each.is_file())
+                    listing = [(each.relative_to(path).as_posix(), self._fingerprint(each)) for each in files]
+                    self._digests[path] = digest(ascii(listing).encode())
+                elif path.is_file():
+                    with path.open("rb") as file:
+                        self._digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
+        return self._digests[path]
+
+    def _is_touched(self, path: Path) -> bool:
+        """Since the build started. Only Blender knows a file's inputs, so they cannot be read beforehand."""
+        for each in contents_of(path):
+            # A file that has just been removed shows in its folder's time.
+            for nearest in (each, each.parent):
+                with contextlib.suppress(OSError):
+                    stat = nearest.stat()
+                    if any(self._started < when <= time.time_ns() for when in (stat.st_mtime_ns, stat.st_ctime_ns)):
+                        return True
+                    break
+        return False

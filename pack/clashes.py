@@ -6,11 +6,11 @@ from pathlib import Path
 from ..model.problems import Problem, Severity
 from ..validation.catalogue import finding
 from ..validation.framework import Finding
-from .build import Built
 from .disk import digest
-from .extras import EXTRAS_KEY
 from .ledger import UNSAVED, Ledger, source_name
-from .source import Source
+from .source import EXTRAS_KEY, Built, Source
+
+_OWN_PLACE = "Give each model and icon a location of its own, or take the file out of the Extra Files folder."
 
 
 def without_clashes(
@@ -26,25 +26,26 @@ def without_clashes(
     staying = {path: key for key, owner in kept.owners.items() if key not in offered_keys for path in owner.files}
 
     def report(source: Source, built: Built, problem: Problem) -> None:
-        findings.append(finding(("pack.duplicate-id", problem), built.key.rpartition(":")[2], source.path))
+        asset = "" if built.key.startswith(EXTRAS_KEY) else built.key.partition(" ")[2].rpartition(":")[2]
+        findings.append(finding(("pack.duplicate-id", problem), asset, source.path))
 
     for index, (source, built) in enumerate(offered):
         if built.key.startswith(EXTRAS_KEY):  # several files may name one folder
             keys.pop(built.key, None)
         first = keys.setdefault(built.key, index)
-        shared = f"have one id, {built.key.partition(' ')[2]}"
+        shared, hint = f"have one id, {built.key.partition(' ')[2]}", "Give one of them another id."
         for path, data in built.files.items() if first == index else ():
             other = paths.setdefault(path, index)
             if offered[other][1].files[path] != data:
-                first, shared = other, f"both write {path}"
+                first, shared, hint = other, f"both write {path}", _OWN_PLACE
             elif path in staying and digest(data) not in kept.digests.get(path, ()) and index not in refused:
                 refused.add(index)
                 message = f"{_title(source, built)} writes {path}, which the pack has from {staying[path]}."
-                report(source, built, Problem(message, "Give each a model and an icon location of its own."))
+                report(source, built, Problem(message, _OWN_PLACE))
         if first != index:
             refused |= {first, index}
             message = f"{_title(*offered[first])} and {_title(source, built)} {shared}, so neither is written."
-            report(source, built, Problem(message, "Give one of them another id."))
+            report(source, built, Problem(message, hint))
 
     exported = {source_name(source.path, pack) for source in sources}
     accepted = [pair for index, pair in enumerate(offered) if index not in refused]

@@ -6,7 +6,8 @@ import itertools
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from ..model.errors import TiedUpError
@@ -63,7 +64,9 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
         steps = [(path, staged(data), staged(read_if_there(path))) for path, data in changes.items()]
         with contextlib.ExitStack() as undo:
             for path, new, old in steps:
-                undo.callback(_put_back, old, path)
+                for folder in reversed([each for each in path.parents if not each.exists()]):
+                    undo.callback(_undo, folder.rmdir)
+                undo.callback(_undo, partial(_put, old, path))
                 _put(new, path)
             undo.pop_all()
 
@@ -71,19 +74,28 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
 def _put(file: Path | None, path: Path) -> None:
     if file is None:
         path.unlink(missing_ok=True)
-    else:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(path)
+        return
+    if path.is_dir():
+        raise TiedUpError(f"Cannot write {path}: a folder of that name is in the way.")
+    require_folder(path.parent)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file.replace(path)
 
 
-def _put_back(file: Path | None, path: Path) -> None:
-    with contextlib.suppress(OSError):  # the step that failed may fail again, and the others must still be undone
-        _put(file, path)
+def _undo(step: Callable[[], None]) -> None:
+    # The step that failed may fail again, and the others must still be undone.
+    with contextlib.suppress(OSError, TiedUpError):
+        step()
 
 
 def save(path: Path, data: bytes) -> None:
     """Write one file outside a pack."""
     with writing_to(path):
+        if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which a rename would destroy
+            path.write_bytes(data)
+            return
+        path = Path(os.path.realpath(path))
+        require_folder(path.parent)
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".tiedup-", dir=path.parent) as scratch:
             replace_files({path: data}, Path(scratch))

@@ -9,11 +9,9 @@ from ..model.errors import TiedUpError
 from ..validation.catalogue import refusal
 from ..validation.framework import Finding, fails
 from ..validation.packs import check_extra_files
-from .build import Built
 from .files import open_files
 from .ledger import source_name
-
-EXTRAS_KEY = "extra files"
+from .source import EXTRAS_KEY, Built
 
 
 def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]:
@@ -25,12 +23,12 @@ def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]
         with open_files(folder) as files:
             contents = dict(files)
         findings = check_extra_files(contents)
-        return None if fails(findings) else _with_lang_apart(key, contents), findings
+        return None if fails(findings) else with_lang_apart(key, contents), findings
     except TiedUpError as error:
         return None, [refusal(error, file=str(folder))]
 
 
-def _with_lang_apart(key: str, files: Mapping[str, bytes]) -> Built:
+def with_lang_apart(key: str, files: Mapping[str, bytes]) -> Built:
     pattern = f"assets/*/{layout.LANG.format('*')}"
     lang = {
         path: jsonfile.parse_object(data, path) for path, data in files.items() if PurePosixPath(path).match(pattern)

@@ -33,6 +33,15 @@ class Ledger:
     """For each source, what `cache` needs to skip it."""
     description: str = ""
 
+    def entries(self, path: str) -> dict[str, str]:
+        """The owners' part of a lang file. Extra files come last in key order, and so overrule an asset's own name."""
+        owners = (self.owners[key] for key in sorted(self.owners))
+        return {key: text for owner in owners for key, text in owner.lang.get(path, {}).items()}
+
+    @property
+    def lang_files(self) -> set[str]:
+        return {path for owner in self.owners.values() for path in owner.lang}
+
     @classmethod
     def read(cls, pack: Path) -> "Ledger":
         """A damaged ledger counts as none: then every file is somebody else's, and is kept."""
@@ -40,14 +49,10 @@ class Ledger:
             saved = json.loads(read_if_there(pack / LEDGER) or b"")
             if saved["version"] > VERSION:
                 raise TiedUpError(f"{pack} was written by a newer TiedUp Blender. Update it, or export elsewhere.")
-            owners = {
-                key: Owner(
-                    str(each["source"]), each["origin"], list(filter(_is_inside, each["files"])), _inside(each["lang"])
-                )
-                for key, each in saved["owners"].items()
-            }
-            return cls(owners, _inside(saved["digests"]), dict(saved["builds"]), str(saved["description"]))
-        except (ValueError, LookupError, TypeError, AttributeError):
+            owners = {key: _owner(**each) for key, each in saved["owners"].items()}
+            digests = {path: list(map(str, each)) for path, each in saved["digests"].items() if _is_inside(path)}
+            return cls(owners, digests, dict(saved["builds"]), str(saved["description"]))
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return cls()
 
     def to_bytes(self) -> bytes:
@@ -67,5 +72,6 @@ def _is_inside(name: str) -> bool:
     return not path.anchor and ".." not in path.parts
 
 
-def _inside(by_path: dict[str, Any]) -> dict[str, Any]:
-    return {path: value for path, value in by_path.items() if _is_inside(path)}
+def _owner(source: Any, origin: Any, files: Any, lang: Any) -> Owner:
+    entries = {path: dict(each.items()) for path, each in lang.items() if _is_inside(path)}
+    return Owner(str(source), str(origin), list(filter(_is_inside, files)), entries)

@@ -4,7 +4,23 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..validation.framework import Finding
-from .build import Built
+
+EXTRAS_KEY = "extra files"
+"""Starts the key of a folder of extra files."""
+
+
+@dataclass(frozen=True)
+class Built:
+    """What one owner puts into a pack: an asset, or a folder of extra files."""
+
+    key: str
+    """The same for a later build of the same thing, which replaces this one."""
+    files: dict[str, bytes]
+    lang: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Entries by the path of their lang file, which all owners share."""
+    title: str = ""
+    origin: str = ""
+    """What it is within its source, whatever its id: that tells a renamed asset from a new one."""
 
 
 @dataclass

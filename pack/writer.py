@@ -14,9 +14,11 @@ from ..validation.framework import Finding
 from .clashes import without_clashes
 from .disk import digest, free_backup, read_if_there, replace_files
 from .ledger import LEDGER, Ledger, Owner, source_name
-from .source import Source
+from .source import Built, Source
 
 DEFAULT_DESCRIPTION = "A pack for TiedUp!"
+_UNFINISHED = "unfinished"
+"""Owns the lang entries of an export under way, so that the next one removes them if this one is killed."""
 
 
 @dataclass
@@ -31,12 +33,13 @@ class Written:
 def write_folder(pack: Path, sources: Sequence[Source], scanned: Sequence[Path] = ()) -> Written:
     """Put the sources' files into the pack. What came from a `.blend` that has left a `scanned` folder goes."""
     before = Ledger.read(pack)
-    after = _without_departed(before, sources, pack, scanned)
-    accepted, findings = without_clashes(sources, after, pack)
-    if not accepted and not before.owners:
+    offered = [(source, built) for source in sources for built in source.built]
+    accepted, findings = without_clashes(sources, _without_departed(before, sources, offered, pack, scanned), pack)
+    if not accepted and not before.digests:
         return Written([], findings)
 
-    after.description = next((source.description for source in sources if source.description), before.description)
+    after = _without_departed(before, sources, accepted, pack, scanned)
+    after.description = _description(after, sources, pack)
     files: dict[str, bytes] = {}
     for source, built in accepted:
         after.owners[built.key] = Owner(source_name(source.path, pack), built.origin, sorted(built.files), built.lang)
@@ -47,24 +50,45 @@ def write_folder(pack: Path, sources: Sequence[Source], scanned: Sequence[Path] 
         files[layout.MCMETA] = jsonfile.encode({"pack": meta})
     lang = _lang_files(pack, before, after, {path for _, built in accepted for path in built.lang})
     files |= {path: data for path, data in lang.items() if data}
-    needed = owned | set(files) | {layout.MCMETA} | {path for each in after.owners.values() for path in each.lang}
-    stale = [path for path in before.digests if path not in needed]
+    needed = owned | after.lang_files | {layout.MCMETA}
+    stale = [path for path in before.digests if path not in needed and path not in files]
 
+    # A lang file that is left with only other people's entries is theirs from now on.
     after.digests = {path: before.digests[path] for path in needed if path in before.digests}
-    after.digests |= {path: [digest(data)] for path, data in files.items()}
+    after.digests |= {path: [digest(data)] for path, data in files.items() if path in needed}
     for source in sources:
         name = source_name(source.path, pack)
         after.builds.pop(name, None)
         if source.stamp:
             after.builds[name] = source.stamp
-    findings += _commit(pack, before, after, {**files, **dict.fromkeys(stale)})
+    findings += _commit(pack, before, after, {**dict.fromkeys(stale), **files})
     return Written(sorted(files), findings, [built.key for _, built in accepted])
 
 
-def _without_departed(ledger: Ledger, sources: Sequence[Source], pack: Path, scanned: Sequence[Path]) -> Ledger:
+def _description(kept: Ledger, sources: Sequence[Source], pack: Path) -> str:
+    """The first source's title. The earlier one stands while the pack holds a file that may have given it."""
+    exported = {source_name(source.path, pack) for source in sources}
+    earlier = kept.description if any(owner.source not in exported for owner in kept.owners.values()) else ""
+    return next((source.description for source in sources if source.description), earlier)
+
+
+def _without_departed(
+    ledger: Ledger,
+    sources: Sequence[Source],
+    going_in: Sequence[tuple[Source, Built]],
+    pack: Path,
+    scanned: Sequence[Path],
+) -> Ledger:
+    """What a source has built but is not `going_in` keeps its earlier files, under an earlier id too."""
+    replacing = {built.key for _, built in going_in}
     held = {
-        source_name(each.path, pack): None if each.keeps is None else {*each.keeps, *(b.key for b in each.built)}
-        for each in sources
+        source_name(source.path, pack): {
+            *source.keeps,
+            *(built.key for built in source.built),
+            *(built.origin for built in source.built if built.origin and built.key not in replacing),
+        }
+        for source in sources
+        if source.keeps is not None
     }
     folders = [folder.resolve() for folder in scanned]
 
@@ -76,7 +100,8 @@ def _without_departed(ledger: Ledger, sources: Sequence[Source], pack: Path, sca
 
     def stays(key: str, owner: Owner) -> bool:
         names = held.get(owner.source)
-        return not is_gone(owner.source) and (names is None or key in names or owner.origin in names)
+        is_held = names is None or key in names or owner.origin in names
+        return is_held and key != _UNFINISHED and not is_gone(owner.source)
 
     return replace(
         ledger,
@@ -85,17 +110,12 @@ def _without_departed(ledger: Ledger, sources: Sequence[Source], pack: Path, sca
     )
 
 
-def _entries(ledger: Ledger, path: str) -> dict[str, str]:
-    """Extra files come last in key order, and so overrule an asset's own name."""
-    return {key: text for name in sorted(ledger.owners) for key, text in ledger.owners[name].lang.get(path, {}).items()}
-
-
 def _lang_files(pack: Path, before: Ledger, after: Ledger, touched: set[str]) -> dict[str, bytes | None]:
     """Each lang file that is touched or changed. Entries that somebody else put there stay."""
     files: dict[str, bytes | None] = {}
-    for path in touched | {path for owner in before.owners.values() for path in owner.lang}:
-        old, new = _entries(before, path), _entries(after, path)
-        if path in touched or old != new:
+    for path in sorted(touched | before.lang_files):
+        old, new = before.entries(path), after.entries(path)
+        if path in touched or old != new or _UNFINISHED in before.owners:
             with contextlib.suppress(TiedUpError):  # an unreadable one is kept as a backup
                 found = jsonfile.parse_object(read_if_there(pack / path) or b"{}")
                 new = {key: text for key, text in found.items() if key not in old} | new
@@ -116,12 +136,9 @@ def _commit(pack: Path, before: Ledger, after: Ledger, wanted: dict[str, bytes |
                 backup = free_backup(scratch / "backups", path, found)
                 backups[backup] = found
                 findings.append(backup_finding(path, backup, edited=path in before.digests))
-    # If the process is killed half-way, the next run must know both the old and the new content as its own.
-    both = {path: sorted({*before.digests.get(path, ()), *new}) for path, new in after.digests.items()}
     ledger = after.to_bytes()
     if changes:
-        meanwhile = replace(before, digests=before.digests | both, builds={})
-        replace_files({pack / LEDGER: meanwhile.to_bytes()}, scratch)
+        replace_files({pack / LEDGER: _meanwhile(before, after, wanted).to_bytes()}, scratch)
     if changes or ledger != read_if_there(pack / LEDGER):
         replace_files(backups | changes | {pack / LEDGER: ledger}, scratch)
     for emptied in (file for file, data in changes.items() if data is None):
@@ -129,6 +146,16 @@ def _commit(pack: Path, before: Ledger, after: Ledger, wanted: dict[str, bytes |
             for folder in emptied.relative_to(pack).parents[:-1]:
                 (pack / folder).rmdir()
     return findings
+
+
+def _meanwhile(before: Ledger, after: Ledger, wanted: dict[str, bytes | None]) -> Ledger:
+    """If the process is killed half-way, the next run must know both the old and the new content as its own."""
+    both = {
+        path: sorted({*before.digests.get(path, ()), digest(data)}) for path, data in wanted.items() if data is not None
+    }
+    lang = {path: after.entries(path) | before.entries(path) for path in before.lang_files | after.lang_files}
+    owners = before.owners | {_UNFINISHED: Owner("", "", [], lang)}
+    return replace(before, owners=owners, digests=before.digests | both)
 
 
 def backup_finding(path: str, backup: Path, edited: bool) -> Finding:

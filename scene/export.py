@@ -11,11 +11,11 @@ from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.problems import Problem
 from ..pack import build
-from ..pack.extras import EXTRAS_KEY, build_extras
+from ..pack.extras import build_extras
 from ..pack.ledger import UNSAVED
 from ..pack.options import Options
 from ..pack.output import working_folder
-from ..pack.source import Source
+from ..pack.source import EXTRAS_KEY, Source
 from ..validation.catalogue import refusal
 from ..validation.framework import Finding
 from .assets import SceneAsset, all_assets
@@ -50,11 +50,10 @@ def build_source(
     done = set()
     for count, asset in enumerate(assets):
         progress(count)
-        target = target_of(asset.scene, options)
         read = None
         try:
             read = _read(asset, options, everything)
-            built, findings = build.build(read, target)
+            built, findings = build.build(read, target_of(asset.scene, options))
         except TiedUpError as error:
             built, findings = None, [refusal(error, asset.id, bpy.data.filepath)]
         SESSION.note(asset, read, findings)

@@ -1,5 +1,6 @@
 """The jobs that the command line has Blender do. Each opens or makes one file, and none saves over its input."""
 
+import os
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,9 @@ from .edit.fixes import fix_all
 from .importing import import_file
 
 _NOT_SAVED = "The .blend is unchanged. Press Fix All in Blender to keep this."
+_PREVIOUS = "tiedup_previous"
+"""Marks the open file, to tell whether another has taken its place."""
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
 
 
 def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -36,7 +40,7 @@ def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, An
         source = Source(path, findings=[_no_asset(path)])
     else:
         source = export.build_source(assets, chosen, Path(output or bpy.app.tempdir))
-    source.path, source.built = path, source.built if output else []
+    source.path = path
     source.inputs += _linked_files()
     source.findings += [*_saved_by_newer_blender(path), *fixed]
     plain = source.to_plain()
@@ -64,11 +68,12 @@ def _start_empty() -> None:
 
 
 def _open(path: Path) -> None:
+    bpy.context.scene[_PREVIOUS] = True
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     except RuntimeError as error:
         # Blender reports some harmless oddities as errors too, after it has loaded the file.
-        if not bpy.data.filepath or Path(bpy.data.filepath) != path.absolute() or "ailed to read" in str(error):
+        if _PREVIOUS in bpy.context.scene:
             raise TiedUpError(_why_unreadable(path)) from error
 
 
@@ -86,7 +91,8 @@ def _why_unreadable(path: Path) -> str:
             return f"Cannot open {path}: {_versions(version)}. Run it with the newer one."
     if header.startswith(b"version https://git-lfs"):
         return f"Cannot open {path}: it is a Git LFS pointer. Run git lfs pull."
-    cause = "it is damaged" if found else "it is not a .blend file" if header else "it is empty"
+    is_blend = found or header.startswith(_ZSTANDARD)
+    cause = "it is damaged" if is_blend else "it is not a .blend file" if header else "it is empty"
     return f"Cannot open {path}: {cause}."
 
 
@@ -94,7 +100,7 @@ def _header(path: Path) -> bytes:
     """From 5.0, files are compressed by default. Blender brings the library that reads them."""
     with path.open("rb") as file:
         start = file.read(32)
-        if not start.startswith(b"\x28\xb5\x2f\xfd"):
+        if not start.startswith(_ZSTANDARD):
             return start
         import zstandard
 
@@ -135,6 +141,7 @@ def _no_asset(path: str) -> Finding:
 
 
 def _linked_files() -> list[str]:
-    """Images, libraries and the like. A tiled image or a sequence stands for its folder."""
+    """Images, libraries and the like. A tiled image has a token such as <UDIM> in its name."""
     paths = [Path(path.replace("\\", "/")) for path in bpy.utils.blend_paths(absolute=True, packed=False) if path]
-    return sorted({str(path.parent if "<" in path.name else path) for path in paths})
+    tiles = [tile for path in paths if "<" in path.name for tile in path.parent.glob(re.sub("<.*>", "*", path.name))]
+    return sorted({str(path) for path in (*paths, *tiles) if not os.path.isdir(path)})  # noqa: PTH112  (never raises)

@@ -9,8 +9,9 @@ from bpy.types import Scene
 from ..model.errors import TiedUpError
 from ..model.locations import require_namespace
 from ..model.names import counted, listed
+from ..pack.install import copy_pack, install
 from ..pack.options import Options
-from ..pack.output import copy_pack, install, require_writable, working_folder, write_pack
+from ..pack.output import require_writable, working_folder, write_pack
 from ..preview.sheet import write_sheet
 from ..validation.framework import ERROR, Finding, fails
 from . import export
