@@ -15,7 +15,7 @@ from ..model.errors import TiedUpError
 from ..model.names import plain, without_suffix
 from ..model.standards import PLAYER_ARMATURE
 from . import compat
-from .assets import SceneAsset
+from .assets import SceneAsset, assets_of
 from .saved import BACKUP, PREVIEW, saved
 
 ROTATIONS = ("rotation_quaternion", "rotation_euler", "rotation_axis_angle")
@@ -53,7 +53,8 @@ class SceneClip:
     def frame_range(self) -> tuple[int, int]:
         if self.action.use_frame_range:
             return round(self.action.frame_start), round(max(self.action.frame_start, self.action.frame_end))
-        ranges = [curve.range() for curve in self.curves if not curve.is_empty]
+        curves = (*self.curves, *compat.companion_curves(self.action))
+        ranges = [curve.range() for curve in curves if curve.keyframe_points or curve.sampled_points]
         return round(min((each[0] for each in ranges), default=0)), round(max((each[1] for each in ranges), default=0))
 
 
@@ -118,7 +119,7 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
         *prefixes, name = map(str.strip, action.name.split("|"))
         owners = [rival for rival in rivals if prefixes and plain(rival.name) == plain(prefixes[0])]
         if prefixes and plain(prefixes[0]) in own_prefixes:
-            if action in slots or not any(_prefers(rival, rig, action, prefixes[0]) for rival in owners):
+            if action in slots or not any(_prefers(asset, rival, rig, action, prefixes[0]) for rival in owners):
                 prefixed.append(SceneClip(rig, name, action, slots.get(action, 0)))
         elif (meant := intended(name, known)) and (loosely or _is_spelling_of(name, meant)):
             is_ours = action in slots or (not owners and _is_only_owner(rig, rivals, action))
@@ -126,11 +127,17 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
                 bare.append((ClipName.parse(meant).base, SceneClip(rig, name, action, slots.get(action, 0), False)))
     taken = {ClipName.parse(clip.name).base for clip in prefixed}
     clips = prefixed + [clip for base, clip in bare if base not in taken or loosely]
-    if asset.kind is Kind.CONTEXT:  # whose clip may have any name
+    if asset.kind is Kind.CONTEXT and not clips:  # whose clip may have any name
         playing = [SceneClip(rig, "Walk", action, slot) for action, slot in slots.items() if not action.get(BACKUP)]
-        return sorted(clips, key=lambda clip: clip.name) or playing[-1:]
-    # The game falls back on a file's first clip.
-    return sorted(clips, key=lambda clip: (ClipName.parse(clip.name).base != IDLE, clip.name))
+        kept = (action for action in unlisted_actions() if _is_only_owner(rig, rivals, action))
+        return playing[-1:] or [SceneClip(rig, "Walk", action) for action in kept]
+    return sorted(clips, key=_order)
+
+
+def _order(clip: SceneClip) -> tuple[bool, str, int, str]:
+    """Idle first, since the game falls back on a file's first clip."""
+    name = ClipName.parse(clip.name)
+    return name.base != IDLE, name.base, name.variant or 0, clip.name
 
 
 def _is_spelling_of(name: str, meant: str) -> bool:
@@ -141,9 +148,18 @@ def _plays(rig: Object, action: Action) -> bool:
     return any(each == action for each, _ in compat.assignments(rig))
 
 
-def _prefers(rival: Object, rig: Object, action: Action, prefix: str) -> bool:
+def _prefers(asset: SceneAsset, rival: Object, rig: Object, action: Action, prefix: str) -> bool:
     """Of two rigs that differ only by Blender's `.001`, whether the other has the better claim."""
-    return prefix == rival.name != without_suffix(rival.name) or (_plays(rival, action) and prefix != rig.name)
+    if prefix != without_suffix(prefix):
+        return prefix == rival.name
+    if _plays(rival, action):
+        return prefix != rig.name or bool(_suffix(action.name))
+    is_paired = not asset.collection and _suffix(action.name) == _suffix(rival.name)
+    return is_paired and any(rival in each.rigs for each in assets_of(asset.scene))
+
+
+def _suffix(name: str) -> str:
+    return name.removeprefix(without_suffix(name))
 
 
 def _is_only_owner(rig: Object, rivals: list[Object], action: Action) -> bool:
@@ -152,6 +168,6 @@ def _is_only_owner(rig: Object, rivals: list[Object], action: Action) -> bool:
         return not rivals and not any(_plays(obj, action) for obj in bpy.data.objects)
     if bones.isdisjoint(rig.pose.bones.keys()):
         return False
-    if compat.has_slot_for(action, rig.name):
+    if compat.own_slot(action, rig):
         return True
     return not any(_plays(rival, action) or bones <= set(rival.pose.bones.keys()) for rival in rivals)

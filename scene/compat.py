@@ -4,7 +4,8 @@ From 4.4 an action holds one set of curves for each of its slots. A slot is name
 renaming and copying; 0 stands for the only one there is, or the likeliest.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import bpy
@@ -21,9 +22,7 @@ def _slot(action: Action, handle: int, owner: Object) -> Any:
         return slots[0] if slots else None
 
     def likelihood(slot: Any) -> tuple[bool, ...]:
-        bag = _bag(action, slot)
-        keys_bones = bag is not None and any(curve.data_path.startswith("pose.") for curve in bag.fcurves)
-        return slot.handle == handle, slot.name_display == owner.name, keys_bones
+        return slot.handle == handle, slot.name_display == owner.name, _keys_bones(_bag(action, slot))
 
     return max(slots, key=likelihood)
 
@@ -31,6 +30,10 @@ def _slot(action: Action, handle: int, owner: Object) -> Any:
 def _bag(action: Action, slot: Any) -> Any:
     strips: Any = action.layers[0].strips if action.layers else ()
     return strips[0].channelbag(slot) if strips and slot else None
+
+
+def _keys_bones(bag: Any) -> bool:
+    return bag is not None and any(curve.data_path.startswith("pose.") for curve in bag.fcurves)
 
 
 def curves(action: Action, handle: int, owner: Object) -> Any:
@@ -68,8 +71,19 @@ def assignments(owner: Object) -> Iterator[tuple[Action, int]]:
     return ((user.action, user.action_slot_handle if SLOTTED else 0) for user in users if user.action)
 
 
-def has_slot_for(action: Action, name: str) -> bool:
-    return SLOTTED and any(slot.name_display == name for slot in action.slots)
+def own_slot(action: Action, owner: Object) -> int:
+    """The slot that bears an object's name, or the name of the slot that it last played; 0 if there is none."""
+    if not SLOTTED:
+        return 0
+    names = ("OB" + owner.name, owner.animation_data and owner.animation_data.last_slot_identifier)
+    return next((slot.handle for name in names for slot in action.slots if slot.identifier == name), 0)
+
+
+def companion_curves(action: Action) -> Iterator[FCurve]:
+    """The curves that an action has for objects beside its rigs, such as IK targets."""
+    for slot in action.slots if SLOTTED and len(action.slots) > 1 else ():
+        if slot.target_id_type == "OBJECT" and (bag := _bag(action, slot)) and not _keys_bones(bag):
+            yield from bag.fcurves
 
 
 def slot_handle(action: Action, owner: Object) -> int:
@@ -84,6 +98,19 @@ def select_bone(rig: Object, name: str, selected: bool) -> None:
     holder.select = selected
     if selected:
         holder.hide = False
+
+
+def object_inputs(modifier: Any) -> Iterator[tuple[Object, Callable[[Object], None]]]:
+    """The objects given to a Geometry Nodes modifier, each with the way to give another. 5.2 made them properties."""
+    for item in modifier.node_group.interface.items_tree if modifier.node_group else ():
+        if getattr(item, "socket_type", "") == "NodeSocketObject" and item.in_out == "INPUT":
+            if hasattr(modifier, "properties"):
+                holder = getattr(modifier.properties.inputs, item.identifier)
+                obj, give = holder.value, partial(setattr, holder, "value")
+            else:
+                obj, give = modifier.get(item.identifier), partial(modifier.__setitem__, item.identifier)
+            if obj:
+                yield obj, give
 
 
 def uses_nodes(material: Material) -> bool:

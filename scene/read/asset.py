@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import bpy
-from bpy.types import Object
+from bpy.types import Action, Object
 
 from ...model import body, limits
 from ...model.asset import FIELDS, Asset, Kind
@@ -20,16 +20,19 @@ from ..cliplist import clips_of, keyed_bones, unlisted_actions
 from ..saved import saved
 from . import definition as definitions
 from . import images
-from .armature import place_at_rest, read_rig, with_offset_recovered
+from .armature import read_rig
 from .clips import read_clips
 from .geometry import modifier_remarks, read_pieces
 from .meshes import read_meshes
+from .seats import placement_of, with_offset_recovered
 from .stage import Stage
 
 
 def read_asset(source: SceneAsset, namespace: str = "", quick: bool = False) -> Asset:
     """A quick reading serves live findings: a few frames of each clip, and no bakes."""
     remarks: list[Remark] = []
+    if not quick and bpy.context.mode == "SCULPT":  # which holds strokes on a Multires until it is left
+        bpy.ops.ed.flush_edits()
     rig, *seats = _read_rigs(source, quick, remarks)
     mesh, slim = read_geometry(source, rig, quick, remarks)
     namespace = namespace or source.namespace
@@ -60,7 +63,7 @@ def _read_rigs(source: SceneAsset, quick: bool, remarks: list[Remark]) -> list[R
         return replace(rig, clips=read)
 
     def seat(obj: Object) -> Rig:
-        placement = place_at_rest(obj, source.rig or obj)
+        placement = placement_of(source.scene, obj, source.rig or obj, clips)
         return with_offset_recovered(replace(with_clips(obj, read_rig(obj)), placement=placement))
 
     return [with_clips(source.rig, read_own_rig(source)) if source.rig else Rig(), *map(seat, source.seats)]
@@ -74,12 +77,29 @@ def read_geometry(source: SceneAsset, rig: Rig, quick: bool, remarks: list[Remar
         pieces = read_pieces(stage, source.meshes, source.rig, source.scene.frame_start)
         meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, quick)
         fits = [saved(piece.owner).fit if source.kind is Kind.ITEM else "BOTH" for piece in pieces]
+    if source.kind is Kind.ITEM:
+        meshes = [
+            _off_its_socket(mesh, piece.owner, source.rig, rig) for mesh, piece in zip(meshes, pieces, strict=True)
+        ]
     remarks += found + [remark for obj in source.meshes for remark in modifier_remarks(obj)]
 
     def without(fit: str) -> Mesh:
         return join([mesh for mesh, own in zip(meshes, fits, strict=True) if own != fit])
 
     return without("SLIM"), (without("WIDE") or None) if set(fits) - {"BOTH"} else None
+
+
+def _off_its_socket(mesh: Mesh, obj: Object, rig_object: Object, rig: Rig) -> Mesh:
+    """An object on an extra bone that no clip moves goes to the standard bone above, which carries it the same."""
+    standard = rig.standard.skeleton
+    if len(mesh.bones) != 1 or mesh.bones[0] in standard or mesh.bones[0] != binding.carrying_bone(obj, rig_object):
+        return mesh
+    for bone in (*mesh.bones, *rig.skeleton.ancestors(mesh.bones[0])):
+        if bone in standard:
+            return replace(mesh, bones=(bone,))
+        if any(bone in clip.moved for clip in rig.clips):
+            break
+    return mesh
 
 
 def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json:
@@ -145,7 +165,11 @@ def _unused_actions(source: SceneAsset) -> Iterator[Remark]:
         if any(not keyed_bones(action, rig).isdisjoint(rig.pose.bones.keys()) for rig in source.rigs)
     ]
     hand_made = [asset for asset in assets_of(source.scene) if not asset.collection] if actions else []
-    claimed = {clip.action for asset in hand_made for rig in asset.rigs for clip in clips_of(asset, rig)}
+    claimed: set[Action | None] = {
+        clip.action for asset in hand_made for rig in asset.rigs for clip in clips_of(asset, rig)
+    }
+    bones = (bone for rig in source.rigs for bone in rig.pose.bones) if actions else ()
+    claimed |= {getattr(constraint, "action", None) for bone in bones for constraint in bone.constraints}
     if names := [action.name for action in actions if action not in claimed]:
         message = f"No asset has {listed(names)} among its clips, so the game will never play that."
         yield "clip.unused", Problem(message, "If it is meant to go out, give it a clip's name and press Name Actions.")

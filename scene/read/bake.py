@@ -17,8 +17,9 @@ from ...model.transforms import Array, apply
 from ...model.unwrap import unwrap
 from . import nodes
 from .armature import world_at_rest
-from .geometry import Piece
-from .images import float_pixels, from_linear
+from .geometry import Piece, array
+from .glow import glowing_copy
+from .images import float_pixels, from_linear, paint_kept
 from .stage import Stage
 
 _BAKE_MAP = "TiedUp Bake"
@@ -66,7 +67,23 @@ def bake_on_meshes(
             objects.append(stage.add(bpy.data.objects.new(piece.owner.name, data)))
             objects[-1].matrix_world = Matrix(world_at_rest(piece.owner).tolist())
             objects[-1].color = piece.owner.color
+            _keep_texture_space(objects[-1], piece.owner.data)
         return _bake(stage, material, objects, size, size), uvs
+
+
+def _keep_texture_space(obj: Any, original: Any) -> None:
+    """Generated coordinates are those of the mesh as it is before its shape keys and modifiers."""
+    if not (isinstance(original, bpy.types.Mesh) and original.polygons):
+        return
+    data = obj.data
+    data.use_auto_texspace = False
+    data.texspace_location, data.texspace_size = original.texspace_location, original.texspace_size
+    if len(data.vertices) == len(original.vertices):
+        obj.shape_key_clear()
+        basis, shown = obj.shape_key_add(), obj.shape_key_add()
+        shown.value = 1
+        for points in (basis.data, data.vertices):
+            points.foreach_set("co", array(original.vertices, "co", np.float32, 3).ravel())
 
 
 def _is_a_layout(uvs: Array) -> bool:
@@ -120,14 +137,15 @@ def _bake(stage: Stage, material: Material, objects: Sequence[Any], width: int, 
     image = stage.keep(bpy.data.images.new("TiedUp Bake", width, height, alpha=True, float_buffer=True))
     passes = []
     for wants_alpha in (False, True):
-        glowing = _glowing_copy(stage, material, wants_alpha)
+        glowing = glowing_copy(stage, material, wants_alpha)
         target = glowing.node_tree.nodes.new("ShaderNodeTexImage")
         target.image, target.select, glowing.node_tree.nodes.active = image, True, target
         for obj in objects:
             obj.data.materials.clear()
             obj.data.materials.append(glowing)
         chosen = {"active_object": objects[0], "object": objects[0], "selected_objects": objects}
-        with bpy.context.temp_override(scene=scene, view_layer=layer, selected_editable_objects=objects, **chosen):
+        chosen |= {"scene": scene, "view_layer": layer, "selected_editable_objects": objects}
+        with paint_kept(), bpy.context.temp_override(**chosen):
             try:
                 bpy.ops.object.bake(type="EMIT", margin=4, margin_type="EXTEND", uv_layer=_BAKE_MAP)
             except RuntimeError as error:
@@ -138,53 +156,3 @@ def _bake(stage: Stage, material: Material, objects: Sequence[Any], width: int, 
     colour = colour / np.where(coverage > 1e-4, coverage, 1)[..., None]
     # What no face uses must not make the material look masked, or a tintable one look coloured.
     return Texture(from_linear(np.dstack([colour * baked[..., None], np.where(baked, alpha, 1)])))
-
-
-def _glowing_copy(stage: Stage, material: Material, wants_alpha: bool) -> Any:
-    """The material with each shader replaced by an Emission, so that mixes of shaders still mix.
-
-    The alpha pass glows with the alpha as red, 1 as green unless the shader is Transparent, and 1 as blue.
-    """
-    copy: Any = stage.keep(material.copy())
-    output = nodes.output_of(copy)
-    for other in [node for node in copy.node_tree.nodes if node.type == "OUTPUT_MATERIAL" and node != output]:
-        copy.node_tree.nodes.remove(other)
-    output.target = "ALL"
-    _replace_shaders(stage, copy.node_tree, wants_alpha)
-    return copy
-
-
-def _replace_shaders(stage: Stage, tree: Any, wants_alpha: bool) -> None:
-    # A colour that is plugged in where a shader belongs acts as one.
-    for link in [each for each in tree.links if each.to_socket.type == "SHADER" != each.from_socket.type]:
-        colour, target, shader = link.from_socket, link.to_socket, tree.nodes.new("ShaderNodeEmission")
-        tree.links.new(shader.outputs[0], target)
-        tree.links.new(colour, shader.inputs["Color"])
-    for node in list(tree.nodes):
-        if nodes.is_tint(node):
-            node.inputs[0].default_value = 0
-        elif node.type == "GROUP" and node.node_tree:
-            node.node_tree = stage.keep(node.node_tree.copy())
-            _replace_shaders(stage, node.node_tree, wants_alpha)
-        elif nodes.is_shader(node) and not node.mute:
-            glow = tree.nodes.new("ShaderNodeEmission")
-            clear = node.type in ("BSDF_TRANSPARENT", "HOLDOUT")
-            glow.inputs["Color"].default_value = (0, 0, 0, 1)
-            if wants_alpha:
-                parts = tree.nodes.new("ShaderNodeCombineXYZ")
-                for socket, value in zip(parts.inputs, (not clear, not clear, 1), strict=True):
-                    socket.default_value = value
-                _feed(tree, node.inputs.get("Alpha"), parts.inputs[0])
-                tree.links.new(parts.outputs[0], glow.inputs["Color"])
-            elif not clear:
-                _feed(tree, nodes.colour_input(node), glow.inputs["Color"])
-            for target in [link.to_socket for socket in node.outputs for link in socket.links]:
-                tree.links.new(glow.outputs[0], target)
-
-
-def _feed(tree: Any, like: Any, socket: Any) -> None:
-    """Give an input what another one has."""
-    if like is not None:
-        socket.default_value = like.default_value
-        if like.is_linked and not like.links[0].is_muted:
-            tree.links.new(like.links[0].from_socket, socket)

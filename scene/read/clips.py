@@ -10,11 +10,12 @@ from mathutils import Matrix
 
 from ...model import fixes, transforms
 from ...model.names import listed
-from ...model.problems import Bones, ClipKeys, Problem, Remark
+from ...model.problems import Bones, ClipKeys, Objects, Problem, Remark
 from ...model.rig import Clip
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
 from .. import compat
+from ..binding import drivers_of
 from ..cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from .armature import matrices
 from .stage import Stage
@@ -36,11 +37,12 @@ def read_clips(
     frames = [_frames(clip, quick) for clip in clips]
     remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
     if _curves_tell_all(rig):
-        tracks = _from_curves(channels, frames, modes)
+        connected = {pose.name for pose in rig.pose.bones if pose.parent and pose.bone.use_connect}
+        tracks = _from_curves(channels, frames, modes, connected)
     else:
         with Stage(scene, at_rest=False) as stage:
             tracks = [_stepped(stage, *each, skeleton) for each in zip(clips, channels, frames, strict=True)]
-            remarks += _blocked_drivers(stage, rig) if clips else ()
+            remarks += _blocked_drivers(stage, rig)
     read = (
         Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed)
         for clip, at, track in zip(clips, frames, tracks, strict=True)
@@ -64,13 +66,12 @@ def _frames(clip: SceneClip, quick: bool) -> list[int]:
 
 
 def _curves_tell_all(rig: Object) -> bool:
-    if rig.mode == "EDIT" or (rig.animation_data and rig.animation_data.drivers):
+    if drivers_of(rig):
         return False
     return not any(
         pose.constraints
         or pose.bone.inherit_scale != "FULL"
         or not (pose.bone.use_inherit_rotation and pose.bone.use_local_location)
-        or (pose.bone.use_connect and pose.parent)
         for pose in rig.pose.bones
     )
 
@@ -94,10 +95,13 @@ def quaternions(values: Array, mode: str) -> Array:
     )
 
 
-def _from_curves(channels: list[Channels], frames: list[list[int]], modes: dict[str, Any]) -> list[dict[str, Array]]:
+def _from_curves(
+    channels: list[Channels], frames: list[list[int]], modes: dict[str, Any], connected: set[str]
+) -> list[dict[str, Array]]:
+    """Blender ignores the location of a bone that is `connected` to its parent."""
     parts = [
         (
-            sample(curves, "location", at),
+            sample({} if bone in connected else curves, "location", at),
             quaternions(sample(curves, rotation_property(modes[bone]), at), modes[bone]),
             sample(curves, "scale", at),
         )
@@ -114,16 +118,14 @@ def _from_curves(channels: list[Channels], frames: list[list[int]], modes: dict[
 
 def _stepped(stage: Stage, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton) -> dict[str, Array]:
     double = stage.double(clip.rig)
-    data = double.animation_data_create()
-    data.use_tweak_mode = data.use_nla = False
-    data.action_influence, data.action_blend_type, data.action_extrapolation = 1, "REPLACE", "HOLD"
     for bone in double.pose.bones:
         bone.matrix_basis = Matrix()
-    compat.assign(double, clip.action, clip.slot)
-    for helper, copy in stage.doubles.items():  # such as an IK target with its own slot in the clip's action
-        if copy not in (helper, double) and compat.has_slot_for(clip.action, helper.name):
-            compat.assign(copy, clip.action, compat.slot_handle(clip.action, helper))
-    double.update_tag()
+    stage.play_alone(clip.rig, clip.action, clip.slot)
+    for helper in stage.originals:  # such as an IK target with its own slot in the clip's action
+        if helper != clip.rig and (slot := compat.own_slot(clip.action, helper)):
+            stage.play_alone(helper, clip.action, slot)
+        elif helper != clip.rig and (own := next(compat.assignments(helper), None)):
+            compat.assign(stage.double(helper), *(own if helper.animation_data.action else (None, 0)))
     poses = np.array([matrices(double.evaluated_get(stage.evaluate(frame)).pose.bones, "matrix") for frame in frames])
     changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(double.pose.bones.keys())})
     return {
@@ -134,16 +136,16 @@ def _stepped(stage: Stage, clip: SceneClip, keyed: Channels, frames: list[int], 
 
 
 def _blocked_drivers(stage: Stage, rig: Object) -> Iterator[Remark]:
-    data = stage.double(rig).evaluated_get(stage.scene.view_layers[0].depsgraph).animation_data
-    for curve in data.drivers if data else ():
-        driver = curve.driver
-        if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
-            bones = tuple(bone.name for bone in rig.pose.bones if curve.data_path.startswith(bone.path_from_id()))
-            message = (
-                f"The driver {driver.expression!r} of {listed(bones) or rig.name} did not run, so it moves nothing."
-            )
-            hint = "Python drivers are off in a batch export. Use a simple expression, or bake the motion to keys."
-            yield "clip.script-driver", Problem(message, hint, Bones(rig.name, bones))
+    for owner in stage.originals:
+        for curve in drivers_of(stage.double(owner).evaluated_get(stage.scene.view_layers[0].depsgraph)):
+            driver = curve.driver
+            if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
+                poses = rig.pose.bones if owner == rig else ()
+                bones = tuple(bone.name for bone in poses if curve.data_path.startswith(bone.path_from_id()))
+                subject = f"The driver {driver.expression!r} of {listed(bones) or owner.name}"
+                hint = "Python drivers are off in a batch export. Use a simple expression, or bake the motion to keys."
+                pointer = Bones(rig.name, bones) if bones else Objects((owner.name,))
+                yield "clip.script-driver", Problem(f"{subject} did not run, so it moves nothing.", hint, pointer)
 
 
 def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, Any]) -> Iterator[Remark]:

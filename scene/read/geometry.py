@@ -20,7 +20,8 @@ from .armature import place_at_rest
 from .stage import Stage
 
 _RESHAPING = frozenset({"SUBSURF", "MULTIRES", "MIRROR", "ARRAY", "SOLIDIFY", "BEVEL", "BOOLEAN", "SCREW", "SKIN"})
-_RESHAPING |= {"REMESH", "WIREFRAME", "DECIMATE", "WELD", "NODES"}
+_RESHAPING |= {"REMESH", "WIREFRAME", "DECIMATE", "WELD", "NODES", "SIMPLE_DEFORM", "CAST", "LATTICE", "CURVE"}
+_THINNING = frozenset({"DECIMATE", "REMESH", "NODES", "BOOLEAN", "WELD"})
 
 
 @dataclass
@@ -84,6 +85,8 @@ def read_pieces(stage: Stage, objects: Sequence[Object], rig: Object, frame: int
             deformer.show_viewport = False
     rig_double = stage.double(rig) if doubles else rig
     graph = stage.evaluate(frame) if doubles else None
+    if graph:
+        limits.TRIANGLES.enforce(_shown_triangles(graph, set(doubles.values())), "The model")
     pieces = []
     for obj in objects:
         if graph and obj in doubles:
@@ -96,15 +99,30 @@ def read_pieces(stage: Stage, objects: Sequence[Object], rig: Object, frame: int
     return pieces
 
 
+def _triangles(data: Any) -> int:
+    return len(data.loops) - 2 * len(data.polygons)
+
+
 def _least_triangles(obj: Any) -> int:
-    """What subdividing will give, known before Blender spends the time and memory on it."""
-    if obj.type != "MESH":
-        return 0
-    shown = [each for each in obj.modifiers if each.show_viewport]
-    if any(each.type in ("DECIMATE", "REMESH", "MASK", "NODES", "BOOLEAN", "WELD") for each in shown):
-        return 0
-    levels = sum(each.levels for each in shown if each.type == "SUBSURF")
-    return (len(obj.data.loops) - 2 * len(obj.data.polygons)) * 4**levels
+    """What subdividing and repeating will give, known before Blender spends the time and memory on it."""
+    count = _triangles(obj.data) if obj.type == "MESH" else 0
+    for modifier in (each for each in obj.modifiers if each.show_viewport):
+        if modifier.type == "MASK" or (modifier.type in _THINNING and _reshapes(modifier)):
+            return 0
+        if modifier.type in ("SUBSURF", "MULTIRES"):
+            count *= 4**modifier.levels
+        elif modifier.type == "ARRAY" and modifier.fit_type == "FIXED_COUNT":
+            count *= modifier.count
+    return count
+
+
+def _shown_triangles(graph: Any, owners: set[Object]) -> int:
+    """Instances cost Blender nothing until they are read."""
+    return sum(
+        _triangles(each.object.data)
+        for each in graph.object_instances
+        if each.object.type == "MESH" and (each.parent if each.is_instance else each.object).original in owners
+    )
 
 
 def _is_as_stored(obj: Any, rig: Object) -> bool:
@@ -128,19 +146,26 @@ def _evaluated(stage: Stage, graph: Any, obj: Object, to_rig: Array) -> list[Pie
         slots = [slot.material for slot in shown.material_slots] or data.materials
         materials = [each and each.original for each in slots]
         matrix = (to_rig @ np.array(world)).round(7)
-        return Piece(obj, stage.keep(data), matrix, materials, shown.vertex_groups.keys())
+        return Piece(obj, data, matrix, materials, shown.vertex_groups.keys())
+
+    copies: dict[int, Any] = {}
+
+    def copy_once(shown: Any) -> Any:
+        if (key := shown.data.as_pointer()) not in copies:
+            copies[key] = stage.keep(bpy.data.meshes.new_from_object(shown))
+        return copies[key]
 
     double = stage.doubles[obj]
     instances = [
-        piece(each.object, bpy.data.meshes.new_from_object(each.object), each.matrix_world)
+        piece(each.object, copy_once(each.object), each.matrix_world)
         for each in graph.object_instances
         if each.is_instance and each.parent.original == double and each.object.type == "MESH"
     ]
-    # A curve's or a text's surface is already among its instances.
-    if obj.type == "EMPTY" or (instances and obj.type != "MESH"):
+    # The surface of a curve, a text or a metaball is among its instances.
+    if obj.type != "MESH" or (instances and not obj.show_instancer_for_viewport):
         return instances
     shown = double.evaluated_get(graph)
-    data = bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph)
+    data = stage.keep(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph))
     return [piece(shown, data, shown.matrix_world), *instances]
 
 

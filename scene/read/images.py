@@ -1,5 +1,7 @@
 """Blender's images as textures."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
@@ -25,8 +27,29 @@ def is_readable(image: Image | None) -> bool:
     """Asking for the size loads an image that a scripted run has not needed yet."""
     if image is None:
         return False
-    limits.TEXTURE_SIDE.enforce(max(image.size), f"The image {image.name}")
+    subject = f"The image {image.name}"
+    if not image.has_data:
+        limits.TEXTURE_SIDE.enforce(_stated_side(image), subject)
+    limits.TEXTURE_SIDE.enforce(max(image.size), subject)
     return min(image.size) > 0
+
+
+def _stated_side(image: Image) -> int:
+    """What is known without loading, which can take gigabytes for a small PNG file."""
+    if image.source == "GENERATED":
+        return max(image.generated_width, image.generated_height)
+    header = _file_of(image, 24)
+    return max(int.from_bytes(header[at : at + 4]) for at in (16, 20)) if header.startswith(png.SIGNATURE) else 0
+
+
+def _file_of(image: Image, most: int | None = None) -> bytes:
+    if image.packed_file:
+        return bytes(image.packed_file.data)[:most]
+    try:
+        with path_of(image).open("rb") as file:
+            return file.read(most)
+    except OSError:
+        return b""
 
 
 def read_texture(image: Image, opacity: float = 1) -> Texture:
@@ -56,6 +79,23 @@ def float_pixels(image: Image) -> Array:
     return values[::-1]
 
 
+@contextmanager
+def paint_kept() -> Iterator[None]:
+    """Without a window, Cycles drops every image that has a file from memory, unsaved paint and all."""
+    painted = [(image, float_pixels(image)) for image in bpy.data.images if has_unsaved_paint(image)]
+    try:
+        yield
+    finally:
+        for image, values in painted:
+            if not image.is_dirty and min(image.size):
+                image.scale(*values.shape[1::-1])
+                image.pixels.foreach_set(values[::-1].ravel())  # type: ignore[attr-defined]
+
+
+def has_unsaved_paint(image: Image) -> bool:
+    return image.is_dirty and image.source == "FILE"
+
+
 def from_linear(values: Array) -> Array:
     return to_bytes(np.dstack([to_srgb(values[..., :3]), values[..., 3]]))
 
@@ -63,10 +103,7 @@ def from_linear(values: Array) -> Array:
 def _unchanged_file(image: Image) -> bytes | None:
     if image.is_dirty or image.source != "FILE" or image.alpha_mode == "NONE":
         return None
-    if image.packed_file:
-        data = bytes(image.packed_file.data) if image.size[0] * image.size[1] > _SMALL else b""
-    else:
-        data = path_of(image).read_bytes() if path_of(image).is_file() else b""
+    data = b"" if image.packed_file and image.size[0] * image.size[1] <= _SMALL else _file_of(image)
     return data if data.startswith(png.SIGNATURE) and png.size_of(data) == tuple(image.size) else None
 
 

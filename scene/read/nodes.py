@@ -123,9 +123,15 @@ def _plain(socket: Any) -> Surface | None:
     if node.type != "TEX_IMAGE" or source.name != "Color" or alpha_source not in (None, node.outputs["Alpha"]):
         return None
     uv_map = _uv_map(source_of(node.inputs["Vector"]))
-    if uv_map is None or node.projection != "FLAT" or (node.image and node.image.source == "TILED"):
+    if uv_map is None or node.projection != "FLAT" or (node.image and not _is_ordinary(node.image)):
         return None
     return Surface(Way.IMAGE, alpha=opacity, images=[node.image], uv_maps={uv_map}, image_node=node)
+
+
+def _is_ordinary(image: Any) -> bool:
+    """Whether it is one picture, in a colour space that needs no Blender to convert."""
+    space = image.colorspace_settings
+    return image.source != "TILED" and (space.is_data or space.name in ("sRGB", "Linear Rec.709", ""))
 
 
 def _uv_map(source: Any) -> str | None:

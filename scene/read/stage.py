@@ -4,9 +4,10 @@ from types import TracebackType
 from typing import Any, Self, TypeVar
 
 import bpy
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Action, Collection, Depsgraph, Object, Scene
 
-from ..binding import relink
+from .. import compat
+from ..binding import driver_sources, drivers_of, instanced_children, relink
 
 T = TypeVar("T")
 
@@ -16,6 +17,7 @@ class Stage:
         self._like, self._at_rest = like, at_rest
         self._scene: Scene | None = None
         self._temporary: list[Any] = []
+        self._data: dict[Any, Any] = {}
         self.doubles: dict[Object, Object] = {}
 
     def __enter__(self) -> Self:
@@ -35,6 +37,10 @@ class Stage:
                 setattr(self._scene.render, name, getattr(self._like.render, name))
         return self._scene
 
+    @property
+    def originals(self) -> list[Object]:
+        return [original for original, copy in self.doubles.items() if original != copy]
+
     def keep(self, block: T) -> T:
         """Remove this datablock with the stage."""
         self._temporary.append(block)
@@ -52,12 +58,45 @@ class Stage:
         copy: Any = self.add(original.copy())
         self.doubles[original] = self.doubles[copy] = copy
         copy.hide_viewport = False
-        if copy.type == "ARMATURE" or (copy.data and original.mode == "EDIT"):
-            copy.data = self.keep(copy.data.copy())
+        data = copy.data
+        is_driven = any(map(drivers_of, (data, getattr(data, "shape_keys", None))))
+        if copy.type == "ARMATURE" or is_driven or getattr(data, "is_editmode", False):
+            copy.data = self._data[data] = self.keep(data.copy())
+            self._redirect_drivers(copy.data, getattr(copy.data, "shape_keys", None))
         if copy.type == "ARMATURE":
             copy.data.pose_position = "REST" if self._at_rest else "POSE"
+        elif copy.type == "META":  # metaballs merge by name, into the one without a number
+            copy.name = f"TiedUp {original.name}"
         relink(copy, self.double)
+        self._redirect_drivers(copy)
+        for child in instanced_children(original):
+            self.double(child)
+        for modifier in copy.modifiers:
+            if modifier.type == "BOOLEAN" and modifier.collection:
+                modifier.collection = self._double_collection(modifier.collection)
         return copy
+
+    def _redirect_drivers(self, *blocks: Any) -> None:
+        for source in (each for block in blocks for each in driver_sources(block)):
+            if isinstance(source.id, Object):
+                source.id = self.double(source.id)
+            elif source.id in self._data:
+                source.id = self._data[source.id]
+
+    def _double_collection(self, original: Collection) -> Collection:
+        copy = self.keep(bpy.data.collections.new(original.name))
+        for obj in list(original.all_objects):
+            copy.objects.link(self.double(obj))
+        return copy
+
+    def play_alone(self, original: Object, action: Action, slot: int) -> None:
+        """Have an object's double play one action, and nothing else."""
+        double = self.double(original)
+        data = double.animation_data_create()
+        data.use_tweak_mode = data.use_nla = False
+        data.action_influence, data.action_blend_type, data.action_extrapolation = 1, "REPLACE", "HOLD"
+        compat.assign(double, action, slot)
+        double.update_tag()
 
     def evaluate(self, frame: int) -> Depsgraph:
         """The stage's own graph is never the active one, so it writes nothing back to shared data."""

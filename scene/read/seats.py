@@ -1,0 +1,55 @@
+"""Where a seat stands in the space of the furniture's armature."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ...model import transforms
+from ...model.clip_names import IDLE, ClipName
+from ...model.rig import Rig
+from ...model.skeleton import Skeleton
+from ...model.transforms import Array
+from .. import binding
+from ..cliplist import SceneClip
+from .armature import place_at_rest
+from .stage import Stage
+
+
+def placement_of(scene: Scene, seat: Object, frame: Object, clips: Mapping[Object, Sequence[SceneClip]]) -> Array:
+    """A seat whose object is keyed stands where the player has sat down, whatever is playing."""
+    keyed = {rig: clip for rig in (frame, seat) if (clip := _placing_clip(clips[rig]))}
+    line = {*binding.lineage(seat), *binding.lineage(frame)}
+    if not keyed and not any(each.constraints or (each.animation_data and each not in clips) for each in line):
+        return place_at_rest(seat, frame)
+    with Stage(scene, at_rest=True) as stage:
+        moment = scene.frame_start
+        for rig, clip in keyed.items():
+            stage.play_alone(rig, clip.action, clip.slot)
+            first, last = clip.frame_range()
+            moment = last if ClipName.parse(clip.name).base == "Enter" else first
+        doubles = stage.double(frame), stage.double(seat)
+        graph = stage.evaluate(moment)
+        origin, place = (np.array(each.evaluated_get(graph).matrix_world) for each in doubles)
+    return (transforms.invert(origin) @ place).round(6) + 0.0
+
+
+def _placing_clip(clips: Sequence[SceneClip]) -> SceneClip | None:
+    return min((clip for clip in clips if clip.object_curves()), key=lambda clip: clip.name != IDLE, default=None)
+
+
+def with_offset_recovered(seat: Rig) -> Rig:
+    """Apply All Transforms moves a seat's place into its bones, where the game does not look. This moves it back."""
+    standard = seat.standard.skeleton
+    if not all(name in seat.skeleton for name in standard.names):
+        return seat
+    heads, expected = (np.array([each[name].head for name in standard.names]) for each in (seat.skeleton, standard))
+    if not np.isfinite(heads).all() or transforms.near(heads, expected):
+        return seat
+    offset, _ = transforms.fit(expected, heads)
+    if not transforms.near(transforms.apply(offset, expected), heads, 1e-3):
+        return seat
+    back = transforms.invert(offset)
+    skeleton = Skeleton(tuple(replace(bone, rest=back @ bone.rest) for bone in seat.skeleton))
+    return replace(seat, skeleton=skeleton, placement=seat.placement @ offset)
