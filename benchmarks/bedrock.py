@@ -1,25 +1,27 @@
-"""Times the import of 1,000 and of 10,000 cubes, whose ratio is about 10 if the time is linear.
+"""Times File > Import of 1,000 and of 10,000 cubes, whose ratio is about 10 if the time is linear, and their export.
 
 python benchmarks/bedrock.py
 """
 
 import json
+import os
 import random
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+import bpy
+
+import tiedup_blender
 from tiedup_blender.formats.bedrock.space import FACES
-from tiedup_blender.model.asset import Kind
-from tiedup_blender.pack.blockbench import import_geometry
 
 COUNTS = (1_000, 10_000)
-BONES = 50
+BONES = (50, 250)
 RUNS = 3
 
 
-def model(count: int) -> str:
+def model(count: int, bone_count: int) -> str:
     """Every cube is turned, and every other one has per-face UV."""
     rng = random.Random(0)
 
@@ -31,32 +33,46 @@ def model(count: int) -> str:
         shape = {"origin": numbers(3, 0, 24), "size": numbers(3, 1, 6), "rotation": numbers(3, -90, 90)}
         return {**shape, "uv": faces if index % 2 else numbers(2, 0, 32)}
 
-    bones = [{"name": f"bone{i}", "cubes": [cube(j) for j in range(count // BONES)]} for i in range(BONES)]
+    bones = [{"name": f"bone{i}", "cubes": [cube(j) for j in range(count // bone_count)]} for i in range(bone_count)]
     description = {"identifier": "geometry.benchmark", "texture_width": 64, "texture_height": 64}
     return json.dumps(
         {"format_version": "1.16.0", "minecraft:geometry": [{"description": description, "bones": bones}]}
     )
 
 
-def seconds(run: Callable[[Path], object], path: Path) -> float:
+def seconds(operator: Any, **arguments: str) -> float:
     start = time.perf_counter()
-    run(path)
+    assert operator(**arguments) == {"FINISHED"}
     return time.perf_counter() - start
 
 
+def timed(path: Path, kind: str) -> tuple[float, float]:
+    """The best import into an empty file, and the export of what it gave."""
+    operators: Any = bpy.ops.tiedup  # type: ignore[attr-defined]
+    imports = []
+    for _ in range(RUNS):
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        imports.append(seconds(operators.import_file, filepath=str(path), kind=kind))
+    return min(imports), seconds(operators.export_bedrock, filepath=str(path.parent / "out" / path.name))
+
+
 def main() -> None:
-    ways: dict[str, Callable[[Path], object]] = {
-        "as furniture": lambda path: import_geometry(path, Kind.FURNITURE),
-        "as an item": lambda path: import_geometry(path, Kind.ITEM),
-    }
+    tiedup_blender.register()
+    rows = [f"Blender {bpy.app.version_string}, seconds for {COUNTS[0]:,} and {COUNTS[1]:,} cubes"]
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"cubes_{count}.geo.json") for count in COUNTS]
-        for path, count in zip(paths, COUNTS, strict=True):
-            path.write_text(model(count))
-        for name, run in ways.items():
-            few, many = (min(seconds(run, path) for _ in range(RUNS)) for path in paths)
-            print(f"{name}: {COUNTS[0]:,} cubes {few:.3f} s, {COUNTS[1]:,} cubes {many:.3f} s, ratio {many / few:.1f}")
+        for bones in BONES:
+            paths = [Path(folder, f"cubes_{count}.geo.json") for count in COUNTS]
+            for path, count in zip(paths, COUNTS, strict=True):
+                path.write_text(model(count, bones))
+            for kind in ("FURNITURE", "ITEM"):
+                (few, few_out), (many, many_out) = (timed(path, kind) for path in paths)
+                rows.append(
+                    f"{bones} bones, as {kind.lower()}: import {few:.2f} and {many:.2f}, ratio {many / few:.1f}; "
+                    f"export {few_out:.2f} and {many_out:.2f}"
+                )
+    print("\n".join(rows), flush=True)
 
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # bpy can crash while the interpreter shuts down

@@ -1,13 +1,12 @@
 """A geometry has one texture, so a mesh's materials are laid side by side."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ...model import limits
 from ...model.material import Texture
 from ...model.mesh import Mesh
 from ...model.transforms import Array
+from ...model.unwrap import _shelve
 from .. import png
 
 _WHITE = Texture.plain(255)
@@ -33,9 +32,9 @@ def atlas_of(mesh: Mesh) -> tuple[bytes, Array]:
     repeats = np.maximum(np.subtract(lasts, firsts), 1)
     extents = repeats * [png.size_of(file) for file in users]
     limits.TEXTURE_SIDE.enforce(extents.max(), "A texture, repeated as far as its UVs reach,")
-    corners, size = _shelved(extents.astype(int).tolist())
-    limits.TEXTURE_SIDE.enforce(max(size), "The atlas of all the textures")
-    pixels = np.zeros((size[1], size[0], 4), np.uint8)
+    corners, side = _shelve(extents.astype(int))
+    limits.TEXTURE_SIDE.enforce(side, "The atlas of all the textures")
+    pixels = np.zeros((side, side, 4), np.uint8)
     for (file, chosen), first, (across, down), (x, y) in zip(
         users.items(), firsts, repeats.astype(int), corners, strict=True
     ):
@@ -47,21 +46,3 @@ def atlas_of(mesh: Mesh) -> tuple[bytes, Array]:
 
 def _is_plain(pixels: Array) -> bool:
     return bool((pixels == pixels[0, 0]).all())
-
-
-def _shelved(extents: Sequence[Sequence[int]]) -> tuple[list[tuple[int, int]], tuple[int, int]]:
-    """The top left corner of each rectangle, laid in rows from the tallest down, and the size of the whole."""
-    area = sum(wide * high for wide, high in extents)
-    width = _power_of_two(max(int(area**0.5), *(wide for wide, _ in extents)))
-    corners = [(0, 0)] * len(extents)
-    x = y = bottom = 0
-    for index, (wide, high) in sorted(enumerate(extents), key=lambda entry: -entry[1][1]):
-        if x + wide > width:
-            x, y = 0, bottom
-        corners[index] = (x, y)
-        x, bottom = x + wide, max(bottom, y + high)
-    return corners, (width, _power_of_two(bottom))
-
-
-def _power_of_two(least: int) -> int:
-    return 1 << (least - 1).bit_length()

@@ -19,6 +19,7 @@ _AXIS_SWAPS = np.array(
 )
 _QUARTER_TURNS = _AXIS_SWAPS[np.linalg.det(_AXIS_SWAPS) > 0]
 """(24, 3, 3): every way to name a box's faces."""
+_SIDES = np.arange(len(FACES))
 _FACE_AXES = np.stack([ACROSS, DOWN], -1)
 
 
@@ -46,72 +47,97 @@ def find_boxes(positions: Array, triangles: Array, texels: Array) -> tuple[list[
     # Whole boxes first, so that two which touch stay two. Then those whose faces share no vertices, as in a GLB.
     # Then single rectangles, and the faces whose picture lies the wrong way for the rest of their box.
     for links, flat in ((triangles, False), (welded, True), (triangles, True), (triangles, True)):
-        for piece in _pieces(links, np.flatnonzero(left)):
-            box = _box(piece, corners[piece], vectors[piece], texels[piece])
-            if box and (flat or np.abs(box.size).min() > _NEAR):
+        for pieces in _pieces(links, np.flatnonzero(left)):
+            for box in _boxes(pieces, corners, vectors, texels, flat):
                 boxes.append(box)
                 left[box.triangles] = False
     return sorted(boxes, key=lambda box: box.triangles[0]), np.flatnonzero(left)
 
 
 def _pieces(links: Array, among: Array) -> Iterator[Array]:
+    """The connected pieces' triangles (pieces, triangles). Those of one size come together, for numpy's sake."""
     labels = islands(links[among], links.max(initial=0) + 1)[links[among, 0]]
     order = np.argsort(labels, kind="stable")
-    return (piece for piece in np.split(among[order], np.flatnonzero(np.diff(labels[order])) + 1) if len(piece) > 1)
+    _, starts, counts = np.unique(labels[order], return_index=True, return_counts=True)
+    for count in np.unique(counts[counts > 1]):
+        yield among[order][starts[counts == count, None] + np.arange(count)]
 
 
-def _box(piece: Array, corners: Array, vectors: Array, texels: Array) -> Box | None:
-    frame = _frame(corners, vectors)
-    local = corners @ frame
-    low, high = local.min((0, 1)), local.max((0, 1))
-    offsets, size = local - (low + high) / 2, high - low
-    sides = (vectors @ frame @ OUTWARD.T).argmax(1)
-    depths, halves = np.einsum("tci,ti->tc", offsets, OUTWARD[sides]), (np.abs(OUTWARD[sides]) @ size / 2)[:, None]
-    sign = next((sign for sign in (1, -1) if np.abs(depths - sign * halves).max() < _NEAR), None)
-    covered = np.bincount(sides, np.linalg.norm(vectors, axis=1) / 2, len(FACES))
-    wide, tall = np.abs(ACROSS) @ size, np.abs(DOWN) @ size
-    if sign is None or (np.abs(covered - wide * tall) > _NEAR * (wide + tall))[sides].any():
-        return None
+def _boxes(pieces: Array, corners: Array, vectors: Array, texels: Array, flat: bool) -> Iterator[Box]:
+    """Of those pieces that have the shape of a box or, if `flat`, of a rectangle."""
+    corners, vectors = corners[pieces], vectors[pieces]
+    frames = _frames(corners, vectors)
+    local = corners @ frames[:, None]
+    low, high = local.min((1, 2)), local.max((1, 2))
+    middles, sizes = (low + high) / 2, high - low
+    offsets = local - middles[:, None, None]
+    sides = (vectors @ frames @ OUTWARD.T).argmax(2)
+    depths = np.einsum("ptci,pti->ptc", offsets, OUTWARD[sides])
+    halves = np.abs(OUTWARD[sides]) @ sizes[..., None] / 2
+    outward, inward = (np.abs(depths - sign * halves).max((1, 2)) < _NEAR for sign in (1, -1))
+    covered = ((sides[..., None] == _SIDES) * np.linalg.norm(vectors, axis=2, keepdims=True) / 2).sum(1)
+    wide, tall = sizes @ np.abs(ACROSS).T, sizes @ np.abs(DOWN).T
+    whole = ((covered == 0) | (np.abs(covered - wide * tall) <= _NEAR * (wide + tall))).all(1)
+    chosen = np.flatnonzero((outward | inward) & whole & (flat | (sizes.min(1) > _NEAR)))
 
-    # Version 1.14 cannot turn a face's picture, so take the least rotation under which most need no turning.
-    shares = offsets / np.where(size > 0, sign * size, 1)
-    best = None
-    for index in np.argsort(-np.einsum("ij,kji->k", frame, _QUARTER_TURNS).round(4), kind="stable"):
-        quarter = _QUARTER_TURNS[index]
-        named = (OUTWARD @ quarter @ OUTWARD.T).argmax(1)[sides]
-        faces, fits = _rectangles(named, shares @ quarter @ _FACE_AXES[named] + 0.5, texels)
-        if fits.sum() > (len(best.triangles) if best else 0):
-            best = Box(piece[fits], frame @ quarter, frame @ (low + high) / 2, sign * np.abs(size @ quarter), faces)
-        if fits.all():
+    signs = np.where(outward, 1, -1)[:, None]
+    shares = offsets / np.where(sizes > 0, signs * sizes, 1)[:, None, None]
+    layouts = _layouts(frames[chosen], sides[chosen], shares[chosen], texels[pieces[chosen]])
+    for i, quarter, rectangles, upright, fits in zip(chosen, *layouts, strict=True):
+        if faces := {FACES[side]: rectangles[side] for side in np.flatnonzero(upright)}:
+            size = signs[i] * np.abs(sizes[i] @ quarter)
+            yield Box(pieces[i, fits], frames[i] @ quarter, frames[i] @ middles[i], size, faces)
+
+
+def _layouts(frames: Array, sides: Array, shares: Array, texels: Array) -> tuple[Array, Array, Array, Array]:
+    """For each box: its quarter turn, what `_rectangles` gives under that, and which triangles those faces hold.
+
+    Version 1.14 cannot turn a face's picture, so this takes the least rotation under which most need no turning."""
+    count = len(frames)
+    quarters, rectangles = np.zeros((count, 3, 3)), np.zeros((count, len(FACES), 2, 2))
+    upright, fits = np.zeros((count, len(FACES)), bool), np.zeros(sides.shape, bool)
+    for tried in np.argsort(-np.einsum("pij,kji->pk", frames, _QUARTER_TURNS).round(4), kind="stable").T:
+        left = np.flatnonzero(~fits.all(1))
+        if not len(left):
             break
-    return best
+        quarter = _QUARTER_TURNS[tried[left]]
+        named = np.take_along_axis((OUTWARD @ quarter @ OUTWARD.T).argmax(2), sides[left], 1)
+        found, straight = _rectangles(named, shares[left] @ (quarter[:, None] @ _FACE_AXES[named]) + 0.5, texels[left])
+        fitting = np.take_along_axis(straight, named, 1)
+        better = fitting.sum(1) > fits[left].sum(1)
+        for best, new in ((quarters, quarter), (rectangles, found), (upright, straight), (fits, fitting)):
+            best[left[better]] = new[better]
+    return quarters, rectangles, upright, fits
 
 
-def _frame(corners: Array, vectors: Array) -> Array:
-    """(3, 3): the axes that these triangles have if they are a box, as columns."""
-    largest = np.einsum("ti,ti->t", vectors, vectors).argmax()
-    normal = unit(vectors[largest])
-    crossing = np.cross(normal, vectors)
-    lengths = np.linalg.norm(crossing, axis=1)
-    if (lengths > np.linalg.norm(vectors, axis=1) / 2).any():
-        along = unit(crossing[lengths.argmax()])
-    else:  # all in one plane: from a corner to the point farthest from its diagonal, which is the next corner
-        points = corners.reshape(-1, 3)
-        rays = points - points[np.linalg.norm(points - points[0], axis=1).argmax()]
-        diagonal = rays[np.linalg.norm(rays, axis=1).argmax()]
-        along = rays[np.linalg.norm(np.cross(rays, diagonal), axis=1).argmax()]
-    across = unit(np.cross(normal, along))
-    return np.column_stack([np.cross(across, normal), across, normal])
+def _frames(corners: Array, vectors: Array) -> Array:
+    """(pieces, 3, 3): the axes that each piece has if it is a box, as columns."""
+
+    def farthest(among: Array, measured: Array) -> Array:
+        return among[np.arange(len(among)), np.linalg.norm(measured, axis=2).argmax(1), None]
+
+    normals = unit(farthest(vectors, vectors))
+    crossing = np.cross(normals, vectors)
+    solid = (np.linalg.norm(crossing, axis=2) > np.linalg.norm(vectors, axis=2) / 2).any(1)
+    # In one plane, an edge runs from a corner to the point farthest from its diagonal.
+    points = corners.reshape(len(corners), -1, 3)
+    rays = points - farthest(points, points - points[:, :1])
+    edges = farthest(rays, np.cross(rays, farthest(rays, rays)))
+    across = unit(np.cross(normals, np.where(solid[:, None, None], unit(farthest(crossing, crossing)), edges)))
+    return np.stack([np.cross(across, normals), across, normals], 3)[:, 0]
 
 
-def _rectangles(sides: Array, shares: Array, texels: Array) -> tuple[dict[str, Array], Array]:
-    """The faces whose UVs are an upright rectangle, and (triangles,) True for theirs.
+def _rectangles(sides: Array, shares: Array, texels: Array) -> tuple[Array, Array]:
+    """Each face's start and extent in texels (boxes, 6, 2, 2), and (boxes, 6) True where those give all its UVs.
 
-    `shares` (triangles, 3, 2) is how far across and down its face each corner lies."""
-    on_side = (sides.repeat(3) == np.arange(len(FACES))[:, None])[..., None]
-    shares, texels = shares.reshape(-1, 2), texels.reshape(-1, 2)
-    start = texels[np.where(on_side, shares, np.inf).argmin(1), (0, 1)]
-    extent = texels[np.where(on_side, shares, -np.inf).argmax(1), (0, 1)] - start
-    astray = np.abs(start[:, None] + extent[:, None] * shares - texels) > _NEAR * (1 + np.abs(extent[:, None]))
-    upright = on_side.any((1, 2)) & ~(astray & on_side).any((1, 2))
-    return {FACES[side]: np.array([start[side], extent[side]]) for side in np.flatnonzero(upright)}, upright[sides]
+    `shares` (boxes, triangles, 3, 2) is how far across and down its face each corner lies."""
+    sides = sides.repeat(3, 1)
+    on_side = sides[:, None] == _SIDES[:, None]
+    shares, texels = shares.reshape(len(sides), -1, 2), texels.reshape(len(sides), -1, 2)
+    start, end = (
+        np.take_along_axis(texels, np.where(on_side[..., None], sign * shares[:, None], np.inf).argmin(2), 1)
+        for sign in (1, -1)
+    )
+    origin, extent = (np.take_along_axis(each, sides[..., None], 1) for each in (start, end - start))
+    astray = (np.abs(origin + extent * shares - texels) > _NEAR * (1 + np.abs(extent))).any(2)
+    return np.stack([start, end - start], 2), on_side.any(2) & ~(on_side & astray[:, None]).any(2)

@@ -78,13 +78,14 @@ def _strongest(joints: Array, weights: Array) -> Array:
 
 def _cube(box: Box) -> Json:
     centre, rotation = box.centre * FLIP, numbers(degrees_of(box.axes), 3)
+    rectangles = numbers(np.ravel(list(box.faces.values())), 3)
     return {
         "origin": numbers(centre - box.size / 2),
         "size": numbers(box.size),
         **({"pivot": numbers(centre), "rotation": rotation} if any(rotation) else {}),
         "uv": {
-            name: {"uv": numbers(start, 3), "uv_size": numbers(extent, 3)}
-            for name, (start, extent) in box.faces.items()
+            name: {"uv": rectangles[4 * i : 4 * i + 2], "uv_size": rectangles[4 * i + 2 : 4 * i + 4]}
+            for i, name in enumerate(box.faces)
         },
     }
 
