@@ -11,8 +11,9 @@ from ..model.rig import Rig
 from ..model.skeleton import Bone, Skeleton, parents_first
 from ..model.standards import Standard, standard_of
 from ..model.transforms import Y_UP, compose, decompose, invert
+from .missing_bones import with_missing_bones
 from .mod_facts import Rest
-from .stance import shows_facing, stance_of
+from .stance import shows_facing
 
 
 def glb_skeletons(document: Document, settled: Container[Standard] = ()) -> Iterator[Skeleton]:
@@ -39,16 +40,9 @@ def player_rest(skeleton: Skeleton, file: str) -> tuple[Standard, Rest] | None:
     sound = all(abs(np.linalg.det(bone.rest)) > 1e-9 for bone in own)
     if not sound or not shows_facing(own, standard) or any(_misplaced(bone, own, standard) for bone in own):
         return None
-    pieces = stance_of(own, standard).pieces
     guessed = tuple(name for name in standard.skeleton.names if name not in own)
-    bones = []
-    for usual in standard.skeleton:
-        if usual.name in own:
-            parent = usual.parent if usual.parent in guessed else own[usual.name].parent
-            bones.append(replace(usual, parent=parent, rest=own[usual.name].rest))
-        else:
-            bones.append(replace(usual, rest=compose(*decompose(pieces[usual.name] @ usual.rest)[:2])))
-    return standard, Rest(parents_first(bones), file, guessed)
+    bones = (replace(bone, length=standard.skeleton[bone.name].length) for bone in with_missing_bones(own, standard))
+    return standard, Rest(Skeleton(tuple(bones)), file, guessed)
 
 
 def _misplaced(bone: Bone, own: Skeleton, standard: Standard) -> bool:

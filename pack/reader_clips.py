@@ -14,13 +14,11 @@ from ..model.errors import TiedUpError
 from ..model.locations import BUILT_IN_NAMESPACES, Location
 from ..model.problems import Remark
 from ..model.rig import Clip, Rig
-from ..model.skeleton import parents_first
 from ..model.standards import BIPED, PLAYER_ARMATURE
-from ..model.transforms import invert
 from ..validation.packs import unreadable
 from ..validation.rigs import misspelt_bones
+from .missing_bones import with_missing_bones
 from .reader_shelf import Shelf, location_in
-from .stance import stance_of
 
 
 @dataclass
@@ -68,20 +66,10 @@ def context_from_clip(context: Asset, shelf: Shelf) -> Asset:
 
 def filled_out(rig: Rig) -> Rig:
     """A biped GLB may list only the joints that it uses. A misspelt one is left for the rules to find."""
-    own, standard = rig.skeleton, BIPED.skeleton
-    present = [name for name in standard.names if name in own]
-    if len(present) in (0, len(standard)) or rig.standard is not BIPED or misspelt_bones(rig):
+    present = sum(name in rig.skeleton for name in BIPED.skeleton.names)
+    if present in (0, len(BIPED.skeleton)) or rig.standard is not BIPED or misspelt_bones(rig):
         return rig
-    figure = stance_of(own, BIPED).figure
-    bones = {bone.name: bone for bone in own}
-    for bone in standard:
-        above = standard.nearest_among(bone.name, present)
-        if bone.name not in own:
-            carry = own[above].rest @ invert(standard[above].rest) if above else figure
-            bones[bone.name] = replace(bone, rest=carry @ bone.rest)
-        elif own.nearest_among(bone.name, present) == above and bone.parent not in own:
-            bones[bone.name] = replace(own[bone.name], parent=bone.parent)
-    return replace(rig, skeleton=parents_first(bones.values()))
+    return replace(rig, skeleton=with_missing_bones(rig.skeleton, BIPED))
 
 
 def _item_uses(item: Asset) -> dict[Location, _Use]:
