@@ -17,7 +17,7 @@ from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
 from .cycles import struggle
 from .keys import held, keyed, looped, player
 from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT
-from .poses import POSES, Changes, grounded, limb, sides, turned
+from .poses import POSES, Changes, grounded, hinged, limb, sides, turned
 from .solids import Solid, box, built, on, paired, placing
 
 _FRAME = "frame"
@@ -52,8 +52,23 @@ def _straining(pose: Changes, seed: int = 1) -> Clip:
 def _mounting(pose: Changes, ahead: float) -> tuple[Clip, Clip]:
     """Enter and Exit, between the pose and standing some pixels ahead of it."""
     path = keyed("", {0: turned("body", pixels=(0, ahead, 0)), FPS: pose})
-    stages = [grounded(path.at(share * path.duration)) for share in (0, 0.12, 0.5, 0.88, 1)]
-    frames = range(0, FPS + 1, FPS // 4)
+    return _there_and_back([grounded(path.at(share * path.duration)) for share in (0, 0.12, 0.5, 0.88, 1)])
+
+
+def _shuffling(pose: Changes, lean: float) -> tuple[Clip, Clip]:
+    """Enter and Exit as two steps of the feet alone. The frame is shut meanwhile, so head and wrists must stay."""
+    down, back, lifted = (hinged("Leg", swing, bend, lean=lean) for swing, bend in ((0, 0), (-18, 0), (8, 45)))
+    steps = [sides(back, down), sides(lifted, down), sides(down, down), sides(down, lifted), sides(down, down)]
+    return _there_and_back([pose | legs for legs in steps])
+
+
+def _glancing(pose: Changes) -> tuple[Clip, Clip]:
+    """Enter and Exit as a look at each wrist, for limbs that are held in shut clasps."""
+    return _there_and_back([pose | turned("head", (8 * abs(side), 0, 40 * side)) for side in (0, 1, 0, -1, 0)])
+
+
+def _there_and_back(stages: Sequence[Changes]) -> tuple[Clip, Clip]:
+    frames = range(0, FPS + 1, FPS // (len(stages) - 1))
     enter, leave = (dict(zip(frames, order, strict=True)) for order in (stages, stages[::-1]))
     return keyed("Enter", enter), keyed("Exit", leave)
 
@@ -157,7 +172,7 @@ def cross() -> Asset:
         "locked_difficulty": 150,
         "item_difficulty_bonus": True,
     }
-    seat = _seat("main", pose, place, _straining(pose), *_mounting(pose, 3.5))
+    seat = _seat("main", pose, place, _straining(pose), *_glancing(pose))
     return _furniture("cross", parts, _rig(hinges, _locking_clips(opened)), [seat], stated, each_seat)
 
 
@@ -187,7 +202,7 @@ def double_pillory() -> Asset:
     parts = {"Pillory": on(_FRAME, *frame), "Top Board": on("top_board", *top)}
     rig = _rig([_bone("top_board", (0, 0, split))], _locking_clips({"top_board": compose((0, 5 * PIXEL, 0))}))
     seats = [
-        _seat(name, pose, (x, -12, 0), _straining(pose, seed), *_mounting(pose, -4))
+        _seat(name, pose, (x, -12, 0), _straining(pose, seed), *_shuffling(pose, lean))
         for seed, (name, x) in enumerate((("left", -12), ("right", 12)))
     ]
     each_seat = {"blocked_regions": ["ARMS", "HANDS", "HEAD"], "locked_difficulty": 120}

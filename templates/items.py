@@ -13,7 +13,7 @@ from ..model.standards import CLASSIC
 from ..model.transforms import PIXEL, Array, apply
 from .cycles import gait, struggle
 from .keys import held, player
-from .paints import CANVAS, DYED_CLOTH, DYED_LEATHER, DYED_PADDING, IRON, LOCK, STEEL, STRAP, TINT
+from .paints import BRONZE, CANVAS, DYED_CLOTH, DYED_LEATHER, DYED_PADDING, IRON, LOCK, STEEL, STRAP, TINT
 from .poses import POSES, Changes, limb, sides, turned
 from .solids import Solid, band, box, built, carried_to_rest, chain, on, paired
 
@@ -68,11 +68,11 @@ def wrist_cuffs() -> Asset:
 
 
 def ankle_chains() -> Asset:
-    pose = sides(limb("Leg", (0, -6, 0)))
+    pose = sides(limb("Leg", (0, -12, 0)))
     cuff = [
-        band(STEEL, (5, 5, 2), (2, 0, 4)),
-        box(LOCK, (1, 2, 1.5), (4.75, 0, 4)),
-        box(IRON, (1.5, 1, 1.5), (3, 2.75, 4)),
+        band(BRONZE, (5, 5, 1.5), (2, 0, 4)),
+        box(LOCK, (1, 2, 2), (4.75, 0, 4)),
+        box(IRON, (1.5, 1, 2), (3, 2.75, 4)),
     ]
     slack = np.array([(0.7, 0.2, -1.7), (0.25, 0.3, -2.7)])
     mesh = _chained("Shackles", cuff, "rightLowerLeg", pose, np.array([3, 3.25, 3.8]), slack)

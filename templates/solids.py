@@ -11,6 +11,7 @@ from ..model.material import Material, Texture
 from ..model.mesh import Mesh, Part, flat_normals, join
 from ..model.names import opposite
 from ..model.transforms import PIXEL, Array, apply, compose, euler, invert, unit
+from ..model.unwrap import _shelve
 from .paints import Paint
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
@@ -145,27 +146,10 @@ def _atlas(solids: Sequence[Solid], density: int) -> tuple[Texture, list[Array]]
     paints = [solid.paint for solid in solids for _ in solid.quads]
     sizes = np.ceil(faces.max(1)).astype(int)
     # A border of one texel keeps a neighbour's colour from showing along the edges.
-    places, (width, height) = _shelved(sizes + 2)
-    pixels = np.full((height, width, 4), (*paints[0].colour, 255), np.uint8)
+    places, side = _shelve(sizes + 2)
+    pixels = np.full((side, side, 4), (*paints[0].colour, 255), np.uint8)
     for seed, (paint, (across, down), (left, top)) in enumerate(zip(paints, sizes, places, strict=True)):
         tile = np.pad(paint.tile(down, across, seed), ((1, 1), (1, 1), (0, 0)), "edge")
         pixels[top : top + down + 2, left : left + across + 2] = tile
-    uvs = (faces + places[:, None] + 1) / (width, -height) + (0, 1)
+    uvs = (faces + places[:, None] + 1) / (side, -side) + (0, 1)
     return Texture(pixels), np.split(uvs, np.cumsum([len(solid.quads) for solid in solids])[:-1])
-
-
-def _shelved(sizes: Array) -> tuple[Array, tuple[int, int]]:
-    """Where rectangles (count, 2) go, in rows from the tallest, and the size of a picture that holds them."""
-    width = _power_of_two(max(sizes[:, 0].max(), np.sqrt(sizes.prod(1).sum())))
-    places = np.zeros_like(sizes)
-    left = top = bottom = 0
-    for index in np.argsort(-sizes[:, 1], kind="stable"):
-        if left + sizes[index, 0] > width:
-            left, top = 0, bottom
-        places[index] = left, top
-        left, bottom = left + sizes[index, 0], max(bottom, top + sizes[index, 1])
-    return places, (width, _power_of_two(bottom))
-
-
-def _power_of_two(least: float) -> int:
-    return 1 << (int(np.ceil(least)) - 1).bit_length()

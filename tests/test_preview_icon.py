@@ -36,6 +36,9 @@ def test_a_starter_fills_the_frame_with_hard_edges_and_contrast(name):
     assert span(icon) >= 14
     assert count(icon, 3) >= 64
     assert np.ptp(icon[icon[..., 3] > 0, :3].max(1)) >= 100
+    colours = icon[icon[..., 3] > 0, :3]
+    stands_out = (np.ptp(colours, axis=1) > 30) | (colours.min(1) > 165)
+    assert stands_out.mean() > 0.3, "mid grey is lost on the inventory's grey"
 
 
 @pytest.mark.parametrize("offset", [(6, 0, 0), (200, 0, 0), (0, 0, 30), (0, 30, 0), (20, 20, 20)])

@@ -151,8 +151,9 @@ def test_a_seated_figure_does_not_sink_into_its_furniture(key):
     asset = made(key)
     for seat in asset.seats:
         assert depth_in(asset.mesh, surface_points(seated(seat))).max() < 0.01
-        for time in seat.clip("Struggle").times[::4] if "Struggle" in seat.clip_names else ():
-            assert depth_in(asset.mesh, surface_points(seated(seat, "Struggle", time))).max() < 1
+        for clip in seat.clips if asset.definition["lockable"] else ():  # all play while its holds are shut
+            for time in clip.times[::4]:
+                assert depth_in(asset.mesh, surface_points(seated(seat, clip.name, time))).max() < 1, clip.name
 
 
 def test_the_chair_carries_the_thighs_the_feet_and_the_back():
