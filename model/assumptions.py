@@ -120,4 +120,34 @@ ASSUMPTIONS = {
     "textures": Assumption(
         "Materials", "One embedded PNG each, and nothing else", "It is the one form that the mod's docs show working"
     ),
+    "equal-priorities": Assumption(
+        "Preview: equal priorities",
+        "The item that comes first in the scene poses the limb",
+        "The guide names no winner",
+    ),
+    "still-limbs": Assumption(
+        "Preview: a limb that its item leaves still",
+        "It stays at rest, and the context does not move it",
+        "The guide switches the context off on the bones that an item owns",
+    ),
+    "seat-and-full": Assumption(
+        "Preview: `Full` clips on a seat",
+        "They move only the item's own limbs",
+        "A seat poses every bone, so none is free",
+    ),
+    "full-bones": Assumption(
+        "Preview: `animation_bones` on `Full` clips",
+        "A clip's list limits the free limbs too",
+        "The guide describes the list for owned limbs only",
+    ),
+    "movement-styles": Assumption(
+        "Preview: movement styles",
+        "The most constraining one replaces the standing and walking contexts, and no others",
+        "Each style has just those two contexts",
+    ),
+    "same-region": Assumption(
+        "Preview: two items on one region",
+        "They are reported as not wearable together, and posed by priority all the same",
+        "The guide gives a region one slot, yet also settles such clashes by priority",
+    ),
 }

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..formats import png
 from ..formats.png import pixels_of
+from ..model import limits
 from ..model.asset import Asset, Kind
 from ..model.errors import TiedUpError
-from ..model.limits import Limit
 from ..model.material import from_hex, to_bytes
 from ..model.names import counted
 from ..model.transforms import Array
@@ -25,7 +25,6 @@ from .raster import tints_of
 from .shots import shot_count, shots
 from .stage import Stage
 
-ASSETS = Limit(500, "assets", "a contact sheet")
 _MOST_SHOTS = 600
 _ZOOMS = {120: 80, 300: 48, _MOST_SHOTS: 32}
 """Pixels a block, by how many poses the sheet holds at most."""
@@ -70,8 +69,8 @@ class _Card:
 
 
 def contact_sheet(assets: Sequence[Asset]) -> Array:
-    """(height, width, 4) bytes, opaque. Of a broken asset it shows what there is. Raises LimitError past ASSETS."""
-    ASSETS.enforce(len(assets), "The pack")
+    """(height, width, 4) bytes, opaque. Of a broken asset it shows what there is. Raises LimitError for too many."""
+    limits.SHEET_ASSETS.enforce(len(assets), "The pack")
     if not assets:
         sheet = filled(_NARROWEST, _HEADER, _PAGE)
         paste(sheet, label("There are no assets to show.", _TEXT, _NARROWEST), 3 * _GAP, 3 * _GAP)
