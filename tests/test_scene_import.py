@@ -271,7 +271,7 @@ def test_a_second_import_gets_free_ids_and_files_of_its_own():
 
 def test_names_longer_than_blender_holds_stay_apart(capfd):
     long = "é" * 40
-    rig, mesh, _ = scenes.make_furniture(("SEAT_1", "SEAT_2"))
+    _, mesh, _ = scenes.make_furniture(("SEAT_1", "SEAT_2"))
     mesh.active_material.name = "WOOD"
     scenes.save("bench.blend")
     files = export_all("pack")
