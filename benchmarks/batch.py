@@ -30,7 +30,7 @@ def make_files(folder: Path) -> None:
     names = [name for name, starter in STARTERS.items() if starter.kind is not Kind.CONTEXT and name != "blank"]
     for first, name in enumerate(names):
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-        asset = lifecycle.create(bpy.context.scene, STARTERS[name].make())
+        asset = lifecycle.create(bpy.data.scenes[0], STARTERS[name].make())
         for number in range(first, FILES, len(names)):
             asset.settings.asset_id = f"{name}_{number}"
             bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}_{number}.blend"), compress=True)
@@ -40,7 +40,7 @@ def seconds(folder: Path, pack: Path, unchanged: int) -> float:
     """The whole command, from the start of its process."""
     start = time.perf_counter()
     done = subprocess.run([*COMMAND, "export", folder, "-o", pack], check=True, capture_output=True, text=True)
-    assert f"{FILES} assets from {FILES} files ({unchanged} unchanged)" in done.stdout
+    assert f"{FILES} assets from {FILES} files ({unchanged} unchanged)" in done.stdout, done.stdout
     return time.perf_counter() - start
 
 

@@ -1,6 +1,7 @@
 """The command line's grammar and exit status."""
 
 import argparse
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, NoReturn
 from ..model.errors import TiedUpError
 from ..model.generations import GENERATIONS
 from . import commands
+from .pool import blender_program
 from .report import Report
 
 INTERRUPTED = 130
@@ -92,6 +94,8 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if blender_program():  # whose own answer to Ctrl+C is to stop a render
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     # Until the arguments have parsed, only `--json` is known, and a script that gave it still gets its object.
     report = Report(as_json="--json" in arguments)
     try:

@@ -33,6 +33,11 @@ class Job:
     arguments: dict[str, Any] = field(default_factory=dict)
 
 
+def blender_program() -> str:
+    """The Blender that runs this command. Empty under plain Python, where Blender is only a module."""
+    return getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", "")
+
+
 def blender_version() -> str:
     """That of the workers, without starting one."""
     if bpy := sys.modules.get("bpy"):
@@ -44,8 +49,7 @@ def blender_version() -> str:
 
 def _command() -> list[str]:
     batch = str(Path(__file__).resolve().parent.parent / "batch.py")
-    # As a Python module, Blender has no program to name.
-    if blender := getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", ""):
+    if blender := blender_program():
         return [blender, "-b", "--factory-startup", "--disable-autoexec", "--python", batch, "--", "--worker"]
     return [sys.executable, "-P", batch, "--", "--worker"]
 

@@ -1,5 +1,6 @@
 """The jobs that the command line has Blender do. Each opens or makes one file, and none saves over its input."""
 
+import importlib.util
 import os
 import re
 import tempfile
@@ -73,7 +74,7 @@ def _open(path: Path) -> None:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     except RuntimeError as error:
         # Blender reports some harmless oddities as errors too, after it has loaded the file.
-        if _PREVIOUS in bpy.context.scene:
+        if bpy.context.scene.get(_PREVIOUS):
             raise TiedUpError(_why_unreadable(path)) from error
 
 
@@ -91,16 +92,17 @@ def _why_unreadable(path: Path) -> str:
             return f"Cannot open {path}: {_versions(version)}. Run it with the newer one."
     if header.startswith(b"version https://git-lfs"):
         return f"Cannot open {path}: it is a Git LFS pointer. Run git lfs pull."
-    is_blend = found or header.startswith(_ZSTANDARD)
-    cause = "it is damaged" if is_blend else "it is not a .blend file" if header else "it is empty"
+    if header.startswith(_ZSTANDARD):
+        return "Cannot open {}: it is damaged, or a Blender newer than {}.{} saved it.".format(path, *bpy.app.version)
+    cause = "it is damaged" if found else "it is not a .blend file" if header else "it is empty"
     return f"Cannot open {path}: {cause}."
 
 
 def _header(path: Path) -> bytes:
-    """From 5.0, files are compressed by default. Blender brings the library that reads them."""
+    """From 5.0, files are compressed by default. Blender brings the library that reads them, but Debian's does not."""
     with path.open("rb") as file:
         start = file.read(32)
-        if not start.startswith(_ZSTANDARD):
+        if not start.startswith(_ZSTANDARD) or not importlib.util.find_spec("zstandard"):
             return start
         import zstandard
 
