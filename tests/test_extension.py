@@ -18,7 +18,6 @@ ROOT = Path(__file__).parents[1]
 BLENDER = shutil.which(os.environ.get("BLENDER", "blender"))
 needs_program = pytest.mark.skipif(not BLENDER, reason="no Blender program: set BLENDER, or put it on PATH")
 needs_screen = pytest.mark.skipif(not shutil.which("xvfb-run"), reason="xvfb-run is not installed")
-pytestmark = pytest.mark.xdist_group("extension")
 
 IN_THE_MODULE = """
 import os, sys

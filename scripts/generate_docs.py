@@ -1,0 +1,133 @@
+"""Rewrites the manual's tables from the code. Each stands between `<!-- generated: NAME -->` and `<!-- end -->`.
+
+uv run scripts/generate_docs.py
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+import tiedup_blender
+from tiedup_blender import operators
+from tiedup_blender.model import clip_names, fields, limits
+from tiedup_blender.model.asset import Kind
+from tiedup_blender.model.generations import GENERATIONS
+from tiedup_blender.scene import properties
+from tiedup_blender.scene.fields import switch_of
+from tiedup_blender.validation.catalogue import RULES
+from tiedup_blender.validation.framework import Rule
+
+DOCS = Path(__file__).parent.parent / "docs"
+_BUTTONS = {"S": "Select", "F": "Fix"}
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join("| " + " | ".join(str(cell).replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+
+
+def codes(names: Iterable[object]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def rules() -> str:
+    def row(rule: Rule) -> list[str]:
+        scope = ["all" if len(rule.kinds) == len(Kind) else ", ".join(rule.kinds)]
+        scope += [f"({name})" for name in rule.targets if len(rule.targets) < len(GENERATIONS)]
+        buttons = ", ".join(_BUTTONS[letter] for letter in rule.buttons)
+        return [f"`{rule.id}`", ", ".join(rule.severities), rule.summary, " ".join(scope), buttons]
+
+    def subject(rule: Rule) -> str:
+        return rule.id.partition(".")[0]
+
+    order = list(dict.fromkeys(map(subject, RULES.values())))
+    groups = groupby(sorted(RULES.values(), key=lambda rule: order.index(subject(rule))), subject)
+    header = ("Rule", "Level", "Fires when", "Applies to", "Buttons")
+    return "\n".join(f"### {name}\n\n{table(header, map(row, group))}" for name, group in groups)
+
+
+def definition(own: Sequence[fields.Field]) -> str:
+    def row(field: fields.Field) -> list[str]:
+        bounds = "" if field.low is None else f"from {field.low:g}" + (f" to {field.high:g}" if field.high else "")
+        holder = "" if field.derived else codes(filter(None, (field.attribute, switch_of(field))))
+        return [f"`{field.path}`", holder, codes(field.choices) or bounds, field.help]
+
+    return table(("Field", "Property", "Values", "Meaning"), map(row, own))
+
+
+def _shown(props: Iterable[Any]) -> Iterator[Any]:
+    return (
+        each for each in props if each.is_runtime and not each.is_hidden and not each.identifier.endswith("_toggles")
+    )
+
+
+def _signature(prop: Any) -> str:
+    values = prop.enum_items.keys() if prop.type == "ENUM" else ()
+    return f"`{prop.identifier}`" + (f" ({', '.join(values)})" if 0 < len(values) <= 8 else "")
+
+
+def operator_table() -> str:
+    names = [cls.bl_idname for cls in operators.classes() if issubclass(cls, bpy.types.Operator)]
+    kinds = {name: getattr(bpy.ops.tiedup, name.partition(".")[2]).get_rna_type() for name in names}  # type: ignore[attr-defined]
+    rows = [
+        (f"`{name.partition('.')[2]}`", ", ".join(map(_signature, _shown(rna.properties))), rna.description)
+        for name, rna in kinds.items()
+    ]
+    return table(("Operator", "Arguments", "Does"), rows)
+
+
+def property_table() -> str:
+    def described(prop: Any) -> str:
+        if prop.type not in ("POINTER", "COLLECTION") or not prop.fixed_type.identifier.startswith("TIEDUP"):
+            return str(prop.description)
+        if prop.identifier in ("item", "furniture", "seat"):
+            return "The definition's [fields](definitions.md)"
+        inner = ", ".join(map(_signature, _shown(prop.fixed_type.properties)))
+        return f"{'A list, each with' if prop.type == 'COLLECTION' else 'Has'} {inner}"
+
+    rows = [
+        (f"`{owner.__name__.lower()}.tiedup`", _signature(prop), described(prop))
+        for owner, group in properties.OWNERS.items()
+        for prop in _shown(group.bl_rna.properties)  # type: ignore[attr-defined]
+    ]
+    return table(("On", "Property", "Holds"), rows)
+
+
+TABLES: dict[str, Callable[[], str]] = {
+    "rules": rules,
+    "item-fields": partial(definition, fields.ITEM_FIELDS),
+    "furniture-fields": partial(definition, fields.FURNITURE_FIELDS),
+    "seat-fields": partial(definition, fields.SEAT_FIELDS),
+    "operators": operator_table,
+    "properties": property_table,
+    "situations": lambda: table(
+        ("Situation", "The game tries, in order"),
+        ((each.label, codes(each.chain)) for each in clip_names.SITUATIONS.values()),
+    ),
+    "limits": lambda: table(
+        ("At most", "For"),
+        (
+            (f"{each.most:,} {each.unit}", each.scope)
+            for each in vars(limits).values()
+            if isinstance(each, limits.Limit)
+        ),
+    ),
+}
+
+
+def regenerated(text: str) -> str:
+    """The add-on must be registered."""
+    pattern = r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)"
+    return re.sub(pattern, lambda found: found[1] + TABLES[found[2]]() + found[3], text, flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    tiedup_blender.register()
+    for page in DOCS.glob("*.md"):
+        page.write_text(regenerated(page.read_text(encoding="utf-8")), encoding="utf-8")
+    tiedup_blender.unregister()
