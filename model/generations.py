@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .fields import SOUNDS
+from .skeleton import Skeleton
 from .standards import BIPED, CLASSIC, Standard
 
 
@@ -23,6 +24,8 @@ class Generation:
     clips_in_glb: bool
     sounds: tuple[str, ...] = SOUNDS
     """The ids that the mod registers."""
+    rests: tuple[Skeleton, ...] = ()
+    """The rest poses of the mod's own rigs, where its jar has shown them."""
 
 
 CLASSIC_GENERATION = Generation(

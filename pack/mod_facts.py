@@ -1,7 +1,7 @@
 """What the mod's own files have settled, and what is still assumed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -66,6 +66,10 @@ class ModFacts:
     def skeleton(self, standard: Standard) -> Skeleton | None:
         rest = self.rests.get(standard.name)
         return rest.skeleton if rest else None
+
+    def informing(self, generation: Generation) -> Generation:
+        """The generation with what its rules should know of the mod."""
+        return replace(generation, sounds=self.sounds, rests=tuple(rest.skeleton for rest in self.rests.values()))
 
     def statuses(self) -> dict[str, Status]:
         """Each of ASSUMPTIONS, by its key."""

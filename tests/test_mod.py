@@ -191,3 +191,10 @@ def test_the_newest_jar_of_the_mod_is_found(tmp_path):
         os.utime(jars.jar(tmp_path / "mods", files, name), (1e9 + age, 1e9 + age))
     assert find_jar(tmp_path) == tmp_path / "mods" / "TiedUp!-1.0.jar"
     assert learn(tmp_path) is learn(tmp_path / "mods") is learn(find_jar(tmp_path))
+
+
+def test_a_rig_that_stands_like_the_mods_own_draws_no_warning(tmp_path):
+    item = assets.item(rig=assets.player(assets.clip("Idle", ["Arm_L"]), skeleton=exports.skeleton(TURNED)))
+    jar = jars.jar(tmp_path, {jars.ARMATURE: jars.armature(TURNED)})
+    assert "rig.rest-pose" in exports.findings(item, "biped")
+    assert "rig.rest-pose" not in exports.findings(item, "biped", jar)

@@ -9,6 +9,7 @@ from ..model.asset import Asset, Kind
 from ..model.names import listed, near_miss
 from ..model.problems import Bones, Problem
 from ..model.rig import Rig
+from ..model.skeleton import Skeleton
 from ..model.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX
 from .framework import ERROR, EVERY_KIND, NOTE, WARNING, rule
 
@@ -128,17 +129,19 @@ def extra_bones_do_nothing(asset: Asset) -> Iterator[Problem]:
 )
 def rest_pose_is_the_players(asset: Asset) -> Iterator[Problem]:
     for rig in asset.player_rigs:
-        if difference := _rest_difference(rig):
+        learnt = (each for each in asset.generation.rests if set(each.names) == set(rig.standard.skeleton.names))
+        difference = _rest_difference(rig, rig.standard.skeleton)
+        if difference and all(_rest_difference(rig, each) for each in learnt):
             yield Problem(
                 f"At rest, {rig.name} {difference}, so the model may not sit on the player.",
                 hint="The player stands on the origin, 2 blocks tall, facing +Y, arms down. If the mod's own rig is "
-                "like yours, mute this.",
+                "like yours, let Match the Mod see its jar.",
                 select=Bones(rig.source, rig.as_player.skeleton.names),
             )
 
 
-def _rest_difference(rig: Rig) -> str:
-    own, standard = rig.as_player.skeleton, rig.standard.skeleton
+def _rest_difference(rig: Rig, standard: Skeleton) -> str:
+    own = rig.as_player.skeleton
     heads = np.array([bone.head for bone in own])
     if len(own) < len(standard) or not np.isfinite(heads).all():
         return ""

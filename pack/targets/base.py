@@ -31,7 +31,7 @@ class Target(ABC):
 
     def __init__(self, facts: ModFacts | None = None) -> None:
         self.facts = facts or ModFacts()
-        self.generation = replace(self.generation, sounds=self.facts.sounds)
+        self.generation = self.facts.informing(self.generation)
 
     def define(self, asset: Asset) -> Asset:
         """The asset with the definition that would be written, for the rules to judge. It may have any error."""
