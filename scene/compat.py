@@ -44,6 +44,11 @@ def curves(action: Action, handle: int, owner: Object) -> Any:
     return bag.fcurves if bag else ()
 
 
+def is_silent(curve: FCurve) -> bool:
+    """A slotted action plays the curves of a muted group."""
+    return curve.mute or curve.is_empty or bool(not SLOTTED and curve.group and curve.group.mute)
+
+
 def new_curve(action: Action, handle: int, owner: Object, path: str, index: int, group: str) -> FCurve:
     if not SLOTTED:
         return action.fcurves.new(path, index=index, action_group=group)
@@ -75,7 +80,9 @@ def own_slot(action: Action, owner: Object) -> int:
     """The slot that bears an object's name, or the name of the slot that it last played; 0 if there is none."""
     if not SLOTTED:
         return 0
-    names = ("OB" + owner.name, owner.animation_data and owner.animation_data.last_slot_identifier)
+    names = ["OB" + owner.name]
+    if owner.animation_data and len(action.slots) > 1:  # in an older file, every action's one slot has the same name
+        names.append(owner.animation_data.last_slot_identifier)
     return next((slot.handle for name in names for slot in action.slots if slot.identifier == name), 0)
 
 

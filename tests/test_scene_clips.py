@@ -72,6 +72,13 @@ def ik_to_an_empty_on_a_moved_rig(rig, bones):
     return driven
 
 
+def ik_to_an_empty_in_an_older_file(rig, bones):
+    driven = ik_to_an_animated_empty(rig, bones)
+    for slot in (slot for action in bpy.data.actions for slot in getattr(action, "slots", ())):
+        slot.name_display = "Legacy Slot"
+    return driven
+
+
 def tracking_an_empty_on_another_bone(rig, bones):
     constrain(bones["head"], "DAMPED_TRACK", target=parent_to_bone(empty((0.5, 0.3, 1)), rig, "rightLowerArm"))
     return {"head"}
@@ -212,11 +219,15 @@ def curve_modifiers(rig, bones):
 
 def muted_curves(rig, bones):
     key(bones["head"], "location", {0: (0.1, 0, 0)})
-    key(bones["torso"], "location", {0: (0.1, 0, 0)})
     for curve in curves_of(rig.animation_data.action):
         curve.mute = "head" in curve.data_path or curve.array_index == 2
-        curve.group.mute = "torso" in curve.data_path
-    rig.animation_data.action.update_tag()
+
+
+def muted_group(rig, bones):
+    bones["leftUpperArm"].location.x = 0.1
+    bones["leftUpperArm"].keyframe_insert("location", frame=0, group="Muted")
+    action = rig.animation_data.action
+    next(curve for curve in curves_of(action) if curve.data_path.endswith("location")).group.mute = True
 
 
 def keys_of_a_deleted_bone(rig, bones):
@@ -235,7 +246,7 @@ RIGGINGS = [
     *(connected_bones_ignore_their_location, rotation_not_inherited, scale_not_inherited),
     *(location_in_the_parents_axes, control_bones_above_and_between, rolled_bones_moved_and_scaled),
     *(one_component_keyed, manual_range, constant_interpolation, curve_modifiers, muted_curves),
-    *(keys_of_a_deleted_bone, rig_under_a_scaled_empty),
+    *(ik_to_an_empty_in_an_older_file, muted_group, keys_of_a_deleted_bone, rig_under_a_scaled_empty),
 ]
 """Each changes the rig while Struggle plays, and gives the bones that this drives besides the arms."""
 

@@ -155,6 +155,8 @@ def pinned_shape_key(rig, mesh):
 
 
 def nodes_that_subdivide_and_join(rig, mesh):
+    if bpy.app.version < (4, 3):
+        pytest.skip("Join Geometry loses vertex groups there, in the viewport too")
     tree, given, result = add_nodes(mesh)
     finer = add_node(tree, "GeometryNodeSubdivideMesh", Mesh=given)
     moved = add_node(tree, "GeometryNodeTransform", Geometry=given, Translation=(0, 0, 0.2))
@@ -433,11 +435,39 @@ def test_hidden_collections_go_out_too(scene, hidden_by):
     assert scenes.export().files == before
 
 
+@pytest.mark.parametrize("overridden", [False, True])
+def test_a_whole_item_linked_from_a_library(overridden):
+    rig, mesh = scenes.make_cuffs()
+    add_modifier(mesh, "BEVEL", width=0.02)
+    constrain(rig.pose.bones["leftLowerArm"], "DAMPED_TRACK", target=add_object("Target", None))
+    before = scenes.export().files
+    item = bpy.data.collections.new("Item")
+    for obj in bpy.data.objects:
+        item.objects.link(obj)
+    bpy.context.scene.collection.children.link(item)
+    library = scenes.save("library.blend")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    with bpy.data.libraries.load(str(library), link=True) as (offered, wanted):
+        wanted.collections, wanted.actions = offered.collections, offered.actions
+    if overridden:
+        wanted.collections[0].override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
+    else:
+        bpy.context.scene.collection.children.link(wanted.collections[0])
+    assert scenes.export("linked").files == before
+
+
 def test_unweighted_vertices_are_an_error_that_selects_them():
     _, mesh = scenes.make_cuffs()
     mesh.vertex_groups["rightLowerArm"].remove([8, 9])
     (finding,) = scenes.findings("weights.unweighted")
     assert np.flatnonzero(finding.select.chosen).tolist() == [8, 9]
+
+
+def test_an_object_on_an_extra_bone_that_moves_is_an_error():
+    rig, mesh = scenes.make_cuffs()
+    on_a_control_bone(rig, mesh)
+    scenes.make_action(rig, "PlayerArmature|Walk", ["socket"], (0, 5, 10))
+    assert scenes.complaints() & {"weights.unweighted", "weights.unknown-bone"}
 
 
 def test_a_mirror_with_no_opposite_group_is_reported():

@@ -9,6 +9,8 @@ from support.viewport import STRUGGLE, add_node, constrain, key, parent_to_bone,
 
 pytestmark = pytest.mark.usefixtures("scene")
 KINDS = ("scenes", "objects", "meshes", "armatures", "actions", "materials", "images", "node_groups", "shape_keys")
+COUNTED = [kind for kind in KINDS if kind != "images" or bpy.app.version >= (4, 3)]
+"""Blender 4.2 counts a copied material twice among an image's users, until the file is opened again."""
 MODES = [("mesh", mode) for mode in ("OBJECT", "EDIT", "WEIGHT_PAINT", "TEXTURE_PAINT", "SCULPT")]
 MODES += [("rig", "POSE"), ("rig", "EDIT")]
 
@@ -35,7 +37,8 @@ def state():
     tree, shown = mesh.active_material.node_tree, rig.evaluated_get(context.evaluated_depsgraph_get())
     return {
         "context": (context.mode, context.scene.frame_current_final, context.scene.render.engine, context.object.name),
-        "data": {kind: [(each.name, each.users) for each in getattr(bpy.data, kind)] for kind in KINDS},
+        "data": {kind: getattr(bpy.data, kind).keys() for kind in KINDS},
+        "users": [each.users for kind in COUNTED for each in getattr(bpy.data, kind)],
         "objects": [(each.select_get(), each.visible_get(), each.location[:]) for each in context.scene.objects],
         "pose": [bone.matrix_basis.copy() for each in (rig, shown) for bone in each.pose.bones],
         "playing": (rig.animation_data.action.name, rig.animation_data.use_nla, rig.data.pose_position),

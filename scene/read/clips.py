@@ -53,7 +53,7 @@ def read_clips(
 def channels_of(clip: SceneClip, bones: dict[str, Any]) -> Channels:
     channels: Channels = defaultdict(lambda: defaultdict(list))
     for bone, name, curve in clip.bone_curves():
-        if bone in bones and not (curve.mute or curve.is_empty or (curve.group and curve.group.mute)):
+        if bone in bones and not compat.is_silent(curve):
             channels[bone][name].append(curve)
     return dict(channels)
 
@@ -121,11 +121,11 @@ def _stepped(stage: Stage, clip: SceneClip, keyed: Channels, frames: list[int], 
     for bone in double.pose.bones:
         bone.matrix_basis = Matrix()
     stage.play_alone(clip.rig, clip.action, clip.slot)
-    for helper in stage.originals:  # such as an IK target with its own slot in the clip's action
-        if helper != clip.rig and (slot := compat.own_slot(clip.action, helper)):
+    for helper in (each for each in stage.originals if each != clip.rig):
+        if slot := compat.own_slot(clip.action, helper):  # as an IK target has that is keyed in the clip's action
             stage.play_alone(helper, clip.action, slot)
-        elif helper != clip.rig and (own := next(compat.assignments(helper), None)):
-            compat.assign(stage.double(helper), *(own if helper.animation_data.action else (None, 0)))
+        else:
+            stage.play_own(helper)
     poses = np.array([matrices(double.evaluated_get(stage.evaluate(frame)).pose.bones, "matrix") for frame in frames])
     changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(double.pose.bones.keys())})
     return {

@@ -125,11 +125,15 @@ def _shown_triangles(graph: Any, owners: set[Object]) -> int:
     )
 
 
+def is_modified(obj: Object) -> bool:
+    return any(each.show_viewport and each.type != "ARMATURE" for each in obj.modifiers)
+
+
 def _is_as_stored(obj: Any, rig: Object) -> bool:
     """Whether the mesh's own data and its parenting are all there is to know."""
     if obj.type != "MESH" or obj.data.is_editmode or obj.data.shape_keys or obj.instance_type != "NONE":
         return False
-    if any(each.show_viewport and each.type != "ARMATURE" for each in obj.modifiers):
+    if is_modified(obj):
         return False
     line = list(binding.lineage(obj))
     line = line[: line.index(rig)] if rig in line else [*line, *binding.lineage(rig)]

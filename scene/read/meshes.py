@@ -16,7 +16,7 @@ from ...model.skeleton import Skeleton
 from ...model.transforms import Array
 from ..saved import saved
 from . import bake, images
-from .geometry import Piece, array, skin_of
+from .geometry import Piece, array, is_modified, skin_of
 from .nodes import Surface, Way, analyse
 
 DEFAULT_MATERIAL = "default"
@@ -58,7 +58,21 @@ def _mesh(piece: Piece, skin: Mesh, painted: list[tuple[Material, Array, Array]]
         material_indices=indices,
         materials=tuple(material for material, _, _ in painted),
     )
-    return mesh.transformed(piece.matrix)
+    return (_in_order(mesh) if is_modified(piece.owner) else mesh).transformed(piece.matrix)
+
+
+def _in_order(mesh: Mesh) -> Mesh:
+    """The same triangles, sorted, since modifiers order their faces differently from one Blender to the next."""
+    corners = (mesh.triangles.argmin(1)[:, None] + np.arange(3)) % 3
+    rows = np.lexsort(np.take_along_axis(mesh.triangles, corners, 1).T[::-1])
+    order = rows[:, None], corners[rows]
+    return replace(
+        mesh,
+        triangles=mesh.triangles[order],
+        normals=mesh.normals[order],
+        uvs=mesh.uvs[order],
+        material_indices=mesh.material_indices[rows],
+    )
 
 
 def _read_material(

@@ -17,6 +17,7 @@ class Stage:
         self._like, self._at_rest = like, at_rest
         self._scene: Scene | None = None
         self._temporary: list[Any] = []
+        self._diverted: set[Object] = set()
         self._data: dict[Any, Any] = {}
         self.doubles: dict[Object, Object] = {}
 
@@ -89,14 +90,21 @@ class Stage:
             copy.objects.link(self.double(obj))
         return copy
 
-    def play_alone(self, original: Object, action: Action, slot: int) -> None:
+    def play_alone(self, original: Object, action: Action | None, slot: int) -> None:
         """Have an object's double play one action, and nothing else."""
         double = self.double(original)
         data = double.animation_data_create()
         data.use_tweak_mode = data.use_nla = False
         data.action_influence, data.action_blend_type, data.action_extrapolation = 1, "REPLACE", "HOLD"
         compat.assign(double, action, slot)
+        self._diverted.add(original)
         double.update_tag()
+
+    def play_own(self, original: Object) -> None:
+        """Have the double play its object's action again."""
+        if original in self._diverted:
+            is_playing = original.animation_data and original.animation_data.action
+            self.play_alone(original, *(next(compat.assignments(original)) if is_playing else (None, 0)))
 
     def evaluate(self, frame: int) -> Depsgraph:
         """The stage's own graph is never the active one, so it writes nothing back to shared data."""
