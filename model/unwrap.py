@@ -45,12 +45,12 @@ def unwrap(positions: Array, triangles: Array, faces: Array, density: float) -> 
     np.maximum.at(high, faces, texels.max(1))
     spans = np.maximum(high - low, 1e-9)
     sizes = np.maximum(np.rint(spans), 1)
-    places, side = _shelve(sizes.astype(int) + _GAP)
+    places, side = shelve(sizes.astype(int) + _GAP)
     texels = (texels - low[faces, None]) * (sizes / spans)[faces, None] + places[faces, None] + _GAP // 2
     return texels / side, side
 
 
-def _shelve(sizes: Array) -> tuple[Array, int]:
+def shelve(sizes: Array) -> tuple[Array, int]:
     """Corners for rectangles in the smallest square, of a power of two, that rows of falling height fit."""
     order = np.argsort(-sizes[:, 1], kind="stable")
     widths, heights = sizes[order].T

@@ -1,5 +1,6 @@
 """Export, install and import."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -16,6 +17,7 @@ from ..scene import game_preview, modes, shipping
 from ..scene.assets import SceneAsset, assets_of
 from ..scene.edit import lifecycle
 from ..scene.importing import import_file
+from ..scene.locators import read_locators
 from ..scene.options import mod_path, output_of, resolved, target_of
 from ..scene.preferences import preferred_path
 from ..scene.read.asset import read_asset
@@ -153,7 +155,8 @@ class TIEDUP_OT_export_bedrock(_SaveAs, AssetAction):
         return self.asset(context).id
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return f"Wrote {listed(blockbench.save_geometry(self.path, *blockbench.export_geometry(read_asset(asset))))}"
+        files = blockbench.export_geometry(replace(read_asset(asset), locators=read_locators(asset)))
+        return f"Wrote {listed(blockbench.save_geometry(self.path, *files))}"
 
 
 class TIEDUP_OT_blockbench_template(_SaveAs):

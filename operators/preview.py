@@ -5,7 +5,7 @@ from bpy.types import Context
 
 from ..model.asset import Kind
 from ..model.clip_names import SITUATIONS
-from ..scene import game_preview, modes
+from ..scene import game_preview
 from ..scene.assets import SceneAsset
 from .base import Action, AssetAction
 
@@ -33,7 +33,6 @@ class TIEDUP_OT_preview(AssetAction):
             worn = [asset.id] if asset.kind is Kind.ITEM else []
             own_seats = (each for each in game_preview.seats_in(context.scene) if each.startswith(f"{asset.id}/"))
             seat = seat or next(own_seats, "")
-        modes.set_mode("OBJECT")
         game_preview.enter(context.scene, self.situation, worn, seat)
         return ""
 

@@ -33,7 +33,8 @@ class TIEDUP_PT_mod(AssetPanel):
             layout.prop(preferences(), name)
         layout.prop(saved(context.scene), "constructor")
         button(layout, "match_mod", icon="FILE_REFRESH")
-        for status in options.facts(context.scene).statuses().values():
+        statuses = options.facts(context.scene).statuses().values()
+        for status in (each for each in statuses if not each.subject.startswith("Preview")):  # no pack depends on those
             column = layout.column(align=True)
             column.label(text=status.subject, icon="CHECKMARK" if status.confirmed else "QUESTION")
             paragraph(column, context, f"{'Confirmed' if status.confirmed else 'Assumed'}: {status.detail}", faint=True)

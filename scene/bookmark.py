@@ -15,7 +15,7 @@ from .timeline import Timeline
 _KEY = "tiedup_bookmark"
 
 
-def keep(scene: Scene, to_be_hidden: Container[Object], holder: Any) -> None:
+def keep(scene: Scene, to_be_hidden: Container[Object], holder: Any, mode: str) -> None:
     objects = bpy.context.view_layer.objects
     entries = {
         str(number): {
@@ -28,14 +28,16 @@ def keep(scene: Scene, to_be_hidden: Container[Object], holder: Any) -> None:
         for number, obj in enumerate(objects)
         if obj in to_be_hidden or obj.pose or obj.select_get() or obj == objects.active
     }
-    holder[_KEY] = {"timeline": asdict(Timeline.of(scene)), "objects": entries}
+    holder[_KEY] = {"timeline": asdict(Timeline.of(scene)), "objects": entries, "mode": mode}
 
 
 def _channels(bone: Any) -> dict[str, list[float]]:
     return {name: list(getattr(bone, name)) for name in AT_REST}
 
 
-def go_back(scene: Scene, holder: Any) -> None:
+def go_back(scene: Scene, holder: Any) -> str:
+    """Gives the mode to return to, which is Object Mode if the active object is gone."""
+    mode = "OBJECT"
     # First, since a change of frame overwrites the poses.
     Timeline(**holder[_KEY]["timeline"]).restore(scene)
     objects = bpy.context.view_layer.objects
@@ -49,7 +51,8 @@ def go_back(scene: Scene, holder: Any) -> None:
             obj.hide_set(False)
         obj.select_set(entry["selected"])
         if entry["active"]:
-            objects.active = obj
+            objects.active, mode = obj, holder[_KEY]["mode"]
         for bone in obj.pose.bones if obj.pose else ():
             for name, values in entry["pose"].get(bone.name, {}).items():
                 setattr(bone, name, values)
+    return mode

@@ -71,11 +71,13 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
     state = State(situation, [item.id for item in items], seat, dict(outcome.holders), remarks)
 
     leave(scene)
+    mode = modes.current_mode()
+    modes.set_mode("OBJECT")
     own = {obj for asset in assets_of(scene) for obj in asset.objects}
     before = datablocks()
     with all_or_nothing():
         collection = bpy.data.collections.new("Game Preview")
-        bookmark.keep(scene, own, collection)
+        bookmark.keep(scene, own, collection, mode)
         scene.collection.children.link(collection)
 
         def posed(rig: Rig) -> Object:
@@ -113,10 +115,11 @@ def _exportable(source: SceneAsset) -> Asset:
 def leave(scene: Scene) -> None:
     if collection := _collection_of(scene):
         modes.set_mode("OBJECT")
-        bookmark.go_back(scene, collection)
+        mode = bookmark.go_back(scene, collection)
         for obj in (obj for obj in collection.objects if not obj.get(PREVIEW) and len(obj.users_collection) == 1):
             scene.collection.objects.link(obj)  # the artist added it meanwhile
         copies.delete([collection, *(obj for obj in collection.objects if obj.get(PREVIEW))])
+        modes.set_mode(mode)
 
 
 def seats_in(scene: Scene) -> list[str]:

@@ -11,6 +11,11 @@ _CLOSEST = 2.0
 """Blocks. A selection of a few pixels means little without the body around it."""
 
 
+def current_mode() -> str:
+    active = bpy.context.view_layer.objects.active
+    return active.mode if active else "OBJECT"
+
+
 def set_mode(mode: Any) -> None:
     active = bpy.context.view_layer.objects.active
     if active and active.mode != mode:

@@ -11,7 +11,7 @@ from ..model.material import Material, Texture
 from ..model.mesh import Mesh, Part, flat_normals, join
 from ..model.names import opposite
 from ..model.transforms import PIXEL, Array, apply, compose, euler, invert, unit
-from ..model.unwrap import _shelve
+from ..model.unwrap import shelve
 from .paints import Paint
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
@@ -146,7 +146,7 @@ def _atlas(solids: Sequence[Solid], density: int) -> tuple[Texture, list[Array]]
     paints = [solid.paint for solid in solids for _ in solid.quads]
     sizes = np.ceil(faces.max(1)).astype(int)
     # A border of one texel keeps a neighbour's colour from showing along the edges.
-    places, side = _shelve(sizes + 2)
+    places, side = shelve(sizes + 2)
     pixels = np.full((side, side, 4), (*paints[0].colour, 255), np.uint8)
     for seed, (paint, (across, down), (left, top)) in enumerate(zip(paints, sizes, places, strict=True)):
         tile = np.pad(paint.tile(down, across, seed), ((1, 1), (1, 1), (0, 0)), "edge")

@@ -79,7 +79,6 @@ def test_locators_are_empties_that_follow_their_bone_and_are_read_at_rest():
     assert bones_of(geometry)["b"]["locators"] == LOCATORS
 
 
-@pytest.mark.xfail(strict=True, reason="export_bedrock does not call read_locators")
 def test_the_export_button_writes_locators():
     with_locators()
     ops.export_bedrock(filepath=str(Path("out.geo.json").absolute()))

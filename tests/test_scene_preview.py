@@ -234,3 +234,15 @@ def test_only_a_broken_context_that_would_play_is_in_the_way():
     assert ops.preview(situation="STAND") == {"FINISHED"}
     with pytest.raises(RuntimeError, match="stand_walk cannot be previewed"):
         ops.preview(situation="WALK")
+
+
+@pytest.mark.parametrize("mode", ["POSE", "EDIT"])
+def test_leaving_returns_to_the_mode(mode):
+    ops.new_item()
+    rig = bpy.context.object
+    scenes.enter(rig, mode)
+    ops.preview()
+    ops.preview(situation="SIT")
+    assert rig.mode == "OBJECT"
+    ops.leave_preview()
+    assert rig.mode == mode

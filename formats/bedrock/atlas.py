@@ -6,7 +6,7 @@ from ...model import limits
 from ...model.material import Texture
 from ...model.mesh import Mesh
 from ...model.transforms import Array
-from ...model.unwrap import _shelve
+from ...model.unwrap import shelve
 from .. import png
 
 _WHITE = Texture.plain(255)
@@ -32,7 +32,7 @@ def atlas_of(mesh: Mesh) -> tuple[bytes, Array]:
     repeats = np.maximum(np.subtract(lasts, firsts), 1)
     extents = repeats * [png.size_of(file) for file in users]
     limits.TEXTURE_SIDE.enforce(extents.max(), "A texture, repeated as far as its UVs reach,")
-    corners, side = _shelve(extents.astype(int))
+    corners, side = shelve(extents.astype(int))
     limits.TEXTURE_SIDE.enforce(side, "The atlas of all the textures")
     pixels = np.zeros((side, side, 4), np.uint8)
     for (file, chosen), first, (across, down), (x, y) in zip(

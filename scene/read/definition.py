@@ -50,7 +50,7 @@ def _binding(row: Any) -> Json:
 def seat_fields(seat: Object, furniture: Json, remarks: list[Remark]) -> Json:
     settings = saved(seat)
     entry = {"id": settings.seat_id, "armature": SEAT_PREFIX + settings.seat_id} | values_of(settings.seat, SEAT_FIELDS)
-    if not entry.get("lockable", furniture.get("lockable")):
+    if not entry.get("lockable", furniture.get("lockable")) and not settings.seat.is_property_set("locked_difficulty"):
         del entry["locked_difficulty"]
     return with_other_fields(entry, settings, seat.name, remarks)
 
