@@ -449,10 +449,13 @@ def test_a_whole_item_linked_from_a_library(overridden):
     bpy.ops.wm.read_homefile(use_empty=True)
     with bpy.data.libraries.load(str(library), link=True) as (offered, wanted):
         wanted.collections, wanted.actions = offered.collections, offered.actions
+    scene, (item,) = bpy.context.scene, wanted.collections
+    scene.collection.children.link(item)
     if overridden:
-        wanted.collections[0].override_hierarchy_create(bpy.context.scene, bpy.context.view_layer)
-    else:
-        bpy.context.scene.collection.children.link(wanted.collections[0])
+        item.override_hierarchy_create(scene, bpy.context.view_layer)
+        if item in list(scene.collection.children):
+            scene.collection.children.unlink(item)
+        assert all(obj.override_library for obj in scene.objects)
     assert scenes.export("linked").files == before
 
 
