@@ -7,7 +7,7 @@ import bpy
 
 from . import operators, panels
 from .cli.main import main
-from .panels import hitbox, menus
+from .panels import hitbox, menus, sprites
 from .scene import live, properties
 from .scene.preferences import TIEDUP_AP_preferences
 
@@ -27,6 +27,7 @@ def register() -> None:
         holder.append(function)
         _undo.callback(holder.remove, function)
     _undo.callback(live.stop)
+    _undo.callback(sprites.release)
     overlay = bpy.types.SpaceView3D.draw_handler_add(hitbox.draw, (), "WINDOW", "POST_VIEW")
     _undo.callback(bpy.types.SpaceView3D.draw_handler_remove, overlay, "WINDOW")
     command = bpy.utils.register_cli_command("tiedup", main)

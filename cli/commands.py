@@ -59,15 +59,17 @@ def export(arguments: Namespace, report: Report) -> None:
 
 def check(arguments: Namespace, report: Report) -> None:
     from ..pack.check import check_path
+    from ..pack.targets import target_for
 
     options, paths = _options(arguments), given_or_open(arguments.paths)
+    facts = target_for(mod=options.mod).facts
     scenes = [path for path in paths if _holds_scenes(path)]
     for path in (path for path in paths if path not in scenes):
         try:
             # A finding names a file within its pack, which is not enough to tell several packs apart.
             report.findings += [
                 replace(each, file=str(path / each.file)) if len(paths) > 1 and each.file != str(path) else each
-                for each in check_path(path)
+                for each in check_path(path, facts)
             ]
         except TiedUpError as error:
             report.refuse(error, str(path))

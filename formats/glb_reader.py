@@ -9,13 +9,12 @@ from ..model.mesh import Mesh
 from ..model.names import counted, listed, without_suffix
 from ..model.problems import Problem, Remark, Severity
 from ..model.rig import Rig
-from ..model.standards import SEAT_PREFIX
+from ..model.standards import MESH_NAME, SEAT_PREFIX
 from ..model.transforms import Y_UP, invert
 from .glb_document import Document
 from .glb_meshes import MeshReader, bind_fault, mesh_name
 from .glb_nodes import Armature, Tree, armatures, named
 from .glb_rigs import read_rigs
-from .glb_writer import MESH_NAME
 
 _REFERENCE_BODY = "Player"
 _NO_ARMATURE = Armature("", None, {})

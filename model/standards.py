@@ -13,6 +13,8 @@ from .transforms import PIXEL, Array, unit
 PLAYER_ARMATURE = "PlayerArmature"
 FURNITURE_ARMATURE = "Furniture_Armature"
 SEAT_PREFIX = "Player_"
+MESH_NAME = "Item"
+"""The one mesh of a GLB that the mod draws."""
 
 LIMBS = ("rightArm", "leftArm", "rightLeg", "leftLeg", "body", "head")
 """What the mod hands out to items: the names that `animation_bones` takes."""

@@ -15,6 +15,7 @@ from ..pack import blockbench, mod
 from ..pack.options import Options
 from ..scene import game_preview, modes, shipping
 from ..scene.assets import SceneAsset, assets_of
+from ..scene.compat import BLEND_RELATIVE
 from ..scene.edit import lifecycle
 from ..scene.importing import import_file
 from ..scene.locators import read_locators
@@ -36,7 +37,7 @@ class TIEDUP_OT_export(AssetAction):
         name="Directory",
         description="The pack's folder, or a .zip. Empty: the pack's Output",
         subtype="DIR_PATH",
-        options={"SKIP_SAVE"},
+        options={"SKIP_SAVE"} | BLEND_RELATIVE,
     )
     everything: BoolProperty(
         name="All Assets", description="Every asset of the scene, not just the active one", options={"SKIP_SAVE"}
@@ -95,7 +96,7 @@ class _SaveAs(Action):
     bl_options = set()
     suffix: ClassVar[str]
 
-    filepath: StringProperty(name="File", description="Where to write", subtype="FILE_PATH")
+    filepath: StringProperty(name="File", description="Where to write", subtype="FILE_PATH", options=BLEND_RELATIVE)
     check_existing: BoolProperty(
         name="Check Existing", description="Warn before overwriting", default=True, options={"HIDDEN"}
     )
@@ -180,7 +181,9 @@ class TIEDUP_OT_import_file(Action):
     bl_label = "Import TiedUp"
     bl_options = {"UNDO"}
 
-    filepath: StringProperty(name="File", description="What to import", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: StringProperty(
+        name="File", description="What to import", subtype="FILE_PATH", options={"SKIP_SAVE"} | BLEND_RELATIVE
+    )
     filter_glob: StringProperty(
         name="Filter", description="The files to show", default="*.json;*.glb;*.zip;*.mcmeta", options={"HIDDEN"}
     )

@@ -86,6 +86,8 @@ def _opening(path: Path) -> Iterator[None]:
     except OSError as error:
         raise TiedUpError(f"Cannot open {error.filename or path}: {error.strerror or error}.") from error
     except _DAMAGE as error:
+        if path.suffix.lower() not in (".zip", ".jar"):
+            raise FormatError(f"{path.name} is not a pack's folder or zip, a .glb or a .json file.") from error
         raise FormatError(f"{path.name} is not a zip file, or is damaged: {error}.") from error
 
 

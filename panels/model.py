@@ -31,6 +31,7 @@ class TIEDUP_MT_bones(bpy.types.Menu):
 
 class TIEDUP_PT_model(AssetPanel):
     bl_label = "Model"
+    bl_options = set()
     kinds = (Kind.ITEM, Kind.FURNITURE)
     needs_settings = False
 
@@ -41,6 +42,7 @@ class TIEDUP_PT_model(AssetPanel):
             layout.template_ID(asset.settings, "skin", open="image.open", text="Skin")
         if asset.rig:
             row = layout.row(align=True)
+            row.use_property_split = False
             for position, text in (("POSE", "Posed"), ("REST", "At Rest")):
                 row.prop_enum(asset.rig.data, "pose_position", position, text=text)
 

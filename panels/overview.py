@@ -6,6 +6,7 @@ from bpy.types import Context
 from ..model.asset import Kind
 from ..scene.assets import active_asset, assets_of
 from ..scene.session import SESSION
+from . import sprites
 from .base import Layout, Sidebar, button, paragraph
 
 KIND_ICONS = {Kind.ITEM: "MOD_CLOTH", Kind.FURNITURE: "HOME", Kind.CONTEXT: "ARMATURE_DATA"}
@@ -48,9 +49,14 @@ class TIEDUP_PT_overview(Sidebar):
         if SESSION.outcome:
             box = layout.box()
             paragraph(box, context, SESSION.outcome)
+            row = box.row()
+            if sprite := SESSION.output and SESSION.sprites.get(asset.anchor.session_uid):
+                row.template_icon(sprites.icon_id(sprite), scale=2.5)
             if SESSION.output:
                 folder = SESSION.output if SESSION.output.suffix.lower() != ".zip" else SESSION.output.parent
-                box.operator("wm.path_open", text="Open Folder", icon="FILE_FOLDER").filepath = str(folder)
+                column = row.column()
+                column.separator(factor=1.5)
+                column.operator("wm.path_open", text="Open Folder", icon="FILE_FOLDER").filepath = str(folder)
 
     @staticmethod
     def _draw_start(layout: Layout) -> None:

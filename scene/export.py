@@ -61,6 +61,8 @@ def build_source(
         if built:
             source.built.append(replace(built, origin=asset.anchor.name))
             done.add(asset.anchor)
+            sprites = (data for path, data in built.files.items() if path.endswith(".png"))
+            SESSION.sprites[asset.anchor.session_uid] = next(sprites, None)
     waiting = [asset for asset in everything if asset.anchor not in done]
     source.keeps = [name for asset in waiting for name in (_key(asset, options), asset.anchor.name)]
     if settings.extra_files.strip():

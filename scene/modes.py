@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object
 
-_CLOSEST = 2.0
+_CLOSEST = 2.5
 """Blocks. A selection of a few pixels means little without the body around it."""
 
 

@@ -15,6 +15,8 @@ class Session:
     by_asset: dict[int, list[Finding]] = field(default_factory=dict)
     outlines: dict[int, Asset | None] = field(default_factory=dict)
     """Each asset as it was last read, less its meshes."""
+    sprites: dict[int, bytes | None] = field(default_factory=dict)
+    """Each asset's icon as it was last exported."""
     of_pack: list[Finding] = field(default_factory=list)
     """The last export's findings about the pack rather than one asset."""
     outcome: str = ""

@@ -18,15 +18,6 @@ ops: Any = bpy.ops
 context: Any = bpy.context
 
 
-def unfold(*names: str) -> None:
-    """Only a panel's first appearance takes its default, so each comes back under another name."""
-    for name in names:
-        panel = getattr(bpy.types, f"TIEDUP_PT_{name}")
-        bpy.utils.unregister_class(panel)
-        panel.bl_options, panel.bl_idname = set(), f"TIEDUP_PT_{name}_open"
-        bpy.utils.register_class(panel)
-
-
 def steps() -> Iterator[None]:
     yield from ui.open_tab()
     context.scene.eevee.taa_samples = 8
@@ -61,7 +52,6 @@ def steps() -> Iterator[None]:
         ops.tiedup.make_tintable()
         context.object.active_material.tiedup.tint = (0.55, 0.3, 0.12)
         ops.tiedup.export()
-    unfold("model")
     yield from ui.screenshot("belt")
 
 

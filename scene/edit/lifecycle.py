@@ -83,7 +83,7 @@ def present(asset: SceneAsset) -> None:
     for _, area in modes.viewports():
         view = area.spaces.active.region_3d
         view.view_rotation = Euler((radians(78), 0, radians(-25 if is_behind else 155))).to_quaternion()
-        view.view_location, view.view_distance = (0, 0, 1), 4.5
+        view.view_location, view.view_distance = (0, 0, 1), 5 if asset.kind is Kind.FURNITURE else 3.3
 
 
 def adopt(asset: SceneAsset) -> SceneAsset:
