@@ -103,7 +103,7 @@ def _narrowed(region: str, heights: Array, shares: Array) -> str:
         return "NECK" if low >= 19 and high >= 23 else "WAIST" if high <= 16 else region
     if region == "ARMS" and low < 12 and high <= 17:
         return "HANDS"
-    if region == "LEGS" and high <= 4.5:
+    if region == "LEGS" and low < 0.25 and high <= 5:
         return "FEET"
     return region
 

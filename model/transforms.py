@@ -28,12 +28,29 @@ def apply(matrix: Array, points: ArrayLike) -> Array:
     return np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
 
 
+def _cofactors(linear: Array) -> Array:
+    """(..., 3, 3): each column is the cross product of the other two."""
+    below, last = linear[..., [1, 2, 0], :], linear[..., [2, 0, 1], :]
+    return below[..., [1, 2, 0]] * last[..., [2, 0, 1]] - below[..., [2, 0, 1]] * last[..., [1, 2, 0]]
+
+
 def invert(matrices: Array) -> Array:
-    """The inverse, or the nearest thing to one for a bone that is scaled to nothing."""
-    try:
-        return np.linalg.inv(matrices)
-    except np.linalg.LinAlgError:
-        return np.linalg.pinv(np.nan_to_num(matrices))
+    """The inverse of (..., 3, 3) or affine (..., 4, 4), or the nearest thing for a bone that is scaled to nothing.
+
+    By cofactors, since LAPACK spends ten times as long on setting up for matrices this small."""
+    linear = np.asarray(matrices[..., :3, :3], float)
+    cofactors = _cofactors(linear)
+    determinants = np.einsum("...i,...i->...", cofactors[..., 0], linear[..., 0])[..., None, None]
+    if determinants.all():
+        inverse = cofactors.swapaxes(-1, -2) / determinants
+    else:
+        inverse = np.linalg.pinv(np.nan_to_num(linear))
+    if matrices.shape[-1] == 3:
+        return inverse
+    result = np.zeros(matrices.shape)
+    result[..., :3, :3], result[..., 3, 3] = inverse, 1
+    result[..., :3, 3] = -np.einsum("...ij,...j->...i", inverse, matrices[..., :3, 3])
+    return result
 
 
 def near(a: Array, b: Array, tolerance: float = 1e-4) -> bool:
@@ -85,9 +102,11 @@ def decompose(matrices: Array) -> tuple[Array, Array, Array]:
     """Location, rotation and scale. Shear is lost, and a reflection becomes a negative x scale."""
     linear = matrices[..., :3, :3]
     scale = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
-    handedness = np.einsum("...i,...i->...", np.cross(linear[..., 0], linear[..., 1]), linear[..., 2])
+    handedness = np.einsum("...i,...i->...", _cofactors(linear)[..., 2], linear[..., 2])
     scale[..., 0] *= np.where(handedness < 0, -1, 1)
     turn = linear / np.where(scale == 0, 1, scale)[..., None, :]
+    if not scale.all():  # an axis that is scaled to nothing still has a direction, which the other two give
+        turn = np.where(scale[..., None, :] == 0, _cofactors(turn), turn)
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(turn, (-2, -1), (0, 1))
     # Each row is the quaternion times one of its own components; the largest component gives the best row.
     rows = np.array(

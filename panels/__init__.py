@@ -6,9 +6,9 @@ from importlib import import_module
 _MODULES = (
     "overview",
     "findings",
-    "model",
     "furniture",
     "clips",
+    "model",
     "definition",
     "inventory",
     "preview",

@@ -23,7 +23,10 @@ def test_transforms_agree_with_blenders(order):
     matrices = transforms.compose(location, transforms.euler(angles, order), scale)
     expected = [Matrix.LocRotScale(t, Euler(r, order), s) for t, r, s in zip(location, angles, scale, strict=True)]
     assert np.allclose(matrices, expected, atol=1e-5)
-    assert np.allclose(transforms.compose(*transforms.decompose(matrices)), matrices)
+    assert np.allclose(transforms.invert(matrices), np.linalg.inv(matrices))
+    flattened = transforms.compose(location, transforms.euler(angles, order), scale * (1, 0, 1))
+    for each in (matrices, flattened):
+        assert np.allclose(transforms.compose(*transforms.decompose(each)), each)
 
 
 def test_any_text_gives_an_id_and_a_location_that_stay_in_their_folder():
@@ -104,7 +107,8 @@ def test_a_recipe_survives_the_grid():
         ([((6, 0, 13), "rightLowerArm", (5, 5, 4))], ["HANDS"]),
         ([((6, 0, 14), "rightLowerArm", (5, 5, 2)), ((6, 4, 12), "rightLowerArm", (1, 1, 3))], ["ARMS"]),
         ([((6, 0, 14), "rightLowerArm", (5, 5, 2)), ((0, 3, 14), "body", (8, 0.5, 0.5))], ["ARMS"]),
-        ([((2, 0, 2), "rightLowerLeg", (5, 5, 2))], ["FEET"]),
+        ([((2, 0, 2), "rightLowerLeg", (5, 5, 2))], ["LEGS"]),
+        ([((2, 1, 1), "rightLowerLeg", (5, 6, 3))], ["FEET"]),
         ([((6, 0, 18), "rightUpperArm", (5, 5, 9)), ((0, 0, 18), "torso", (9, 5, 12))], ["ARMS", "TORSO"]),
     ],
 )
