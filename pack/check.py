@@ -8,8 +8,8 @@ from ..model.errors import TiedUpError
 from ..validation.catalogue import finding, validate
 from ..validation.framework import Finding, by_severity
 from ..validation.packs import unreadable
-from .mod_facts import ModFacts
-from .reader import read_path
+from .mod.facts import ModFacts
+from .reading import read_path
 
 
 def check_path(path: str | Path, facts: ModFacts | None = None) -> list[Finding]:

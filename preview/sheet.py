@@ -18,7 +18,7 @@ from ..model.material import from_hex, to_bytes
 from ..model.names import counted
 from ..model.transforms import Array
 from ..pack import disk
-from ..pack.reader import read_path
+from ..pack.reading import read_path
 from .canvas import filled, label, paste
 from .icon import draw_icon
 from .raster import tints_of

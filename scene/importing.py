@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bpy.types import Scene
 
-from ..formats.glb_materials import JpegMaterial
+from ..formats.glb.materials import JpegMaterial
 from ..model.asset import Asset, Kind
 from ..model.errors import TiedUpError
 from ..model.layout import DEFINITION_FOLDERS, MCMETA
@@ -21,7 +21,7 @@ from ..model.rig import FPS, Clip
 from ..pack import disk
 from ..pack.blockbench import import_geometry
 from ..pack.editable import editable
-from ..pack.reader import Contents, read_path
+from ..pack.reading import Contents, read_path
 from ..pack.writer import DEFAULT_DESCRIPTION
 from .assets import SceneAsset, assets_of
 from .edit import lifecycle

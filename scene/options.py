@@ -8,7 +8,7 @@ from bpy.types import Scene
 
 from ..model.errors import TiedUpError
 from ..pack.mod import find_jar
-from ..pack.mod_facts import ModFacts
+from ..pack.mod.facts import ModFacts
 from ..pack.options import Options
 from ..pack.targets import target_for
 from ..pack.targets.base import Target

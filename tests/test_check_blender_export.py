@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from support import assets, gltf
 from tiedup_blender.model.standards import CLASSIC
 from tiedup_blender.pack.check import check_path
-from tiedup_blender.pack.reader import read_path
+from tiedup_blender.pack.reading import read_path
 
 
 @pytest.fixture

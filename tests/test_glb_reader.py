@@ -9,8 +9,8 @@ from PIL import Image
 
 from support import assets, gltf
 from support.handmade import TRIANGLE, Handmade
-from tiedup_blender.formats.glb_reader import read_glb
-from tiedup_blender.formats.glb_writer import write_glb
+from tiedup_blender.formats.glb.reader import read_glb
+from tiedup_blender.formats.glb.writer import write_glb
 from tiedup_blender.model import transforms
 from tiedup_blender.model.errors import FormatError, LimitError
 from tiedup_blender.model.mesh import face_vectors

@@ -15,7 +15,7 @@ from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.standards import BIPED
 from tiedup_blender.pack.build import review
 from tiedup_blender.pack.check import check_path
-from tiedup_blender.pack.reader import read_path
+from tiedup_blender.pack.reading import read_path
 from tiedup_blender.pack.targets import target_for
 from tiedup_blender.validation.packs import check_extra_files
 

@@ -11,8 +11,8 @@ from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.mesh import join
 from tiedup_blender.pack.editable import editable
-from tiedup_blender.pack.editable_mesh import welded
-from tiedup_blender.pack.reader import read_path
+from tiedup_blender.pack.editable.mesh import welded
+from tiedup_blender.pack.reading import read_path
 from tiedup_blender.templates.starters import STARTERS
 
 ITEM, GLB = "assets/test/tiedup_items/cuffs.json", "assets/test/models/gltf/cuffs.glb"

@@ -12,7 +12,7 @@ from support.shipped import encoded, pack_of, recipe, save
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.pack.check import check_path
 from tiedup_blender.pack.editable import editable
-from tiedup_blender.pack.reader import read_path
+from tiedup_blender.pack.reading import read_path
 
 ROUNDS = 30
 ODD_VALUES = (

@@ -6,7 +6,7 @@ from ...model.constructor import Constructor
 from ...model.errors import TiedUpError
 from ...model.names import listed
 from ..mod import learn
-from ..mod_facts import ModFacts
+from ..mod.facts import ModFacts
 from .base import Target
 from .biped import Biped
 from .classic import Classic

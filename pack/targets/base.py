@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...formats.glb_writer import write_glb
+from ...formats.glb.writer import write_glb
 from ...model import layout
 from ...model.asset import Asset, Kind
 from ...model.generations import Generation
@@ -13,7 +13,7 @@ from ...model.locations import Location
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.problems import Problem, Remark
 from ..derive import completed, in_field_order
-from ..mod_facts import ModFacts
+from ..mod.facts import ModFacts
 
 
 @dataclass(frozen=True)

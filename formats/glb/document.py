@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..model import limits
-from ..model.errors import FormatError
-from ..model.fields import Json
-from ..model.names import listed
-from ..model.transforms import Array
-from . import jsonfile
+from ...model import limits
+from ...model.errors import FormatError
+from ...model.fields import Json
+from ...model.names import listed
+from ...model.transforms import Array
+from .. import jsonfile
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ..formats.glb_reader import Model
-from ..model import layout
-from ..model.asset import FIELDS, Asset, Kind
-from ..model.body import fitted_hitbox, suggest_regions
-from ..model.clip_names import CONTEXTS
-from ..model.fields import ITEM_TYPE, Json, defaults
-from ..model.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
-from ..model.rig import Rig
-from ..model.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
-from .reader_assets import asset_at, generation_of, idle_for_the_validator, stated_generation, with_model
-from .reader_clips import filled_out
-from .reader_inventory import remarked
-from .reader_shelf import location_in
-from .targets import target_for
+from ...formats.glb.reader import Model
+from ...model import layout
+from ...model.asset import FIELDS, Asset, Kind
+from ...model.body import fitted_hitbox, suggest_regions
+from ...model.clip_names import CONTEXTS
+from ...model.fields import ITEM_TYPE, Json, defaults
+from ...model.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
+from ...model.rig import Rig
+from ...model.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
+from ..targets import target_for
+from .assets import asset_at, generation_of, idle_for_the_validator, stated_generation, with_model
+from .clips import filled_out
+from .inventory import remarked
+from .shelf import location_in
 
 
 def is_definition(value: Json) -> bool:

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..formats.efjson import Format
-from ..model.assumptions import ASSUMPTIONS
-from ..model.clip_names import TEMPLATES
-from ..model.constructor import Constructor
-from ..model.fields import SOUNDS
-from ..model.generations import Generation
-from ..model.names import listed
-from ..model.skeleton import Skeleton
-from ..model.standards import STANDARDS, Standard
-from ..model.transforms import near, unit
-from .stance import segments, stance_of
+from ...formats.efjson import Format
+from ...model.assumptions import ASSUMPTIONS
+from ...model.clip_names import TEMPLATES
+from ...model.constructor import Constructor
+from ...model.fields import SOUNDS
+from ...model.generations import Generation
+from ...model.names import listed
+from ...model.skeleton import Skeleton
+from ...model.standards import STANDARDS, Standard
+from ...model.transforms import near, unit
+from ..stance import segments, stance_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.mesh import Mesh
-from ..model.names import counted, listed, without_suffix
-from ..model.problems import Problem, Remark, Severity
-from ..model.rig import Rig
-from ..model.standards import MESH_NAME, SEAT_PREFIX
-from ..model.transforms import Y_UP, invert
-from .glb_document import Document
-from .glb_meshes import MeshReader, bind_fault, mesh_name
-from .glb_nodes import Armature, Tree, armatures, named
-from .glb_rigs import read_rigs
+from ...model.mesh import Mesh
+from ...model.names import counted, listed, without_suffix
+from ...model.problems import Problem, Remark, Severity
+from ...model.rig import Rig
+from ...model.standards import MESH_NAME, SEAT_PREFIX
+from ...model.transforms import Y_UP, invert
+from .document import Document
+from .meshes import MeshReader, bind_fault, mesh_name
+from .nodes import Armature, Tree, armatures, named
+from .rigs import read_rigs
 
 _REFERENCE_BODY = "Player"
 _NO_ARMATURE = Armature("", None, {})

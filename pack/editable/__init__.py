@@ -4,24 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..formats import png
-from ..model.asset import FIELDS, Asset, Kind
-from ..model.body import fitted_hitbox
-from ..model.clip_ids import USE_MARK
-from ..model.clip_names import FURNITURE_CLIPS, IDLE, intended, renumbered
-from ..model.errors import TiedUpError
-from ..model.fields import defaults
-from ..model.mesh import LEAST_WEIGHT, Mesh
-from ..model.regions import limbs_of
-from ..model.rig import Clip, Rig
-from ..model.skeleton import Bone, Skeleton
-from ..model.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
-from ..model.transforms import Y_UP, Array
-from ..preview.icon import draw_icon
-from ..templates.starters import new_seat
-from .editable_fields import without_derived
-from .editable_mesh import welded
-from .reader import Contents
+from ...formats import png
+from ...model.asset import FIELDS, Asset, Kind
+from ...model.body import fitted_hitbox
+from ...model.clip_ids import USE_MARK
+from ...model.clip_names import FURNITURE_CLIPS, IDLE, intended, renumbered
+from ...model.errors import TiedUpError
+from ...model.fields import defaults
+from ...model.mesh import LEAST_WEIGHT, Mesh
+from ...model.regions import limbs_of
+from ...model.rig import Clip, Rig
+from ...model.skeleton import Bone, Skeleton
+from ...model.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
+from ...model.transforms import Y_UP, Array
+from ...preview.icon import draw_icon
+from ...templates.starters import new_seat
+from ..reading import Contents
+from .fields import without_derived
+from .mesh import welded
 
 _FRAME = "frame"
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from ..formats.glb_materials import png_texture
-from ..model import layout
-from ..model.asset import Asset
-from ..model.errors import TiedUpError
-from ..model.fields import Json, lookup
-from ..model.locations import BUILT_IN_NAMESPACES, Location
-from ..model.problems import Problem, Remark, Severity
-from .reader_shelf import Shelf, location_in
+from ...formats.glb.materials import png_texture
+from ...model import layout
+from ...model.asset import Asset
+from ...model.errors import TiedUpError
+from ...model.fields import Json, lookup
+from ...model.locations import BUILT_IN_NAMESPACES, Location
+from ...model.problems import Problem, Remark, Severity
+from .shelf import Shelf, location_in
 
 _SPRITE_PARENTS = ("minecraft:item/generated", "item/generated")
 _NO_TEXTURE = "the inventory shows the purple and black of a missing texture"

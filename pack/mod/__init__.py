@@ -8,20 +8,20 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from ..formats import efjson, jsonfile
-from ..formats.glb_document import Document
-from ..model import layout, limits
-from ..model.asset import Kind
-from ..model.clip_names import ClipName
-from ..model.constructor import GAIT_CLASS, POSE_CLASS, Constructor
-from ..model.errors import TiedUpError
-from ..model.generations import BIPED_GENERATION, GENERATIONS, Generation
-from ..model.locations import MOD_NAMESPACE, Location, is_path
-from ..model.skeleton import Skeleton
-from ..model.standards import BIPED, Standard
-from .files import open_files, read_file
-from .mod_facts import ModFacts, Rest
-from .mod_rigs import glb_skeletons, player_rest
+from ...formats import efjson, jsonfile
+from ...formats.glb.document import Document
+from ...model import layout, limits
+from ...model.asset import Kind
+from ...model.clip_names import ClipName
+from ...model.constructor import GAIT_CLASS, POSE_CLASS, Constructor
+from ...model.errors import TiedUpError
+from ...model.generations import BIPED_GENERATION, GENERATIONS, Generation
+from ...model.locations import MOD_NAMESPACE, Location, is_path
+from ...model.skeleton import Skeleton
+from ...model.standards import BIPED, Standard
+from ..files import open_files, read_file
+from .facts import ModFacts, Rest
+from .rigs import glb_skeletons, player_rest
 
 _ASSETS, _DATA = f"assets/{MOD_NAMESPACE}/", f"data/{MOD_NAMESPACE}/"
 _CLIP_FOLDER = layout.CLIP.partition("{}")[0]

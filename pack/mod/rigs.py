@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..formats.glb_document import Document
-from ..formats.glb_nodes import Tree, armatures
-from ..model.rig import Rig
-from ..model.skeleton import Bone, Skeleton, parents_first
-from ..model.standards import Standard, standard_of
-from ..model.transforms import Y_UP, compose, decompose, invert
-from .missing_bones import with_missing_bones
-from .mod_facts import Rest
-from .stance import shows_facing
+from ...formats.glb.document import Document
+from ...formats.glb.nodes import Tree, armatures
+from ...model.rig import Rig
+from ...model.skeleton import Bone, Skeleton, parents_first
+from ...model.standards import Standard, standard_of
+from ...model.transforms import Y_UP, compose, decompose, invert
+from ..missing_bones import with_missing_bones
+from ..stance import shows_facing
+from .facts import Rest
 
 
 def glb_skeletons(document: Document, settled: Container[Standard] = ()) -> Iterator[Skeleton]:

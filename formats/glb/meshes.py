@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model import limits
-from ..model.errors import FormatError
-from ..model.mesh import Mesh, Part, flat_normals, join
-from ..model.names import unused
-from ..model.problems import Problem, Remark
-from ..model.transforms import Array, invert, near, unit
-from .glb_document import Document, Entry
-from .glb_materials import Materials
-from .glb_nodes import Armature, Tree
+from ...model import limits
+from ...model.errors import FormatError
+from ...model.mesh import Mesh, Part, flat_normals, join
+from ...model.names import unused
+from ...model.problems import Problem, Remark
+from ...model.transforms import Array, invert, near, unit
+from .document import Document, Entry
+from .materials import Materials
+from .nodes import Armature, Tree
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ..formats.efjson import read_clip
-from ..formats.glb_clips import frame_rate
-from ..model import layout
-from ..model.asset import Asset, Kind
-from ..model.bindings import ONE_SHOTS, OVERLAY, bindings, conventional_name
-from ..model.clip_ids import clip_ids, name_in_id
-from ..model.clip_names import SCOPED_ITEM_CLIPS, SEAT_CLIPS, renumbered
-from ..model.errors import TiedUpError
-from ..model.locations import BUILT_IN_NAMESPACES, Location
-from ..model.problems import Remark
-from ..model.rig import Clip, Rig
-from ..model.standards import BIPED, PLAYER_ARMATURE
-from ..validation.packs import unreadable
-from ..validation.rigs import misspelt_bones
-from .missing_bones import with_missing_bones
-from .reader_shelf import Shelf, location_in
+from ...formats.efjson import read_clip
+from ...formats.glb.clips import frame_rate
+from ...model import layout
+from ...model.asset import Asset, Kind
+from ...model.bindings import ONE_SHOTS, OVERLAY, bindings, conventional_name
+from ...model.clip_ids import clip_ids, name_in_id
+from ...model.clip_names import SCOPED_ITEM_CLIPS, SEAT_CLIPS, renumbered
+from ...model.errors import TiedUpError
+from ...model.locations import BUILT_IN_NAMESPACES, Location
+from ...model.problems import Remark
+from ...model.rig import Clip, Rig
+from ...model.standards import BIPED, PLAYER_ARMATURE
+from ...validation.packs import unreadable
+from ...validation.rigs import misspelt_bones
+from ..missing_bones import with_missing_bones
+from .shelf import Shelf, location_in
 
 
 @dataclass

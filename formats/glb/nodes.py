@@ -7,12 +7,12 @@ from itertools import takewhile
 
 import numpy as np
 
-from ..model import limits
-from ..model.errors import FormatError
-from ..model.names import unused, without_suffix
-from ..model.standards import SEAT_PREFIX, STANDARDS, is_player
-from ..model.transforms import IDENTITY, Array, compose
-from .glb_document import Document
+from ...model import limits
+from ...model.errors import FormatError
+from ...model.names import unused, without_suffix
+from ...model.standards import SEAT_PREFIX, STANDARDS, is_player
+from ...model.transforms import IDENTITY, Array, compose
+from .document import Document
 
 WXYZ = [3, 0, 1, 2]
 _NEUTRAL_BONE = "neutral_bone"

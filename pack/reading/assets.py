@@ -4,25 +4,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..formats import jsonfile
-from ..formats.glb_reader import Model
-from ..model import layout
-from ..model.asset import Asset, Kind
-from ..model.bindings import BIPED_KEYS
-from ..model.clip_names import CONTEXTS, IDLE, ClipName
-from ..model.errors import TiedUpError
-from ..model.fields import Json
-from ..model.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
-from ..model.locations import BUILT_IN_NAMESPACES
-from ..model.material import Material
-from ..model.mesh import Mesh
-from ..model.problems import Problem, Remark
-from ..model.rig import Rig
-from ..model.standards import is_player
-from ..validation.packs import unreadable
-from .reader_clips import context_from_clip, with_clip_files
-from .reader_inventory import remarked, with_icon, with_names, with_recipe
-from .reader_shelf import Shelf, location_in
+from ...formats import jsonfile
+from ...formats.glb.reader import Model
+from ...model import layout
+from ...model.asset import Asset, Kind
+from ...model.bindings import BIPED_KEYS
+from ...model.clip_names import CONTEXTS, IDLE, ClipName
+from ...model.errors import TiedUpError
+from ...model.fields import Json
+from ...model.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
+from ...model.locations import BUILT_IN_NAMESPACES
+from ...model.material import Material
+from ...model.mesh import Mesh
+from ...model.problems import Problem, Remark
+from ...model.rig import Rig
+from ...model.standards import is_player
+from ...validation.packs import unreadable
+from .clips import context_from_clip, with_clip_files
+from .inventory import remarked, with_icon, with_names, with_recipe
+from .shelf import Shelf, location_in
 
 
 def _pattern(half: str, file: str, name: str = ".+") -> re.Pattern[str]:

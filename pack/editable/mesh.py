@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.mesh import Mesh
-from ..model.transforms import Array
+from ...model.mesh import Mesh
+from ...model.transforms import Array
 
 
 def welded(mesh: Mesh) -> Mesh:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..formats import jsonfile
-from ..formats.bedrock.document import PREFIX, Entry, read_entries
-from ..model import limits
-from ..model.errors import TiedUpError
-from ..model.fields import Json, lookup
+from ...formats import jsonfile
+from ...formats.bedrock.document import PREFIX, Entry, read_entries
+from ...model import limits
+from ...model.errors import TiedUpError
+from ...model.fields import Json, lookup
 
 _IMAGES = (".png", ".tga", ".jpg", ".jpeg")
 _MODEL_FOLDERS = ("models", "geo", "geckolib")

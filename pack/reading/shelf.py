@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from ..formats import jsonfile
-from ..formats.glb_reader import Model, read_glb
-from ..model import layout
-from ..model.errors import TiedUpError
-from ..model.fields import Json
-from ..model.locations import Location, is_location
-from ..model.names import near_miss
-from ..model.problems import Problem, Remark
+from ...formats import jsonfile
+from ...formats.glb.reader import Model, read_glb
+from ...model import layout
+from ...model.errors import TiedUpError
+from ...model.fields import Json
+from ...model.locations import Location, is_location
+from ...model.names import near_miss
+from ...model.problems import Problem, Remark
 
 """The namespaces that the game supplies."""
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model import limits
-from ..model.errors import FormatError
-from ..model.rig import FPS
-from ..model.transforms import Array, compose, unit
-from .glb_document import Document, Entry
-from .glb_nodes import WXYZ, Tree
+from ...model import limits
+from ...model.errors import FormatError
+from ...model.rig import FPS
+from ...model.transforms import Array, compose, unit
+from .document import Document, Entry
+from .nodes import WXYZ, Tree
 
 _SHAPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3"}
 _INTERPOLATIONS = ("LINEAR", "STEP", "CUBICSPLINE")

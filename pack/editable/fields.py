@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..model.asset import Asset, Kind
-from ..model.bindings import FULL_BODY, LIVING_MOTIONS, ONE_SHOTS
-from ..model.clip_ids import clip_ids, find_clip
-from ..model.fields import Json, merged, nested
-from .targets import target_for
+from ...model.asset import Asset, Kind
+from ...model.bindings import FULL_BODY, LIVING_MOTIONS, ONE_SHOTS
+from ...model.clip_ids import clip_ids, find_clip
+from ...model.fields import Json, merged, nested
+from ..targets import target_for
 
 _DERIVED = ("type", "id", "model", "slim_model", "icon", "translation_key", "supports_color", "animation_bones")
 

@@ -7,29 +7,29 @@ from pathlib import Path
 
 import numpy as np
 
-from ..formats import png
-from ..formats.bedrock import document, shapes, template, wearable
-from ..formats.bedrock.atlas import atlas_of
-from ..formats.bedrock.geometry import Geometry, distinct_names, read_geometry
-from ..formats.bedrock.surface import Surface
-from ..formats.bedrock.writer import write_geometry
-from ..model import limits
-from ..model.asset import FIELDS, Asset, Kind
-from ..model.body import fitted_hitbox, suggest_regions
-from ..model.clip_names import IDLE
-from ..model.errors import FormatError, TiedUpError
-from ..model.fields import defaults
-from ..model.locations import as_id, slug
-from ..model.material import Material, Texture
-from ..model.names import counted, listed
-from ..model.rig import Clip, Rig
-from ..model.skeleton import Bone, Skeleton
-from ..model.standards import CLASSIC, FURNITURE_ARMATURE, PLAYER_ARMATURE
-from ..model.transforms import IDENTITY
-from ..templates.reference import reference_body, skin_boxes
-from ..templates.starters import new_seat
-from . import disk
-from .blockbench_files import Surroundings, model_name, read_file
+from ...formats import png
+from ...formats.bedrock import document, shapes, template, wearable
+from ...formats.bedrock.atlas import atlas_of
+from ...formats.bedrock.geometry import Geometry, distinct_names, read_geometry
+from ...formats.bedrock.surface import Surface
+from ...formats.bedrock.writer import write_geometry
+from ...model import limits
+from ...model.asset import FIELDS, Asset, Kind
+from ...model.body import fitted_hitbox, suggest_regions
+from ...model.clip_names import IDLE
+from ...model.errors import FormatError, TiedUpError
+from ...model.fields import defaults
+from ...model.locations import as_id, slug
+from ...model.material import Material, Texture
+from ...model.names import counted, listed
+from ...model.rig import Clip, Rig
+from ...model.skeleton import Bone, Skeleton
+from ...model.standards import CLASSIC, FURNITURE_ARMATURE, PLAYER_ARMATURE
+from ...model.transforms import IDENTITY
+from ...templates.reference import reference_body, skin_boxes
+from ...templates.starters import new_seat
+from .. import disk
+from .surroundings import Surroundings, model_name, read_file
 
 ImageLoader = Callable[[Path], Texture]
 

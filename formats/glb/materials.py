@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import png
 
-from ..model.errors import FormatError
-from ..model.material import Material, Texture, to_bytes, to_srgb
-from ..model.names import without_suffix
-from ..model.problems import Problem, Remark, Severity
-from .glb_document import Document, Entry, embedded
-from .png import size_of
+from ...model.errors import FormatError
+from ...model.material import Material, Texture, to_bytes, to_srgb
+from ...model.names import without_suffix
+from ...model.problems import Problem, Remark, Severity
+from ..png import size_of
+from .document import Document, Entry, embedded
 
 _JPEG = b"\xff\xd8\xff"
 _NO_MATERIAL = Entry({})

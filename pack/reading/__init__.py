@@ -5,24 +5,24 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..formats import jsonfile
-from ..formats.efjson import read_clip
-from ..formats.glb_reader import read_glb
-from ..model import layout
-from ..model.asset import Asset, Kind
-from ..model.errors import FormatError, LimitError, TiedUpError
-from ..model.fields import Json, lookup
-from ..model.generations import CLASSIC_GENERATION, Generation
-from ..model.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, Location
-from ..model.problems import Problem, Remark
-from ..model.standards import BIPED
-from ..validation.catalogue import finding
-from ..validation.framework import Finding
-from ..validation.packs import MCMETA_HINT, check_dev_assets, check_extra_files, recipe_remarks, unreadable
-from .files import Files, open_files, read_file
-from .reader_assets import asset_at, read_asset, unreadable_glb
-from .reader_lone import from_definition, from_model, is_definition
-from .reader_shelf import Shelf, location_in
+from ...formats import jsonfile
+from ...formats.efjson import read_clip
+from ...formats.glb.reader import read_glb
+from ...model import layout
+from ...model.asset import Asset, Kind
+from ...model.errors import FormatError, LimitError, TiedUpError
+from ...model.fields import Json, lookup
+from ...model.generations import CLASSIC_GENERATION, Generation
+from ...model.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, Location
+from ...model.problems import Problem, Remark
+from ...model.standards import BIPED
+from ...validation.catalogue import finding
+from ...validation.framework import Finding
+from ...validation.packs import MCMETA_HINT, check_dev_assets, check_extra_files, recipe_remarks, unreadable
+from ..files import Files, open_files, read_file
+from .assets import asset_at, read_asset, unreadable_glb
+from .lone import from_definition, from_model, is_definition
+from .shelf import Shelf, location_in
 
 _NOT_YET_IN_A_PACK = (".glb", ".gltf", ".json")
 

@@ -1,0 +1,204 @@
+"""Writes a GLB in the shape of Blender's own, which the mod's reader was written against."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pygltflib
+
+from ...model import limits
+from ...model.fields import Json
+from ...model.material import Material, Texture
+from ...model.mesh import MOST_INFLUENCES, Mesh
+from ...model.rig import Rig
+from ...model.standards import MESH_NAME
+from ...model.transforms import Y_UP, Array, continuous, decompose, invert, unit
+from .. import png
+
+GENERATOR = "TiedUp Blender"
+
+_COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
+_SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+_XYZW = [1, 2, 3, 0]
+_WHITE = Texture.plain(255)
+
+
+def write_glb(rig: Rig, mesh: Mesh, seats: Sequence[Rig] = ()) -> bytes:
+    """Everything given goes out as it is: the mesh must already be `reweighted` onto the rig's bones."""
+    document = _Document()
+    for each in (rig, *seats):
+        document.add_rig(each, mesh if each is rig else Mesh())
+    return document.to_bytes()
+
+
+def _floats(values: Array, digits: int = 6) -> Array:
+    """Rounded and without negative zeros, so that arithmetic noise does not change the file."""
+    return (np.round(np.asarray(values, float), digits) + 0.0).astype(np.float32)
+
+
+def _y_up(vectors: Array) -> Array:
+    return vectors[:, [0, 2, 1]] * (1, 1, -1)
+
+
+def _placed_nodes(names: Sequence[str], matrices: Array) -> list[Json]:
+    nodes: list[Json] = [{"name": name} for name in names]
+    location, rotation, scale = decompose(matrices)
+    parts = (("translation", location, (0, 0, 0)), ("rotation", rotation[:, _XYZW], (0, 0, 0, 1)), ("scale", scale, 1))
+    for key, values, default in parts:
+        differs = np.abs(values - default).max(1) > 1e-5
+        for node, value, wanted in zip(nodes, (values.round(7) + 0.0).tolist(), differs, strict=True):
+            if wanted:
+                node[key] = value
+    return nodes
+
+
+class _Gltf(pygltflib.GLTF2):  # type: ignore[misc]
+    def gltf_to_json(self, separators: tuple[str, str] | None = None, indent: str | None = None) -> str:
+        """pygltflib's own copies every value three times on the way, which was a quarter of an export's time."""
+        return json.dumps(self, default=_stated, separators=separators, indent=indent, allow_nan=False)
+
+
+def _stated(entry: object) -> Json:
+    return {key: value for key, value in vars(entry).items() if value not in (None, [], {}) and key[0] != "_"}
+
+
+class _Document:
+    def __init__(self) -> None:
+        self.gltf = _Gltf(asset=pygltflib.Asset(generator=GENERATOR), scene=0, scenes=[{"name": "Scene", "nodes": []}])
+        self.blob = bytearray()
+        self.shared_accessors: dict[tuple[Any, ...], int] = {}
+        self.shared_textures: dict[bytes, int] = {}
+
+    def to_bytes(self) -> bytes:
+        limits.GLB_SIZE.enforce_bytes(len(self.blob), "The model")
+        self.gltf.buffers = [pygltflib.Buffer(byteLength=len(self.blob))]
+        self.gltf.set_binary_blob(bytes(self.blob))
+        return b"".join(self.gltf.save_to_bytes())
+
+    def view(self, data: bytes, target: int | None = None) -> int:
+        view = pygltflib.BufferView(buffer=0, byteOffset=len(self.blob), byteLength=len(data), target=target)
+        self.blob += data + bytes(-len(data) % 4)
+        return _append(self.gltf.bufferViews, view)
+
+    def accessor(self, values: Array, target: int | None = None, bounded: bool = False) -> int:
+        """Equal arrays share one accessor, which keeps the file small."""
+        rows = values.reshape(len(values), -1)
+        data = rows.tobytes()
+        key = (data, rows.dtype, rows.shape, target, bounded)
+        if key not in self.shared_accessors:
+            accessor = {
+                "bufferView": self.view(data, target),
+                "componentType": _COMPONENT_TYPES[rows.dtype.name],
+                "count": len(rows),
+                "type": _SHAPES[rows.shape[1]],
+            }
+            if bounded:
+                accessor |= {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()}
+            self.shared_accessors[key] = _append(self.gltf.accessors, accessor)
+        return self.shared_accessors[key]
+
+    def add_rig(self, rig: Rig, mesh: Mesh) -> None:
+        skeleton, nodes = rig.skeleton, self.gltf.nodes
+        # A joint keeps its bone's own axes, so only the roots are turned to +Y up.
+        rests = {bone.name: skeleton.local_rest[bone.name] if bone.parent else Y_UP @ bone.rest for bone in skeleton}
+        root = len(nodes)
+        joints = {name: root + 1 + i for i, name in enumerate(skeleton.names)}
+        nodes += _placed_nodes([rig.name, *rests], np.array([Y_UP @ rig.placement @ Y_UP.T, *rests.values()]))
+        for bone in skeleton:
+            nodes[joints[bone.parent] if bone.parent else root].setdefault("children", []).append(joints[bone.name])
+        binds = invert(Y_UP @ np.array([bone.rest for bone in skeleton])).transpose(0, 2, 1)
+        skin = {"name": rig.name, "joints": list(joints.values()), "inverseBindMatrices": self.accessor(_floats(binds))}
+        skin_index = _append(self.gltf.skins, skin)
+        if mesh:
+            node = {"name": MESH_NAME, "mesh": self.add_mesh(mesh), "skin": skin_index}
+            nodes[root]["children"].append(_append(nodes, node))
+        self.gltf.scenes[0]["nodes"].append(root)
+        self.add_clips(rig, rests, joints)
+
+    def add_clips(self, rig: Rig, rests: dict[str, Array], joints: dict[str, int]) -> None:
+        for clip in rig.clips:
+            times = self.accessor(_floats(clip.times), bounded=True)
+            changes = np.array(list(clip.tracks.values()))
+            location, rotation, scale = decompose(np.array([rests[bone] for bone in clip.tracks])[:, None] @ changes)
+            paths = {
+                "translation": (_floats(location, 5), np.abs(changes[..., :3, 3]).max((1, 2)) > 1e-5),
+                "rotation": (_floats(continuous(rotation)[..., _XYZW]), np.ones(len(changes), bool)),
+                "scale": (_floats(scale, 5), np.abs(scale - 1).max((1, 2)) > 1e-5),
+            }
+            samplers: list[Json] = []
+            channels = []
+            for index, bone in enumerate(clip.tracks):
+                for path, (values, wanted) in paths.items():
+                    if wanted[index]:
+                        sampler = {"input": times, "interpolation": "LINEAR", "output": self.accessor(values[index])}
+                        target = {"node": joints[bone], "path": path}
+                        channels.append({"sampler": _append(samplers, sampler), "target": target})
+            self.gltf.animations.append({"name": f"{rig.name}|{clip.name}", "channels": channels, "samplers": samplers})
+
+    def add_mesh(self, mesh: Mesh) -> int:
+        primitives = [
+            self.primitive(mesh, mesh.material_indices == index) | {"material": self.add_material(material)}
+            for index, material in enumerate(mesh.materials)
+            if (mesh.material_indices == index).any()
+        ]
+        return _append(self.gltf.meshes, {"name": MESH_NAME, "primitives": primitives})
+
+    def primitive(self, mesh: Mesh, chosen: Array) -> Json:
+        vertices = mesh.triangles[chosen].ravel()
+        normals = _floats(mesh.normals[chosen].reshape(-1, 3), 4)
+        uvs = _floats(mesh.uvs[chosen].reshape(-1, 2) * (1, -1) + (0, 1))
+        kept, indices = _distinct_corners(vertices, np.concatenate([normals, uvs], 1))
+        vertices, normals = vertices[kept], unit(normals[kept])
+        normals[~normals.any(1)] = (0, 0, 1)  # a face with no area has no normal, and glTF wants one
+        padding = ((0, 0), (0, MOST_INFLUENCES - mesh.weights.shape[1]))
+        weights = np.pad(_floats(mesh.weights[vertices]), padding)
+        weights[:, 0] = 1 - weights[:, 1:].sum(1)
+        attributes = {
+            "POSITION": _floats(_y_up(mesh.positions[vertices])),
+            "NORMAL": _floats(_y_up(normals)),
+            "TEXCOORD_0": uvs[kept],
+            "JOINTS_0": np.pad(mesh.joints[vertices], padding).astype(np.uint8),
+            "WEIGHTS_0": weights,
+        }
+        return {
+            "attributes": {
+                name: self.accessor(values, pygltflib.ARRAY_BUFFER, bounded=name == "POSITION")
+                for name, values in attributes.items()
+            },
+            "indices": self.accessor(
+                indices.astype(np.uint16 if len(kept) < 0xFFFF else np.uint32), pygltflib.ELEMENT_ARRAY_BUFFER
+            ),
+        }
+
+    def add_material(self, material: Material) -> int:
+        texture = material.texture or _WHITE
+        data = png.file_of(texture)
+        if data not in self.shared_textures:
+            self.gltf.samplers = [{"magFilter": pygltflib.NEAREST, "minFilter": pygltflib.NEAREST}]
+            image = {"name": material.name, "mimeType": "image/png", "bufferView": self.view(data)}
+            source = _append(self.gltf.images, image)
+            self.shared_textures[data] = _append(self.gltf.textures, {"sampler": 0, "source": source})
+        surface = {"baseColorTexture": {"index": self.shared_textures[data]}, "metallicFactor": 0}
+        entry = {"name": material.name, "doubleSided": True, "pbrMetallicRoughness": surface}
+        if png.pixels_of(texture)[..., 3].min() < 255:
+            entry["alphaMode"] = "MASK"
+        return _append(self.gltf.materials, entry)
+
+
+def _append(entries: list[Any], entry: object) -> int:
+    entries.append(entry)
+    return len(entries) - 1
+
+
+def _distinct_corners(vertices: Array, attributes: Array) -> tuple[Array, Array]:
+    """One corner for each distinct vertex and attributes, and every corner's place among those.
+
+    Sorting one integer is ten times faster than sorting rows: the vertex's number, then a 40-bit hash of the rest.
+    """
+    digest = np.zeros(len(vertices), np.uint64)
+    for column in attributes.view(np.uint32).T:
+        digest = (digest ^ (digest >> np.uint64(29)) ^ column) * np.uint64(0x9E3779B97F4A7C15)
+    keys = vertices.astype(np.uint64) << np.uint64(40) | digest >> np.uint64(24)
+    _, kept, indices = np.unique(keys, return_index=True, return_inverse=True)
+    return kept, indices
