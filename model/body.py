@@ -32,12 +32,9 @@ _NOTABLE_SHARE = 0.25
 
 def box_distances(points: Array, bones: Iterable[str] = BOXES) -> Array:
     """(points, bones): how far each point is from each classic bone's box; negative inside it."""
-    columns = []
-    for bone in bones:
-        low, high = BOXES[bone]
-        gaps = np.abs(points - (low + high) / 2) - (high - low) / 2
-        columns.append(np.linalg.norm(np.maximum(gaps, 0), axis=1) + np.minimum(gaps.max(1), 0))
-    return np.stack(columns, 1)
+    low, high = np.array([BOXES[bone] for bone in bones]).transpose(1, 2, 0)[..., None]
+    gaps = np.abs(points.T[:, None] - (low + high) / 2) - (high - low) / 2  # axes first, where numpy reduces fastest
+    return (np.sqrt((np.maximum(gaps, 0) ** 2).sum(0)) + np.minimum(gaps.max(0), 0)).T
 
 
 def to_standard_space(rig: Rig) -> Array:

@@ -405,3 +405,10 @@ def test_a_tint_is_never_baked_in(baked):
     pack = scenes.export()
     assert pack.glb().colour_at(LEFT_TOP) == (90, 90, 90, 255)
     assert pack.definition()["tint_channels"] == {"tintable_1": "#FF0033"}
+
+
+def test_every_byte_of_an_image_comes_out_as_it_went_in():
+    image = bpy.data.images.new("ramp", 256, 1, alpha=True)
+    image.pixels = (np.arange(256).repeat(4) / 255).tolist()
+    scenes.make_cuffs(material=scenes.make_material(image=image))
+    assert scenes.export().glb().image().ravel().tolist() == np.arange(256).repeat(4).tolist()

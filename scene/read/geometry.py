@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import bmesh
@@ -179,11 +178,17 @@ def read_weights(data: Any) -> tuple[Array, Array]:
     try:
         mesh.from_mesh(data, face_normals=False, vertex_normals=False)
         layer = mesh.verts.layers.deform.active
-        rows = [vertex[layer].items() for vertex in mesh.verts] if layer else [[]] * len(mesh.verts)
+        # Two flat lists, since a list kept for each vertex sets the garbage collector off again and again.
+        lengths: list[int] = []
+        flat: list[float] = []
+        for vertex in mesh.verts:
+            row = vertex[layer].items() if layer else ()
+            lengths.append(len(row))
+            for pair in row:
+                flat += pair
     finally:
         mesh.free()
-    counts = np.fromiter(map(len, rows), np.int32, len(rows))
-    pairs = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), float).reshape(-1, 2)
+    counts, pairs = np.array(lengths, int), np.array(flat, float).reshape(-1, 2)
     filled = np.arange(max(counts.max(initial=0), 1)) < counts[:, None]
     groups, weights = np.full(filled.shape, -1), np.zeros(filled.shape)
     groups[filled], weights[filled] = pairs.T

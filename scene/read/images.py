@@ -64,9 +64,9 @@ def read_texture(image: Image, opacity: float = 1) -> Texture:
     if is_linear or opacity < 1:
         values[..., 3] *= opacity
         return Texture(from_linear(values) if is_linear else to_bytes(values))
-    values *= 255
-    values += 0.5
-    return Texture(values.astype(np.uint8), _unchanged_file(image))
+    # These were bytes to begin with, so a hair over 255 brings each back in one pass, with no rounding step.
+    pixels = np.multiply(values, np.float32(255.01), out=np.empty(values.shape, np.uint8), casting="unsafe")
+    return Texture(pixels, _unchanged_file(image))
 
 
 def float_pixels(image: Image) -> Array:
