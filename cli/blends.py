@@ -10,8 +10,9 @@ from pathlib import Path
 from ..model.errors import TiedUpError
 from ..model.names import counted
 from ..model.problems import Severity
-from ..pack.cache import Cache, contents_of, mod_files
+from ..pack.cache import Cache, mod_files
 from ..pack.clashes import without_clashes
+from ..pack.files import contents_of
 from ..pack.ledger import Ledger
 from ..pack.options import Options
 from ..pack.output import require_writable, working_folder, write_pack

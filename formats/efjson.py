@@ -15,6 +15,7 @@ from ..model.rig import Clip
 from ..model.skeleton import Bone, Skeleton
 from ..model.transforms import IDENTITY, Array, blend, compose, continuous, decompose, invert, near
 from . import jsonfile
+from .numbers import is_number, rounded
 
 STILL_SECONDS = 1.0
 """The length given to a still pose, since a clip with none breaks the game's player."""
@@ -52,21 +53,20 @@ def write_clip(clip: Clip, skeleton: Skeleton, command: str, form: Format = Form
         if near(changes, changes[0], 1e-6):
             times, changes = np.array([0, clip.duration or STILL_SECONDS]), changes[[0, 0]]
         if form is Format.MATRIX:
-            keys = _rounded((skeleton.local_rest[name] @ changes).reshape(-1, 16))
+            keys = _written((skeleton.local_rest[name] @ changes).reshape(-1, 16))
         else:
             location, rotation, scale = decompose(changes)
-            parts = map(_rounded, (location, continuous(rotation), scale))
+            parts = map(_written, (location, continuous(rotation), scale))
             keys = [dict(zip(_PARTS, key, strict=True)) for key in zip(*parts, strict=True)]
-        lines.append("    " + json.dumps({"name": name, "time": _rounded(times), "transform": keys}, allow_nan=False))
+        lines.append("    " + json.dumps({"name": name, "time": _written(times), "transform": keys}, allow_nan=False))
     head = [f'  "constructor": {json.dumps({"invocation_command": command})},']
     if form is Format.ATTRIBUTES:
         head.append(f'  "format": "{form}",')
     return "\n".join(["{", *head, '  "animation": [', ",\n".join(lines), "  ]", "}", ""]).encode()
 
 
-def _rounded(values: Array) -> list[Any]:
-    """Without negative zeros or arithmetic noise, which would change the file from one numpy to another."""
-    return list((np.round(values, 6) + 0.0).tolist())
+def _written(values: Array) -> list[Any]:
+    return list(rounded(values, 6).tolist())
 
 
 def read_header(data: bytes, subject: str = "The clip") -> Header:
@@ -148,11 +148,7 @@ def _keys(track: Json, form: Format, where: str) -> tuple[Array, Array]:
 
 
 def _numbers(values: object, count: int, where: str) -> Array:
-    if not (
-        isinstance(values, list)
-        and len(values) == count
-        and all(type(each) in (int, float) and abs(each) < _LARGEST for each in values)
-    ):
+    if not (isinstance(values, list) and len(values) == count and all(is_number(each, _LARGEST) for each in values)):
         raise FormatError(f"{where} must be a list of {count} numbers.")
     return np.array(values, float)
 

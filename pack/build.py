@@ -8,6 +8,7 @@ from ..model.locations import Location
 from ..preview.icon import draw_icon
 from ..validation.catalogue import refusal, validate
 from ..validation.framework import Finding, fails
+from .derive import sprite_model
 from .source import Built
 from .targets.base import Target
 from .tidy import tidied
@@ -43,8 +44,7 @@ def _built(asset: Asset, target: Target) -> Built:
     files[layout.definition_file(asset)] = jsonfile.encode(asset.definition)
     if not asset.borrows_icon:
         icon = Location.parse(asset.definition["icon"])
-        model = {"parent": "minecraft:item/generated", "textures": {"layer0": str(icon)}}
-        files[icon.file(layout.ICON_MODEL)] = jsonfile.encode(model)
+        files[icon.file(layout.ICON_MODEL)] = jsonfile.encode(sprite_model(icon))
         files[icon.file(layout.ICON_TEXTURE)] = png.file_of(asset.icon) if asset.icon else png.encode(draw_icon(asset))
     if asset.recipe:
         files[asset.location.file(layout.RECIPE, "data")] = jsonfile.encode(asset.recipe)

@@ -3,26 +3,17 @@
 import contextlib
 import hashlib
 import json
-import os
 import time
-from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
 from ..validation.framework import Finding
 from .disk import digest, read_if_there
+from .files import contents_of
 from .ledger import Ledger, source_name
 from .options import Options
 from .source import Built, Source
-
-
-def contents_of(path: Path) -> Iterator[Path]:
-    """The path itself and, if it is a folder, all in it that is not hidden."""
-    yield path
-    for parent, folders, files in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in (*folders, *sorted(files)) if not name.startswith("."))
 
 
 def mod_files(options: Options) -> list[Path]:

@@ -34,3 +34,8 @@ def completed(asset: Asset) -> Json:
 def in_field_order(asset: Asset, definition: Json) -> Json:
     known = dict.fromkeys(field.path.partition(".")[0] for field in FIELDS[asset.kind])
     return {key: definition[key] for key in known if key in definition} | definition
+
+
+def sprite_model(icon: Location, parent: str = "minecraft:item/generated") -> Json:
+    """The item model that shows the texture of the same name, flat."""
+    return {"parent": parent, "textures": {"layer0": str(icon)}}

@@ -107,14 +107,14 @@ def save_with_backup(path: Path, data: bytes) -> Path | None:
         found = read_if_there(path)
     backup = None
     if found is not None and found != data:
-        backup = free_backup(path.parent / BOOKKEEPING / "backups", path.name, found)
+        backup = free_backup(path.parent, path.name, found)
         save(backup, found)
     save(path, data)
     return backup
 
 
 def free_backup(folder: Path, name: str, data: bytes) -> Path:
-    """Where to keep a file so that no earlier backup with other content is lost."""
-    path = folder / name
+    """Where to keep a folder's file so that no earlier backup with other content is lost."""
+    path = folder / BOOKKEEPING / "backups" / name
     candidates = (path.with_stem(f"{path.stem}.{n}") if n > 1 else path for n in itertools.count(1))
     return next(each for each in candidates if not each.exists() or read_if_there(each) == data)

@@ -1,13 +1,14 @@
 """The artist's folder of extra files: what Blender does not make, merged into the pack."""
 
 from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from ..formats import jsonfile
 from ..model import layout
 from ..model.errors import TiedUpError
 from ..validation.catalogue import refusal
 from ..validation.framework import Finding, fails
+from ..validation.pack_paths import matches
 from ..validation.packs import check_extra_files
 from .files import open_files
 from .ledger import source_name
@@ -29,8 +30,7 @@ def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]
 
 
 def with_lang_apart(key: str, files: Mapping[str, bytes]) -> Built:
-    pattern = f"assets/*/{layout.LANG.format('*')}"
     lang = {
-        path: jsonfile.parse_object(data, path) for path, data in files.items() if PurePosixPath(path).match(pattern)
+        path: jsonfile.parse_object(data, path) for path, data in files.items() if matches(path, "assets", layout.LANG)
     }
     return Built(key, {path: data for path, data in files.items() if path not in lang}, lang, origin=EXTRAS_KEY)

@@ -66,11 +66,19 @@ def open_files(path: str | Path) -> Iterator[Files]:
             yield Files(_archive_entries(archive, path.name))
 
 
-def read_file(path: Path) -> bytes:
-    """One file outside any pack, within the limit for its kind."""
+def read_file(path: Path, limit: limits.Limit | None = None) -> bytes:
+    """One file outside any pack, within `limit` or else the one that goes with its suffix."""
     with _opening(path):
         entry = _Entry(_regular(path).stat().st_size, path.read_bytes)
-    return _read(path.name, entry)
+    return _read(path.name, entry, limit)
+
+
+def contents_of(path: Path) -> Iterator[Path]:
+    """The path itself and, if it is a folder, all in it that is not hidden."""
+    yield path
+    for parent, folders, files in os.walk(path):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Path(parent, name) for name in (*folders, *sorted(files)) if not name.startswith("."))
 
 
 def _regular(path: Path) -> Path:
@@ -91,8 +99,8 @@ def _opening(path: Path) -> Iterator[None]:
         raise FormatError(f"{path.name} is not a zip file, or is damaged: {error}.") from error
 
 
-def _read(name: str, entry: _Entry) -> bytes:
-    if limit := _SIZE_LIMITS.get(PurePosixPath(name).suffix.lower()):
+def _read(name: str, entry: _Entry, limit: limits.Limit | None = None) -> bytes:
+    if limit := limit or _SIZE_LIMITS.get(PurePosixPath(name).suffix.lower()):
         limit.enforce_bytes(entry.size, name)
     try:
         return entry.read()

@@ -56,7 +56,7 @@ def _write_zip(folder: Path, output: Path, written: Written) -> None:
         if digest(found) in ours:
             known.append(digest(found))
         else:
-            backup = free_backup(output.parent / BOOKKEEPING / "backups", output.name, found)
+            backup = free_backup(output.parent, output.name, found)
             changes[backup] = found
             written.findings.append(backup_finding(output.name, backup, edited=bool(ours)))
     changes[folder / _ZIP_DIGESTS] = "\n".join(known).encode()

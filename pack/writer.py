@@ -133,7 +133,7 @@ def _commit(pack: Path, before: Ledger, after: Ledger, wanted: dict[str, bytes |
         if found != data:
             changes[pack / path] = data
             if found is not None and digest(found) not in before.digests.get(path, ()):
-                backup = free_backup(scratch / "backups", path, found)
+                backup = free_backup(pack, path, found)
                 backups[backup] = found
                 findings.append(backup_finding(path, backup, edited=path in before.digests))
     ledger = after.to_bytes()

@@ -35,7 +35,6 @@ class View:
 
 
 FRONT, SIDE, BACK = View(0), View(90), View(180)
-THREE_QUARTER = View(-35, 25)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from ..formats.png import pixels_of
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.material import Material, from_hex
-from ..model.mesh import Mesh, face_vectors, join
+from ..model.mesh import Mesh, face_vectors
 from ..model.transforms import Array, unit
-from .camera import THREE_QUARTER, Camera, View
+from .camera import Camera
 from .coverage import nearest
 
 Tints = Mapping[str, object]
@@ -30,14 +30,6 @@ class Picture:
     """(height, width, 4) bytes, top row first. Alpha is 0 or 255."""
     depths: Array
     """(height, width) in pixels; infinite where there is nothing."""
-
-
-def draw(
-    meshes: Sequence[Mesh], tints: Tints | None = None, view: View = THREE_QUARTER, size: tuple[int, int] = (256, 256)
-) -> Array:
-    """(height, width, 4) bytes: the meshes, filling a clear picture of `size`, which is width and height."""
-    mesh = join(meshes)
-    return render(mesh, tints or {}, Camera.framing(drawable_points(mesh), view, size)).colours
 
 
 def tints_of(asset: Asset) -> Tints:

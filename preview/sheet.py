@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 from ..formats import png
-from ..formats.png import pixels_of
 from ..model import limits
 from ..model.asset import Asset, Kind
 from ..model.errors import TiedUpError
@@ -184,7 +183,7 @@ def _icon(asset: Asset) -> Array | None:
     pixels = None
     with suppress(TiedUpError):  # the checks report a damaged picture
         if asset.icon:
-            pixels = pixels_of(asset.icon)
+            pixels = png.pixels_of(asset.icon)
         elif asset.mesh and asset.kind is not Kind.CONTEXT:
             pixels = draw_icon(asset)
     if pixels is None:

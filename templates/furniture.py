@@ -1,7 +1,6 @@
 """The starter furniture, in pixels, each piece built around the pose of its seats."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,67 +9,19 @@ from ..model.asset import Asset, Kind
 from ..model.body import fitted_hitbox
 from ..model.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged
 from ..model.names import opposite
-from ..model.rig import FPS, Clip, Rig
+from ..model.rig import Clip, Rig
 from ..model.skeleton import Bone, Skeleton
-from ..model.standards import CLASSIC, FURNITURE_ARMATURE, LIMBS, SEAT_PREFIX
+from ..model.standards import CLASSIC, FURNITURE_ARMATURE
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
-from .cycles import struggle
-from .keys import held, keyed, looped, player
+from .keys import held, keyed, looped
 from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT
-from .poses import POSES, Changes, grounded, hinged, limb, sides, turned
+from .poses import Changes, grounded, limb, sides, turned
+from .seats import SEATED, glancing, mounting, seat_in, shuffling, straining
 from .solids import Solid, box, built, on, paired, placing
 
 _FRAME = "frame"
 _UP = (90, 0, 0)
 """Points a bone along +Z."""
-_SEATED = POSES["sitting"].changes | sides(limb("Arm", (14, 0, 0), (-0.35, 0.78, -0.55)))
-
-
-def _seat(seat_id: str, pose: Changes, place: ArrayLike, *clips: Clip) -> Rig:
-    """A seat whose every clip holds all eleven bones: those that it does not drive stay in the Idle pose."""
-    pose = dict.fromkeys(CLASSIC.skeleton.names, IDENTITY) | pose
-
-    def whole(clip: Clip) -> Clip:
-        still = {bone: np.tile(change, (len(clip.times), 1, 1)) for bone, change in pose.items()}
-        return replace(clip, tracks=still | dict(clip.tracks))
-
-    placement = compose(np.asarray(place) * PIXEL)
-    return Rig(SEAT_PREFIX + seat_id, CLASSIC.skeleton, (held(pose), *map(whole, clips)), placement)
-
-
-def new_seat(seat_id: str) -> Rig:
-    """A seat at the origin, sitting with its feet on the floor."""
-    return _seat(seat_id, _SEATED, (0, 0, 0))
-
-
-def _straining(pose: Changes, seed: int = 1) -> Clip:
-    """A Struggle that is small enough for the wrists and ankles to stay in their holds."""
-    bones = CLASSIC.bones(name for name in LIMBS if name != "body")
-    return struggle(player(), held(pose), bones, strength=0.3, seed=seed)
-
-
-def _mounting(pose: Changes, ahead: float) -> tuple[Clip, Clip]:
-    """Enter and Exit, between the pose and standing some pixels ahead of it."""
-    path = keyed("", {0: turned("body", pixels=(0, ahead, 0)), FPS: pose})
-    return _there_and_back([grounded(path.at(share * path.duration)) for share in (0, 0.12, 0.5, 0.88, 1)])
-
-
-def _shuffling(pose: Changes, lean: float) -> tuple[Clip, Clip]:
-    """Enter and Exit as two steps of the feet alone. The frame is shut meanwhile, so head and wrists must stay."""
-    down, back, lifted = (hinged("Leg", swing, bend, lean=lean) for swing, bend in ((0, 0), (-18, 0), (8, 45)))
-    steps = [sides(back, down), sides(lifted, down), sides(down, down), sides(down, lifted), sides(down, down)]
-    return _there_and_back([pose | legs for legs in steps])
-
-
-def _glancing(pose: Changes) -> tuple[Clip, Clip]:
-    """Enter and Exit as a look at each wrist, for limbs that are held in shut clasps."""
-    return _there_and_back([pose | turned("head", (8 * abs(side), 0, 40 * side)) for side in (0, 1, 0, -1, 0)])
-
-
-def _there_and_back(stages: Sequence[Changes]) -> tuple[Clip, Clip]:
-    frames = range(0, FPS + 1, FPS // (len(stages) - 1))
-    enter, leave = (dict(zip(frames, order, strict=True)) for order in (stages, stages[::-1]))
-    return keyed("Enter", enter), keyed("Exit", leave)
 
 
 def _bone(name: str, head: ArrayLike = (0, 0, 0), degrees: ArrayLike = _UP) -> Bone:
@@ -121,7 +72,7 @@ def chair() -> Asset:
     ]
     cushions = [box(DYED_PADDING, (10, 6, 1), (0, 0.25, 6.5)), box(DYED_PADDING, (8, 2, 6), (0, -3.5, 13))]
     parts = {"Chair": on(_FRAME, *wood), "Cushions": on(_FRAME, *cushions)}
-    seat = _seat("main", _SEATED, (0, -0.5, 3), *_mounting(_SEATED, 6))
+    seat = seat_in("main", SEATED, (0, -0.5, 3), *mounting(SEATED, 6))
     rig = _rig([], [held({_FRAME: IDENTITY})])
     return _furniture("chair", parts, rig, [seat], {"tint_channels": {TINT: "#B8453A"}}, {})
 
@@ -172,7 +123,7 @@ def cross() -> Asset:
         "locked_difficulty": 150,
         "item_difficulty_bonus": True,
     }
-    seat = _seat("main", pose, place, _straining(pose), *_glancing(pose))
+    seat = seat_in("main", pose, place, straining(pose), *glancing(pose))
     return _furniture("cross", parts, _rig(hinges, _locking_clips(opened)), [seat], stated, each_seat)
 
 
@@ -202,7 +153,7 @@ def double_pillory() -> Asset:
     parts = {"Pillory": on(_FRAME, *frame), "Top Board": on("top_board", *top)}
     rig = _rig([_bone("top_board", (0, 0, split))], _locking_clips({"top_board": compose((0, 5 * PIXEL, 0))}))
     seats = [
-        _seat(name, pose, (x, -12, 0), _straining(pose, seed), *_shuffling(pose, lean))
+        seat_in(name, pose, (x, -12, 0), straining(pose, seed), *shuffling(pose, lean))
         for seed, (name, x) in enumerate((("left", -12), ("right", 12)))
     ]
     each_seat = {"blocked_regions": ["ARMS", "HANDS", "HEAD"], "locked_difficulty": 120}

@@ -7,7 +7,7 @@ from functools import partial
 from ..model.asset import Asset, Kind
 from . import furniture, items
 from .contexts import new_context
-from .furniture import new_seat
+from .seats import new_seat
 
 __all__ = ["STARTERS", "Starter", "new_context", "new_seat"]
 

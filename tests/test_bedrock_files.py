@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import random
 
 import numpy as np
@@ -127,7 +128,7 @@ def test_a_given_texture_wins_and_goes_through_the_loader(tmp_path):
     assert colours(load(tmp_path, PLAIN, texture=paint(tmp_path / "other.png", BLUE))[0]) == [BLUE]
     asset, _ = load(tmp_path, PLAIN, texture=tmp_path / "a.tga", load_image=lambda path: Texture.plain(GREEN))
     assert colours(asset) == [GREEN]
-    with pytest.raises(TiedUpError, match=r"gone\.png cannot be read"):
+    with pytest.raises(TiedUpError, match=r"Cannot open .*gone\.png: No such file"):
         load(tmp_path, PLAIN, texture=tmp_path / "gone.png")
 
 
@@ -260,3 +261,16 @@ def test_a_damaged_model_is_refused_in_one_line_or_comes_in_sound(tmp_path, seed
         assert not asset.mesh or json.loads(export_geometry(asset)[0])["minecraft:geometry"]
         outcomes.add("read")
     assert outcomes == {"read", "refused"}
+
+
+def test_a_copy_in_a_hidden_folder_is_not_the_parent(tmp_path):
+    save(tmp_path / "models" / ".history" / "base.json", {"geometry.base": {"bones": [bone("stale", cube())]}})
+    save(tmp_path / "models" / "common" / "base.json", BASE)
+    assert load(tmp_path / "models", child())[0].rig.skeleton.names == ("a", "b")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
+def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "pipe.json")
+    with pytest.raises(TiedUpError, match="not an ordinary file"):
+        import_geometry(tmp_path / "pipe.json", Kind.FURNITURE)

@@ -356,3 +356,9 @@ def test_the_samples_survive():
         assert faults(path) == []
     for path in (SAMPLES / "models").iterdir():
         assert [each.rule for each in faults(path) if each.rule.startswith(("seat.", "glb."))] == ["seat.count"]
+
+
+@pytest.mark.parametrize("path", ["credits.json", "docs/changelog.json"])
+def test_a_json_file_for_people_is_only_checked_as_json(path):
+    assert check_extra_files({path: b"[]"}) == []
+    only(check_extra_files({path: b"["}), "pack.json", path)

@@ -173,3 +173,11 @@ def test_an_import_that_would_lose_something_is_refused(tmp_path, change, words)
     files = {path: data for path, data in (pack_of(assets.item()) | change).items() if data}
     with pytest.raises(TiedUpError, match=words):
         imported(files, tmp_path)
+
+
+def test_a_lone_glb_is_named_without_what_cannot_be_printed(tmp_path):
+    glb = Handmade()
+    glb.mesh()
+    name = "\u200eold_stool.glb"
+    (piece,) = editable(read_path(save({name: bytes(glb)}, tmp_path) / name))
+    assert piece.display_name == "Old Stool"

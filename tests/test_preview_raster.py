@@ -9,11 +9,11 @@ import pytest
 from support import assets
 from tiedup_blender.formats import png
 from tiedup_blender.model.material import Material, Texture
-from tiedup_blender.model.mesh import Mesh, flat_normals
+from tiedup_blender.model.mesh import Mesh, flat_normals, join
 from tiedup_blender.preview import coverage
-from tiedup_blender.preview.camera import BACK, FRONT, SIDE, View
+from tiedup_blender.preview.camera import BACK, FRONT, SIDE, Camera, View
 from tiedup_blender.preview.posing import frame_of, posed
-from tiedup_blender.preview.raster import draw
+from tiedup_blender.preview.raster import drawable_points, render
 
 RED, GREEN, BLUE, WHITE, CLEAR = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255,) * 4, (0,) * 4
 QUARTERS = np.array([[RED, GREEN], [BLUE, WHITE]], np.uint8)
@@ -27,6 +27,11 @@ def poster(texture, y=0, uv=(0, 1), name="poster"):
     uvs = (uv[0] + corners * (uv[1] - uv[0]))[triangles]
     normals, materials = flat_normals(positions, triangles), (Material(name, texture),)
     return Mesh(positions, triangles, normals, uvs, np.zeros(2, int), materials, np.zeros((4, 1), int), np.ones((4, 1)))
+
+
+def draw(meshes, tints=None, view=FRONT, size=(256, 256)):
+    mesh = join(meshes)
+    return render(mesh, tints or {}, Camera.framing(drawable_points(mesh), view, size)).colours
 
 
 def hues(picture):

@@ -34,12 +34,17 @@ _DEV_ASSET = re.compile(
 )
 
 
+def matches(path: str, half: str, pattern: str) -> bool:
+    """Whether a file fits a pattern such as `layout.LANG`, in any namespace and under any name."""
+    return PurePosixPath("/", path).match(f"/{half}/*/{pattern.format('*')}")
+
+
 def is_dev_asset(path: str) -> bool:
     return bool(_DEV_ASSET.fullmatch(path))
 
 
 def replaces_a_structure(path: str) -> bool:
-    return any(PurePosixPath(path).match(f"data/*/structures/{name}.nbt") for name in _BUILT_IN_STRUCTURES)
+    return any(matches(path, "data", f"structures/{name}.nbt") for name in _BUILT_IN_STRUCTURES)
 
 
 def misplacement(path: str) -> tuple[str, str] | None:

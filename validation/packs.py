@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from ..formats import jsonfile
+from ..formats.numbers import is_number
 from ..model import layout
 from ..model.errors import FormatError, TiedUpError
 from ..model.fields import Json, lookup
@@ -84,7 +85,7 @@ def _content_remarks(path: str, files: Mapping[str, bytes], data_driven: Contain
 
 def _mcmeta_problems(meta: Json) -> Iterator[Problem]:
     version = lookup(meta, "pack.pack_format")
-    if type(version) not in (int, float):
+    if not is_number(version):
         yield Problem("pack.mcmeta has no number as pack.pack_format, so the game skips the pack.", MCMETA_HINT)
     elif not isinstance(lookup(meta, "pack.description"), str | list | dict):
         yield Problem("pack.mcmeta has no pack.description, so the game skips the pack.", MCMETA_HINT)
@@ -94,7 +95,7 @@ def _mcmeta_problems(meta: Json) -> Iterator[Problem]:
 
 
 def _json_remarks(path: str, data: bytes, data_driven: Container[str]) -> Iterator[Remark]:
-    _, namespace, folder, *_ = PurePosixPath(path).parts
+    _, namespace, folder, *_ = *path.split("/"), "", ""  # a credits.json may lie at the top
     if folder == "recipes":
         yield from recipe_remarks(jsonfile.parse_object(data, path), namespace, data_driven)
     elif folder == "lang":

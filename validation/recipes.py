@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 
+from ..formats.numbers import is_number
 from ..model.asset import Asset
 from ..model.fields import Json, lookup
 from ..model.layout import RECIPE_TYPE
@@ -97,5 +98,5 @@ def result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -
             yield _rejected(f"names the data-driven {vanilla} as a vanilla result", _DATA_DRIVEN)
     elif kind in _SHAPED + _SHAPELESS:
         yield _rejected("has no valid result.item", 'A result is like {"item": "tiedup:whip", "count": 1}.')
-    if count is not None and (type(count) not in (int, float) or not count >= 1 or count % 1):
+    if count is not None and (not is_number(count) or count < 1 or count % 1):
         yield _rejected("has a result.count that is not a whole number from 1", "Leave it out to make one.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.mesh import face_vectors
 from ...model.transforms import Array, unit
+from ..numbers import rounded
 from .space import ACROSS, DOWN, FACES, OUTWARD
 from .surface import islands
 
@@ -40,7 +41,7 @@ class Box:
 
 def find_boxes(positions: Array, triangles: Array, texels: Array) -> tuple[list[Box], Array]:
     """The boxes, and the numbers of the triangles that are in none. Every triangle must have an area."""
-    welded = np.unique(positions.round(3) + 0.0, axis=0, return_inverse=True)[1].ravel()[triangles]
+    welded = np.unique(rounded(positions, 3), axis=0, return_inverse=True)[1].ravel()[triangles]
     corners, vectors = positions[triangles], face_vectors(positions, triangles)
     left = np.ones(len(triangles), bool)
     boxes = []

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ...model.errors import FormatError
+from ..numbers import is_number
 
 _LARGEST = 1_000_000
 """Far beyond any model, and small enough that no product of such numbers overflows."""
@@ -64,7 +65,7 @@ class Node:
     def number(self, default: float = 0) -> float:
         if self.value is None:
             return default
-        if not _is_number(self.value):
+        if not is_number(self.value, _LARGEST):
             raise self.wrong(_A_NUMBER)
         return self.value
 
@@ -74,8 +75,8 @@ class Node:
             return default
         if not isinstance(self.value, list) or len(self.value) != len(default):
             raise self.wrong(f"a list of {len(default)} numbers")
-        if not all(map(_is_number, self.value)):
-            raise next(each for each in self.entries() if not _is_number(each.value)).wrong(_A_NUMBER)
+        if not all(is_number(each, _LARGEST) for each in self.value):
+            raise next(each for each in self.entries() if not is_number(each.value, _LARGEST)).wrong(_A_NUMBER)
         return tuple(self.value)
 
     def _object(self) -> dict[str, Any]:
@@ -87,7 +88,3 @@ class Node:
         if not isinstance(self.value, kind):
             raise self.wrong(wanted)
         return self.value
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and -_LARGEST <= value <= _LARGEST

@@ -45,8 +45,3 @@ def degrees_of(matrix: Array) -> Array:
     else:
         x, z = np.arctan2(matrix[2, 1], matrix[2, 2]), np.arctan2(matrix[1, 0], matrix[0, 0])
     return np.degrees([x, y, z]) * _ANGLE_SIGNS
-
-
-def rounded(values: ArrayLike, digits: int = 4) -> Array:
-    """Without arithmetic noise or negative zeros."""
-    return np.round(np.asarray(values, float), digits) + 0.0

@@ -11,10 +11,11 @@ from ...model.mesh import Mesh, face_vectors
 from ...model.skeleton import Skeleton
 from ...model.transforms import Y_UP, Array, apply, unit
 from .. import jsonfile, png
+from ..numbers import rounded
 from .atlas import atlas_of
 from .boxes import Box, find_boxes
 from .document import GEOMETRIES, PREFIX
-from .space import FLIP, FROM_BLENDER, degrees_of, rounded
+from .space import FLIP, FROM_BLENDER, degrees_of
 from .surface import LEAST_AREA
 
 VERSION = "1.14.0"

@@ -13,6 +13,7 @@ from ...model.fields import Json
 from ...model.names import listed
 from ...model.transforms import Array
 from .. import jsonfile
+from ..numbers import is_number
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")
@@ -56,7 +57,11 @@ class Entry:
 
     def numbers(self, key: str, default: tuple[float, ...]) -> list[float]:
         values = self.value.get(key, list(default))
-        if not isinstance(values, list) or len(values) != len(default) or not all(map(_is_number, values)):
+        if (
+            not isinstance(values, list)
+            or len(values) != len(default)
+            or not all(is_number(v, _LARGEST) for v in values)
+        ):
             raise self.wrong(key, f"a list of {len(default)} numbers")
         return [float(value) for value in values]
 
@@ -88,12 +93,8 @@ class Entry:
         return index
 
 
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) <= _LARGEST
-
-
 def _is_whole(value: Any) -> bool:
-    return _is_number(value) and value == int(value)
+    return is_number(value, _LARGEST) and value == int(value)
 
 
 class Document:

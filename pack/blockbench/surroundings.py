@@ -10,18 +10,11 @@ from ...formats.bedrock.document import PREFIX, Entry, read_entries
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.fields import Json, lookup
+from ..files import contents_of, read_file
 
 _IMAGES = (".png", ".tga", ".jpg", ".jpeg")
 _MODEL_FOLDERS = ("models", "geo", "geckolib")
 _DEFINITIONS = {"entity": "minecraft:client_entity", "attachables": "minecraft:attachable"}
-
-
-def read_file(path: Path, limit: limits.Limit) -> bytes:
-    try:
-        limit.enforce_bytes(path.stat().st_size, path.name)
-        return path.read_bytes()
-    except OSError as error:
-        raise TiedUpError(f"{path} cannot be read: {error.strerror}.") from error
 
 
 def model_name(path: Path) -> str:
@@ -47,7 +40,7 @@ class Surroundings:
     @cached_property
     def _pack_images(self) -> list[Path]:
         """Those in folders named like the model's come first."""
-        images = _with_suffix((self._pack / "textures").rglob("*"), _IMAGES) if self._pack else []
+        images = _with_suffix(contents_of(self._pack / "textures"), _IMAGES) if self._pack else []
         folders = set(self.model.parent.parts)
         return sorted(images, key=lambda image: -len(folders.intersection(image.parent.parts)))
 
@@ -61,7 +54,7 @@ class Surroundings:
 
     def defining(self, identifier: str) -> list[Entry]:
         """The geometries of the nearest file that has this one."""
-        in_pack = _with_suffix(self._model_folders[0].rglob("*"), (".json",)) if self._model_folders else []
+        in_pack = _with_suffix(contents_of(self._model_folders[0]), (".json",)) if self._model_folders else []
         for path, data in _mentioning(dict.fromkeys(self._models_beside + in_pack), identifier):
             try:
                 entries = read_entries(data, path.name)
@@ -115,7 +108,7 @@ class Surroundings:
 
 def _descriptions(pack: Path, identifier: str) -> Iterator[Json]:
     for folder, key in _DEFINITIONS.items():
-        for _, data in _mentioning(_with_suffix((pack / folder).rglob("*"), (".json",)), identifier):
+        for _, data in _mentioning(_with_suffix(contents_of(pack / folder), (".json",)), identifier):
             try:
                 description = lookup(jsonfile.parse(data), f"{key}.description")
             except TiedUpError:

@@ -18,8 +18,8 @@ from ...model.skeleton import Bone, Skeleton
 from ...model.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
 from ...model.transforms import Y_UP, Array
 from ...preview.icon import draw_icon
-from ...templates.starters import new_seat
 from ..reading import Contents
+from ..supplied import with_main_seat
 from .fields import without_derived
 from .mesh import welded
 
@@ -82,16 +82,9 @@ def _furnished(asset: Asset) -> Asset:
     rig = replace(rig, name=rig.name or FURNITURE_ARMATURE, source=rig.source or FURNITURE_ARMATURE)
     if asset.seats or asset.seat_definitions:
         return replace(asset, rig=rig, mesh=mesh)
-    seat = new_seat("main")
     names = renumbered([intended(name, FURNITURE_CLIPS) or name for name in rig.clip_names])
     clips = tuple(replace(clip, name=name) for clip, name in zip(rig.clips, names, strict=True))
-    return replace(
-        asset,
-        definition=asset.definition | {"seats": [{"id": seat.seat_id, "armature": seat.name}]},
-        rig=replace(rig, name=FURNITURE_ARMATURE, clips=clips),
-        mesh=mesh,
-        seats=(seat,),
-    )
+    return with_main_seat(replace(asset, rig=replace(rig, name=FURNITURE_ARMATURE, clips=clips), mesh=mesh))
 
 
 def _on_frame(mesh: Mesh, loose: Array) -> Mesh:

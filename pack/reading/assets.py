@@ -9,7 +9,7 @@ from ...formats.glb.reader import Model
 from ...model import layout
 from ...model.asset import Asset, Kind
 from ...model.bindings import BIPED_KEYS
-from ...model.clip_names import CONTEXTS, IDLE, ClipName
+from ...model.clip_names import CONTEXTS
 from ...model.errors import TiedUpError
 from ...model.fields import Json
 from ...model.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
@@ -19,9 +19,9 @@ from ...model.mesh import Mesh
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
 from ...model.standards import is_player
-from ...validation.packs import unreadable
 from .clips import context_from_clip, with_clip_files
-from .inventory import remarked, with_icon, with_names, with_recipe
+from .inventory import with_icon, with_names, with_recipe
+from .remarks import idle_for_the_validator, remarked, unreadable_glb
 from .shelf import Shelf, location_in
 
 
@@ -95,17 +95,6 @@ def stated_generation(definition: Json) -> Generation:
     return BIPED_GENERATION if in_a_category or has_bindings or "components" in definition else CLASSIC_GENERATION
 
 
-def idle_for_the_validator(asset: Asset) -> Iterator[Remark]:
-    """For the biped. On classic, where that clip is played, the clip rules ask for it."""
-    names = [ClipName.parse(name).base for rig in (asset.rig, *asset.seats) for name in rig.clip_names]
-    if asset.rig.name and IDLE not in names and not asset.definition.get("animation_source"):
-        problem = Problem(
-            "The GLB has no clip named Idle, which the game's validator asks for on the biped too.",
-            "Add an Idle of one key, at rest.",
-        )
-        yield "glb.structure", problem
-
-
 def _with_models(asset: Asset, shelf: Shelf) -> Asset:
     path, remarks = _glb_named(asset, "model", shelf, "the model is invisible")
     slim_path, slim_remarks = _glb_named(asset, "slim_model", shelf, "it is invisible on slim arms")
@@ -140,12 +129,6 @@ def _with_glb(asset: Asset, path: str, shelf: Shelf) -> Asset:
         return with_model(asset, shelf.model(path))
     except TiedUpError as error:
         return remarked(asset, shelf.lose(unreadable_glb(error, path)))
-
-
-def unreadable_glb(error: TiedUpError, path: str) -> Remark:
-    rule_id, problem = unreadable(error, "glb.structure")
-    message = problem.message if path in problem.message else f"{path} cannot be read. {problem.message}"
-    return rule_id, Problem(message, "Export it again, or restore it from a backup.")
 
 
 def _settled(asset: Asset) -> Asset:

@@ -18,6 +18,7 @@ from ...model.standards import BIPED, PLAYER_ARMATURE
 from ...validation.packs import unreadable
 from ...validation.rigs import misspelt_bones
 from ..missing_bones import with_missing_bones
+from .remarks import remarked
 from .shelf import Shelf, location_in
 
 
@@ -51,7 +52,7 @@ def with_clip_files(asset: Asset, shelf: Shelf) -> Asset:
         asset = replace(asset, seats=tuple(loaded(seat, _seat_uses(asset, seat)) for seat in asset.seats))
     else:
         asset = replace(asset, rig=loaded(asset.rig, _item_uses(asset)))
-    return replace(asset, remarks=(*asset.remarks, *remarks))
+    return remarked(asset, *remarks)
 
 
 def context_from_clip(context: Asset, shelf: Shelf) -> Asset:

@@ -11,14 +11,11 @@ from ...model.errors import TiedUpError
 from ...model.fields import Json, lookup
 from ...model.locations import BUILT_IN_NAMESPACES, Location
 from ...model.problems import Problem, Remark, Severity
+from ..derive import sprite_model
+from .remarks import remarked
 from .shelf import Shelf, location_in
 
-_SPRITE_PARENTS = ("minecraft:item/generated", "item/generated")
 _NO_TEXTURE = "the inventory shows the purple and black of a missing texture"
-
-
-def remarked(asset: Asset, *remarks: Remark) -> Asset:
-    return replace(asset, remarks=(*asset.remarks, *remarks))
 
 
 def with_icon(asset: Asset, shelf: Shelf) -> Asset:
@@ -35,7 +32,7 @@ def with_icon(asset: Asset, shelf: Shelf) -> Asset:
     model = shelf.object(model_path) or {}
     if absent := list(_missing_textures(model, model_path, shelf)):
         return remarked(asset, *absent)
-    is_sprite = any(model == {"parent": parent, "textures": {"layer0": str(icon)}} for parent in _SPRITE_PARENTS)
+    is_sprite = model in (sprite_model(icon), sprite_model(icon, "item/generated"))
     if not is_sprite or sprite_path not in shelf.files:
         return asset
     try:

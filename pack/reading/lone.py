@@ -5,27 +5,61 @@ from pathlib import Path
 
 import numpy as np
 
-from ...formats.glb.reader import Model
+from ...formats import jsonfile
+from ...formats.efjson import read_clip
+from ...formats.glb.reader import Model, read_glb
 from ...model import layout
-from ...model.asset import FIELDS, Asset, Kind
+from ...model.asset import Asset, Kind
 from ...model.body import fitted_hitbox, suggest_regions
 from ...model.clip_names import CONTEXTS
-from ...model.fields import ITEM_TYPE, Json, defaults
+from ...model.errors import FormatError, LimitError
+from ...model.fields import ITEM_TYPE, Json
 from ...model.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
+from ...model.problems import Problem
 from ...model.rig import Rig
 from ...model.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
+from ...validation.catalogue import finding
+from ...validation.packs import recipe_remarks, unreadable
+from ..files import read_file
+from ..supplied import first_definition
 from ..targets import target_for
-from .assets import asset_at, generation_of, idle_for_the_validator, stated_generation, with_model
+from .assets import asset_at, generation_of, stated_generation, with_model
 from .clips import filled_out
-from .inventory import remarked
+from .contents import Contents, failed
+from .remarks import idle_for_the_validator, remarked, unreadable_glb
 from .shelf import location_in
 
 
-def is_definition(value: Json) -> bool:
+def read_lone(path: Path) -> Contents:
+    is_json = path.suffix.lower() == ".json"
+    try:
+        data = read_file(path)
+        if is_json:
+            return _read_lone_json(jsonfile.parse_object(data, path.name), data, path)
+        return Contents((_from_model(read_glb(data), path),))
+    except (FormatError, LimitError) as error:
+        return failed(unreadable(error, "pack.json") if is_json else unreadable_glb(error, path.name), str(path))
+
+
+def _read_lone_json(value: Json, data: bytes, path: Path) -> Contents:
+    not_an_asset = f"{path.name} is not the definition of an item or of furniture"
+    if "result" in value and not _is_definition(value):
+        findings = tuple(finding(remark, file=str(path)) for remark in recipe_remarks(value))
+        return Contents(findings=findings, unreadable=(f"{not_an_asset}, but a recipe.",))
+    if "animation" in value and not _is_definition(value):
+        read_clip(data, BIPED.skeleton, path.stem, path.name)
+        return Contents(unreadable=(f"{not_an_asset}, but a clip.",))
+    if not _is_definition(value):
+        problem = Problem(f"{not_an_asset}.", "A definition has a display_name, a model, and regions or seats.")
+        return failed(("pack.unreadable", problem), str(path))
+    return Contents((_from_definition(value, path),))
+
+
+def _is_definition(value: Json) -> bool:
     return value.get("type") == ITEM_TYPE or not value.keys().isdisjoint({"display_name", "model", "regions", "seats"})
 
 
-def from_definition(definition: Json, path: Path) -> Asset:
+def _from_definition(definition: Json, path: Path) -> Asset:
     folders = {folder: kind for kind, folder in layout.DEFINITION_FOLDERS.items()}
     looks_like_furniture = "seats" in definition or ("id" in definition and not definition.keys() & {"type", "regions"})
     kind = folders.get(path.parent.name, Kind.FURNITURE if looks_like_furniture else Kind.ITEM)
@@ -43,7 +77,7 @@ def from_definition(definition: Json, path: Path) -> Asset:
     )
 
 
-def from_model(model: Model, path: Path) -> Asset:
+def _from_model(model: Model, path: Path) -> Asset:
     asset_id = as_id(path.stem)
     if asset_id in CONTEXTS and not model.mesh:
         kind = Kind.CONTEXT
@@ -56,17 +90,13 @@ def from_model(model: Model, path: Path) -> Asset:
     if not asset.generation.clips_in_glb:
         asset = remarked(asset, *idle_for_the_validator(asset))
         asset = replace(asset, rig=filled_out(asset.rig)) if kind is Kind.ITEM else asset
-    asset = replace(asset, definition=defaults(FIELDS[kind]) | {"display_name": _title(path)} | _inferred(asset))
+    asset = replace(asset, definition=first_definition(kind, path.stem) | _inferred(asset))
     return replace(asset, definition=target_for(asset.generation.name).define(asset).definition)
 
 
 def _is_foreign(rig: Rig) -> bool:
     names = rig.skeleton.names
     return rig.name != PLAYER_ARMATURE and not is_player(names) and not all(name in BIPED.skeleton for name in names)
-
-
-def _title(path: Path) -> str:
-    return " ".join(word[:1].upper() + word[1:] for word in path.stem.replace("_", " ").split()) or path.stem
 
 
 def _inferred(asset: Asset) -> Json:

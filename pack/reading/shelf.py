@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from ...formats import jsonfile
 from ...formats.glb.reader import Model, read_glb
@@ -13,8 +12,7 @@ from ...model.fields import Json
 from ...model.locations import Location, is_location
 from ...model.names import near_miss
 from ...model.problems import Problem, Remark
-
-"""The namespaces that the game supplies."""
+from ...validation.pack_paths import matches
 
 _MOST_SUGGESTIONS = 200
 
@@ -42,14 +40,14 @@ class Shelf:
 
     @cached_property
     def lang(self) -> dict[str, Json]:
-        return self._objects(f"assets/*/{layout.LANG.format('*')}")
+        return self._objects("assets", layout.LANG)
 
     @cached_property
     def recipes(self) -> dict[str, Json]:
-        return self._objects(f"data/*/{layout.RECIPE.format('*')}")
+        return self._objects("data", layout.RECIPE)
 
-    def _objects(self, pattern: str) -> dict[str, Json]:
-        found = {path: self.object(path) for path in self.files if PurePosixPath(f"/{path}").match(f"/{pattern}")}
+    def _objects(self, half: str, pattern: str) -> dict[str, Json]:
+        found = {path: self.object(path) for path in self.files if matches(path, half, pattern)}
         return {path: value for path, value in found.items() if value is not None}
 
     def object(self, path: str) -> Json | None:
