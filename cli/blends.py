@@ -38,8 +38,7 @@ def is_blend(path: Path) -> bool:
 
 def blends_in(folder: Path) -> list[Path]:
     """At any depth, passing over hidden files and folders, such as the `._` twins that macOS leaves."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() == ".blend" and path.is_file())
-    return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
+    return sorted(path for path in contents_of(folder) if path.suffix.lower() == ".blend" and path.is_file())
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Weights that suit a blocky figure, from where a mesh lies on it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,8 @@ _BEND = 3 * PIXEL
 """The length over which a flexible mesh passes from an upper limb to the lower."""
 _HEAD_START = 1.5 * PIXEL
 """How much nearer another limb must be to win a part from one that the item's regions own."""
+_NECK = 0.6 * PIXEL
+"""The head's handicap. The figure has no neck, and a collar must not turn with the head."""
 
 _NAMES = list(BOXES)
 _COLUMNS = {limb: [_NAMES.index(bone) for bone in limb_boxes(limb)] for limb in LIMBS}
@@ -39,14 +41,26 @@ class Figure:
         """The rig's bone for each column of the weights."""
         return [self.rig.standard.counterpart[name] for name in _NAMES]
 
+    def _at_rest(self, points: Array) -> Iterator[tuple[str, Array]]:
+        """For each box of the standard figure, the points as they lie to it."""
+        space = to_standard_space(self.rig)
+        for name, bone in zip(_NAMES, self.bones, strict=True):
+            yield name, apply(space @ invert(self.skinning.get(bone, IDENTITY)), points)
+
     def distances(self, points: Array) -> Array:
         """(points, bones): how far each point is from the piece of the body that each bone moves."""
-        space = to_standard_space(self.rig)
-        columns = [
-            box_distances(apply(space @ invert(self.skinning.get(bone, IDENTITY)), points), [name])
-            for name, bone in zip(_NAMES, self.bones, strict=True)
-        ]
-        return np.concatenate(columns, 1)
+        return np.concatenate([box_distances(own, [name]) for name, own in self._at_rest(points)], 1)
+
+    def _encircled(self, points: Array, parts: Array) -> Array:
+        """(parts, limbs): True where a part reaches round a limb on all four sides, as a belt or a sleeve does."""
+        encircled = np.zeros((parts.max() + 1, len(LIMBS)), bool)
+        for name, own in self._at_rest(points):
+            (low, high), (box_low, box_high) = _extremes(own, parts), BOXES[name]
+            around = ((low <= box_low + _TOUCH) & (high >= box_high - _TOUCH))[:, :2].all(1)
+            encircled[:, LIMBS.index(CLASSIC.limb_of[name])] |= (
+                around & (low[:, 2] < box_high[2]) & (high[:, 2] > box_low[2])
+            )
+        return encircled
 
     def require_near(self, points: Array, name: str) -> None:
         if (distance := self.distances(points).min()) > _FAR:
@@ -60,6 +74,7 @@ class Figure:
         inner = (_means(points, parts)[parts] + points) / 2
         scores = _means(np.maximum(self.distances(inner), -PIXEL / 2), parts)
         owned = np.array([CLASSIC.limb_of[name] in self.owned for name in _NAMES])
+        scores[:, _NAMES.index("head")] += _NECK
         return np.eye(len(_NAMES))[(scores - _HEAD_START * owned).argmin(1)][parts]
 
     def flexible(self, points: Array, parts: Array) -> Array:
@@ -81,9 +96,7 @@ class Figure:
 
     def _limbs_in_play(self, points: Array, parts: Array, to_limb: Array) -> Array:
         """(parts, limbs): the one limb that a part wraps, or else those that it reaches, the item's own first."""
-        nearest, farthest = (np.full((parts.max() + 1, len(LIMBS)), start) for start in (np.inf, -np.inf))
-        np.minimum.at(nearest, parts, to_limb)
-        np.maximum.at(farthest, parts, to_limb)
+        nearest, farthest = _extremes(to_limb, parts)
         limb_of_column = np.array([LIMBS.index(CLASSIC.limb_of[name]) for name in _NAMES])
         main = np.eye(len(LIMBS), dtype=bool)[limb_of_column[_means(self.rigid(points, parts), parts).argmax(1)]]
         owned = np.array([limb in self.owned for limb in LIMBS])
@@ -94,7 +107,13 @@ class Figure:
         loose = between & (nearest[:, owned].min(1, initial=np.inf) > _TOUCH / 2) & ("body" not in self.owned)
         reached[loose] = owned
         wraps = ((farthest < _WRAPS) & main & reached).any(1) & ~loose
-        return np.where(wraps[:, None], main, reached)
+        # What goes round other limbs and none of the item's own is theirs, whatever the regions say so far.
+        encircled = self._encircled(points, parts)
+        is_theirs = encircled.any(1) & ~(encircled & owned).any(1)
+        theirs = np.where(
+            (encircled & main).any(1, keepdims=True) & (farthest < _WRAPS)[main][:, None], main, encircled
+        )
+        return np.where(is_theirs[:, None], theirs, np.where(wraps[:, None], main, reached))
 
 
 def nearest_bones(rig: Rig, points: Array, parts: Array) -> Array:
@@ -110,3 +129,10 @@ def nearest_bones(rig: Rig, points: Array, parts: Array) -> Array:
 
 def _means(values: Array, parts: Array) -> Array:
     return np.stack([np.bincount(parts, column) for column in values.T], 1) / np.bincount(parts)[:, None]
+
+
+def _extremes(values: Array, parts: Array) -> tuple[Array, Array]:
+    """The least and the greatest of each column, for each part."""
+    order = np.argsort(parts, kind="stable")
+    starts = np.searchsorted(parts[order], np.arange(parts.max() + 1))
+    return np.minimum.reduceat(values[order], starts), np.maximum.reduceat(values[order], starts)

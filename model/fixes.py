@@ -119,7 +119,7 @@ class MakeGrey(Fix):
 
 @dataclass(frozen=True)
 class AddRestClip(Fix):
-    """Add the clip {name} to {rig}"""
+    """Add the clip {name} to {rig}, with the keys of its unnamed action if it plays one"""
 
     rig: str
     name: str
@@ -164,6 +164,16 @@ class DropBoneKeys(Fix):
     rig: str
     clip: str
     bones: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class MoveKeys(Fix):
+    """Give the keys of {bone} in {clip} to {name}"""
+
+    rig: str
+    clip: str
+    bone: str
+    name: str
 
 
 @dataclass(frozen=True)

@@ -41,10 +41,7 @@ def invert(matrices: Array) -> Array:
     linear = np.asarray(matrices[..., :3, :3], float)
     cofactors = _cofactors(linear)
     determinants = np.einsum("...i,...i->...", cofactors[..., 0], linear[..., 0])[..., None, None]
-    if determinants.all():
-        inverse = cofactors.swapaxes(-1, -2) / determinants
-    else:
-        inverse = np.linalg.pinv(np.nan_to_num(linear))
+    inverse = cofactors.swapaxes(-1, -2) / determinants if determinants.all() else np.linalg.pinv(np.nan_to_num(linear))
     if matrices.shape[-1] == 3:
         return inverse
     result = np.zeros(matrices.shape)

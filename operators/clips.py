@@ -137,8 +137,7 @@ class TIEDUP_OT_mirror_pose(_OnActiveClip):
         return f"Replace the keys of {self.clip(context, asset).name} with their mirror image?"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        clip = self.clip(context, asset)
-        poses.mirror(clip)
+        clip = poses.mirror(self.clip(context, asset))
         clips.activate(asset.scene, clip)
         return f"Mirrored {clip.name}"
 

@@ -19,12 +19,22 @@ def _selected(context: Context) -> list[Object]:
     return [obj for obj in objects if binding.is_geometry(obj) and not binding.is_reference(obj)]
 
 
+def _in_edit_mode(context: Context) -> list[Object]:
+    return [obj for obj in context.view_layer.objects if obj.type == "MESH" and obj.mode == "EDIT"]
+
+
+def _in_hand(context: Context) -> list[Object]:
+    return _in_edit_mode(context) or [context.view_layer.objects.active]
+
+
 class _OnSelection(AssetEdit):
     kinds = _MODELS
 
     @classmethod
     def obstacle(cls, context: Context, asset: SceneAsset) -> str:
-        return super().obstacle(context, asset) or ("" if _selected(context) else "Select a mesh first")
+        return super().obstacle(context, asset) or (
+            "" if _selected(context) else "Select a mesh that is no reference body"
+        )
 
 
 class TIEDUP_OT_attach(_OnSelection):
@@ -80,11 +90,16 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
         return super().obstacle(context, asset) or ("" if is_bound else "Select vertices of an attached mesh")
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        painted = weights.selection_has_weights(context.view_layer.objects.active)
+        painted = any(map(weights.selection_has_weights, _in_hand(context)))
         return f"Replace the selection's weights with {self.bone}?" if painted else ""
 
+    def perform(self, context: Context) -> str:
+        self.objects = _in_hand(context)
+        return super().perform(context)
+
     def run(self, context: Context, asset: SceneAsset) -> str:
-        count = weights.assign_selection(asset, context.view_layer.objects.active, self.bone)
+        bound = [obj for obj in self.objects if binding.is_deformed_by(obj, asset.require_rig())]
+        count = sum(weights.assign_selection(asset, obj, self.bone) for obj in bound)
         return f"Gave {counted(count, 'vertex', 'vertices')} to {self.bone}"
 
 
@@ -120,11 +135,11 @@ class TIEDUP_OT_make_tintable(AssetEdit):
     adopts = False
 
     def perform(self, context: Context) -> str:
-        self.in_edit_mode = context.mode == "EDIT_MESH"
+        self.objects = _in_edit_mode(context)
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        name = tint.make_tintable(asset, context.view_layer.objects.active, self.in_edit_mode)
+        name = tint.make_tintable(asset, context.view_layer.objects.active, self.objects)
         if self.options.is_invoke:
             modes.show_materials()
         return f"Made {name}"

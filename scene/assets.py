@@ -63,12 +63,24 @@ class SceneAsset:
         return bool(self.collection) and self.settings.format_version > FORMAT_VERSION
 
     @cached_property
+    def collections(self) -> list[Collection]:
+        """Its own and those within it, short of another asset's: Append puts one inside the active collection."""
+        found = [self.collection] if self.collection else []
+        for collection in found:
+            found += [child for child in collection.children if not _is_asset(child)]
+        return found
+
+    @cached_property
+    def members(self) -> set[Object]:
+        return {obj for collection in self.collections for obj in collection.objects}
+
+    @cached_property
     def _armatures(self) -> tuple[Object | None, list[Object]]:
         if not self.collection:
             return self.found[0], self.found[1:]
-        armatures = _armatures(self.collection.all_objects)
+        armatures = _armatures(self.members)
         if self.kind is Kind.FURNITURE:
-            return _frame_and_seats(armatures, self.collection.all_objects)
+            return _frame_and_seats(armatures, self.members)
         return max(armatures, key=lambda each: (_is_named_player(each), _is_player(each)), default=None), []
 
     @property
@@ -91,8 +103,7 @@ class SceneAsset:
     @cached_property
     def objects(self) -> list[Object]:
         """All that belongs to it, exported or not."""
-        members = set(self.collection.all_objects) if self.collection else set()
-        rigs = set(self.rigs)
+        members, rigs = set(self.members), set(self.rigs)
         # Outside the collection, whatever is bound to the rig counts as well.
         members |= rigs | {obj for obj in self.scene.objects if obj not in members and binding.rig_of(obj) in rigs}
         return sorted(members, key=lambda obj: (without_suffix(obj.name), obj.name))
@@ -113,6 +124,7 @@ class SceneAsset:
             obj
             for obj in objects
             if binding.is_geometry(obj)
+            and not (obj.instance_collection and _is_asset(obj.instance_collection))
             and saved(obj).role != "HELPER"
             and not binding.is_reference(obj)
             and (obj not in tools or saved(obj).role == "EXPORT")
@@ -152,10 +164,10 @@ def active_asset(context: Context) -> SceneAsset | None:
     if len(assets) > 1:
         for wanted in (obj, binding.rig_of(obj)) if obj else ():
             for asset in assets if wanted else ():
-                if asset.collection.all_objects.get(wanted.name) if asset.collection else wanted in asset.found:
+                if wanted in asset.members or wanted in asset.found:
                     return asset
         for asset in assets:
-            if asset.collection and collection in (asset.collection, *asset.collection.children_recursive):
+            if collection in asset.collections:
                 return asset
     return assets[0] if assets else None
 
@@ -184,9 +196,13 @@ def _file_stem() -> str:
     return Path(bpy.data.filepath).stem or "untitled"
 
 
-def _asset_collections(scene: Scene) -> list[Collection]:
+def _is_asset(collection: Collection) -> bool:
     """A kind that only a newer version knows reads as no text at all."""
-    return [each for each in dict.fromkeys(scene.collection.children_recursive) if saved(each).kind not in ("NONE", "")]
+    return saved(collection).kind not in ("NONE", "")
+
+
+def _asset_collections(scene: Scene) -> list[Collection]:
+    return list(filter(_is_asset, dict.fromkeys(scene.collection.children_recursive)))
 
 
 def _unmanaged(scene: Scene, wanted: Callable[[Object], bool]) -> list[Object]:

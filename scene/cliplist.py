@@ -83,7 +83,26 @@ def listed_clips(rig: Object) -> list[SceneClip]:
 
 
 def clips_of(asset: SceneAsset, rig: Object) -> list[SceneClip]:
-    return listed_clips(rig) if asset.collection else claimed_clips(asset, rig)
+    """A rig that has left its asset's collection counts as made by hand, and still has its list."""
+    return listed_clips(rig) + ([] if asset.collection else claimed_clips(asset, rig))
+
+
+def renamed_to(asset: SceneAsset, clip: SceneClip) -> str | None:
+    """The other clip's name that a listed clip's action has been given in the Action Editor, if it has."""
+    name = ClipName.parse(without_suffix(clip.action.name).rpartition("|")[2])
+    differs = name.base != ClipName.parse(clip.name).base and name.base in known_names(asset, clip.rig)
+    return str(name) if differs and not clip.action.library and not other_users(clip) else None
+
+
+def other_users(clip: SceneClip) -> list[SceneClip]:
+    """The same action as other rigs list or play it."""
+    rigs = (
+        [obj for obj in bpy.data.objects if obj.type == "ARMATURE" and obj != clip.rig] if clip.action.users > 1 else []
+    )
+    played = [SceneClip(rig, "", action, slot) for rig in rigs for action, slot in compat.assignments(rig)]
+    return [
+        each for each in (*played, *(each for rig in rigs for each in listed_clips(rig))) if each.action == clip.action
+    ]
 
 
 def find_clip(asset: SceneAsset, rig_name: str, action: str) -> SceneClip:

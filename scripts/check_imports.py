@@ -1,4 +1,4 @@
-"""Fails if a module imports against the arrows of docs/architecture.md, or imports Blender where it must run without."""
+"""Fails if a module imports against the arrows of docs/architecture.md, or imports Blender where it may not."""
 
 import ast
 import sys

@@ -27,7 +27,8 @@ ADDON = "bl_ext.user_default.tiedup_blender"
 bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
 for _ in range(2):
     bpy.ops.preferences.addon_disable(module=ADDON)
-    assert not dir(bpy.ops.tiedup) and not hasattr(bpy.types.Scene, "tiedup") and not hasattr(bpy.types, "TIEDUP_PT_overview")
+    assert not dir(bpy.ops.tiedup)
+    assert not hasattr(bpy.types.Scene, "tiedup") and not hasattr(bpy.types, "TIEDUP_PT_overview")
     hooks = [each for holder in bpy.app.handlers if isinstance(holder, list) for each in holder]
     assert not [each for each in hooks if "tiedup" in each.__module__]
     bpy.ops.preferences.addon_enable(module=ADDON)

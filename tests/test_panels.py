@@ -12,7 +12,7 @@ from tiedup_blender.model.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELD
 from tiedup_blender.panels import menus
 from tiedup_blender.scene import export
 from tiedup_blender.scene.assets import active_asset
-from tiedup_blender.scene.fields import editable
+from tiedup_blender.scene.fields import editable, switch_of
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
@@ -46,7 +46,9 @@ def busy_item():
     asset = active_asset(bpy.context)
     settings = asset.settings
     settings.components, settings.icon_mode = set(COMPONENTS), "MODEL"
-    settings.use_animation_bones = settings.recipe.enabled = asset.stated.use_blocked_regions = True
+    settings.use_animation_bones = settings.recipe.enabled = True
+    for switch in filter(None, map(switch_of, editable(ITEM_FIELDS))):
+        setattr(asset.stated, switch, True)
     settings.recipe.cell_0 = "string"
     for rows in ("animation_bones", "aliases", "bindings", "translations"):
         ops.add_row(rows=rows)
@@ -63,6 +65,7 @@ def test_every_field_of_furniture_and_its_seats_is_in_the_panel():
     ops.new_furniture()
     active_asset(bpy.context).settings.icon_mode = "MODEL"
     ops.add_seat()
+    bpy.context.object.tiedup.seat.use_lockable = True
     assert names(FURNITURE_FIELDS) | names(SEAT_FIELDS) <= draw_all().properties
 
 
@@ -104,7 +107,7 @@ def test_a_disabled_button_gives_its_reason():
     with pytest.raises(RuntimeError, match="Start with New TiedUp Item"):
         ops.export()
     ops.new_item()
-    with pytest.raises(RuntimeError, match="Select a mesh first"):
+    with pytest.raises(RuntimeError, match="Select a mesh"):
         ops.attach()
     with pytest.raises(RuntimeError, match="not for an item"):
         ops.add_seat()

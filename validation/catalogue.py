@@ -33,10 +33,10 @@ def validate(asset: Asset) -> list[Finding]:
     @cache
     def problems(rule_id: str) -> list[Problem]:
         rule = RULES[rule_id]
-        if not rule.applies_to(asset):
+        if not rule.applies_to(asset) or any(map(problems, rule.unless)):
             return []
         found = [problem for remarked, problem in asset.remarks if remarked == rule_id]
-        if rule.check and (asset.has_model or not rule.needs_model) and not any(map(problems, rule.unless)):
+        if rule.check and (asset.has_model or not rule.needs_model):
             found += rule.check(asset)
         return found
 

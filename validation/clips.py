@@ -197,6 +197,15 @@ def clips_have_keys(asset: Asset) -> Iterator[Problem]:
             )
 
 
+rule(
+    "clip.missing-bone",
+    WARNING,
+    "Keys for a bone that the rig lacks, as after renaming it",
+    kinds=EVERY_KIND,
+    buttons="F",
+    unless=BROKEN_RIG,
+)
+rule("clip.renamed", WARNING, "A listed clip's action has been given another clip's name", buttons="F")
 rule("clip.rotation-mode", WARNING, "Keys that the bone's rotation mode ignores", kinds=EVERY_KIND, buttons="SF")
 
 

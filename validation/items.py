@@ -1,14 +1,18 @@
 """Rules about how an item plays."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from ..model import fixes
 from ..model.asset import Asset
+from ..model.assumptions import animation_bones_key
+from ..model.bindings import name_mapping
 from ..model.body import suggest_regions
+from ..model.clip_names import TEMPLATES
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
 from ..model.regions import REGIONS, in_order, limbs_of
-from .framework import ERROR, ITEMS, WARNING, rule
+from .framework import ERROR, ITEMS, NOTE, WARNING, rule
 
 _BLOCKED_BEYOND = 2
 """How many regions an item may block that it neither covers nor borders."""
@@ -89,3 +93,32 @@ def movement_has_a_style_and_legs(item: Asset) -> Iterator[Problem]:
             hint="Add LEGS or FEET, or choose no style.",
             fix=fixes.SetField("regions", in_order([*item.regions, "LEGS"])),
         )
+
+
+@rule(
+    "item.animations",
+    (WARNING, NOTE),
+    "`animations` names a clip that is not there, or `animation_source` a near miss of a template; a note if "
+    "`animation_bones` leaves a posed clip no limb",
+    kinds=ITEMS,
+    targets=("classic",),
+    unless=("rig.missing", "definition.field", "definition.location"),
+)
+def animation_fields_name_what_is_there(item: Asset) -> Iterator[Problem]:
+    if source := item.value("animation_source", str):
+        meant = get_close_matches(source, TEMPLATES, n=1, cutoff=0.95)
+        if meant and meant != [source]:
+            yield Problem(f"The mod has no template {source}, so the item has no pose.", f"Did you mean {meant[0]}?")
+        return
+    clips = item.game_rig.clips
+    names = {name for clip in clips for name in (clip.name, clip.parsed.base)}
+    for key, name in name_mapping(item).items():
+        if isinstance(name, str) and name.rpartition("|")[2] not in names:
+            yield Problem(
+                f"animations maps {key} to {name}, which is no clip.", f"The clips are {listed(sorted(names))}."
+            )
+    allowed = item.value("animation_bones", dict) or {}
+    for base in dict.fromkeys(clip.parsed.base for clip in clips if clip.moved):
+        if allowed.get(animation_bones_key(base)) == []:
+            message = f"animation_bones gives {base} no limb, so its pose is never seen."
+            yield Problem(message, "List the limbs that it should move.", severity=NOTE)

@@ -120,7 +120,7 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
     size = _size(whole)
     # One stray part also makes the whole look large, but then the others are on the body and of a sane size.
     huge = size > largest and (any(_size(piece) > largest for piece in pieces.values()) or _all_far(asset, pieces))
-    if huge or size < smallest:
+    if huge or (size < smallest and not _is_jewellery(asset, whole)):
         fault = f"is {size:.3g} blocks across, so it would be {'huge' if huge else 'a speck'}"
         yield _off_body(asset, tuple(pieces), whole, 1 / 16 if huge else 16, fault, space)
     elif asset.kind is Kind.ITEM:
@@ -132,6 +132,15 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
             stray = np.concatenate(list(far.values()))
             fault = f"is {_distance(stray):.2g} blocks from the player, so it would float in the air"
             yield _off_body(asset, tuple(far), stray, 1, fault, space)
+
+
+def _is_jewellery(asset: Asset, points: Array) -> bool:
+    """Whether something tiny shows on the limb that it follows, and would not if it were 16 times as large."""
+    limbs = body.limb_shares(asset.mesh, asset.rig) if asset.kind is Kind.ITEM else {}
+    if not limbs or _distance(points * 16) <= 2 * PIXEL:
+        return False
+    distances = body.box_distances(points, [box for limb in limbs for box in body.limb_boxes(limb)]).min(1)
+    return bool(distances.min() < PIXEL and distances.max() > 0)
 
 
 def _size(points: Array) -> float:

@@ -23,7 +23,7 @@ for _id, _severity, _summary in (
     ("pack.unreadable", ERROR, "A file cannot be read, or is past a limit"),
     ("pack.half", WARNING, "A definition is without its `assets/`, or a model is named by no definition"),
     ("pack.folder", WARNING, "A file is where the mod will not look"),
-    ("pack.icon", (WARNING, NOTE), "There is no icon. On classic, which has a generic one, it is a note"),
+    ("pack.icon", WARNING, "There is no icon"),
     ("pack.lang", (WARNING, NOTE), "The name's key has no lang entry; a note for a biped asset with no key"),
     ("pack.dev-assets", WARNING, "A file is named like one of Epic Fight's, which may not be shipped"),
     ("pack.backup", WARNING, "A file that was in the export's way has been kept as a backup"),

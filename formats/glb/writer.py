@@ -53,7 +53,7 @@ def _placed_nodes(names: Sequence[str], matrices: Array) -> list[Json]:
     return nodes
 
 
-class _Gltf(pygltflib.GLTF2):  # type: ignore[misc]
+class _Gltf(pygltflib.GLTF2):
     def gltf_to_json(self, separators: tuple[str, str] | None = None, indent: str | None = None) -> str:
         """pygltflib's own copies every value three times on the way, which was a quarter of an export's time."""
         return json.dumps(self, default=_stated, separators=separators, indent=indent, allow_nan=False)

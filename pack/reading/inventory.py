@@ -21,7 +21,8 @@ _NO_TEXTURE = "the inventory shows the purple and black of a missing texture"
 def with_icon(asset: Asset, shelf: Shelf) -> Asset:
     """An icon in the form that an export writes becomes the asset's own. Any other stays among the extra files."""
     if asset.definition.get("icon") is None:
-        return remarked(asset, ("pack.icon", _no_icon(asset)))
+        message = "There is no icon, so the inventory shows a placeholder or, in later builds, a missing texture."
+        return remarked(asset, ("pack.icon", Problem(message, "Add an icon field, with its model and a 16 × 16 PNG.")))
     asset = replace(asset, borrows_icon=True)
     if not (icon := location_in(asset.definition["icon"])):
         return asset
@@ -47,13 +48,6 @@ def with_icon(asset: Asset, shelf: Shelf) -> Asset:
 def _is_own(location: Location, shelf: Shelf) -> bool:
     """An icon may be that of the game or of any other mod."""
     return location.namespace in shelf.namespaces and location.namespace not in BUILT_IN_NAMESPACES
-
-
-def _no_icon(asset: Asset) -> Problem:
-    hint = "Add an icon field, with its item model and a 16 × 16 PNG."
-    if asset.generation.clips_in_glb:  # the classic guide makes it optional
-        return Problem("There is no icon, so the inventory shows a generic one.", hint, severity=Severity.NOTE)
-    return Problem(f"There is no icon, so {_NO_TEXTURE}.", hint)
 
 
 def _missing_textures(model: Json, path: str, shelf: Shelf) -> Iterator[Remark]:

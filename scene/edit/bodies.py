@@ -38,7 +38,7 @@ def _bodies(scene: Scene, collection: Collection) -> list[Object]:
     for rig in asset.rigs:
         if rig not in dressed and is_player(rig.pose.bones.keys()):
             add_bodies(rig, collection)
-    return [obj for obj in collection.all_objects if _is_ours(obj)]
+    return [obj for obj in managed_asset(scene, collection).members if _is_ours(obj)]
 
 
 def _is_ours(obj: Object) -> bool:
@@ -47,7 +47,7 @@ def _is_ours(obj: Object) -> bool:
 
 def show_arms(scene: Scene, collection: Collection) -> None:
     _bodies(scene, collection)
-    for obj in list(collection.all_objects):
+    for obj in managed_asset(scene, collection).members:
         if saved(obj).fit != "BOTH":
             obj.hide_viewport = obj.hide_render = saved(obj).fit != saved(collection).arms
 

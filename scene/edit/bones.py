@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import radians
 from typing import Any
 
+import bpy
 from bpy.types import Object
 
 from ...model import transforms
@@ -12,7 +13,7 @@ from ...model.body import to_standard_space
 from ...model.errors import TiedUpError
 from ...model.skeleton import Bone
 from ..assets import SceneAsset
-from ..cliplist import clips_of
+from ..cliplist import SceneClip, clips_of
 from ..modes import editing_bones
 from ..read.armature import read_rig
 from ..write.armature import add_bone
@@ -28,12 +29,17 @@ _HANDLES = {
 
 def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
     """Blender renames the groups too, but the keys of no action other than those in use."""
-    curves = [curve for clip in clips_of(asset, rig) for curve in clip.curves]
-    before = rig.pose.bones[old].path_from_id()
+    own = clips_of(asset, rig)
     rig.data.bones[old].name = new
-    for curve in curves:
+    for clip in own:
+        move_keys(clip, old, new)
+
+
+def move_keys(clip: SceneClip, old: str, new: str) -> None:
+    before, after = (f'pose.bones["{bpy.utils.escape_identifier(name)}"]' for name in (old, new))
+    for curve in clip.curves:
         if curve.data_path.startswith(before):
-            curve.data_path = rig.pose.bones[new].path_from_id() + curve.data_path.removeprefix(before)
+            curve.data_path = after + curve.data_path.removeprefix(before)
             if curve.group and curve.group.name == old:
                 curve.group.name = new
 

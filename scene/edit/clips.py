@@ -14,7 +14,17 @@ from ...model.names import without_suffix
 from ...model.rig import Clip
 from .. import compat
 from ..assets import SceneAsset
-from ..cliplist import SceneClip, action_name, claimed_clips, clips_of, known_names, listed_clips
+from ..cliplist import (
+    SceneClip,
+    action_name,
+    claimed_clips,
+    clips_of,
+    known_names,
+    listed_clips,
+    other_users,
+    renamed_to,
+    unlisted_actions,
+)
 from ..saved import BACKUP, saved
 from ..write.keys import write_clip
 
@@ -52,18 +62,30 @@ def free_name(rig: Object, name: str) -> str:
 def name_action(entry: Any) -> None:
     """Keep an action's name in step with its entry's, unless another rig shares it."""
     action, rig = entry.action, entry.id_data
-    if action and not action.library and not _is_shared(action, rig):
+    if action and not action.library and not other_users(SceneClip(rig, "", action)):
         name = action_name(rig, entry.name.strip())
         if name not in (action.name, without_suffix(action.name)) or name not in bpy.data.actions:
             action.name = name
 
 
-def _is_shared(action: Action, rig: Object) -> bool:
-    others = (obj for obj in bpy.data.objects if obj.type == "ARMATURE" and obj != rig)
-    return action.users > 1 and any(
-        action in [clip.action for clip in listed_clips(obj)] or action in dict(compat.assignments(obj))
-        for obj in others
-    )
+def made_own(clip: SceneClip) -> SceneClip:
+    """The clip with keys that no other rig has, as Shift+D leaves them, so that an edit stays on this one."""
+    slot = compat.slot_handle(clip.action, clip.rig) if not clip.slot else clip.slot
+    if all((other.slot or compat.slot_handle(other.action, other.rig)) != slot for other in other_users(clip)):
+        return clip
+    return _with_copy(clip)
+
+
+def _with_copy(clip: SceneClip) -> SceneClip:
+    copy = replace(clip, action=clip.action.copy())
+    if (index := _index(clip)) is not None:
+        saved(clip.rig).clips[index].action = copy.action
+    else:
+        copy.action.use_fake_user = True
+    copy.action.name = action_name(clip.rig, clip.name)
+    if clip.rig.animation_data and clip.rig.animation_data.action == clip.action:
+        compat.assign(clip.rig, copy.action, clip.slot)
+    return copy
 
 
 def _index(clip: SceneClip) -> int | None:
@@ -75,18 +97,14 @@ def rename(clip: SceneClip, name: str) -> None:
     if (index := _index(clip)) is not None:
         saved(clip.rig).clips[index].name = name
         return
-    action = clip.action
-    if _is_shared(action, clip.rig):  # by hand, the name is all that says whose it is
-        action = action.copy()
-        if clip.rig.animation_data and clip.rig.animation_data.action == clip.action:
-            compat.assign(clip.rig, action, clip.slot)
+    action = (_with_copy(clip) if other_users(clip) else clip).action  # by hand, only its name says whose it is
     action.name, action.use_fake_user = action_name(clip.rig, name), True
 
 
 def rename_rig(rig: Object, clips: list[SceneClip], name: str) -> None:
     rig.name = rig.data.name = name
     for clip in clips:
-        rename(clip, clip.name)
+        rename(made_own(clip), clip.name)
 
 
 def renumber(clips: list[SceneClip]) -> None:
@@ -105,9 +123,17 @@ def name_actions(asset: SceneAsset) -> int:
     added = set()
     for rig in asset.rigs:
         found = [] if asset.kind is Kind.CONTEXT and listed_clips(rig) else claimed_clips(asset, rig, loosely=True)
+        for clip in listed_clips(rig):
+            rename(clip, renamed_to(asset, clip) or clip.name)
         for clip in found if asset.collection else ():
+            name = intended(clip.name, known_names(asset, rig)) or clip.name
+            # A starter's empty Idle only holds the place, and must not become a variant beside the artist's.
+            empty = clip_named([each for each in listed_clips(rig) if not each.curves], ClipName.parse(name).base)
+            if empty:
+                saved(rig).clips.remove(_index(empty))
+                empty.action.name = f"Empty {empty.name}"
             added.add(list_clip(clip).action)
-        for clip in listed_clips(rig) if asset.collection else found:
+        for clip in listed_clips(rig) + ([] if asset.collection else found):
             rename(clip, intended(clip.name, known_names(asset, rig)) or clip.name)
         renumber(clips_of(asset, rig))
     return sum(action in added or before.get(action) != action.name for action in bpy.data.actions)
@@ -126,7 +152,7 @@ def set_aside(clip: SceneClip) -> None:
     settings, data = saved(clip.rig), clip.rig.animation_data
     if data and data.action == clip.action:
         data.use_tweak_mode, data.action = False, None
-    if not clip.action.library and not _is_shared(clip.action, clip.rig):
+    if not clip.action.library and not other_users(clip):
         _mark_as_backup(clip.action, clip.action.name)
     if (index := _index(clip)) is not None:
         settings.clips.remove(index)
@@ -178,3 +204,13 @@ def loop_over(scene: Scene, first: int, last: int) -> None:
     if last > first:
         scene.frame_preview_start, scene.frame_preview_end = first, last
     scene.frame_set(int(np.clip(scene.frame_current, first, last)))
+
+
+def add_idle(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
+    """A pose that was keyed in the action that Blender made by itself is the one meant. Otherwise the clip is empty."""
+    action = rig.animation_data and rig.animation_data.action
+    if action and without_suffix(action.name).endswith("Action") and action in unlisted_actions():
+        clip = SceneClip(rig, name, action, next(compat.assignments(rig))[1])
+        rename(list_clip(clip) if asset.collection else clip, name)
+        return clip
+    return new_clip(rig, name, listed=bool(asset.collection))

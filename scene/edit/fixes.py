@@ -84,8 +84,8 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.Fix) -> None:
 
     match fix:
         case fixes.AddRestClip(rig, name):
-            clip = clips.new_clip(asset.rig_named(rig), name, listed=bool(asset.collection))
-            if asset.kind is Kind.CONTEXT:  # where an empty one would be the next finding
+            clip = clips.add_idle(asset, asset.rig_named(rig), name)
+            if asset.kind is Kind.CONTEXT and not clip.curves:  # where an empty one would be the next finding
                 key_pose(clip, 0, {read_own_rig(asset).standard.root: transforms.IDENTITY})
         case fixes.RenameClip(rig, action, name):
             clips.rename(find_clip(asset, rig, action), name)
@@ -98,6 +98,8 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.Fix) -> None:
             keys.drop_object_keys(backed_up(rig, action))
         case fixes.DropBoneKeys(rig, action, names):
             remove_keys(backed_up(rig, action), names)
+        case fixes.MoveKeys(rig, action, bone, name):
+            bones.move_keys(find_clip(asset, rig, action), bone, name)
         case fixes.KeepFirstFrame(rig, action):
             keys.keep_first_frame(backed_up(rig, action))
         case fixes.ConvertRotationKeys(rig, action, names):

@@ -68,7 +68,7 @@ def show_alone(asset: SceneAsset) -> None:
     """Assets all stand on the origin, so the others' collections are hidden."""
     for other in assets_of(asset.scene):
         if other.collection and (layer := modes.layer_of(other.collection)):
-            layer.hide_viewport = other.collection != asset.collection
+            layer.hide_viewport = asset.collection not in (other.collection, *other.collection.children_recursive)
 
 
 def present(asset: SceneAsset) -> None:
@@ -144,8 +144,9 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
 
 
 def remove(asset: SceneAsset) -> None:
-    """Objects that another collection has too stay there."""
-    collections = {asset.collection, *asset.collection.children_recursive}
-    copies.delete(
-        [*collections, *(obj for obj in asset.collection.all_objects if set(obj.users_collection) <= collections)]
-    )
+    """Objects that another collection has too stay there, and so does an asset that lay inside this one."""
+    collections = set(asset.collections)
+    for inner in {child for each in collections for child in each.children} - collections:
+        if inner.name not in asset.scene.collection.children:
+            asset.scene.collection.children.link(inner)
+    copies.delete([*collections, *(obj for obj in asset.members if set(obj.users_collection) <= collections)])

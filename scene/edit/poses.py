@@ -68,7 +68,7 @@ def add_clip(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
 def _target(rig: Object, name: str) -> SceneClip:
     """The clip with this name, made if need be; with no name, the active one or else Idle."""
     clip = clips.clip_named(listed_clips(rig), name) if name else clips.active_clip(rig) or clips.idle_of(rig)
-    return clip or clips.new_clip(rig, name or IDLE)
+    return clips.made_own(clip) if clip else clips.new_clip(rig, name or IDLE)
 
 
 def _key(asset: SceneAsset, clip: SceneClip, changes: Mapping[str, Array]) -> int:
@@ -107,10 +107,12 @@ def apply_pose(asset: SceneAsset, rig: Object, name: str) -> tuple[SceneClip, in
     return clip, _key(asset, clip, changes)
 
 
-def mirror(clip: SceneClip) -> None:
+def mirror(clip: SceneClip) -> SceneClip:
+    clip = clips.made_own(clip)
     frames, tracks = keyed_tracks(clip)
     remove_keys(clip, tracks)
     write_tracks(clip, frames, mirrored(tracks, read_rig(clip.rig).skeleton))
+    return clip
 
 
 def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:

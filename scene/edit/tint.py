@@ -29,13 +29,13 @@ def is_tintable(material: Material) -> bool:
     return is_tint_channel(without_suffix(material.name))
 
 
-def make_tintable(asset: SceneAsset, active: Object | None, only_selected_faces: bool) -> str:
-    """Gives the new channel's name."""
+def make_tintable(asset: SceneAsset, active: Object | None, edited: list[Any]) -> str:
+    """Takes the selected faces of the `edited` meshes, or else the active material. Gives the new channel's name."""
     materials = materials_of(asset)
     name = next_tint_channel(without_suffix(material.name) for material in materials)
     obj: Any = active if active in asset.meshes else None
-    if obj and obj.type == "MESH" and only_selected_faces and array(obj.data.polygons, "select", bool).any():
-        made = _for_selected_faces(obj)
+    if edited := [each for each in edited if each in asset.meshes and array(each.data.polygons, "select", bool).any()]:
+        made = [material for each in edited for material in _for_selected_faces(each)]
     else:
         made = [_for_material(asset, obj, materials)]
     for material in made:

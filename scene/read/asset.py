@@ -1,25 +1,26 @@
 """An asset of the scene as the model's Asset."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import bpy
-from bpy.types import Action, Object
+from bpy.types import Object
 
 from ...model import body, limits
 from ...model.asset import FIELDS, Asset, Kind
 from ...model.fields import Json, defaults
-from ...model.material import to_hex
+from ...model.fixes import RenameMaterial
+from ...model.material import Material, next_tint_channel, to_hex
 from ...model.mesh import Mesh, join
 from ...model.names import listed
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
 from .. import binding
-from ..assets import SceneAsset, assets_of
-from ..cliplist import clips_of, keyed_bones, unlisted_actions
+from ..assets import SceneAsset
+from ..cliplist import clips_of
 from ..saved import saved
 from . import definition as definitions
 from . import images
+from .actions import action_remarks
 from .armature import read_rig
 from .clips import read_clips
 from .geometry import modifier_remarks, read_pieces
@@ -43,7 +44,7 @@ def read_asset(source: SceneAsset, namespace: str = "", quick: bool = False) -> 
         asset = _with_settings(source, asset, remarks)
     else:
         remarks.append(_inference(asset))
-    return replace(asset, remarks=(*remarks, *_unused_actions(source)))
+    return replace(asset, remarks=(*remarks, *action_remarks(source)))
 
 
 def read_own_rig(source: SceneAsset) -> Rig:
@@ -113,11 +114,25 @@ def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json
         definition.setdefault("creator", creator)
     tinted = sorted((each for each in asset.materials if each.tintable), key=lambda each: (each.name, each.source))
     if tinted:
-        tints = {each.name: to_hex(saved(bpy.data.materials[each.source]).tint) for each in reversed(tinted)}
-        definition["tint_channels"] = dict(sorted(tints.items()))
+        definition["tint_channels"] = _tints(tinted, remarks)
     if source.collection:
         definition = definitions.with_other_fields(definition, source.settings, source.title, remarks)
     return definition
+
+
+def _tints(materials: list[Material], remarks: list[Remark]) -> dict[str, str]:
+    """Two materials may share a channel, but it has only one colour."""
+    tints: dict[str, str] = {}
+    for material in materials:
+        colour = to_hex(saved(bpy.data.materials[material.source]).tint)
+        if tints.setdefault(material.name, colour) != colour:
+            name = next_tint_channel(each.name for each in materials)
+            message = (
+                f"{material.source} shares the channel {material.name}, so it is {tints[material.name]}, not {colour}."
+            )
+            fix = RenameMaterial(material.source, name)
+            remarks.append(("tint.channel", Problem(message, f"Give both one colour, or call it {name}.", fix=fix)))
+    return tints
 
 
 def _inferred(asset: Asset) -> Json:
@@ -156,20 +171,3 @@ def _with_settings(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> A
         translations=definitions.translations_of(source),
         muted=frozenset(settings.muted.keys()),
     )
-
-
-def _unused_actions(source: SceneAsset) -> Iterator[Remark]:
-    actions = [
-        action
-        for action in unlisted_actions()
-        if any(not keyed_bones(action, rig).isdisjoint(rig.pose.bones.keys()) for rig in source.rigs)
-    ]
-    hand_made = [asset for asset in assets_of(source.scene) if not asset.collection] if actions else []
-    claimed: set[Action | None] = {
-        clip.action for asset in hand_made for rig in asset.rigs for clip in clips_of(asset, rig)
-    }
-    bones = (bone for rig in source.rigs for bone in rig.pose.bones) if actions else ()
-    claimed |= {getattr(constraint, "action", None) for bone in bones for constraint in bone.constraints}
-    if names := [action.name for action in actions if action not in claimed]:
-        message = f"No asset has {listed(names)} among its clips, so the game will never play that."
-        yield "clip.unused", Problem(message, "If it is meant to go out, give it a clip's name and press Name Actions.")

@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import bpy
 import numpy as np
 
+from tiedup_blender.scene.cliplist import SceneClip
+
 from . import scenes
 from .assets import ARMS, LEGS
 from .scenes import add_modifier, enter, make_action, make_bound, make_material, weigh
@@ -367,6 +369,41 @@ def clip_with_no_keys(s):
 def rotation_mode_changed_after_keying(s):
     s.actions.remove(s.actions["PlayerArmature|Struggle"])
     s.rig.pose.bones["leftUpperArm"].rotation_mode = "YXZ"
+
+
+@mistake("clip.missing-bone", furniture)
+def bone_renamed_while_another_clip_played(s):
+    make_action(s.rig, "Furniture_Armature|Occupied", ["lid"])
+    for curve in SceneClip(s.rig, "", bpy.data.actions["Furniture_Armature|Idle"]).curves:
+        curve.data_path = curve.data_path.replace("lid", "hinge")
+
+
+@mistake("clip.renamed", adopted)
+def action_renamed_in_the_action_editor(s):
+    s.actions["PlayerArmature|Struggle"].name = "PlayerArmature|Walk"
+
+
+@mistake("tint.channel", by_hand)
+def two_colours_on_one_channel(s):
+    s.mesh.data.materials[0] = make_material("tintable_1", colour=(0.5, 0.5, 0.5, 1))
+    second = make_material("tintable_1", colour=(0.5, 0.5, 0.5, 1))
+    second.tiedup.tint = (1, 0, 0)
+    make_bound("Band", s.rig, [((6, 0, 21), "rightUpperArm")], material=second)
+
+
+@mistake("item.animations", adopted)
+def name_mapped_to_no_clip(s):
+    s.settings.other_fields = '"animations": {"walk": "Stroll"}'
+
+
+@mistake("item.animations", adopted)
+def template_with_a_typo(s):
+    s.item.animation_source = "tiedup:models/gltf/templates/handcuf_anims.glb"
+
+
+@mistake("item.animations", adopted)
+def idle_allowed_no_limb(s):
+    s.settings.other_fields = '"animation_bones": {"idle": []}'
 
 
 @mistake("clip.loop-seam", by_hand)

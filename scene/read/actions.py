@@ -1,0 +1,60 @@
+"""Keys in the file that will not reach the game as the artist may expect."""
+
+from collections.abc import Iterator
+
+from bpy.types import Action
+
+from ...model import fixes
+from ...model.names import listed, near_miss
+from ...model.problems import Problem, Remark
+from ..assets import SceneAsset, assets_of
+from ..cliplist import SceneClip, clips_of, keyed_bones, renamed_to, unlisted_actions
+
+
+def action_remarks(source: SceneAsset) -> Iterator[Remark]:
+    for rig in source.rigs:
+        keyed = {clip: {bone for bone, _, _ in clip.bone_curves()} for clip in clips_of(source, rig)}
+        yield from _keys_without_a_bone(keyed, rig.pose.bones.keys())
+        for clip in keyed:
+            if name := renamed_to(source, clip):
+                message = f"The action {clip.action.name} is on the list as {clip.name}, and goes out as that."
+                fix = fixes.RenameClip(rig.name, clip.action.name, name)
+                yield "clip.renamed", Problem(message, "Rename it on the list, or press Name Actions.", fix=fix)
+    yield from _unused_actions(source)
+
+
+def _keys_without_a_bone(keyed: dict[SceneClip, set[str]], bones: list[str]) -> Iterator[Remark]:
+    """Blender follows a bone's new name only in the actions that are in use."""
+    for clip, own in keyed.items():
+        free = [bone for bone in bones if bone not in own]
+        for lost in sorted(own.difference(bones)):
+            # The bone that other clips key in its place, and never beside it.
+            stand_ins = [
+                bone
+                for bone in free
+                if any(bone in each for each in keyed.values())
+                and not any({bone, lost} <= each for each in keyed.values())
+            ]
+            name = near_miss(lost, free) or (stand_ins[0] if len(stand_ins) == 1 else None)
+            place = clip.rig.name, clip.action.name
+            message = f"{clip.name} has keys for {lost}, but {clip.rig.name} has no such bone, so they move nothing."
+            hint = f"If it is now called {name}, give it the keys." if name else "Give the bone its old name back."
+            fix = fixes.MoveKeys(*place, lost, name) if name else fixes.DropBoneKeys(*place, (lost,))
+            yield "clip.missing-bone", Problem(message, hint, fix=fix)
+
+
+def _unused_actions(source: SceneAsset) -> Iterator[Remark]:
+    actions = [
+        action
+        for action in unlisted_actions()
+        if any(not keyed_bones(action, rig).isdisjoint(rig.pose.bones.keys()) for rig in source.rigs)
+    ]
+    hand_made = [asset for asset in assets_of(source.scene) if not asset.collection] if actions else []
+    claimed: set[Action | None] = {
+        clip.action for asset in hand_made for rig in asset.rigs for clip in clips_of(asset, rig)
+    }
+    bones = (bone for rig in source.rigs for bone in rig.pose.bones) if actions else ()
+    claimed |= {getattr(constraint, "action", None) for bone in bones for constraint in bone.constraints}
+    if names := [action.name for action in actions if action not in claimed]:
+        message = f"No asset has {listed(names)} among its clips, so the game will never play that."
+        yield "clip.unused", Problem(message, "If it is meant to go out, give it a clip's name and press Name Actions.")
