@@ -1,6 +1,6 @@
 """Times `tiedup export` on 100 .blend files, cold and then unchanged. Fails if the second takes over 15% of the first.
 
-python benchmarks/batch.py
+uv run benchmarks/batch.py
 """
 
 import os

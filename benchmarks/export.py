@@ -201,10 +201,16 @@ def scaling(rounds: int) -> None:
         (times[triangles],) = medians(min(rounds, 3), ours)
         print(f"{triangles:,} triangles: {times[triangles]:.0f} ms, process peak {peak_megabytes()} MB")
     print(f"Ten times the mesh takes {times[200_000] / times[20_000]:.1f} times as long")
-    start(item)
-    (alone,) = medians(rounds, ours)
-    start(lambda: [item() for _ in range(50)][-1])
-    (crowded,) = medians(rounds, ours)
+    by_count: dict[int, list[float]] = {1: [], 50: []}
+    for count in by_count:
+        start(lambda count=count: [item() for _ in range(count)][-1])  # type: ignore[misc]
+        with silenced():
+            ops.wm.save_as_mainfile(filepath=str(Path(f"{count}.blend").absolute()))
+    for _, (count, own) in itertools.product(range(rounds), by_count.items()):
+        with silenced():
+            ops.wm.open_mainfile(filepath=str(Path(f"{count}.blend").absolute()))
+        own += medians(3, ours)
+    alone, crowded = map(statistics.median, by_count.values())
     print(f"One asset: {alone:.0f} ms alone, {crowded:.0f} ms among 50, a ratio of {crowded / alone:.2f}")
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -61,9 +62,12 @@ class Ledger:
 
 def source_name(path: str, pack: Path) -> str:
     """A source as the ledger names it: relative to the pack, so that the two can move together."""
-    if path.startswith(UNSAVED):
-        return path
-    source, pack = Path(path).resolve(), pack.resolve()
+    return path if path.startswith(UNSAVED) else _relative(Path(path).absolute(), pack.absolute())
+
+
+@lru_cache(maxsize=4096)  # resolving was a third of an unchanged rebuild
+def _relative(source: Path, pack: Path) -> str:
+    source, pack = source.resolve(), pack.resolve()
     return Path(os.path.relpath(source, pack) if source.drive == pack.drive else source).as_posix()
 
 

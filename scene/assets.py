@@ -159,8 +159,11 @@ def all_assets() -> list[SceneAsset]:
 
 def active_asset(context: Context) -> SceneAsset | None:
     """The active object's asset, or the active collection's, or the first."""
-    assets = assets_of(context.scene)
     obj, collection = context.view_layer.objects.active, context.view_layer.active_layer_collection.collection
+    # Every panel asks on every redraw, so the usual answer does not wait for all the assets to be found.
+    if _is_asset(collection) and obj and collection.objects.get(obj.name) == obj:
+        return managed_asset(context.scene, collection)
+    assets = assets_of(context.scene)
     if len(assets) > 1:
         for wanted in (obj, binding.rig_of(obj)) if obj else ():
             for asset in assets if wanted else ():

@@ -78,7 +78,7 @@ def test_a_correct_pack_draws_no_warning(tmp_path, target, name):
     assert set(contents.extra_files) == {"README.md", "LICENSE", "pack.png"}
 
 
-def test_the_guides_minimal_pack_draws_no_warning(tmp_path):
+def test_the_guides_minimal_pack_lacks_only_an_icon(tmp_path):
     files = {path: pack()[path] for path in ("pack.mcmeta", ITEM, GLB)}
     del files[ITEM]["icon"], files[ITEM]["translation_key"]
     assert [(each.rule, each.severity) for each in check_path(save(files, tmp_path))] == [("pack.icon", "warning")]

@@ -117,14 +117,22 @@ class _Document:
         self.add_clips(rig, rests, joints)
 
     def add_clips(self, rig: Rig, rests: dict[str, Array], joints: dict[str, int]) -> None:
+        if not rig.clips:
+            return
+        # All frames of all tracks in one array, since numpy's cost here is in its calls.
+        tracks = [(bone, track) for clip in rig.clips for bone, track in clip.tracks.items()]
+        location, rotation, scale = decompose(np.concatenate([rests[bone] @ track for bone, track in tracks]))
+        is_moved = np.abs(np.concatenate([track[:, :3, 3] for _, track in tracks])).max(1) > 1e-5
+        is_scaled = np.abs(scale - 1).max(1) > 1e-5
+        location, scale, start = _floats(location, 5), _floats(scale, 5), 0
         for clip in rig.clips:
             times = self.accessor(_floats(clip.times), bounded=True)
-            changes = np.array(list(clip.tracks.values()))
-            location, rotation, scale = decompose(np.array([rests[bone] for bone in clip.tracks])[:, None] @ changes)
+            rows = start + np.arange(len(clip.tracks) * len(clip.times)).reshape(len(clip.tracks), -1)
+            start += rows.size
             paths = {
-                "translation": (_floats(location, 5), np.abs(changes[..., :3, 3]).max((1, 2)) > 1e-5),
-                "rotation": (_floats(continuous(rotation)[..., _XYZW]), np.ones(len(changes), bool)),
-                "scale": (_floats(scale, 5), np.abs(scale - 1).max((1, 2)) > 1e-5),
+                "translation": (location[rows], is_moved[rows].any(1)),
+                "rotation": (_floats(continuous(rotation[rows])[..., _XYZW]), np.ones(len(rows), bool)),
+                "scale": (scale[rows], is_scaled[rows].any(1)),
             }
             samplers: list[Json] = []
             channels = []
