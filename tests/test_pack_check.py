@@ -25,7 +25,7 @@ BIPED_ITEM, BIPED_GLB = "data/test/tiedup_items/cuffs.json", "assets/test/models
 CLIP, LANG = "assets/test/animmodels/animations/cuffs/idle.json", "assets/test/lang/en_us.json"
 ICON, SPRITE = "assets/test/models/item/cuffs_icon.json", "assets/test/textures/item/cuffs_icon.png"
 RECIPE, FURNITURE = "data/test/recipes/cuffs.json", "data/test/tiedup_furniture/block.json"
-STRUCTURE = gzip.compress(b"\n\0\0\0")
+STRUCTURE = gzip.compress(b"\n\0\0\0", mtime=0)
 
 
 @cache
