@@ -101,7 +101,7 @@ def _with_defaults(binding: Binding, item: Asset) -> Binding:
     """A clip that the item does not hold is taken to pose its regions, unless its id says that it is Full."""
     clip = binding.clip
     scope = (clip.parsed if clip else name_in_id(binding.animation)).scope
-    joints = binding.joints or (mask_of(item.game_rig, clip) if clip else own_mask(item))
+    joints = binding.joints or (mask_of(item.game_rig, clip, item.regions) if clip else own_mask(item))
     mode = binding.mode or (OVERLAY if binding.joints or (joints and not scope) else FULL_BODY)
     return replace(binding, mode=mode, joints=() if mode == FULL_BODY else joints)
 
@@ -116,9 +116,12 @@ def poses_nothing(rig: Rig, clip: Clip) -> bool:
     return set(clip.tracks) <= {rig.standard.root} and not clip.moved
 
 
-def mask_of(rig: Rig, clip: Clip) -> tuple[str, ...]:
-    """The joints that an overlay of this clip takes: those of each limb that it drives."""
-    return _mask(rig.standard.limbs(clip.tracks), clip.tracks)
+def mask_of(rig: Rig, clip: Clip, regions: Iterable[str] = ()) -> tuple[str, ...]:
+    """The joints that an overlay of this clip takes: those of each limb that it drives.
+
+    A clip that turns the root carries the legs along too, if they are in the item's regions."""
+    carried = limbs_of(regions) if rig.standard.root in clip.moved else ()
+    return _mask([*rig.standard.limbs(clip.tracks), *(limb for limb in carried if "Leg" in limb)], clip.tracks)
 
 
 def own_mask(item: Asset) -> tuple[str, ...]:

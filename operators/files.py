@@ -13,6 +13,7 @@ from ..model.errors import TiedUpError
 from ..model.names import listed
 from ..pack import blockbench, mod
 from ..pack.options import Options
+from ..pack.output import is_zip
 from ..scene import game_preview, modes, shipping
 from ..scene.assets import SceneAsset, assets_of
 from ..scene.compat import BLEND_RELATIVE
@@ -51,6 +52,8 @@ class TIEDUP_OT_export(AssetAction):
     def invoke(self, context: Context, _event: Event) -> Status:
         if not self.browse:
             return self.execute(context)
+        output = output_of(context.scene)
+        self.directory = f"{output.with_suffix('') if is_zip(output) else output}/"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 

@@ -63,6 +63,8 @@ def import_file(
     if pack and not others:
         settings.namespace, settings.target = pack.namespace, pack.generation.name
         settings.title = "" if pack.description == DEFAULT_DESCRIPTION else pack.description
+    if pack and not settings.constructor:
+        settings.constructor = pack.constructor
     for asset, written in zip(assets, made, strict=True):
         if asset.namespace != written.namespace:
             written.settings.namespace = asset.namespace

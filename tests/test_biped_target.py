@@ -73,7 +73,7 @@ def test_a_loop_with_a_seam_is_closed():
 
 def test_an_overlay_gives_the_roots_turn_to_the_trunk():
     mesh = assets.join([assets.box((0, 0, 13), "body"), assets.box((6, 0, 14), "rightLowerArm")])
-    item = replace(exports.suit(assets.clip("Idle", ["body"])), mesh=mesh)
+    item = replace(exports.suit(assets.clip("Idle", ["body"]), definition={"regions": ["TORSO"]}), mesh=mesh)
     pack = exports.biped_pack(item)
     assert motions(item)["IDLE"]["joints"] == list(pack.clip("test:cuffs/idle").tracks) == ["Torso", "Chest"]
     assert gap(pack.vertices("test:cuffs", "IDLE"), exports.shown(item, "Idle")) < 0.001

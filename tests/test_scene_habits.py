@@ -5,8 +5,9 @@ from pathlib import Path
 import bpy
 import pytest
 
-from support import scenes
+from support import ef, jars, scenes
 from support.assets import ARMS
+from support.gltf import gap
 from tiedup_blender.scene.assets import active_asset, assets_of
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -137,3 +138,29 @@ def test_a_file_from_a_newer_blender_is_exported_with_both_versions_named():
     (finding,) = headless.export_file(str(path), "", {})["findings"]
     assert finding["rule"] == "scene.newer-blender"
     assert f"Blender {major}.{minor + 1} saved the file, and this is Blender {major}.{minor}" in finding["message"]
+
+
+def test_the_id_of_a_blank_item_follows_its_name():
+    new("blank").stated.display_name = "Wide Belt"
+    assert active_asset(bpy.context).id == "wide_belt"
+
+
+def test_legs_of_the_items_regions_follow_a_body_turn_on_the_biped(scene):
+    rig = scenes.make_rig()
+    mesh = scenes.make_bound("Straps", rig, [((-6, 0, 14), "leftLowerArm"), ((2, 0, 3), "rightLowerLeg")])
+    scenes.make_action(rig, IDLE, (*ARMS, "body"))
+    scenes.save("straps.blend")
+    scene.tiedup.target = "biped"
+    pack = scenes.export()
+    assert not {"overlay.joints", "overlay.root"} & scenes.complaints()
+    assert gap(ef.Pack(pack.files).vertices("mypack:straps", "IDLE", 0), scenes.shown(rig, [mesh])) < 0.01
+
+
+def test_an_imported_biped_pack_keeps_its_clips_constructor(scene):
+    new("wrist_cuffs")
+    scene.tiedup.target, scene.tiedup.constructor = "biped", jars.COMMAND
+    before = scenes.export("before")
+    bpy.ops.wm.read_homefile(use_empty=True)
+    ops.import_file(filepath=str(before.folder.absolute()))
+    clip = "assets/mypack/animmodels/animations/wrist_cuffs/idle.json"
+    assert scenes.export().json(clip)["constructor"] == before.json(clip)["constructor"]

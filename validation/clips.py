@@ -160,7 +160,7 @@ def clips_keep_to_their_regions(item: Asset) -> Iterator[Problem]:
             yield Problem(
                 f"{clip.name} drives {listed(outside)}, outside the item's regions. Depending on the mod's build, "
                 "those keys are ignored or hold the limbs still.",
-                hint="Remove those keys, add a region, or make it a Full clip (FullHead for the head).",
+                hint=f"Remove those keys, add a region, or call it {_widened(rig, clip, outside)}.",
                 select=ClipKeys(rig.source, clip.source, outside),
                 fix=_bring_inside(item, rig, clip, outside),
             )
@@ -174,8 +174,11 @@ def _bring_inside(item: Asset, rig: Rig, clip: Clip, outside: tuple[str, ...]) -
     limbs = rig.standard.limbs(outside)
     if clip.parsed.base == IDLE:
         return fixes.SetField("regions", in_order([*item.regions, *map(region_for, limbs)]))
-    wider = replace(clip.parsed, scope="FullHead" if "head" in limbs else "Full")
-    return fixes.RenameClip(rig.source, clip.source, str(wider))
+    return fixes.RenameClip(rig.source, clip.source, _widened(rig, clip, outside))
+
+
+def _widened(rig: Rig, clip: Clip, outside: tuple[str, ...]) -> str:
+    return str(replace(clip.parsed, scope="FullHead" if "head" in rig.standard.limbs(outside) else "Full"))
 
 
 @rule(

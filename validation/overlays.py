@@ -173,7 +173,7 @@ def _tracked(item: Asset, binding: Binding) -> tuple[str, ...]:
         return BIPED.skeleton.names
     if item.shipped:  # the file's tracks, whichever joints the GLB has
         return next(tuple(clip.tracks) for clip in item.rig.clips if clip.source == binding.clip.source)
-    return mask_of(item.game_rig, binding.clip)
+    return mask_of(item.game_rig, binding.clip, item.regions)
 
 
 rule("clip.unbound", NOTE, "A clip is written, but no motion plays it", targets=_BIPED)

@@ -23,6 +23,8 @@ class Contents:
     description: str = ""
     extra_files: Mapping[str, bytes] = field(default_factory=dict)
     """The files that belong to no asset, `pack.mcmeta` aside. Lang files are without the assets' names."""
+    constructor: str = ""
+    """The command of its biped clips, unless that is the one that we assume."""
 
     @property
     def namespace(self) -> str:

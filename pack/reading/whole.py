@@ -1,10 +1,12 @@
 """A whole pack: its assets, the files that are left over, and the faults that lie between them."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
-from ...formats import jsonfile
+from ...formats import efjson, jsonfile
 from ...model import layout
 from ...model.asset import Asset, Kind
+from ...model.constructor import ASSUMED_CONSTRUCTOR, Constructor
 from ...model.errors import TiedUpError
 from ...model.fields import lookup
 from ...model.locations import BUILT_IN_NAMESPACES, Location
@@ -50,7 +52,19 @@ def read_pack(files: Files) -> Contents:
         tuple(shelf.lost),
         _plain_text(lookup(shelf.object(layout.MCMETA), "pack.description")),
         _without_names(rest, shelf),
+        _constructor(shelf),
     )
+
+
+def _constructor(shelf: Shelf) -> str:
+    """A pack's own is likely to have been tried in the game, which ours has not."""
+    folder = layout.CLIP.partition("{}")[0]
+    for path in sorted(path for path in shelf.taken if f"/{folder}" in path):
+        with suppress(TiedUpError):
+            command = efjson.read_header(shelf.files[path]).command
+            is_ours = Constructor.parse(command).command("") == ASSUMED_CONSTRUCTOR.command("")
+            return "" if is_ours else command
+    return ""
 
 
 def _is_borrowed(asset: Asset) -> bool:

@@ -34,8 +34,9 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
         raise TiedUpError(f"This file has the context {starter.id} already.")
     if starter.kind is not Kind.CONTEXT:
         name = name.strip()
-        asset_id = unused(slug(name) if name else starter.id, {each.id for each in others})
-        name = name or (starter.display_name + asset_id.removeprefix(starter.id).replace("_", " "))
+        wanted = slug(name or starter.display_name)  # so that the id goes on following the name
+        asset_id = unused(wanted, {each.id for each in others})
+        name = name or (starter.display_name + asset_id.removeprefix(wanted).replace("_", " "))
         starter = replace(starter, id=asset_id, definition=starter.definition | {"display_name": name})
     if not others:
         set_up(scene)
