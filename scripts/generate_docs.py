@@ -61,9 +61,9 @@ def definition(own: Sequence[fields.Field]) -> str:
 
 
 def _shown(props: Iterable[Any]) -> Iterator[Any]:
-    return (
-        each for each in props if each.is_runtime and not each.is_hidden and not each.identifier.endswith("_toggles")
-    )
+    """Those that the add-on declares. In 5.3, the `name` that every group inherits passes for one."""
+    own = (each for each in props if each.is_runtime and not each.description.startswith("Unique name used"))
+    return (each for each in own if not each.is_hidden and not each.identifier.endswith("_toggles"))
 
 
 def _signature(prop: Any) -> str:
