@@ -1,6 +1,6 @@
 """Bones at rest, and the way from a pose's local changes to where the bones end up."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -68,6 +68,10 @@ class Skeleton:
         """The closest ancestor that is one of `among`."""
         wanted = set(among)
         return next((each for each in self.ancestors(name) if each in wanted), None)
+
+    def folded_onto(self, kept: Collection[str]) -> dict[str, str | None]:
+        """Where each bone's weights go when only some bones are kept: to itself, or else its closest kept ancestor."""
+        return {name: name if name in kept else self.nearest_among(name, kept) for name in self.names}
 
     def posed(self, changes: Mapping[str, Array]) -> dict[str, Array]:
         """Every bone's matrices in the armature's space, given some bones' changes (..., 4, 4) from rest."""

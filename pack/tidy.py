@@ -43,13 +43,8 @@ def _tidy_rig(rig: Rig, name: str) -> Rig:
 
 def _tidy_mesh(mesh: Mesh, full: Rig, kept: Rig) -> Mesh:
     names = kept.skeleton.names
-    onto = {
-        bone: bone if bone in names else full.skeleton.nearest_among(bone, names)
-        for bone in mesh.bones
-        if bone in full.skeleton
-    }
     materials = list(mesh.materials)
     for index, material in enumerate(materials):
         if not material.tintable:  # two materials may share a tint channel
             materials[index] = replace(material, name=unused(material.name, [each.name for each in materials[:index]]))
-    return replace(mesh.reweighted(onto, names), materials=tuple(materials))
+    return replace(mesh.reweighted(full.skeleton.folded_onto(names), names), materials=tuple(materials))

@@ -28,7 +28,7 @@ def export_geometry(asset: Asset) -> tuple[bytes, bytes]:
         raise TiedUpError(f"{asset.display_name} has a position, UV or weight that is not a number.")
     full = asset.rig.skeleton
     skeleton = asset.game_rig.skeleton or Skeleton((Bone("root", None, IDENTITY),))
-    onto = {bone: bone if bone in skeleton else full.nearest_among(bone, skeleton.names) for bone in full.names}
+    onto = full.folded_onto(skeleton.names)
     locators = [replace(each, bone=onto.get(each.bone) or skeleton.names[0]) for each in asset.locators]
     return write_geometry(as_id(asset.id), skeleton, mesh.reweighted(onto, skeleton.names), locators)
 

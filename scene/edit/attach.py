@@ -106,13 +106,12 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
 
 def _filled_in(asset: SceneAsset, each: Skin) -> Mesh:
     weighted, parts, points = each.weighted, each.loose_parts, each.mesh.positions
-    skeleton = each.rig.skeleton
-    onto = {bone: bone if bone in each.bones else skeleton.nearest_among(bone, each.bones) for bone in each.mesh.bones}
+    onto = each.rig.skeleton.folded_onto(each.bones)
     known, guessed = _dense(each.mesh.reweighted(onto, each.bones)), _weighed(asset, each, False, {})
     weights = np.where(
         known.any(1, keepdims=True),
         known,
-        _dense(guessed.reweighted(dict(zip(each.bones, each.bones, strict=True)), each.bones)),
+        _dense(guessed.reweighted(onto, each.bones)),
     )
     for part in np.intersect1d(parts[weighted], parts[~known.any(1)]):
         donors = np.flatnonzero(weighted & (parts == part))
