@@ -8,8 +8,9 @@ import bpy
 from . import operators, panels
 from .cli.main import main
 from .panels import hitbox, menus, sprites
-from .scene import live, properties
-from .scene.preferences import TIEDUP_AP_preferences
+from .scene import properties
+from .scene.data.preferences import TIEDUP_AP_preferences
+from .scene.jobs import live
 
 _undo = ExitStack()
 

@@ -26,10 +26,10 @@ import numpy as np
 
 import tiedup_blender
 from tiedup_blender.formats import png
-from tiedup_blender.model.clip_names import ITEM_CLIPS, SEAT_CLIPS
-from tiedup_blender.scene import live
-from tiedup_blender.scene.assets import active_asset
-from tiedup_blender.scene.binding import is_reference
+from tiedup_blender.model.game.clip_names import ITEM_CLIPS, SEAT_CLIPS
+from tiedup_blender.scene.data.assets import active_asset
+from tiedup_blender.scene.data.attachment import is_reference
+from tiedup_blender.scene.jobs import live
 
 ops: Any = bpy.ops
 CLIPS = [*list(ITEM_CLIPS)[1:9], "FullWalk", "FullStruggle", "FullSneak", "Idle"]

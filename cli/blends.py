@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from ..exporting.options import Options
 from ..model.errors import TiedUpError
 from ..model.names import counted
 from ..model.problems import Severity
-from ..pack.cache import Cache, mod_files
 from ..pack.clashes import without_clashes
 from ..pack.files import contents_of
 from ..pack.ledger import Ledger
-from ..pack.options import Options
 from ..pack.output import require_writable, working_folder, write_pack
 from ..pack.source import EXTRAS_KEY, Source
+from .cache import Cache, mod_files
 from .pool import Job, Pool, blender_version
 from .report import Report
 

@@ -5,12 +5,12 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..model import layout
+from ..exporting.options import Options
 from ..model.errors import TiedUpError
-from ..model.locations import require_namespace
+from ..model.game import layout
+from ..model.game.locations import require_namespace
 from ..model.names import counted
 from ..pack import disk
-from ..pack.options import Options
 from .blends import Batch, blends_in, given_or_open, is_blend
 from .pool import Job, Pool
 from .report import Report
@@ -20,7 +20,7 @@ DEMO_NAMESPACE = "demo"
 
 def demo(arguments: Namespace, report: Report) -> None:
     """A `.blend` that is there already is the artist's now, and is exported as it is."""
-    from ..preview.sheet import write_sheet
+    from ..importing.sheet import write_sheet
     from ..templates.starters import STARTERS
 
     folder: Path = arguments.output
@@ -58,8 +58,8 @@ def export(arguments: Namespace, report: Report) -> None:
 
 
 def check(arguments: Namespace, report: Report) -> None:
-    from ..pack.check import check_path
-    from ..pack.targets import target_for
+    from ..exporting.targets import target_for
+    from ..importing.check import check_path
 
     options, paths = _options(arguments), given_or_open(arguments.paths)
     facts = target_for(mod=options.mod).facts
@@ -80,7 +80,7 @@ def check(arguments: Namespace, report: Report) -> None:
 
 
 def preview(arguments: Namespace, report: Report) -> None:
-    from ..preview.sheet import write_sheet
+    from ..importing.sheet import write_sheet
 
     _require_suffix(arguments.output, ".png")
     with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
@@ -96,7 +96,7 @@ def preview(arguments: Namespace, report: Report) -> None:
 def _options(arguments: Namespace) -> Options:
     options = Options(target=arguments.target, mod=str(arguments.mod or ""))
     if options.mod:
-        from ..pack.mod import learn
+        from ..exporting.mod import learn
 
         learn(options.mod)  # a jar that is no good is refused once, here
     return options

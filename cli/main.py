@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..model.errors import TiedUpError
-from ..model.generations import GENERATIONS
+from ..model.game.generations import GENERATIONS
 from . import commands
 from .pool import blender_program
 from .report import Report

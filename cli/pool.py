@@ -27,7 +27,7 @@ _MOST_BY_DEFAULT = 8
 @dataclass(frozen=True)
 class Job:
     function: str
-    """Of `scene.headless`."""
+    """Of `scene.jobs.headless`."""
     subject: str
     """The file that a failure is about."""
     arguments: dict[str, Any] = field(default_factory=dict)

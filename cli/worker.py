@@ -62,7 +62,7 @@ def _jobs() -> ModuleType:
         import bpy  # noqa: F401
     except ImportError as error:
         raise TiedUpError(f"Cannot load Blender: {error}. On Debian or Ubuntu, install {_LIBRARIES}.") from error
-    from ..scene import headless
+    from ..scene.jobs import headless
 
     register()
     return headless

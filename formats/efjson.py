@@ -10,7 +10,7 @@ import numpy as np
 
 from ..model import limits
 from ..model.errors import FormatError
-from ..model.fields import Json, lookup
+from ..model.game.fields import Json, lookup
 from ..model.rig import Clip
 from ..model.skeleton import Bone, Skeleton
 from ..model.transforms import IDENTITY, Array, blend, compose, continuous, decompose, invert, near

@@ -1,1 +1,1 @@
-"""The asset types, and the mod's vocabulary as data. Depends on nothing else in the add-on."""
+"""The asset types. Depends on nothing else in the add-on."""

@@ -6,9 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from .fields import FURNITURE_FIELDS, ITEM_FIELDS, Field, Json, lookup
-from .generations import CLASSIC_GENERATION, Generation
-from .locations import DEFAULT_NAMESPACE, Location
+from .game.fields import FURNITURE_FIELDS, ITEM_FIELDS, Field, Json, lookup
+from .game.generations import CLASSIC_GENERATION, Generation
+from .game.locations import DEFAULT_NAMESPACE, Location
 from .material import Material, Texture
 from .mesh import Mesh
 from .problems import Remark

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .clip_names import IDLE, ClipName
+from .game.clip_names import IDLE, ClipName
+from .game.standards import SEAT_PREFIX, Standard, standard_of
 from .skeleton import Skeleton, parents_first
-from .standards import SEAT_PREFIX, Standard, standard_of
 from .transforms import IDENTITY, Array, blend, near
 
 FPS = 20

@@ -4,12 +4,13 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..model.asset import Asset, Kind
-from ..model.clip_names import CONTEXTS
 from ..model.errors import TiedUpError
-from ..model.generations import GENERATIONS
-from ..scene import game_preview, modes
-from ..scene.assets import SceneAsset, assets_of
+from ..model.game.clip_names import CONTEXTS
+from ..model.game.generations import GENERATIONS
+from ..scene.data import modes
+from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.edit import lifecycle
+from ..scene.jobs import game_preview
 from ..templates.starters import STARTERS, new_context
 from .base import Action, AssetEdit, Status, choices
 

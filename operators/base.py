@@ -7,8 +7,8 @@ from bpy.types import Context, Event, Object
 
 from ..model.asset import Kind
 from ..model.errors import TiedUpError
-from ..scene import modes
-from ..scene.assets import SceneAsset, active_asset, active_rig
+from ..scene.data import modes
+from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.lifecycle import adopt
 
 Status = set[Any]

@@ -4,12 +4,12 @@ from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..model.asset import Kind
-from ..model.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CLIPS, ClipName
 from ..model.errors import TiedUpError
-from ..model.fields import MOVEMENT_STYLES
+from ..model.game.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CLIPS, ClipName
+from ..model.game.fields import MOVEMENT_STYLES
 from ..model.names import counted, listed
-from ..scene.assets import SceneAsset, active_rig, assets_of
-from ..scene.cliplist import SceneClip, known_names, listed_clips
+from ..scene.data.assets import SceneAsset, active_rig, assets_of
+from ..scene.data.cliplist import SceneClip, known_names, listed_clips
 from ..scene.edit import bones, clips, poses
 from ..templates.poses import POSES
 from .base import AssetEdit, Status, choices

@@ -8,22 +8,23 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
+from ..exporting import bedrock, mod
+from ..exporting.options import Options
 from ..model.asset import Kind
 from ..model.errors import TiedUpError
 from ..model.names import listed
-from ..pack import blockbench, mod
-from ..pack.options import Options
 from ..pack.output import is_zip
-from ..scene import game_preview, modes, shipping
-from ..scene.assets import SceneAsset, assets_of
-from ..scene.compat import BLEND_RELATIVE
+from ..scene.data import modes
+from ..scene.data.assets import SceneAsset, assets_of
+from ..scene.data.compat import BLEND_RELATIVE
+from ..scene.data.options import mod_path, output_of, resolved, target_of
+from ..scene.data.preferences import preferred_path
+from ..scene.data.saved import saved
 from ..scene.edit import lifecycle
-from ..scene.importing import import_file
-from ..scene.locators import read_locators
-from ..scene.options import mod_path, output_of, resolved, target_of
-from ..scene.preferences import preferred_path
+from ..scene.jobs import export, game_preview
+from ..scene.jobs.importing import import_file
 from ..scene.read.asset import read_asset
-from ..scene.saved import saved
+from ..scene.read.locators import read_locators
 from .base import Action, AssetAction, Status
 
 
@@ -59,7 +60,7 @@ class TIEDUP_OT_export(AssetAction):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         output = resolved(self.directory) if self.directory else output_of(context.scene)
-        return shipping.export_assets(assets_of(context.scene) if self.everything else [asset], output)
+        return export.export_assets(assets_of(context.scene) if self.everything else [asset], output)
 
 
 class TIEDUP_OT_install(AssetAction):
@@ -74,7 +75,7 @@ class TIEDUP_OT_install(AssetAction):
         return "" if preferred_path("game_folder") else "Set the Game Folder in the add-on's preferences"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return shipping.install_to_game(context.scene)
+        return export.install_to_game(context.scene)
 
 
 class TIEDUP_OT_match_mod(Action):
@@ -131,7 +132,7 @@ class TIEDUP_OT_export_client_zip(_SaveAs, AssetAction):
         return f"{super().stem(context)}_client"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        shipping.export_client_zip(context.scene, self.path)
+        export.export_client_zip(context.scene, self.path)
         return f"Wrote {self.path}"
 
 
@@ -143,7 +144,7 @@ class TIEDUP_OT_contact_sheet(_SaveAs, AssetAction):
     suffix = ".png"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        shipping.draw_sheet(context.scene, self.path)
+        export.draw_sheet(context.scene, self.path)
         return f"Wrote {self.path}"
 
 
@@ -159,8 +160,8 @@ class TIEDUP_OT_export_bedrock(_SaveAs, AssetAction):
         return self.asset(context).id
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        files = blockbench.export_geometry(replace(read_asset(asset), locators=read_locators(asset)))
-        return f"Wrote {listed(blockbench.save_geometry(self.path, *files))}"
+        files = bedrock.export_geometry(replace(read_asset(asset), locators=read_locators(asset)))
+        return f"Wrote {listed(bedrock.save_geometry(self.path, *files))}"
 
 
 class TIEDUP_OT_blockbench_template(_SaveAs):
@@ -174,7 +175,7 @@ class TIEDUP_OT_blockbench_template(_SaveAs):
         return "player_template"
 
     def perform(self, context: Context) -> str:
-        return f"Wrote {listed(blockbench.save_geometry(self.path, *blockbench.player_template()))}"
+        return f"Wrote {listed(bedrock.save_geometry(self.path, *bedrock.player_template()))}"
 
 
 class TIEDUP_OT_import_file(Action):

@@ -5,10 +5,10 @@ from bpy.types import Context
 
 from ..model.errors import TiedUpError
 from ..model.names import counted
-from ..scene import shipping
-from ..scene.assets import SceneAsset, active_asset
+from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.edit import fixes, select
-from ..scene.session import SESSION
+from ..scene.jobs import export
+from ..scene.jobs.session import SESSION
 from ..validation.framework import RULES, Finding, tally
 from .base import AssetAction, AssetEdit
 
@@ -26,7 +26,7 @@ class TIEDUP_OT_validate(AssetAction):
     bl_options = set()
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return f"{asset.title}: {tally(shipping.validate(asset))}"
+        return f"{asset.title}: {tally(export.validate(asset))}"
 
 
 class TIEDUP_OT_select_finding(AssetAction):
@@ -66,7 +66,7 @@ class TIEDUP_OT_fix(AssetEdit):
         if not (finding and finding.fix):
             raise TiedUpError("That finding has no fix. Validate again.")
         fixes.apply_fix(asset, finding.fix)
-        shipping.validate(asset)
+        export.validate(asset)
         return finding.fix.description
 
 
@@ -79,7 +79,7 @@ class TIEDUP_OT_fix_all(AssetEdit):
     adopts = False
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        fixed, refusals = fixes.fix_all(asset, shipping.validate)
+        fixed, refusals = fixes.fix_all(asset, export.validate)
         for fix in (finding.fix for finding in fixed if finding.fix):
             self.report({"INFO"}, fix.description)
         for refusal in refusals:
@@ -104,5 +104,5 @@ class TIEDUP_OT_mute(AssetEdit):
             muted.add().name = self.rule
         else:
             raise TiedUpError(f"There is no rule {self.rule!r}.")
-        shipping.validate(asset, quick=True)
+        export.validate(asset, quick=True)
         return ""

@@ -6,8 +6,8 @@ from bpy.types import Context, Object
 from ..model.asset import Kind
 from ..model.errors import TiedUpError
 from ..model.names import counted, listed
-from ..scene import binding, modes
-from ..scene.assets import SceneAsset
+from ..scene.data import attachment, modes
+from ..scene.data.assets import SceneAsset
 from ..scene.edit import attach, fields, slim, surfaces, tint, weights
 from .base import AssetEdit
 
@@ -16,7 +16,7 @@ _MODELS = (Kind.ITEM, Kind.FURNITURE)
 
 def _selected(context: Context) -> list[Object]:
     objects = context.view_layer.objects.selected
-    return [obj for obj in objects if binding.is_geometry(obj) and not binding.is_reference(obj)]
+    return [obj for obj in objects if attachment.is_geometry(obj) and not attachment.is_reference(obj)]
 
 
 def _in_edit_mode(context: Context) -> list[Object]:
@@ -86,7 +86,7 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
     @classmethod
     def obstacle(cls, context: Context, asset: SceneAsset) -> str:
         obj = context.view_layer.objects.active
-        is_bound = obj and obj.type == "MESH" and asset.rig and binding.is_deformed_by(obj, asset.rig)
+        is_bound = obj and obj.type == "MESH" and asset.rig and attachment.is_deformed_by(obj, asset.rig)
         return super().obstacle(context, asset) or ("" if is_bound else "Select vertices of an attached mesh")
 
     def question(self, context: Context, asset: SceneAsset) -> str:
@@ -98,7 +98,7 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        bound = [obj for obj in self.objects if binding.is_deformed_by(obj, asset.require_rig())]
+        bound = [obj for obj in self.objects if attachment.is_deformed_by(obj, asset.require_rig())]
         count = sum(weights.assign_selection(asset, obj, self.bone) for obj in bound)
         return f"Gave {counted(count, 'vertex', 'vertices')} to {self.bone}"
 

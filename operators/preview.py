@@ -4,9 +4,9 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..model.clip_names import SITUATIONS
-from ..scene import game_preview
-from ..scene.assets import SceneAsset
+from ..model.game.clip_names import SITUATIONS
+from ..scene.data.assets import SceneAsset
+from ..scene.jobs import game_preview
 from .base import Action, AssetAction
 
 

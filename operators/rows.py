@@ -3,7 +3,7 @@
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context
 
-from ..scene.assets import SceneAsset
+from ..scene.data.assets import SceneAsset
 from ..scene.edit import fields
 from .base import AssetEdit
 

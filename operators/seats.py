@@ -4,11 +4,11 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..model.clip_names import FURNITURE_SITUATIONS
-from ..scene import modes
-from ..scene.assets import SceneAsset, active_rig
+from ..model.game.clip_names import FURNITURE_SITUATIONS
+from ..scene.data import modes
+from ..scene.data.assets import SceneAsset, active_rig
+from ..scene.data.saved import saved
 from ..scene.edit import fields, seats
-from ..scene.saved import saved
 from .base import AssetAction, AssetEdit, choices
 
 

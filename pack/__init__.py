@@ -1,1 +1,1 @@
-"""Assets to the files of a pack and back: targets, layout, safe writing and reading."""
+"""A pack on disk: opening its files, the ledger, and writing that loses nothing."""

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from ..model.errors import TiedUpError
-from ..model.layout import BOOKKEEPING
+from ..model.game.layout import BOOKKEEPING
 
 _STAGING = "staging-"
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from ..model import layout, limits
+from ..model import limits
 from ..model.errors import FormatError, TiedUpError
+from ..model.game import layout
 
 _LITTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 _SIZE_LIMITS = {".glb": limits.GLB_SIZE, ".json": limits.JSON_SIZE, ".mcmeta": limits.JSON_SIZE}

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ..model.errors import TiedUpError
-from ..model.layout import BOOKKEEPING
+from ..model.game.layout import BOOKKEEPING
 from .disk import read_if_there
 
 VERSION = 1

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..model.layout import BOOKKEEPING, MCMETA
+from ..model.game.layout import BOOKKEEPING, MCMETA
 from .disk import digest, free_backup, read_if_there, replace_files, require_folder, writing_to
 from .files import open_files
 from .source import Source

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..formats import jsonfile
-from ..model import layout
 from ..model.errors import TiedUpError
+from ..model.game import layout
 from ..model.problems import Problem
 from ..validation.catalogue import finding
 from ..validation.framework import Finding

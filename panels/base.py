@@ -8,9 +8,9 @@ import bpy
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..model.fields import Field, Type
-from ..scene.assets import SceneAsset, active_asset
-from ..scene.fields import switch_of
+from ..model.game.fields import Field, Type
+from ..scene.data.assets import SceneAsset, active_asset
+from ..scene.data.fields import switch_of
 
 Layout = Any
 """A UILayout. The stubs want an icon's name as a literal, and cannot know an operator's properties."""

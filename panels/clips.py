@@ -6,15 +6,15 @@ import bpy
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..model.clip_names import IDLE, SITUATIONS, playing
-from ..model.fields import ITEM_FIELDS
+from ..model.game.clip_names import IDLE, SITUATIONS, playing
+from ..model.game.fields import ITEM_FIELDS
 from ..model.names import listed
-from ..scene import options
-from ..scene.assets import SceneAsset, active_asset, active_rig, assets_of
-from ..scene.cliplist import SceneClip, listed_clips
+from ..scene.data import options
+from ..scene.data.assets import SceneAsset, active_asset, active_rig, assets_of
+from ..scene.data.cliplist import SceneClip, listed_clips
+from ..scene.data.saved import saved
 from ..scene.edit import bones, clips
-from ..scene.saved import saved
-from ..scene.session import SESSION
+from ..scene.jobs.session import SESSION
 from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
 
 

@@ -3,8 +3,8 @@
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..model.fields import COMPONENTS, ITEM_FIELDS, PRIORITY_BANDS
-from ..scene.assets import SceneAsset
+from ..model.game.fields import COMPONENTS, ITEM_FIELDS, PRIORITY_BANDS
+from ..scene.data.assets import SceneAsset
 from .base import AssetPanel, Layout, button, draw_fields, toggles
 
 

@@ -3,9 +3,9 @@
 from bpy.types import Context
 
 from ..model.problems import Severity
-from ..scene.assets import SceneAsset, active_asset
-from ..scene.saved import saved
-from ..scene.session import SESSION
+from ..scene.data.assets import SceneAsset, active_asset
+from ..scene.data.saved import saved
+from ..scene.jobs.session import SESSION
 from ..validation.framework import Finding
 from .base import AssetPanel, Layout, button, paragraph
 

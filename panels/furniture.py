@@ -3,10 +3,10 @@
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..model.clip_names import FURNITURE_SITUATIONS
-from ..model.fields import FURNITURE_FIELDS, SEAT_FIELDS
-from ..scene.assets import SceneAsset, active_rig
-from ..scene.saved import saved
+from ..model.game.clip_names import FURNITURE_SITUATIONS
+from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS
+from ..scene.data.assets import SceneAsset, active_rig
+from ..scene.data.saved import saved
 from .base import AssetPanel, Layout, button, draw_fields
 
 

@@ -9,7 +9,7 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
 from ..model.asset import Kind
-from ..scene.assets import active_asset
+from ..scene.data.assets import active_asset
 
 _CORNERS = list(product((-0.5, 0.5), (-0.5, 0.5), (0, 1)))
 _EDGES = [(a, b) for a, b in combinations(range(8), 2) if (a ^ b).bit_count() == 1]

@@ -2,9 +2,9 @@
 
 from bpy.types import Context
 
-from ..model import recipes
 from ..model.asset import Kind
-from ..scene.assets import SceneAsset
+from ..model.game import recipes
+from ..scene.data.assets import SceneAsset
 from .base import AssetPanel, Layout, button, entries
 
 

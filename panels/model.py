@@ -6,12 +6,12 @@ import bpy
 from bpy.types import Context
 
 from ..model.asset import Kind
+from ..model.game.standards import standard_of
 from ..model.names import without_suffix
-from ..model.standards import standard_of
-from ..scene import binding
-from ..scene.assets import SceneAsset, active_asset
+from ..scene.data import attachment
+from ..scene.data.assets import SceneAsset, active_asset
+from ..scene.data.saved import saved
 from ..scene.edit import tint
-from ..scene.saved import saved
 from .base import AssetPanel, Layout, button
 
 
@@ -67,7 +67,7 @@ class TIEDUP_PT_model(AssetPanel):
             layout.prop(saved(material), "tint", text=without_suffix(material.name))
 
         obj = context.view_layer.objects.active
-        if obj and binding.is_geometry(obj):
+        if obj and attachment.is_geometry(obj):
             box = layout.box()
             box.label(text=obj.name, icon="OBJECT_DATA", translate=False)
             box.prop(saved(obj), "role")

@@ -4,8 +4,8 @@ import bpy
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..scene.assets import active_asset, assets_of
-from ..scene.session import SESSION
+from ..scene.data.assets import active_asset, assets_of
+from ..scene.jobs.session import SESSION
 from . import sprites
 from .base import Layout, Sidebar, button, paragraph
 

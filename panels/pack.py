@@ -2,10 +2,10 @@
 
 from bpy.types import Context
 
-from ..scene import options
-from ..scene.assets import SceneAsset
-from ..scene.preferences import preferences
-from ..scene.saved import saved
+from ..scene.data import options
+from ..scene.data.assets import SceneAsset
+from ..scene.data.preferences import preferences
+from ..scene.data.saved import saved
 from .base import AssetPanel, Layout, button, paragraph
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from bpy.types import Context
 
 from ..model.asset import Kind
-from ..model.clip_names import SITUATIONS
-from ..model.standards import LIMBS
-from ..scene import game_preview
-from ..scene.assets import SceneAsset, assets_of
-from ..scene.fields import label_of
+from ..model.game.clip_names import SITUATIONS
+from ..model.game.standards import LIMBS
+from ..scene.data.assets import SceneAsset, assets_of
+from ..scene.data.fields import label_of
+from ..scene.jobs import game_preview
 from .base import AssetPanel, Layout, button, paragraph
 
 

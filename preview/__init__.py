@@ -1,1 +1,1 @@
-"""Pose and draw an asset as the game would."""
+"""Drawing: inventory icons and contact sheets, with no GPU."""

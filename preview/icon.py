@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.asset import Asset, Kind
-from ..model.clip_names import IDLE, playing
+from ..model.game.clip_names import IDLE, playing
 from ..model.mesh import Mesh
 from ..model.rig import Clip
 from ..model.transforms import Array
+from ..rigging.posing import frame_of, posed
 from .camera import Camera, View
-from .posing import frame_of, posed
 from .raster import render, tints_of
 from .sprite import FINE, SIDE, sketch, sprite
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -16,13 +15,11 @@ from ..model.errors import TiedUpError
 from ..model.material import from_hex, to_bytes
 from ..model.names import counted
 from ..model.transforms import Array
-from ..pack import disk
-from ..pack.reading import read_path
+from ..playback.shots import shot_count, shots
+from .backdrop import Stage
 from .canvas import filled, label, paste
 from .icon import draw_icon
 from .raster import tints_of
-from .shots import shot_count, shots
-from .stage import Stage
 
 _MOST_SHOTS = 600
 _ZOOMS = {120: 80, 300: 48, _MOST_SHOTS: 32}
@@ -191,12 +188,3 @@ def _icon(asset: Asset) -> Array | None:
     side = min(pixels.shape[:2])  # an animated sprite is a column of square frames
     picked = np.arange(_ICON) * side // _ICON
     return pixels[np.ix_(picked, picked)]
-
-
-def write_sheet(pack: Path, output: Path) -> None:
-    """Draw what a pack's files hold, or a lone GLB."""
-    contents = read_path(pack)
-    if not contents.assets:
-        cause = contents.findings[0].message if contents.findings else "It has no item, furniture or context."
-        raise TiedUpError(f"There is nothing to draw in {pack}. {cause}")
-    disk.save(output, png.encode(contact_sheet(contents.assets)))

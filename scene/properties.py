@@ -15,19 +15,19 @@ from bpy.props import (
 )
 from bpy.types import Context, PropertyGroup
 
-from ..model import recipes
-from ..model.assumptions import SITUATION_OF_MOTION
-from ..model.clip_names import CONTEXTS, ITEM_CLIPS
-from ..model.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Field, Type
-from ..model.generations import GENERATIONS
+from ..model.game import recipes
+from ..model.game.assumptions import SITUATION_OF_MOTION
+from ..model.game.clip_names import CONTEXTS, ITEM_CLIPS
+from ..model.game.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Field, Type
+from ..model.game.generations import GENERATIONS
+from ..model.game.locations import DEFAULT_NAMESPACE
+from ..model.game.standards import LIMBS, SEAT_PREFIX
 from ..model.limits import TEXTURE_SIDE
-from ..model.locations import DEFAULT_NAMESPACE
 from ..model.names import without_suffix
-from ..model.standards import LIMBS, SEAT_PREFIX
-from . import fields, options
-from .assets import active_asset
-from .cliplist import listed_clips
-from .compat import BLEND_RELATIVE
+from .data import fields, options
+from .data.assets import active_asset
+from .data.cliplist import listed_clips
+from .data.compat import BLEND_RELATIVE
 from .edit import bodies, clips, seats
 from .write.materials import show_tint
 

@@ -1,50 +1,95 @@
-"""Fails if a module imports against the arrows of docs/architecture.md, or imports Blender where it may not."""
+"""Fails if a module imports from a later folder of LAYERS, imports Blender where it may not, or is in a circle."""
 
 import ast
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 BLENDER = {"bpy", "bpy_extras", "bmesh", "mathutils", "blf", "gpu", "gpu_extras"}
-CORE = {"model", "formats", "validation", "templates", "pack", "preview"}
-ALLOWED = {
-    "model": set(),
-    "formats": {"model"},
-    "validation": {"model", "formats"},
-    "templates": {"model"},
-    "pack": CORE,
-    "preview": CORE,
-    "scene": CORE | BLENDER,
-    "operators": CORE | BLENDER | {"scene"},
-    "panels": CORE | BLENDER | {"scene"},
-    "cli": CORE,
-}
-LAZILY = {"cli": BLENDER | {"scene"}}
-"""What a folder may import inside a function only."""
+CORE = (
+    "model",
+    "rigging",
+    "formats",
+    "templates",
+    "playback",
+    "validation",
+    "preview",
+    "pack",
+    "exporting",
+    "importing",
+)
+IN_BLENDER = (
+    *("scene/data", "scene/read", "scene/write", "scene/edit", "scene/jobs", "scene"),
+    *("operators", "panels"),
+)
+LAYERS = (*CORE, *IN_BLENDER, "cli")
+"""Each may import from those before it. `cli` reaches Blender only inside functions, which its workers run."""
 
 
-def imports(tree: ast.Module, folders: tuple[str, ...]) -> Iterator[tuple[str, ast.stmt]]:
-    """The top-level package, or our own folder, that each import names."""
-    for node in ast.walk(tree):
+@dataclass(frozen=True)
+class Import:
+    line: int
+    target: str
+    """One of our modules, as a path without its suffix, or the top name of another package."""
+    is_lazy: bool
+
+
+def modules(root: Path) -> dict[str, Path]:
+    folders = (file.parent for file in root.glob("*/__init__.py"))
+    files = sorted(file for folder in folders for file in folder.rglob("*.py"))
+    return {file.relative_to(root).with_suffix("").as_posix().removesuffix("/__init__"): file for file in files}
+
+
+def imports(root: Path, file: Path, known: dict[str, Path]) -> Iterator[Import]:
+    folders = file.relative_to(root).parts[:-1]
+    for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
-            yield from ((alias.name.partition(".")[0], node) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and (node.level == 0 or node.level > len(folders)):
-            names = [node.module] if node.module else [alias.name for alias in node.names]
-            yield from ((name.partition(".")[0], node) for name in names)
+            targets = [alias.name.partition(".")[0] for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            targets = [str(node.module).partition(".")[0]]
+        elif isinstance(node, ast.ImportFrom):
+            base = [*folders[: len(folders) - node.level + 1], *(node.module.split(".") if node.module else ())]
+            inside = ("/".join([*base, alias.name]) for alias in node.names)
+            targets = [name if name in known else "/".join(base) for name in inside]
+        else:
+            continue
+        yield from (Import(node.lineno, target, node.col_offset > 0) for target in dict.fromkeys(targets))
+
+
+def layer_of(module: str) -> str | None:
+    return next((layer for layer in LAYERS if f"{module}/".startswith(f"{layer}/")), None)
+
+
+def is_allowed(layer: str, found: Import) -> bool:
+    other = layer_of(found.target)
+    if found.target == "tiedup_blender":  # Blender loads the package under another name
+        return False
+    if found.target in BLENDER or other in IN_BLENDER:
+        if layer == "cli":
+            return found.is_lazy
+        if layer in CORE:
+            return False
+    return other is None or LAYERS.index(other) <= LAYERS.index(layer)
 
 
 def breaches(root: Path) -> Iterator[str]:
-    for folder, allowed in ALLOWED.items():
-        for path in sorted((root / folder).rglob("*.py")):
-            tree = ast.parse(path.read_bytes())
-            for name, node in imports(tree, path.relative_to(root).parts[:-1]):
-                is_lazy = node.col_offset > 0 and name in LAZILY.get(folder, ())
-                if (
-                    name in BLENDER | set(ALLOWED) | {"tiedup_blender"}
-                    and name not in allowed | {folder}
-                    and not is_lazy
-                ):
-                    yield f"{path.relative_to(root).as_posix()}:{node.lineno}: {folder}/ must not import {name}"
+    known = modules(root)
+    graph: dict[str, set[str]] = {}
+    for module, file in known.items():
+        place, own = file.relative_to(root).as_posix(), list(imports(root, file, known))
+        graph[module] = {found.target for found in own if found.target in known} - {module}
+        if (layer := layer_of(module)) is None:
+            yield f"{place}: its folder is not one of LAYERS"
+            continue
+        for found in own:
+            if not is_allowed(layer, found):
+                yield f"{place}:{found.line}: {layer}/ must not import {found.target}"
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        yield "These import each other in a circle: " + " -> ".join(reversed(error.args[1]))
 
 
 if __name__ == "__main__":

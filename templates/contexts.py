@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from ..model.asset import Asset, Kind
-from ..model.clip_names import CONTEXTS
 from ..model.errors import TiedUpError
+from ..model.game.clip_names import CONTEXTS
 from ..model.names import near_miss
 from ..model.rig import Clip
 from .cycles import crouched, gait, struggle

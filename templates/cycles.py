@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from ..model import limits
 from ..model.errors import TiedUpError
+from ..model.game.standards import is_player
 from ..model.names import listed
 from ..model.rig import Clip, Rig
-from ..model.standards import is_player
 from ..model.transforms import IDENTITY, Array, apply, axis_angle, compose, invert, unit
 from .keys import looped
 from .poses import Changes, grounded, hinged, on_all_fours, sides, turned

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model.asset import Asset, Kind
-from ..model.body import fitted_hitbox
-from ..model.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged
+from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged
+from ..model.game.standards import CLASSIC, FURNITURE_ARMATURE
 from ..model.names import opposite
 from ..model.rig import Clip, Rig
 from ..model.skeleton import Bone, Skeleton
-from ..model.standards import CLASSIC, FURNITURE_ARMATURE
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
+from ..rigging.body import fitted_hitbox
 from .keys import held, keyed, looped
 from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT
 from .poses import Changes, grounded, limb, sides, turned

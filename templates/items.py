@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..model.asset import Asset, Kind
-from ..model.fields import ITEM_FIELDS, defaults
+from ..model.game.fields import ITEM_FIELDS, defaults
+from ..model.game.standards import CLASSIC
 from ..model.mesh import Mesh
 from ..model.rig import Clip
-from ..model.standards import CLASSIC
 from ..model.transforms import PIXEL, Array, apply
 from .cycles import gait, struggle
 from .keys import held, player

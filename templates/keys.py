@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..model.clip_names import IDLE
+from ..model.game.clip_names import IDLE
+from ..model.game.standards import CLASSIC, PLAYER_ARMATURE
 from ..model.rig import FPS, Clip, Rig
-from ..model.standards import CLASSIC, PLAYER_ARMATURE
 from ..model.transforms import IDENTITY, Array, blend
 from .poses import Changes
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model.body import BOXES
+from ..model.game.standards import CLASSIC
 from ..model.names import opposite
 from ..model.skeleton import Skeleton
-from ..model.standards import CLASSIC
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, invert, unit
+from ..rigging.body import BOXES
 from .solids import BOX_CORNERS, placing
 
 Changes = dict[str, Array]

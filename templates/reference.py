@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.body import BOXES, limb_boxes
 from ..model.material import Material, Texture
 from ..model.mesh import Mesh
 from ..model.transforms import PIXEL, Array
+from ..rigging.body import BOXES, limb_boxes
 from .paints import speckle
 from .solids import BOX_QUADS, as_part, quad_mesh
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..model.game.standards import CLASSIC, LIMBS, SEAT_PREFIX
 from ..model.rig import FPS, Clip, Rig
-from ..model.standards import CLASSIC, LIMBS, SEAT_PREFIX
 from ..model.transforms import IDENTITY, PIXEL, compose
 from .cycles import struggle
 from .keys import held, keyed, player

@@ -11,7 +11,7 @@ from ..model.material import Material, Texture
 from ..model.mesh import Mesh, Part, flat_normals, join
 from ..model.names import opposite
 from ..model.transforms import PIXEL, Array, apply, compose, euler, invert, unit
-from ..model.unwrap import shelve
+from ..rigging.unwrap import shelve
 from .paints import Paint
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])

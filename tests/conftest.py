@@ -12,21 +12,33 @@ import pytest
 
 import tiedup_blender
 from support import khronos
+from support.paths import ROOT
 
 # Before bpy is imported, here or in a child process: the tests must not touch the developer's own Blender.
 RESOURCES = os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp(prefix="tiedup-tests-")
-bpy = importlib.import_module("bpy")  # which also brings bmesh and mathutils
+WITH_BLENDER = ("scene", "operators", "panels", "cli", "project")
+"""The folders whose tests may load Blender."""
+
+
+def _uses_blender(path):
+    return path.relative_to(ROOT / "tests").parts[0] in WITH_BLENDER
+
+
+def pytest_pycollect_makemodule(module_path):
+    if _uses_blender(module_path):
+        importlib.import_module("bpy")  # bmesh and mathutils exist only once it is loaded
 
 
 @pytest.fixture(scope="session")
 def registered():
     tiedup_blender.register()
-    return bpy
+    return importlib.import_module("bpy")
 
 
 @pytest.fixture
-def scene(registered, tmp_path, monkeypatch):
+def scene(registered, request, tmp_path, monkeypatch):
     """An empty file, with the add-on registered, in a folder of its own."""
+    assert _uses_blender(request.path), "a test of the core must not need Blender"
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     registered.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
@@ -61,7 +73,7 @@ def pytest_sessionfinish(session, exitstatus):
 def pytest_unconfigure(config):
     shutil.rmtree(RESOURCES, ignore_errors=True)
     # bpy can crash or hang while the interpreter shuts down, after every test has passed.
-    if not hasattr(config, "workerinput"):
+    if "bpy" in sys.modules and not hasattr(config, "workerinput"):
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(getattr(config, "exit_status", 1))

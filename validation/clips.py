@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from ..model import fixes
 from ..model.asset import Asset, Kind
-from ..model.bindings import clip_for
-from ..model.clip_names import (
+from ..model.game.clip_names import (
     FREE_LIMBS,
     FURNITURE_CLIPS,
     IDLE,
@@ -17,9 +16,10 @@ from ..model.clip_names import (
     intended,
     renumbered,
 )
+from ..model.game.motions import clip_for
+from ..model.game.regions import in_order, limbs_of, region_for
 from ..model.names import listed
 from ..model.problems import ClipKeys, Problem
-from ..model.regions import in_order, limbs_of, region_for
 from ..model.rig import Clip, Rig
 from ..model.transforms import near
 from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..model import fixes
 from ..model.asset import Asset
-from ..model.clip_names import CONTEXTS as NAMES
-from ..model.clip_names import IDLE
+from ..model.game.clip_names import CONTEXTS as NAMES
+from ..model.game.clip_names import IDLE
 from ..model.names import listed, near_miss
 from ..model.problems import ClipKeys, Problem
 from .framework import CONTEXTS, ERROR, NOTE, WARNING, rule

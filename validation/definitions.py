@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..model import fields, fixes, locations
+from ..model import fixes
 from ..model.asset import FIELDS, Asset, Kind
-from ..model.fields import Field, Json, Type, lookup
+from ..model.game import fields, locations
+from ..model.game.fields import Field, Json, Type, lookup
+from ..model.game.regions import REGIONS
+from ..model.game.standards import LIMBS
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
-from ..model.regions import REGIONS
-from ..model.standards import LIMBS
 from .framework import ERROR, EVERY_KIND, WARNING, rule
 
 _EXPECTED: dict[Type, tuple[type | tuple[type, ...], str]] = {

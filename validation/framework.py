@@ -7,7 +7,7 @@ from typing import Any
 
 from ..model.asset import Asset, Kind
 from ..model.fixes import Fix
-from ..model.generations import GENERATIONS
+from ..model.game.generations import GENERATIONS
 from ..model.names import counted
 from ..model.problems import Pointer, Problem, Severity
 

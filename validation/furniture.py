@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from ..model import fixes
 from ..model.asset import Asset
-from ..model.body import fitted_hitbox
-from ..model.clip_names import IDLE
-from ..model.fields import DIFFICULTY_CAP, DIFFICULTY_RANGE, MOST_SEATS, SEAT_FIELDS, defaults, is_seat_id
-from ..model.locations import slug
+from ..model.game.clip_names import IDLE
+from ..model.game.fields import DIFFICULTY_CAP, DIFFICULTY_RANGE, MOST_SEATS, SEAT_FIELDS, defaults, is_seat_id
+from ..model.game.locations import slug
+from ..model.game.standards import SEAT_PREFIX
 from ..model.names import unused
 from ..model.problems import Objects, Problem
 from ..model.rig import Rig
-from ..model.standards import SEAT_PREFIX
+from ..rigging.body import fitted_hitbox
 from .clips import found_by_name, lacks_idle
 from .framework import ERROR, FURNITURE, WARNING, rule
 from .meshes import BROKEN_MESH

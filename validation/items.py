@@ -5,13 +5,13 @@ from difflib import get_close_matches
 
 from ..model import fixes
 from ..model.asset import Asset
-from ..model.assumptions import animation_bones_key
-from ..model.bindings import name_mapping
-from ..model.body import suggest_regions
-from ..model.clip_names import TEMPLATES
+from ..model.game.assumptions import animation_bones_key
+from ..model.game.clip_names import TEMPLATES
+from ..model.game.motions import name_mapping
+from ..model.game.regions import REGIONS, in_order, limbs_of
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
-from ..model.regions import REGIONS, in_order, limbs_of
+from ..rigging.body import suggest_regions
 from .framework import ERROR, ITEMS, NOTE, WARNING, rule
 
 _BLOCKED_BEYOND = 2

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..model import body, fixes
+from ..model import fixes
 from ..model.asset import Asset, Kind
 from ..model.mesh import Mesh, Part
 from ..model.names import counted, listed
 from ..model.problems import Objects, Problem, Vertices
-from ..model.slim import hugs_arms
 from ..model.transforms import PIXEL, Array, apply, invert
+from ..rigging import body
+from ..rigging.slim import hugs_arms
 from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule
 
 BROKEN_MESH = ("rig.missing", "mesh.missing", "mesh.not-finite")

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..model import fixes, locations
+from ..model import fixes
 from ..model.asset import Asset
-from ..model.bindings import (
+from ..model.game import locations
+from ..model.game.clip_ids import name_in_id
+from ..model.game.generations import BIPED_GENERATION
+from ..model.game.motions import (
     FULL_BODY,
     LIVING_MOTIONS,
     MODES,
@@ -17,11 +20,9 @@ from ..model.bindings import (
     mask_of,
     own_mask,
 )
-from ..model.clip_ids import name_in_id
-from ..model.generations import BIPED_GENERATION
+from ..model.game.standards import BIPED
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
-from ..model.standards import BIPED
 from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule
 from .rigs import BROKEN_RIG
 

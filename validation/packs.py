@@ -5,12 +5,15 @@ from pathlib import PurePosixPath
 
 from ..formats import jsonfile
 from ..formats.numbers import is_number
-from ..model import layout
 from ..model.errors import FormatError, TiedUpError
-from ..model.fields import Json, lookup
+from ..model.game import layout, pack_paths
+from ..model.game.fields import Json, lookup
 from ..model.names import listed
 from ..model.problems import Problem, Remark
-from . import definitions, pack_paths, recipes  # noqa: F401  (definitions declares sound.unknown)
+from . import (
+    definitions,  # noqa: F401  (it declares sound.unknown)
+    recipes,
+)
 from .framework import ERROR, EVERY_KIND, NOTE, RULES, WARNING, Finding, rule
 
 # Only a reader or a writer of files can see these.

@@ -4,12 +4,12 @@ from collections.abc import Container, Iterator
 
 from ..formats.numbers import is_number
 from ..model.asset import Asset
-from ..model.fields import Json, lookup
-from ..model.layout import RECIPE_TYPE
-from ..model.locations import MOD_NAMESPACE, Location, is_location
+from ..model.game.fields import Json, lookup
+from ..model.game.layout import RECIPE_TYPE
+from ..model.game.locations import MOD_NAMESPACE, Location, is_location
+from ..model.game.recipes import SIDE
 from ..model.names import listed
 from ..model.problems import Problem
-from ..model.recipes import SIDE
 from .framework import ERROR, rule
 
 _SHAPED = (RECIPE_TYPE, "minecraft:crafting_shaped", "crafting_shaped")

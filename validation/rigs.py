@@ -6,11 +6,11 @@ import numpy as np
 
 from ..model import fixes, transforms
 from ..model.asset import Asset, Kind
+from ..model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX
 from ..model.names import listed, near_miss
 from ..model.problems import Bones, Problem
 from ..model.rig import Rig
 from ..model.skeleton import Skeleton
-from ..model.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX
 from .framework import ERROR, EVERY_KIND, NOTE, WARNING, rule
 
 BROKEN_RIG = ("rig.missing", "rig.bone-misspelt", "rig.bone-missing")

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..model import body, fixes
+from ..model import fixes
 from ..model.asset import Asset
+from ..model.game.regions import limbs_of
 from ..model.mesh import LEAST_WEIGHT, MOST_INFLUENCES, Mesh, Part
 from ..model.names import counted, listed
 from ..model.problems import Problem, Vertices
-from ..model.regions import limbs_of
 from ..model.transforms import Array
+from ..rigging import body
 from .framework import ERROR, ITEMS, NOTE, WARNING, rule
 from .meshes import BROKEN_MESH
 from .rigs import BROKEN_RIG

@@ -6,7 +6,7 @@ from ...model import limits
 from ...model.material import Texture
 from ...model.mesh import Mesh
 from ...model.transforms import Array
-from ...model.unwrap import shelve
+from ...rigging.unwrap import shelve
 from .. import png
 
 _WHITE = Texture.plain(255)

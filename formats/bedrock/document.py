@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ...model.errors import FormatError, TiedUpError
 from ...model.names import listed
@@ -108,3 +109,9 @@ def lineage(entry: Entry, beside: Sequence[Entry], find: Callable[[str], Sequenc
             break
         entry = line[entry.parent] = known[entry.parent]
     return list(reversed(line.values()))
+
+
+def model_name(path: Path) -> str:
+    """`chair` for `chair.geo.json`."""
+    stem = Path(path.stem)
+    return stem.stem if stem.suffix.lower() in (".geo", ".geometry") else path.stem

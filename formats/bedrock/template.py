@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...model.body import BOXES, limb_boxes
-from ...model.standards import CLASSIC
+from ...model.game.standards import CLASSIC
+from ...rigging.body import BOXES, limb_boxes
 from .cubes import Cube
 from .geometry import Geometry, Group
 from .node import Vector

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.asset import Locator
-from ...model.body import BOXES, box_distances, limb_boxes
+from ...model.game.standards import CLASSIC, LIMBS
 from ...model.material import Material
 from ...model.mesh import Mesh
 from ...model.names import listed, opposite
-from ...model.standards import CLASSIC, LIMBS
 from ...model.transforms import PIXEL, Array
+from ...rigging.body import BOXES, box_distances, limb_boxes
 from .cutting import cut
 from .geometry import Geometry, Group
 from .limbs import Anchor, anchors_of

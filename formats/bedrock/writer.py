@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...model.asset import Locator
-from ...model.fields import Json
+from ...model.game.fields import Json
 from ...model.mesh import Mesh, face_vectors
 from ...model.skeleton import Skeleton
 from ...model.transforms import Y_UP, Array, apply, unit

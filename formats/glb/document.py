@@ -9,7 +9,7 @@ import numpy as np
 
 from ...model import limits
 from ...model.errors import FormatError
-from ...model.fields import Json
+from ...model.game.fields import Json
 from ...model.names import listed
 from ...model.transforms import Array
 from .. import jsonfile

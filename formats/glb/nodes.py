@@ -9,8 +9,8 @@ import numpy as np
 
 from ...model import limits
 from ...model.errors import FormatError
+from ...model.game.standards import SEAT_PREFIX, STANDARDS, is_player
 from ...model.names import unused, without_suffix
-from ...model.standards import SEAT_PREFIX, STANDARDS, is_player
 from ...model.transforms import IDENTITY, Array, compose
 from .document import Document
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...model.game.standards import MESH_NAME, SEAT_PREFIX
 from ...model.mesh import Mesh
 from ...model.names import counted, listed, without_suffix
 from ...model.problems import Problem, Remark, Severity
 from ...model.rig import Rig
-from ...model.standards import MESH_NAME, SEAT_PREFIX
 from ...model.transforms import Y_UP, invert
 from .document import Document
 from .meshes import MeshReader, bind_fault, mesh_name

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...model import limits
+from ...model.game.standards import PLAYER_ARMATURE, standard_of
 from ...model.names import listed, without_suffix
 from ...model.problems import Problem, Remark, Severity
 from ...model.rig import Clip, Rig
 from ...model.skeleton import Bone, Skeleton, parents_first
-from ...model.standards import PLAYER_ARMATURE, standard_of
 from ...model.transforms import Y_UP, Array, compose, decompose, invert
 from .clips import Channel, channels_of, sample, time_line
 from .document import Document

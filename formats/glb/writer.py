@@ -8,11 +8,11 @@ import numpy as np
 import pygltflib
 
 from ...model import limits
-from ...model.fields import Json
+from ...model.game.fields import Json
+from ...model.game.standards import MESH_NAME
 from ...model.material import Material, Texture
 from ...model.mesh import MOST_INFLUENCES, Mesh
 from ...model.rig import Rig
-from ...model.standards import MESH_NAME
 from ...model.transforms import Y_UP, Array, continuous, decompose, invert, unit
 from .. import png
 

@@ -12,18 +12,18 @@ from mathutils.kdtree import KDTree
 
 from ...model import transforms
 from ...model.asset import Kind
-from ...model.attach import Figure, nearest_bones
 from ...model.errors import TiedUpError
+from ...model.game.regions import limbs_of
 from ...model.mesh import Mesh
-from ...model.regions import limbs_of
 from ...model.transforms import Array
-from .. import binding
-from ..assets import SceneAsset
+from ...rigging.auto_weights import Figure, nearest_bones
+from ..data import attachment
+from ..data.assets import SceneAsset
+from ..data.saved import saved
 from ..read.armature import matrices, world_at_rest
 from ..read.asset import read_own_rig
 from ..read.geometry import array, read_pieces
-from ..read.stage import Stage
-from ..saved import saved
+from ..read.temp_scene import Stage
 from ..write.meshes import add_deformer
 from . import surfaces
 from .weights import Skin, add_opposite_groups, skin
@@ -73,9 +73,9 @@ def bind(asset: SceneAsset, obj: Any) -> None:
         placed = world_at_rest(obj) @ transforms.invert(np.array(obj.matrix_basis))
         obj.parent, obj.parent_type = rig, "OBJECT"
         obj.matrix_parent_inverse = Matrix((transforms.invert(world_at_rest(rig)) @ placed).tolist())
-    for deformer in binding.deformers(obj):
+    for deformer in attachment.deformers(obj):
         deformer.object, deformer.use_vertex_groups = rig, True
-    if not binding.deformers(obj):
+    if not attachment.deformers(obj):
         add_deformer(obj, rig)
     if asset.collection and obj.name not in asset.collection.all_objects:
         elsewhere = obj.users_collection
@@ -88,10 +88,10 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
     """A loose vertex takes the weights of its nearest neighbour in the same part; a bare part is attached."""
     rig: Any = asset.require_rig()
     for obj in asset.meshes:
-        if not (binding.is_deformed_by(obj, rig) or binding.carrying_bone(obj, rig)):
+        if not (attachment.is_deformed_by(obj, rig) or attachment.carrying_bone(obj, rig)):
             continue
         if obj.type != "MESH":
-            if not binding.carrying_bone(obj, rig):
+            if not attachment.carrying_bone(obj, rig):
                 attach(asset, [obj])
             continue
         each = skin(asset, obj)

@@ -9,12 +9,12 @@ import bpy
 from bpy.types import Object
 
 from ...model import transforms
-from ...model.body import to_standard_space
 from ...model.errors import TiedUpError
 from ...model.skeleton import Bone
-from ..assets import SceneAsset
-from ..cliplist import SceneClip, clips_of
-from ..modes import editing_bones
+from ...rigging.body import to_standard_space
+from ..data.assets import SceneAsset
+from ..data.cliplist import SceneClip, clips_of
+from ..data.modes import editing_bones
 from ..read.armature import read_rig
 from ..write.armature import add_bone
 

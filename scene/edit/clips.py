@@ -9,12 +9,11 @@ from bpy.types import Action, Object, Scene
 from mathutils import Matrix
 
 from ...model.asset import Kind
-from ...model.clip_names import IDLE, ClipName, intended, renumbered
+from ...model.game.clip_names import IDLE, ClipName, intended, renumbered
 from ...model.names import without_suffix
-from ...model.rig import Clip
-from .. import compat
-from ..assets import SceneAsset
-from ..cliplist import (
+from ..data import compat
+from ..data.assets import SceneAsset
+from ..data.cliplist import (
     SceneClip,
     action_name,
     claimed_clips,
@@ -25,29 +24,8 @@ from ..cliplist import (
     renamed_to,
     unlisted_actions,
 )
-from ..saved import BACKUP, saved
-from ..write.keys import write_clip
-
-
-def list_clip(clip: SceneClip) -> SceneClip:
-    """Put a clip on its rig's list, which keeps the action alive from then on."""
-    entry = saved(clip.rig).clips.add()
-    entry.action, entry.slot = clip.action, clip.slot or compat.slot_handle(clip.action, clip.rig)
-    entry.name = clip.name
-    return clip
-
-
-def new_clip(rig: Object, name: str, listed: bool = True) -> SceneClip:
-    """An empty clip. In a scene made by hand, which has no list, a fake user keeps it."""
-    clip = SceneClip(rig, name, bpy.data.actions.new(action_name(rig, name)))
-    clip.action.use_fake_user = not listed
-    return list_clip(clip) if listed else clip
-
-
-def add_keyed_clip(scene: Scene, rig: Object, clip: Clip) -> SceneClip:
-    made = new_clip(rig, clip.name)
-    write_clip(scene, made, clip)
-    return made
+from ..data.saved import BACKUP, saved
+from ..write.clips import list_clip, new_clip
 
 
 def free_name(rig: Object, name: str) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object
 
-from .. import binding, compat
-from ..saved import saved
+from ..data import attachment, compat
+from ..data.saved import saved
 
 
 def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Object, Object]:
@@ -25,7 +25,7 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
         copy.data = own(copy.data) if copy.type != "EMPTY" else copy.data
         for slot in copy.material_slots:
             slot.material = slot.material if slot.material in blocks.values() else own(slot.material)
-        binding.relink(copy, lambda obj: copies.get(obj, obj))
+        attachment.relink(copy, lambda obj: copies.get(obj, obj))
         for entry in saved(copy).clips:
             entry.action = own(entry.action)
         if (data := copy.animation_data) and data.action:

@@ -3,18 +3,18 @@
 import contextlib
 from typing import Any
 
-from ...model import body
+from ...exporting.targets.classic import animation_bones
 from ...model.asset import FIELDS
-from ...model.bindings import LIVING_MOTIONS
 from ...model.errors import TiedUpError
-from ...model.fields import SEAT_FIELDS, Field, lookup, merged, nested, without
-from ...pack.targets.classic import animation_bones
-from ..assets import SceneAsset
-from ..fields import editable, set_value
-from ..options import facts
+from ...model.game.fields import SEAT_FIELDS, Field, lookup, merged, nested, without
+from ...model.game.motions import LIVING_MOTIONS
+from ...rigging import body
+from ..data.assets import SceneAsset
+from ..data.fields import editable, set_value
+from ..data.options import facts
+from ..data.saved import saved
 from ..read.asset import read_asset
 from ..read.definition import other_fields
-from ..saved import saved
 from ..write.definition import add_row, set_other_fields
 
 

@@ -10,14 +10,14 @@ from mathutils import Matrix
 from ...model import fixes, transforms
 from ...model.asset import Kind
 from ...model.errors import TiedUpError
-from ...model.standards import SEAT_PREFIX
+from ...model.game.standards import SEAT_PREFIX
 from ...validation.framework import Finding
-from .. import binding
-from ..assets import SceneAsset, named, refreshed
-from ..cliplist import SceneClip, clips_of, find_clip
+from ..data import attachment
+from ..data.assets import SceneAsset, named, refreshed
+from ..data.cliplist import SceneClip, clips_of, find_clip
+from ..data.saved import saved
 from ..read.armature import world_at_rest
 from ..read.asset import read_own_rig
-from ..saved import saved
 from ..write.keys import key_pose, remove_keys
 from . import attach, bones, clips, keys, lifecycle, slim, surfaces, tint, weights
 from .fields import set_field
@@ -148,7 +148,7 @@ def _move(asset: SceneAsset, objects: list[Object], change: transforms.Array) ->
     """`change` is in the rig's space."""
     space = world_at_rest(asset.require_rig())
     for obj in objects:
-        if not any(parent in objects for parent in binding.lineage(obj.parent)):
+        if not any(parent in objects for parent in attachment.lineage(obj.parent)):
             world = world_at_rest(obj)
             obj.matrix_basis @= Matrix(
                 (transforms.invert(world) @ space @ change @ transforms.invert(space) @ world).tolist()
@@ -157,5 +157,5 @@ def _move(asset: SceneAsset, objects: list[Object], change: transforms.Array) ->
 
 def _deform_last(obj: Any) -> None:
     last = sum(not modifier.use_pin_to_last for modifier in obj.modifiers) - 1
-    for deformer in binding.deformers(obj):
+    for deformer in attachment.deformers(obj):
         obj.modifiers.move(obj.modifiers.find(deformer.name), last)

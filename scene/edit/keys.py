@@ -6,7 +6,7 @@ import numpy as np
 
 from ...model import transforms
 from ...model.transforms import Array
-from ..cliplist import ROTATIONS, SceneClip, rotation_property
+from ..data.cliplist import ROTATIONS, SceneClip, rotation_property
 from ..read.clips import channels_of, quaternions, sample
 from ..write.keys import set_keys, write_tracks
 

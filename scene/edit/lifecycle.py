@@ -10,19 +10,20 @@ from mathutils import Euler
 
 from ...model.asset import Asset, Kind
 from ...model.errors import TiedUpError
-from ...model.fields import without
-from ...model.locations import slug
+from ...model.game.fields import without
+from ...model.game.locations import slug
+from ...model.game.standards import CLASSIC, Standard
 from ...model.names import unused
 from ...model.rig import FPS
-from ...model.standards import CLASSIC, Standard
 from ...model.transforms import PIXEL
-from ...pack.retarget import retargeted
-from .. import binding, modes
-from ..assets import SceneAsset, assets_of, managed_asset
-from ..cliplist import clips_of
+from ...rigging.retarget import retargeted
+from ..data import attachment, modes
+from ..data.assets import SceneAsset, assets_of, managed_asset
+from ..data.cliplist import clips_of
+from ..data.saved import saved
 from ..read.asset import read_asset
-from ..saved import saved
 from ..write.asset import all_or_nothing, new_collection, write_asset
+from ..write.clips import list_clip
 from ..write.definition import write_settings
 from . import clips, copies
 
@@ -104,12 +105,12 @@ def adopt(asset: SceneAsset) -> SceneAsset:
         collection.objects.link(obj)
         for each in elsewhere:
             each.objects.unlink(obj)
-        if binding.is_reference(obj):
+        if attachment.is_reference(obj):
             saved(obj).role = "REFERENCE"
     for rig in asset.rigs:
         saved(rig).clips.clear()
     for clip in found:
-        clips.list_clip(clip)
+        list_clip(clip)
     write_settings(
         managed_asset(asset.scene, collection), replace(inferred, definition=without(inferred.definition, "creator"))
     )

@@ -8,20 +8,21 @@ from bpy.types import Object
 
 from ...model import transforms
 from ...model.asset import Kind
-from ...model.clip_names import IDLE, LOOPS, ClipName
 from ...model.errors import TiedUpError
-from ...model.regions import limbs_of
+from ...model.game.clip_names import IDLE, LOOPS, ClipName
+from ...model.game.regions import limbs_of
+from ...model.game.standards import CLASSIC, is_player
 from ...model.rig import Clip, Rig
-from ...model.standards import CLASSIC, is_player
 from ...model.transforms import IDENTITY, Array
-from ...pack.retarget import retarget_rig
+from ...rigging.retarget import retarget_rig
 from ...templates import cycles
 from ...templates.keys import held, player
 from ...templates.poses import POSES, mirrored
-from ..assets import SceneAsset
-from ..cliplist import SceneClip, clips_of, listed_clips
+from ..data.assets import SceneAsset
+from ..data.cliplist import SceneClip, clips_of, listed_clips
 from ..read.armature import matrices, read_rig
 from ..read.clips import read_clips
+from ..write.clips import add_keyed_clip, list_clip, new_clip
 from ..write.keys import key_pose, remove_keys, write_clip, write_tracks
 from . import clips
 from .keys import keyed_tracks
@@ -56,7 +57,7 @@ def _idle_pose(rig: Object) -> dict[str, Array]:
 def add_clip(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
     """A new clip that holds the Idle pose for as long as such a clip should last."""
     pose = _idle_pose(rig) or dict.fromkeys(_own_bones(asset, rig), IDENTITY)
-    clip = clips.new_clip(rig, clips.free_name(rig, name))
+    clip = new_clip(rig, clips.free_name(rig, name))
     context, second = ClipName.parse(name).context, round(asset.scene.render.fps / asset.scene.render.fps_base)
     last = second if context in (*LOOPS, "Enter", "Exit", "LockClose", "LockOpen") else 0
     for frame in sorted({0, int(np.clip(last, 20, 40)) if "Struggle" in context else last}):
@@ -68,7 +69,7 @@ def add_clip(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
 def _target(rig: Object, name: str) -> SceneClip:
     """The clip with this name, made if need be; with no name, the active one or else Idle."""
     clip = clips.clip_named(listed_clips(rig), name) if name else clips.active_clip(rig) or clips.idle_of(rig)
-    return clips.made_own(clip) if clip else clips.new_clip(rig, name or IDLE)
+    return clips.made_own(clip) if clip else new_clip(rig, name or IDLE)
 
 
 def _key(asset: SceneAsset, clip: SceneClip, changes: Mapping[str, Array]) -> int:
@@ -133,9 +134,9 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
         if old.name in [each.name for each in originals]:
             clips.set_aside(old)
     for clip in sampled:
-        clips.add_keyed_clip(asset.scene, rig, clip)
+        add_keyed_clip(asset.scene, rig, clip)
     for original in originals if alike else ():
-        clips.list_clip(replace(original, rig=rig, action=original.action.copy()))
+        list_clip(replace(original, rig=rig, action=original.action.copy()))
         for bone, _, _ in original.bone_curves():
             if bone in rig.pose.bones:
                 rig.pose.bones[bone].rotation_mode = other.pose.bones[bone].rotation_mode
@@ -154,7 +155,7 @@ def _add_generated(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
     """A context has one clip, so the new one takes its place; elsewhere it is one more variant."""
     for old in listed_clips(rig) if asset.kind is Kind.CONTEXT else ():
         clips.set_aside(old)
-    made = clips.new_clip(rig, clips.free_name(rig, clip.name))
+    made = new_clip(rig, clips.free_name(rig, clip.name))
     write_clip(asset.scene, made, clip)
     clips.activate(asset.scene, made)
     return made

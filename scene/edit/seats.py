@@ -8,18 +8,18 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...model import transforms
-from ...model.clip_names import FURNITURE_SITUATIONS, IDLE
 from ...model.errors import TiedUpError
-from ...model.fields import MOST_SEATS, is_seat_id
+from ...model.game.clip_names import FURNITURE_SITUATIONS, IDLE
+from ...model.game.fields import MOST_SEATS, is_seat_id
+from ...model.game.standards import CLASSIC, SEAT_PREFIX, standard_of
 from ...model.names import opposite, unused
-from ...model.standards import CLASSIC, SEAT_PREFIX, standard_of
-from ...pack.retarget import retarget_seat
+from ...rigging.retarget import retarget_seat
 from ...templates.starters import new_seat
-from .. import binding
-from ..assets import SceneAsset
-from ..cliplist import clips_of, listed_clips
+from ..data import attachment
+from ..data.assets import SceneAsset
+from ..data.cliplist import clips_of, listed_clips
+from ..data.saved import saved
 from ..read.armature import place_at_rest, world_at_rest
-from ..saved import saved
 from ..write.asset import write_seat_rig
 from ..write.names import LONGEST_RIG
 from . import clips, copies, poses
@@ -54,7 +54,7 @@ def add_seat(asset: SceneAsset, seat_id: str = "") -> Object:
 
 def _with_dependants(asset: SceneAsset, seat: Object) -> list[Object]:
     return [
-        obj for obj in asset.objects if seat in (obj, binding.rig_of(obj)) and (obj == seat or obj not in asset.rigs)
+        obj for obj in asset.objects if seat in (obj, attachment.rig_of(obj)) and (obj == seat or obj not in asset.rigs)
     ]
 
 
@@ -95,6 +95,6 @@ def play_situation(asset: SceneAsset, situation: str) -> None:
             clips.activate(asset.scene, clip)
             spans.append(clip.frame_range())
     for obj in asset.objects:
-        if binding.is_reference(obj) and obj.name in bpy.context.view_layer.objects:
+        if attachment.is_reference(obj) and obj.name in bpy.context.view_layer.objects:
             obj.hide_set(of_seat is None)
     clips.loop_over(asset.scene, *max(spans, key=lambda span: span[1] - span[0]))

@@ -10,9 +10,9 @@ from mathutils.kdtree import KDTree
 
 from ...model import problems
 from ...model.transforms import Array
-from .. import compat, modes
-from ..assets import SceneAsset, named
-from ..cliplist import find_clip
+from ..data import compat, modes
+from ..data.assets import SceneAsset, named
+from ..data.cliplist import find_clip
 from ..read.geometry import array
 from . import clips
 from .weights import skin

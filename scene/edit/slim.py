@@ -6,11 +6,11 @@ import numpy as np
 
 from ...model import transforms
 from ...model.errors import TiedUpError
-from ...model.slim import slim_positions
-from ..assets import SceneAsset
+from ...rigging.slim import slim_positions
+from ..data.assets import SceneAsset
+from ..data.saved import saved
 from ..read.armature import place_at_rest
 from ..read.geometry import array
-from ..saved import saved
 from .weights import skin
 
 

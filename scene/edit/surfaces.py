@@ -14,11 +14,11 @@ from ...model.errors import TiedUpError
 from ...model.material import Material, Texture, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.transforms import Array, apply
-from ...model.unwrap import unwrap
+from ...rigging.unwrap import unwrap
+from ..data.saved import saved
 from ..read.armature import world_at_rest
 from ..read.geometry import Piece
 from ..read.nodes import Way, analyse
-from ..saved import saved
 from ..write.materials import write_material
 
 DENSITY = 16

@@ -11,11 +11,11 @@ from ...model.errors import TiedUpError
 from ...model.material import Texture, is_tint_channel, next_tint_channel, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.transforms import Array
-from ..assets import SceneAsset
-from ..compat import give_nodes, uses_nodes
+from ..data.assets import SceneAsset
+from ..data.compat import give_nodes, uses_nodes
+from ..data.saved import saved
 from ..read import images, nodes
 from ..read.geometry import Piece, array
-from ..saved import saved
 from ..write.materials import beneath_tint, colour_inputs, write_image
 
 _LUMA = np.array([0.299, 0.587, 0.114])

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
-from ...model import body
 from ...model.asset import Kind
 from ...model.errors import TiedUpError
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.names import opposite
 from ...model.rig import Rig
 from ...model.transforms import Array, apply
-from ...model.unwrap import islands
-from .. import binding
-from ..assets import SceneAsset
+from ...rigging import body
+from ...rigging.unwrap import islands
+from ..data import attachment
+from ..data.assets import SceneAsset
 from ..read.armature import place_at_rest
 from ..read.asset import read_own_rig
 from ..read.geometry import Piece, array, skin_of
@@ -63,7 +63,7 @@ def skin(asset: SceneAsset, obj: Any) -> Skin:
 
 
 def skins(asset: SceneAsset) -> Iterator[Skin]:
-    deformed = (obj for obj in asset.meshes if binding.is_deformed_by(obj, asset.require_rig()))
+    deformed = (obj for obj in asset.meshes if attachment.is_deformed_by(obj, asset.require_rig()))
     return (skin(asset, obj) for obj in deformed if obj.type == "MESH" and not obj.data.library)
 
 
@@ -101,7 +101,7 @@ def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
 
 
 def swap_sides(asset: SceneAsset, obj: Object) -> None:
-    if carrier := next((each for each in binding.lineage(obj) if each.parent_type == "BONE"), None):
+    if carrier := next((each for each in attachment.lineage(obj) if each.parent_type == "BONE"), None):
         raise TiedUpError(f"{carrier.name} is parented to a bone. Press Attach to Body to weigh it instead.")
     each = skin(asset, obj)
     wrong, parts = body.on_wrong_side(each.mesh, each.rig), each.loose_parts

@@ -7,8 +7,8 @@ from bpy.types import Action
 from ...model import fixes
 from ...model.names import listed, near_miss
 from ...model.problems import Problem, Remark
-from ..assets import SceneAsset, assets_of
-from ..cliplist import SceneClip, clips_of, keyed_bones, renamed_to, unlisted_actions
+from ..data.assets import SceneAsset, assets_of
+from ..data.cliplist import SceneClip, clips_of, keyed_bones, renamed_to, unlisted_actions
 
 
 def action_remarks(source: SceneAsset) -> Iterator[Remark]:

@@ -5,19 +5,20 @@ from dataclasses import replace
 import bpy
 from bpy.types import Object
 
-from ...model import body, limits
+from ...model import limits
 from ...model.asset import FIELDS, Asset, Kind
-from ...model.fields import Json, defaults
 from ...model.fixes import RenameMaterial
+from ...model.game.fields import Json, defaults
 from ...model.material import Material, next_tint_channel, to_hex
 from ...model.mesh import Mesh, join
 from ...model.names import listed
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
-from .. import binding
-from ..assets import SceneAsset
-from ..cliplist import clips_of
-from ..saved import saved
+from ...rigging import body
+from ..data import attachment
+from ..data.assets import SceneAsset
+from ..data.cliplist import clips_of
+from ..data.saved import saved
 from . import definition as definitions
 from . import images
 from .actions import action_remarks
@@ -26,7 +27,7 @@ from .clips import read_clips
 from .geometry import modifier_remarks, read_pieces
 from .meshes import read_meshes
 from .seats import placement_of, with_offset_recovered
-from .stage import Stage
+from .temp_scene import Stage
 
 
 def read_asset(source: SceneAsset, namespace: str = "", quick: bool = False) -> Asset:
@@ -50,7 +51,7 @@ def read_asset(source: SceneAsset, namespace: str = "", quick: bool = False) -> 
 def read_own_rig(source: SceneAsset) -> Rig:
     """The asset's armature at rest, without clips."""
     rig = source.require_rig()
-    return read_rig(rig, {binding.carrying_bone(obj, rig) or "" for obj in source.meshes})
+    return read_rig(rig, {attachment.carrying_bone(obj, rig) or "" for obj in source.meshes})
 
 
 def _read_rigs(source: SceneAsset, quick: bool, remarks: list[Remark]) -> list[Rig]:
@@ -93,7 +94,7 @@ def read_geometry(source: SceneAsset, rig: Rig, quick: bool, remarks: list[Remar
 def _off_its_socket(mesh: Mesh, obj: Object, rig_object: Object, rig: Rig) -> Mesh:
     """An object on an extra bone that no clip moves goes to the standard bone above, which carries it the same."""
     standard = rig.standard.skeleton
-    if len(mesh.bones) != 1 or mesh.bones[0] in standard or mesh.bones[0] != binding.carrying_bone(obj, rig_object):
+    if len(mesh.bones) != 1 or mesh.bones[0] in standard or mesh.bones[0] != attachment.carrying_bone(obj, rig_object):
         return mesh
     for bone in (*mesh.bones, *rig.skeleton.ancestors(mesh.bones[0])):
         if bone in standard:

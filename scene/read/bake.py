@@ -14,13 +14,13 @@ from ...model.errors import TiedUpError
 from ...model.material import Texture
 from ...model.mesh import face_vectors
 from ...model.transforms import Array, apply
-from ...model.unwrap import unwrap
+from ...rigging.unwrap import unwrap
 from . import nodes
 from .armature import world_at_rest
+from .emission_copy import glowing_copy
 from .geometry import Piece, array
-from .glow import glowing_copy
 from .images import float_pixels, from_linear, paint_kept
-from .stage import Stage
+from .temp_scene import Stage
 
 _BAKE_MAP = "TiedUp Bake"
 _LARGEST_FLAT = 2048

@@ -14,11 +14,11 @@ from ...model.problems import Bones, ClipKeys, Objects, Problem, Remark
 from ...model.rig import Clip
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
-from .. import compat
-from ..binding import drivers_of
-from ..cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
+from ..data import compat
+from ..data.attachment import drivers_of
+from ..data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from .armature import matrices
-from .stage import Stage
+from .temp_scene import Stage
 
 Channels = dict[str, dict[str, list[FCurve]]]
 """A clip's curves, by bone and then by property."""

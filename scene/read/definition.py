@@ -5,16 +5,16 @@ from typing import Any
 from bpy.types import Object
 
 from ...formats import jsonfile
-from ...model import recipes
 from ...model.asset import FIELDS, Kind
 from ...model.errors import TiedUpError
-from ...model.fields import COMPONENTS, SEAT_FIELDS, Json, merged
-from ...model.locations import BUILT_IN_NAMESPACES, Location
+from ...model.game import recipes
+from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Json, merged
+from ...model.game.locations import BUILT_IN_NAMESPACES, Location
+from ...model.game.standards import LIMBS, SEAT_PREFIX
 from ...model.problems import Problem, Remark
-from ...model.standards import LIMBS, SEAT_PREFIX
-from ..assets import SceneAsset
-from ..fields import values_of
-from ..saved import saved
+from ..data.assets import SceneAsset
+from ..data.fields import values_of
+from ..data.saved import saved
 
 
 def stated_fields(source: SceneAsset) -> Json:

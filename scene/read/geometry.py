@@ -14,9 +14,9 @@ from ...model.mesh import Mesh, Part
 from ...model.problems import Objects, Problem, Remark
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
-from .. import binding
+from ..data import attachment
 from .armature import place_at_rest
-from .stage import Stage
+from .temp_scene import Stage
 
 _RESHAPING = frozenset({"SUBSURF", "MULTIRES", "MIRROR", "ARRAY", "SOLIDIFY", "BEVEL", "BOOLEAN", "SCREW", "SKIN"})
 _RESHAPING |= {"REMESH", "WIREFRAME", "DECIMATE", "WELD", "NODES", "SIMPLE_DEFORM", "CAST", "LATTICE", "CURVE"}
@@ -80,7 +80,7 @@ def read_pieces(stage: Stage, objects: Sequence[Object], rig: Object, frame: int
     limits.TRIANGLES.enforce(sum(map(_least_triangles, objects)), "The model")
     doubles = {obj: stage.double(obj) for obj in objects if not _is_as_stored(obj, rig)}
     for double in doubles.values():
-        for deformer in binding.deformers(double):
+        for deformer in attachment.deformers(double):
             deformer.show_viewport = False
     rig_double = stage.double(rig) if doubles else rig
     graph = stage.evaluate(frame) if doubles else None
@@ -134,8 +134,8 @@ def _is_as_stored(obj: Any, rig: Object) -> bool:
         return False
     if is_modified(obj):
         return False
-    line = list(binding.lineage(obj))
-    line = line[: line.index(rig)] if rig in line else [*line, *binding.lineage(rig)]
+    line = list(attachment.lineage(obj))
+    line = line[: line.index(rig)] if rig in line else [*line, *attachment.lineage(rig)]
     return not any(
         each.constraints
         or (each.animation_data and each != rig)
@@ -198,7 +198,7 @@ def read_weights(data: Any) -> tuple[Array, Array]:
 def skin_of(piece: Piece, rig: Object, skeleton: Skeleton) -> Mesh:
     """The piece's vertices and weights, without faces, in its own space."""
     positions = piece.positions
-    deformed, carrier = binding.is_deformed_by(piece.owner, rig), binding.carrying_bone(piece.owner, rig)
+    deformed, carrier = attachment.is_deformed_by(piece.owner, rig), attachment.carrying_bone(piece.owner, rig)
     bones = [name for name in piece.groups if deformed and name in skeleton and skeleton[name].deform]
     joints, weights = np.zeros((len(positions), 1), int), np.zeros((len(positions), 1))
     if bones:

@@ -14,7 +14,7 @@ from ...model.names import without_suffix
 from ...model.problems import MaterialFaces, Problem, Remark
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
-from ..saved import saved
+from ..data.saved import saved
 from . import bake, images
 from .geometry import Piece, array, is_modified, skin_of
 from .nodes import Surface, Way, analyse

@@ -7,7 +7,7 @@ from typing import Any
 
 from bpy.types import Image, Material
 
-from ..compat import uses_nodes
+from ..data.compat import uses_nodes
 
 TINT_NODE = "TiedUp Tint"
 """The Mix node that shows a tint in the viewport. The export looks straight through it."""

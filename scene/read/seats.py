@@ -7,20 +7,20 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ...model import transforms
-from ...model.clip_names import IDLE, ClipName
+from ...model.game.clip_names import IDLE, ClipName
 from ...model.rig import Rig
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
-from .. import binding
-from ..cliplist import SceneClip
+from ..data import attachment
+from ..data.cliplist import SceneClip
 from .armature import place_at_rest
-from .stage import Stage
+from .temp_scene import Stage
 
 
 def placement_of(scene: Scene, seat: Object, frame: Object, clips: Mapping[Object, Sequence[SceneClip]]) -> Array:
     """A seat whose object is keyed stands where the player has sat down, whatever is playing."""
     keyed = {rig: clip for rig in (frame, seat) if (clip := _placing_clip(clips[rig]))}
-    line = {*binding.lineage(seat), *binding.lineage(frame)}
+    line = {*attachment.lineage(seat), *attachment.lineage(frame)}
     if not keyed and not any(each.constraints or (each.animation_data and each not in clips) for each in line):
         return place_at_rest(seat, frame)
     with Stage(scene, at_rest=True) as stage:

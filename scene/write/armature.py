@@ -9,7 +9,7 @@ from mathutils import Matrix
 from ...model.rig import Rig
 from ...model.skeleton import Bone
 from ...model.transforms import unit
-from ..modes import editing_bones
+from ..data.modes import editing_bones
 
 
 def write_armature(rig: Rig, collection: Collection) -> Object:

@@ -9,13 +9,14 @@ from bpy.types import Collection, Object, Scene
 
 from ...model.asset import Asset, Kind
 from ...model.rig import Rig
-from ..assets import SceneAsset, managed_asset
-from ..edit import bodies, clips
-from ..locators import write_locator
-from ..modes import set_mode
-from ..saved import FORMAT_VERSION, saved
+from ..data.assets import SceneAsset, managed_asset
+from ..data.modes import set_mode
+from ..data.saved import FORMAT_VERSION, saved
 from .armature import write_armature
+from .bodies import add_bodies
+from .clips import add_keyed_clip
 from .definition import write_seat, write_settings
+from .locators import write_locator
 from .materials import write_material
 from .meshes import write_mesh
 
@@ -53,7 +54,7 @@ def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
     rig = write_rig(scene, asset.rig, collection)
     write_model(asset, rig, collection)
     if asset.kind is not Kind.FURNITURE:
-        bodies.add_bodies(rig, collection)
+        add_bodies(rig, collection)
     entries = {
         entry.get("armature"): entry for entry in asset.seat_definitions if isinstance(entry.get("armature"), str)
     }
@@ -67,7 +68,7 @@ def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
 def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:
     obj = write_armature(rig, collection)
     for clip in rig.clips:
-        clips.add_keyed_clip(scene, obj, clip)
+        add_keyed_clip(scene, obj, clip)
     saved(obj).clip_index = 0
     return obj
 
@@ -90,5 +91,5 @@ def write_seat_rig(scene: Scene, seat: Rig, frame: Object, collection: Collectio
     order = max((saved(obj).seat_order for obj in collection.all_objects), default=0) + 1
     obj = write_rig(scene, seat, collection)
     obj.parent, saved(obj).seat_order = frame, order
-    bodies.add_bodies(obj, collection)
+    add_bodies(obj, collection)
     return obj

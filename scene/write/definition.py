@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from ...model import recipes
 from ...model.asset import FIELDS, Asset, Kind
-from ...model.bindings import LIVING_MOTIONS, MODES
-from ...model.fields import COMPONENTS, SEAT_FIELDS, Field, Json, lookup, without
-from ...model.locations import slug
-from ...model.standards import LIMBS
-from ..assets import SceneAsset
-from ..fields import editable, set_value
-from ..saved import saved
+from ...model.game import recipes
+from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Field, Json, lookup, without
+from ...model.game.locations import slug
+from ...model.game.motions import LIVING_MOTIONS, MODES
+from ...model.game.standards import LIMBS
+from ..data.assets import SceneAsset
+from ..data.fields import editable, set_value
+from ..data.saved import saved
 from .materials import write_image
 
 

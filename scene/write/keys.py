@@ -10,8 +10,8 @@ from mathutils import Quaternion
 from ...model import transforms
 from ...model.rig import Clip
 from ...model.transforms import Array
-from .. import compat
-from ..cliplist import AT_REST, SceneClip, rotation_property
+from ..data import compat
+from ..data.cliplist import AT_REST, SceneClip, rotation_property
 
 _TOLERANCE = 5e-5
 _LINEAR = 1

@@ -8,11 +8,11 @@ import bpy
 from bpy.types import Image
 
 from ...formats import png
-from ...model.locations import slug
+from ...model.game.locations import slug
 from ...model.material import Material, Texture, from_hex, to_linear
-from ..compat import give_nodes
+from ..data.compat import give_nodes
+from ..data.saved import saved
 from ..read import nodes
-from ..saved import saved
 
 
 def write_image(name: str, texture: Texture) -> Image:

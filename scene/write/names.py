@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ...model.asset import Asset
+from ...model.game.standards import SEAT_PREFIX
 from ...model.mesh import Mesh
 from ...model.names import unused
 from ...model.rig import Rig
 from ...model.skeleton import Skeleton
-from ...model.standards import SEAT_PREFIX
 
 LONGEST_BONE = 63
 """In bytes."""

@@ -1,18 +1,18 @@
 """Small Bedrock models, and a mesh's corners in the units that such a model is written in."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from tiedup_blender.exporting.build import review
+from tiedup_blender.exporting.targets import target_for
+from tiedup_blender.importing.blockbench.geometry import import_geometry
 from tiedup_blender.model.asset import Kind
-from tiedup_blender.pack.blockbench import import_geometry
-from tiedup_blender.pack.build import review
-from tiedup_blender.pack.targets import target_for
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
+from .paths import SHARED
+
 SAMPLES = SHARED / "samples" / "bedrock"
 SIDE = 64
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample models are not beside the checkout")

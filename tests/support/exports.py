@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from tiedup_blender.exporting.build import build, review
+from tiedup_blender.exporting.targets import target_for
 from tiedup_blender.model.skeleton import Bone, Skeleton
-from tiedup_blender.pack.build import build, review
-from tiedup_blender.pack.targets import target_for
 
 from . import assets, ef
 

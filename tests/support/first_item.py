@@ -12,7 +12,7 @@ ui = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("window.py"))
 
 def listed_rules():
     (session,) = (
-        module.SESSION for name, module in sys.modules.items() if name.endswith("tiedup_blender.scene.session")
+        module.SESSION for name, module in sys.modules.items() if name.endswith("tiedup_blender.scene.jobs.session")
     )
     return [finding.rule for findings in session.by_asset.values() for finding in findings]
 

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from PIL import Image
 
-from tiedup_blender.scene.assets import assets_of
+from tiedup_blender.scene.data.assets import assets_of
 
 from .gltf import Glb
 

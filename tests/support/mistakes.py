@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import bpy
 import numpy as np
 
-from tiedup_blender.scene.cliplist import SceneClip
+from tiedup_blender.scene.data.cliplist import SceneClip
 
 from . import scenes
 from .assets import ARMS, LEGS

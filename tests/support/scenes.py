@@ -224,8 +224,8 @@ def export(folder="pack", **arguments):
 
 def findings(rule=None):
     """Press Validate, and give what the panel lists for the active asset."""
-    from tiedup_blender.scene.assets import active_asset
-    from tiedup_blender.scene.session import SESSION
+    from tiedup_blender.scene.data.assets import active_asset
+    from tiedup_blender.scene.jobs.session import SESSION
 
     bpy.ops.tiedup.validate()
     return [each for each in SESSION.findings(active_asset(bpy.context)) if rule in (None, each.rule)]

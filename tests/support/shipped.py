@@ -3,8 +3,8 @@
 import json
 import zipfile
 
-from tiedup_blender.pack.build import build
-from tiedup_blender.pack.targets import target_for
+from tiedup_blender.exporting.build import build
+from tiedup_blender.exporting.targets import target_for
 
 MCMETA = {"pack": {"pack_format": 15, "description": "Test pack"}}
 

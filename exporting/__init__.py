@@ -1,0 +1,1 @@
+"""Assets to the files of a pack, for either generation of the mod."""

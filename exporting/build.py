@@ -1,0 +1,56 @@
+"""One asset to its files, in memory."""
+
+from ..formats import jsonfile, png
+from ..model.asset import Asset, Kind
+from ..model.errors import TiedUpError
+from ..model.game import layout
+from ..model.game.locations import Location
+from ..pack.source import Built
+from ..preview.icon import draw_icon
+from ..validation.catalogue import refusal, validate
+from ..validation.framework import Finding, fails
+from .derive import sprite_model
+from .targets.base import Target
+from .tidy import tidied
+
+
+def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
+    """Items and furniture share their icons' folder, and so must not share an id. A context is found by name alone."""
+    return f"context {asset_id}" if kind is Kind.CONTEXT else f"asset {namespace}:{asset_id}"
+
+
+def review(asset: Asset, target: Target) -> list[Finding]:
+    """What an export would find."""
+    return validate(target.define(asset))
+
+
+def build(asset: Asset, target: Target) -> tuple[Built | None, list[Finding]]:
+    """The asset's files, unless it has an error, and its findings."""
+    asset = target.define(asset)
+    findings = validate(asset)
+    if fails(findings):
+        return None, findings
+    try:
+        return _built(tidied(asset), target), findings
+    except TiedUpError as error:
+        return None, [refusal(error, asset.id, asset.file), *findings]
+
+
+def _built(asset: Asset, target: Target) -> Built:
+    key = asset_key(asset.kind, asset.namespace, asset.id)
+    files = target.model_files(asset)
+    if asset.kind is Kind.CONTEXT:
+        return Built(key, files, title=asset.id)
+    files[layout.definition_file(asset)] = jsonfile.encode(asset.definition)
+    if not asset.borrows_icon:
+        icon = Location.parse(asset.definition["icon"])
+        files[icon.file(layout.ICON_MODEL)] = jsonfile.encode(sprite_model(icon))
+        files[icon.file(layout.ICON_TEXTURE)] = png.file_of(asset.icon) if asset.icon else png.encode(draw_icon(asset))
+    if asset.recipe:
+        files[asset.location.file(layout.RECIPE, "data")] = jsonfile.encode(asset.recipe)
+    names = {layout.DEFAULT_LANGUAGE: asset.display_name, **asset.translations}
+    lang = {
+        Location(asset.namespace, language).file(layout.LANG): {asset.definition["translation_key"]: name}
+        for language, name in names.items()
+    }
+    return Built(key, files, lang, asset.display_name)

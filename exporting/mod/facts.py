@@ -1,0 +1,98 @@
+"""What the mod's own files have settled, and what is still assumed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ...formats.efjson import Format
+from ...model.game.assumptions import ASSUMPTIONS
+from ...model.game.clip_names import TEMPLATES
+from ...model.game.constructor import Constructor
+from ...model.game.fields import SOUNDS
+from ...model.game.generations import Generation
+from ...model.game.standards import STANDARDS, Standard
+from ...model.names import listed
+from ...model.skeleton import Skeleton
+from ...model.transforms import near, unit
+from ...rigging.rest_pose import segments, stance_of
+
+
+@dataclass(frozen=True, eq=False)
+class Rest:
+    """One of the mod's own player rigs."""
+
+    skeleton: Skeleton
+    """Every bone of its standard."""
+    file: str
+    guessed: tuple[str, ...] = ()
+    """The bones that the file lacked, which stand as the standard has them."""
+
+
+@dataclass(frozen=True)
+class Status:
+    """One line of the panel."""
+
+    subject: str
+    confirmed: bool
+    detail: str
+    """What was found or, failing that, what is assumed."""
+
+
+@dataclass(frozen=True, eq=False)
+class ModFacts:
+    """Whatever was not found is None or empty. With no arguments, nothing was."""
+
+    generation: Generation | None = None
+    rests: Mapping[str, Rest] = field(default_factory=dict)
+    """By the name of the standard."""
+    constructor: Constructor | None = None
+    clip_format: Format | None = None
+    found_sounds: tuple[str, ...] = ()
+    found_templates: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    @property
+    def sounds(self) -> tuple[str, ...]:
+        return self.found_sounds or SOUNDS
+
+    @property
+    def templates(self) -> Mapping[str, tuple[str, ...]]:
+        """The names of each template's clips, by its location."""
+        return self.found_templates or TEMPLATES
+
+    def skeleton(self, standard: Standard) -> Skeleton | None:
+        rest = self.rests.get(standard.name)
+        return rest.skeleton if rest else None
+
+    def informing(self, generation: Generation) -> Generation:
+        """The generation with what its rules should know of the mod."""
+        return replace(generation, sounds=self.sounds, rests=tuple(rest.skeleton for rest in self.rests.values()))
+
+    def statuses(self) -> dict[str, Status]:
+        """Each of ASSUMPTIONS, by its key."""
+        found = {f"{name}-rest": _described(rest, STANDARDS[name]) for name, rest in self.rests.items()}
+        if self.constructor:
+            found["constructor"] = self.constructor.command("<id>")
+        if self.clip_format:
+            found["clip-format"] = str(self.clip_format)
+        if self.found_sounds:
+            found["sounds"] = listed(self.found_sounds)
+        if self.found_templates:
+            found["templates"] = listed(location.rpartition("/")[2] for location in self.found_templates)
+        confirmed = found.keys() - {f"{name}-rest" for name, rest in self.rests.items() if rest.guessed}
+        return {
+            key: Status(each.subject.replace("`", ""), key in confirmed, found.get(key, each.choice.replace("`", "")))
+            for key, each in ASSUMPTIONS.items()
+        }
+
+
+def _described(rest: Rest, standard: Standard) -> str:
+    stance = stance_of(rest.skeleton, standard)
+    ahead = unit(stance.figure[:3, 1])
+    axis = int(np.abs(ahead).argmax())
+    hanging = all(near(stance.pieces[upper], stance.figure) for upper, _ in segments(standard) if "Arm" in upper)
+    text = f"Arms {'down' if hanging else 'out'}, facing {'+' if ahead[axis] > 0 else '-'}{'XYZ'[axis]}"
+    return f"{text}, from {rest.file}" + (f", which lacks {listed(rest.guessed)}" if rest.guessed else "")

@@ -1,0 +1,164 @@
+"""The later generation: 20 joints, clips as EF-JSON, and definitions that bind them to motions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ...formats import efjson
+from ...model.asset import Asset, Kind
+from ...model.game import layout
+from ...model.game.assumptions import CLASSIC_ONLY_FIELDS
+from ...model.game.clip_ids import USE_MARK, clip_ids, find_clip, player_rigs
+from ...model.game.clip_names import IDLE
+from ...model.game.constructor import ASSUMED_CONSTRUCTOR
+from ...model.game.fields import Json
+from ...model.game.generations import BIPED_GENERATION
+from ...model.game.locations import Location
+from ...model.game.motions import BIPED_KEYS, LIVING_MOTIONS, ONE_SHOTS, bindings
+from ...model.game.standards import BIPED, SEAT_PREFIX
+from ...model.mesh import Mesh
+from ...model.names import listed
+from ...model.problems import Problem, Remark
+from ...model.rig import Clip, Rig
+from ...model.transforms import IDENTITY
+from ...rigging.retarget import retargeted
+from .base import Destination, Target, glb_files, unsupported
+from .biped_clips import ClipFile, Use, baked, clip_files
+
+_TRUNK = "Torso"
+
+
+class Biped(Target):
+    generation = BIPED_GENERATION
+
+    def adapt(self, asset: Asset) -> Asset:
+        if asset.definition.get("animation_source") and not any(c.parsed.base == IDLE for c in asset.rig.clips):
+            # With its source left out, the item forces no pose; that is a loss to warn of, not an error.
+            asset = replace(asset, rig=replace(asset.rig, clips=(*asset.rig.clips, Clip(IDLE))))
+        definition = {key: value for key, value in asset.definition.items() if key not in CLASSIC_ONLY_FIELDS}
+        if asset.kind is Kind.ITEM and isinstance(definition.get("animations", "auto"), dict | str):
+            definition["animations"] = _animations(asset)
+            if not definition["animations"]:
+                del definition["animations"]
+        elif asset.kind is Kind.FURNITURE and asset.value("seats", list):
+            definition["seats"] = _seats(asset)
+        adapted = replace(asset, definition=definition)
+        return replace(adapted, remarks=(*asset.remarks, *_left_out(asset), *self._about_clips(adapted)))
+
+    def _about_clips(self, asset: Asset) -> Iterator[Remark]:
+        files = clip_files(asset)
+        if files and not self.facts.constructor:
+            problem = Problem(
+                "The clips' constructor is a guess. If it is wrong, the game will not play them.",
+                hint="Choose the mod's jar under Match the Mod (--mod), or type the constructor of one of its clips.",
+            )
+            yield "target.unconfirmed", problem
+        unbound = [file for file in files if file.use is Use.UNBOUND]
+        if asset.kind is Kind.CONTEXT:
+            yield unsupported(
+                f"The biped is not known to read contexts, so {asset.id} replaces nothing. Only its clip is written.",
+                f"Bind {listed(file.id for file in unbound) or 'the clip'} to a motion of an item.",
+            )
+        elif unbound and asset.kind is Kind.ITEM:
+            problem = Problem(
+                f"No motion plays {listed(f'{file.clip.name} (written as {file.id})' for file in unbound)}.",
+                hint="Bind each to a motion, On Equip or On Unequip. A motion takes one clip, and so one variant.",
+            )
+            yield "clip.unbound", problem
+        elif unbound:
+            problem = Problem(
+                f"A biped seat plays one clip, so nothing plays {listed(file.id for file in unbound)}.",
+                hint="They are written all the same, for an item or a later build of the mod to use.",
+            )
+            yield "clip.unbound", problem
+
+    def model_files(self, asset: Asset) -> dict[str, bytes]:
+        skeleton = self.facts.skeleton(BIPED) or BIPED.skeleton
+        constructor = self.facts.constructor or ASSUMED_CONSTRUCTOR
+        clips = clip_files(asset)
+        files = {
+            Location.parse(file.id).file(layout.CLIP): efjson.write_clip(
+                baked(file, asset.meshes, skeleton),
+                skeleton,
+                constructor.command(file.id, file.loops, file.is_gait),
+                self.facts.clip_format or efjson.Format.ATTRIBUTES,
+            )
+            for file in clips
+        }
+        if asset.kind is Kind.CONTEXT:
+            return files
+        if asset.kind is Kind.FURNITURE:  # the frame's own clips have no other place than the GLB
+            model = retargeted(replace(asset, seats=tuple(map(_with_one_key, asset.seats))), BIPED, skeleton)
+        else:
+            model = retargeted(replace(asset, rig=_with_one_key(asset.rig)), BIPED, skeleton)
+            if any(map(_turns_the_trunk, clips)):
+                slim = model.slim_mesh and _off_the_root(model.slim_mesh)
+                model = replace(model, mesh=_off_the_root(model.mesh), slim_mesh=slim)
+        return dict(glb_files(model)) | files
+
+    def destinations(self, game: Path, world: Path | None) -> list[Destination]:
+        packs = game / "config" / "tiedup" / "packs"
+        return [Destination(packs, ("assets", "data"), "type /reload and press F3+T")]
+
+
+def _left_out(asset: Asset) -> Iterator[Remark]:
+    if source := asset.definition.get("animation_source"):
+        yield unsupported(
+            f"The biped has no animation source, so the clips of {source} will not play.",
+            "Give the item clips of its own, or bind the id of one of the mod's clips to each motion.",
+        )
+
+
+def _animations(item: Asset) -> Json:
+    """The block with every motion bound, and ids for names. What is malformed stays, for the rules to report."""
+    ids = clip_ids(item)
+    first_use: dict[Clip, Use] = {}
+
+    def resolved(reference: object, use: Use) -> object:
+        """A file is made for one use, so a clip's further uses get files of their own."""
+        if not (clip := find_clip(ids, reference)):
+            return reference
+        return ids[clip] if first_use.setdefault(clip, use) is use else f"{ids[clip]}{USE_MARK}{use}"
+
+    stated = item.value("animations", dict) or {}
+    animations = {key: stated[key] for key in BIPED_KEYS if stated.get(key) not in (None, "", {})}
+    if isinstance(animations.get("living_motions", {}), dict):
+        motions = {
+            each.motion: each.to_json() | {"animation": resolved(each.animation, Use.of(each))}
+            for each in bindings(item)
+        }
+        motions |= {
+            key: each for key, each in (item.value(LIVING_MOTIONS, dict) or {}).items() if not isinstance(each, dict)
+        }
+        animations.pop("living_motions", None)
+        animations = {"living_motions": motions, **animations} if motions else animations
+    return animations | {key: resolved(animations[key], Use.ONCE) for key in ONE_SHOTS if key in animations}
+
+
+def _seats(furniture: Asset) -> list[object]:
+    ids = clip_ids(furniture)
+    by_armature = {SEAT_PREFIX + rig.seat_id: rig for rig in player_rigs(furniture)}
+    seats = []
+    for seat in furniture.definition["seats"]:
+        if isinstance(seat, dict) and (rig := by_armature.get(str(seat.get("armature")))):
+            own = {clip: ids[clip] for clip in rig.clips}
+            if clip := find_clip(own, seat.get("sit_animation") or IDLE):
+                seat = seat | {"sit_animation": ids[clip]}
+        seats.append(seat)
+    return seats
+
+
+def _with_one_key(rig: Rig) -> Rig:
+    """The game's validator wants an Idle in the GLB, though the biped never plays it."""
+    idle = next((clip for clip in rig.clips if clip.parsed.base == IDLE), None)
+    tracks = {bone: track[:1] for bone, track in idle.tracks.items()} if idle else {rig.standard.root: IDENTITY[None]}
+    return replace(rig, clips=(Clip(IDLE, tracks=tracks),))
+
+
+def _turns_the_trunk(file: ClipFile) -> bool:
+    return file.use is Use.OVERLAY and file.rig.standard.root in file.clip.moved
+
+
+def _off_the_root(mesh: Mesh) -> Mesh:
+    """An overlay gives the root's turn to the trunk, so what the root carried must go there too."""
+    return mesh.reweighted({bone: bone for bone in mesh.bones} | {BIPED.root: _TRUNK}, mesh.bones)

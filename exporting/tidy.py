@@ -1,0 +1,50 @@
+"""What the export mends by itself, whatever the target: names, control bones, weights."""
+
+from dataclasses import replace
+
+from ..model.asset import Asset, Kind
+from ..model.game.clip_names import renumbered
+from ..model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX
+from ..model.mesh import Mesh
+from ..model.names import unused
+from ..model.rig import Rig
+from ..model.transforms import IDENTITY
+
+
+def tidied(asset: Asset) -> Asset:
+    """An asset that has no error, with just what goes out, under the names that it goes out with."""
+    if asset.kind is Kind.FURNITURE:
+        name = FURNITURE_ARMATURE if asset.rig.name.startswith(SEAT_PREFIX) else asset.rig.name
+    else:
+        name = PLAYER_ARMATURE
+    rig = _tidy_rig(asset.game_rig, name)
+    if asset.kind is Kind.CONTEXT:
+        first = replace(rig.clips[0], name=rig.clips[0].parsed.base)
+        return replace(asset, rig=replace(rig, clips=(first,)), mesh=Mesh(), slim_mesh=None)
+    return replace(
+        asset,
+        rig=rig,
+        mesh=_tidy_mesh(asset.mesh, asset.rig, rig),
+        slim_mesh=_tidy_mesh(asset.slim_mesh, asset.rig, rig) if asset.slim_mesh else None,
+        seats=tuple(_tidy_rig(seat.as_player, SEAT_PREFIX + seat.seat_id) for seat in asset.seats),
+    )
+
+
+def _tidy_rig(rig: Rig, name: str) -> Rig:
+    """glTF allows no empty clip, so one gets a channel that holds the root at rest."""
+    clips = [
+        replace(clip, name=clip_name)
+        if clip.tracks
+        else replace(clip, name=clip_name, times=clip.times[:1], tracks={rig.skeleton.names[0]: IDENTITY[None]})
+        for clip, clip_name in zip(rig.clips, renumbered(rig.clip_names), strict=True)
+    ]
+    return replace(rig, name=name, clips=tuple(clips))
+
+
+def _tidy_mesh(mesh: Mesh, full: Rig, kept: Rig) -> Mesh:
+    names = kept.skeleton.names
+    materials = list(mesh.materials)
+    for index, material in enumerate(materials):
+        if not material.tintable:  # two materials may share a tint channel
+            materials[index] = replace(material, name=unused(material.name, [each.name for each in materials[:index]]))
+    return replace(mesh.reweighted(full.skeleton.folded_onto(names), names), materials=tuple(materials))

@@ -1,0 +1,1 @@
+"""Files to assets: packs, GLBs and Blockbench's models."""

@@ -1,0 +1,1 @@
+"""Blockbench's models as assets."""

@@ -1,0 +1,79 @@
+"""The pictures that an imported model is given."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from ...formats import png
+from ...formats.bedrock.geometry import Geometry
+from ...model import limits
+from ...model.errors import TiedUpError
+from ...model.material import Texture
+from ...model.names import listed
+from ...pack.files import read_file
+from .neighbour_files import Surroundings
+
+ImageLoader = Callable[[Path], Texture]
+_PLACEHOLDER_SIDE = 64
+"""Also the size that UVs are counted in when neither the file nor an image gives one."""
+_ALIKE = 0.9
+
+
+def load_png(path: Path) -> Texture:
+    data = read_file(path, limits.GLB_SIZE)
+    try:
+        return Texture(png.decode(data), data)
+    except TiedUpError as error:
+        raise type(error)(f"{path.name}: {error}") from error
+
+
+def textures_of(
+    model: Geometry, given: Path | None, around: Surroundings, load: ImageLoader, notes: list[str]
+) -> list[Texture]:
+    """One for each of the model's materials."""
+
+    def found(path: Path | None) -> Texture | None:
+        if path is None:
+            return None
+        try:
+            texture = load(path)
+        except TiedUpError as error:
+            notes.append(f"A texture was found but cannot be used. {error}")
+            return None
+        notes.append(f"Used the texture {path}.")
+        return texture
+
+    others = model.materials[1:]
+    own = {name: found(path) for name, path in around.material_textures(model.identifier, others).items()}
+    main = load(given) if given else found(around.texture(model.identifier))
+    lacking = [name for name in others if not own.get(name)]
+    if main is None:
+        main = _placeholder()
+        notes.append(
+            "The model has no texture, so it was given a placeholder. Import it again with one to replace that."
+        )
+    elif lacking:
+        notes.append(f"No image was found for {listed(map(repr, lacking))}, so the model's texture is used there too.")
+    textures = [main, *(own.get(name) or main for name in others)]
+    stills = {texture: _first_frame(texture, model.texture_size) for texture in textures}
+    if any(still is not texture for texture, still in stills.items()):
+        notes.append("The texture is a strip of animation frames, and only the first was kept.")
+    return [stills[texture] for texture in textures]
+
+
+def _first_frame(texture: Texture, declared: tuple[float, float]) -> Texture:
+    """A tall picture may also be one that the UVs stretch over; frames are told by sharing their clear texels."""
+    pixels = png.pixels_of(texture)
+    height, width, _ = pixels.shape
+    frame = width * declared[1] / declared[0] if all(declared) else height
+    if frame >= height or frame % 1 or height % frame:
+        return texture
+    clear = (pixels[..., 3] == 0).reshape(-1, int(frame), width)
+    return Texture(pixels[: int(frame)]) if (clear[1:] == clear[0]).mean() > _ALIKE else texture
+
+
+def _placeholder() -> Texture:
+    """A grey chequer, which shows how the UVs lie."""
+    dark = (np.indices((_PLACEHOLDER_SIDE, _PLACEHOLDER_SIDE)) // 2).sum(0) % 2
+    return Texture(np.array([(190, 190, 190, 255), (150, 150, 150, 255)], np.uint8)[dark])

@@ -1,0 +1,79 @@
+"""A finished definition less what an export derives, so that those fields follow the artist's later edits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...exporting.targets import target_for
+from ...model.asset import Asset, Kind
+from ...model.game.clip_ids import clip_ids, find_clip
+from ...model.game.fields import Json, merged, nested
+from ...model.game.motions import FULL_BODY, LIVING_MOTIONS, ONE_SHOTS
+
+_DERIVED = ("type", "id", "model", "slim_model", "icon", "translation_key", "supports_color", "animation_bones")
+
+
+def without_derived(asset: Asset) -> Asset:
+    """The asset, no longer `shipped`. A field stays, as an override, unless the export is the same without it."""
+    target = target_for(asset.generation.name)
+    asset = replace(asset, definition=_with_clip_names(asset), shipped=False)
+
+    def exported(definition: Json) -> Json:
+        return target.define(replace(asset, definition=definition)).definition
+
+    definition = asset.definition
+    expected = exported(definition)
+    for path in _candidates(asset):
+        shorter = _without(definition, path)
+        if shorter != definition and exported(shorter) == expected:
+            definition = shorter
+    return replace(asset, definition=definition)
+
+
+def _candidates(asset: Asset) -> Iterator[tuple[str | int, ...]]:
+    """The fields to try without, each before its own parts."""
+    # Without its `icon`, an asset that borrows one would name a model that nothing writes.
+    yield from ((key,) for key in _DERIVED if key != "icon" or not asset.borrows_icon)
+    motions = tuple(LIVING_MOTIONS.split("."))
+    yield motions
+    for motion in asset.value(LIVING_MOTIONS, dict) or ():
+        yield from ((*motions, motion, *part) for part in ((), ("joints",), ("mode",)))
+    yield from (("seats", index, "sit_animation") for index in range(len(asset.value("seats", list) or ())))
+
+
+def _without(value: Any, path: tuple[str | int, ...]) -> Any:
+    """A copy less one field, and less an object that this leaves empty."""
+    key, rest = path[0], path[1:]
+    if isinstance(value, list) and isinstance(key, int):
+        return [*value[:key], _without(value[key], rest), *value[key + 1 :]]
+    if not isinstance(value, dict) or key not in value:
+        return value
+    inner = _without(value[key], rest) if rest else None
+    if rest and (inner or inner == value[key]):
+        return value | {key: inner}
+    return {name: each for name, each in value.items() if name != key}
+
+
+def _with_clip_names(asset: Asset) -> Json:
+    """The definition with the asset's own clips called by name, since their ids follow from those."""
+    ids = clip_ids(asset)
+
+    def named(entry: Any, keys: tuple[str, ...]) -> Any:
+        if not isinstance(entry, dict):
+            return entry
+        return entry | {key: clip.name for key in keys if (clip := find_clip(ids, entry.get(key)))}
+
+    definition = dict(asset.definition)
+    if animations := asset.value("animations", dict):
+        definition["animations"] = named(animations, ONE_SHOTS)
+    if motions := asset.value(LIVING_MOTIONS, dict):
+        # With no mode the game plays the whole body, where an export would choose one by the clip's name.
+        renamed = {
+            motion: named(entry | {"mode": entry.get("mode", FULL_BODY)}, ("animation",))
+            for motion, entry in motions.items()
+            if isinstance(entry, dict)
+        }
+        definition = merged(definition, nested(LIVING_MOTIONS, renamed))
+    if asset.kind is Kind.FURNITURE and (seats := asset.value("seats", list)):
+        definition["seats"] = [named(seat, ("sit_animation",)) for seat in seats]
+    return definition

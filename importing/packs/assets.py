@@ -1,0 +1,175 @@
+"""One asset from the files of a pack: its definition, and all that the definition leads to."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...formats import jsonfile
+from ...formats.glb.reader import Model
+from ...model.asset import Asset, Kind
+from ...model.errors import TiedUpError
+from ...model.game import layout
+from ...model.game.clip_names import CONTEXTS
+from ...model.game.fields import Json
+from ...model.game.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
+from ...model.game.locations import BUILT_IN_NAMESPACES
+from ...model.game.motions import BIPED_KEYS
+from ...model.game.standards import is_player
+from ...model.material import Material
+from ...model.mesh import Mesh
+from ...model.problems import Problem, Remark
+from ...model.rig import Rig
+from .clips import context_from_clip, with_clip_files
+from .inventory import with_icon, with_names, with_recipe
+from .pack_index import Shelf, location_in
+from .remarks import idle_for_the_validator, remarked, unreadable_glb
+
+
+def _pattern(half: str, file: str, name: str = ".+") -> re.Pattern[str]:
+    return re.compile(f"{half}/([^/]+)/" + re.escape(file).replace(re.escape("{}"), f"({name})"))
+
+
+_ITEM, _FURNITURE = (layout.DEFINITION_FOLDERS[kind] + "/{}.json" for kind in (Kind.ITEM, Kind.FURNITURE))
+_FOUND_BY = (
+    *((Kind.ITEM, each, _pattern(each.item_half, _ITEM)) for each in GENERATIONS.values()),
+    (Kind.FURNITURE, CLASSIC_GENERATION, _pattern("data", _FURNITURE)),
+    (Kind.CONTEXT, CLASSIC_GENERATION, _pattern("assets", layout.CONTEXT)),
+    (Kind.CONTEXT, BIPED_GENERATION, _pattern("assets", layout.CLIP.format("contexts/{}"), "|".join(CONTEXTS))),
+)
+
+
+def asset_at(path: str) -> Asset | None:
+    """The asset that is found by this file, with no more than its path tells."""
+    for kind, generation, pattern in _FOUND_BY:
+        if found := pattern.fullmatch(path):
+            return Asset(
+                kind, found[2], namespace=found[1], generation=generation, file=path, shipped=True, has_model=False
+            )
+    return None
+
+
+def read_asset(asset: Asset, shelf: Shelf) -> Asset:
+    """Fill in what `asset_at` gave. Raises TiedUpError if its definition cannot be read; the rest is remarks."""
+    shelf.taken.add(asset.file)
+    if asset.kind is Kind.CONTEXT and asset.generation.clips_in_glb:
+        asset = _with_glb(asset, asset.file, shelf)
+        return replace(asset, generation=generation_of(asset.rig))
+    if asset.kind is Kind.CONTEXT:
+        return context_from_clip(asset, shelf)
+    asset = replace(asset, definition=jsonfile.parse_object(shelf.files[asset.file], asset.file))
+    if asset.kind is Kind.FURNITURE:
+        asset = replace(asset, generation=stated_generation(asset.definition))
+    asset = with_recipe(asset, shelf)
+    model = location_in(asset.definition.get("model"))
+    if not shelf.has_assets and not (model and model.namespace in BUILT_IN_NAMESPACES):
+        problem = Problem(
+            "The pack has this definition but no assets/ folder, so it exists in the game and draws nothing.",
+            "Ship both halves, or have every player install the assets/ half.",
+        )
+        return remarked(replace(asset, borrows_icon=True), ("pack.half", problem))
+    asset = _with_models(asset, shelf)
+    asset = with_names(with_icon(remarked(asset, *_other_references(asset, shelf)), shelf), shelf)
+    if asset.has_model and not asset.generation.clips_in_glb:
+        asset = with_clip_files(remarked(asset, *idle_for_the_validator(asset)), shelf)
+    return asset
+
+
+def with_model(asset: Asset, model: Model) -> Asset:
+    seats = model.seats if asset.kind is Kind.FURNITURE else ()
+    return remarked(replace(asset, rig=model.rig, mesh=model.mesh, seats=seats, has_model=True), *model.remarks)
+
+
+def generation_of(rig: Rig) -> Generation:
+    return next(each for each in GENERATIONS.values() if each.standard is rig.standard)
+
+
+def stated_generation(definition: Json) -> Generation:
+    """The generation that a definition's own fields speak for."""
+    asset = Asset(Kind.ITEM, "", definition)
+    if any("sit_animation" in seat for seat in asset.seat_definitions):
+        return BIPED_GENERATION
+    if "seats" in definition or "animation_bones" in definition:
+        return CLASSIC_GENERATION
+    in_a_category = re.search("models/gltf/.+/", asset.value("model", str) or "")
+    has_bindings = not set(BIPED_KEYS).isdisjoint(asset.value("animations", dict) or ())
+    return BIPED_GENERATION if in_a_category or has_bindings or "components" in definition else CLASSIC_GENERATION
+
+
+def _with_models(asset: Asset, shelf: Shelf) -> Asset:
+    path, remarks = _glb_named(asset, "model", shelf, "the model is invisible")
+    slim_path, slim_remarks = _glb_named(asset, "slim_model", shelf, "it is invisible on slim arms")
+    asset = remarked(asset, *remarks, *slim_remarks)
+    if not path:
+        return asset
+    asset = _settled(_with_glb(asset, path, shelf))
+    if slim_path and asset.kind is Kind.ITEM:
+        slim = _with_glb(asset, slim_path, shelf)
+        has_own = asset.has_model and slim.mesh is not asset.mesh
+        asset = replace(asset, slim_mesh=_sharing(slim.mesh, asset.mesh) if has_own else None, remarks=slim.remarks)
+    return asset
+
+
+def _glb_named(asset: Asset, field: str, shelf: Shelf, effect: str) -> tuple[str, list[Remark]]:
+    """The path of the GLB that a field names, if the pack has it."""
+    text = asset.value(field, str) or ""
+    location = location_in(text)
+    if location and location.file() in shelf.files and text.endswith(".glb"):
+        shelf.named.add(location.file())
+        return location.file(), []
+    if not location or not text.endswith(".glb") or (location.namespace in BUILT_IN_NAMESPACES and ":" in text):
+        return "", []
+    if field == "animation_source" and ":" in text and location.namespace not in shelf.namespaces:
+        return "", []  # another pack's
+    return "", [shelf.missing(field, location, location.file(), effect)]
+
+
+def _with_glb(asset: Asset, path: str, shelf: Shelf) -> Asset:
+    shelf.taken.add(path)
+    try:
+        return with_model(asset, shelf.model(path))
+    except TiedUpError as error:
+        return remarked(asset, shelf.lose(unreadable_glb(error, path)))
+
+
+def _settled(asset: Asset) -> Asset:
+    """The asset in the generation that its bones are of."""
+    rig = next(iter(asset.player_rigs), Rig())
+    generation = generation_of(rig)
+    if not is_player(rig.skeleton.names) or generation is asset.generation:
+        return asset
+    settled = replace(asset, generation=generation)
+    if asset.kind is Kind.FURNITURE:
+        return settled
+    problem = Problem(
+        f"The model is on the {generation.name} skeleton, and that generation of the mod does not look for "
+        f"definitions under {asset.generation.item_half}/.",
+        f"Move it to {layout.definition_file(settled)}.",
+    )
+    return remarked(settled, ("pack.folder", problem))
+
+
+def _sharing(slim: Mesh, wide: Mesh) -> Mesh:
+    """The slim mesh with the wide one's materials, where they are the same."""
+
+    def look(material: Material) -> tuple[object, ...]:
+        texture = material.texture
+        return material.name, texture and (texture.png if texture.pixels is None else texture.pixels.tobytes())
+
+    same = {look(material): material for material in wide.materials}
+    return replace(slim, materials=tuple(same.get(look(material), material) for material in slim.materials))
+
+
+def _other_references(asset: Asset, shelf: Shelf) -> Iterator[Remark]:
+    """Files that the asset uses but does not hold."""
+    path, remarks = _glb_named(asset, "animation_source", shelf, "it has no clips")
+    yield from remarks
+    if path:
+        try:
+            shelf.model(path)
+        except TiedUpError as error:
+            yield unreadable_glb(error, path)
+    texture = location_in(asset.definition.get("texture"))
+    if texture and texture.namespace not in BUILT_IN_NAMESPACES:
+        paths = (texture.file(), texture.file(layout.ICON_TEXTURE))
+        if not any(each in shelf.files for each in paths):
+            yield shelf.missing("texture", texture, paths[0], "the model shows as a missing texture")

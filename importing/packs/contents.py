@@ -1,0 +1,41 @@
+"""What was read from a path."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...model.asset import Asset
+from ...model.game.generations import CLASSIC_GENERATION, Generation
+from ...model.game.locations import DEFAULT_NAMESPACE
+from ...model.problems import Remark
+from ...validation.catalogue import finding
+from ...validation.framework import Finding
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    assets: tuple[Asset, ...] = ()
+    """Each with remarks on the files that it names."""
+    findings: tuple[Finding, ...] = ()
+    """About the pack, and about files that gave no asset."""
+    unreadable: tuple[str, ...] = ()
+    """Why, for each file that an import would have to go without."""
+    description: str = ""
+    extra_files: Mapping[str, bytes] = field(default_factory=dict)
+    """The files that belong to no asset, `pack.mcmeta` aside. Lang files are without the assets' names."""
+    constructor: str = ""
+    """The command of its biped clips, unless that is the one that we assume."""
+
+    @property
+    def namespace(self) -> str:
+        """That of most assets."""
+        return Counter([asset.namespace for asset in self.assets] or [DEFAULT_NAMESPACE]).most_common(1)[0][0]
+
+    @property
+    def generation(self) -> Generation:
+        """That of most assets."""
+        return Counter([asset.generation for asset in self.assets] or [CLASSIC_GENERATION]).most_common(1)[0][0]
+
+
+def failed(remark: Remark, file: str, asset: str = "") -> Contents:
+    return Contents(findings=(finding(remark, asset, file),), unreadable=(remark[1].message,))

@@ -1,0 +1,155 @@
+"""A whole pack: its assets, the files that are left over, and the faults that lie between them."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from ...formats import efjson, jsonfile
+from ...model.asset import Asset, Kind
+from ...model.errors import TiedUpError
+from ...model.game import layout
+from ...model.game.constructor import ASSUMED_CONSTRUCTOR, Constructor
+from ...model.game.fields import lookup
+from ...model.game.locations import BUILT_IN_NAMESPACES, Location
+from ...model.problems import Problem
+from ...pack.files import Files
+from ...validation.catalogue import finding
+from ...validation.framework import Finding
+from ...validation.packs import MCMETA_HINT, check_dev_assets, check_extra_files, unreadable
+from .assets import asset_at, read_asset
+from .contents import Contents, failed
+from .pack_index import Shelf, location_in
+
+
+def read_pack(files: Files) -> Contents:
+    shelf = Shelf(files)
+    if layout.MCMETA not in files and not shelf.namespaces:
+        problem = Problem("This is not a pack: it has no pack.mcmeta, no assets/ and no data/.", MCMETA_HINT)
+        return failed(("pack.mcmeta", problem), layout.MCMETA)
+    found = [asset for path in files if (asset := asset_at(path))]
+    assets, failures = [], []
+    for asset in found:
+        try:
+            assets.append(read_asset(asset, shelf))
+        except TiedUpError as error:
+            failures.append(finding(shelf.lose(unreadable(error, "pack.json")), asset.id, asset.file))
+    rest, findings = _untaken(shelf)
+    items = {str(asset.location) for asset in found if asset.kind is Kind.ITEM}
+    findings += [
+        *_mcmeta_findings(files),
+        *failures,
+        *_duplicates(assets),
+        *check_extra_files(rest, items),
+        *check_dev_assets(sorted(shelf.taken)),
+        *_recipes_of_nothing(shelf, found),
+    ]
+    # While a definition or its model's path is broken, a model that seems unused is likely that one's.
+    if not failures and all(asset.has_model or _is_borrowed(asset) for asset in assets):
+        findings += _unused_models(shelf, rest)
+    rest.pop(layout.MCMETA, None)
+    return Contents(
+        tuple(assets),
+        tuple(findings),
+        tuple(shelf.lost),
+        _plain_text(lookup(shelf.object(layout.MCMETA), "pack.description")),
+        _without_names(rest, shelf),
+        _constructor(shelf),
+    )
+
+
+def _constructor(shelf: Shelf) -> str:
+    """A pack's own is likely to have been tried in the game, which ours has not."""
+    folder = layout.CLIP.partition("{}")[0]
+    for path in sorted(path for path in shelf.taken if f"/{folder}" in path):
+        with suppress(TiedUpError):
+            command = efjson.read_header(shelf.files[path]).command
+            is_ours = Constructor.parse(command).command("") == ASSUMED_CONSTRUCTOR.command("")
+            return "" if is_ours else command
+    return ""
+
+
+def _is_borrowed(asset: Asset) -> bool:
+    return (asset.value("model", str) or "").startswith(tuple(f"{namespace}:" for namespace in BUILT_IN_NAMESPACES))
+
+
+def _untaken(shelf: Shelf) -> tuple[dict[str, bytes], list[Finding]]:
+    rest, findings = {}, []
+    for path in (path for path in shelf.files if path not in shelf.taken):
+        try:
+            rest[path] = shelf.files[path]
+        except TiedUpError as error:
+            findings.append(finding(shelf.lose(("pack.unreadable", Problem(str(error)))), file=path))
+    return rest, findings
+
+
+def _mcmeta_findings(files: Files) -> Iterator[Finding]:
+    if files.wrapper:
+        problem = Problem(
+            f"The whole pack is inside {files.wrapper}, so the game finds no pack.mcmeta and skips it.",
+            "Zip or install what that folder holds, so that pack.mcmeta is at the top.",
+        )
+    elif layout.MCMETA not in files:
+        problem = Problem("There is no pack.mcmeta, so the game skips the pack.", MCMETA_HINT)
+    else:
+        return
+    yield finding(("pack.mcmeta", problem), file=layout.MCMETA)
+
+
+def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
+    first: dict[tuple[bool, str], Asset] = {}
+    for asset in assets:
+        stated = asset.value("id", str) if asset.kind is Kind.FURNITURE else None
+        # A context is found by its file's name alone, whatever the namespace.
+        name = asset.id if asset.kind is Kind.CONTEXT else stated or str(asset.location)
+        other = first.setdefault((asset.kind is Kind.CONTEXT, name), asset)
+        if other is not asset:
+            problem = Problem(
+                f"{other.file} and {asset.file} have one id, {name}, so one hides the other.",
+                "Give one of them another id, or remove it.",
+            )
+            yield finding(("pack.duplicate-id", problem), asset.id, asset.file)
+
+
+def _recipes_of_nothing(shelf: Shelf, assets: list[Asset]) -> Iterator[Finding]:
+    defined = {asset.location for asset in assets}
+    namespaces = {location.namespace for location in defined} - set(BUILT_IN_NAMESPACES)
+    for path, recipe in shelf.recipes.items():
+        result = location_in(lookup(recipe, "result.tiedup_item"))
+        if result and result.namespace in namespaces and result not in defined:
+            problem = Problem(
+                f"The recipe gives {result}, which the pack does not define.",
+                "An item's id is its namespace and the name of its definition's file.",
+            )
+            yield finding(("pack.reference", problem), file=path)
+
+
+def _unused_models(shelf: Shelf, rest: Mapping[str, bytes]) -> Iterator[Finding]:
+    for path in rest:
+        half, namespace, folder, *_ = *path.split("/"), "", ""
+        is_model = (half, folder) == ("assets", "models") and path.endswith(".glb")
+        if is_model and namespace not in BUILT_IN_NAMESPACES and path not in shelf.named:
+            location = Location(namespace, path.split("/", 2)[2])
+            problem = Problem(
+                f"No definition names {location}, so the game never shows it.",
+                "Add its definition, which may be in the pack's other half, or remove the file.",
+            )
+            yield finding(("pack.half", problem), file=path)
+
+
+def _without_names(files: dict[str, bytes], shelf: Shelf) -> dict[str, bytes]:
+    files = dict(files)
+    for path, entries in shelf.lang.items():
+        others = {key: text for key, text in entries.items() if key not in shelf.name_keys and isinstance(text, str)}
+        if not others:
+            del files[path]
+        elif others != entries:
+            files[path] = jsonfile.encode(others)
+    return files
+
+
+def _plain_text(component: object) -> str:
+    """The words of a Minecraft text component, without their formatting."""
+    if isinstance(component, dict):
+        return _plain_text([component.get("text"), component.get("extra")])
+    if isinstance(component, list):
+        return "".join(map(_plain_text, component))
+    return component if isinstance(component, str) else ""

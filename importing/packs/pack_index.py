@@ -1,0 +1,84 @@
+"""A pack's files while it is read: which of them an asset has taken, and which are only named."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from ...formats import jsonfile
+from ...formats.glb.reader import Model, read_glb
+from ...model.errors import TiedUpError
+from ...model.game import layout
+from ...model.game.fields import Json
+from ...model.game.locations import Location, is_location
+from ...model.game.pack_paths import matches
+from ...model.names import near_miss
+from ...model.problems import Problem, Remark
+
+_MOST_SUGGESTIONS = 200
+
+
+class Shelf:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.files = files
+        self.taken: set[str] = set()
+        """The files that are part of an asset, and that an export of it would write again."""
+        self.named: set[str] = set()
+        """The files that a definition refers to, or was likely meant to."""
+        self.name_keys: set[str] = set()
+        """The lang entries that are an asset's name."""
+        self.lost: list[str] = []
+        """Why, for each file that is there and could not be read."""
+        self._models: dict[str, Model] = {}
+
+    @cached_property
+    def namespaces(self) -> set[str]:
+        return {path.split("/")[1] for path in self.files if path.startswith(("assets/", "data/"))}
+
+    @cached_property
+    def has_assets(self) -> bool:
+        return any(path.startswith("assets/") for path in self.files)
+
+    @cached_property
+    def lang(self) -> dict[str, Json]:
+        return self._objects("assets", layout.LANG)
+
+    @cached_property
+    def recipes(self) -> dict[str, Json]:
+        return self._objects("data", layout.RECIPE)
+
+    def _objects(self, half: str, pattern: str) -> dict[str, Json]:
+        found = {path: self.object(path) for path in self.files if matches(path, half, pattern)}
+        return {path: value for path, value in found.items() if value is not None}
+
+    def object(self, path: str) -> Json | None:
+        """None if the file is absent or broken. Nothing takes it then, so it is reported with the extra files."""
+        with suppress(TiedUpError, KeyError):
+            return jsonfile.parse_object(self.files[path], path)
+        return None
+
+    def model(self, path: str) -> Model:
+        """Several definitions may share one."""
+        if path not in self._models:
+            self._models[path] = read_glb(self.files[path])
+        return self._models[path]
+
+    def lose(self, remark: Remark) -> Remark:
+        """Note that an import would go without a file, and pass on the remark that says why."""
+        self.lost.append(remark[1].message)
+        return remark
+
+    def missing(self, field: str, location: Location, path: str, effect: str) -> Remark:
+        """The remark on a reference to a file that is not there."""
+        folder, _, name = path.rpartition("/")
+        same_name = (each for each in self.files if each.rpartition("/")[2].lower() == name.lower())
+        beside = [each for each in self.files if each.startswith(folder + "/") and each not in self.taken]
+        names = {each.rpartition("/")[2]: each for each in beside[:_MOST_SUGGESTIONS]}
+        meant = next(same_name, None) or names.get(near_miss(name, names, 0.7) or "")
+        self.named.add(meant or path)
+        hint = f"Correct {field} or add the file." + (f" The pack does have {meant}." if meant else "")
+        return "pack.reference", Problem(f"{field} is {location}, but the pack has no {path}, so {effect}.", hint)
+
+
+def location_in(value: object) -> Location | None:
+    """None for anything but a well-formed location, since the definition's rules report the rest."""
+    return Location.parse(str(value)) if is_location(value) else None

@@ -1,0 +1,31 @@
+"""Remarks that more than one way of reading makes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...model.asset import Asset
+from ...model.errors import TiedUpError
+from ...model.game.clip_names import IDLE, ClipName
+from ...model.problems import Problem, Remark
+from ...validation.packs import unreadable
+
+
+def remarked(asset: Asset, *remarks: Remark) -> Asset:
+    return replace(asset, remarks=(*asset.remarks, *remarks))
+
+
+def unreadable_glb(error: TiedUpError, path: str) -> Remark:
+    rule_id, problem = unreadable(error, "glb.structure")
+    message = problem.message if path in problem.message else f"{path} cannot be read. {problem.message}"
+    return rule_id, Problem(message, "Export it again, or restore it from a backup.")
+
+
+def idle_for_the_validator(asset: Asset) -> Iterator[Remark]:
+    """For the biped. On classic, where that clip is played, the clip rules ask for it."""
+    names = [ClipName.parse(name).base for rig in (asset.rig, *asset.seats) for name in rig.clip_names]
+    if asset.rig.name and IDLE not in names and not asset.definition.get("animation_source"):
+        problem = Problem(
+            "The GLB has no clip named Idle, which the game's validator asks for on the biped too.",
+            "Add an Idle of one key, at rest.",
+        )
+        yield "glb.structure", problem

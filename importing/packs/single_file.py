@@ -1,0 +1,107 @@
+"""An asset from one file outside any pack, with what the file cannot say inferred."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ...exporting.targets import target_for
+from ...formats import jsonfile
+from ...formats.efjson import read_clip
+from ...formats.glb.reader import Model, read_glb
+from ...model.asset import Asset, Kind
+from ...model.errors import FormatError, LimitError
+from ...model.game import layout
+from ...model.game.clip_names import CONTEXTS
+from ...model.game.fields import ITEM_TYPE, Json
+from ...model.game.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
+from ...model.game.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
+from ...model.problems import Problem
+from ...model.rig import Rig
+from ...pack.files import read_file
+from ...rigging.body import fitted_hitbox, suggest_regions
+from ...validation.catalogue import finding
+from ...validation.packs import recipe_remarks, unreadable
+from ..defaults import first_definition
+from .assets import asset_at, generation_of, stated_generation, with_model
+from .clips import filled_out
+from .contents import Contents, failed
+from .pack_index import location_in
+from .remarks import idle_for_the_validator, remarked, unreadable_glb
+
+
+def read_lone(path: Path) -> Contents:
+    is_json = path.suffix.lower() == ".json"
+    try:
+        data = read_file(path)
+        if is_json:
+            return _read_lone_json(jsonfile.parse_object(data, path.name), data, path)
+        return Contents((_from_model(read_glb(data), path),))
+    except (FormatError, LimitError) as error:
+        return failed(unreadable(error, "pack.json") if is_json else unreadable_glb(error, path.name), str(path))
+
+
+def _read_lone_json(value: Json, data: bytes, path: Path) -> Contents:
+    not_an_asset = f"{path.name} is not the definition of an item or of furniture"
+    if "result" in value and not _is_definition(value):
+        findings = tuple(finding(remark, file=str(path)) for remark in recipe_remarks(value))
+        return Contents(findings=findings, unreadable=(f"{not_an_asset}, but a recipe.",))
+    if "animation" in value and not _is_definition(value):
+        read_clip(data, BIPED.skeleton, path.stem, path.name)
+        return Contents(unreadable=(f"{not_an_asset}, but a clip.",))
+    if not _is_definition(value):
+        problem = Problem(f"{not_an_asset}.", "A definition has a display_name, a model, and regions or seats.")
+        return failed(("pack.unreadable", problem), str(path))
+    return Contents((_from_definition(value, path),))
+
+
+def _is_definition(value: Json) -> bool:
+    return value.get("type") == ITEM_TYPE or not value.keys().isdisjoint({"display_name", "model", "regions", "seats"})
+
+
+def _from_definition(definition: Json, path: Path) -> Asset:
+    folders = {folder: kind for kind, folder in layout.DEFINITION_FOLDERS.items()}
+    looks_like_furniture = "seats" in definition or ("id" in definition and not definition.keys() & {"type", "regions"})
+    kind = folders.get(path.parent.name, Kind.FURNITURE if looks_like_furniture else Kind.ITEM)
+    placed = asset_at("/".join(path.absolute().parts[-4:])) if kind is Kind.ITEM else None
+    own = (each.namespace for key in ("id", "model") if (each := location_in(definition.get(key))))
+    return Asset(
+        kind,
+        as_id(path.stem),
+        definition,
+        namespace=next((namespace for namespace in own if namespace not in BUILT_IN_NAMESPACES), DEFAULT_NAMESPACE),
+        generation=placed.generation if placed else stated_generation(definition),
+        file=str(path),
+        shipped=True,
+        has_model=False,
+    )
+
+
+def _from_model(model: Model, path: Path) -> Asset:
+    asset_id = as_id(path.stem)
+    if asset_id in CONTEXTS and not model.mesh:
+        kind = Kind.CONTEXT
+    else:
+        kind = Kind.FURNITURE if model.seats or _is_foreign(model.rig) else Kind.ITEM
+    asset = with_model(Asset(kind, asset_id, file=str(path), shipped=True), model)
+    asset = replace(asset, generation=generation_of(next(iter(asset.player_rigs), Rig())))
+    if kind is Kind.CONTEXT:
+        return asset
+    if not asset.generation.clips_in_glb:
+        asset = remarked(asset, *idle_for_the_validator(asset))
+        asset = replace(asset, rig=filled_out(asset.rig)) if kind is Kind.ITEM else asset
+    asset = replace(asset, definition=first_definition(kind, path.stem) | _inferred(asset))
+    return replace(asset, definition=target_for(asset.generation.name).define(asset).definition)
+
+
+def _is_foreign(rig: Rig) -> bool:
+    names = rig.skeleton.names
+    return rig.name != PLAYER_ARMATURE and not is_player(names) and not all(name in BIPED.skeleton for name in names)
+
+
+def _inferred(asset: Asset) -> Json:
+    measurable = bool(asset.mesh) and bool(np.isfinite(asset.mesh.positions).all())
+    if asset.kind is Kind.ITEM:
+        return {"regions": (measurable and suggest_regions(asset.mesh, asset.rig)) or ["TORSO"]}
+    seats = [{"id": seat.seat_id, "armature": SEAT_PREFIX + seat.seat_id} for seat in asset.seats]
+    return {"seats": seats} | ({"hitbox": fitted_hitbox(asset.mesh)} if measurable else {})

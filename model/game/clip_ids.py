@@ -1,0 +1,66 @@
+"""The ids that an asset's clips have on the biped, and the way back from an id to a clip."""
+
+import re
+
+from ..asset import Asset, Kind
+from ..names import unused
+from ..rig import Clip, Rig
+from .clip_names import ClipName, renumbered
+from .locations import Location, slug
+
+USE_MARK = "-"
+"""Comes before the use in the id of a clip's second file, as in `idle-once`. A clip's own part of an id has none."""
+
+_RESERVED_FOLDERS = ("data", "pov")
+_CONTEXT_FOLDER = "contexts"
+
+
+def clip_ids(asset: Asset) -> dict[Clip, str]:
+    """The id of each clip of the asset's player rigs, such as `mypack:cuffs/full_walk` or `mypack:bench/left/idle`."""
+    ids: dict[Clip, str] = {}
+    for rig in player_rigs(asset):
+        for clip, name in zip(rig.clips, renumbered(rig.clip_names), strict=True):
+            if asset.shipped and ":" in clip.source and not asset.generation.clips_in_glb:
+                ids[clip] = clip.source
+            else:
+                ids[clip] = unused(_derived_id(asset, rig, name), ids.values())
+    return ids
+
+
+def player_rigs(asset: Asset) -> tuple[Rig, ...]:
+    """The rigs whose clips have ids, as the game sees them."""
+    return asset.game_rigs[1:] if asset.kind is Kind.FURNITURE else asset.game_rigs[:1]
+
+
+def _derived_id(asset: Asset, rig: Rig, name: str) -> str:
+    folders = asset.id.split("/")
+    if asset.kind is Kind.CONTEXT:
+        *folders, file = _CONTEXT_FOLDER, *folders
+    else:
+        file = slug(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name))
+        if asset.kind is Kind.FURNITURE:
+            folders.append(slug(rig.seat_id))
+    path = "/".join([*(f"{each}_clips" if each in _RESERVED_FOLDERS else each for each in folders), file])
+    return str(Location(asset.namespace, path))
+
+
+def find_clip(ids: dict[Clip, str], reference: object) -> Clip | None:
+    """The clip, among `clip_ids`, that a definition means by an id or by a name."""
+    if not isinstance(reference, str):
+        return None
+    name = reference.rpartition("|")[2]
+    by_id = {clip_id: clip for clip, clip_id in ids.items()}
+    return (
+        by_id.get(reference)
+        or by_id.get(reference.rpartition(USE_MARK)[0])
+        or next((clip for clip in ids if clip.name == name), None)
+        or next((clip for clip in ids if clip.parsed.base == name), None)
+    )
+
+
+def name_in_id(clip_id: str) -> ClipName:
+    """The clip name that the end of an id spells: `FullWalk.2` for `mypack:cuffs/full_walk_2`."""
+    *words, last = re.findall(r"[a-z0-9]+", re.split("[:/]", clip_id)[-1].lower()) or ["clip"]
+    variant = last if words and re.fullmatch("[0-9]{1,9}", last) else ""
+    name = "".join(word.capitalize() for word in (words if variant else [*words, last]))
+    return ClipName.parse(f"{name}.{int(variant)}" if variant else name)

@@ -1,0 +1,53 @@
+"""The two generations of the mod, as far as their definitions and layout differ. `pack.targets` writes each."""
+
+from dataclasses import dataclass
+
+from ..skeleton import Skeleton
+from .fields import SOUNDS
+from .standards import BIPED, CLASSIC, Standard
+
+
+@dataclass(frozen=True, eq=False)
+class Generation:
+    name: str
+    label: str
+    description: str
+    standard: Standard
+    item_half: str
+    """`assets` or `data`: the half of a pack that holds item definitions."""
+    item_model: str
+    """The pattern of an item's GLB."""
+    required: tuple[str, ...]
+    """The fields that an item must have."""
+    lenient: bool
+    """Whether regions ignore case, a tint's `#` is optional, and a GLB may list only the joints that it uses."""
+    clips_in_glb: bool
+    sounds: tuple[str, ...] = SOUNDS
+    """The ids that the mod registers."""
+    rests: tuple[Skeleton, ...] = ()
+    """The rest poses of the mod's own rigs, where its jar has shown them."""
+
+
+CLASSIC_GENERATION = Generation(
+    name="classic",
+    label="Classic",
+    description="The 11-bone PlayerArmature, with clips inside the GLB",
+    standard=CLASSIC,
+    item_half="assets",
+    item_model="models/gltf/{}.glb",
+    required=("type", "display_name", "model", "regions", "pose_priority", "escape_difficulty", "animation_bones"),
+    lenient=False,
+    clips_in_glb=True,
+)
+BIPED_GENERATION = Generation(
+    name="biped",
+    label="Biped",
+    description="The 20-joint biped, with clips as EF-JSON and definitions under data/",
+    standard=BIPED,
+    item_half="data",
+    item_model="models/gltf/items/{}.glb",
+    required=("type", "display_name", "model", "regions"),
+    lenient=True,
+    clips_in_glb=False,
+)
+GENERATIONS = {generation.name: generation for generation in (CLASSIC_GENERATION, BIPED_GENERATION)}

@@ -1,0 +1,1 @@
+"""What the game shows: which clip plays, and which limbs it moves."""

@@ -1,0 +1,204 @@
+"""The mod's rules for the pose that results: a context or a seat beneath, and items over the limbs that they own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from ..model import limits
+from ..model.asset import Asset
+from ..model.game.assumptions import animation_bones_key
+from ..model.game.clip_names import CONTEXTS, FREE_LIMBS, FURNITURE_SITUATIONS, IDLE, SITUATIONS, TEMPLATES, playing
+from ..model.game.fields import MOVEMENT_STYLES, Json, lookup
+from ..model.game.regions import in_order, limbs_of
+from ..model.game.standards import LIMBS
+from ..model.names import listed
+from ..model.rig import FPS, Clip, Rig
+from ..model.transforms import Array, blend
+from ..rigging.retarget import retarget_rig
+from ..templates.starters import new_context
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    rig: Rig
+    definition: Json
+    """Its entry in the furniture's `seats`."""
+
+    @property
+    def blocked_regions(self) -> list[str]:
+        regions = self.definition.get("blocked_regions")
+        return in_order(str(region).upper() for region in regions) if isinstance(regions, list) else []
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """What one item, context or seat plays."""
+
+    holder: str
+    """Its name, for the artist."""
+    rig: Rig
+    clip: Clip | None
+    limbs: tuple[str, ...] = ()
+    """Those that the clip gets to move."""
+
+    def on(self, rig: Rig) -> Clip:
+        """The clip on any player rig, with the tracks of `limbs` alone."""
+        if not self.clip or not self.limbs:
+            return Clip(self.holder)
+        own = replace(self.rig, clips=(self.clip,)).as_player
+        (clip,) = retarget_rig(own, rig.standard, rig.as_player.skeleton).clips
+        bones = rig.standard.bones(self.limbs)
+        return replace(clip, tracks={bone: track for bone, track in clip.tracks.items() if bone in bones})
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    layers: tuple[Layer, ...]
+    """The context or the seat, then each item that shows. No two move the same limb."""
+    holders: Mapping[str, str]
+    """For each of LIMBS, the name of the item, seat or context that holds it. A limb left to the game is absent."""
+    hidden: tuple[Asset, ...]
+    """The items that the seat hides."""
+    conflicts: list[str]
+    """A sentence for each two items that cannot be worn together. They are posed all the same."""
+    notes: list[str]
+    """A sentence for each item whose pose cannot be shown."""
+
+    def clip(self, rig: Rig) -> Clip:
+        """The whole pose on a player rig, as one loop at FPS. Bones that it leaves out are at rest.
+
+        It lasts as long as the longest layer. The others repeat, a little faster or slower so that they end with it.
+        """
+        clips = [clip for layer in self.layers if (clip := layer.on(rig)).tracks]
+        duration = max((clip.duration for clip in clips), default=0)
+        limits.FRAMES.enforce(duration * FPS, "The preview")
+        steps = round(duration * FPS)
+        tracks: dict[str, Array] = {}
+        for clip in clips:
+            laps = np.linspace(0, round(duration / clip.duration) if clip.duration else 0, steps + 1)
+            times = (laps - np.maximum(np.ceil(laps) - 1, 0)) * clip.duration
+            tracks |= {bone: blend(clip.times, track, times) for bone, track in clip.tracks.items()}
+        return Clip("Preview", np.arange(steps + 1) / FPS, tracks)
+
+
+def seats_of(furniture: Asset) -> list[Seat]:
+    """Each seat's rig with its entry, which is empty if the definition lacks it."""
+    entries = furniture.seat_definitions
+    return [
+        Seat(rig, next((entry for entry in entries if entry.get("armature") == rig.name), {}))
+        for rig in furniture.seats
+    ]
+
+
+def resolve(
+    situation: str, worn: Sequence[Asset], contexts: Sequence[Asset] = (), seat: Seat | None = None, variant: int = 0
+) -> Outcome:
+    """What the game shows in one of SITUATIONS. Where it would pick a clip at random, `variant` picks."""
+    plays = [(item, _clip_in(situation, item, variant)) for item in worn]
+    if seat is None:
+        return layered(plays, context_layer(context_name(situation, worn), contexts))
+    clip = seat.rig.clip(_on_furniture(situation)[1] or IDLE) or seat.rig.clip(IDLE)
+    return layered(plays, Layer(f"Seat {seat.rig.seat_id}", seat.rig, clip), seat)
+
+
+def frame_clip(situation: str, furniture: Asset) -> Clip | None:
+    """What a piece of furniture plays beneath a player in one of SITUATIONS."""
+    return furniture.rig.clip(_on_furniture(situation)[0]) or furniture.rig.clip(IDLE)
+
+
+def _on_furniture(situation: str) -> tuple[str, str | None]:
+    return FURNITURE_SITUATIONS["Struggling" if "Struggle" in SITUATIONS[situation].chain else "Occupied"]
+
+
+def layered(plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, seat: Seat | None = None) -> Outcome:
+    """Hand out the limbs, given each item's clip. Of two items with one priority, the earlier wins."""
+    blocked = seat.blocked_regions if seat else []
+    hidden = tuple(item for item, _ in plays if set(item.regions) & set(blocked))
+    shown = [(item, clip) for item, clip in plays if item not in hidden]
+    shown.sort(key=lambda play: -(play[0].value("pose_priority", (int, float)) or 0))
+
+    holders = dict.fromkeys(limbs_of(blocked), beneath.holder)
+    owned = [_claim(holders, limbs_of(item.regions), item) for item, _ in shown]
+    layers = []
+    for (item, clip), own in zip(shown, owned, strict=True):
+        moved = _movable(item, clip)
+        free = FREE_LIMBS[clip.parsed.scope] if clip and not seat else ()  # a seat poses every bone
+        own += _claim(holders, [limb for limb in free if limb in moved], item)
+        layers.append(Layer(item.display_name, item.rig, clip, tuple(limb for limb in moved if limb in own)))
+
+    # A context is switched off on an item's limbs, even those that the item leaves still. A seat is not.
+    taken = {limb for layer in layers for limb in layer.limbs} if seat else holders
+    left = tuple(limb for limb in _driven(beneath.rig, beneath.clip) if limb not in taken)
+    holders |= dict.fromkeys(left, beneath.holder)
+    return Outcome(
+        layers=(replace(beneath, limbs=left), *layers),
+        holders={limb: holders[limb] for limb in LIMBS if limb in holders},
+        hidden=hidden,
+        conflicts=list(_conflicts([item for item, _ in plays])),
+        notes=[_why_still(item) for item, clip in shown if not clip and limbs_of(item.regions)],
+    )
+
+
+def context_name(situation: str, worn: Sequence[Asset]) -> str:
+    """The context beneath the items. The most constraining movement style replaces standing and walking."""
+    styles = [style for style in MOVEMENT_STYLES if any(item.value("movement_style", str) == style for item in worn)]
+    if not styles or situation not in ("STAND", "WALK"):
+        return SITUATIONS[situation].context
+    resting, moving = (name for name in CONTEXTS if name.startswith(styles[-1]))
+    return moving if situation == "WALK" else resting
+
+
+def context_layer(name: str, contexts: Sequence[Asset]) -> Layer:
+    """The first clip of the given context of that name, or of a stand-in for the mod's own."""
+    context = next((each for each in contexts if each.id == name and each.rig.clips), None)
+    rig = (context or _stand_in(name)).rig
+    return Layer(f"Context {name}" + ("" if context else " (stand-in)"), rig, rig.clips[0])
+
+
+_stand_in = cache(new_context)
+
+
+def _clip_in(situation: str, item: Asset, variant: int) -> Clip | None:
+    if item.value("animation_source", str) in TEMPLATES:
+        return None
+    pool = playing(situation, item.rig.clip_names)
+    return item.rig.clip(pool[variant % len(pool)]) if pool else None
+
+
+def _claim(holders: dict[str, str], limbs: Sequence[str], item: Asset) -> list[str]:
+    """Give an item those of the limbs that nothing holds yet."""
+    won = [limb for limb in limbs if limb not in holders]
+    holders.update(dict.fromkeys(won, item.display_name))
+    return won
+
+
+def _driven(rig: Rig, clip: Clip | None) -> list[str]:
+    return rig.standard.limbs(clip.tracks) if clip and not rig.forces_no_pose(clip) else []
+
+
+def _movable(item: Asset, clip: Clip | None) -> list[str]:
+    """The limbs that a clip drives, less those that its list in `animation_bones` leaves out."""
+    allowed = clip and lookup(item.definition, f"animation_bones.{animation_bones_key(clip.parsed.base)}")
+    return [limb for limb in _driven(item.rig, clip) if not isinstance(allowed, list) or limb in allowed]
+
+
+def _why_still(item: Asset) -> str:
+    if source := item.value("animation_source", str):
+        return f"{item.display_name} takes its clips from {source}, which is not here to show."
+    return f"{item.display_name} has no clip for this situation, and no Idle to fall back on."
+
+
+def _conflicts(worn: Sequence[Asset]) -> Iterator[str]:
+    def blocks(item: Asset, other: Asset) -> list[str]:
+        return in_order(set(item.region_list(item.definition.get("blocked_regions"))) & set(other.regions))
+
+    for a, b in combinations(worn, 2):
+        together = f"{a.display_name} and {b.display_name} cannot be worn together"
+        if shared := in_order(set(a.regions) & set(b.regions)):
+            yield f"{together}: both take {listed(shared)}."
+        elif blocks(a, b) or blocks(b, a):
+            blocker, other = (a, b) if blocks(a, b) else (b, a)
+            yield f"{together}: {blocker.display_name} blocks {listed(blocks(blocker, other))}."

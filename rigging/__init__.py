@@ -1,0 +1,1 @@
+"""Geometry on skeletons: posing, retargeting, rest poses, weights, slim arms and unwrapping."""

@@ -1,0 +1,138 @@
+"""Weights that suit a blocky figure, from where a mesh lies on it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.errors import TiedUpError
+from ..model.game.standards import CLASSIC, LIMBS
+from ..model.rig import Rig
+from ..model.transforms import IDENTITY, PIXEL, Array, apply, invert
+from .body import BOXES, box_distances, limb_boxes, to_standard_space
+
+_FAR = 0.75
+"""Blocks from the body past which no bone is a better guess than another."""
+_TOUCH = 1 * PIXEL
+_WRAPS = 2.5 * PIXEL
+_BEND = 3 * PIXEL
+"""The length over which a flexible mesh passes from an upper limb to the lower."""
+_HEAD_START = 1.5 * PIXEL
+"""How much nearer another limb must be to win a part from one that the item's regions own."""
+_NECK = 0.6 * PIXEL
+"""The head's handicap. The figure has no neck, and a collar must not turn with the head."""
+
+_NAMES = list(BOXES)
+_COLUMNS = {limb: [_NAMES.index(bone) for bone in limb_boxes(limb)] for limb in LIMBS}
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A player rig as something to attach to."""
+
+    rig: Rig
+    owned: Collection[str]
+    """The limbs of the item's regions."""
+    skinning: Mapping[str, Array]
+    """The pose that the mesh was modelled on; empty for the rest pose."""
+
+    @property
+    def bones(self) -> list[str]:
+        """The rig's bone for each column of the weights."""
+        return [self.rig.standard.counterpart[name] for name in _NAMES]
+
+    def _at_rest(self, points: Array) -> Iterator[tuple[str, Array]]:
+        """For each box of the standard figure, the points as they lie to it."""
+        space = to_standard_space(self.rig)
+        for name, bone in zip(_NAMES, self.bones, strict=True):
+            yield name, apply(space @ invert(self.skinning.get(bone, IDENTITY)), points)
+
+    def distances(self, points: Array) -> Array:
+        """(points, bones): how far each point is from the piece of the body that each bone moves."""
+        return np.concatenate([box_distances(own, [name]) for name, own in self._at_rest(points)], 1)
+
+    def _encircled(self, points: Array, parts: Array) -> Array:
+        """(parts, limbs): True where a part reaches round a limb on all four sides, as a belt or a sleeve does."""
+        encircled = np.zeros((parts.max() + 1, len(LIMBS)), bool)
+        for name, own in self._at_rest(points):
+            (low, high), (box_low, box_high) = _extremes(own, parts), BOXES[name]
+            around = ((low <= box_low + _TOUCH) & (high >= box_high - _TOUCH))[:, :2].all(1)
+            encircled[:, LIMBS.index(CLASSIC.limb_of[name])] |= (
+                around & (low[:, 2] < box_high[2]) & (high[:, 2] > box_low[2])
+            )
+        return encircled
+
+    def require_near(self, points: Array, name: str) -> None:
+        if (distance := self.distances(points).min()) > _FAR:
+            raise TiedUpError(
+                f"{name} is {distance:.2g} blocks from the body. Move it onto the figure first; one unit is one block."
+            )
+
+    def rigid(self, points: Array, parts: Array) -> Array:
+        """(points, bones): each loose part wholly on the bone that it surrounds, or else lies nearest to."""
+        # Halfway from the middle to each vertex: a ring is judged by what it goes round, not by what it brushes.
+        inner = (_means(points, parts)[parts] + points) / 2
+        scores = _means(np.maximum(self.distances(inner), -PIXEL / 2), parts)
+        owned = np.array([CLASSIC.limb_of[name] in self.owned for name in _NAMES])
+        scores[:, _NAMES.index("head")] += _NECK
+        return np.eye(len(_NAMES))[(scores - _HEAD_START * owned).argmin(1)][parts]
+
+    def flexible(self, points: Array, parts: Array) -> Array:
+        """(points, bones): blended across elbows and knees, and along whatever spans two limbs."""
+        distances = self.distances(points)
+        to_limb = np.stack([distances[:, _COLUMNS[limb]].min(1) for limb in LIMBS], 1)
+        gaps = np.maximum(to_limb - _TOUCH, 0) + 1e-6 * np.exp(np.minimum(to_limb, _TOUCH) * 3 / PIXEL)
+        shares = self._limbs_in_play(points, parts, to_limb)[parts] / gaps
+        weights = np.zeros_like(distances)
+        for share, limb in zip(shares.T, LIMBS, strict=True):
+            upper, lower = _COLUMNS[limb][0], _COLUMNS[limb][-1]
+            # By Pythagoras, how far past the joint a point is, however far out from the limb it lies.
+            squares = np.maximum(distances[:, upper], 0) ** 2 - np.maximum(distances[:, lower], 0) ** 2
+            below = np.clip(0.5 + np.sign(squares) * np.sqrt(np.abs(squares)) / _BEND, 0, 1)
+            weights[:, upper] += share * (1 - below)
+            weights[:, lower] += share * below
+        weights[weights < 0.02 * weights.sum(1, keepdims=True)] = 0
+        return weights / weights.sum(1, keepdims=True)
+
+    def _limbs_in_play(self, points: Array, parts: Array, to_limb: Array) -> Array:
+        """(parts, limbs): the one limb that a part wraps, or else those that it reaches, the item's own first."""
+        nearest, farthest = _extremes(to_limb, parts)
+        limb_of_column = np.array([LIMBS.index(CLASSIC.limb_of[name]) for name in _NAMES])
+        main = np.eye(len(LIMBS), dtype=bool)[limb_of_column[_means(self.rigid(points, parts), parts).argmax(1)]]
+        owned = np.array([limb in self.owned for limb in LIMBS])
+        reached = (nearest < _WRAPS) | main
+        reached = np.where((reached & owned).any(1, keepdims=True), reached & owned, reached)
+        # A link in the middle of a chain touches neither end, and hangs between the item's two limbs.
+        between = (nearest[:, owned] < _FAR).sum(1) >= 2
+        loose = between & (nearest[:, owned].min(1, initial=np.inf) > _TOUCH / 2) & ("body" not in self.owned)
+        reached[loose] = owned
+        wraps = ((farthest < _WRAPS) & main & reached).any(1) & ~loose
+        # What goes round other limbs and none of the item's own is theirs, whatever the regions say so far.
+        encircled = self._encircled(points, parts)
+        is_theirs = encircled.any(1) & ~(encircled & owned).any(1)
+        theirs = np.where(
+            (encircled & main).any(1, keepdims=True) & (farthest < _WRAPS)[main][:, None], main, encircled
+        )
+        return np.where(is_theirs[:, None], theirs, np.where(wraps[:, None], main, reached))
+
+
+def nearest_bones(rig: Rig, points: Array, parts: Array) -> Array:
+    """(points, bones): each loose part wholly on the nearest bone of any skeleton, as furniture has."""
+    centres = _means(points, parts)
+    gaps = []
+    for bone in rig.skeleton:
+        local = apply(invert(bone.rest), centres)
+        local[:, 1] -= np.clip(local[:, 1], 0, bone.length)
+        gaps.append(np.linalg.norm(local, axis=1))
+    return np.eye(len(gaps))[np.argmin(gaps, 0)][parts]
+
+
+def _means(values: Array, parts: Array) -> Array:
+    return np.stack([np.bincount(parts, column) for column in values.T], 1) / np.bincount(parts)[:, None]
+
+
+def _extremes(values: Array, parts: Array) -> tuple[Array, Array]:
+    """The least and the greatest of each column, for each part."""
+    order = np.argsort(parts, kind="stable")
+    starts = np.searchsorted(parts[order], np.arange(parts.max() + 1))
+    return np.minimum.reduceat(values[order], starts), np.maximum.reduceat(values[order], starts)

@@ -1,0 +1,25 @@
+"""A GLB may list only the joints that it uses. The others are put where its stance would have them."""
+
+from dataclasses import replace
+
+from ..model.game.standards import Standard
+from ..model.skeleton import Skeleton, parents_first
+from ..model.transforms import compose, decompose
+from .rest_pose import stance_of
+
+
+def with_missing_bones(own: Skeleton, standard: Standard) -> Skeleton:
+    """The standard's bones in their order, then any others. One that hangs from the wrong bone is left there."""
+    usual, pieces = standard.skeleton, stance_of(own, standard).pieces
+    present = [name for name in usual.names if name in own]
+    bones = []
+    for bone in usual:
+        if bone.name not in own:
+            bones.append(replace(bone, rest=compose(*decompose(pieces[bone.name] @ bone.rest)[:2])))
+        elif bone.parent not in own and own.nearest_among(bone.name, present) == usual.nearest_among(
+            bone.name, present
+        ):
+            bones.append(replace(own[bone.name], parent=bone.parent))
+        else:
+            bones.append(own[bone.name])
+    return parents_first([*bones, *(bone for bone in own if bone.name not in usual)])

@@ -1,0 +1,32 @@
+"""From 4-pixel arms to 3-pixel arms, which keep their inner side against the trunk."""
+
+import numpy as np
+
+from ..model.mesh import Mesh
+from ..model.rig import Rig
+from ..model.transforms import PIXEL, Array, apply, invert
+from .body import BOXES, box_distances, limb_boxes, to_standard_space
+
+_ARMS = ("leftArm", "rightArm")
+
+
+def _arm_share(mesh: Mesh, rig: Rig) -> Array:
+    return mesh.weights_on(rig.standard.bones(_ARMS)).sum(1) / np.maximum(mesh.weights.sum(1), 1e-9)
+
+
+def hugs_arms(mesh: Mesh, rig: Rig) -> bool:
+    """Whether the mesh lies within half a pixel of an arm's outer side, where a slim arm leaves a gap."""
+    points = apply(to_standard_space(rig), mesh.positions[(_arm_share(mesh, rig) > 0.5) & mesh.used])
+    points[:, 0] = np.abs(points[:, 0])
+    outer = points[np.abs(points[:, 0] - BOXES["rightUpperArm"][1, 0]) <= 0.51 * PIXEL]
+    return bool((box_distances(outer, limb_boxes("rightArm")).min(1) < PIXEL).any())
+
+
+def slim_positions(mesh: Mesh, rig: Rig) -> Array:
+    """(vertices, 3): what is within the arm is squeezed, and what is outside it moves in by one pixel."""
+    space = to_standard_space(rig)
+    points = apply(space, mesh.positions)
+    inner, outer = BOXES["rightUpperArm"][:, 0]
+    depth = np.clip((np.abs(points[:, 0]) - inner) / (outer - inner), 0, 1)
+    points[:, 0] -= np.sign(points[:, 0]) * depth * _arm_share(mesh, rig) * PIXEL
+    return apply(invert(space), points)

@@ -1,0 +1,274 @@
+"""Finds the assets of a file: collections that the add-on manages, and scenes made by hand from the guide."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Collection, Context, Object, Scene
+
+from ...model.asset import Kind
+from ...model.errors import TiedUpError
+from ...model.game.clip_names import CONTEXTS
+from ...model.game.locations import as_id, slug
+from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX, is_player
+from ...model.names import plain, unused, without_suffix
+from . import attachment
+from .saved import FORMAT_VERSION, PREVIEW, saved
+
+
+@dataclass(eq=False)
+class SceneAsset:
+    """Where an asset lies in the scene. It holds Blender's objects, so find it again after an edit or an undo."""
+
+    scene: Scene
+    kind: Kind
+    id: str
+    collection: Collection | None = None
+    """None for an asset made by hand."""
+    found: list[Object] = field(default_factory=list)
+    """The armatures of an asset made by hand, its own first."""
+
+    @property
+    def settings(self) -> Any:
+        return saved(self.collection) if self.collection else None
+
+    @property
+    def stated(self) -> Any:
+        """The properties that hold the definition's fields."""
+        return self.settings.furniture if self.kind is Kind.FURNITURE else self.settings.item
+
+    @property
+    def title(self) -> str:
+        if self.kind is Kind.CONTEXT:
+            return self.id
+        if self.collection:
+            return self.stated.display_name.strip() or without_suffix(self.collection.name)
+        name = _file_stem() if self.id == as_id(_file_stem()) else self.id
+        return name.replace("_", " ").title() if name == self.id else name
+
+    @property
+    def namespace(self) -> str:
+        return (self.settings.namespace.strip() if self.collection else "") or saved(self.scene).namespace.strip()
+
+    @property
+    def anchor(self) -> Collection | Object:
+        """The datablock that stands for it."""
+        return self.collection or self.rigs[0]
+
+    @property
+    def is_newer(self) -> bool:
+        return bool(self.collection) and self.settings.format_version > FORMAT_VERSION
+
+    @cached_property
+    def collections(self) -> list[Collection]:
+        """Its own and those within it, short of another asset's: Append puts one inside the active collection."""
+        found = [self.collection] if self.collection else []
+        for collection in found:
+            found += [child for child in collection.children if not _is_asset(child)]
+        return found
+
+    @cached_property
+    def members(self) -> set[Object]:
+        return {obj for collection in self.collections for obj in collection.objects}
+
+    @cached_property
+    def _armatures(self) -> tuple[Object | None, list[Object]]:
+        if not self.collection:
+            return self.found[0], self.found[1:]
+        armatures = _armatures(self.members)
+        if self.kind is Kind.FURNITURE:
+            return _frame_and_seats(armatures, self.members)
+        return max(armatures, key=lambda each: (_is_named_player(each), _is_player(each)), default=None), []
+
+    @property
+    def rig(self) -> Object | None:
+        return self._armatures[0]
+
+    @property
+    def seats(self) -> list[Object]:
+        return self._armatures[1]
+
+    @property
+    def rigs(self) -> list[Object]:
+        return [self.rig, *self.seats] if self.rig else self.seats
+
+    def require_rig(self) -> Object:
+        if not self.rig:
+            raise TiedUpError(f"{self.title} has no armature.")
+        return self.rig
+
+    @cached_property
+    def objects(self) -> list[Object]:
+        """All that belongs to it, exported or not."""
+        members, rigs = set(self.members), set(self.rigs)
+        # Outside the collection, whatever is bound to the rig counts as well.
+        members |= rigs | {obj for obj in self.scene.objects if obj not in members and attachment.rig_of(obj) in rigs}
+        return sorted(members, key=lambda obj: (without_suffix(obj.name), obj.name))
+
+    @cached_property
+    def meshes(self) -> list[Object]:
+        """The objects whose geometry goes out."""
+        meshes = self._exported(self.objects)
+        if not meshes and not self.collection and self.kind is not Kind.CONTEXT:
+            # Nothing is bound yet, so the loose meshes are what the artist means.
+            meshes = self._exported(_unmanaged(self.scene, lambda obj: attachment.rig_of(obj) is None))
+        return meshes
+
+    def _exported(self, objects: Iterable[Object]) -> list[Object]:
+        objects = list(objects)
+        tools = {tool for obj in objects for tool in attachment.tools_of(obj)}
+        return [
+            obj
+            for obj in objects
+            if attachment.is_geometry(obj)
+            and not (obj.instance_collection and _is_asset(obj.instance_collection))
+            and saved(obj).role != "HELPER"
+            and not attachment.is_reference(obj)
+            and (obj not in tools or saved(obj).role == "EXPORT")
+            and attachment.rig_of(obj) not in self.seats
+        ]
+
+    def rig_named(self, name: str) -> Object:
+        return named(self.rigs, name)
+
+
+def named(things: Iterable[Any], name: str) -> Any:
+    """The one with this name. A finding's names can be out of date by the time its button is pressed."""
+    for thing in things:
+        if thing.name == name:
+            return thing
+    raise TiedUpError(f"{name} is no longer there. Validate again.")
+
+
+def assets_of(scene: Scene) -> list[SceneAsset]:
+    managed = [managed_asset(scene, each) for each in _asset_collections(scene)]
+    return managed + list(_hand_made(scene, {asset.id for asset in managed}))
+
+
+def all_assets() -> list[SceneAsset]:
+    """Those of every scene, the current one first. An asset in two scenes counts once."""
+    found: dict[Any, SceneAsset] = {}
+    for scene in sorted(bpy.data.scenes, key=lambda each: each != bpy.context.scene):
+        for asset in assets_of(scene):
+            found.setdefault(asset.anchor, asset)
+    return list(found.values())
+
+
+def active_asset(context: Context) -> SceneAsset | None:
+    """The active object's asset, or the active collection's, or the first."""
+    obj, collection = context.view_layer.objects.active, context.view_layer.active_layer_collection.collection
+    # Every panel asks on every redraw, so the usual answer does not wait for all the assets to be found.
+    if _is_asset(collection) and obj and collection.objects.get(obj.name) == obj:
+        return managed_asset(context.scene, collection)
+    assets = assets_of(context.scene)
+    if len(assets) > 1:
+        for wanted in (obj, attachment.rig_of(obj)) if obj else ():
+            for asset in assets if wanted else ():
+                if wanted in asset.members or wanted in asset.found:
+                    return asset
+        for asset in assets:
+            if collection in asset.collections:
+                return asset
+    return assets[0] if assets else None
+
+
+def active_rig(context: Context, asset: SceneAsset) -> Object | None:
+    """The seat that the artist is working on, or else the asset's own rig."""
+    obj = context.view_layer.objects.active
+    return next((seat for seat in asset.seats if obj and seat in (obj, attachment.rig_of(obj))), asset.rig)
+
+
+def managed_asset(scene: Scene, collection: Collection) -> SceneAsset:
+    settings = saved(collection)
+    asset = SceneAsset(scene, Kind(settings.kind.lower()), settings.asset_id.strip(), collection)
+    asset.id = asset.id or slug(asset.title or collection.name)
+    return asset
+
+
+def refreshed(asset: SceneAsset) -> SceneAsset:
+    """The same asset after an edit."""
+    if asset.collection:
+        return managed_asset(asset.scene, asset.collection)
+    return next((each for each in assets_of(asset.scene) if set(each.rigs) & set(asset.rigs)), asset)
+
+
+def _file_stem() -> str:
+    return Path(bpy.data.filepath).stem or "untitled"
+
+
+def _is_asset(collection: Collection) -> bool:
+    """A kind that only a newer version knows reads as no text at all."""
+    return saved(collection).kind not in ("NONE", "")
+
+
+def _asset_collections(scene: Scene) -> list[Collection]:
+    return list(filter(_is_asset, dict.fromkeys(scene.collection.children_recursive)))
+
+
+def _unmanaged(scene: Scene, wanted: Callable[[Object], bool]) -> list[Object]:
+    managed = {obj for collection in _asset_collections(scene) for obj in collection.all_objects}
+    return [obj for obj in scene.objects if obj not in managed and not obj.get(PREVIEW) and wanted(obj)]
+
+
+def _armatures(objects: Iterable[Object]) -> list[Object]:
+    armatures = [obj for obj in objects if obj.type == "ARMATURE" and saved(obj).role != "HELPER"]
+    return sorted(armatures, key=lambda obj: (saved(obj).seat_order, obj.name))
+
+
+def _is_player(rig: Object) -> bool:
+    data: Any = rig.data
+    return is_player((data.edit_bones if data.is_editmode else data.bones).keys())
+
+
+def _is_named_player(rig: Object) -> bool:
+    return plain(rig.name) == plain(PLAYER_ARMATURE)
+
+
+def _mesh_count(rig: Object, objects: Iterable[Object]) -> int:
+    return sum(
+        attachment.is_geometry(obj) and not attachment.is_reference(obj) and attachment.rig_of(obj) == rig
+        for obj in objects
+    )
+
+
+def _frame_and_seats(armatures: list[Object], objects: Iterable[Object]) -> tuple[Object | None, list[Object]]:
+    others = [rig for rig in armatures if not _is_player(rig)]
+    frame = others[0] if len(others) == 1 and not others[0].name.startswith(SEAT_PREFIX) else None
+    if not frame:
+
+        def likelihood(rig: Object) -> tuple[bool, bool, int]:
+            return rig.name.startswith(FURNITURE_ARMATURE), rig in others, _mesh_count(rig, objects)
+
+        frame = max(armatures, key=likelihood, default=None)
+        if frame and frame.name.startswith(SEAT_PREFIX) and (frame not in others or not _mesh_count(frame, objects)):
+            frame = None
+    return frame, [rig for rig in armatures if rig != frame and (rig not in others or rig.name.startswith(SEAT_PREFIX))]
+
+
+def _hand_made(scene: Scene, taken: set[str]) -> Iterator[SceneAsset]:
+    armatures = _armatures(_unmanaged(scene, lambda obj: obj.type == "ARMATURE"))
+    if not armatures:
+        return
+    objects = list(scene.objects)
+    found: list[tuple[Kind, list[Any]]] = []
+    if any(rig.name.startswith((SEAT_PREFIX, FURNITURE_ARMATURE)) for rig in armatures):
+        # An item may lie beside the furniture; a PlayerArmature with no mesh of its own is a seat in the making.
+        items = [rig for rig in armatures if _is_named_player(rig) and _mesh_count(rig, objects)]
+        frame, seats = _frame_and_seats([rig for rig in armatures if rig not in items], objects)
+        if not frame and len(seats) == 1 and not items and _mesh_count(seats[0], objects):
+            items, seats = seats, []  # an item whose rig is misnamed
+        if frame or seats:
+            found.append((Kind.FURNITURE, [frame, *seats]))
+    else:
+        players = [rig for rig in armatures if _is_named_player(rig) or _is_player(rig)]
+        players.sort(key=lambda rig: not _is_named_player(rig))
+        items = [rig for rig in players if _mesh_count(rig, objects)]
+        if not items and not taken and players:
+            found.append((Kind.CONTEXT if as_id(_file_stem()) in CONTEXTS else Kind.ITEM, players[:1]))
+    for kind, rigs in (*found, *((Kind.ITEM, [rig]) for rig in items)):
+        asset = SceneAsset(scene, kind, unused(as_id(_file_stem()), taken), found=rigs)
+        taken.add(asset.id)
+        yield asset

@@ -1,0 +1,164 @@
+"""Which rig an object follows, and how."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from bpy.types import Object
+
+from ...model.names import without_suffix
+from . import compat
+from .saved import saved
+
+_GEOMETRY = frozenset({"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD"})
+_FOLLOWING = frozenset({"CHILD_OF", "COPY_TRANSFORMS", "ARMATURE"})
+_BODY_NAMES = frozenset({"player", "steve", "alex"})
+
+
+def lineage(obj: Object | None) -> Iterator[Object]:
+    """The object, then its parents."""
+    while obj:
+        yield obj
+        obj = obj.parent
+
+
+def is_geometry(obj: Object) -> bool:
+    return obj.type in _GEOMETRY or (obj.instance_type == "COLLECTION" and obj.instance_collection is not None)
+
+
+def is_reference(obj: Object) -> bool:
+    role = saved(obj).role
+    return role == "REFERENCE" or (role == "AUTO" and without_suffix(obj.name).lower() in _BODY_NAMES)
+
+
+def deformers(obj: Object) -> list[Any]:
+    return [modifier for modifier in obj.modifiers if modifier.type == "ARMATURE"]
+
+
+def is_deformed_by(obj: Object, rig: Object) -> bool:
+    return any(each.object == rig for each in deformers(obj)) or (obj.parent == rig and obj.parent_type == "ARMATURE")
+
+
+def carriers(obj: Object, seen: tuple[Object, ...] = ()) -> Iterator[tuple[Object, str]]:
+    """The rigs and bones that carry an object whole, by parenting or a constraint, nearest first."""
+    for each in lineage(obj):
+        for link in _followed(each):
+            if link.target.type == "ARMATURE" and link.subtarget:
+                yield link.target, link.subtarget
+            elif link.target not in seen:
+                yield from carriers(link.target, (*seen, link.target))
+        if each.parent and each.parent_type == "BONE":
+            yield each.parent, each.parent_bone
+        elif each.parent and each.parent_type == "VERTEX_3" and each.parent.type == "MESH":
+            yield from _movers_of_vertex(each.parent, each.parent_vertices[0])
+
+
+def _followed(obj: Object) -> Iterator[Any]:
+    """The constraints, or their entries, whose targets take an object along."""
+    active: list[Any] = [each for each in obj.constraints if each.enabled and each.influence]
+    for constraint in active:
+        is_placed_too = constraint.type == "COPY_ROTATION" and any(each.type == "COPY_LOCATION" for each in active)
+        if constraint.type in _FOLLOWING or is_placed_too:
+            links = constraint.targets if constraint.type == "ARMATURE" else [constraint]
+            yield from (link for link in links if link.target)
+
+
+def _movers_of_vertex(obj: Any, index: int) -> Iterator[tuple[Object, str]]:
+    """Strongest first."""
+    entries = obj.data.vertices[index].groups if index < len(obj.data.vertices) else ()
+    for entry in sorted(entries, key=lambda each: -each.weight):
+        if entry.group < len(obj.vertex_groups):
+            yield from ((each.object, obj.vertex_groups[entry.group].name) for each in deformers(obj) if each.object)
+
+
+def carrying_bone(obj: Object, rig: Object) -> str | None:
+    return next((bone for carrier, bone in carriers(obj) if carrier == rig and bone in rig.pose.bones), None)
+
+
+def rig_of(obj: Object) -> Object | None:
+    """The armature that deforms, carries or parents an object."""
+    for deformer in deformers(obj):
+        if deformer.object:
+            return deformer.object
+    for rig, _ in carriers(obj):
+        return rig
+    return next((each for each in lineage(obj.parent) if each.type == "ARMATURE"), None)
+
+
+def object_links(struct: Any) -> Iterator[str]:
+    """The names of a modifier's, constraint's or curve's properties that hold an object."""
+    for prop in struct.bl_rna.properties:
+        if prop.type == "POINTER" and prop.fixed_type.identifier == "Object" and getattr(struct, prop.identifier):
+            yield prop.identifier
+
+
+def drivers_of(block: Any) -> Iterable[Any]:
+    return block.animation_data.drivers if block and block.animation_data else ()
+
+
+def driver_sources(block: Any) -> list[Any]:
+    """The targets of the variables of a datablock's drivers."""
+    return [each for curve in drivers_of(block) for variable in curve.driver.variables for each in variable.targets]
+
+
+def relink(obj: Any, stand_in: Callable[[Object], Object]) -> None:
+    """Point a copied object's parent, modifiers, constraints and drivers at the stand-ins of their objects."""
+    links = [*obj.modifiers, *obj.constraints]
+    links += [constraint for bone in obj.pose.bones for constraint in bone.constraints] if obj.pose else []
+    links += [target for link in links if link.type == "ARMATURE" for target in getattr(link, "targets", ())]
+    for link in links:
+        for name in object_links(link):
+            # A hook forgets where it was bound when it is given another object.
+            bound_at = link.matrix_inverse.copy() if hasattr(link, "matrix_inverse") else None
+            if (target := stand_in(getattr(link, name))) != getattr(link, name):
+                setattr(link, name, target)
+            if bound_at:
+                link.matrix_inverse = bound_at
+    for modifier in obj.modifiers:
+        for given, give in compat.object_inputs(modifier) if modifier.type == "NODES" else ():
+            give(stand_in(given))
+    for source in driver_sources(obj):
+        if isinstance(source.id, Object):
+            source.id = stand_in(source.id)
+    if obj.parent:
+        inverse, kind, bone = obj.matrix_parent_inverse.copy(), obj.parent_type, obj.parent_bone
+        obj.parent = stand_in(obj.parent)  # which resets the other three
+        obj.parent_type, obj.parent_bone, obj.matrix_parent_inverse = kind, bone, inverse
+
+
+def instanced_children(obj: Object) -> tuple[Object, ...]:
+    """The objects that this one repeats on its vertices or faces."""
+    return obj.children if obj.instance_type in ("VERTS", "FACES") else ()
+
+
+def tools_of(obj: Object) -> Iterator[Object]:
+    """The objects that only shape this one: cutters, paths, caps, bevel profiles, what it repeats, bones' widgets."""
+    if obj.type == "ARMATURE":
+        yield from (bone.custom_shape for bone in obj.pose.bones if bone.custom_shape)
+    modifiers: list[Any] = list(obj.modifiers)
+    for modifier in modifiers:
+        if modifier.type in ("CURVE", "ARRAY", "MESH_DEFORM"):
+            yield from (getattr(modifier, name) for name in object_links(modifier) if name != "offset_object")
+        elif modifier.type == "BOOLEAN":
+            yield from (each for each in _operands(modifier) if not _is_a_part(each))
+        elif modifier.type == "NODES" and modifier.node_group:
+            yield from (each for each in _node_objects(modifier) if not (deformers(each) or any(carriers(each))))
+    if obj.type in ("CURVE", "FONT"):
+        yield from (getattr(obj.data, name) for name in object_links(obj.data))
+    yield from instanced_children(obj)
+
+
+def _operands(boolean: Any) -> Iterable[Object]:
+    if boolean.operand_type == "COLLECTION":
+        return boolean.collection.all_objects if boolean.collection else ()
+    return [boolean.object] if boolean.object else ()
+
+
+def _is_a_part(operand: Object) -> bool:
+    """One part of a model may cut its own shape out of another."""
+    return bool(deformers(operand)) and operand.display_type in ("TEXTURED", "SOLID") and not operand.hide_render
+
+
+def _node_objects(modifier: Any) -> Iterator[Object]:
+    yield from (obj for obj, _ in compat.object_inputs(modifier))
+    for node in modifier.node_group.nodes:
+        yield from (each.default_value for each in node.inputs if each.type == "OBJECT" and each.default_value)

@@ -1,0 +1,192 @@
+"""Which actions are a rig's clips: those on its list or, in a scene made by hand, those that their names give it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import bpy
+from bpy.types import Action, FCurve, Object
+
+from ...model.asset import Kind
+from ...model.errors import TiedUpError
+from ...model.game.clip_names import FURNITURE_CLIPS, IDLE, SCOPED_ITEM_CLIPS, SEAT_CLIPS, ClipName, intended
+from ...model.game.standards import PLAYER_ARMATURE
+from ...model.names import plain, without_suffix
+from . import compat
+from .assets import SceneAsset, assets_of
+from .saved import BACKUP, PREVIEW, saved
+
+ROTATIONS = ("rotation_quaternion", "rotation_euler", "rotation_axis_angle")
+AT_REST = {
+    "location": (0, 0, 0),
+    "scale": (1, 1, 1),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_euler": (0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+}
+"""The properties that move a bone or an object."""
+
+
+@dataclass(frozen=True)
+class SceneClip:
+    rig: Object
+    name: str
+    action: Action
+    slot: int = 0
+    prefixed: bool = True
+
+    @property
+    def curves(self) -> Any:
+        return compat.curves(self.action, self.slot, self.rig)
+
+    def bone_curves(self) -> Iterator[tuple[str, str, FCurve]]:
+        """The bone, the property and the curve, for each curve that moves a bone."""
+        for curve in self.curves:
+            if target := bone_channel(curve.data_path):
+                yield (*target, curve)
+
+    def object_curves(self) -> list[FCurve]:
+        return [curve for curve in self.curves if curve.data_path.removeprefix("delta_") in AT_REST]
+
+    def frame_range(self) -> tuple[int, int]:
+        if self.action.use_frame_range:
+            return round(self.action.frame_start), round(max(self.action.frame_start, self.action.frame_end))
+        curves = (*self.curves, *compat.companion_curves(self.action))
+        ranges = [curve.range() for curve in curves if curve.keyframe_points or curve.sampled_points]
+        return round(min((each[0] for each in ranges), default=0)), round(max((each[1] for each in ranges), default=0))
+
+
+@lru_cache(maxsize=4096)
+def bone_channel(path: str) -> tuple[str, str] | None:
+    found = re.fullmatch(r'pose\.bones\["(.+)"\]\.(\w+)', path)
+    return (bpy.utils.unescape_identifier(found[1]), found[2]) if found and found[2] in AT_REST else None
+
+
+def rotation_property(mode: str) -> str:
+    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")
+
+
+def action_name(rig: Object, clip_name: str) -> str:
+    return f"{without_suffix(rig.name)}|{clip_name}"
+
+
+def known_names(asset: SceneAsset, rig: Object) -> tuple[str, ...]:
+    if asset.kind is Kind.FURNITURE:
+        return tuple(FURNITURE_CLIPS if rig == asset.rig else SEAT_CLIPS)
+    return SCOPED_ITEM_CLIPS
+
+
+def listed_clips(rig: Object) -> list[SceneClip]:
+    return [SceneClip(rig, entry.name.strip(), entry.action, entry.slot) for entry in saved(rig).clips if entry.action]
+
+
+def clips_of(asset: SceneAsset, rig: Object) -> list[SceneClip]:
+    """A rig that has left its asset's collection counts as made by hand, and still has its list."""
+    return listed_clips(rig) + ([] if asset.collection else claimed_clips(asset, rig))
+
+
+def renamed_to(asset: SceneAsset, clip: SceneClip) -> str | None:
+    """The other clip's name that a listed clip's action has been given in the Action Editor, if it has."""
+    name = ClipName.parse(without_suffix(clip.action.name).rpartition("|")[2])
+    differs = name.base != ClipName.parse(clip.name).base and name.base in known_names(asset, clip.rig)
+    return str(name) if differs and not clip.action.library and not other_users(clip) else None
+
+
+def other_users(clip: SceneClip) -> list[SceneClip]:
+    """The same action as other rigs list or play it."""
+    rigs = (
+        [obj for obj in bpy.data.objects if obj.type == "ARMATURE" and obj != clip.rig] if clip.action.users > 1 else []
+    )
+    played = [SceneClip(rig, "", action, slot) for rig in rigs for action, slot in compat.assignments(rig)]
+    return [
+        each for each in (*played, *(each for rig in rigs for each in listed_clips(rig))) if each.action == clip.action
+    ]
+
+
+def find_clip(asset: SceneAsset, rig_name: str, action: str) -> SceneClip:
+    for clip in clips_of(asset, asset.rig_named(rig_name)):
+        if clip.action.name == action:
+            return clip
+    raise TiedUpError(f"{action} is no longer a clip. Validate again.")
+
+
+def unlisted_actions() -> list[Action]:
+    """The actions on no rig's list."""
+    listed = {entry.action for obj in bpy.data.objects if obj.type == "ARMATURE" for entry in saved(obj).clips}
+    return [
+        action
+        for action in bpy.data.actions
+        if action not in listed and not action.get(BACKUP) and not action.get(PREVIEW)
+    ]
+
+
+def keyed_bones(action: Action, rig: Object) -> set[str]:
+    return {bone for bone, _, _ in SceneClip(rig, "", action).bone_curves()}
+
+
+def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list[SceneClip]:
+    """The unlisted actions that are clearly this rig's. `loosely` takes bare names that are misspelt, too."""
+    known = known_names(asset, rig)
+    slots = dict(reversed(list(compat.assignments(rig))))
+    rivals = [obj for obj in asset.scene.objects if obj.type == "ARMATURE" and obj != rig and not obj.get(PREVIEW)]
+    rivals = [rival for rival in rivals if asset.collection or not saved(rival).clips]
+    own_prefixes = {plain(rig.name), *([] if asset.kind is Kind.FURNITURE else [plain(PLAYER_ARMATURE)])}
+    prefixed, bare = [], []
+    for action in unlisted_actions():
+        *prefixes, name = map(str.strip, action.name.split("|"))
+        owners = [rival for rival in rivals if prefixes and plain(rival.name) == plain(prefixes[0])]
+        if prefixes and plain(prefixes[0]) in own_prefixes:
+            if action in slots or not any(_prefers(asset, rival, rig, action, prefixes[0]) for rival in owners):
+                prefixed.append(SceneClip(rig, name, action, slots.get(action, 0)))
+        elif (meant := intended(name, known)) and (loosely or _is_spelling_of(name, meant)):
+            is_ours = action in slots or (not owners and _is_only_owner(rig, rivals, action))
+            if is_ours:
+                bare.append((ClipName.parse(meant).base, SceneClip(rig, name, action, slots.get(action, 0), False)))
+    taken = {ClipName.parse(clip.name).base for clip in prefixed}
+    clips = prefixed + [clip for base, clip in bare if base not in taken or loosely]
+    if asset.kind is Kind.CONTEXT and not clips:  # whose clip may have any name
+        playing = [SceneClip(rig, "Walk", action, slot) for action, slot in slots.items() if not action.get(BACKUP)]
+        kept = (action for action in unlisted_actions() if _is_only_owner(rig, rivals, action))
+        return playing[-1:] or [SceneClip(rig, "Walk", action) for action in kept]
+    return sorted(clips, key=_order)
+
+
+def _order(clip: SceneClip) -> tuple[bool, str, int, str]:
+    """Idle first, since the game falls back on a file's first clip."""
+    name = ClipName.parse(clip.name)
+    return name.base != IDLE, name.base, name.variant or 0, clip.name
+
+
+def _is_spelling_of(name: str, meant: str) -> bool:
+    return plain(ClipName.parse(name).base) == plain(ClipName.parse(meant).base)
+
+
+def _plays(rig: Object, action: Action) -> bool:
+    return any(each == action for each, _ in compat.assignments(rig))
+
+
+def _prefers(asset: SceneAsset, rival: Object, rig: Object, action: Action, prefix: str) -> bool:
+    """Of two rigs that differ only by Blender's `.001`, whether the other has the better claim."""
+    if prefix != without_suffix(prefix):
+        return prefix == rival.name
+    if _plays(rival, action):
+        return prefix != rig.name or bool(_suffix(action.name))
+    is_paired = not asset.collection and _suffix(action.name) == _suffix(rival.name)
+    return is_paired and any(rival in each.rigs for each in assets_of(asset.scene))
+
+
+def _suffix(name: str) -> str:
+    return name.removeprefix(without_suffix(name))
+
+
+def _is_only_owner(rig: Object, rivals: list[Object], action: Action) -> bool:
+    bones = keyed_bones(action, rig)
+    if not bones:
+        return not rivals and not any(_plays(obj, action) for obj in bpy.data.objects)
+    if bones.isdisjoint(rig.pose.bones.keys()):
+        return False
+    if compat.own_slot(action, rig):
+        return True
+    return not any(_plays(rival, action) or bones <= set(rival.pose.bones.keys()) for rival in rivals)

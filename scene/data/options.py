@@ -1,0 +1,46 @@
+"""What an export is for: the command line's word, or else the file's and the preferences'."""
+
+import contextlib
+from pathlib import Path
+
+import bpy
+from bpy.types import Scene
+
+from ...exporting.mod import find_jar
+from ...exporting.mod.facts import ModFacts
+from ...exporting.options import Options
+from ...exporting.targets import target_for
+from ...exporting.targets.base import Target
+from ...model.errors import TiedUpError
+from .preferences import preferred_path
+from .saved import saved
+
+
+def mod_path() -> str:
+    game = preferred_path("game_folder")
+    return str(preferred_path("mod") or (game and find_jar(game)) or "")
+
+
+def target_of(scene: Scene, options: Options) -> Target:
+    settings = saved(scene)
+    chosen = "" if settings.target == "AUTO" else settings.target
+    return target_for(options.target or chosen, options.mod or mod_path(), settings.constructor)
+
+
+def facts(scene: Scene) -> ModFacts:
+    """What is known of the mod; what is assumed, if the preferences lead nowhere."""
+    with contextlib.suppress(TiedUpError):
+        return target_of(scene, Options()).facts
+    return ModFacts()
+
+
+def resolved(path: str) -> Path:
+    """A path as Blender's fields have it. Until the file is saved, `//` is a folder in the artist's home."""
+    path = path.strip()
+    if path.startswith("//") and not bpy.data.filepath:
+        return Path.home() / "TiedUp" / path[2:]
+    return Path(bpy.path.abspath(path.replace("\\", "/") if path.startswith("//") else path)).expanduser()
+
+
+def output_of(scene: Scene) -> Path:
+    return resolved(saved(scene).output or "//out")

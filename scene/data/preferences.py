@@ -1,0 +1,45 @@
+"""What belongs to the artist's machine rather than to a file."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from ... import __name__ as ADDON  # noqa: N812  (bl_ext.<repository>.tiedup_blender in Blender)
+
+
+class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
+    bl_idname = ADDON
+
+    game_folder: StringProperty(
+        name="Game Folder",
+        description="The folder that holds mods, config and resourcepacks, often called .minecraft",
+        subtype="DIR_PATH",
+    )
+    world: StringProperty(
+        name="World",
+        description="A world's folder under saves. The classic mod reads furniture and recipes from its datapacks",
+        subtype="DIR_PATH",
+    )
+    mod: StringProperty(
+        name="Mod",
+        description="The mod's jar, or a folder, GLB or clip of it. Empty: the jar in the game folder's mods",
+        subtype="FILE_PATH",
+    )
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("game_folder", "world", "mod"):
+            self.layout.prop(self, name)
+
+
+def preferences() -> Any:
+    """None when the package was registered by a script rather than enabled as an extension."""
+    addon: Any = bpy.context.preferences.addons.get(ADDON)
+    return addon.preferences if addon else None
+
+
+def preferred_path(name: str) -> Path | None:
+    text = getattr(preferences(), name, "").strip()
+    return Path(bpy.path.abspath(text)).expanduser() if text else None

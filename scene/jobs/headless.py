@@ -1,0 +1,150 @@
+"""The jobs that the command line has Blender do. Each opens or makes one file, and none saves over its input."""
+
+import importlib.util
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...exporting.options import Options
+from ...model.asset import Kind
+from ...model.errors import TiedUpError
+from ...model.problems import Problem
+from ...pack import disk
+from ...pack.source import Source
+from ...templates.starters import STARTERS
+from ...validation.catalogue import finding
+from ...validation.framework import Finding
+from ..data import modes
+from ..data.assets import SceneAsset, all_assets
+from ..edit import lifecycle
+from ..edit.fixes import fix_all
+from . import building
+from .importing import import_file
+
+_NOT_SAVED = "The .blend is unchanged. Press Fix All in Blender to keep this."
+_PREVIOUS = "tiedup_previous"
+"""Marks the open file, to tell whether another has taken its place."""
+_ZSTANDARD = b"\x28\xb5\x2f\xfd"
+
+
+def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, Any]:
+    """The file's Source, as plain data. With no output it is only checked."""
+    _open(Path(path))
+    chosen = Options(**options)
+    fixed = [note for asset in all_assets() for note in _fixed(asset, chosen)] if chosen.fix else []
+    assets = all_assets()
+    if not assets:
+        source = Source(path, findings=[_no_asset(path)])
+    else:
+        source = building.build_source(assets, chosen, Path(output or bpy.app.tempdir))
+    source.path = path
+    source.inputs += _linked_files()
+    source.findings += [*_saved_by_newer_blender(path), *fixed]
+    plain = source.to_plain()
+    for entry in plain["findings"]:
+        entry["file"] = path if entry["file"] == bpy.data.filepath else entry["file"]
+    return plain
+
+
+def new_file(starter: str, output: str) -> list[str]:
+    _start_empty()
+    lifecycle.present(lifecycle.create(bpy.context.scene, STARTERS[starter].make()))
+    return _save(Path(output))
+
+
+def import_into_new_file(path: str, output: str, kind: str, texture: str, geometry: str) -> list[str]:
+    _start_empty()
+    image = Path(texture) if texture else None
+    assets, notes = import_file(bpy.context.scene, Path(path), Kind(kind) if kind else None, image, geometry, output)
+    lifecycle.present(assets[0])
+    return notes + _save(Path(output))
+
+
+def _start_empty() -> None:
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+
+
+def _open(path: Path) -> None:
+    bpy.context.scene[_PREVIOUS] = True
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
+    except RuntimeError as error:
+        # Blender reports some harmless oddities as errors too, after it has loaded the file.
+        if bpy.context.scene.get(_PREVIOUS):
+            raise TiedUpError(_why_unreadable(path)) from error
+
+
+def _saved_by_newer_blender(path: str) -> Iterator[Finding]:
+    if bpy.data.version[:2] > bpy.app.version[:2]:
+        message = f"{_versions(bpy.data.version[:2])}, which may miss some of what it holds."
+        yield finding(("scene.newer-blender", Problem(message, "Export it with the Blender that saved it.")), "", path)
+
+
+def _why_unreadable(path: Path) -> str:
+    header = _header(path)
+    if found := re.match(rb"BLENDER(?:[-_][vV](\d)(\d\d)|\d\d-\d\dv(\d\d)(\d\d))", header):
+        version = tuple(int(part) for part in found.groups() if part)
+        if version > bpy.app.version[:2]:
+            return f"Cannot open {path}: {_versions(version)}. Run it with the newer one."
+    if header.startswith(b"version https://git-lfs"):
+        return f"Cannot open {path}: it is a Git LFS pointer. Run git lfs pull."
+    if header.startswith(_ZSTANDARD):
+        return "Cannot open {}: it is damaged, or a Blender newer than {}.{} saved it.".format(path, *bpy.app.version)
+    cause = "it is damaged" if found else "it is not a .blend file" if header else "it is empty"
+    return f"Cannot open {path}: {cause}."
+
+
+def _header(path: Path) -> bytes:
+    """From 5.0, files are compressed by default. Blender brings the library that reads them, but Debian's does not."""
+    with path.open("rb") as file:
+        start = file.read(32)
+        if not start.startswith(_ZSTANDARD) or not importlib.util.find_spec("zstandard"):
+            return start
+        import zstandard
+
+        file.seek(0)
+        try:
+            return zstandard.ZstdDecompressor().stream_reader(file).read(32) or start
+        except zstandard.ZstdError:
+            return start
+
+
+def _versions(newer: Sequence[int]) -> str:
+    return "Blender {}.{} saved the file, and this is Blender {}.{}".format(*newer[:2], *bpy.app.version[:2])
+
+
+def _save(path: Path) -> list[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "new.blend")
+        bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, relative_remap=False, compress=True)
+        backup = disk.save_with_backup(path, copy.read_bytes())
+    return [f"The earlier {path.name} is kept as {backup}."] if backup else []
+
+
+def _fixed(asset: SceneAsset, options: Options) -> list[Finding]:
+    with bpy.context.temp_override(scene=asset.scene, view_layer=asset.scene.view_layers[0]):
+        modes.set_mode("OBJECT")
+        fixed, _ = fix_all(asset, lambda each: building.review(each, options))
+    return [
+        finding(("scene.fixed", Problem(f"{each.rule}: {each.fix.description}.", _NOT_SAVED)), asset.id, each.file)
+        for each in fixed
+        if each.fix
+    ]
+
+
+def _no_asset(path: str) -> Finding:
+    hint = "Press New TiedUp Item, or name your armature PlayerArmature and bind a mesh to it."
+    problem = Problem("The file has no TiedUp asset, and no armature that looks like one.", hint)
+    return finding(("rig.missing", problem), "", path)
+
+
+def _linked_files() -> list[str]:
+    """Images, libraries and the like. A tiled image has a token such as <UDIM> in its name."""
+    paths = [Path(path.replace("\\", "/")) for path in bpy.utils.blend_paths(absolute=True, packed=False) if path]
+    tiles = [tile for path in paths if "<" in path.name for tile in path.parent.glob(re.sub("<.*>", "*", path.name))]
+    return sorted({str(path) for path in (*paths, *tiles) if not os.path.isdir(path)})  # noqa: PTH112  (never raises)

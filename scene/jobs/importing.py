@@ -1,0 +1,173 @@
+"""Brings a pack, a GLB or Bedrock geometry into the open file."""
+
+import contextlib
+import math
+import shutil
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bpy.types import Scene
+
+from ...formats.glb.materials import JpegMaterial
+from ...importing.blockbench.geometry import import_geometry
+from ...importing.editable import editable
+from ...importing.packs import Contents, read_path
+from ...model.asset import Asset, Kind
+from ...model.errors import TiedUpError
+from ...model.game.layout import DEFINITION_FOLDERS, MCMETA
+from ...model.material import Material
+from ...model.mesh import Mesh
+from ...model.names import counted, listed, unused
+from ...model.rig import FPS, Clip
+from ...pack import disk
+from ...pack.writer import DEFAULT_DESCRIPTION
+from ..data.assets import SceneAsset, assets_of
+from ..data.saved import saved
+from ..data.timeline import Timeline
+from ..edit import lifecycle
+from ..read.images import is_readable, load_texture, read_texture
+from ..write.asset import all_or_nothing, write_asset
+from ..write.materials import temporary_image
+from ..write.names import with_short_names
+
+_FASTEST = 120
+"""The most frames a second that a scene is given in order to hold clips of several rates."""
+_OWN_FILES = ("id", "model", "slim_model", "translation_key", "icon")
+"""The fields by which a copy would claim what is its original's."""
+
+
+def import_file(
+    scene: Scene, path: Path, kind: Kind | None = None, texture: Path | None = None, geometry: str = "", blend: str = ""
+) -> tuple[list[SceneAsset], list[str]]:
+    """The new assets, and notes for the artist. A pack's extra files go beside `blend`, or else beside the pack."""
+    settings, others = saved(scene), assets_of(scene)
+    assets, pack, notes = _read(path, kind, texture, geometry)
+    if not pack:
+        assets = [replace(asset, namespace=settings.namespace.strip()) for asset in assets]
+    assets = [_for_blender(asset, notes) for asset in _beside(others, assets, notes)]
+    with contextlib.ExitStack() as on_failure, all_or_nothing():
+        on_failure.callback(Timeline.of(scene).restore, scene)
+        if not others:
+            for name, value in (("fps", _rate(assets)), ("fps_base", 1)):
+                on_failure.callback(setattr, scene.render, name, getattr(scene.render, name))
+                setattr(scene.render, name, value)
+        made = [write_asset(scene, asset) for asset in assets]
+        if pack and pack.extra_files:
+            notes.append(_keep_extra_files(scene, pack.extra_files, Path(blend or path)))
+        on_failure.pop_all()
+    notes += _resampled(assets, scene.render.fps / scene.render.fps_base)
+    if not others:
+        lifecycle.set_up(scene, scene.render.fps)
+    if pack and not others:
+        settings.namespace, settings.target = pack.namespace, pack.generation.name
+        settings.title = "" if pack.description == DEFAULT_DESCRIPTION else pack.description
+    if pack and not settings.constructor:
+        settings.constructor = pack.constructor
+    for asset, written in zip(assets, made, strict=True):
+        if asset.namespace != written.namespace:
+            written.settings.namespace = asset.namespace
+    lifecycle.activate(made[0])
+    lifecycle.show_alone(made[0])
+    return made, notes
+
+
+def _read(
+    path: Path, kind: Kind | None, texture: Path | None, geometry: str
+) -> tuple[list[Asset], Contents | None, list[str]]:
+    """The assets, the pack that they are from unless the file is a lone model, and notes."""
+    if not path.exists():
+        raise TiedUpError(f"Cannot open {path}: there is no such file.")
+    if _is_geometry(path):
+        asset, notes = import_geometry(path, kind or Kind.FURNITURE, texture, geometry, load_texture)
+        return [asset], None, notes
+    contents = read_path(path)
+    assets, notes = editable(contents), []
+    if kind and (other := next((each for each in assets if each.kind not in (kind, Kind.CONTEXT)), None)):
+        notes.append(f"{other.display_name} comes in as {other.kind}, which is what its rig makes it.")
+    return assets, contents if path.is_dir() or path.suffix.lower() not in (".glb", ".gltf") else None, notes
+
+
+def _is_geometry(path: Path) -> bool:
+    """Whatever is not a pack's goes to the geometry reader, which names a stranger for what it is."""
+    in_a_pack = path.name == MCMETA or not set(DEFINITION_FOLDERS.values()).isdisjoint(path.parts)
+    return not (path.is_dir() or in_a_pack or path.suffix.lower() in (".zip", ".jar", ".glb", ".gltf"))
+
+
+def _beside(others: Sequence[SceneAsset], assets: Sequence[Asset], notes: list[str]) -> list[Asset]:
+    """The assets under ids that the file does not have yet. A context can have no other, so it is left out."""
+    contexts = {each.id for each in others if each.kind is Kind.CONTEXT}
+    present = {(each.namespace, each.id) for each in others if each.kind is not Kind.CONTEXT}
+    taken = {each.id for each in others} | {each.id for each in assets}
+    free = []
+    for asset in assets:
+        if asset.kind is Kind.CONTEXT and asset.id in contexts:
+            notes.append(f"This file has the context {asset.id} already. Remove it to import the other one.")
+        elif asset.kind is not Kind.CONTEXT and (asset.namespace, asset.id) in present:
+            new_id = unused(asset.id, taken)
+            taken.add(new_id)
+            notes.append(f"This file has {asset.id} already, so the new one is {new_id}.")
+            dropped = set(_OWN_FILES) - ({"icon"} if asset.borrows_icon else set())
+            definition = {key: value for key, value in asset.definition.items() if key not in dropped}
+            free.append(replace(asset, id=new_id, definition=definition))
+        else:
+            free.append(asset)
+    if not free:
+        raise TiedUpError(notes[-1])
+    return free
+
+
+def _for_blender(asset: Asset, notes: list[str]) -> Asset:
+    asset, too_long = with_short_names(asset)
+    if too_long:
+        notes.append(f"{counted(len(too_long), 'name')} too long for Blender had to be cut, as in {too_long[0]}.")
+    materials = {each: _decoded(each) for each in asset.materials}
+    if blank := [each.name for each in materials.values() if not each.texture]:
+        notes.append(f"The texture of {listed(blank)} cannot be read, so {asset.display_name} needs a new one.")
+
+    def textured(mesh: Mesh) -> Mesh:
+        return replace(mesh, materials=tuple(materials[each] for each in mesh.materials))
+
+    return replace(asset, mesh=textured(asset.mesh), slim_mesh=asset.slim_mesh and textured(asset.slim_mesh))
+
+
+def _decoded(material: Material) -> Material:
+    if not isinstance(material, JpegMaterial):
+        return material
+    with temporary_image(material.name, material.jpeg) as image:
+        return replace(material, texture=read_texture(image)) if is_readable(image) else material
+
+
+def _moving(asset: Asset) -> list[Clip]:
+    return [clip for rig in (asset.rig, *asset.seats) for clip in rig.clips if clip.duration]
+
+
+def _rate(assets: Sequence[Asset]) -> int:
+    """One at which the keys of every clip fall on frames or, failing that, those of most."""
+    rates = Counter(round(clip.fps) for asset in assets for clip in _moving(asset))
+    if not rates:
+        return FPS
+    return shared if (shared := math.lcm(*rates)) <= _FASTEST else rates.most_common(1)[0][0]
+
+
+def _resampled(assets: Sequence[Asset], rate: float) -> Iterator[str]:
+    for asset in assets:
+        between = [clip for clip in _moving(asset) if abs((clip.times * rate + 0.5) % 1 - 0.5).max() > 0.02]
+        if between:
+            names = listed(dict.fromkeys(clip.name for clip in between))
+            yield f"{names} of {asset.display_name} had keys between frames, and now has this file's {rate:g} a second."
+
+
+def _keep_extra_files(scene: Scene, files: Mapping[str, bytes], beside: Path) -> str:
+    beside = beside.absolute().parent if beside.name == MCMETA else beside.absolute()
+    folder = beside.with_name(unused(f"{beside.stem}_extra", [each.name for each in beside.parent.glob("*")]))
+    with contextlib.ExitStack() as on_failure, disk.writing_to(folder):
+        on_failure.callback(shutil.rmtree, folder, ignore_errors=True)
+        disk.replace_files({folder / name: data for name, data in files.items()}, folder)
+        on_failure.pop_all()
+    sentence = f"{counted(len(files), 'file')} that Blender does not make went to {folder}"
+    if saved(scene).extra_files:
+        return f"{sentence}. Move them to the pack's Extra Files folder to ship them."
+    saved(scene).extra_files = f"//{folder.name}" if beside.suffix == ".blend" else str(folder)
+    return f"{sentence}, which is now the pack's Extra Files folder."

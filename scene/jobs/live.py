@@ -1,0 +1,102 @@
+"""Refreshes the findings shortly after an edit, and exports on save. Nothing here pushes an undo step."""
+
+import contextlib
+import time
+from dataclasses import dataclass
+
+import bpy
+from bpy.app import handlers, timers
+
+from ...model.errors import TiedUpError
+from ...validation.catalogue import refusal
+from ..data import modes
+from ..data.assets import active_asset, assets_of
+from ..data.options import output_of
+from ..data.saved import saved
+from . import export
+from .session import SESSION
+
+_PAUSE = 0.3
+"""Seconds without an edit before the findings are refreshed."""
+_MOST_LOAD = 0.1
+"""The share of the time that refreshing may take. A heavy asset waits for a longer pause."""
+
+
+@dataclass
+class _Clock:
+    due: float = 0
+    cost: float = 0
+    refreshing: bool = False
+
+
+_clock = _Clock()
+
+
+@handlers.persistent
+def _edited(*_: object) -> None:
+    if not (bpy.app.background or _clock.refreshing):
+        _clock.due = time.monotonic() + max(_PAUSE, _clock.cost / _MOST_LOAD)
+        if not timers.is_registered(_tick):
+            timers.register(_tick, first_interval=_PAUSE)
+
+
+def _is_busy() -> bool:
+    """Playback, a render, or a tool in mid-drag, such as a brush stroke or a move."""
+    windows = bpy.context.window_manager.windows
+    # Some add-ons keep a modal operator running for good; those have no undo step to finish.
+    dragging = any(each.bl_options & {"UNDO", "BLOCKING"} for window in windows for each in window.modal_operators)
+    return dragging or bpy.app.is_job_running("RENDER") or any(window.screen.is_animation_playing for window in windows)
+
+
+def _tick() -> float | None:
+    if time.monotonic() < _clock.due or _is_busy():
+        return _PAUSE / 3
+    refresh()
+    return None
+
+
+def refresh() -> None:
+    context = bpy.context
+    asset = active_asset(context) if saved(context.scene).live else None
+    if asset is None:
+        return
+    started, _clock.refreshing = time.monotonic(), True
+    try:
+        export.validate(asset, quick=True)
+        context.view_layer.update()  # the stage's coming and going is no edit
+    finally:
+        _clock.cost, _clock.refreshing = time.monotonic() - started, False
+    modes.redraw()
+
+
+@handlers.persistent
+def _loaded(*_: object) -> None:
+    SESSION.clear()
+    _edited()
+
+
+@handlers.persistent
+def _saved(path: str, *_: object) -> None:
+    """A copy saved elsewhere, such as an autosave, is no reason to export."""
+    scene = bpy.context.scene
+    if path == bpy.data.filepath and saved(scene).export_on_save and (assets := assets_of(scene)):
+        try:
+            export.export_assets(assets, output_of(scene))
+        except TiedUpError as error:
+            SESSION.of_pack.append(refusal(error))
+        modes.redraw()
+
+
+def stop() -> None:
+    with contextlib.suppress(ValueError):
+        timers.unregister(_tick)
+    SESSION.clear()
+
+
+HANDLERS = [
+    (handlers.depsgraph_update_post, _edited),
+    (handlers.undo_post, _edited),
+    (handlers.redo_post, _edited),
+    (handlers.load_post, _loaded),
+    (handlers.save_post, _saved),
+]

@@ -1,0 +1,43 @@
+"""What the panel shows that no file saves: findings, and where the last export went. It is outside the undo stack."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...model.asset import Asset
+from ...model.game.motions import Binding, bindings
+from ...model.mesh import Mesh
+from ...validation.framework import Finding
+from ..data.assets import SceneAsset
+
+
+@dataclass
+class Session:
+    by_asset: dict[int, list[Finding]] = field(default_factory=dict)
+    outlines: dict[int, Asset | None] = field(default_factory=dict)
+    """Each asset as it was last read, less its meshes."""
+    sprites: dict[int, bytes | None] = field(default_factory=dict)
+    """Each asset's icon as it was last exported."""
+    of_pack: list[Finding] = field(default_factory=list)
+    """The last export's findings about the pack rather than one asset."""
+    outcome: str = ""
+    """A sentence or two on the last export."""
+    output: Path | None = None
+
+    def findings(self, asset: SceneAsset) -> list[Finding] | None:
+        """None until the asset has been validated."""
+        return self.by_asset.get(asset.anchor.session_uid)
+
+    def bindings(self, asset: SceneAsset) -> list[Binding]:
+        """What each of the biped's motions played when the asset was last read."""
+        outline = self.outlines.get(asset.anchor.session_uid)
+        return bindings(outline) if outline else []
+
+    def note(self, asset: SceneAsset, read: Asset | None, findings: list[Finding]) -> None:
+        self.by_asset[asset.anchor.session_uid] = findings
+        self.outlines[asset.anchor.session_uid] = read and replace(read, mesh=Mesh(), slim_mesh=None)
+
+    def clear(self) -> None:
+        vars(self).update(vars(Session()))
+
+
+SESSION = Session()

@@ -1,0 +1,112 @@
+"""Valid files, spoilt at random, must give findings or a TiedUpError and nothing else."""
+
+import random
+from copy import deepcopy
+from functools import cache
+
+import pytest
+
+from support import assets
+from support.handmade import Handmade
+from support.shipped import encoded, pack_of, recipe, save
+from tiedup_blender.importing.check import check_path
+from tiedup_blender.importing.editable import editable
+from tiedup_blender.importing.packs import read_path
+from tiedup_blender.model.errors import TiedUpError
+
+ROUNDS = 30
+ODD_VALUES = (
+    *(None, True, False, 0, 1, 2, 5, -1, 0.5, 1e30, 10**400, 2**31),
+    *("", "x", "a:b", "../..", "\ud800", "\0", "Player_x", "Root", "test:cuffs/idle", "MAT4", "STEP", "CUBICSPLINE"),
+    *([], [[]], [None], [0], [0, 0, 0], [0, 0, 0, 0], ["x"], [{}], {}, {"": {}}, {"x": [1]}),
+)
+
+
+@cache
+def valid(kind, target):
+    asset = assets.item(recipe=recipe()) if kind == "item" else assets.furniture()
+    return pack_of(asset, target=target)
+
+
+def places(value, depth=0):
+    """Every container and key; of a long list, only the first few."""
+    keys = value if isinstance(value, dict) else range(min(len(value), 14 >> depth // 2))
+    for key in keys:
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key], depth + 1)
+
+
+def with_odd_value(data, chance):
+    glb = Handmade(data) if isinstance(data, bytes) else None
+    value = glb.doc if glb else deepcopy(data)
+    container, key = chance.choice(list(places(value)))
+    if chance.random() < 0.15:
+        del container[key]
+    else:
+        container[key] = deepcopy(chance.choice(ODD_VALUES))
+    return bytes(glb) if glb else value
+
+
+def with_odd_bytes(data, chance):
+    data = bytearray(encoded({"": data})[""])
+    for _ in range(chance.choice((1, 2, 8))):
+        start = chance.randrange(len(data) - 4)
+        data[start : start + 4] = chance.choice((chance.randbytes(4), b"\xff" * 4, b"\0\0\x80\x7f", bytes(4)))
+    return bytes(data[: chance.randrange(len(data))] if chance.random() < 0.1 else data)
+
+
+def outcome(path):
+    """Whether the damage was noticed."""
+    findings = check_path(path)
+    assert all(each.message and "\n" not in each.hint for each in findings)
+    try:
+        editable(read_path(path))
+    except TiedUpError:
+        return True
+    return any(each.severity != "note" for each in findings)
+
+
+def spoilt(files, part, spoil, chance):
+    path = chance.choice([path for path in files if part in path])
+    return path, spoil(files[path], chance)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("spoil", [with_odd_value, with_odd_bytes])
+@pytest.mark.parametrize("part", [".glb", "tiedup_", "animmodels", ".json"])
+def test_a_spoilt_file_in_a_pack(tmp_path, part, spoil, seed=1):
+    chance, noticed = random.Random(seed), 0
+    for _ in range(ROUNDS):
+        target = "biped" if part == "animmodels" else chance.choice(("classic", "biped"))
+        files = valid(chance.choice(("item", "furniture")), target)
+        path, data = spoilt(files, part, spoil, chance)
+        noticed += outcome(save(files | {path: data}, tmp_path / "pack.zip"))
+    assert noticed > ROUNDS / 4
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("spoil", [with_odd_value, with_odd_bytes])
+@pytest.mark.parametrize("part", [".glb", "tiedup_"])
+def test_a_spoilt_lone_file(tmp_path, part, spoil, seed=2):
+    chance, noticed = random.Random(seed), 0
+    for _ in range(ROUNDS):
+        files = valid(chance.choice(("item", "furniture")), chance.choice(("classic", "biped")))
+        path, data = spoilt(files, part, spoil, chance)
+        name = path.rpartition("/")[2]
+        noticed += outcome(save({name: data}, tmp_path) / name)
+    assert noticed > ROUNDS / 4
+
+
+def test_a_spoilt_zip(tmp_path, seed=3):
+    chance, noticed = random.Random(seed), 0
+    path = save(valid("item", "biped"), tmp_path / "pack.zip")
+    data = path.read_bytes()
+    for _ in range(3 * ROUNDS):
+        start = chance.choice((0, data.index(b"PK\1\2")))
+        path.write_bytes(data[:start] + with_odd_bytes(data[start:], chance))
+        try:
+            noticed += outcome(path)
+        except TiedUpError:
+            noticed += 1
+    assert noticed > ROUNDS

@@ -1,0 +1,113 @@
+"""Every panel draws in every state, and every control explains itself."""
+
+from types import SimpleNamespace
+
+import bpy
+import pytest
+
+from support import layout, scenes
+from support.mistakes import MISTAKES
+from tiedup_blender import operators, panels
+from tiedup_blender.model.game.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Type
+from tiedup_blender.panels import menus
+from tiedup_blender.scene.data.assets import active_asset
+from tiedup_blender.scene.data.fields import editable, switch_of
+from tiedup_blender.scene.jobs import building
+
+pytestmark = pytest.mark.usefixtures("scene")
+ops = bpy.ops.tiedup
+OPERATORS = [cls for cls in operators.classes() if issubclass(cls, bpy.types.Operator)]
+
+
+def is_shown(panel):
+    parent = getattr(panel, "bl_parent_id", "")
+    return (not parent or is_shown(getattr(bpy.types, parent))) and (
+        not hasattr(panel, "poll") or panel.poll(bpy.context)
+    )
+
+
+def draw_all(drawn=None):
+    drawn = drawn or layout.record()
+    for cls in panels.classes():
+        if issubclass(cls, bpy.types.Panel) and is_shown(cls):
+            layout.draw(cls, drawn)
+    for _, entry in menus.ENTRIES:
+        entry(SimpleNamespace(layout=layout.Layout(drawn)), bpy.context)
+    return drawn
+
+
+def names(fields):
+    return {field.attribute + "_toggles" * (field.type is Type.REGIONS) for field in editable(fields)}
+
+
+def busy_item():
+    ops.new_item(starter="collar")
+    ops.new_item()
+    asset = active_asset(bpy.context)
+    settings = asset.settings
+    settings.components, settings.icon_mode = set(COMPONENTS), "MODEL"
+    settings.use_animation_bones = settings.recipe.enabled = True
+    for switch in filter(None, map(switch_of, editable(ITEM_FIELDS))):
+        setattr(asset.stated, switch, True)
+    settings.recipe.cell_0 = "string"
+    for rows in ("animation_bones", "aliases", "bindings", "translations"):
+        ops.add_row(rows=rows)
+    ops.mute(rule="clip.length")
+    scenes.enter(asset.meshes[0], "OBJECT")
+
+
+def test_every_field_of_an_item_is_in_the_panel():
+    busy_item()
+    assert names(ITEM_FIELDS) <= draw_all().properties
+
+
+def test_every_field_of_furniture_and_its_seats_is_in_the_panel():
+    ops.new_furniture()
+    active_asset(bpy.context).settings.icon_mode = "MODEL"
+    ops.add_seat()
+    bpy.context.object.tiedup.seat.use_lockable = True
+    assert names(FURNITURE_FIELDS) | names(SEAT_FIELDS) <= draw_all().properties
+
+
+def test_every_operator_has_a_button():
+    drawn = draw_all()
+    MISTAKES["never_painted"].make(MISTAKES["never_painted"].start())
+    for step in (ops.validate, ops.fix_all, busy_item, ops.preview, ops.new_context, ops.new_furniture):
+        step()
+        draw_all(drawn)
+    assert {cls.bl_idname for cls in OPERATORS} <= drawn.operators
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_finding_is_shown_whole_and_drawing_never_validates(name, monkeypatch):
+    MISTAKES[name].make(MISTAKES[name].start())
+    (finding,) = scenes.findings(MISTAKES[name].rule)
+    monkeypatch.setattr(building, "read_asset", None)
+    shown = "".join("".join(draw_all().texts).split())
+    assert "".join(f"{finding.message}{finding.hint}".split()) in shown
+
+
+def test_the_panel_says_where_the_pack_went_and_what_plays_when(tmp_path):
+    ops.new_item()
+    scenes.export()
+    texts = draw_all().texts
+    assert str(tmp_path / "pack") in "".join(texts)
+    assert texts[texts.index("Kneeling, struggling") + 1] == "Struggle"
+    assert texts[texts.index("SWIM") + 1] == "Idle"
+
+
+@pytest.mark.parametrize("cls", OPERATORS, ids=lambda cls: cls.bl_idname)
+def test_every_operator_and_argument_has_a_tooltip(cls):
+    rna = getattr(ops, cls.bl_idname.removeprefix("tiedup.")).get_rna_type()
+    assert rna.description
+    assert all(prop.description for prop in rna.properties)
+
+
+def test_a_disabled_button_gives_its_reason():
+    with pytest.raises(RuntimeError, match="Start with New TiedUp Item"):
+        ops.export()
+    ops.new_item()
+    with pytest.raises(RuntimeError, match="Select a mesh"):
+        ops.attach()
+    with pytest.raises(RuntimeError, match="not for an item"):
+        ops.add_seat()

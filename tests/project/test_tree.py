@@ -1,0 +1,73 @@
+"""The manual and the tree keep to what the code says."""
+
+import re
+import runpy
+import subprocess
+import sys
+
+import pytest
+
+from support.mistakes import MISTAKES
+from support.paths import ROOT
+from tiedup_blender.validation.catalogue import RULES
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def script(name):
+    return runpy.run_path(str(ROOT / "scripts" / name))
+
+
+@pytest.mark.usefixtures("scene")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_generated_tables_are_current(page):
+    text = page.read_text(encoding="utf-8")
+    assert script("generate_docs.py")["regenerated"](text) == text, "run scripts/generate_docs.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_every_rule_is_named_by_a_test():
+    """The mistakes of a scene are a table; the rules about files and targets have tests of their own."""
+    tests = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
+    in_the_table = {each.rule for each in MISTAKES.values()}
+    assert [rule for rule in RULES if rule not in in_the_table and rule not in tests] == []
+
+
+@pytest.mark.parametrize(
+    ("sources", "expected"),
+    [
+        ({"model/a.py": "def f():\n    import bpy\n"}, "model/a.py:2: model/ must not import bpy"),
+        ({"pack/a.py": "from ..exporting import b", "exporting/b.py": ""}, "pack/ must not import exporting/b"),
+        ({"scene/write/a.py": "from ..edit.b import c", "scene/edit/b.py": ""}, "must not import scene/edit/b"),
+        ({"cli/a.py": "from mathutils import Matrix\ndef f():\n    import bpy"}, "cli/ must not import mathutils"),
+        ({"model/a.py": "import tiedup_blender.model"}, "model/ must not import tiedup_blender"),
+        ({"model/a.py": "from . import b", "model/b.py": "def f():\n    from .a import c"}, "in a circle"),
+        ({"new/__init__.py": ""}, "not one of LAYERS"),
+    ],
+)
+def test_the_import_check_sees_each_kind_of_breach(tmp_path, sources, expected):
+    for name, text in sources.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name.partition("/")[0] / "__init__.py").touch()
+        (tmp_path / name).write_text(text)
+    (breach,) = script("check_imports.py")["breaches"](tmp_path)
+    assert expected in breach
+
+
+def test_the_tests_of_the_core_do_not_load_blender():
+    folders = [ROOT / "tests" / name for name in script("check_imports.py")["CORE"]]
+    code = (
+        "import sys, pytest; sys.modules['bpy'] = None; sys.exit(pytest.main(['--collect-only', '-n0', *sys.argv[1:]]))"
+    )
+    done = subprocess.run([sys.executable, "-c", code, *folders], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout

@@ -1,0 +1,191 @@
+from collections import Counter
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from tiedup_blender.exporting.targets.classic import Classic
+from tiedup_blender.exporting.tidy import tidied
+from tiedup_blender.model.asset import Kind
+from tiedup_blender.model.game.standards import CLASSIC
+from tiedup_blender.model.mesh import face_vectors, flat_normals
+from tiedup_blender.model.transforms import near
+from tiedup_blender.rigging.body import BOXES, box_distances, fitted_hitbox
+from tiedup_blender.templates.reference import reference_body
+from tiedup_blender.templates.starters import STARTERS, new_seat
+from tiedup_blender.validation.catalogue import validate
+
+ITEMS = ("wrist_cuffs", "collar", "blindfold", "ankle_chains", "mittens", "straitjacket")
+FURNITURE = ("chair", "cross", "double_pillory")
+BODY = reference_body()
+UP, DOWN = (0, 0, 1), (0, 0, -1)
+
+
+@cache
+def made(key):
+    return STARTERS[key].make()
+
+
+def posed(mesh, rig, clip="Idle", time=0):
+    return mesh.skinned(rig.skeleton.skinning(rig.clip(clip).at(time)))
+
+
+def loose_parts(mesh):
+    """For each connected piece, its triangles' numbers."""
+    labels = np.arange(len(mesh.positions))
+    for _ in range(8):
+        np.minimum.at(labels, mesh.triangles, labels[mesh.triangles].min(1, keepdims=True))
+    return [np.flatnonzero(labels[mesh.triangles[:, 0]] == label) for label in np.unique(labels)]
+
+
+def surface_points(mesh, steps=12):
+    shares = np.array([(a, b, steps - a - b) for a in range(steps + 1) for b in range(steps + 1 - a)]) / steps
+    return (shares @ mesh.positions[mesh.triangles]).reshape(-1, 3)
+
+
+def depth_in(boxes, points):
+    """For each point, how many pixels deep it is in a mesh of convex pieces; negative outside."""
+    normals = flat_normals(boxes.positions, boxes.triangles)[:, 0]
+    below = (normals * boxes.positions[boxes.triangles[:, 0]]).sum(1) - points @ normals.T
+    return np.max([below[:, part].min(1) for part in loose_parts(boxes)], 0) * 16
+
+
+def seated(seat, clip="Idle", time=0):
+    return posed(BODY, seat, clip, time).transformed(seat.placement)
+
+
+@pytest.mark.parametrize("key", STARTERS)
+def test_a_starter_states_only_what_an_artist_would_and_draws_no_finding(key):
+    asset = made(key)
+    assert (asset.id, asset.kind) == (key, STARTERS[key].kind)
+    assert not {"type", "id", "model", "icon", "animation_bones", "supports_color"} & set(asset.definition)
+    expected = {"blank": ["mesh.missing"]} | {
+        each: ["mesh.slim"] for each in ("wrist_cuffs", "mittens", "straitjacket")
+    }
+    assert [finding.rule for finding in validate(Classic().define(asset))] == expected.get(key, [])
+
+
+@pytest.mark.parametrize("key", [key for key in STARTERS if key != "blank"])
+def test_a_starter_gives_the_same_bytes_each_time(key):
+    first, second = (Classic().model_files(tidied(Classic().define(STARTERS[key].make()))) for _ in range(2))
+    assert first and first == second
+
+
+def test_blank_forces_no_pose():
+    blank = made("blank")
+    assert (blank.kind, blank.regions, blank.mesh.parts) == (Kind.ITEM, ["ARMS"], ())
+    assert [(clip.name, clip.tracks) for clip in blank.rig.clips] == [("Idle", {})]
+
+
+@pytest.mark.parametrize("key", ITEMS + FURNITURE)
+def test_a_mesh_is_few_quads_in_closed_outward_pieces(key):
+    mesh = made(key).mesh
+    assert 0 < len(mesh.triangles) < 500
+    assert [part.start for part in mesh.parts] + [len(mesh.positions)] == [0] + [part.stop for part in mesh.parts]
+    assert (mesh.triangles[::2, [0, 2]] == mesh.triangles[1::2, :2]).all()
+    assert near(mesh.normals, flat_normals(mesh.positions, mesh.triangles))
+    assert near(mesh.weights.sum(1), 1, 1e-9) and mesh.weights.min() >= 0
+    edges = Counter(map(tuple, mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).tolist()))
+    assert all(count == edges[b, a] == 1 for (a, b), count in edges.items())
+    volumes = (face_vectors(mesh.positions, mesh.triangles) * mesh.positions[mesh.triangles[:, 0]]).sum(1)
+    assert min(volumes[part].sum() for part in loose_parts(mesh)) > 0
+
+
+@pytest.mark.parametrize("key", ITEMS + FURNITURE)
+def test_texels_are_one_size_and_no_two_faces_share_any(key):
+    asset = made(key)
+    mesh = posed(asset.mesh, asset.rig)
+    for index, material in enumerate(mesh.materials):
+        own, (height, width, _) = mesh.material_indices == index, material.texture.pixels.shape
+        texels, corners = mesh.uvs[own] * (width, height), mesh.positions[mesh.triangles[own]] * 16
+        lengths = [np.linalg.norm(each - np.roll(each, 1, 1), axis=2) for each in (texels, corners)]
+        assert near(lengths[0] / lengths[1], 2 if key in ITEMS else 1, 0.01)
+        assert max(width, height) <= 128 and texels.min() >= 0 and mesh.uvs.max() <= 1
+        uses = np.zeros((height, width), int)
+        for quad in texels.reshape(-1, 6, 2).round(3):
+            (left, bottom), (right, top) = np.floor(quad.min(0)).astype(int), np.ceil(quad.max(0)).astype(int)
+            uses[bottom:top, left:right] += 1
+        assert uses.max() == 1
+
+
+@pytest.mark.parametrize("key", ITEMS)
+def test_each_rigid_piece_follows_the_bone_that_it_sits_on(key):
+    mesh = made(key).mesh
+    rigid = [part for part in loose_parts(mesh) if (mesh.weights[mesh.triangles[part]].max(2) == 1).all()]
+    assert len(rigid) > 4
+    for part in rigid:
+        vertices = np.unique(mesh.triangles[part])
+        nearest = list(BOXES)[box_distances(mesh.positions[vertices].mean(0)[None]).argmin()]
+        assert mesh.weights_on([nearest])[vertices].sum(1) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("key", "clip"), [("wrist_cuffs", "Struggle"), ("ankle_chains", "Walk")])
+def test_a_chain_stays_in_one_piece_and_on_its_cuffs(key, clip):
+    asset = made(key)
+    cuffs, chain = asset.mesh.parts
+    for time in asset.rig.clip(clip).times:
+        points = posed(asset.mesh, asset.rig, clip, time).positions * 16
+        held = points[cuffs.start : cuffs.stop]
+        run = [held, *points[chain.start : chain.stop].reshape(5, -1, 3), held]
+        assert max(np.linalg.norm(a[:, None] - b, axis=2).min() for a, b in pairwise(run)) < 1.25
+
+
+@pytest.mark.parametrize("key", FURNITURE)
+def test_furniture_lists_its_seats_and_fits_its_hitbox(key):
+    asset = made(key)
+    assert (asset.rig.name, asset.rig.skeleton.names[0]) == ("Furniture_Armature", "frame")
+    assert [(each["armature"], each["id"]) for each in asset.seat_definitions] == [
+        (seat.name, seat.seat_id) for seat in asset.seats
+    ]
+    assert asset.definition["hitbox"] == fitted_hitbox(asset.mesh)
+    for seat in asset.seats:
+        assert ("Struggle" in seat.clip_names) == asset.definition["lockable"]
+        assert all(set(clip.tracks) == set(CLASSIC.skeleton.names) for clip in seat.clips)
+        assert near(seated(seat, "Enter", 1).positions, seated(seat).positions)
+        assert near(seated(seat, "Exit", 0).positions, seated(seat).positions)
+
+
+@pytest.mark.parametrize("key", FURNITURE)
+def test_a_seated_figure_does_not_sink_into_its_furniture(key):
+    asset = made(key)
+    for seat in asset.seats:
+        assert depth_in(asset.mesh, surface_points(seated(seat))).max() < 0.01
+        for clip in seat.clips if asset.definition["lockable"] else ():  # all play while its holds are shut
+            for time in clip.times[::4]:
+                assert depth_in(asset.mesh, surface_points(seated(seat, clip.name, time))).max() < 1, clip.name
+
+
+def test_the_chair_carries_the_thighs_the_feet_and_the_back():
+    chair = made("chair")
+    points = surface_points(seated(chair.seats[0]))
+    touching = points[depth_in(chair.mesh, points) > -0.01] * 16
+    assert {3, 7} <= set(touching[:, 2].round(3))
+    assert touching[touching[:, 2] > 10, 1].max() == pytest.approx(-2.5)
+
+
+@pytest.mark.parametrize("bone", ["head", "leftLowerArm", "rightLowerArm"])
+def test_heads_and_hands_come_through_the_pillory_with_wood_all_round(bone):
+    pillory = made("double_pillory")
+    for seat in pillory.seats:
+        points = seated(seat).positions[BODY.weights_on([bone]).sum(1) > 0]
+        low, high = points.min(0), points.max(0)
+        assert low[1] < -1 / 16 and high[1] > 3 / 16
+        around = (low + high) / 2 + ((high - low) / 2 + 0.5 / 16) * np.array([(1, 0, 0.1), (-1, 0, 0.1), UP, DOWN])
+        assert depth_in(pillory.mesh, around * (1, 0, 1)).min() > 0
+
+
+@pytest.mark.parametrize(("key", "axis"), [("cross", 1), ("double_pillory", 2)])
+def test_moving_parts_stand_open_until_somebody_is_seated(key, axis):
+    asset = made(key)
+    opened, shut = (posed(asset.mesh, asset.rig, clip).positions for clip in ("Idle", "Occupied"))
+    assert near(shut, asset.mesh.positions)
+    assert near(posed(asset.mesh, asset.rig, "LockClose", 1).positions, shut)
+    for bone in asset.rig.skeleton.names[1:]:
+        assert (opened - shut)[asset.mesh.weights_on([bone]).sum(1) > 0, axis].max() > 4 / 16
+
+
+def test_a_new_seat_sits_with_its_feet_on_the_floor():
+    seat = new_seat("left")
+    assert (seat.name, seat.clip_names) == ("Player_left", ["Idle"])
+    assert np.array(seated(seat).bounds)[:, 2] * 16 == pytest.approx([0, 26], abs=1e-6)
