@@ -105,12 +105,13 @@ def animate(rig: Any, names: list[str]) -> None:
 def item(triangles: int = 2_000, texture_side: int = 64, ik: bool = False) -> list[Any]:
     ops.tiedup.new_item(starter="blank")
     rig: Any = bpy.context.object
-    for side in ("left", "right") if ik else ():
-        target = bpy.data.objects.new(f"{side} target", None)
-        rig.users_collection[0].objects.link(target)
-        target.location = (0.1 if side == "right" else -0.1, 0.3, 1)
-        constraint = rig.pose.bones[f"{side}LowerArm"].constraints.new("IK")
-        constraint.target, constraint.chain_count = target, 2
+    if ik:
+        for side in ("left", "right"):
+            target = bpy.data.objects.new(f"{side} target", None)
+            rig.users_collection[0].objects.link(target)
+            target.location = (0.1 if side == "right" else -0.1, 0.3, 1)
+            constraint = rig.pose.bones[f"{side}LowerArm"].constraints.new("IK")
+            constraint.target, constraint.chain_count = target, 2
     animate(rig, CLIPS)
     return [rig, *tubes(rig, triangles, texture_side)]
 

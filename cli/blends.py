@@ -64,7 +64,9 @@ class Batch:
         self.inputs |= {Path(path) for source in sources for path in source.inputs}
         self._report_findings(sources)
         # A folder with no .blend at all is more likely a mistake than a wish to empty the pack.
-        scanned = [path for path in self.paths if path.is_dir() and any(each.is_relative_to(path) for each in blends)]
+        scanned = [
+            path for path in self.paths if path.is_dir() and any(candidate.is_relative_to(path) for candidate in blends)
+        ]
         written = write_pack(output, sources, scanned)
         self.report.findings += written.findings
         self.report.files += written.files
@@ -126,11 +128,11 @@ class Batch:
         named = set(map(str, self.paths))
         some_asset = any(not source.is_empty for source in sources)
         for source in sources:
-            is_bystander = some_asset and source.is_empty and source.path not in named
-            if is_bystander:
+            is_unrelated = some_asset and source.is_empty and source.path not in named
+            if is_unrelated:
                 source.keeps = []  # whatever it once gave leaves the pack
-            for each in source.findings:
-                self.report.findings.append(replace(each, severity=Severity.NOTE) if is_bystander else each)
+            for finding in source.findings:
+                self.report.findings.append(replace(finding, severity=Severity.NOTE) if is_unrelated else finding)
 
 
 def _times(paths: Iterable[Path]) -> dict[Path, int]:

@@ -34,7 +34,7 @@ def _own_code() -> str:
     return digest(b"".join(file.read_bytes() for folder in folders for file in sorted(folder.rglob("*.py"))))
 
 
-def _essence(built: Built) -> str:
+def _content_digest(built: Built) -> str:
     files = {path: digest(data) for path, data in built.files.items()}
     return digest(json.dumps([files, built.lang], sort_keys=True).encode())
 
@@ -60,9 +60,11 @@ class Cache:
             if any(self._fingerprint(path) != found for path, found in inputs.items()):
                 return None
             built = [self._read_back(key, title) for key, title, _ in stamp["built"]]
-            if list(map(_essence, built)) != [essence for *_, essence in stamp["built"]]:
+            if list(map(_content_digest, built)) != [essence for *_, essence in stamp["built"]]:
                 return None
-            findings = [Finding.from_json(each | {"file": each["file"] or str(blend)}) for each in stamp["findings"]]
+            findings = [
+                Finding.from_json(finding | {"file": finding["file"] or str(blend)}) for finding in stamp["findings"]
+            ]
             keeps = None if stamp["keeps"] is None else list(map(str, stamp["keeps"]))
             return Source(str(blend), built, findings, keeps, str(stamp["description"]), list(map(str, inputs)), stamp)
         except (LookupError, TypeError, ValueError, AttributeError, OSError):
@@ -74,12 +76,12 @@ class Cache:
             "options": self._options,
             "blend": self._fingerprint(Path(source.path)),
             "inputs": {source_name(path, self._pack): self._fingerprint(Path(path)) for path in source.inputs},
-            "built": [(built.key, built.title, _essence(built)) for built in source.built],
+            "built": [(built.key, built.title, _content_digest(built)) for built in source.built],
             "keeps": source.keeps,
             "description": source.description,
             # The same file may be given by another path next time.
             "findings": [
-                each.to_json() | ({"file": ""} if each.file == source.path else {}) for each in source.findings
+                finding.to_json() | ({"file": ""} if finding.file == source.path else {}) for finding in source.findings
             ],
         }
         if not any(self._is_touched(Path(path)) for path in (source.path, *source.inputs)):
@@ -106,9 +108,9 @@ class Cache:
 
     def _is_touched(self, path: Path) -> bool:
         """Since the build started. Only Blender knows a file's inputs, so they cannot be read beforehand."""
-        for each in contents_of(path):
+        for file in contents_of(path):
             # A file that has just been removed shows in its folder's time.
-            for nearest in (each, each.parent):
+            for nearest in (file, file.parent):
                 with contextlib.suppress(OSError):
                     stat = nearest.stat()
                     if any(self._started < when <= time.time_ns() for when in (stat.st_mtime_ns, stat.st_ctime_ns)):

@@ -68,8 +68,10 @@ def check(arguments: Namespace, report: Report) -> None:
         try:
             # A finding names a file within its pack, which is not enough to tell several packs apart.
             report.findings += [
-                replace(each, file=str(path / each.file)) if len(paths) > 1 and each.file != str(path) else each
-                for each in check_path(path, facts)
+                replace(finding, file=str(path / finding.file))
+                if len(paths) > 1 and finding.file != str(path)
+                else finding
+                for finding in check_path(path, facts)
             ]
         except TiedUpError as error:
             report.refuse(error, str(path))

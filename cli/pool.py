@@ -44,7 +44,7 @@ def blender_version() -> str:
         return ".".join(map(str, bpy.app.version))
     from importlib import metadata
 
-    return next((each.version for each in metadata.distributions(name="bpy")), "")
+    return next((distribution.version for distribution in metadata.distributions(name="bpy")), "")
 
 
 def _command() -> list[str]:

@@ -53,8 +53,8 @@ class Report:
                 disk.save(self.file, f"{self._json()}\n".encode())
             except TiedUpError as error:
                 self.refuse(error)
-        for each in self.refusals:
-            _print(f"tiedup: {_printable(each.message)}", sys.stderr)
+        for finding in self.refusals:
+            _print(f"tiedup: {_printable(finding.message)}", sys.stderr)
         for line in [self._json()] if self.as_json else [*_grouped(self.findings), *map(_printable, self.summary)]:
             _print(line, sys.stdout)
         status = self._status()
@@ -68,7 +68,7 @@ class Report:
         return UNUSABLE if self.refusals else FAILED if fails(self.findings, self.strict) else DONE
 
     def _json(self) -> str:
-        findings = [each.to_json() for each in (*self.refusals, *self.findings)]
+        findings = [finding.to_json() for finding in (*self.refusals, *self.findings)]
         return json.dumps({"ok": self._status() == DONE, "findings": findings, "files": self.files}, indent=2)
 
 
@@ -86,7 +86,7 @@ def _styled(text: str, code: str) -> str:
 
 def _printable(text: str) -> str:
     """Control characters in a stranger's file never reach the terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
+    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _wrapped(text: str) -> str:

@@ -29,7 +29,7 @@ def export_geometry(asset: Asset) -> tuple[bytes, bytes]:
     full = asset.rig.skeleton
     skeleton = asset.game_rig.skeleton or Skeleton((Bone("root", None, IDENTITY),))
     onto = full.folded_onto(skeleton.names)
-    locators = [replace(each, bone=onto.get(each.bone) or skeleton.names[0]) for each in asset.locators]
+    locators = [replace(locator, bone=onto.get(locator.bone) or skeleton.names[0]) for locator in asset.locators]
     return write_geometry(as_id(asset.id), skeleton, mesh.reweighted(onto, skeleton.names), locators)
 
 

@@ -12,7 +12,7 @@ from ..pack.ledger import source_name
 from ..pack.source import EXTRAS_KEY, Built
 from ..validation.catalogue import refusal
 from ..validation.framework import Finding, fails
-from ..validation.packs import check_extra_files
+from ..validation.pack_files import check_extra_files
 
 
 def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]:

@@ -35,7 +35,7 @@ def copy_pack(pack: Path, output: Path, halves: Sequence[str]) -> Written:
         )
         for key, owner in ledger.owners.items()
     ]
-    taken = {MCMETA, *(path for each in built for path in each.files)}
+    taken = {MCMETA, *(path for part in built for path in part.files)}
     key = f"{EXTRAS_KEY} {source_name(str(pack), working_folder(output))}"
     by_hand = with_lang_apart(key, {path: data for path, data in chosen.items() if path not in taken})
     lang = {}

@@ -46,5 +46,7 @@ def _tidy_mesh(mesh: Mesh, full: Rig, kept: Rig) -> Mesh:
     materials = list(mesh.materials)
     for index, material in enumerate(materials):
         if not material.tintable:  # two materials may share a tint channel
-            materials[index] = replace(material, name=unused(material.name, [each.name for each in materials[:index]]))
+            materials[index] = replace(
+                material, name=unused(material.name, [other.name for other in materials[:index]])
+            )
     return replace(mesh.reweighted(full.skeleton.folded_onto(names), names), materials=tuple(materials))

@@ -148,7 +148,7 @@ def _keys(track: Json, form: Format, where: str) -> tuple[Array, Array]:
 
 
 def _numbers(values: object, count: int, where: str) -> Array:
-    if not (isinstance(values, list) and len(values) == count and all(is_number(each, _LARGEST) for each in values)):
+    if not (isinstance(values, list) and len(values) == count and all(is_number(inner, _LARGEST) for inner in values)):
         raise FormatError(f"{where} must be a list of {count} numbers.")
     return np.array(values, float)
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from ..exporting.mod.facts import ModFacts
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
+from ..model.rule_ids import RuleId
 from ..validation.catalogue import finding, validate
 from ..validation.framework import Finding, by_severity
-from ..validation.packs import unreadable
+from ..validation.pack_files import unreadable
 from .packs import read_path
 
 
@@ -17,12 +18,14 @@ def check_path(path: str | Path, facts: ModFacts | None = None) -> list[Finding]
 
     Raises TiedUpError only if the path cannot be opened at all."""
     contents = read_path(path)
-    assets = [replace(each, generation=(facts or ModFacts()).informing(each.generation)) for each in contents.assets]
-    return by_severity([*contents.findings, *(each for asset in assets for each in _findings(asset))])
+    assets = [
+        replace(asset, generation=(facts or ModFacts()).applied_to(asset.generation)) for asset in contents.assets
+    ]
+    return by_severity([*contents.findings, *(finding for asset in assets for finding in _findings(asset))])
 
 
 def _findings(asset: Asset) -> list[Finding]:
     try:
         return validate(asset)
     except TiedUpError as error:  # a texture is decoded only when a rule needs its pixels
-        return [finding(unreadable(error, "pack.unreadable"), asset.id, asset.file)]
+        return [finding(unreadable(error, RuleId.PACK_UNREADABLE), asset.id, asset.file)]

@@ -63,8 +63,10 @@ class Asset:
     """The name by language, such as `fr_fr`. `en_us` is the display name unless it is here."""
     locators: tuple[Locator, ...] = ()
     file: str = ""
-    shipped: bool = False
-    """True if read from finished files, which no export will mend."""
+    from_pack: bool = False
+    """True if read from finished files, which no export will correct."""
+    is_approximate: bool = False
+    """True if clips were sampled on a few frames only. Nothing may be saved, fixed or written from such an asset."""
     has_model: bool = True
     """False if only the definition was read."""
     remarks: tuple[Remark, ...] = ()
@@ -90,7 +92,7 @@ class Asset:
 
     def region_list(self, value: object) -> list[str]:
         """The names in a list of regions, as the game reads them."""
-        names = [each for each in value if isinstance(each, str)] if isinstance(value, list) else []
+        names = [inner for inner in value if isinstance(inner, str)] if isinstance(value, list) else []
         return [name.upper() for name in names] if self.generation.lenient else names
 
     @property

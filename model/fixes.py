@@ -11,7 +11,7 @@ from .names import listed
 
 
 @dataclass(frozen=True)
-class Fix:
+class _Described:
     @property
     def description(self) -> str:
         fields = {key: listed(value) if isinstance(value, tuple) else value for key, value in vars(self).items()}
@@ -19,7 +19,7 @@ class Fix:
 
 
 @dataclass(frozen=True)
-class RenameRig(Fix):
+class RenameRig(_Described):
     """Rename {rig} to {name}"""
 
     rig: str
@@ -27,7 +27,7 @@ class RenameRig(Fix):
 
 
 @dataclass(frozen=True)
-class RenameBone(Fix):
+class RenameBone(_Described):
     """Rename the bone {bone} to {name}, with its weights and keys"""
 
     rig: str
@@ -36,7 +36,7 @@ class RenameBone(Fix):
 
 
 @dataclass(frozen=True)
-class RestoreBones(Fix):
+class RestoreBones(_Described):
     """Give {rig} the standard {bones}, each under its standard parent"""
 
     rig: str
@@ -44,21 +44,21 @@ class RestoreBones(Fix):
 
 
 @dataclass(frozen=True)
-class BindMesh(Fix):
+class BindMesh(_Described):
     """Bind {part} to the rig"""
 
     part: str
 
 
 @dataclass(frozen=True)
-class AddUVs(Fix):
+class AddUVs(_Described):
     """Unwrap {part}"""
 
     part: str
 
 
 @dataclass(frozen=True)
-class MoveOntoBody(Fix):
+class MoveOntoBody(_Described):
     """Scale {parts} by {scale:g} and move it onto the body"""
 
     parts: tuple[str, ...]
@@ -67,43 +67,43 @@ class MoveOntoBody(Fix):
 
 
 @dataclass(frozen=True)
-class DeformLast(Fix):
+class DeformLast(_Described):
     """Move the Armature modifier of {part} to the end of its stack"""
 
     part: str
 
 
 @dataclass(frozen=True)
-class MakeSlimVariant(Fix):
+class MakeSlimVariant(_Described):
     """Add a copy of the mesh that fits 3-pixel arms"""
 
 
 @dataclass(frozen=True)
-class WeighLooseVertices(Fix):
+class WeighLooseVertices(_Described):
     """Give each unweighted vertex to the nearest bone"""
 
 
 @dataclass(frozen=True)
-class FoldWeights(Fix):
+class FoldWeights(_Described):
     """Move the weights of {bones} to the nearest standard parent"""
 
     bones: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class NormalizeWeights(Fix):
+class NormalizeWeights(_Described):
     """Make each vertex's weights sum to 1, dropping all but its four strongest"""
 
 
 @dataclass(frozen=True)
-class SwapSides(Fix):
+class SwapSides(_Described):
     """Give the weights of {part} to the bones on its own side"""
 
     part: str
 
 
 @dataclass(frozen=True)
-class RenameMaterial(Fix):
+class RenameMaterial(_Described):
     """Rename the material {material} to {name}"""
 
     material: str
@@ -111,14 +111,14 @@ class RenameMaterial(Fix):
 
 
 @dataclass(frozen=True)
-class MakeGrey(Fix):
+class MakeGrey(_Described):
     """Give {material} a grey copy of its texture, and its colour as the tint; the original is kept"""
 
     material: str
 
 
 @dataclass(frozen=True)
-class AddRestClip(Fix):
+class AddRestClip(_Described):
     """Add the clip {name} to {rig}, with the keys of its unnamed action if it plays one"""
 
     rig: str
@@ -126,7 +126,7 @@ class AddRestClip(Fix):
 
 
 @dataclass(frozen=True)
-class RenameClip(Fix):
+class RenameClip(_Described):
     """Rename the clip {clip} to {name}"""
 
     rig: str
@@ -135,14 +135,14 @@ class RenameClip(Fix):
 
 
 @dataclass(frozen=True)
-class RenumberClips(Fix):
+class RenumberClips(_Described):
     """Number the variants of {rig} from 1"""
 
     rig: str
 
 
 @dataclass(frozen=True)
-class SetClipsAside(Fix):
+class SetClipsAside(_Described):
     """Leave {clips} out of the export; the keys stay in the file as a backup action"""
 
     rig: str
@@ -150,7 +150,7 @@ class SetClipsAside(Fix):
 
 
 @dataclass(frozen=True)
-class DropObjectKeys(Fix):
+class DropObjectKeys(_Described):
     """Remove the armature object's own keys from {clip}; a backup action keeps them"""
 
     rig: str
@@ -158,7 +158,7 @@ class DropObjectKeys(Fix):
 
 
 @dataclass(frozen=True)
-class DropBoneKeys(Fix):
+class DropBoneKeys(_Described):
     """Remove the keys of {bones} from {clip}; a backup action keeps them"""
 
     rig: str
@@ -167,7 +167,7 @@ class DropBoneKeys(Fix):
 
 
 @dataclass(frozen=True)
-class MoveKeys(Fix):
+class MoveKeys(_Described):
     """Give the keys of {bone} in {clip} to {name}"""
 
     rig: str
@@ -177,7 +177,7 @@ class MoveKeys(Fix):
 
 
 @dataclass(frozen=True)
-class KeepFirstFrame(Fix):
+class KeepFirstFrame(_Described):
     """Cut {clip} down to its first frame; a backup action keeps the rest"""
 
     rig: str
@@ -185,7 +185,7 @@ class KeepFirstFrame(Fix):
 
 
 @dataclass(frozen=True)
-class ConvertRotationKeys(Fix):
+class ConvertRotationKeys(_Described):
     """Key {bones} in {clip} again in the bone's own rotation mode; a backup action keeps the old keys"""
 
     rig: str
@@ -194,7 +194,7 @@ class ConvertRotationKeys(Fix):
 
 
 @dataclass(frozen=True)
-class CloseLoop(Fix):
+class CloseLoop(_Described):
     """Make {clip} end on its first pose; a backup action keeps the old ending"""
 
     rig: str
@@ -202,7 +202,7 @@ class CloseLoop(Fix):
 
 
 @dataclass(frozen=True)
-class Retime(Fix):
+class Retime(_Described):
     """Stretch {clip} to {frames} frames; a backup action keeps the old timing"""
 
     rig: str
@@ -211,7 +211,7 @@ class Retime(Fix):
 
 
 @dataclass(frozen=True)
-class SetField(Fix):
+class SetField(_Described):
     """Set {path} to {value}"""
 
     path: str
@@ -223,21 +223,21 @@ class SetField(Fix):
 
 
 @dataclass(frozen=True)
-class SetId(Fix):
+class SetId(_Described):
     """Change the id to {id}"""
 
     id: str
 
 
 @dataclass(frozen=True)
-class SetNamespace(Fix):
+class SetNamespace(_Described):
     """Change the pack's namespace to {namespace}"""
 
     namespace: str
 
 
 @dataclass(frozen=True)
-class RenameSeat(Fix):
+class RenameSeat(_Described):
     """Make {rig} the seat {id}"""
 
     rig: str
@@ -245,7 +245,45 @@ class RenameSeat(Fix):
 
 
 @dataclass(frozen=True)
-class LeaveOut(Fix):
+class LeaveOut(_Described):
     """Keep {parts} in the scene, but out of the export"""
 
     parts: tuple[str, ...]
+
+
+ClipFix = (
+    AddRestClip
+    | RenameClip
+    | RenumberClips
+    | SetClipsAside
+    | DropObjectKeys
+    | DropBoneKeys
+    | MoveKeys
+    | KeepFirstFrame
+    | ConvertRotationKeys
+    | CloseLoop
+    | Retime
+)
+Fix = (
+    RenameRig
+    | RenameBone
+    | RestoreBones
+    | BindMesh
+    | AddUVs
+    | MoveOntoBody
+    | DeformLast
+    | MakeSlimVariant
+    | WeighLooseVertices
+    | FoldWeights
+    | NormalizeWeights
+    | SwapSides
+    | RenameMaterial
+    | MakeGrey
+    | SetField
+    | SetId
+    | SetNamespace
+    | RenameSeat
+    | LeaveOut
+    | ClipFix
+)
+"""mypy refuses a class that is missing here, and one here that `scene.edit.fixes` does not handle."""

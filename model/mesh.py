@@ -140,7 +140,7 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
         return np.pad(array, ((0, 0), (0, width - array.shape[1])))
 
     def renumbered(indices: Array, own: Sequence[object], shared: Sequence[object]) -> Array:
-        return np.array([shared.index(each) for each in own] or [0])[indices]
+        return np.array([shared.index(location) for location in own] or [0])[indices]
 
     return Mesh(
         positions=np.concatenate([mesh.positions for mesh in meshes]),

@@ -32,7 +32,7 @@ def plain(name: str) -> str:
 
 def near_miss(name: str, known: Iterable[str], likeness: float = 0.85) -> str | None:
     """The known name that `name` was probably meant to be."""
-    by_plain = {plain(each): each for each in known}
+    by_plain = {plain(known_name): known_name for known_name in known}
     matches = get_close_matches(plain(name)[:100], by_plain, n=1, cutoff=likeness)
     return by_plain[matches[0]] if matches else None
 

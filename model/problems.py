@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from .fixes import Fix
 from .mesh import Mesh
+from .rule_ids import RuleId
 from .transforms import Array
 
 
@@ -49,6 +50,15 @@ Pointer = Vertices | Objects | Bones | MaterialFaces | ClipKeys
 
 
 @dataclass(frozen=True)
+class Moment:
+    """One frame of one clip, numbered as in Blender."""
+
+    rig: str
+    clip: str
+    frame: int
+
+
+@dataclass(frozen=True)
 class Problem:
     message: str
     """Names the thing, and what the player would see."""
@@ -57,8 +67,14 @@ class Problem:
     select: Pointer | None = None
     fix: Fix | None = None
     severity: Severity | None = None
-    """Where it is not the rule's first."""
+    """Only needed where it differs from the rule's usual one."""
+    moment: Moment | None = None
+    """Where Select goes in time, before it shows `select`."""
 
 
-Remark = tuple[str, Problem]
-"""A rule's id and a problem that only a reader or a target can see."""
+@dataclass(frozen=True)
+class Remark:
+    """A problem that only a reader or a writer can see, with the rule that it is reported under."""
+
+    rule: RuleId
+    problem: Problem

@@ -28,6 +28,12 @@ class Clip:
     """The action or the GLB's animation that it came from."""
     prefixed: bool = True
     """False if the source's name lacks the `Armature|` that the game looks for."""
+    first_frame: int = 0
+    """The frame of the source at which it starts."""
+
+    def frame_at(self, time: float) -> int:
+        """The frame of the source that a moment of the clip falls on."""
+        return self.first_frame + round(time * self.fps)
 
     @cached_property
     def parsed(self) -> ClipName:

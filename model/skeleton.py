@@ -67,7 +67,7 @@ class Skeleton:
     def nearest_among(self, name: str, among: Iterable[str]) -> str | None:
         """The closest ancestor that is one of `among`."""
         wanted = set(among)
-        return next((each for each in self.ancestors(name) if each in wanted), None)
+        return next((ancestor for ancestor in self.ancestors(name) if ancestor in wanted), None)
 
     def folded_onto(self, kept: Collection[str]) -> dict[str, str | None]:
         """Where each bone's weights go when only some bones are kept: to itself, or else its closest kept ancestor."""
@@ -104,5 +104,5 @@ def parents_first(bones: Iterable[Bone]) -> Skeleton:
         line = [bone]
         while line[-1].parent and line[-1].parent not in ordered:
             line.append(by_name[line[-1].parent])
-        ordered.update((each.name, each) for each in reversed(line))
+        ordered.update((ancestor.name, ancestor) for ancestor in reversed(line))
     return Skeleton(tuple(ordered.values()))

@@ -16,7 +16,7 @@ from .base import Action, AssetEdit, Status, choices
 
 
 def _starters(kind: Kind) -> list[tuple[str, str, str]]:
-    return [(key, each.label, each.description) for key, each in STARTERS.items() if each.kind is kind]
+    return [(key, starter.label, starter.description) for key, starter in STARTERS.items() if starter.kind is kind]
 
 
 class _New(Action):
@@ -24,7 +24,7 @@ class _New(Action):
     skeleton: EnumProperty(
         name="Rig",
         description="The player rig to author on. Either exports to both generations of the mod",
-        items=[(each.name, each.label, each.description) for each in GENERATIONS.values()],
+        items=[(generation.name, generation.label, generation.description) for generation in GENERATIONS.values()],
     )
 
     def made(self) -> Asset:

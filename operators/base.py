@@ -47,12 +47,12 @@ class AssetAction(Action):
     @classmethod
     def poll(cls, context: Context) -> bool:
         asset = active_asset(context)
-        reason = cls.obstacle(context, asset) if asset else "Start with New TiedUp Item"
+        reason = cls.why_disabled(context, asset) if asset else "Start with New TiedUp Item"
         cls.poll_message_set(reason)
         return not reason
 
     @classmethod
-    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         """Why the button is disabled; empty if it is not."""
         return "" if asset.kind in cls.kinds else f"This is not for a {asset.kind}".replace("a item", "an item")
 
@@ -77,12 +77,12 @@ class AssetEdit(AssetAction):
     stays_in_edit_mode: ClassVar[bool] = False
 
     @classmethod
-    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         if asset.is_newer:
             return "A newer TiedUp Blender saved this asset. Update the add-on to edit it"
         if asset.anchor.library:
             return "This asset is linked from another file. Edit it there"
-        return super().obstacle(context, asset)
+        return super().why_disabled(context, asset)
 
     def perform(self, context: Context) -> str:
         with modes.object_mode(self.stays_in_edit_mode):

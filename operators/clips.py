@@ -27,9 +27,9 @@ def _contexts(_operator: object, context: Context | None) -> list[tuple[str, str
 
 class _OnActiveClip(AssetEdit):
     @classmethod
-    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         rig = active_rig(context, asset)
-        return super().obstacle(context, asset) or ("" if rig and clips.active_clip(rig) else "Choose a clip first")
+        return super().why_disabled(context, asset) or ("" if rig and clips.active_clip(rig) else "Choose a clip first")
 
     def clip(self, context: Context, asset: SceneAsset) -> SceneClip:
         clip = clips.active_clip(self.rig(context, asset))
@@ -114,7 +114,7 @@ class TIEDUP_OT_apply_pose(AssetEdit):
     bl_label = "Apply Pose"
 
     pose: EnumProperty(
-        name="Pose", description="The pose to key", items=[(key, each.label, "") for key, each in POSES.items()]
+        name="Pose", description="The pose to key", items=[(key, pose.label, "") for key, pose in POSES.items()]
     )
 
     def question(self, context: Context, asset: SceneAsset) -> str:
@@ -156,8 +156,8 @@ class TIEDUP_OT_copy_clips(AssetEdit):
         return "Replace the clips that have the same names? Backup actions keep them" if keyed else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        others = [each for each in assets_of(context.scene) if each.kind is Kind.ITEM and each.rig != asset.rig]
-        source = next((each for each in others if each.id == self.source), None)
+        others = [other for other in assets_of(context.scene) if other.kind is Kind.ITEM and other.rig != asset.rig]
+        source = next((other for other in others if other.id == self.source), None)
         if source is None:
             raise TiedUpError(f"There is no other item with the id {self.source!r}.")
         return f"Copied {counted(poses.copy_clips(asset, asset.require_rig(), source), 'clip')}"
@@ -188,7 +188,7 @@ class TIEDUP_OT_generate_gait(AssetEdit):
     style: EnumProperty(
         name="Style",
         description="The way of moving",
-        items=[(each, each.title(), "") for each in ("walk", *MOVEMENT_STYLES)],
+        items=[(style, style.title(), "") for style in ("walk", *MOVEMENT_STYLES)],
     )
 
     def question(self, context: Context, asset: SceneAsset) -> str:

@@ -71,7 +71,7 @@ class TIEDUP_OT_install(AssetAction):
     bl_options = set()
 
     @classmethod
-    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         return "" if preferred_path("game_folder") else "Set the Game Folder in the add-on's preferences"
 
     def run(self, context: Context, asset: SceneAsset) -> str:

@@ -42,7 +42,7 @@ class TIEDUP_OT_select_finding(AssetAction):
         finding = _finding(asset, self.index)
         if not (finding and finding.select):
             raise TiedUpError("That finding has nothing to select. Validate again.")
-        select.show(asset, finding.select)
+        select.show(asset, finding.select, finding.moment)
         return ""
 
 

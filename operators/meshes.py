@@ -23,7 +23,7 @@ def _in_edit_mode(context: Context) -> list[Object]:
     return [obj for obj in context.view_layer.objects if obj.type == "MESH" and obj.mode == "EDIT"]
 
 
-def _in_hand(context: Context) -> list[Object]:
+def _meshes_being_edited(context: Context) -> list[Object]:
     return _in_edit_mode(context) or [context.view_layer.objects.active]
 
 
@@ -31,8 +31,8 @@ class _OnSelection(AssetEdit):
     kinds = _MODELS
 
     @classmethod
-    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
-        return super().obstacle(context, asset) or (
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        return super().why_disabled(context, asset) or (
             "" if _selected(context) else "Select a mesh that is no reference body"
         )
 
@@ -84,17 +84,17 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
     bone: StringProperty(name="Bone", description="The bone that they will follow")
 
     @classmethod
-    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         obj = context.view_layer.objects.active
         is_bound = obj and obj.type == "MESH" and asset.rig and attachment.is_deformed_by(obj, asset.rig)
-        return super().obstacle(context, asset) or ("" if is_bound else "Select vertices of an attached mesh")
+        return super().why_disabled(context, asset) or ("" if is_bound else "Select vertices of an attached mesh")
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        painted = any(map(weights.selection_has_weights, _in_hand(context)))
+        painted = any(map(weights.selection_has_weights, _meshes_being_edited(context)))
         return f"Replace the selection's weights with {self.bone}?" if painted else ""
 
     def perform(self, context: Context) -> str:
-        self.objects = _in_hand(context)
+        self.objects = _meshes_being_edited(context)
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:

@@ -20,7 +20,7 @@ class TIEDUP_OT_preview(AssetAction):
     situation: EnumProperty(
         name="Situation",
         description="What the player is doing",
-        items=[(key, each.label, " > ".join(each.chain)) for key, each in SITUATIONS.items()],
+        items=[(key, situation.label, " > ".join(situation.chain)) for key, situation in SITUATIONS.items()],
     )
     worn: StringProperty(
         name="Worn", description="Item ids, parted by spaces. Unset: the active item", options={"SKIP_SAVE"}
@@ -31,7 +31,7 @@ class TIEDUP_OT_preview(AssetAction):
         worn, seat = self.worn.split(), self.seat
         if not self.properties.is_property_set("worn"):
             worn = [asset.id] if asset.kind is Kind.ITEM else []
-            own_seats = (each for each in game_preview.seats_in(context.scene) if each.startswith(f"{asset.id}/"))
+            own_seats = (other for other in game_preview.seats_in(context.scene) if other.startswith(f"{asset.id}/"))
             seat = seat or next(own_seats, "")
         game_preview.enter(context.scene, self.situation, worn, seat)
         return ""

@@ -18,8 +18,8 @@ class _OnFurniture(AssetEdit):
 
 class _OnSeat(_OnFurniture):
     @classmethod
-    def obstacle(cls, context: Context, asset: SceneAsset) -> str:
-        return super().obstacle(context, asset) or (
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        return super().why_disabled(context, asset) or (
             "" if active_rig(context, asset) in asset.seats else "Choose a seat"
         )
 

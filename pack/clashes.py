@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..model.problems import Problem, Severity
+from ..model.problems import Problem, Remark, Severity
+from ..model.rule_ids import RuleId
 from ..validation.catalogue import finding
 from ..validation.framework import Finding
 from .disk import digest
@@ -27,21 +28,22 @@ def without_clashes(
 
     def report(source: Source, built: Built, problem: Problem) -> None:
         asset = "" if built.key.startswith(EXTRAS_KEY) else built.key.partition(" ")[2].rpartition(":")[2]
-        findings.append(finding(("pack.duplicate-id", problem), asset, source.path))
+        findings.append(finding(Remark(RuleId.PACK_DUPLICATE_ID, problem), asset, source.path))
 
     for index, (source, built) in enumerate(offered):
         if built.key.startswith(EXTRAS_KEY):  # several files may name one folder
             keys.pop(built.key, None)
         first = keys.setdefault(built.key, index)
         shared, hint = f"have one id, {built.key.partition(' ')[2]}", "Give one of them another id."
-        for path, data in built.files.items() if first == index else ():
-            other = paths.setdefault(path, index)
-            if offered[other][1].files[path] != data:
-                first, shared, hint = other, f"both write {path}", _OWN_PLACE
-            elif path in staying and digest(data) not in kept.digests.get(path, ()) and index not in refused:
-                refused.add(index)
-                message = f"{_title(source, built)} writes {path}, which the pack has from {staying[path]}."
-                report(source, built, Problem(message, _OWN_PLACE))
+        if first == index:
+            for path, data in built.files.items():
+                other = paths.setdefault(path, index)
+                if offered[other][1].files[path] != data:
+                    first, shared, hint = other, f"both write {path}", _OWN_PLACE
+                elif path in staying and digest(data) not in kept.digests.get(path, ()) and index not in refused:
+                    refused.add(index)
+                    message = f"{_title(source, built)} writes {path}, which the pack has from {staying[path]}."
+                    report(source, built, Problem(message, _OWN_PLACE))
         if first != index:
             refused |= {first, index}
             message = f"{_title(*offered[first])} and {_title(source, built)} {shared}, so neither is written."

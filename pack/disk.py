@@ -36,7 +36,7 @@ def writing_to(output: Path) -> Iterator[None]:
 def require_folder(folder: Path) -> None:
     """Refuse before the work, where it is clear that nothing could be written there."""
     with writing_to(folder):
-        existing = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+        existing = next(ancestor for ancestor in (folder, *folder.absolute().parents) if ancestor.exists())
     if not existing.is_dir():
         raise TiedUpError(f"Cannot write {folder}: {existing} is a file, not a folder.")
     if not os.access(existing, os.W_OK):
@@ -64,7 +64,7 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
         steps = [(path, staged(data), staged(read_if_there(path))) for path, data in changes.items()]
         with contextlib.ExitStack() as undo:
             for path, new, old in steps:
-                for folder in reversed([each for each in path.parents if not each.exists()]):
+                for folder in reversed([ancestor for ancestor in path.parents if not ancestor.exists()]):
                     undo.callback(_undo, folder.rmdir)
                 undo.callback(_undo, partial(_put, old, path))
                 _put(new, path)
@@ -117,4 +117,4 @@ def free_backup(folder: Path, name: str, data: bytes) -> Path:
     """Where to keep a folder's file so that no earlier backup with other content is lost."""
     path = folder / BOOKKEEPING / "backups" / name
     candidates = (path.with_stem(f"{path.stem}.{n}") if n > 1 else path for n in itertools.count(1))
-    return next(each for each in candidates if not each.exists() or read_if_there(each) == data)
+    return next(candidate for candidate in candidates if not candidate.exists() or read_if_there(candidate) == data)

@@ -50,8 +50,8 @@ class Ledger:
             saved = json.loads(read_if_there(pack / LEDGER) or b"")
             if saved["version"] > VERSION:
                 raise TiedUpError(f"{pack} was written by a newer TiedUp Blender. Update it, or export elsewhere.")
-            owners = {key: _owner(**each) for key, each in saved["owners"].items()}
-            digests = {path: list(map(str, each)) for path, each in saved["digests"].items() if _is_inside(path)}
+            owners = {key: _owner(**owner) for key, owner in saved["owners"].items()}
+            digests = {path: list(map(str, known)) for path, known in saved["digests"].items() if _is_inside(path)}
             return cls(owners, digests, dict(saved["builds"]), str(saved["description"]))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return cls()
@@ -77,5 +77,5 @@ def _is_inside(name: str) -> bool:
 
 
 def _owner(source: Any, origin: Any, files: Any, lang: Any) -> Owner:
-    entries = {path: dict(each.items()) for path, each in lang.items() if _is_inside(path)}
+    entries = {path: dict(texts.items()) for path, texts in lang.items() if _is_inside(path)}
     return Owner(str(source), str(origin), list(filter(_is_inside, files)), entries)

@@ -44,12 +44,12 @@ class Source:
 
     def to_plain(self) -> dict[str, Any]:
         """In built-in types only, for another process."""
-        findings = [each.to_json() for each in self.findings]
-        return vars(self) | {"built": [vars(each) for each in self.built], "findings": findings}
+        findings = [finding.to_json() for finding in self.findings]
+        return vars(self) | {"built": [vars(built) for built in self.built], "findings": findings}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Source":
         source = cls(**plain)
-        source.built = [Built(**each) for each in plain["built"]]
-        source.findings = [Finding.from_json(each) for each in plain["findings"]]
+        source.built = [Built(**built) for built in plain["built"]]
+        source.findings = [Finding.from_json(finding) for finding in plain["findings"]]
         return source

@@ -8,7 +8,8 @@ from pathlib import Path
 from ..formats import jsonfile
 from ..model.errors import TiedUpError
 from ..model.game import layout
-from ..model.problems import Problem
+from ..model.problems import Problem, Remark
+from ..model.rule_ids import RuleId
 from ..validation.catalogue import finding
 from ..validation.framework import Finding
 from .clashes import without_clashes
@@ -34,11 +35,11 @@ def write_folder(pack: Path, sources: Sequence[Source], scanned: Sequence[Path] 
     """Put the sources' files into the pack. What came from a `.blend` that has left a `scanned` folder goes."""
     before = Ledger.read(pack)
     offered = [(source, built) for source in sources for built in source.built]
-    accepted, findings = without_clashes(sources, _without_departed(before, sources, offered, pack, scanned), pack)
+    accepted, findings = without_clashes(sources, _without_removed(before, sources, offered, pack, scanned), pack)
     if not accepted and not before.digests:
         return Written([], findings)
 
-    after = _without_departed(before, sources, accepted, pack, scanned)
+    after = _without_removed(before, sources, accepted, pack, scanned)
     after.description = _description(after, sources, pack)
     files: dict[str, bytes] = {}
     for source, built in accepted:
@@ -72,15 +73,15 @@ def _description(kept: Ledger, sources: Sequence[Source], pack: Path) -> str:
     return next((source.description for source in sources if source.description), earlier)
 
 
-def _without_departed(
+def _without_removed(
     ledger: Ledger,
     sources: Sequence[Source],
-    going_in: Sequence[tuple[Source, Built]],
+    accepted: Sequence[tuple[Source, Built]],
     pack: Path,
     scanned: Sequence[Path],
 ) -> Ledger:
-    """What a source has built but is not `going_in` keeps its earlier files, under an earlier id too."""
-    replacing = {built.key for _, built in going_in}
+    """What a source has built but is not `accepted` keeps its earlier files, under an earlier id too."""
+    replacing = {built.key for _, built in accepted}
     held = {
         source_name(source.path, pack): {
             *source.keeps,
@@ -138,7 +139,7 @@ def _commit(pack: Path, before: Ledger, after: Ledger, wanted: dict[str, bytes |
                 findings.append(backup_finding(path, backup, edited=path in before.digests))
     ledger = after.to_bytes()
     if changes:
-        replace_files({pack / LEDGER: _meanwhile(before, after, wanted).to_bytes()}, scratch)
+        replace_files({pack / LEDGER: _interim_ledger(before, after, wanted).to_bytes()}, scratch)
     if changes or ledger != read_if_there(pack / LEDGER):
         replace_files(backups | changes | {pack / LEDGER: ledger}, scratch)
     for emptied in (file for file, data in changes.items() if data is None):
@@ -148,7 +149,7 @@ def _commit(pack: Path, before: Ledger, after: Ledger, wanted: dict[str, bytes |
     return findings
 
 
-def _meanwhile(before: Ledger, after: Ledger, wanted: dict[str, bytes | None]) -> Ledger:
+def _interim_ledger(before: Ledger, after: Ledger, wanted: dict[str, bytes | None]) -> Ledger:
     """If the process is killed half-way, the next run must know both the old and the new content as its own."""
     both = {
         path: sorted({*before.digests.get(path, ()), digest(data)}) for path, data in wanted.items() if data is not None
@@ -161,4 +162,4 @@ def _meanwhile(before: Ledger, after: Ledger, wanted: dict[str, bytes | None]) -
 def backup_finding(path: str, backup: Path, edited: bool) -> Finding:
     why = "was edited since the last export" if edited else "was not written by the export"
     hint = "To ship a file of your own, put it in the Extra Files folder."
-    return finding(("pack.backup", Problem(f"{path} {why}. It is kept as {backup}.", hint)), file=path)
+    return finding(Remark(RuleId.PACK_BACKUP, Problem(f"{path} {why}. It is kept as {backup}.", hint)), file=path)

@@ -84,7 +84,12 @@ def _lines(text: str, width: float) -> Iterator[str]:
 
 def draw_fields(layout: Layout, group: Any, fields: Iterable[Field], *prefixes: str) -> None:
     """The fields whose paths start with each prefix in turn."""
-    for field in (each for prefix in prefixes for each in fields if each.path.startswith(prefix) and not each.derived):
+    for field in (
+        candidate
+        for prefix in prefixes
+        for candidate in fields
+        if candidate.path.startswith(prefix) and not candidate.derived
+    ):
         switch = switch_of(field)
         if field.type is Type.REGIONS:
             if switch:

@@ -22,7 +22,7 @@ class TIEDUP_PT_findings(AssetPanel):
         asset, row = active_asset(context), self.layout.row(align=True)
         findings = [*((asset and SESSION.findings(asset)) or []), *SESSION.of_pack]
         for severity, icon in _ICONS.items():
-            if count := sum(each.severity is severity for each in findings):
+            if count := sum(finding.severity is severity for finding in findings):
                 row.label(text=str(count), icon=icon)  # type: ignore[arg-type]
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
@@ -41,8 +41,9 @@ class TIEDUP_PT_findings(AssetPanel):
             _draw_finding(layout.box(), context, finding, index)
         if len(findings or ()) > _MOST_SHOWN:
             layout.label(text=f"and {len(findings or ()) - _MOST_SHOWN} more")
-        for rule in asset.settings.muted.keys() if asset.collection else ():
-            button(layout, "mute", {"rule": rule}, text=f"Unmute {rule}", icon="HIDE_ON", emboss=False)
+        if asset.collection:
+            for rule in [entry.name for entry in asset.settings.muted]:
+                button(layout, "mute", {"rule": rule}, text=f"Unmute {rule}", icon="HIDE_ON", emboss=False)
 
 
 def _draw_finding(box: Layout, context: Context, finding: Finding, index: int | None) -> None:

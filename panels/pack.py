@@ -29,12 +29,15 @@ class TIEDUP_PT_mod(AssetPanel):
     needs_settings = False
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        for name in ("game_folder", "world", "mod") if preferences() else ():
-            layout.prop(preferences(), name)
+        if preferences():
+            for name in ("game_folder", "world", "mod"):
+                layout.prop(preferences(), name)
         layout.prop(saved(context.scene), "constructor")
         button(layout, "match_mod", icon="FILE_REFRESH")
         statuses = options.facts(context.scene).statuses().values()
-        for status in (each for each in statuses if not each.subject.startswith("Preview")):  # no pack depends on those
+        for status in (
+            known for known in statuses if not known.subject.startswith("Preview")
+        ):  # no pack depends on those
             column = layout.column(align=True)
             column.label(text=status.subject, icon="CHECKMARK" if status.confirmed else "QUESTION")
             paragraph(column, context, f"{'Confirmed' if status.confirmed else 'Assumed'}: {status.detail}", faint=True)

@@ -37,7 +37,7 @@ class TIEDUP_PT_preview(AssetPanel):
         for key, situation in SITUATIONS.items():
             choice(grid, situation.label, key == state.situation, situation=key)
         grid = section("Worn")
-        for item in (each for each in assets_of(context.scene) if each.kind is Kind.ITEM):
+        for item in (other for other in assets_of(context.scene) if other.kind is Kind.ITEM):
             choice(grid, item.title, item.id in state.worn, worn=" ".join(set(state.worn) ^ {item.id}))
         if seats := game_preview.seats_in(context.scene):
             grid = section("Seat")

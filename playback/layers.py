@@ -104,7 +104,7 @@ def resolve(
     return layered(plays, Layer(f"Seat {seat.rig.seat_id}", seat.rig, clip), seat)
 
 
-def frame_clip(situation: str, furniture: Asset) -> Clip | None:
+def furniture_clip(situation: str, furniture: Asset) -> Clip | None:
     """What a piece of furniture plays beneath a player in one of SITUATIONS."""
     return furniture.rig.clip(_on_furniture(situation)[0]) or furniture.rig.clip(IDLE)
 
@@ -138,7 +138,7 @@ def layered(plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, seat: Se
         holders={limb: holders[limb] for limb in LIMBS if limb in holders},
         hidden=hidden,
         conflicts=list(_conflicts([item for item, _ in plays])),
-        notes=[_why_still(item) for item, clip in shown if not clip and limbs_of(item.regions)],
+        notes=[_why_unposed(item) for item, clip in shown if not clip and limbs_of(item.regions)],
     )
 
 
@@ -153,7 +153,7 @@ def context_name(situation: str, worn: Sequence[Asset]) -> str:
 
 def context_layer(name: str, contexts: Sequence[Asset]) -> Layer:
     """The first clip of the given context of that name, or of a stand-in for the mod's own."""
-    context = next((each for each in contexts if each.id == name and each.rig.clips), None)
+    context = next((asset for asset in contexts if asset.id == name and asset.rig.clips), None)
     rig = (context or _stand_in(name)).rig
     return Layer(f"Context {name}" + ("" if context else " (stand-in)"), rig, rig.clips[0])
 
@@ -185,7 +185,7 @@ def _movable(item: Asset, clip: Clip | None) -> list[str]:
     return [limb for limb in _driven(item.rig, clip) if not isinstance(allowed, list) or limb in allowed]
 
 
-def _why_still(item: Asset) -> str:
+def _why_unposed(item: Asset) -> str:
     if source := item.value("animation_source", str):
         return f"{item.display_name} takes its clips from {source}, which is not here to show."
     return f"{item.display_name} has no clip for this situation, and no Idle to fall back on."

@@ -68,7 +68,9 @@ def _context_under(clip: Clip, item: Asset) -> str:
     name = clip.parsed.context
     if name == "Crawl":  # it is in no situation's chain
         return "crawl_move"
-    return context_name(next((key for key, each in SITUATIONS.items() if name in each.chain), "STAND"), [item])
+    return context_name(
+        next((key for key, situation in SITUATIONS.items() if name in situation.chain), "STAND"), [item]
+    )
 
 
 def _of_furniture(asset: Asset) -> Iterator[Shot]:
@@ -76,9 +78,10 @@ def _of_furniture(asset: Asset) -> Iterator[Shot]:
     seats = [retargeted(replace(asset, seats=(_stills(seat),)), seat.standard).seats[0] for seat in asset.seats]
     for (own, seated), label in _pairings(asset).items():
         meshes = [posed(asset.mesh, frame.skeleton, frame_of(frame.clip(own)))]
-        for seat in seats if seated else ():
-            body = posed(_body(seat.standard), seat.skeleton, frame_of(seat.clip(seated) or seat.clip(IDLE)))
-            meshes.append(replace(body, positions=apply(seat.placement, body.positions)))
+        if seated:
+            for seat in seats:
+                body = posed(_body(seat.standard), seat.skeleton, frame_of(seat.clip(seated) or seat.clip(IDLE)))
+                meshes.append(replace(body, positions=apply(seat.placement, body.positions)))
         yield Shot(label, join(meshes))
 
 
@@ -87,10 +90,10 @@ def _pairings(furniture: Asset) -> dict[tuple[str, str], str]:
     own = furniture.rig.clip_names
     seated = [name for seat in furniture.seats for name in seat.clip_names]
     pairings: dict[tuple[str, str], str] = {}
-    for label, (frame_clip, seat_clip) in FURNITURE_SITUATIONS.items():
+    for label, (furniture_clip, seat_clip) in FURNITURE_SITUATIONS.items():
         in_seats = (seat_clip if seat_clip in seated else IDLE) if seat_clip and furniture.seats else ""
-        if frame_clip in own or seat_clip in seated or len(pairings) < 2:
-            pairings.setdefault((frame_clip if frame_clip in own else IDLE, in_seats), label)
+        if furniture_clip in own or seat_clip in seated or len(pairings) < 2:
+            pairings.setdefault((furniture_clip if furniture_clip in own else IDLE, in_seats), label)
     used_own, used_seated = zip(*pairings, strict=True)
     pairings |= {(name, ""): name for name in own if name not in used_own}
     return pairings | {(IDLE, name): name for name in seated if name not in used_seated}

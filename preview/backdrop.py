@@ -19,7 +19,7 @@ _STEP = 0.15
 
 
 @dataclass(frozen=True)
-class Stage:
+class Backdrop:
     """The framing that all poses of one asset share."""
 
     zoom: int
@@ -30,11 +30,11 @@ class Stage:
     """The height, in blocks, at which the floor is drawn."""
 
     @classmethod
-    def holding(cls, meshes: Sequence[Mesh], zoom: int) -> "Stage":
+    def holding(cls, meshes: Sequence[Mesh], zoom: int) -> "Backdrop":
         points = [each for mesh in meshes if len(each := drawable_points(mesh))] or [np.zeros((1, 3))]
-        floor = min(0, *(each[:, 2].min() for each in points))
-        tallest = max(each[:, 2].max() for each in points) - floor
-        widest = max(np.ptp(each, axis=0) @ (2, 1, 0) for each in points)
+        floor = min(0, *(shape[:, 2].min() for shape in points))
+        tallest = max(shape[:, 2].max() for shape in points) - floor
+        widest = max(np.ptp(shape, axis=0) @ (2, 1, 0) for shape in points)
         return cls(zoom, zoom / round(max(1, tallest / _TALLEST, widest / _WIDEST), 3), round(floor, 3))
 
     def picture(self, mesh: Mesh, tints: Tints) -> Array:

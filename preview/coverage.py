@@ -50,7 +50,7 @@ def nearest(points: Array, triangles: Array, size: tuple[int, int], keep: Filter
     area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])
     seen = np.flatnonzero((left <= right) & (top <= bottom) & (area != 0))
     x, y, z, left, right, top, bottom, area = (
-        each.take(seen, -1) for each in (x, y, z, left, right, top, bottom, area)
+        values.take(seen, -1) for values in (x, y, z, left, right, top, bottom, area)
     )
 
     # A corner's share at a pixel is (across × column + down × row + offset) / area.

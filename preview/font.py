@@ -39,7 +39,7 @@ _BY_LETTER = {chr(number): _glyph(code) for number, code in enumerate(_GLYPHS.sp
 def folded(text: str) -> str:
     """The text in the font's letters: accents dropped, and `?` for what has no likeness."""
     letters = unicodedata.normalize("NFKD", " ".join(text.split())).translate(_FOLDED)
-    return "".join(each if each in _BY_LETTER else "?" for each in letters if not unicodedata.combining(each))
+    return "".join(letter if letter in _BY_LETTER else "?" for letter in letters if not unicodedata.combining(letter))
 
 
 def lettering(text: str, widest: int) -> Array:

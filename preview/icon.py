@@ -39,7 +39,7 @@ def draw_icon(asset: Asset) -> Array:
     wanted = mesh.used & np.isfinite(points).all(0)
     points = np.where(wanted, points, np.nan_to_num(points[:, wanted.argmax(), None]))  # strays widen no frame
     on_the_back = asset.kind is Kind.ITEM and asset.mesh.positions[:, 1].max() < 0
-    mesh = replace(mesh, positions=_drawn_together(points, mesh.triangles).T)
+    mesh = replace(mesh, positions=_gaps_narrowed(points, mesh.triangles).T)
     view = _best_view(mesh, _VIEWS_BEHIND if on_the_back else _VIEWS)
     camera = Camera.framing(mesh.positions, view, (SIDE * FINE, SIDE * FINE))
     icon = sprite(render(mesh, tints_of(asset), camera))
@@ -54,7 +54,7 @@ def _clip_in_use(asset: Asset) -> Clip | None:
     return next(filter(None, map(asset.rig.clip, names)), None)
 
 
-def _drawn_together(points: Array, triangles: Array) -> Array:
+def _gaps_narrowed(points: Array, triangles: Array) -> Array:
     """Points (3, n) with the empty slabs between pieces narrowed along each axis. No piece changes shape."""
     step = np.ptp(points, axis=1).max() / _CELLS or 1
     cells = ((points - points.min(1, keepdims=True)) / step + 0.49).astype(np.int16)  # these sort in linear time

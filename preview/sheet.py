@@ -16,7 +16,7 @@ from ..model.material import from_hex, to_bytes
 from ..model.names import counted
 from ..model.transforms import Array
 from ..playback.shots import shot_count, shots
-from .backdrop import Stage
+from .backdrop import Backdrop
 from .canvas import filled, label, paste
 from .icon import draw_icon
 from .raster import tints_of
@@ -73,7 +73,7 @@ def contact_sheet(assets: Sequence[Asset]) -> Array:
         return sheet
     assets = [asset for kind in Kind for asset in assets if asset.kind is kind]
     counts = np.array([shot_count(asset) for asset in assets])
-    most = next(each for each in range(_MOST_SHOTS, 0, -1) if counts.clip(max=each).sum() <= _MOST_SHOTS)
+    most = next(count for count in range(_MOST_SHOTS, 0, -1) if counts.clip(max=count).sum() <= _MOST_SHOTS)
     zoom = next(zoom for fitting, zoom in _ZOOMS.items() if counts.clip(max=most).sum() <= fitting)
     contexts = [asset for asset in assets if asset.kind is Kind.CONTEXT]
     with np.errstate(all="ignore"):  # a broken file may hold any number
@@ -86,8 +86,8 @@ def contact_sheet(assets: Sequence[Asset]) -> Array:
 
 def _tiles(asset: Asset, contexts: Sequence[Asset], most: int, zoom: int) -> list[tuple[str, Array]]:
     taken = list(islice(shots(asset, contexts), most))
-    stage = Stage.holding([shot.mesh for shot in taken], zoom)
-    return [(shot.label, stage.picture(shot.mesh, tints_of(asset))) for shot in taken]
+    backdrop = Backdrop.holding([shot.mesh for shot in taken], zoom)
+    return [(shot.label, backdrop.picture(shot.mesh, tints_of(asset))) for shot in taken]
 
 
 def _tidiest_rows(cards: list[_Card]) -> list[list[_Card]]:
@@ -105,7 +105,7 @@ def _tidiest_rows(cards: list[_Card]) -> list[list[_Card]]:
 def _rows(cards: list[_Card], width: int) -> list[list[_Card]]:
     """Each card goes in the first row of its own height that has room for it."""
     rows: list[list[_Card]] = []
-    for card in (each.within(width) for each in cards):
+    for card in (unplaced.within(width) for unplaced in cards):
         fitting = (row for row in rows if row[0].lines == card.lines and _row_width([*row, card]) <= width)
         if row := next(fitting, None):
             row.append(card)

@@ -42,7 +42,9 @@ def to_standard_space(rig: Rig) -> Array:
     names = rig.as_player.skeleton.names
     if len(names) < len(CLASSIC.skeleton) / 2:
         return np.eye(4)
-    own, standard = (np.array([each[name].head for name in names]) for each in (rig.skeleton, rig.standard.skeleton))
+    own, standard = (
+        np.array([skeleton[name].head for name in names]) for skeleton in (rig.skeleton, rig.standard.skeleton)
+    )
     if near(own, standard) or not np.isfinite(own).all():
         return np.eye(4)
     _, size = fit(own, standard)

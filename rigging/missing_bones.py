@@ -5,12 +5,12 @@ from dataclasses import replace
 from ..model.game.standards import Standard
 from ..model.skeleton import Skeleton, parents_first
 from ..model.transforms import compose, decompose
-from .rest_pose import stance_of
+from .rest_pose import rest_pose_of
 
 
 def with_missing_bones(own: Skeleton, standard: Standard) -> Skeleton:
     """The standard's bones in their order, then any others. One that hangs from the wrong bone is left there."""
-    usual, pieces = standard.skeleton, stance_of(own, standard).pieces
+    usual, pieces = standard.skeleton, rest_pose_of(own, standard).pieces
     present = [name for name in usual.names if name in own]
     bones = []
     for bone in usual:

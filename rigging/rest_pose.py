@@ -20,7 +20,7 @@ _SAME_DIRECTION = np.cos(np.radians(20))
 
 
 @dataclass(frozen=True, eq=False)
-class Stance:
+class RestPose:
     """Matrices (4, 4) from the standard figure's space to the skeleton's own."""
 
     figure: Array
@@ -29,7 +29,7 @@ class Stance:
     """For what each bone moves. It differs from `figure` on a limb that is held out."""
 
 
-def stance_of(skeleton: Skeleton, standard: Standard) -> Stance:
+def rest_pose_of(skeleton: Skeleton, standard: Standard) -> RestPose:
     """The skeleton may lack bones, and have any rolls."""
     figure = _figure(skeleton, standard)
     pieces = dict.fromkeys(standard.skeleton.names, figure)
@@ -37,7 +37,7 @@ def stance_of(skeleton: Skeleton, standard: Standard) -> Stance:
         if upper in skeleton and lower in skeleton:
             limb = figure @ _held_out(skeleton, standard.skeleton, upper, lower, invert(figure))
             pieces |= {name: limb for name in pieces if name == upper or upper in standard.skeleton.ancestors(name)}
-    return Stance(figure, pieces)
+    return RestPose(figure, pieces)
 
 
 def segments(standard: Standard) -> list[tuple[str, str]]:
@@ -48,7 +48,7 @@ def segments(standard: Standard) -> list[tuple[str, str]]:
 def shows_facing(skeleton: Skeleton, standard: Standard) -> bool:
     """Whether a skeleton has enough of its bones to tell which way it is turned."""
     names = _landmarks(skeleton, standard)
-    both = (np.array([each[name].head for name in names]) for each in (standard.skeleton, skeleton))
+    both = (np.array([version[name].head for name in names]) for version in (standard.skeleton, skeleton))
     return len(names) > 2 and all(np.linalg.matrix_rank(heads - heads[0], 1e-3) > 1 for heads in both)
 
 
@@ -62,7 +62,7 @@ def _landmarks(skeleton: Skeleton, standard: Standard) -> list[str]:
 
 def _figure(skeleton: Skeleton, standard: Standard) -> Array:
     names = _landmarks(skeleton, standard)
-    usual, own = (np.array([each[name].head for name in names]) for each in (standard.skeleton, skeleton))
+    usual, own = (np.array([version[name].head for name in names]) for version in (standard.skeleton, skeleton))
     if near(usual, own) or not np.isfinite(own).all() or not shows_facing(skeleton, standard):
         return IDENTITY
     matrix, size = fit(usual, own)

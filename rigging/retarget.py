@@ -10,7 +10,7 @@ from ..model.mesh import Mesh
 from ..model.rig import Clip, Rig
 from ..model.skeleton import Skeleton
 from ..model.transforms import IDENTITY, PIXEL, Array, compose, invert, near, unit
-from .rest_pose import segments, stance_of
+from .rest_pose import rest_pose_of, segments
 
 FILLERS = {
     joint: (upper, lower)
@@ -62,27 +62,30 @@ class _Retargeting:
             self.counterpart = {name: name for name in own.skeleton.names}
         else:
             self.counterpart = {own.counterpart[piece]: bone for piece, bone in standard.counterpart.items()}
-        self.old, self.new = stance_of(rig.skeleton, own), stance_of(self.skeleton, standard)
+        self.old, self.new = rest_pose_of(rig.skeleton, own), rest_pose_of(self.skeleton, standard)
         self.figure = self.new.figure @ invert(self.old.figure)
-        self.heir = {name: self._heir(name) for name in own.skeleton.names}
-        self.carry = {name: self.new.pieces[heir] @ invert(self.old.pieces[name]) for name, heir in self.heir.items()}
+        self.successor = {name: self._successor(name) for name in own.skeleton.names}
+        self.carry = {
+            name: self.new.pieces[successor] @ invert(self.old.pieces[name])
+            for name, successor in self.successor.items()
+        }
 
-    def _heir(self, name: str) -> str:
+    def _successor(self, name: str) -> str:
         """The new bone that takes a standard bone's weights."""
         line = (name, _FOLDED_DOWN.get(name), *self.source.standard.skeleton.ancestors(name))
-        return next(self.counterpart[each] for each in line if each in self.counterpart)
+        return next(self.counterpart[ancestor] for ancestor in line if ancestor in self.counterpart)
 
     def mesh(self, mesh: Mesh) -> Mesh:
         old = self.source.skeleton
         standing_for = {
             bone: name
             for bone in mesh.bones
-            if (name := bone if bone in self.heir else bone in old and old.nearest_among(bone, self.heir))
+            if (name := bone if bone in self.successor else bone in old and old.nearest_among(bone, self.successor))
         }
         carry = {bone: self.carry[standing_for[bone]] if bone in standing_for else self.figure for bone in mesh.bones}
         if not all(near(matrix, IDENTITY, 1e-7) for matrix in carry.values()):
             mesh = mesh.skinned(carry)
-        return mesh.reweighted({bone: self.heir[name] for bone, name in standing_for.items()}, self.skeleton.names)
+        return mesh.reweighted({bone: self.successor[name] for bone, name in standing_for.items()}, self.skeleton.names)
 
     def rig(self) -> Rig:
         player = self.source.as_player

@@ -254,7 +254,7 @@ class TIEDUP_PG_pack(PropertyGroup):
         description="The generation of the mod to export for",
         items=[
             ("AUTO", "Match the Mod", "That of the mod's jar, if the preferences lead to one; otherwise classic"),
-            *((each.name, each.label, each.description) for each in GENERATIONS.values()),
+            *((generation.name, generation.label, generation.description) for generation in GENERATIONS.values()),
         ],
     )
     output: StringProperty(

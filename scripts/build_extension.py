@@ -32,7 +32,9 @@ def fetch_wheels(requirements: list[str]) -> list[Path]:
 
 def build(output: Path) -> Path:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    wheels = fetch_wheels([each for each in project["project"]["dependencies"] if not each.startswith(IN_BLENDER)])
+    wheels = fetch_wheels(
+        [requirement for requirement in project["project"]["dependencies"] if not requirement.startswith(IN_BLENDER)]
+    )
     folders = [ROOT.joinpath(*name.split(".")[1:]) for name in project["tool"]["setuptools"]["packages"]]
     files = [ROOT / "LICENSE", *wheels, *(file for folder in folders for file in folder.glob("*.py"))]
     contents = {file.relative_to(ROOT).as_posix(): file.read_bytes() for file in files}

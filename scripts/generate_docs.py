@@ -63,8 +63,8 @@ def definition(own: Sequence[fields.Field]) -> str:
 
 def _shown(props: Iterable[Any]) -> Iterator[Any]:
     """Those that the add-on declares. In 5.3, the `name` that every group inherits passes for one."""
-    own = (each for each in props if each.is_runtime and not each.description.startswith("Unique name used"))
-    return (each for each in own if not each.is_hidden and not each.identifier.endswith("_toggles"))
+    own = (prop for prop in props if prop.is_runtime and not prop.description.startswith("Unique name used"))
+    return (location for location in own if not location.is_hidden and not location.identifier.endswith("_toggles"))
 
 
 def _signature(prop: Any) -> str:
@@ -108,14 +108,14 @@ TABLES: dict[str, Callable[[], str]] = {
     "properties": property_table,
     "situations": lambda: table(
         ("Situation", "The game tries, in order"),
-        ((each.label, codes(each.chain)) for each in clip_names.SITUATIONS.values()),
+        ((situation.label, codes(situation.chain)) for situation in clip_names.SITUATIONS.values()),
     ),
     "limits": lambda: table(
         ("At most", "For"),
         (
-            (f"{each.most:,} {each.unit}", each.scope)
-            for each in vars(limits).values()
-            if isinstance(each, limits.Limit)
+            (f"{limit.most:,} {limit.unit}", limit.scope)
+            for limit in vars(limits).values()
+            if isinstance(limit, limits.Limit)
         ),
     ),
 }

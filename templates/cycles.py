@@ -56,7 +56,7 @@ def _tug(rig: Rig, pose: Changes, side: float, chance: Callable[[], float]) -> d
         "head": np.array([8 * either(), 6 * side, -20 * side]),
     }
     for name, reach in (("Arm", 1), ("Leg", 0.5)):
-        joints = [(f"{each}Upper{name}", f"{each}Lower{name}") for each in ("right", "left")]
+        joints = [(f"{hand}Upper{name}", f"{hand}Lower{name}") for hand in ("right", "left")]
         joints = [(upper, lower) for upper, lower in joints if upper in own and lower in own]
         roots = [pose[own[upper]][:3, 3] for upper, _ in joints]
         across = unit(roots[0] - roots[1]) if len(roots) == 2 else IDENTITY[0, :3]

@@ -87,7 +87,7 @@ def chain(paints: tuple[Paint, Paint], joints: ArrayLike, right_bone: str) -> li
 def quad_mesh(points: Array, quads: Array, uvs: Array, material: Material, weights: Mapping[str, ArrayLike]) -> Mesh:
     """A flat-shaded mesh with no parts, from points in pixels and UVs (faces, 4, 2)."""
     positions, triangles = points * PIXEL, quads[:, _HALVES].reshape(-1, 3)
-    shares = np.column_stack([np.broadcast_to(np.asarray(each, float), len(points)) for each in weights.values()])
+    shares = np.column_stack([np.broadcast_to(np.asarray(weight, float), len(points)) for weight in weights.values()])
     return Mesh(
         positions=positions,
         triangles=triangles,

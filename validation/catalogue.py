@@ -1,11 +1,14 @@
 """Every rule, and the function that runs them on an asset."""
 
+import warnings
+from collections import defaultdict
 from functools import cache
 from importlib import import_module
 
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.problems import Problem, Remark
+from ..model.rule_ids import RuleId
 from .framework import ERROR, RULES, Finding, by_severity
 
 # Importing a subject declares its rules. Findings, Fix All and the manual keep this order.
@@ -21,6 +24,7 @@ SUBJECTS = (
     "contexts",
     "overlays",
     "scenes",
+    "recipes",
     "packs",
 )
 for _subject in SUBJECTS:
@@ -28,30 +32,32 @@ for _subject in SUBJECTS:
 
 
 def validate(asset: Asset) -> list[Finding]:
-    """All that is wrong with an asset, gravest first."""
+    """All that is wrong with an asset, most severe first."""
+    reported: dict[str, list[Problem]] = defaultdict(list)
+    for remark in asset.remarks:
+        reported[remark.rule].append(remark.problem)
+        if not RULES[remark.rule].applies_to(asset):  # it is reported all the same, and a test fails on this
+            warnings.warn(f"{remark.rule} is not declared for this {asset.kind}", RuntimeWarning, stacklevel=2)
 
     @cache
     def problems(rule_id: str) -> list[Problem]:
         rule = RULES[rule_id]
-        if not rule.applies_to(asset) or any(map(problems, rule.unless)):
+        is_checked = rule.runs_on(asset)
+        if not (is_checked or reported[rule_id]) or any(map(problems, rule.unless)):
             return []
-        found = [problem for remarked, problem in asset.remarks if remarked == rule_id]
-        if rule.check and (asset.has_model or not rule.needs_model):
-            found += rule.check(asset)
-        return found
+        return [*reported[rule_id], *(rule.check(asset) if rule.check and is_checked else ())]
 
-    findings = (rule.finding(each, asset.id, asset.file) for rule in RULES.values() for each in problems(rule.id))
+    findings = (rule.finding(problem, asset.id, asset.file) for rule in RULES.values() for problem in problems(rule.id))
     # The wide and the slim mesh share parts, and so can give one problem twice.
-    distinct = {(finding.rule, finding.message): finding for finding in findings}
-    return by_severity(each for each in distinct.values() if each.severity is ERROR or each.rule not in asset.muted)
+    distinct = {(found.rule, found.message): found for found in findings}
+    return by_severity(found for found in distinct.values() if found.severity is ERROR or found.rule not in asset.muted)
 
 
 def finding(remark: Remark, asset: str = "", file: str = "") -> Finding:
     """A finding about something other than one asset, such as a file of a pack."""
-    rule_id, problem = remark
-    return RULES[rule_id].finding(problem, asset, file)
+    return RULES[remark.rule].finding(remark.problem, asset, file)
 
 
 def refusal(error: TiedUpError, asset: str = "", file: str = "") -> Finding:
     """The finding for something that is past a limit or cannot be read at all."""
-    return finding(("pack.unreadable", Problem(str(error))), asset, file)
+    return finding(Remark(RuleId.PACK_UNREADABLE, Problem(str(error))), asset, file)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from ..model import fixes
 from ..model.asset import Asset, Kind
 from ..model.game.clip_names import (
@@ -19,9 +21,9 @@ from ..model.game.clip_names import (
 from ..model.game.motions import clip_for
 from ..model.game.regions import in_order, limbs_of, region_for
 from ..model.names import listed
-from ..model.problems import ClipKeys, Problem
+from ..model.problems import ClipKeys, Moment, Problem
 from ..model.rig import Clip, Rig
-from ..model.transforms import near
+from ..model.transforms import IDENTITY, near
 from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule
 from .rigs import BROKEN_RIG
 
@@ -30,7 +32,7 @@ _STRUGGLE_FRAMES = (20, 40)
 
 def found_by_name(asset: Asset) -> bool:
     """Whether clips are chosen by their names. A finished biped pack binds them in its definition instead."""
-    return asset.generation.clips_in_glb or not asset.shipped
+    return asset.generation.clips_in_glb or not asset.from_pack
 
 
 def lacks_idle(rig: Rig) -> bool:
@@ -48,8 +50,8 @@ def _title(asset: Asset, rig: Rig, clip: Clip) -> str:
 
 def _strings(value: object) -> Iterator[str]:
     if isinstance(value, dict):
-        for each in value.values():
-            yield from _strings(each)
+        for inner in value.values():
+            yield from _strings(inner)
     elif isinstance(value, str):
         yield value
 
@@ -58,11 +60,12 @@ def _oddly_named(asset: Asset) -> Iterator[tuple[Rig, Clip, str | None]]:
     """The clips that the game would never ask for, each with the name that was probably meant."""
     mapped = set(_strings(asset.definition.get("animations")))
     mapped |= {clip.name for reference in mapped if (clip := clip_for(asset, reference))}
-    for rig, clip in _clips(asset) if found_by_name(asset) else ():
-        own = SCOPED_ITEM_CLIPS if asset.kind is Kind.ITEM else FURNITURE_CLIPS
-        known = own if rig is asset.game_rig else SEAT_CLIPS
-        if clip.parsed.base not in known and not {clip.name, clip.parsed.base} & mapped:
-            yield rig, clip, intended(clip.name, known)
+    if found_by_name(asset):
+        for rig, clip in _clips(asset):
+            own = SCOPED_ITEM_CLIPS if asset.kind is Kind.ITEM else FURNITURE_CLIPS
+            known = own if rig is asset.game_rig else SEAT_CLIPS
+            if clip.parsed.base not in known and not {clip.name, clip.parsed.base} & mapped:
+                yield rig, clip, intended(clip.name, known)
 
 
 @rule("clip.name", ERROR, "A clip's name is a near miss of one that the mod plays", buttons="F")
@@ -105,7 +108,7 @@ def names_are_known(asset: Asset) -> Iterator[Problem]:
 
 @rule("clip.prefix", WARNING, "A clip's name lacks the `Armature|` prefix", buttons="F")
 def names_have_their_prefix(asset: Asset) -> Iterator[Problem]:
-    outcome = "so the game plays the file's first clip instead" if asset.shipped else "which the export adds"
+    outcome = "so the game plays the file's first clip instead" if asset.from_pack else "which the export adds"
     for rig, clip in _clips(asset):
         if not clip.prefixed and found_by_name(asset):
             yield Problem(
@@ -120,15 +123,18 @@ rule("clip.unused", NOTE, "An action on these bones belongs to no asset")
 
 @rule("clip.variant-gap", WARNING, "Variant numbers have a gap, or there is a lone `.1`", buttons="F")
 def variants_count_from_one(asset: Asset) -> Iterator[Problem]:
-    outcome = "The game stops looking at the first gap" if asset.shipped else "The export numbers them afresh"
-    for rig in asset.game_rigs if found_by_name(asset) else ():
-        changes = [pair for pair in zip(rig.clip_names, renumbered(rig.clip_names), strict=True) if len(set(pair)) > 1]
-        if changes:
-            yield Problem(
-                f"On {rig.name}, {listed(f'{old} should be {new}' for old, new in changes)}. {outcome}.",
-                hint="Number variants .1, .2, .3, and leave a lone clip without a number.",
-                fix=fixes.RenumberClips(rig.source),
-            )
+    outcome = "The game stops looking at the first gap" if asset.from_pack else "The export numbers them afresh"
+    if found_by_name(asset):
+        for rig in asset.game_rigs:
+            changes = [
+                pair for pair in zip(rig.clip_names, renumbered(rig.clip_names), strict=True) if len(set(pair)) > 1
+            ]
+            if changes:
+                yield Problem(
+                    f"On {rig.name}, {listed(f'{old} should be {new}' for old, new in changes)}. {outcome}.",
+                    hint="Number variants .1, .2, .3, and leave a lone clip without a number.",
+                    fix=fixes.RenumberClips(rig.source),
+                )
 
 
 @rule("clip.idle-frames", NOTE, "`Idle` has more than one frame", kinds=ITEMS, buttons="F")
@@ -153,17 +159,24 @@ def idle_is_one_frame(item: Asset) -> Iterator[Problem]:
 )
 def clips_keep_to_their_regions(item: Asset) -> Iterator[Problem]:
     owned = limbs_of(item.regions)
-    for rig, clip in _clips(item) if found_by_name(item) and item.regions else ():
-        allowed = (*owned, *FREE_LIMBS[clip.parsed.scope])
-        outside = tuple(bone for bone in clip.tracks if rig.standard.limb_of[bone] not in allowed)
-        if outside and not rig.forces_no_pose(clip):
-            yield Problem(
-                f"{clip.name} drives {listed(outside)}, outside the item's regions. Depending on the mod's build, "
-                "those keys are ignored or hold the limbs still.",
-                hint=f"Remove those keys, add a region, or call it {_widened(rig, clip, outside)}.",
-                select=ClipKeys(rig.source, clip.source, outside),
-                fix=_bring_inside(item, rig, clip, outside),
-            )
+    if found_by_name(item) and item.regions:
+        for rig, clip in _clips(item):
+            allowed = (*owned, *FREE_LIMBS[clip.parsed.scope])
+            outside = tuple(bone for bone in clip.tracks if rig.standard.limb_of[bone] not in allowed)
+            if outside and not rig.forces_no_pose(clip):
+                yield Problem(
+                    f"{clip.name} drives {listed(outside)}, outside the item's regions. Depending on the mod's build, "
+                    "those keys are ignored or hold the limbs still.",
+                    hint=f"Remove those keys, add a region, or call it {_widened(rig, clip, outside)}.",
+                    select=ClipKeys(rig.source, clip.source, outside),
+                    fix=_bring_inside(item, rig, clip, outside),
+                    moment=_most_moved(rig, clip, outside),
+                )
+
+
+def _most_moved(rig: Rig, clip: Clip, bones: tuple[str, ...]) -> Moment:
+    change = sum(np.abs(clip.tracks[bone] - IDENTITY).sum((1, 2)) for bone in bones)
+    return Moment(rig.source, clip.source, clip.frame_at(clip.times[np.nan_to_num(change).argmax()]))
 
 
 def _bring_inside(item: Asset, rig: Rig, clip: Clip, outside: tuple[str, ...]) -> fixes.Fix:
@@ -244,4 +257,4 @@ def clips_have_their_length(asset: Asset) -> Iterator[Problem]:
             )
 
 
-rule("clip.script-driver", WARNING, "A driver needs Python scripts, which are off", buttons="S")
+rule("clip.script-driver", WARNING, "A driver needs Python scripts, which are off", kinds=EVERY_KIND, buttons="S")

@@ -105,7 +105,7 @@ def _wanted(asset: Asset, field: Field, value: Any) -> str:
             return f"{low:g} or more" if field.high is None else f"from {low:g} to {high:g}"
     if field.choices and value not in field.choices:
         return f"one of {', '.join(field.choices)}"
-    if field.type is Type.REGIONS and not all(isinstance(each, str) for each in value):
+    if field.type is Type.REGIONS and not all(isinstance(inner, str) for inner in value):
         return words
     if field.type is Type.REGIONS and asset.kind is Kind.FURNITURE and set(asset.region_list(value)) - set(REGIONS):
         return f"a list from {', '.join(REGIONS)}"
@@ -118,7 +118,7 @@ def _wanted_inside(path: str, value: Any) -> str:
             return f'"{fields.ITEM_TYPE}"'
         case "seats" if not all(isinstance(seat, dict) for seat in value):
             return "a list of objects"
-        case "components" if not all(isinstance(each, dict) for each in value.values()):
+        case "components" if not all(isinstance(inner, dict) for inner in value.values()):
             return "an object of objects"
         case "animation_bones" if not all(
             isinstance(limbs, list) and all(limb in LIMBS for limb in limbs) for limbs in value.values()
@@ -136,7 +136,9 @@ def keys_are_known(asset: Asset) -> Iterator[Problem]:
                 continue
             values = lookup(section.values, path) if path else section.values
             known = list(fields.COMPONENTS) if path == "components" else known
-            for key in values if isinstance(values, dict) else ():
+            if not isinstance(values, dict):
+                continue
+            for key in values:
                 if key not in known:
                     nearest = near_miss(key, known, 0.6)
                     yield Problem(
@@ -180,7 +182,7 @@ def locations_are_well_formed(asset: Asset) -> Iterator[Problem]:
 def _right_location(field: Field, text: str) -> str:
     if field.type not in (Type.LOCATION, Type.SOUND) and not (field.type is Type.CLIP and ":" in text):
         return text
-    right = text if locations.is_location(text) else locations.mended(text)
+    right = text if locations.is_location(text) else locations.corrected(text)
     if field.path in ("model", "slim_model", "animation_source"):
         return right.removesuffix(".glb").removesuffix(".gltf") + ".glb"
     return right.removesuffix(".json") if field.path == "icon" else right

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from ..model.asset import Asset, Kind
 from ..model.fixes import Fix
 from ..model.game.generations import GENERATIONS
 from ..model.names import counted
-from ..model.problems import Pointer, Problem, Severity
+from ..model.problems import Moment, Pointer, Problem, Severity
 
 ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
 
@@ -20,8 +21,16 @@ MODELS = ITEMS + FURNITURE
 Check = Callable[[Asset], Iterator[Problem]]
 
 
+class Cost(Enum):
+    LIGHT = auto()
+    HEAVY = auto()
+    """It poses the mesh or needs every frame, so an approximate reading leaves it out."""
+
+
 @dataclass(frozen=True)
 class Finding:
+    """A problem as it is reported: with its rule, its severity, and the asset or file that it is in."""
+
     rule: str
     severity: Severity
     asset: str
@@ -30,6 +39,7 @@ class Finding:
     hint: str
     select: Pointer | None = None
     fix: Fix | None = None
+    moment: Moment | None = None
 
     def to_json(self) -> dict[str, str]:
         """The finding as the report has it."""
@@ -56,6 +66,7 @@ class Rule:
     """Rules that report the same cause. If one of them has fired, this one keeps quiet."""
     needs_model: bool
     """False if a definition alone is enough to judge."""
+    cost: Cost
     check: Check | None = None
     """None for a rule that only a reader or writer can see, and reports as a remark."""
 
@@ -66,9 +77,18 @@ class Rule:
     def applies_to(self, asset: Asset) -> bool:
         return asset.kind in self.kinds and asset.generation.name in self.targets
 
+    def runs_on(self, asset: Asset) -> bool:
+        """Whether its check is called. Errors cannot be muted, so a rule that may give one runs even if it is."""
+        is_muted = self.id in asset.muted and ERROR not in self.severities
+        is_too_costly = asset.is_approximate and self.cost is Cost.HEAVY
+        lacks_model = self.needs_model and not asset.has_model
+        return self.applies_to(asset) and not (is_muted or is_too_costly or lacks_model)
+
     def finding(self, problem: Problem, asset: str = "", file: str = "") -> Finding:
         severity = problem.severity or self.severities[0]
-        return Finding(self.id, severity, asset, file, problem.message, problem.hint, problem.select, problem.fix)
+        return Finding(
+            self.id, severity, asset, file, problem.message, problem.hint, problem.select, problem.fix, problem.moment
+        )
 
 
 RULES: dict[str, Rule] = {}
@@ -84,16 +104,17 @@ def rule(
     buttons: str = "",
     unless: tuple[str, ...] = (),
     needs_model: bool = True,
+    cost: Cost = Cost.LIGHT,
 ) -> Rule:
     """Declare a rule. As a decorator, it also takes the function that checks an asset."""
     severities = severity if isinstance(severity, tuple) else (severity,)
-    RULES[rule_id] = Rule(rule_id, severities, summary, kinds, tuple(targets), buttons, unless, needs_model)
+    RULES[rule_id] = Rule(rule_id, severities, summary, kinds, tuple(targets), buttons, unless, needs_model, cost)
     return RULES[rule_id]
 
 
 def fails(findings: Iterable[Finding], strict: bool = False) -> bool:
     """Whether there is an error or, when strict, a warning."""
-    return any(each.severity is ERROR or (strict and each.severity is WARNING) for each in findings)
+    return any(finding.severity is ERROR or (strict and finding.severity is WARNING) for finding in findings)
 
 
 def by_severity(findings: Iterable[Finding]) -> list[Finding]:
@@ -102,4 +123,4 @@ def by_severity(findings: Iterable[Finding]) -> list[Finding]:
 
 def tally(findings: Iterable[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
-    return ", ".join(counted(counts[each], each) for each in Severity if counts[each]) or "no findings"
+    return ", ".join(counted(counts[severity], severity) for severity in Severity if counts[severity]) or "no findings"

@@ -47,13 +47,15 @@ def seats_are_one_to_eight(asset: Asset) -> Iterator[Problem]:
 def seats_have_their_prefix(asset: Asset) -> Iterator[Problem]:
     for seat in asset.seats:
         if not seat.name.startswith(SEAT_PREFIX):
-            outcome = "so the game sees no seat there" if asset.shipped else f"and goes out as {SEAT_PREFIX}{seat.name}"
+            outcome = (
+                "so the game sees no seat there" if asset.from_pack else f"and goes out as {SEAT_PREFIX}{seat.name}"
+            )
             yield Problem(
                 f"{seat.name} has the player's bones but not the prefix {SEAT_PREFIX}, {outcome}.",
                 hint=f"Name it {SEAT_PREFIX} and the seat's id.",
                 select=Objects((seat.source,)),
                 fix=fixes.RenameSeat(
-                    seat.source, unused(slug(seat.name), [each.seat_id for each in asset.seats if each is not seat])
+                    seat.source, unused(slug(seat.name), [other.seat_id for other in asset.seats if other is not seat])
                 ),
             )
 

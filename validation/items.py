@@ -58,7 +58,7 @@ def priority_is_positive(item: Asset) -> Iterator[Problem]:
     needs_model=False,
 )
 def blocks_what_it_covers(item: Asset) -> Iterator[Problem]:
-    covered = {each for region in item.regions for each in (region, *REGIONS[region].neighbours)}
+    covered = {near for region in item.regions for near in (region, *REGIONS[region].neighbours)}
     blocked = item.region_list(item.definition.get("blocked_regions"))
     beyond = in_order(set(blocked) - covered)
     if item.regions and len(beyond) > _BLOCKED_BEYOND:

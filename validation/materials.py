@@ -87,7 +87,11 @@ def _has_colour(texture: Texture, uvs: Array) -> bool:
 )
 def channels_match_materials(asset: Asset) -> Iterator[Problem]:
     channels = asset.value("tint_channels", dict) or {}
-    materials = sorted({each.name for each in asset.materials if each.tintable}) if asset.has_model else list(channels)
+    materials = (
+        sorted({material.name for material in asset.materials if material.tintable})
+        if asset.has_model
+        else list(channels)
+    )
 
     def is_colour(value: object) -> bool:
         return from_hex(value) is not None and (asset.generation.lenient or str(value).startswith("#"))

@@ -164,7 +164,7 @@ def _off_body(asset: Asset, parts: tuple[Part, ...], points: Array, scale: float
             chosen[part.start : part.stop] = True
         home, centre = body.home_of(asset.mesh, asset.rig, chosen), (points.min(0) + points.max(0)) / 2
         # Scaled about the rig's origin or about its own middle, it may already be back in place.
-        offsets = (each for each in (offset, centre * (1 - scale)) if _distance(points * scale + each) <= 2 * PIXEL)
+        offsets = (shift for shift in (offset, centre * (1 - scale)) if _distance(points * scale + shift) <= 2 * PIXEL)
         offset = next(offsets, home - centre * scale)
     own_offset = apply(invert(space), scale * space[:3, 3] + offset)
     names = tuple(part.name for part in parts)

@@ -34,8 +34,8 @@ def _grouped(item: Asset) -> Iterator[tuple[str, Binding]]:
     """Each binding with its motions in words. Where no Fix needs them apart, those bound alike are one."""
     groups: dict[object, list[Binding]] = {}
     for each in bindings(item):
-        groups.setdefault((each.animation, each.mode, each.joints) if item.shipped else each.motion, []).append(each)
-    return ((listed(each.motion for each in group), group[0]) for group in groups.values())
+        groups.setdefault((each.animation, each.mode, each.joints) if item.from_pack else each.motion, []).append(each)
+    return ((listed(binding.motion for binding in group), group[0]) for group in groups.values())
 
 
 def _set(binding: Binding, key: str, value: object) -> fixes.Fix:
@@ -79,7 +79,7 @@ def _entry_faults(item: Asset, path: str, entry: object) -> Iterator[Problem]:
     elif ":" not in animation:
         yield from _unknown_name(item, f"{path}.animation", animation)
     elif not locations.is_location(animation) and not clip_for(item, animation):  # an own id is as good as the item's
-        yield _malformed(f"{path}.animation", f"a valid id, such as {locations.mended(animation)}")
+        yield _malformed(f"{path}.animation", f"a valid id, such as {locations.corrected(animation)}")
     if entry.get("mode", FULL_BODY) not in MODES:
         yield _malformed(f"{path}.mode", " or ".join(MODES))
     if not isinstance(joints, list) or not all(isinstance(joint, str) for joint in joints):
@@ -89,7 +89,7 @@ def _entry_faults(item: Asset, path: str, entry: object) -> Iterator[Problem]:
 def _unknown_name(item: Asset, path: str, reference: str) -> Iterator[Problem]:
     """A target has turned the names of the item's own clips into ids, so a name that is left is none of them."""
     if ":" not in reference:
-        nearest = None if item.shipped else near_miss(reference, item.rig.clip_names, 0.6)
+        nearest = None if item.from_pack else near_miss(reference, item.rig.clip_names, 0.6)
         yield Problem(
             f"{path} is {reference!r}, which is neither a clip of the item nor an id, so nothing would play.",
             f"Did you mean {nearest}?" if nearest else "Choose one of its clips, or type an id as namespace:path.",
@@ -172,7 +172,7 @@ def listed_joints_have_tracks(item: Asset) -> Iterator[Problem]:
 def _tracked(item: Asset, binding: Binding) -> tuple[str, ...]:
     if not binding.clip:
         return BIPED.skeleton.names
-    if item.shipped:  # the file's tracks, whichever joints the GLB has
+    if item.from_pack:  # the file's tracks, whichever joints the GLB has
         return next(tuple(clip.tracks) for clip in item.rig.clips if clip.source == binding.clip.source)
     return mask_of(item.game_rig, binding.clip, item.regions)
 

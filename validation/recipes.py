@@ -74,9 +74,12 @@ def _is_ingredient(value: object) -> bool:
     """One choice, or a list of them. One with a `type` is Forge's or another mod's to judge."""
     choices = value if isinstance(value, list) and value else [value]
     return all(
-        isinstance(each, dict)
-        and ("type" in each or (("item" in each) != ("tag" in each) and is_location(each.get("item", each.get("tag")))))
-        for each in choices
+        isinstance(choice, dict)
+        and (
+            "type" in choice
+            or (("item" in choice) != ("tag" in choice) and is_location(choice.get("item", choice.get("tag"))))
+        )
+        for choice in choices
     )
 
 

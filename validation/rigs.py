@@ -26,11 +26,12 @@ def misspelt_bones(rig: Rig) -> dict[str, str]:
     standard = rig.standard.skeleton
     absent = [name for name in standard.names if name not in rig.skeleton]
     meant: dict[str, str] = {}
-    for likeness in (1.0, 0.85, 0.75) if absent else ():  # the surest matches take their names first
-        for bone in rig.skeleton.names:
-            if bone not in standard and bone not in meant and (name := near_miss(bone, absent, likeness)):
-                meant[bone] = name
-                absent.remove(name)
+    if absent:
+        for likeness in (1.0, 0.85, 0.75):
+            for bone in rig.skeleton.names:
+                if bone not in standard and bone not in meant and (name := near_miss(bone, absent, likeness)):
+                    meant[bone] = name
+                    absent.remove(name)
     return meant
 
 
@@ -57,9 +58,9 @@ def root_has_its_name(asset: Asset) -> Iterator[Problem]:
         wrong, name, effect = rig.name.startswith(SEAT_PREFIX), FURNITURE_ARMATURE, "takes it for a seat"
     else:
         wrong, name, effect = rig.name != PLAYER_ARMATURE, PLAYER_ARMATURE, "draws the model in the wrong place"
-        wrong = wrong and not (asset.shipped and asset.generation.lenient)
+        wrong = wrong and not (asset.from_pack and asset.generation.lenient)
     if wrong:
-        outcome = f"so the game {effect}" if asset.shipped else f"and goes out as {name}"
+        outcome = f"so the game {effect}" if asset.from_pack else f"and goes out as {name}"
         yield Problem(
             f"The armature is called {rig.name}, {outcome}.", f"Name it {name}.", fix=fixes.RenameRig(rig.source, name)
         )
@@ -79,7 +80,7 @@ def bones_are_spelt_right(asset: Asset) -> Iterator[Problem]:
 
 @rule("rig.bone-missing", ERROR, "A standard bone is absent", kinds=EVERY_KIND, buttons="SF", unless=("rig.missing",))
 def no_bone_is_missing(asset: Asset) -> Iterator[Problem]:
-    if asset.shipped and asset.generation.lenient:
+    if asset.from_pack and asset.generation.lenient:
         return
     for rig in asset.player_rigs:
         present = {*rig.skeleton.names, *misspelt_bones(rig).values()}
@@ -129,9 +130,11 @@ def extra_bones_do_nothing(asset: Asset) -> Iterator[Problem]:
 )
 def rest_pose_is_the_players(asset: Asset) -> Iterator[Problem]:
     for rig in asset.player_rigs:
-        learnt = (each for each in asset.generation.rests if set(each.names) == set(rig.standard.skeleton.names))
+        learnt = (
+            skeleton for skeleton in asset.generation.rests if set(skeleton.names) == set(rig.standard.skeleton.names)
+        )
         difference = _rest_difference(rig, rig.standard.skeleton)
-        if difference and all(_rest_difference(rig, each) for each in learnt):
+        if difference and all(_rest_difference(rig, skeleton) for skeleton in learnt):
             yield Problem(
                 f"At rest, {rig.name} {difference}, so the model may not sit on the player.",
                 hint="The player stands on the origin, 2 blocks tall, facing +Y, arms down. If the mod's own rig is "
@@ -153,7 +156,7 @@ def _rest_difference(rig: Rig, standard: Skeleton) -> str:
     bone_of = rig.standard.counterpart
     for upper in (bone for bone in bone_of if "Upper" in bone):
         joints = bone_of[upper], bone_of[upper.replace("Upper", "Lower")]
-        a, b = (transforms.unit(each[joints[1]].head - each[joints[0]].head) for each in (own, standard))
+        a, b = (transforms.unit(skeleton[joints[1]].head - skeleton[joints[0]].head) for skeleton in (own, standard))
         if turn < _FAR_DEGREES and a @ b < np.cos(np.radians(_FAR_DEGREES)):
             return f"holds {joints[0]} out, where the player's hangs down"
     if not 1 / _FAR_RATIO < size < _FAR_RATIO:

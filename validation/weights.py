@@ -24,11 +24,12 @@ _WORN_ON = {"NECK": ("TORSO", "HEAD"), "FINGERS": ("ARMS",), "TAIL": ("TORSO",),
 def _by_part(mesh: Mesh, chosen: Array) -> Iterator[tuple[Part, str, Vertices]]:
     """For each bound part that has some of the chosen vertices: the part, words for them, and a pointer."""
     chosen = chosen & mesh.used
-    for part in mesh.parts if chosen.any() else ():
-        own = np.zeros_like(chosen)
-        own[part.start : part.stop] = chosen[part.start : part.stop]
-        if part.bound and own.any():
-            yield part, f"{counted(int(own.sum()), 'vertex', 'vertices')} of {part.name}", Vertices(mesh, own)
+    if chosen.any():
+        for part in mesh.parts:
+            own = np.zeros_like(chosen)
+            own[part.start : part.stop] = chosen[part.start : part.stop]
+            if part.bound and own.any():
+                yield part, f"{counted(int(own.sum()), 'vertex', 'vertices')} of {part.name}", Vertices(mesh, own)
 
 
 def _weighted(asset: Asset, mesh: Mesh) -> Array:
@@ -52,7 +53,7 @@ def weights_are_on_known_bones(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
         for bone in (bone for bone in mesh.bones if bone not in asset.game_rig.skeleton):
             shared = (mesh.weights_on([bone]) > LEAST_WEIGHT).any(1) & _weighted(asset, mesh)
-            outcome = "so they lag behind" if asset.shipped else "so they follow its nearest standard parent instead"
+            outcome = "so they lag behind" if asset.from_pack else "so they follow its nearest standard parent instead"
             for _, words, pointer in _by_part(mesh, shared):
                 yield Problem(
                     f"The mod ignores {bone}, which has weight on {words}, {outcome}.",
@@ -70,7 +71,7 @@ def weights_are_on_known_bones(asset: Asset) -> Iterator[Problem]:
     unless=_BROKEN,
 )
 def weights_sum_to_one(asset: Asset) -> Iterator[Problem]:
-    outcome = "so the model stretches as it moves" if asset.shipped else "so the export scales them, as Blender does"
+    outcome = "so the model stretches as it moves" if asset.from_pack else "so the export scales them, as Blender does"
     for mesh in asset.meshes:
         for _, words, pointer in _by_part(mesh, (np.abs(mesh.weights.sum(1) - 1) > 0.01) & _weighted(asset, mesh)):
             yield Problem(
@@ -78,7 +79,7 @@ def weights_sum_to_one(asset: Asset) -> Iterator[Problem]:
                 hint="Press Normalize Weights.",
                 select=pointer,
                 fix=fixes.NormalizeWeights(),
-                severity=WARNING if asset.shipped else NOTE,
+                severity=WARNING if asset.from_pack else NOTE,
             )
 
 
@@ -123,7 +124,7 @@ def parts_follow_their_own_side(asset: Asset) -> Iterator[Problem]:
     unless=(*_BROKEN, "item.regions", "mesh.unbound"),
 )
 def weights_match_the_regions(asset: Asset) -> Iterator[Problem]:
-    expected = limbs_of(each for region in asset.regions for each in _WORN_ON.get(region, (region,)))
+    expected = limbs_of(near for region in asset.regions for near in _WORN_ON.get(region, (region,)))
     outside = {limb: share for limb, share in body.limb_shares(asset.mesh, asset.rig).items() if limb not in expected}
     if asset.regions and sum(share.sum() for share in outside.values()) > 0.6:
         yield Problem(

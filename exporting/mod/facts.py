@@ -15,7 +15,7 @@ from ...model.game.standards import STANDARDS, Standard
 from ...model.names import listed
 from ...model.skeleton import Skeleton
 from ...model.transforms import near, unit
-from ...rigging.rest_pose import segments, stance_of
+from ...rigging.rest_pose import rest_pose_of, segments
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class ModFacts:
         rest = self.rests.get(standard.name)
         return rest.skeleton if rest else None
 
-    def informing(self, generation: Generation) -> Generation:
+    def applied_to(self, generation: Generation) -> Generation:
         """The generation with what its rules should know of the mod."""
         return replace(generation, sounds=self.sounds, rests=tuple(rest.skeleton for rest in self.rests.values()))
 
@@ -84,15 +84,19 @@ class ModFacts:
             found["templates"] = listed(location.rpartition("/")[2] for location in self.found_templates)
         confirmed = found.keys() - {f"{name}-rest" for name, rest in self.rests.items() if rest.guessed}
         return {
-            key: Status(each.subject.replace("`", ""), key in confirmed, found.get(key, each.choice.replace("`", "")))
-            for key, each in ASSUMPTIONS.items()
+            key: Status(
+                assumption.subject.replace("`", ""),
+                key in confirmed,
+                found.get(key, assumption.choice.replace("`", "")),
+            )
+            for key, assumption in ASSUMPTIONS.items()
         }
 
 
 def _described(rest: Rest, standard: Standard) -> str:
-    stance = stance_of(rest.skeleton, standard)
-    ahead = unit(stance.figure[:3, 1])
+    rest_pose = rest_pose_of(rest.skeleton, standard)
+    ahead = unit(rest_pose.figure[:3, 1])
     axis = int(np.abs(ahead).argmax())
-    hanging = all(near(stance.pieces[upper], stance.figure) for upper, _ in segments(standard) if "Arm" in upper)
+    hanging = all(near(rest_pose.pieces[upper], rest_pose.figure) for upper, _ in segments(standard) if "Arm" in upper)
     text = f"Arms {'down' if hanging else 'out'}, facing {'+' if ahead[axis] > 0 else '-'}{'XYZ'[axis]}"
     return f"{text}, from {rest.file}" + (f", which lacks {listed(rest.guessed)}" if rest.guessed else "")

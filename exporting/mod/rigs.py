@@ -28,7 +28,9 @@ def glb_skeletons(document: Document, settled: Container[Standard] = ()) -> Iter
             names = {node: name for name, node in nodes.items()}
             rests = compose(*decompose(Y_UP.T @ invert(tree.matrix(armature.node)) @ tree.world[list(names)])[:2])
             yield parents_first(
-                Bone(name, next((names[each] for each in tree.ancestors(node) if each in names), None), rest)
+                Bone(
+                    name, next((names[ancestor] for ancestor in tree.ancestors(node) if ancestor in names), None), rest
+                )
                 for (node, name), rest in zip(names.items(), rests, strict=True)
             )
 

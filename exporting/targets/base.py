@@ -12,6 +12,7 @@ from ...model.game.generations import Generation
 from ...model.game.locations import Location
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 from ..derive import completed, in_field_order
 from ..mod.facts import ModFacts
 
@@ -31,7 +32,7 @@ class Target(ABC):
 
     def __init__(self, facts: ModFacts | None = None) -> None:
         self.facts = facts or ModFacts()
-        self.generation = self.facts.informing(self.generation)
+        self.generation = self.facts.applied_to(self.generation)
 
     def define(self, asset: Asset) -> Asset:
         """The asset with the definition that would be written, for the rules to judge. It may have any error."""
@@ -53,7 +54,7 @@ class Target(ABC):
 
 
 def unsupported(message: str, hint: str) -> Remark:
-    return "target.unsupported", Problem(message, hint)
+    return Remark(RuleId.TARGET_UNSUPPORTED, Problem(message, hint))
 
 
 def is_weighted(meshes: Iterable[Mesh], bone: str) -> bool:

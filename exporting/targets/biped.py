@@ -20,6 +20,7 @@ from ...model.mesh import Mesh
 from ...model.names import listed
 from ...model.problems import Problem, Remark
 from ...model.rig import Clip, Rig
+from ...model.rule_ids import RuleId
 from ...model.transforms import IDENTITY
 from ...rigging.retarget import retargeted
 from .base import Destination, Target, glb_files, unsupported
@@ -52,7 +53,7 @@ class Biped(Target):
                 "The clips' constructor is a guess. If it is wrong, the game will not play them.",
                 hint="Choose the mod's jar under Match the Mod (--mod), or type the constructor of one of its clips.",
             )
-            yield "target.unconfirmed", problem
+            yield Remark(RuleId.TARGET_UNCONFIRMED, problem)
         unbound = [file for file in files if file.use is Use.UNBOUND]
         if asset.kind is Kind.CONTEXT:
             yield unsupported(
@@ -64,13 +65,13 @@ class Biped(Target):
                 f"No motion plays {listed(f'{file.clip.name} (written as {file.id})' for file in unbound)}.",
                 hint="Bind each to a motion, On Equip or On Unequip. A motion takes one clip, and so one variant.",
             )
-            yield "clip.unbound", problem
+            yield Remark(RuleId.CLIP_UNBOUND, problem)
         elif unbound:
             problem = Problem(
                 f"A biped seat plays one clip, so nothing plays {listed(file.id for file in unbound)}.",
                 hint="They are written all the same, for an item or a later build of the mod to use.",
             )
-            yield "clip.unbound", problem
+            yield Remark(RuleId.CLIP_UNBOUND, problem)
 
     def model_files(self, asset: Asset) -> dict[str, bytes]:
         skeleton = self.facts.skeleton(BIPED) or BIPED.skeleton
@@ -124,11 +125,11 @@ def _animations(item: Asset) -> Json:
     animations = {key: stated[key] for key in BIPED_KEYS if stated.get(key) not in (None, "", {})}
     if isinstance(animations.get("living_motions", {}), dict):
         motions = {
-            each.motion: each.to_json() | {"animation": resolved(each.animation, Use.of(each))}
-            for each in bindings(item)
+            binding.motion: binding.to_json() | {"animation": resolved(binding.animation, Use.of(binding))}
+            for binding in bindings(item)
         }
         motions |= {
-            key: each for key, each in (item.value(LIVING_MOTIONS, dict) or {}).items() if not isinstance(each, dict)
+            key: entry for key, entry in (item.value(LIVING_MOTIONS, dict) or {}).items() if not isinstance(entry, dict)
         }
         animations.pop("living_motions", None)
         animations = {"living_motions": motions, **animations} if motions else animations

@@ -55,7 +55,7 @@ def clip_files(asset: Asset) -> list[ClipFile]:
     rigs = {clip: rig for rig in player_rigs(asset) for clip in rig.clips}
     bound = bindings(asset)
     references: list[tuple[Any, Use]] = [
-        *((each.animation, Use.of(each)) for each in bound),
+        *((binding.animation, Use.of(binding)) for binding in bound),
         *((asset.value(f"animations.{key}", str), Use.ONCE) for key in ONE_SHOTS),
         *((seat.get("sit_animation"), Use.FULL_BODY) for seat in asset.seat_definitions),
     ]
@@ -65,7 +65,7 @@ def clip_files(asset: Asset) -> list[ClipFile]:
         if clip not in used and (asset.kind is Kind.CONTEXT or not poses_nothing(rigs[clip], clip)):
             wanted[clip_id] = clip, Use.UNBOUND
     return [
-        _file(asset, clip_id, rigs[clip], clip, use, [each for each in bound if each.animation == clip_id])
+        _file(asset, clip_id, rigs[clip], clip, use, [binding for binding in bound if binding.animation == clip_id])
         for clip_id, (clip, use) in wanted.items()
     ]
 
@@ -79,9 +79,9 @@ def _file(asset: Asset, clip_id: str, rig: Rig, clip: Clip, use: Use, bound: lis
     elif name.context in GAITS:
         is_gait = moves or name.context != "Sneak"  # that one may be a mere crouch
     else:
-        is_gait = moves and bool(bound) and all(each.motion in _GAIT_MOTIONS for each in bound)
+        is_gait = moves and bool(bound) and all(binding.motion in _GAIT_MOTIONS for binding in bound)
     is_whole = use is Use.FULL_BODY or (use is not Use.OVERLAY and (asset.kind is not Kind.ITEM or bool(name.scope)))
-    mask = frozenset(joint for each in bound for joint in each.joints if joint in BIPED.skeleton)
+    mask = frozenset(joint for binding in bound for joint in binding.joints if joint in BIPED.skeleton)
     return ClipFile(clip_id, rig, clip, use, is_whole, loops, is_gait and loops, mask)
 
 

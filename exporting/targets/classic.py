@@ -89,7 +89,7 @@ def _lost_motion(asset: Asset) -> Iterator[Remark]:
     for rig in (rig for rig in player_rigs(asset) if rig.standard is BIPED):
         lost = {clip.name: joints for clip in rig.clips if (joints := _lost_joints(clip, meshes))}
         if lost:
-            joints = [name for name in BIPED.skeleton.names if any(name in each for each in lost.values())]
+            joints = [name for name in BIPED.skeleton.names if any(name in lost_here for lost_here in lost.values())]
             yield unsupported(
                 f"Classic has no bone for {listed(joints)}, moved by {listed(lost)} of {rig.name}. The limbs end up "
                 "where they were, but those joints' own motion is left out.",

@@ -139,6 +139,6 @@ def _rectangles(sides: Array, shares: Array, texels: Array) -> tuple[Array, Arra
         np.take_along_axis(texels, np.where(on_side[..., None], sign * shares[:, None], np.inf).argmin(2), 1)
         for sign in (1, -1)
     )
-    origin, extent = (np.take_along_axis(each, sides[..., None], 1) for each in (start, end - start))
+    origin, extent = (np.take_along_axis(vector, sides[..., None], 1) for vector in (start, end - start))
     astray = (np.abs(origin + extent * shares - texels) > _NEAR * (1 + np.abs(extent))).any(2)
     return np.stack([start, end - start], 2), on_side.any(2) & ~(on_side & astray[:, None]).any(2)

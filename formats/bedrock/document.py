@@ -51,11 +51,11 @@ def read_entries(data: bytes, file: str) -> list[Entry]:
         raise FormatError(f"{file} is an archive, not Bedrock geometry. Unpack it and import a .geo.json file from it.")
     top = Node(jsonfile.parse_object(data, file), file)
     entries = [
-        _entry(each["description"]["identifier"].text(), each["description"], "texture_", each["bones"])
-        for each in top[GEOMETRIES].entries()
+        _entry(node["description"]["identifier"].text(), node["description"], "texture_", node["bones"])
+        for node in top[GEOMETRIES].entries()
     ]
     entries += [
-        _entry(key, each, "texture", each["bones"]) for key, each in top.members().items() if key.startswith(PREFIX)
+        _entry(key, node, "texture", node["bones"]) for key, node in top.members().items() if key.startswith(PREFIX)
     ]
     if entries:
         return entries
@@ -96,7 +96,7 @@ def lineage(entry: Entry, beside: Sequence[Entry], find: Callable[[str], Sequenc
     """An entry after those that it extends. If one cannot be found, the first still has a `parent`.
 
     `find` gives the entries of another file that defines an identifier."""
-    known = {each.identifier: each for each in reversed(beside)}
+    known = {other.identifier: other for other in reversed(beside)}
     line = {entry.identifier: entry}
     while entry.parent:
         if entry.parent in line:
@@ -104,7 +104,7 @@ def lineage(entry: Entry, beside: Sequence[Entry], find: Callable[[str], Sequenc
                 f"{entry.bones.file}: geometries extend each other in a circle: {listed(map(repr, line))}."
             )
         if entry.parent not in known:
-            known = {each.identifier: each for each in find(entry.parent)} | known
+            known = {other.identifier: other for other in find(entry.parent)} | known
         if entry.parent not in known:
             break
         entry = line[entry.parent] = known[entry.parent]

@@ -67,7 +67,7 @@ class Geometry:
     def shape_placements(self) -> Array:
         """The same for what each bone draws."""
         return self.placements @ turn(
-            *np.array([(each.bind_rotation, each.pivot) for each in self.groups]).swapaxes(0, 1)
+            *np.array([(group.bind_rotation, group.pivot) for group in self.groups]).swapaxes(0, 1)
         )
 
     @cached_property
@@ -146,7 +146,7 @@ def _shortened(name: str, size: int) -> str:
 
 
 def _texture_side(nodes: Sequence[Node]) -> float:
-    node = next((each for each in reversed(nodes) if each.number()), nodes[-1])
+    node = next((member for member in reversed(nodes) if member.number()), nodes[-1])
     if node.number() and node.number() < 1:
         raise node.wrong("at least 1")
     return node.number()
@@ -219,9 +219,9 @@ def _group(draft: _Draft, name: str, parent: int | None) -> Group:
     inflate, mirror = draft["inflate"].number(), draft["mirror"].flag()
     return replace(
         group,
-        cubes=tuple(read_cube(cube, inflate, mirror) for each in draft.cube_lists for cube in each.entries()),
+        cubes=tuple(read_cube(cube, inflate, mirror) for cubes in draft.cube_lists for cube in cubes.entries()),
         poly_mesh=read_poly_mesh(draft["poly_mesh"]),
-        texture_meshes=tuple(read_texture_mesh(each, group.pivot) for each in draft["texture_meshes"].entries()),
+        texture_meshes=tuple(read_texture_mesh(node, group.pivot) for node in draft["texture_meshes"].entries()),
     )
 
 

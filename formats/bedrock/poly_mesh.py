@@ -48,7 +48,7 @@ def read_poly_mesh(node: Node) -> PolyMesh | None:
 
 
 def _rows(node: Node, zero: Vector) -> Array:
-    return np.array([each.vector(zero) for each in node.entries()], float).reshape(-1, len(zero))
+    return np.array([member.vector(zero) for member in node.entries()], float).reshape(-1, len(zero))
 
 
 def _listed(node: Node) -> Array:

@@ -68,12 +68,14 @@ def quad_normals(positions: Array, faces: Array) -> Array:
 
 
 def joined(surfaces: Sequence[Surface]) -> Surface:
-    starts = accumulate((len(each.positions) for each in surfaces), initial=0)
+    starts = accumulate((len(surface.positions) for surface in surfaces), initial=0)
     moved = [
         Surface(),
-        *(replace(each, faces=each.faces + start) for each, start in zip(surfaces, starts, strict=False)),
+        *(replace(surface, faces=surface.faces + start) for surface, start in zip(surfaces, starts, strict=False)),
     ]
-    return Surface(*(np.concatenate([getattr(each, column.name) for each in moved]) for column in fields(Surface)))
+    return Surface(
+        *(np.concatenate([getattr(surface, column.name) for surface in moved]) for column in fields(Surface))
+    )
 
 
 def islands(faces: Array, vertex_count: int) -> Array:

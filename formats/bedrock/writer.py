@@ -28,7 +28,9 @@ def write_geometry(name: str, skeleton: Skeleton, mesh: Mesh, locators: Sequence
     bones = {bone.name: bone_entry(bone.name, bone.parent, bone.head) for bone in skeleton}
     drawn = np.flatnonzero(np.linalg.norm(face_vectors(mesh.positions, mesh.triangles), axis=1) > 2 * LEAST_AREA)
     positions, triangles, texels = apply(FROM_BLENDER, mesh.positions), mesh.triangles[drawn], texels[drawn]
-    joints, weights = (each[triangles].reshape(len(drawn), 3 * each.shape[1]) for each in (mesh.joints, mesh.weights))
+    joints, weights = (
+        columns[triangles].reshape(len(drawn), 3 * columns.shape[1]) for columns in (mesh.joints, mesh.weights)
+    )
 
     boxes, rest = find_boxes(positions, triangles, texels)
     for box in boxes:

@@ -8,6 +8,7 @@ from ...model.errors import FormatError
 from ...model.material import Material, Texture, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.problems import Problem, Remark, Severity
+from ...model.rule_ids import RuleId
 from ..png import size_of
 from .document import Document, Entry, embedded
 
@@ -67,7 +68,7 @@ class Materials:
             cause = str(error)
         message = f"The texture of {material} cannot be read. {cause}"
         problem = Problem(message, "Save the image as a PNG, and export again with it embedded.", severity=severity)
-        self.remarks.append(("material.image-missing", problem))
+        self.remarks.append(Remark(RuleId.MATERIAL_IMAGE_MISSING, problem))
         return jpeg
 
 

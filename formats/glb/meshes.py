@@ -10,6 +10,7 @@ from ...model.errors import FormatError
 from ...model.mesh import Mesh, Part, flat_normals, join
 from ...model.names import unused
 from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 from ...model.transforms import Array, invert, near, unit
 from .document import Document, Entry
 from .materials import Materials
@@ -56,11 +57,13 @@ class MeshReader:
         entry, bones = self.document.nodes[node], self.armature.bones
         skin = entry.follow("skin", self.document.skins) if "skin" in entry else None
         attributes = [primitive.child("attributes") for primitive in primitives]
-        weighted = skin is not None and all("JOINTS_0" in each and "WEIGHTS_0" in each for each in attributes)
+        weighted = skin is not None and all(
+            "JOINTS_0" in attribute_set and "WEIGHTS_0" in attribute_set for attribute_set in attributes
+        )
         slots = tuple(map(str, range(len(skin.typed("joints", list))))) if skin and weighted else ()
         pieces = [self._primitive(primitive, slots) for primitive in primitives]
         mesh = join([piece for piece, _ in pieces])
-        carrier = next((bones[each] for each in (node, *self.tree.ancestors(node)) if each in bones), None)
+        carrier = next((bones[ancestor] for ancestor in (node, *self.tree.ancestors(node)) if ancestor in bones), None)
         if skin and weighted:
             mesh = self._on_skin(mesh, skin)
         else:
@@ -72,7 +75,7 @@ class MeshReader:
                     f"{name} lacks JOINTS_0 or WEIGHTS_0, so the game cannot make it follow the bones.",
                     "Give it an Armature modifier and weights, in place of a bone as its parent, and export again.",
                 )
-                self.remarks.append(("glb.structure", problem))
+                self.remarks.append(Remark(RuleId.GLB_STRUCTURE, problem))
         has_uv = all(mapped for _, mapped in pieces)
         return replace(mesh, parts=(Part(name, 0, len(mesh.positions), has_uv, bound=bool(skin or carrier)),))
 
@@ -139,7 +142,7 @@ class MeshReader:
             mesh = mesh.skinned(dict(zip(mesh.bones, matrices, strict=True))).transformed(self.space)
         names = [self.armature.bones.get(node) for node in nodes]
         bones = tuple(dict.fromkeys(filter(None, names)))
-        joints = np.array([bones.index(each) if each else -1 for each in names])[mesh.joints]
+        joints = np.array([bones.index(name) if name else -1 for name in names])[mesh.joints]
         weights = np.where(joints >= 0, mesh.weights, 0)
         return replace(mesh, joints=np.where(weights > 0, joints, 0), weights=weights, bones=bones)
 

@@ -114,8 +114,8 @@ def armatures(document: Document, tree: Tree) -> list[Armature]:
         if tree.names[node].startswith(SEAT_PREFIX) and node not in groups and node not in taken:
             below = tree.below(tree.children[node])
             taken.update(below)
-            bones = [each for each in below if "mesh" not in document.nodes[each]]
-            if joints.isdisjoint(bones) and is_player(tree.names[each] for each in bones):
+            bones = [bone for bone in below if "mesh" not in document.nodes[bone]]
+            if joints.isdisjoint(bones) and is_player(tree.names[bone] for bone in bones):
                 groups[node] = (tree.names[node], bones)
     found = [named(name, node, bones, tree) for node, (name, bones) in groups.items()]
     return [armature for armature in found if armature.bones]

@@ -10,6 +10,7 @@ from ...model.mesh import Mesh
 from ...model.names import counted, listed, without_suffix
 from ...model.problems import Problem, Remark, Severity
 from ...model.rig import Rig
+from ...model.rule_ids import RuleId
 from ...model.transforms import Y_UP, invert
 from .document import Document
 from .meshes import MeshReader, bind_fault, mesh_name
@@ -40,14 +41,14 @@ def read_glb(data: bytes) -> Model:
         for node in drawn
         if "skin" in document.nodes[node]
     }
-    own, seats = _roles(armatures(document, tree), {joint for each in skinned_to.values() for joint in each}, tree)
+    own, seats = _roles(armatures(document, tree), {joint for joints in skinned_to.values() for joint in joints}, tree)
     # Other programs turn and scale the armature to stand a model up, so a foreign one keeps the scene's space.
     space = Y_UP.T @ invert(tree.matrix(own.node if own.is_player or seats else None))
     rigs, rig_remarks = read_rigs(document, tree, [own, *seats], space)
     seated = {node for seat in seats for node in seat.bones}
     reader = MeshReader(document, tree, own, space)
     mesh = reader.read([node for node in drawn if seated.isdisjoint(skinned_to.get(node, ()))])
-    structure = (("glb.structure", problem) for problem in _structure(document, drawn))
+    structure = (Remark(RuleId.GLB_STRUCTURE, problem) for problem in _structure(document, drawn))
     rig = rigs[0] if own.bones else Rig()
     return Model(rig, mesh, tuple(rigs[1:]), (*structure, *rig_remarks, *reader.remarks))
 
@@ -64,11 +65,11 @@ def _roles(found: list[Armature], skinned: set[int], tree: Tree) -> tuple[Armatu
     def has_mesh(armature: Armature) -> bool:
         return not skinned.isdisjoint(armature.bones)
 
-    candidates = [each for each in found if has_mesh(each) or not each.is_seat]
+    candidates = [candidate for candidate in found if has_mesh(candidate) or not candidate.is_seat]
     own = max(candidates, key=lambda each: (not each.is_seat, has_mesh(each), not each.is_player), default=_NO_ARMATURE)
-    others = [each for each in found if each is not own]
-    seats = [each for each in others if each.is_player or each.name.startswith(SEAT_PREFIX)]
-    if joining := [bone for each in others if each not in seats for bone in each.bones]:
+    others = [candidate for candidate in found if candidate is not own]
+    seats = [asset for asset in others if asset.is_player or asset.name.startswith(SEAT_PREFIX)]
+    if joining := [bone for asset in others if asset not in seats for bone in asset.bones]:
         own = named(own.name, own.node, [*own.bones, *joining], tree)
     return own, seats
 

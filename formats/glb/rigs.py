@@ -10,6 +10,7 @@ from ...model.game.standards import PLAYER_ARMATURE, standard_of
 from ...model.names import listed, without_suffix
 from ...model.problems import Problem, Remark, Severity
 from ...model.rig import Clip, Rig
+from ...model.rule_ids import RuleId
 from ...model.skeleton import Bone, Skeleton, parents_first
 from ...model.transforms import Y_UP, Array, compose, decompose, invert
 from .clips import Channel, channels_of, sample, time_line
@@ -22,7 +23,7 @@ def read_rigs(
 ) -> tuple[list[Rig], list[Remark]]:
     """A rig for each armature, the asset's own first. `space` leads from the scene to that one's, in Blender's axes."""
     spaces = [space, *(Y_UP.T @ invert(tree.matrix(seat.node)) for seat in armatures[1:])]
-    builders = [_RigBuilder(each, tree, own) for each, own in zip(armatures, spaces, strict=True)]
+    builders = [_RigBuilder(armature, tree, own) for armature, own in zip(armatures, spaces, strict=True)]
     remarks: list[Remark] = []
     frames = 0
     for number, animation in enumerate(document.root.children("animations"), 1):
@@ -66,7 +67,7 @@ class _RigBuilder:
         standard = standard_of(names.values()).skeleton if self.armature.is_player else Skeleton()
         bones = []
         for node, name in names.items():
-            parent = next((names[each] for each in self.tree.ancestors(node) if each in names), None)
+            parent = next((names[ancestor] for ancestor in self.tree.ancestors(node) if ancestor in names), None)
             length = standard[name].length if name in standard else self.length(node)
             bones.append(Bone(name, parent, self.rests[node], length))
         return parents_first(bones)
@@ -95,8 +96,8 @@ def _split(source: str) -> tuple[str, str]:
 def _owners(source: str, channels: list[Channel], builders: list[_RigBuilder]) -> list[_RigBuilder]:
     """The game goes by a clip's prefix. Without one that it knows, the clip is of whichever rigs it drives."""
     nodes = {channel.node for channel in channels}
-    driven = [each for each in builders if not nodes.isdisjoint(each.armature.bones)]
-    by_name = [each for each in (*driven, *builders) if each.armature.name == _split(source)[0]]
+    driven = [builder for builder in builders if not nodes.isdisjoint(builder.armature.bones)]
+    by_name = [builder for builder in (*driven, *builders) if builder.armature.name == _split(source)[0]]
     return by_name[:1] or driven or builders[:1]
 
 
@@ -110,7 +111,7 @@ def _stray_channels(
                 f"{source} has keys on the armature {armature.name} itself, which the game does not play.",
                 "Key its bones only, and export again.",
             )
-            yield "rig.object-keyed", problem
+            yield Remark(RuleId.RIG_OBJECT_KEYED, problem)
     known = {node for armature in armatures for node in (armature.node, *armature.bones)}
     moved = [tree.label(node) for node in nodes if node not in known]
     if moved and any(armature.bones for armature in armatures):
@@ -119,7 +120,7 @@ def _stray_channels(
             "Give what should move a bone, and key that.",
             severity=Severity.WARNING,
         )
-        yield "glb.structure", problem
+        yield Remark(RuleId.GLB_STRUCTURE, problem)
     if not any(node in owner.bones for owner in owners for node in nodes):
         for other in armatures:
             if any(node in other.bones for node in nodes):
@@ -127,4 +128,4 @@ def _stray_channels(
                     f"{source} moves the bones of {other.name}, but by its name the game gives it to {owners[0].name}.",
                     f"Rename it to {other.name}|{_split(source)[1]}.",
                 )
-                yield "glb.structure", problem
+                yield Remark(RuleId.GLB_STRUCTURE, problem)

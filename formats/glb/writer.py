@@ -27,8 +27,8 @@ _WHITE = Texture.plain(255)
 def write_glb(rig: Rig, mesh: Mesh, seats: Sequence[Rig] = ()) -> bytes:
     """Everything given goes out as it is: the mesh must already be `reweighted` onto the rig's bones."""
     document = _Document()
-    for each in (rig, *seats):
-        document.add_rig(each, mesh if each is rig else Mesh())
+    for one_rig in (rig, *seats):
+        document.add_rig(one_rig, mesh if one_rig is rig else Mesh())
     return document.to_bytes()
 
 

@@ -21,7 +21,7 @@ from ...model.transforms import IDENTITY
 from ...pack.files import read_file
 from ...rigging.body import fitted_hitbox, suggest_regions
 from ..defaults import first_definition, with_main_seat
-from .neighbour_files import Surroundings
+from .neighbour_files import NeighbourFiles
 from .textures import ImageLoader, load_png, textures_of
 
 
@@ -32,12 +32,12 @@ def import_geometry(
     if kind is Kind.CONTEXT:
         raise TiedUpError("Bedrock geometry can become an item or furniture; a context has no model.")
     notes: list[str] = []
-    around = Surroundings(path.parent.resolve() / path.name)
-    model = template.without_reference(_read(path, kind, geometry, around, notes), notes)
+    neighbours = NeighbourFiles(path.parent.resolve() / path.name)
+    model = template.without_reference(_read(path, kind, geometry, neighbours, notes), notes)
     if kind is Kind.ITEM:
         model = wearable.at_rest(model, notes)
     name = model_name(path)
-    textures = textures_of(model, texture, around, cache(load_image), notes)
+    textures = textures_of(model, texture, neighbours, cache(load_image), notes)
     materials = list(map(Material, distinct_names(("texture", *model.materials[1:])), textures))
     surface = shapes.surface_of(model, textures)
     if not len(surface.faces):
@@ -50,9 +50,9 @@ def import_geometry(
     return _as_item(asset, model, surface, materials, notes), notes
 
 
-def _read(path: Path, kind: Kind, wanted: str, around: Surroundings, notes: list[str]) -> Geometry:
+def _read(path: Path, kind: Kind, wanted: str, neighbours: NeighbourFiles, notes: list[str]) -> Geometry:
     entries = document.read_entries(read_file(path, limits.JSON_SIZE), path.name)
-    line = document.lineage(document.choose(entries, wanted, notes), entries, around.defining)
+    line = document.lineage(document.choose(entries, wanted, notes), entries, neighbours.defining)
     model = read_geometry(line, notes, becomes_rig=kind is Kind.FURNITURE)
     if line[0].parent:
         lack = f"{line[0].identifier!r} extends {line[0].parent!r}, which is not in {path.name} or the files beside it"

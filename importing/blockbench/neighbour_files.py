@@ -18,7 +18,7 @@ _DEFINITIONS = {"entity": "minecraft:client_entity", "attachables": "minecraft:a
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class NeighbourFiles:
     model: Path
     """Absolute."""
 
@@ -29,7 +29,7 @@ class Surroundings:
     @cached_property
     def _pack(self) -> Path | None:
         """A Bedrock resource pack, or a mod's `assets/<namespace>`."""
-        return next((each.parent for each in self._model_folders if (each.parent / "textures").is_dir()), None)
+        return next((folder.parent for folder in self._model_folders if (folder.parent / "textures").is_dir()), None)
 
     @cached_property
     def _pack_images(self) -> list[Path]:
@@ -86,7 +86,7 @@ class Surroundings:
             geometries, textures = description.get("geometry"), description.get("textures")
             if isinstance(geometries, dict) and isinstance(textures, dict) and identifier in geometries.values():
                 images = {
-                    each.relative_to(self._pack).as_posix().casefold(): each for each in reversed(self._pack_images)
+                    image.relative_to(self._pack).as_posix().casefold(): image for image in reversed(self._pack_images)
                 }
                 found = {
                     name: images[key]
@@ -95,7 +95,7 @@ class Surroundings:
                     if (key := f"{path}{suffix}".casefold()) in images
                 }
                 # With several geometries, each usually shares its short name with its texture.
-                own = next(name for name, each in geometries.items() if each == identifier)
+                own = next(name for name, geometry_id in geometries.items() if geometry_id == identifier)
                 return found | {"default": found[own]} if own in found else found
         return {}
 

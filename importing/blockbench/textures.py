@@ -12,7 +12,7 @@ from ...model.errors import TiedUpError
 from ...model.material import Texture
 from ...model.names import listed
 from ...pack.files import read_file
-from .neighbour_files import Surroundings
+from .neighbour_files import NeighbourFiles
 
 ImageLoader = Callable[[Path], Texture]
 _PLACEHOLDER_SIDE = 64
@@ -29,7 +29,7 @@ def load_png(path: Path) -> Texture:
 
 
 def textures_of(
-    model: Geometry, given: Path | None, around: Surroundings, load: ImageLoader, notes: list[str]
+    model: Geometry, given: Path | None, neighbours: NeighbourFiles, load: ImageLoader, notes: list[str]
 ) -> list[Texture]:
     """One for each of the model's materials."""
 
@@ -45,8 +45,8 @@ def textures_of(
         return texture
 
     others = model.materials[1:]
-    own = {name: found(path) for name, path in around.material_textures(model.identifier, others).items()}
-    main = load(given) if given else found(around.texture(model.identifier))
+    own = {name: found(path) for name, path in neighbours.material_textures(model.identifier, others).items()}
+    main = load(given) if given else found(neighbours.texture(model.identifier))
     lacking = [name for name in others if not own.get(name)]
     if main is None:
         main = _placeholder()

@@ -14,6 +14,7 @@ from ...model.game.regions import limbs_of
 from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.rig import Clip, Rig
+from ...model.rule_ids import RuleId
 from ...model.skeleton import Bone, Skeleton
 from ...model.transforms import Y_UP, Array
 from ...preview.icon import draw_icon
@@ -24,6 +25,7 @@ from .fields import without_derived
 from .mesh import welded
 
 _FRAME = "frame"
+_NO_MODEL = (RuleId.PACK_REFERENCE, RuleId.PACK_HALF)
 
 
 def editable(contents: Contents) -> list[Asset]:
@@ -41,7 +43,7 @@ def _editable(asset: Asset) -> Asset:
         definition = defaults(FIELDS[Kind.FURNITURE]) | {"display_name": asset.display_name}
         asset = replace(asset, kind=Kind.FURNITURE, definition=definition | {"hitbox": fitted_hitbox(asset.mesh)})
     if asset.kind is Kind.FURNITURE:
-        asset = _furnished(asset)
+        asset = _completed_furniture(asset)
     elif not asset.rig.skeleton:
         asset = replace(asset, rig=Rig(PLAYER_ARMATURE, asset.generation.standard.skeleton, source=PLAYER_ARMATURE))
     if not asset.generation.clips_in_glb:
@@ -61,7 +63,7 @@ def _editable(asset: Asset) -> Asset:
 
 def _require_model(asset: Asset) -> None:
     if not asset.has_model:
-        causes = (problem.message for rule_id, problem in asset.remarks if rule_id in ("pack.reference", "pack.half"))
+        causes = (remark.problem.message for remark in asset.remarks if remark.rule in _NO_MODEL)
         cause = next(causes, "Its model is not with it; import the whole pack, or the GLB.")
         raise TiedUpError(f"{asset.file} cannot be imported. {cause}")
     if asset.kind is not Kind.CONTEXT and not asset.mesh and not asset.rig.skeleton:
@@ -70,7 +72,7 @@ def _require_model(asset: Asset) -> None:
         raise TiedUpError(f"{asset.file} cannot be imported: its model has a position or UV that is not a number.")
 
 
-def _furnished(asset: Asset) -> Asset:
+def _completed_furniture(asset: Asset) -> Asset:
     """Furniture with what a foreign model lacks: a bone for every vertex, and a seat."""
     rig, mesh = asset.rig, asset.mesh
     loose = ~(mesh.weights > LEAST_WEIGHT).any(1)
@@ -108,7 +110,7 @@ def _as_keyed(asset: Asset) -> Asset:
             limbs = {*owned, *rig.standard.limbs(clip.moved)}
             resting = set(rig.standard.skeleton.names) - set(rig.standard.bones(limbs))
             clips.append(
-                replace(clip, tracks={bone: each for bone, each in clip.tracks.items() if bone not in resting})
+                replace(clip, tracks={bone: track for bone, track in clip.tracks.items() if bone not in resting})
             )
     if asset.kind is Kind.ITEM and not any(clip.parsed.base == IDLE for clip in clips):
         clips.insert(0, Clip(IDLE))

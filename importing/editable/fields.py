@@ -14,9 +14,9 @@ _DERIVED = ("type", "id", "model", "slim_model", "icon", "translation_key", "sup
 
 
 def without_derived(asset: Asset) -> Asset:
-    """The asset, no longer `shipped`. A field stays, as an override, unless the export is the same without it."""
+    """The asset, no longer `from_pack`. A field stays, as an override, unless the export is the same without it."""
     target = target_for(asset.generation.name)
-    asset = replace(asset, definition=_with_clip_names(asset), shipped=False)
+    asset = replace(asset, definition=_with_clip_names(asset), from_pack=False)
 
     def exported(definition: Json) -> Json:
         return target.define(replace(asset, definition=definition)).definition
@@ -51,7 +51,7 @@ def _without(value: Any, path: tuple[str | int, ...]) -> Any:
     inner = _without(value[key], rest) if rest else None
     if rest and (inner or inner == value[key]):
         return value | {key: inner}
-    return {name: each for name, each in value.items() if name != key}
+    return {name: entry for name, entry in value.items() if name != key}
 
 
 def _with_clip_names(asset: Asset) -> Json:

@@ -18,7 +18,7 @@ def welded(mesh: Mesh) -> Mesh:
     weights = mesh.weights.round(5)
     joints = np.where(weights > 0, mesh.joints, -1)
     order = np.argsort(joints, axis=1)
-    influences = (np.take_along_axis(each, order, 1) for each in (joints, weights))
+    influences = (np.take_along_axis(columns, order, 1) for columns in (joints, weights))
     places = _numbered(np.column_stack([part_of, mesh.positions.round(6), *influences]))[mesh.triangles]
     kept = (places != np.roll(places, 1, axis=1)).all(1)
     places = places[kept]

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from ...model.errors import TiedUpError
 from ...model.game import layout
+from ...model.rule_ids import RuleId
 from ...pack.files import open_files
-from ...validation.packs import unreadable
+from ...validation.pack_files import unreadable
 from .assets import asset_at, read_asset
 from .contents import Contents, failed
 from .full_pack import read_pack
-from .pack_index import Shelf
-from .single_file import read_lone
+from .pack_index import PackIndex
+from .single_file import read_single_file
 
 __all__ = ["Contents", "read_path"]
 
@@ -24,7 +25,7 @@ def read_path(path: str | Path) -> Contents:
     if path.name == layout.MCMETA and path.is_file():
         path = path.parent
     if path.suffix.lower() in _NOT_YET_IN_A_PACK and not path.is_dir():
-        return _read_in_place(path) or read_lone(path)
+        return _read_in_place(path) or read_single_file(path)
     with open_files(path) as files:
         return read_pack(files)
 
@@ -32,15 +33,16 @@ def read_path(path: str | Path) -> Contents:
 def _read_in_place(path: Path) -> Contents | None:
     """Just this asset, if the file is one by which the game finds an asset in a pack."""
     whole = path.absolute()
-    for root in whole.parents if path.is_file() else ():
-        asset = asset_at(whole.relative_to(root).as_posix())
-        if asset and ((root / layout.MCMETA).is_file() or (root / "assets").is_dir()):
-            with open_files(root) as files:
-                if asset.file not in files:
-                    return None
-                shelf = Shelf(files)
-                try:
-                    return Contents((replace(read_asset(asset, shelf), file=str(path)),), (), tuple(shelf.lost))
-                except TiedUpError as error:
-                    return failed(unreadable(error, "pack.json"), str(path), asset.id)
+    if path.is_file():
+        for root in whole.parents:
+            asset = asset_at(whole.relative_to(root).as_posix())
+            if asset and ((root / layout.MCMETA).is_file() or (root / "assets").is_dir()):
+                with open_files(root) as files:
+                    if asset.file not in files:
+                        return None
+                    index = PackIndex(files)
+                    try:
+                        return Contents((replace(read_asset(asset, index), file=str(path)),), (), tuple(index.lost))
+                    except TiedUpError as error:
+                        return failed(unreadable(error, RuleId.PACK_JSON), str(path), asset.id)
     return None

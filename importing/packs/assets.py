@@ -19,10 +19,11 @@ from ...model.material import Material
 from ...model.mesh import Mesh
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
+from ...model.rule_ids import RuleId
 from .clips import context_from_clip, with_clip_files
 from .inventory import with_icon, with_names, with_recipe
-from .pack_index import Shelf, location_in
-from .remarks import idle_for_the_validator, remarked, unreadable_glb
+from .pack_index import PackIndex, location_in
+from .remarks import idle_for_the_validator, unreadable_glb, with_remarks
 
 
 def _pattern(half: str, file: str, name: str = ".+") -> re.Pattern[str]:
@@ -31,7 +32,7 @@ def _pattern(half: str, file: str, name: str = ".+") -> re.Pattern[str]:
 
 _ITEM, _FURNITURE = (layout.DEFINITION_FOLDERS[kind] + "/{}.json" for kind in (Kind.ITEM, Kind.FURNITURE))
 _FOUND_BY = (
-    *((Kind.ITEM, each, _pattern(each.item_half, _ITEM)) for each in GENERATIONS.values()),
+    *((Kind.ITEM, generation, _pattern(generation.item_half, _ITEM)) for generation in GENERATIONS.values()),
     (Kind.FURNITURE, CLASSIC_GENERATION, _pattern("data", _FURNITURE)),
     (Kind.CONTEXT, CLASSIC_GENERATION, _pattern("assets", layout.CONTEXT)),
     (Kind.CONTEXT, BIPED_GENERATION, _pattern("assets", layout.CLIP.format("contexts/{}"), "|".join(CONTEXTS))),
@@ -43,44 +44,44 @@ def asset_at(path: str) -> Asset | None:
     for kind, generation, pattern in _FOUND_BY:
         if found := pattern.fullmatch(path):
             return Asset(
-                kind, found[2], namespace=found[1], generation=generation, file=path, shipped=True, has_model=False
+                kind, found[2], namespace=found[1], generation=generation, file=path, from_pack=True, has_model=False
             )
     return None
 
 
-def read_asset(asset: Asset, shelf: Shelf) -> Asset:
+def read_asset(asset: Asset, index: PackIndex) -> Asset:
     """Fill in what `asset_at` gave. Raises TiedUpError if its definition cannot be read; the rest is remarks."""
-    shelf.taken.add(asset.file)
+    index.taken.add(asset.file)
     if asset.kind is Kind.CONTEXT and asset.generation.clips_in_glb:
-        asset = _with_glb(asset, asset.file, shelf)
+        asset = _with_glb(asset, asset.file, index)
         return replace(asset, generation=generation_of(asset.rig))
     if asset.kind is Kind.CONTEXT:
-        return context_from_clip(asset, shelf)
-    asset = replace(asset, definition=jsonfile.parse_object(shelf.files[asset.file], asset.file))
+        return context_from_clip(asset, index)
+    asset = replace(asset, definition=jsonfile.parse_object(index.files[asset.file], asset.file))
     if asset.kind is Kind.FURNITURE:
         asset = replace(asset, generation=stated_generation(asset.definition))
-    asset = with_recipe(asset, shelf)
+    asset = with_recipe(asset, index)
     model = location_in(asset.definition.get("model"))
-    if not shelf.has_assets and not (model and model.namespace in BUILT_IN_NAMESPACES):
+    if not index.has_assets and not (model and model.namespace in BUILT_IN_NAMESPACES):
         problem = Problem(
             "The pack has this definition but no assets/ folder, so it exists in the game and draws nothing.",
             "Ship both halves, or have every player install the assets/ half.",
         )
-        return remarked(replace(asset, borrows_icon=True), ("pack.half", problem))
-    asset = _with_models(asset, shelf)
-    asset = with_names(with_icon(remarked(asset, *_other_references(asset, shelf)), shelf), shelf)
+        return with_remarks(replace(asset, borrows_icon=True), Remark(RuleId.PACK_HALF, problem))
+    asset = _with_models(asset, index)
+    asset = with_names(with_icon(with_remarks(asset, *_other_references(asset, index)), index), index)
     if asset.has_model and not asset.generation.clips_in_glb:
-        asset = with_clip_files(remarked(asset, *idle_for_the_validator(asset)), shelf)
+        asset = with_clip_files(with_remarks(asset, *idle_for_the_validator(asset)), index)
     return asset
 
 
 def with_model(asset: Asset, model: Model) -> Asset:
     seats = model.seats if asset.kind is Kind.FURNITURE else ()
-    return remarked(replace(asset, rig=model.rig, mesh=model.mesh, seats=seats, has_model=True), *model.remarks)
+    return with_remarks(replace(asset, rig=model.rig, mesh=model.mesh, seats=seats, has_model=True), *model.remarks)
 
 
 def generation_of(rig: Rig) -> Generation:
-    return next(each for each in GENERATIONS.values() if each.standard is rig.standard)
+    return next(generation for generation in GENERATIONS.values() if generation.standard is rig.standard)
 
 
 def stated_generation(definition: Json) -> Generation:
@@ -95,43 +96,45 @@ def stated_generation(definition: Json) -> Generation:
     return BIPED_GENERATION if in_a_category or has_bindings or "components" in definition else CLASSIC_GENERATION
 
 
-def _with_models(asset: Asset, shelf: Shelf) -> Asset:
-    path, remarks = _glb_named(asset, "model", shelf, "the model is invisible")
-    slim_path, slim_remarks = _glb_named(asset, "slim_model", shelf, "it is invisible on slim arms")
-    asset = remarked(asset, *remarks, *slim_remarks)
+def _with_models(asset: Asset, index: PackIndex) -> Asset:
+    path, remarks = _glb_named(asset, "model", index, "the model is invisible")
+    slim_path, slim_remarks = _glb_named(asset, "slim_model", index, "it is invisible on slim arms")
+    asset = with_remarks(asset, *remarks, *slim_remarks)
     if not path:
         return asset
-    asset = _settled(_with_glb(asset, path, shelf))
+    asset = _in_generation_of_its_bones(_with_glb(asset, path, index))
     if slim_path and asset.kind is Kind.ITEM:
-        slim = _with_glb(asset, slim_path, shelf)
+        slim = _with_glb(asset, slim_path, index)
         has_own = asset.has_model and slim.mesh is not asset.mesh
-        asset = replace(asset, slim_mesh=_sharing(slim.mesh, asset.mesh) if has_own else None, remarks=slim.remarks)
+        asset = replace(
+            asset, slim_mesh=_with_shared_materials(slim.mesh, asset.mesh) if has_own else None, remarks=slim.remarks
+        )
     return asset
 
 
-def _glb_named(asset: Asset, field: str, shelf: Shelf, effect: str) -> tuple[str, list[Remark]]:
+def _glb_named(asset: Asset, field: str, index: PackIndex, effect: str) -> tuple[str, list[Remark]]:
     """The path of the GLB that a field names, if the pack has it."""
     text = asset.value(field, str) or ""
     location = location_in(text)
-    if location and location.file() in shelf.files and text.endswith(".glb"):
-        shelf.named.add(location.file())
+    if location and location.file() in index.files and text.endswith(".glb"):
+        index.named.add(location.file())
         return location.file(), []
     if not location or not text.endswith(".glb") or (location.namespace in BUILT_IN_NAMESPACES and ":" in text):
         return "", []
-    if field == "animation_source" and ":" in text and location.namespace not in shelf.namespaces:
+    if field == "animation_source" and ":" in text and location.namespace not in index.namespaces:
         return "", []  # another pack's
-    return "", [shelf.missing(field, location, location.file(), effect)]
+    return "", [index.missing(field, location, location.file(), effect)]
 
 
-def _with_glb(asset: Asset, path: str, shelf: Shelf) -> Asset:
-    shelf.taken.add(path)
+def _with_glb(asset: Asset, path: str, index: PackIndex) -> Asset:
+    index.taken.add(path)
     try:
-        return with_model(asset, shelf.model(path))
+        return with_model(asset, index.model(path))
     except TiedUpError as error:
-        return remarked(asset, shelf.lose(unreadable_glb(error, path)))
+        return with_remarks(asset, index.lose(unreadable_glb(error, path)))
 
 
-def _settled(asset: Asset) -> Asset:
+def _in_generation_of_its_bones(asset: Asset) -> Asset:
     """The asset in the generation that its bones are of."""
     rig = next(iter(asset.player_rigs), Rig())
     generation = generation_of(rig)
@@ -145,10 +148,10 @@ def _settled(asset: Asset) -> Asset:
         f"definitions under {asset.generation.item_half}/.",
         f"Move it to {layout.definition_file(settled)}.",
     )
-    return remarked(settled, ("pack.folder", problem))
+    return with_remarks(settled, Remark(RuleId.PACK_FOLDER, problem))
 
 
-def _sharing(slim: Mesh, wide: Mesh) -> Mesh:
+def _with_shared_materials(slim: Mesh, wide: Mesh) -> Mesh:
     """The slim mesh with the wide one's materials, where they are the same."""
 
     def look(material: Material) -> tuple[object, ...]:
@@ -159,17 +162,17 @@ def _sharing(slim: Mesh, wide: Mesh) -> Mesh:
     return replace(slim, materials=tuple(same.get(look(material), material) for material in slim.materials))
 
 
-def _other_references(asset: Asset, shelf: Shelf) -> Iterator[Remark]:
+def _other_references(asset: Asset, index: PackIndex) -> Iterator[Remark]:
     """Files that the asset uses but does not hold."""
-    path, remarks = _glb_named(asset, "animation_source", shelf, "it has no clips")
+    path, remarks = _glb_named(asset, "animation_source", index, "it has no clips")
     yield from remarks
     if path:
         try:
-            shelf.model(path)
+            index.model(path)
         except TiedUpError as error:
             yield unreadable_glb(error, path)
     texture = location_in(asset.definition.get("texture"))
     if texture and texture.namespace not in BUILT_IN_NAMESPACES:
         paths = (texture.file(), texture.file(layout.ICON_TEXTURE))
-        if not any(each in shelf.files for each in paths):
-            yield shelf.missing("texture", texture, paths[0], "the model shows as a missing texture")
+        if not any(candidate in index.files for candidate in paths):
+            yield index.missing("texture", texture, paths[0], "the model shows as a missing texture")

@@ -15,11 +15,12 @@ from ...model.game.motions import ONE_SHOTS, OVERLAY, bindings, conventional_nam
 from ...model.game.standards import BIPED, PLAYER_ARMATURE
 from ...model.problems import Remark
 from ...model.rig import Clip, Rig
+from ...model.rule_ids import RuleId
 from ...rigging.missing_bones import with_missing_bones
-from ...validation.packs import unreadable
+from ...validation.pack_files import unreadable
 from ...validation.rigs import misspelt_bones
-from .pack_index import Shelf, location_in
-from .remarks import remarked
+from .pack_index import PackIndex, location_in
+from .remarks import with_remarks
 
 
 @dataclass
@@ -31,17 +32,17 @@ class _Use:
     full_body: bool = False
 
 
-def with_clip_files(asset: Asset, shelf: Shelf) -> Asset:
+def with_clip_files(asset: Asset, index: PackIndex) -> Asset:
     """The asset with the clips that its definition names, and those in its own folder, in place of the GLB's."""
     remarks: list[Remark] = []
 
     def loaded(rig: Rig, uses: dict[Location, _Use]) -> Rig:
         rig = filled_out(rig)
-        own = list(_own_clips(asset, rig, shelf))
-        uses = uses | {each: _Use() for each in own if each not in uses}
+        own = list(_own_clips(asset, rig, index))
+        uses = uses | {location: _Use() for location in own if location not in uses}
         clips = [
             replace(clip, name=_name(location, uses[location], location in own))
-            for location, clip in _read_clips(uses, rig, shelf, remarks)
+            for location, clip in _read_clips(uses, rig, index, remarks)
         ]
         if not clips and asset.kind is Kind.FURNITURE:  # the GLB's Idle is then all that shows how the seat is used
             return rig
@@ -52,14 +53,14 @@ def with_clip_files(asset: Asset, shelf: Shelf) -> Asset:
         asset = replace(asset, seats=tuple(loaded(seat, _seat_uses(asset, seat)) for seat in asset.seats))
     else:
         asset = replace(asset, rig=loaded(asset.rig, _item_uses(asset)))
-    return remarked(asset, *remarks)
+    return with_remarks(asset, *remarks)
 
 
-def context_from_clip(context: Asset, shelf: Shelf) -> Asset:
+def context_from_clip(context: Asset, index: PackIndex) -> Asset:
     """The biped has no GLB for a context, so an export writes just its clip."""
     situation = context.id.rpartition("_")[2].capitalize()
     name = situation if situation in SCOPED_ITEM_CLIPS else "Crawl"
-    clip = read_clip(shelf.files[context.file], BIPED.skeleton, name, context.file)
+    clip = read_clip(index.files[context.file], BIPED.skeleton, name, context.file)
     clips = (replace(clip, source=name, fps=frame_rate(clip.times)),)
     rig = Rig(PLAYER_ARMATURE, BIPED.skeleton, clips, source=PLAYER_ARMATURE)
     return replace(context, rig=rig, has_model=True)
@@ -100,32 +101,32 @@ def _name(location: Location, use: _Use, is_own: bool) -> str:
     return conventional_name(str(location), use.motions, use.full_body)
 
 
-def _own_clips(asset: Asset, rig: Rig, shelf: Shelf) -> Iterator[Location]:
+def _own_clips(asset: Asset, rig: Rig, index: PackIndex) -> Iterator[Location]:
     """The files in the folder where an export puts this rig's clips, bound to a motion or not."""
     probe = replace(rig, clips=(Clip("probe"),))
     (clip_id,) = clip_ids(replace(asset, rig=probe, seats=(probe,))).values()
     folder = Location.parse(clip_id.removesuffix("probe"))
     prefix, dot, suffix = folder.file(layout.CLIP).rpartition(".")
-    inside = (path.removeprefix(prefix) for path in shelf.files if path.startswith(prefix))
+    inside = (path.removeprefix(prefix) for path in index.files if path.startswith(prefix))
     stems = (name.removesuffix(dot + suffix) for name in inside if name.endswith(dot + suffix) and "/" not in name)
     return filter(None, (location_in(f"{folder}{stem}") for stem in stems))
 
 
 def _read_clips(
-    uses: dict[Location, _Use], rig: Rig, shelf: Shelf, remarks: list[Remark]
+    uses: dict[Location, _Use], rig: Rig, index: PackIndex, remarks: list[Remark]
 ) -> Iterator[tuple[Location, Clip]]:
     complete = all(name in rig.skeleton for name in BIPED.skeleton.names)
     skeleton = rig.as_player.skeleton if complete else BIPED.skeleton
     for location, use in uses.items():
         path = location.file(layout.CLIP)
-        if path not in shelf.files:
+        if path not in index.files:
             if location.namespace not in BUILT_IN_NAMESPACES:
-                remarks.append(shelf.missing(use.where, location, path, "nothing plays there"))
+                remarks.append(index.missing(use.where, location, path, "nothing plays there"))
             continue
-        shelf.taken.add(path)
+        index.taken.add(path)
         try:
-            clip = read_clip(shelf.files[path], skeleton, "", path)
+            clip = read_clip(index.files[path], skeleton, "", path)
         except TiedUpError as error:
-            remarks.append(shelf.lose(unreadable(error, "pack.json")))
+            remarks.append(index.lose(unreadable(error, RuleId.PACK_JSON)))
         else:
             yield location, replace(clip, source=str(location), fps=frame_rate(clip.times))

@@ -38,4 +38,4 @@ class Contents:
 
 
 def failed(remark: Remark, file: str, asset: str = "") -> Contents:
-    return Contents(findings=(finding(remark, asset, file),), unreadable=(remark[1].message,))
+    return Contents(findings=(finding(remark, asset, file),), unreadable=(remark.problem.message,))

@@ -10,58 +10,59 @@ from ...model.game import layout
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR, Constructor
 from ...model.game.fields import lookup
 from ...model.game.locations import BUILT_IN_NAMESPACES, Location
-from ...model.problems import Problem
+from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 from ...pack.files import Files
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
-from ...validation.packs import MCMETA_HINT, check_dev_assets, check_extra_files, unreadable
+from ...validation.pack_files import MCMETA_HINT, check_dev_assets, check_extra_files, unreadable
 from .assets import asset_at, read_asset
 from .contents import Contents, failed
-from .pack_index import Shelf, location_in
+from .pack_index import PackIndex, location_in
 
 
 def read_pack(files: Files) -> Contents:
-    shelf = Shelf(files)
-    if layout.MCMETA not in files and not shelf.namespaces:
+    index = PackIndex(files)
+    if layout.MCMETA not in files and not index.namespaces:
         problem = Problem("This is not a pack: it has no pack.mcmeta, no assets/ and no data/.", MCMETA_HINT)
-        return failed(("pack.mcmeta", problem), layout.MCMETA)
+        return failed(Remark(RuleId.PACK_MCMETA, problem), layout.MCMETA)
     found = [asset for path in files if (asset := asset_at(path))]
     assets, failures = [], []
     for asset in found:
         try:
-            assets.append(read_asset(asset, shelf))
+            assets.append(read_asset(asset, index))
         except TiedUpError as error:
-            failures.append(finding(shelf.lose(unreadable(error, "pack.json")), asset.id, asset.file))
-    rest, findings = _untaken(shelf)
+            failures.append(finding(index.lose(unreadable(error, RuleId.PACK_JSON)), asset.id, asset.file))
+    rest, findings = _unclaimed_files(index)
     items = {str(asset.location) for asset in found if asset.kind is Kind.ITEM}
     findings += [
         *_mcmeta_findings(files),
         *failures,
         *_duplicates(assets),
         *check_extra_files(rest, items),
-        *check_dev_assets(sorted(shelf.taken)),
-        *_recipes_of_nothing(shelf, found),
+        *check_dev_assets(sorted(index.taken)),
+        *_recipes_without_an_item(index, found),
     ]
     # While a definition or its model's path is broken, a model that seems unused is likely that one's.
     if not failures and all(asset.has_model or _is_borrowed(asset) for asset in assets):
-        findings += _unused_models(shelf, rest)
+        findings += _unused_models(index, rest)
     rest.pop(layout.MCMETA, None)
     return Contents(
         tuple(assets),
         tuple(findings),
-        tuple(shelf.lost),
-        _plain_text(lookup(shelf.object(layout.MCMETA), "pack.description")),
-        _without_names(rest, shelf),
-        _constructor(shelf),
+        tuple(index.lost),
+        _plain_text(lookup(index.object(layout.MCMETA), "pack.description")),
+        _without_names(rest, index),
+        _constructor(index),
     )
 
 
-def _constructor(shelf: Shelf) -> str:
+def _constructor(index: PackIndex) -> str:
     """A pack's own is likely to have been tried in the game, which ours has not."""
     folder = layout.CLIP.partition("{}")[0]
-    for path in sorted(path for path in shelf.taken if f"/{folder}" in path):
+    for path in sorted(path for path in index.taken if f"/{folder}" in path):
         with suppress(TiedUpError):
-            command = efjson.read_header(shelf.files[path]).command
+            command = efjson.read_header(index.files[path]).command
             is_ours = Constructor.parse(command).command("") == ASSUMED_CONSTRUCTOR.command("")
             return "" if is_ours else command
     return ""
@@ -71,13 +72,13 @@ def _is_borrowed(asset: Asset) -> bool:
     return (asset.value("model", str) or "").startswith(tuple(f"{namespace}:" for namespace in BUILT_IN_NAMESPACES))
 
 
-def _untaken(shelf: Shelf) -> tuple[dict[str, bytes], list[Finding]]:
+def _unclaimed_files(index: PackIndex) -> tuple[dict[str, bytes], list[Finding]]:
     rest, findings = {}, []
-    for path in (path for path in shelf.files if path not in shelf.taken):
+    for path in (path for path in index.files if path not in index.taken):
         try:
-            rest[path] = shelf.files[path]
+            rest[path] = index.files[path]
         except TiedUpError as error:
-            findings.append(finding(shelf.lose(("pack.unreadable", Problem(str(error)))), file=path))
+            findings.append(finding(index.lose(Remark(RuleId.PACK_UNREADABLE, Problem(str(error)))), file=path))
     return rest, findings
 
 
@@ -91,7 +92,7 @@ def _mcmeta_findings(files: Files) -> Iterator[Finding]:
         problem = Problem("There is no pack.mcmeta, so the game skips the pack.", MCMETA_HINT)
     else:
         return
-    yield finding(("pack.mcmeta", problem), file=layout.MCMETA)
+    yield finding(Remark(RuleId.PACK_MCMETA, problem), file=layout.MCMETA)
 
 
 def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
@@ -106,39 +107,39 @@ def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
                 f"{other.file} and {asset.file} have one id, {name}, so one hides the other.",
                 "Give one of them another id, or remove it.",
             )
-            yield finding(("pack.duplicate-id", problem), asset.id, asset.file)
+            yield finding(Remark(RuleId.PACK_DUPLICATE_ID, problem), asset.id, asset.file)
 
 
-def _recipes_of_nothing(shelf: Shelf, assets: list[Asset]) -> Iterator[Finding]:
+def _recipes_without_an_item(index: PackIndex, assets: list[Asset]) -> Iterator[Finding]:
     defined = {asset.location for asset in assets}
     namespaces = {location.namespace for location in defined} - set(BUILT_IN_NAMESPACES)
-    for path, recipe in shelf.recipes.items():
+    for path, recipe in index.recipes.items():
         result = location_in(lookup(recipe, "result.tiedup_item"))
         if result and result.namespace in namespaces and result not in defined:
             problem = Problem(
                 f"The recipe gives {result}, which the pack does not define.",
                 "An item's id is its namespace and the name of its definition's file.",
             )
-            yield finding(("pack.reference", problem), file=path)
+            yield finding(Remark(RuleId.PACK_REFERENCE, problem), file=path)
 
 
-def _unused_models(shelf: Shelf, rest: Mapping[str, bytes]) -> Iterator[Finding]:
+def _unused_models(index: PackIndex, rest: Mapping[str, bytes]) -> Iterator[Finding]:
     for path in rest:
         half, namespace, folder, *_ = *path.split("/"), "", ""
         is_model = (half, folder) == ("assets", "models") and path.endswith(".glb")
-        if is_model and namespace not in BUILT_IN_NAMESPACES and path not in shelf.named:
+        if is_model and namespace not in BUILT_IN_NAMESPACES and path not in index.named:
             location = Location(namespace, path.split("/", 2)[2])
             problem = Problem(
                 f"No definition names {location}, so the game never shows it.",
                 "Add its definition, which may be in the pack's other half, or remove the file.",
             )
-            yield finding(("pack.half", problem), file=path)
+            yield finding(Remark(RuleId.PACK_HALF, problem), file=path)
 
 
-def _without_names(files: dict[str, bytes], shelf: Shelf) -> dict[str, bytes]:
+def _without_names(files: dict[str, bytes], index: PackIndex) -> dict[str, bytes]:
     files = dict(files)
-    for path, entries in shelf.lang.items():
-        others = {key: text for key, text in entries.items() if key not in shelf.name_keys and isinstance(text, str)}
+    for path, entries in index.lang.items():
+        others = {key: text for key, text in entries.items() if key not in index.name_keys and isinstance(text, str)}
         if not others:
             del files[path]
         elif others != entries:

@@ -13,11 +13,12 @@ from ...model.game.locations import Location, is_location
 from ...model.game.pack_paths import matches
 from ...model.names import near_miss
 from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 
 _MOST_SUGGESTIONS = 200
 
 
-class Shelf:
+class PackIndex:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.files = files
         self.taken: set[str] = set()
@@ -64,19 +65,23 @@ class Shelf:
 
     def lose(self, remark: Remark) -> Remark:
         """Note that an import would go without a file, and pass on the remark that says why."""
-        self.lost.append(remark[1].message)
+        self.lost.append(remark.problem.message)
         return remark
 
     def missing(self, field: str, location: Location, path: str, effect: str) -> Remark:
         """The remark on a reference to a file that is not there."""
         folder, _, name = path.rpartition("/")
-        same_name = (each for each in self.files if each.rpartition("/")[2].lower() == name.lower())
-        beside = [each for each in self.files if each.startswith(folder + "/") and each not in self.taken]
-        names = {each.rpartition("/")[2]: each for each in beside[:_MOST_SUGGESTIONS]}
+        same_name = (candidate for candidate in self.files if candidate.rpartition("/")[2].lower() == name.lower())
+        beside = [
+            candidate for candidate in self.files if candidate.startswith(folder + "/") and candidate not in self.taken
+        ]
+        names = {candidate.rpartition("/")[2]: candidate for candidate in beside[:_MOST_SUGGESTIONS]}
         meant = next(same_name, None) or names.get(near_miss(name, names, 0.7) or "")
         self.named.add(meant or path)
         hint = f"Correct {field} or add the file." + (f" The pack does have {meant}." if meant else "")
-        return "pack.reference", Problem(f"{field} is {location}, but the pack has no {path}, so {effect}.", hint)
+        return Remark(
+            RuleId.PACK_REFERENCE, Problem(f"{field} is {location}, but the pack has no {path}, so {effect}.", hint)
+        )
 
 
 def location_in(value: object) -> Location | None:

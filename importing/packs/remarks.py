@@ -7,17 +7,18 @@ from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game.clip_names import IDLE, ClipName
 from ...model.problems import Problem, Remark
-from ...validation.packs import unreadable
+from ...model.rule_ids import RuleId
+from ...validation.pack_files import unreadable
 
 
-def remarked(asset: Asset, *remarks: Remark) -> Asset:
+def with_remarks(asset: Asset, *remarks: Remark) -> Asset:
     return replace(asset, remarks=(*asset.remarks, *remarks))
 
 
 def unreadable_glb(error: TiedUpError, path: str) -> Remark:
-    rule_id, problem = unreadable(error, "glb.structure")
-    message = problem.message if path in problem.message else f"{path} cannot be read. {problem.message}"
-    return rule_id, Problem(message, "Export it again, or restore it from a backup.")
+    message = str(error) if path in str(error) else f"{path} cannot be read. {error}"
+    problem = Problem(message, "Export it again, or restore it from a backup.")
+    return Remark(unreadable(error, RuleId.GLB_STRUCTURE).rule, problem)
 
 
 def idle_for_the_validator(asset: Asset) -> Iterator[Remark]:
@@ -28,4 +29,4 @@ def idle_for_the_validator(asset: Asset) -> Iterator[Remark]:
             "The GLB has no clip named Idle, which the game's validator asks for on the biped too.",
             "Add an Idle of one key, at rest.",
         )
-        yield "glb.structure", problem
+        yield Remark(RuleId.GLB_STRUCTURE, problem)

@@ -16,32 +16,33 @@ from ...model.game.clip_names import CONTEXTS
 from ...model.game.fields import ITEM_TYPE, Json
 from ...model.game.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
 from ...model.game.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
-from ...model.problems import Problem
+from ...model.problems import Problem, Remark
 from ...model.rig import Rig
+from ...model.rule_ids import RuleId
 from ...pack.files import read_file
 from ...rigging.body import fitted_hitbox, suggest_regions
 from ...validation.catalogue import finding
-from ...validation.packs import recipe_remarks, unreadable
+from ...validation.pack_files import recipe_remarks, unreadable
 from ..defaults import first_definition
 from .assets import asset_at, generation_of, stated_generation, with_model
 from .clips import filled_out
 from .contents import Contents, failed
 from .pack_index import location_in
-from .remarks import idle_for_the_validator, remarked, unreadable_glb
+from .remarks import idle_for_the_validator, unreadable_glb, with_remarks
 
 
-def read_lone(path: Path) -> Contents:
+def read_single_file(path: Path) -> Contents:
     is_json = path.suffix.lower() == ".json"
     try:
         data = read_file(path)
         if is_json:
-            return _read_lone_json(jsonfile.parse_object(data, path.name), data, path)
+            return _read_single_json(jsonfile.parse_object(data, path.name), data, path)
         return Contents((_from_model(read_glb(data), path),))
     except (FormatError, LimitError) as error:
-        return failed(unreadable(error, "pack.json") if is_json else unreadable_glb(error, path.name), str(path))
+        return failed(unreadable(error, RuleId.PACK_JSON) if is_json else unreadable_glb(error, path.name), str(path))
 
 
-def _read_lone_json(value: Json, data: bytes, path: Path) -> Contents:
+def _read_single_json(value: Json, data: bytes, path: Path) -> Contents:
     not_an_asset = f"{path.name} is not the definition of an item or of furniture"
     if "result" in value and not _is_definition(value):
         findings = tuple(finding(remark, file=str(path)) for remark in recipe_remarks(value))
@@ -51,7 +52,7 @@ def _read_lone_json(value: Json, data: bytes, path: Path) -> Contents:
         return Contents(unreadable=(f"{not_an_asset}, but a clip.",))
     if not _is_definition(value):
         problem = Problem(f"{not_an_asset}.", "A definition has a display_name, a model, and regions or seats.")
-        return failed(("pack.unreadable", problem), str(path))
+        return failed(Remark(RuleId.PACK_UNREADABLE, problem), str(path))
     return Contents((_from_definition(value, path),))
 
 
@@ -72,7 +73,7 @@ def _from_definition(definition: Json, path: Path) -> Asset:
         namespace=next((namespace for namespace in own if namespace not in BUILT_IN_NAMESPACES), DEFAULT_NAMESPACE),
         generation=placed.generation if placed else stated_generation(definition),
         file=str(path),
-        shipped=True,
+        from_pack=True,
         has_model=False,
     )
 
@@ -83,12 +84,12 @@ def _from_model(model: Model, path: Path) -> Asset:
         kind = Kind.CONTEXT
     else:
         kind = Kind.FURNITURE if model.seats or _is_foreign(model.rig) else Kind.ITEM
-    asset = with_model(Asset(kind, asset_id, file=str(path), shipped=True), model)
+    asset = with_model(Asset(kind, asset_id, file=str(path), from_pack=True), model)
     asset = replace(asset, generation=generation_of(next(iter(asset.player_rigs), Rig())))
     if kind is Kind.CONTEXT:
         return asset
     if not asset.generation.clips_in_glb:
-        asset = remarked(asset, *idle_for_the_validator(asset))
+        asset = with_remarks(asset, *idle_for_the_validator(asset))
         asset = replace(asset, rig=filled_out(asset.rig)) if kind is Kind.ITEM else asset
     asset = replace(asset, definition=first_definition(kind, path.stem) | _inferred(asset))
     return replace(asset, definition=target_for(asset.generation.name).define(asset).definition)

@@ -20,7 +20,7 @@ def clip_ids(asset: Asset) -> dict[Clip, str]:
     ids: dict[Clip, str] = {}
     for rig in player_rigs(asset):
         for clip, name in zip(rig.clips, renumbered(rig.clip_names), strict=True):
-            if asset.shipped and ":" in clip.source and not asset.generation.clips_in_glb:
+            if asset.from_pack and ":" in clip.source and not asset.generation.clips_in_glb:
                 ids[clip] = clip.source
             else:
                 ids[clip] = unused(_derived_id(asset, rig, name), ids.values())
@@ -40,7 +40,7 @@ def _derived_id(asset: Asset, rig: Rig, name: str) -> str:
         file = slug(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name))
         if asset.kind is Kind.FURNITURE:
             folders.append(slug(rig.seat_id))
-    path = "/".join([*(f"{each}_clips" if each in _RESERVED_FOLDERS else each for each in folders), file])
+    path = "/".join([*(f"{folder}_clips" if folder in _RESERVED_FOLDERS else folder for folder in folders), file])
     return str(Location(asset.namespace, path))
 
 

@@ -138,7 +138,9 @@ def intended(name: str, known: Iterable[str]) -> str | None:
     known = tuple(known)
     base = parsed.base if parsed.base in known else near_miss(parsed.base, known, 0.8)
     if base is None and len(parsed.base) > 3:  # two letters swapped make a short name look unlike itself
-        base = next((each for each in known if sorted(each.lower()) == sorted(parsed.base.lower())), None)
+        base = next(
+            (known_name for known_name in known if sorted(known_name.lower()) == sorted(parsed.base.lower())), None
+        )
     return str(ClipName(base, variant=parsed.variant)) if base else None
 
 

@@ -26,7 +26,7 @@ class Constructor:
     def parse(cls, text: str) -> "Constructor":
         """From a command, which may have been pasted with spaces, quotes or its key."""
         found = _COMMAND.search("".join(text[:2000].split()))
-        pairs = [each.partition("#") for each in found[1].split(",")] if found else []
+        pairs = [argument.partition("#") for argument in found[1].split(",")] if found else []
         if not found or not {_LOOPS, _ID} <= {kind for _, _, kind in pairs}:
             raise FormatError(
                 f"{text[:80]!r} is not a clip constructor. Copy the invocation_command from one of the mod's clips; "

@@ -48,9 +48,9 @@ def require_namespace(text: str) -> str:
 def slug(name: str) -> str:
     """A valid id for any display name. Letters with no Latin spelling give a digest, so names stay apart."""
     letters = unicodedata.normalize("NFKD", name).casefold().translate(_TO_LATIN)
-    letters = "".join(each for each in letters if not unicodedata.combining(each) and each not in "'’")
+    letters = "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in "'’")
     words = re.findall(r"[a-z0-9]+", letters)
-    if any(each.isalnum() and not each.isascii() for each in letters):
+    if any(letter.isalnum() and not letter.isascii() for letter in letters):
         words.append(hashlib.sha256(letters.encode(errors="replace")).hexdigest()[:6])
     text = "_".join(words)[:_LONGEST_ID].strip("_") or "unnamed"
     return text if is_path(text) else f"{text}_"
@@ -61,10 +61,10 @@ def as_id(name: str) -> str:
     return name if is_namespace(name) else slug(name)
 
 
-def mended(text: str) -> str:
+def corrected(text: str) -> str:
     """The valid location or path nearest to a malformed one."""
     namespace, colon, path = text.strip().replace("\\", "/").rpartition(":")
-    segments = [".".join(map(as_id, filter(None, each.lower().split(".")))) for each in path.split("/")]
+    segments = [".".join(map(as_id, filter(None, segment.lower().split(".")))) for segment in path.split("/")]
     return (as_id(namespace.lower()) + colon if colon else "") + ("/".join(filter(None, segments)) or "unnamed")
 
 

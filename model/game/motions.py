@@ -57,8 +57,8 @@ def bindings(asset: Asset) -> list[Binding]:
         return []
     ids, rig = clip_ids(asset), asset.game_rig
     entries = asset.value(LIVING_MOTIONS, dict) or {}
-    derived = {} if asset.shipped else _by_fallback(asset, ids)
-    if not asset.shipped:
+    derived = {} if asset.from_pack else _by_fallback(asset, ids)
+    if not asset.from_pack:
         entries = _as_meant([*((motion, {}) for motion in derived), *entries.items()])
     found = []
     for motion, entry in entries.items():
@@ -68,9 +68,9 @@ def bindings(asset: Asset) -> list[Binding]:
         if not isinstance(animation, str):
             continue
         clip, mode, joints = find_clip(ids, animation), entry.get("mode"), entry.get("joints")
-        mask = tuple(each for each in joints if isinstance(each, str)) if isinstance(joints, list) else ()
+        mask = tuple(joint for joint in joints if isinstance(joint, str)) if isinstance(joints, list) else ()
         binding = Binding(motion, animation, clip, mode if isinstance(mode, str) else "", mask)
-        if asset.shipped:
+        if asset.from_pack:
             found.append(binding)
         elif entry.get("animation") or not (clip and poses_nothing(rig, clip)):
             found.append(_with_defaults(binding, asset))

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from ..names import near_miss
 from . import layout
-from .locations import is_path, mended
+from .locations import corrected, is_path
 
 _FOLDERS = {
     "assets": {
@@ -64,16 +64,16 @@ def misplacement(path: str) -> tuple[str, str] | None:
     if folder not in _FOLDERS[half]:
         return f"{half}/{namespace}/{folder}/", _folder_hint(half, namespace, folder)
     if not is_path(namespace):
-        return f"{half}/{namespace}/", f"Minecraft takes only lower-case names; rename it to {mended(namespace)}/."
+        return f"{half}/{namespace}/", f"Minecraft takes only lower-case names; rename it to {corrected(namespace)}/."
     if not is_path(path):
-        return path, f"Minecraft takes only lower-case letters, digits, _, - and .; rename it to {mended(path)}."
+        return path, f"Minecraft takes only lower-case letters, digits, _, - and .; rename it to {corrected(path)}."
     if not path.endswith(ending := _FOLDERS[half][folder]):
         return path, f"Only {ending} files are read from {folder}/."
     return None
 
 
 def _folder_hint(half: str, namespace: str, folder: str) -> str:
-    other = next(each for each in _FOLDERS if each != half)
+    other = next(name for name in _FOLDERS if name != half)
     if folder in _FOLDERS[other]:
         return f"Move it to {other}/{namespace}/{folder}/."
     meant = near_miss(folder, _FOLDERS[half], 0.75)

@@ -50,5 +50,5 @@ def _ingredient(cell: str) -> Any:
 
 def _cell(ingredient: Any) -> str:
     choices = ingredient if isinstance(ingredient, list) else [ingredient]
-    text = "|".join(f"#{tag}" if (tag := lookup(each, "tag")) else str(lookup(each, "item")) for each in choices)
+    text = "|".join(f"#{tag}" if (tag := lookup(choice, "tag")) else str(lookup(choice, "item")) for choice in choices)
     return text if _ingredient(text) == ingredient else json.dumps(ingredient)

@@ -57,7 +57,7 @@ def _mirrored(bone: Bone) -> Bone:
 
 
 def _both_sides(bones: list[Bone]) -> dict[str, Bone]:
-    return {each.name: each for bone in bones for each in (_mirrored(bone), bone)}
+    return {sided.name: sided for bone in bones for sided in (_mirrored(bone), bone)}
 
 
 def _classic() -> Standard:

@@ -80,7 +80,7 @@ class SceneAsset:
             return self.found[0], self.found[1:]
         armatures = _armatures(self.members)
         if self.kind is Kind.FURNITURE:
-            return _frame_and_seats(armatures, self.members)
+            return _furniture_rig_and_seats(armatures, self.members)
         return max(armatures, key=lambda each: (_is_named_player(each), _is_player(each)), default=None), []
 
     @property
@@ -144,7 +144,7 @@ def named(things: Iterable[Any], name: str) -> Any:
 
 
 def assets_of(scene: Scene) -> list[SceneAsset]:
-    managed = [managed_asset(scene, each) for each in _asset_collections(scene)]
+    managed = [managed_asset(scene, collection) for collection in _asset_collections(scene)]
     return managed + list(_hand_made(scene, {asset.id for asset in managed}))
 
 
@@ -165,8 +165,8 @@ def active_asset(context: Context) -> SceneAsset | None:
         return managed_asset(context.scene, collection)
     assets = assets_of(context.scene)
     if len(assets) > 1:
-        for wanted in (obj, attachment.rig_of(obj)) if obj else ():
-            for asset in assets if wanted else ():
+        for wanted in filter(None, (obj, obj and attachment.rig_of(obj))):
+            for asset in assets:
                 if wanted in asset.members or wanted in asset.found:
                     return asset
         for asset in assets:
@@ -192,7 +192,7 @@ def refreshed(asset: SceneAsset) -> SceneAsset:
     """The same asset after an edit."""
     if asset.collection:
         return managed_asset(asset.scene, asset.collection)
-    return next((each for each in assets_of(asset.scene) if set(each.rigs) & set(asset.rigs)), asset)
+    return next((other for other in assets_of(asset.scene) if set(other.rigs) & set(asset.rigs)), asset)
 
 
 def _file_stem() -> str:
@@ -234,18 +234,24 @@ def _mesh_count(rig: Object, objects: Iterable[Object]) -> int:
     )
 
 
-def _frame_and_seats(armatures: list[Object], objects: Iterable[Object]) -> tuple[Object | None, list[Object]]:
+def _furniture_rig_and_seats(armatures: list[Object], objects: Iterable[Object]) -> tuple[Object | None, list[Object]]:
     others = [rig for rig in armatures if not _is_player(rig)]
-    frame = others[0] if len(others) == 1 and not others[0].name.startswith(SEAT_PREFIX) else None
-    if not frame:
+    furniture_rig = others[0] if len(others) == 1 and not others[0].name.startswith(SEAT_PREFIX) else None
+    if not furniture_rig:
 
         def likelihood(rig: Object) -> tuple[bool, bool, int]:
             return rig.name.startswith(FURNITURE_ARMATURE), rig in others, _mesh_count(rig, objects)
 
-        frame = max(armatures, key=likelihood, default=None)
-        if frame and frame.name.startswith(SEAT_PREFIX) and (frame not in others or not _mesh_count(frame, objects)):
-            frame = None
-    return frame, [rig for rig in armatures if rig != frame and (rig not in others or rig.name.startswith(SEAT_PREFIX))]
+        furniture_rig = max(armatures, key=likelihood, default=None)
+        if (
+            furniture_rig
+            and furniture_rig.name.startswith(SEAT_PREFIX)
+            and (furniture_rig not in others or not _mesh_count(furniture_rig, objects))
+        ):
+            furniture_rig = None
+    return furniture_rig, [
+        rig for rig in armatures if rig != furniture_rig and (rig not in others or rig.name.startswith(SEAT_PREFIX))
+    ]
 
 
 def _hand_made(scene: Scene, taken: set[str]) -> Iterator[SceneAsset]:
@@ -257,11 +263,11 @@ def _hand_made(scene: Scene, taken: set[str]) -> Iterator[SceneAsset]:
     if any(rig.name.startswith((SEAT_PREFIX, FURNITURE_ARMATURE)) for rig in armatures):
         # An item may lie beside the furniture; a PlayerArmature with no mesh of its own is a seat in the making.
         items = [rig for rig in armatures if _is_named_player(rig) and _mesh_count(rig, objects)]
-        frame, seats = _frame_and_seats([rig for rig in armatures if rig not in items], objects)
-        if not frame and len(seats) == 1 and not items and _mesh_count(seats[0], objects):
+        furniture_rig, seats = _furniture_rig_and_seats([rig for rig in armatures if rig not in items], objects)
+        if not furniture_rig and len(seats) == 1 and not items and _mesh_count(seats[0], objects):
             items, seats = seats, []  # an item whose rig is misnamed
-        if frame or seats:
-            found.append((Kind.FURNITURE, [frame, *seats]))
+        if furniture_rig or seats:
+            found.append((Kind.FURNITURE, [furniture_rig, *seats]))
     else:
         players = [rig for rig in armatures if _is_named_player(rig) or _is_player(rig)]
         players.sort(key=lambda rig: not _is_named_player(rig))

@@ -35,28 +35,30 @@ def deformers(obj: Object) -> list[Any]:
 
 
 def is_deformed_by(obj: Object, rig: Object) -> bool:
-    return any(each.object == rig for each in deformers(obj)) or (obj.parent == rig and obj.parent_type == "ARMATURE")
+    return any(deformer.object == rig for deformer in deformers(obj)) or (
+        obj.parent == rig and obj.parent_type == "ARMATURE"
+    )
 
 
 def carriers(obj: Object, seen: tuple[Object, ...] = ()) -> Iterator[tuple[Object, str]]:
     """The rigs and bones that carry an object whole, by parenting or a constraint, nearest first."""
-    for each in lineage(obj):
-        for link in _followed(each):
+    for ancestor in lineage(obj):
+        for link in _followed(ancestor):
             if link.target.type == "ARMATURE" and link.subtarget:
                 yield link.target, link.subtarget
             elif link.target not in seen:
                 yield from carriers(link.target, (*seen, link.target))
-        if each.parent and each.parent_type == "BONE":
-            yield each.parent, each.parent_bone
-        elif each.parent and each.parent_type == "VERTEX_3" and each.parent.type == "MESH":
-            yield from _movers_of_vertex(each.parent, each.parent_vertices[0])
+        if ancestor.parent and ancestor.parent_type == "BONE":
+            yield ancestor.parent, ancestor.parent_bone
+        elif ancestor.parent and ancestor.parent_type == "VERTEX_3" and ancestor.parent.type == "MESH":
+            yield from _movers_of_vertex(ancestor.parent, ancestor.parent_vertices[0])
 
 
 def _followed(obj: Object) -> Iterator[Any]:
     """The constraints, or their entries, whose targets take an object along."""
-    active: list[Any] = [each for each in obj.constraints if each.enabled and each.influence]
+    active: list[Any] = [other for other in obj.constraints if other.enabled and other.influence]
     for constraint in active:
-        is_placed_too = constraint.type == "COPY_ROTATION" and any(each.type == "COPY_LOCATION" for each in active)
+        is_placed_too = constraint.type == "COPY_ROTATION" and any(other.type == "COPY_LOCATION" for other in active)
         if constraint.type in _FOLLOWING or is_placed_too:
             links = constraint.targets if constraint.type == "ARMATURE" else [constraint]
             yield from (link for link in links if link.target)
@@ -67,7 +69,9 @@ def _movers_of_vertex(obj: Any, index: int) -> Iterator[tuple[Object, str]]:
     entries = obj.data.vertices[index].groups if index < len(obj.data.vertices) else ()
     for entry in sorted(entries, key=lambda each: -each.weight):
         if entry.group < len(obj.vertex_groups):
-            yield from ((each.object, obj.vertex_groups[entry.group].name) for each in deformers(obj) if each.object)
+            yield from (
+                (deformer.object, obj.vertex_groups[entry.group].name) for deformer in deformers(obj) if deformer.object
+            )
 
 
 def carrying_bone(obj: Object, rig: Object) -> str | None:
@@ -81,7 +85,7 @@ def rig_of(obj: Object) -> Object | None:
             return deformer.object
     for rig, _ in carriers(obj):
         return rig
-    return next((each for each in lineage(obj.parent) if each.type == "ARMATURE"), None)
+    return next((ancestor for ancestor in lineage(obj.parent) if ancestor.type == "ARMATURE"), None)
 
 
 def object_links(struct: Any) -> Iterator[str]:
@@ -97,7 +101,7 @@ def drivers_of(block: Any) -> Iterable[Any]:
 
 def driver_sources(block: Any) -> list[Any]:
     """The targets of the variables of a datablock's drivers."""
-    return [each for curve in drivers_of(block) for variable in curve.driver.variables for each in variable.targets]
+    return [target for curve in drivers_of(block) for variable in curve.driver.variables for target in variable.targets]
 
 
 def relink(obj: Any, stand_in: Callable[[Object], Object]) -> None:
@@ -114,8 +118,9 @@ def relink(obj: Any, stand_in: Callable[[Object], Object]) -> None:
             if bound_at:
                 link.matrix_inverse = bound_at
     for modifier in obj.modifiers:
-        for given, give in compat.object_inputs(modifier) if modifier.type == "NODES" else ():
-            give(stand_in(given))
+        if modifier.type == "NODES":
+            for given, give in compat.object_inputs(modifier):
+                give(stand_in(given))
     for source in driver_sources(obj):
         if isinstance(source.id, Object):
             source.id = stand_in(source.id)
@@ -139,9 +144,9 @@ def tools_of(obj: Object) -> Iterator[Object]:
         if modifier.type in ("CURVE", "ARRAY", "MESH_DEFORM"):
             yield from (getattr(modifier, name) for name in object_links(modifier) if name != "offset_object")
         elif modifier.type == "BOOLEAN":
-            yield from (each for each in _operands(modifier) if not _is_a_part(each))
+            yield from (other for other in _operands(modifier) if not _is_a_part(other))
         elif modifier.type == "NODES" and modifier.node_group:
-            yield from (each for each in _node_objects(modifier) if not (deformers(each) or any(carriers(each))))
+            yield from (other for other in _node_objects(modifier) if not (deformers(other) or any(carriers(other))))
     if obj.type in ("CURVE", "FONT"):
         yield from (getattr(obj.data, name) for name in object_links(obj.data))
     yield from instanced_children(obj)
@@ -161,4 +166,4 @@ def _is_a_part(operand: Object) -> bool:
 def _node_objects(modifier: Any) -> Iterator[Object]:
     yield from (obj for obj, _ in compat.object_inputs(modifier))
     for node in modifier.node_group.nodes:
-        yield from (each.default_value for each in node.inputs if each.type == "OBJECT" and each.default_value)
+        yield from (socket.default_value for socket in node.inputs if socket.type == "OBJECT" and socket.default_value)

@@ -55,7 +55,7 @@ class SceneClip:
             return round(self.action.frame_start), round(max(self.action.frame_start, self.action.frame_end))
         curves = (*self.curves, *compat.companion_curves(self.action))
         ranges = [curve.range() for curve in curves if curve.keyframe_points or curve.sampled_points]
-        return round(min((each[0] for each in ranges), default=0)), round(max((each[1] for each in ranges), default=0))
+        return round(min((span[0] for span in ranges), default=0)), round(max((span[1] for span in ranges), default=0))
 
 
 @lru_cache(maxsize=4096)
@@ -101,7 +101,9 @@ def other_users(clip: SceneClip) -> list[SceneClip]:
     )
     played = [SceneClip(rig, "", action, slot) for rig in rigs for action, slot in compat.assignments(rig)]
     return [
-        each for each in (*played, *(each for rig in rigs for each in listed_clips(rig))) if each.action == clip.action
+        each
+        for each in (*played, *(other for rig in rigs for other in listed_clips(rig)))
+        if each.action == clip.action
     ]
 
 
@@ -164,7 +166,7 @@ def _is_spelling_of(name: str, meant: str) -> bool:
 
 
 def _plays(rig: Object, action: Action) -> bool:
-    return any(each == action for each, _ in compat.assignments(rig))
+    return any(assigned == action for assigned, _ in compat.assignments(rig))
 
 
 def _prefers(asset: SceneAsset, rival: Object, rig: Object, action: Action, prefix: str) -> bool:
@@ -174,7 +176,7 @@ def _prefers(asset: SceneAsset, rival: Object, rig: Object, action: Action, pref
     if _plays(rival, action):
         return prefix != rig.name or bool(_suffix(action.name))
     is_paired = not asset.collection and _suffix(action.name) == _suffix(rival.name)
-    return is_paired and any(rival in each.rigs for each in assets_of(asset.scene))
+    return is_paired and any(rival in other.rigs for other in assets_of(asset.scene))
 
 
 def _suffix(name: str) -> str:

@@ -88,9 +88,10 @@ def own_slot(action: Action, owner: Object) -> int:
 
 def companion_curves(action: Action) -> Iterator[FCurve]:
     """The curves that an action has for objects beside its rigs, such as IK targets."""
-    for slot in action.slots if SLOTTED and len(action.slots) > 1 else ():
-        if slot.target_id_type == "OBJECT" and (bag := _bag(action, slot)) and not _keys_bones(bag):
-            yield from bag.fcurves
+    if SLOTTED and len(action.slots) > 1:
+        for slot in action.slots:
+            if slot.target_id_type == "OBJECT" and (bag := _bag(action, slot)) and not _keys_bones(bag):
+                yield from bag.fcurves
 
 
 def slot_handle(action: Action, owner: Object) -> int:
@@ -109,15 +110,16 @@ def select_bone(rig: Object, name: str, selected: bool) -> None:
 
 def object_inputs(modifier: Any) -> Iterator[tuple[Object, Callable[[Object], None]]]:
     """The objects given to a Geometry Nodes modifier, each with the way to give another. 5.2 made them properties."""
-    for item in modifier.node_group.interface.items_tree if modifier.node_group else ():
-        if getattr(item, "socket_type", "") == "NodeSocketObject" and item.in_out == "INPUT":
-            if hasattr(modifier, "properties"):
-                holder = getattr(modifier.properties.inputs, item.identifier)
-                obj, give = holder.value, partial(setattr, holder, "value")
-            else:
-                obj, give = modifier.get(item.identifier), partial(modifier.__setitem__, item.identifier)
-            if obj:
-                yield obj, give
+    if modifier.node_group:
+        for item in modifier.node_group.interface.items_tree:
+            if getattr(item, "socket_type", "") == "NodeSocketObject" and item.in_out == "INPUT":
+                if hasattr(modifier, "properties"):
+                    holder = getattr(modifier.properties.inputs, item.identifier)
+                    obj, give = holder.value, partial(setattr, holder, "value")
+                else:
+                    obj, give = modifier.get(item.identifier), partial(modifier.__setitem__, item.identifier)
+                if obj:
+                    yield obj, give
 
 
 def uses_nodes(material: Material) -> bool:

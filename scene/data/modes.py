@@ -100,7 +100,9 @@ def viewports() -> list[tuple[Any, Any]]:
 
 
 def frame_selection() -> None:
-    for window, area in [] if bpy.app.background else viewports():
+    if bpy.app.background:
+        return
+    for window, area in viewports():
         region = next(region for region in area.regions if region.type == "WINDOW")
         with bpy.context.temp_override(window=window, area=area, region=region):
             bpy.ops.view3d.view_selected()

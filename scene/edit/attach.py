@@ -23,10 +23,10 @@ from ..data.saved import saved
 from ..read.armature import matrices, world_at_rest
 from ..read.asset import read_own_rig
 from ..read.geometry import array, read_pieces
-from ..read.temp_scene import Stage
+from ..read.temp_scene import TempScene
 from ..write.meshes import add_deformer
 from . import surfaces
-from .weights import Skin, add_opposite_groups, skin
+from .weights import Skin, add_opposite_groups, read_skin
 
 _STAY_IN_PLACE = frozenset({"ARMATURE", "MIRROR", "SUBSURF", "MULTIRES", "BEVEL", "SOLIDIFY", "TRIANGULATE"})
 _STAY_IN_PLACE |= {"EDGE_SPLIT", "WEIGHTED_NORMAL", "WELD", "DECIMATE", "SMOOTH", "WIREFRAME", "BOOLEAN"}
@@ -49,10 +49,10 @@ def attach(asset: SceneAsset, objects: Sequence[Object], flexible: bool = False,
         obj = _as_plain_mesh(asset, obj, in_pose)
         surfaces.ensure_surface(obj)
         bind(asset, obj)
-        each = skin(asset, obj)
-        mesh = _weighed(asset, each, flexible, skinning)
-        each.store(np.ones(len(mesh.positions), bool), mesh, each.mesh.bones)
-        add_opposite_groups(obj, each.bones)
+        skin = read_skin(asset, obj)
+        mesh = _weighed(asset, skin, flexible, skinning)
+        skin.store(np.ones(len(mesh.positions), bool), mesh, skin.mesh.bones)
+        add_opposite_groups(obj, skin.bones)
         if in_pose:
             _carry_to_rest(asset, obj, mesh, skinning)
         attached.append(obj)
@@ -94,24 +94,24 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
             if not attachment.carrying_bone(obj, rig):
                 attach(asset, [obj])
             continue
-        each = skin(asset, obj)
-        for name in each.bones:  # Blender and the export both pass over a bone that is set not to deform
+        skin = read_skin(asset, obj)
+        for name in skin.bones:  # Blender and the export both pass over a bone that is set not to deform
             rig.data.bones[name].use_deform = True
-        each = skin(asset, obj)
-        if not each.weighted.all():
+        skin = read_skin(asset, obj)
+        if not skin.weighted.all():
             bind(asset, obj)
-            each.store(~each.weighted, _filled_in(asset, each), each.mesh.bones)
-            add_opposite_groups(obj, each.bones)
+            skin.store(~skin.weighted, _filled_in(asset, skin), skin.mesh.bones)
+            add_opposite_groups(obj, skin.bones)
 
 
-def _filled_in(asset: SceneAsset, each: Skin) -> Mesh:
-    weighted, parts, points = each.weighted, each.loose_parts, each.mesh.positions
-    onto = each.rig.skeleton.folded_onto(each.bones)
-    known, guessed = _dense(each.mesh.reweighted(onto, each.bones)), _weighed(asset, each, False, {})
+def _filled_in(asset: SceneAsset, skin: Skin) -> Mesh:
+    weighted, parts, points = skin.weighted, skin.loose_parts, skin.mesh.positions
+    onto = skin.rig.skeleton.folded_onto(skin.bones)
+    known, guessed = _dense(skin.mesh.reweighted(onto, skin.bones)), _weighed(asset, skin, False, {})
     weights = np.where(
         known.any(1, keepdims=True),
         known,
-        _dense(guessed.reweighted(onto, each.bones)),
+        _dense(guessed.reweighted(onto, skin.bones)),
     )
     for part in np.intersect1d(parts[weighted], parts[~known.any(1)]):
         donors = np.flatnonzero(weighted & (parts == part))
@@ -121,7 +121,7 @@ def _filled_in(asset: SceneAsset, each: Skin) -> Mesh:
         tree.balance()
         for vertex in np.flatnonzero(~known.any(1) & (parts == part)):
             weights[vertex] = known[tree.find(points[vertex])[1]]
-    return _with_dense(each.mesh, each.bones, weights)
+    return _with_dense(skin.mesh, skin.bones, weights)
 
 
 def _dense(mesh: Mesh) -> Array:
@@ -144,17 +144,17 @@ def _figure(asset: SceneAsset, skinning: Mapping[str, Array]) -> Figure:
     return Figure(read_own_rig(asset), limbs_of(asset.stated.regions) if asset.collection else (), skinning)
 
 
-def _weighed(asset: SceneAsset, each: Skin, flexible: bool, skinning: Mapping[str, Array]) -> Mesh:
-    points, parts = each.mesh.positions, each.loose_parts
+def _weighed(asset: SceneAsset, skin: Skin, flexible: bool, skinning: Mapping[str, Array]) -> Mesh:
+    points, parts = skin.mesh.positions, skin.loose_parts
     if asset.kind is Kind.FURNITURE:
-        return _with_dense(each.mesh, each.bones, nearest_bones(each.rig.as_furniture, points, parts))
+        return _with_dense(skin.mesh, skin.bones, nearest_bones(skin.rig.as_furniture, points, parts))
     figure = _figure(asset, skinning)
-    return _with_dense(each.mesh, figure.bones, (figure.flexible if flexible else figure.rigid)(points, parts))
+    return _with_dense(skin.mesh, figure.bones, (figure.flexible if flexible else figure.rigid)(points, parts))
 
 
 def _require_attachable(asset: SceneAsset, obj: Object, skinning: Mapping[str, Array]) -> None:
-    with Stage(asset.scene, at_rest=True) as stage:
-        pieces = read_pieces(stage, [obj], asset.require_rig(), asset.scene.frame_start)
+    with TempScene(asset.scene, at_rest=True) as temp:
+        pieces = read_pieces(temp, [obj], asset.require_rig(), asset.scene.frame_start)
         points = [transforms.apply(piece.matrix, piece.positions) for piece in pieces if piece.data.polygons]
     if not points:
         raise TiedUpError(f"{obj.name} has no faces." + " Give it a bevel first." * (obj.type == "CURVE"))
@@ -168,14 +168,16 @@ def _as_plain_mesh(asset: SceneAsset, obj: Any, in_pose: bool) -> Object:
     """The object itself if its own vertices can be weighted. Otherwise a mesh of what it shows, which replaces it."""
     harmless = _STAY_IN_PLACE - {"MIRROR"} if in_pose else _STAY_IN_PLACE  # a pose need not be symmetrical
     moving = [
-        each for each in obj.modifiers if each.show_viewport and each.type not in harmless and not each.use_pin_to_last
+        modifier
+        for modifier in obj.modifiers
+        if modifier.show_viewport and modifier.type not in harmless and not modifier.use_pin_to_last
     ]
     if obj.type == "MESH" and not moving and not obj.data.library and not (in_pose and obj.data.shape_keys):
         obj.data = obj.data.copy() if obj.data.users > 1 else obj.data  # weights live in the mesh
         return obj
     rig = asset.require_rig()
-    with Stage(asset.scene, at_rest=True) as stage:
-        data = surfaces.merged_data(obj.name, read_pieces(stage, [obj], rig, asset.scene.frame_start))
+    with TempScene(asset.scene, at_rest=True) as temp:
+        data = surfaces.merged_data(obj.name, read_pieces(temp, [obj], rig, asset.scene.frame_start))
     mesh = bpy.data.objects.new(obj.name, data)
     mesh.parent, saved(mesh).fit = rig, saved(obj).fit
     obj.users_collection[0].objects.link(mesh)

@@ -51,10 +51,10 @@ def restore_bones(rig: Object, names: Sequence[str]) -> None:
         added = [name for name in names if name not in bones]
         for name in added:
             add_bone(bones, replace(standard[name], rest=back @ standard[name].rest))
-        mended = [bone for bone in standard if bone.name in bones and (bone.name in names or bone.parent in added)]
-        for bone in mended:  # all at once, as Blender refuses a parent that is for now a descendant
+        affected = [bone for bone in standard if bone.name in bones and (bone.name in names or bone.parent in added)]
+        for bone in affected:  # all at once, as Blender refuses a parent that is for now a descendant
             bones[bone.name].use_connect, bones[bone.name].parent = False, None
-        for bone in mended:
+        for bone in affected:
             parent = bones.get(bone.parent or "")
             if parent and bones[bone.name] in parent.parent_recursive:
                 parent.parent = None

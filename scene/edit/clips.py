@@ -34,7 +34,7 @@ def free_name(rig: Object, name: str) -> str:
     taken = [each for clip in listed_clips(rig) if (each := ClipName.parse(clip.name)).base == wanted.base]
     if wanted not in taken and (wanted.variant or not taken):
         return name
-    return str(replace(wanted, variant=max(each.variant or 0 for each in taken) + 1))
+    return str(replace(wanted, variant=max(used.variant or 0 for used in taken) + 1))
 
 
 def name_action(entry: Any) -> None:
@@ -68,7 +68,7 @@ def _with_copy(clip: SceneClip) -> SceneClip:
 
 def _index(clip: SceneClip) -> int | None:
     entries = enumerate(saved(clip.rig).clips)
-    return next((i for i, each in entries if (each.action, each.name.strip()) == (clip.action, clip.name)), None)
+    return next((i for i, entry in entries if (entry.action, entry.name.strip()) == (clip.action, clip.name)), None)
 
 
 def rename(clip: SceneClip, name: str) -> None:
@@ -103,14 +103,17 @@ def name_actions(asset: SceneAsset) -> int:
         found = [] if asset.kind is Kind.CONTEXT and listed_clips(rig) else claimed_clips(asset, rig, loosely=True)
         for clip in listed_clips(rig):
             rename(clip, renamed_to(asset, clip) or clip.name)
-        for clip in found if asset.collection else ():
-            name = intended(clip.name, known_names(asset, rig)) or clip.name
-            # A starter's empty Idle only holds the place, and must not become a variant beside the artist's.
-            empty = clip_named([each for each in listed_clips(rig) if not each.curves], ClipName.parse(name).base)
-            if empty:
-                saved(rig).clips.remove(_index(empty))
-                empty.action.name = f"Empty {empty.name}"
-            added.add(list_clip(clip).action)
+        if asset.collection:
+            for clip in found:
+                name = intended(clip.name, known_names(asset, rig)) or clip.name
+                # A starter's empty Idle only holds the place, and must not become a variant beside the artist's.
+                empty = clip_named(
+                    [other for other in listed_clips(rig) if not other.curves], ClipName.parse(name).base
+                )
+                if empty:
+                    saved(rig).clips.remove(_index(empty))
+                    empty.action.name = f"Empty {empty.name}"
+                added.add(list_clip(clip).action)
         for clip in listed_clips(rig) + ([] if asset.collection else found):
             rename(clip, intended(clip.name, known_names(asset, rig)) or clip.name)
         renumber(clips_of(asset, rig))

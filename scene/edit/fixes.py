@@ -1,7 +1,7 @@
 """Carries out the fixes that findings offer."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, assert_never
 
 import bpy
 from bpy.types import Object
@@ -67,14 +67,14 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.SetId(asset_id):
             lifecycle.adopt(asset).settings.asset_id = asset_id
         case fixes.SetNamespace(namespace):
-            (
-                asset.settings if asset.collection and asset.settings.namespace else saved(asset.scene)
-            ).namespace = namespace
+            has_its_own = asset.collection and asset.settings.namespace
+            holder = asset.settings if has_its_own else saved(asset.scene)
+            holder.namespace = namespace
         case _:
             _apply_to_clips(asset, fix)
 
 
-def _apply_to_clips(asset: SceneAsset, fix: fixes.Fix) -> None:
+def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
     def backed_up(rig: str, action: str) -> SceneClip:
         clip = find_clip(asset, rig, action)
         if clip.action.library:
@@ -109,7 +109,7 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.Retime(rig, action, frames):
             keys.retime(backed_up(rig, action), frames)
         case _:
-            raise NotImplementedError(type(fix).__name__)
+            assert_never(fix)
 
 
 def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) -> tuple[list[Finding], list[str]]:

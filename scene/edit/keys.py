@@ -23,7 +23,11 @@ def keyed_tracks(clip: SceneClip) -> tuple[Array, dict[str, Array]]:
     tracks = {}
     for bone, curves in channels_of(clip, modes).items():
         own = rotation_property(modes[bone])
-        name = own if own in curves else next((each for each in ROTATIONS if each in curves), own)
+        name = (
+            own
+            if own in curves
+            else next((rotation_name for rotation_name in ROTATIONS if rotation_name in curves), own)
+        )
         rotation = quaternions(sample(curves, name, frames), modes[bone] if name == own else _MODE_OF[name])
         tracks[bone] = transforms.compose(sample(curves, "location", frames), rotation, sample(curves, "scale", frames))
     return np.array(frames), tracks

@@ -31,12 +31,12 @@ from . import clips, copies
 def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CLASSIC) -> SceneAsset:
     """Add a starter under a name of the artist's, with an id that is free."""
     others = assets_of(scene)
-    if starter.kind is Kind.CONTEXT and any((each.kind, each.id) == (starter.kind, starter.id) for each in others):
+    if starter.kind is Kind.CONTEXT and any((other.kind, other.id) == (starter.kind, starter.id) for other in others):
         raise TiedUpError(f"This file has the context {starter.id} already.")
     if starter.kind is not Kind.CONTEXT:
         name = name.strip()
         wanted = slug(name or starter.display_name)  # so that the id goes on following the name
-        asset_id = unused(wanted, {each.id for each in others})
+        asset_id = unused(wanted, {other.id for other in others})
         name = name or (starter.display_name + asset_id.removeprefix(wanted).replace("_", " "))
         starter = replace(starter, id=asset_id, definition=starter.definition | {"display_name": name})
     if not others:
@@ -98,9 +98,9 @@ def adopt(asset: SceneAsset) -> SceneAsset:
     collection = new_collection(asset.scene, asset.kind, asset.title)
     for obj in objects:
         elsewhere = [
-            each
-            for each in obj.users_collection
-            if each in (asset.scene.collection, *asset.scene.collection.children_recursive)
+            other
+            for other in obj.users_collection
+            if other in (asset.scene.collection, *asset.scene.collection.children_recursive)
         ]
         collection.objects.link(obj)
         for each in elsewhere:
@@ -124,7 +124,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
         collection.objects.unlink(obj)
     for child in list(collection.children):
         collection.children.unlink(child)
-    taken = {each.id for each in assets_of(asset.scene)}
+    taken = {other.id for other in assets_of(asset.scene)}
     asset.scene.collection.children.link(collection)
     copies.copy_objects(asset.objects, collection)
     copy, settings = managed_asset(asset.scene, collection), saved(collection)
@@ -148,7 +148,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
 def remove(asset: SceneAsset) -> None:
     """Objects that another collection has too stay there, and so does an asset that lay inside this one."""
     collections = set(asset.collections)
-    for inner in {child for each in collections for child in each.children} - collections:
+    for inner in {child for collection in collections for child in collection.children} - collections:
         if inner.name not in asset.scene.collection.children:
             asset.scene.collection.children.link(inner)
     copies.delete([*collections, *(obj for obj in asset.members if set(obj.users_collection) <= collections)])

@@ -131,15 +131,16 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
         else _on_rig(rig, replace(theirs, clips=read_clips(source.scene, other, theirs.skeleton, originals)[0]))
     )
     for old in listed_clips(rig):
-        if old.name in [each.name for each in originals]:
+        if old.name in [obj.name for obj in originals]:
             clips.set_aside(old)
     for clip in sampled:
         add_keyed_clip(asset.scene, rig, clip)
-    for original in originals if alike else ():
-        list_clip(replace(original, rig=rig, action=original.action.copy()))
-        for bone, _, _ in original.bone_curves():
-            if bone in rig.pose.bones:
-                rig.pose.bones[bone].rotation_mode = other.pose.bones[bone].rotation_mode
+    if alike:
+        for original in originals:
+            list_clip(replace(original, rig=rig, action=original.action.copy()))
+            for bone, _, _ in original.bone_curves():
+                if bone in rig.pose.bones:
+                    rig.pose.bones[bone].rotation_mode = other.pose.bones[bone].rotation_mode
     clips.play_active(asset.scene, rig)
     return len(originals)
 
@@ -153,8 +154,9 @@ def _shown_idle(asset: SceneAsset, rig: Object) -> Clip:
 
 def _add_generated(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
     """A context has one clip, so the new one takes its place; elsewhere it is one more variant."""
-    for old in listed_clips(rig) if asset.kind is Kind.CONTEXT else ():
-        clips.set_aside(old)
+    if asset.kind is Kind.CONTEXT:
+        for old in listed_clips(rig):
+            clips.set_aside(old)
     made = new_clip(rig, clips.free_name(rig, clip.name))
     write_clip(asset.scene, made, clip)
     clips.activate(asset.scene, made)

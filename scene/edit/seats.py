@@ -43,13 +43,13 @@ def _free_id(asset: SceneAsset, seat_id: str, fallback: str) -> str:
 
 
 def add_seat(asset: SceneAsset, seat_id: str = "") -> Object:
-    frame = asset.require_rig()
+    furniture_rig = asset.require_rig()
     standard = standard_of(asset.seats[0].pose.bones.keys()) if asset.seats else CLASSIC
     seat = retarget_seat(new_seat(_free_id(asset, seat_id.strip(), "seat" if asset.seats else "main")), standard)
     if asset.seats:
-        place = max((place_at_rest(each, frame) for each in asset.seats), key=lambda matrix: matrix[0, 3])
+        place = max((place_at_rest(other, furniture_rig) for other in asset.seats), key=lambda matrix: matrix[0, 3])
         seat = replace(seat, placement=transforms.compose((_STEP, 0, 0)) @ place)
-    return write_seat_rig(asset.scene, seat, frame, asset.collection)
+    return write_seat_rig(asset.scene, seat, furniture_rig, asset.collection)
 
 
 def _with_dependants(asset: SceneAsset, seat: Object) -> list[Object]:
@@ -60,16 +60,19 @@ def _with_dependants(asset: SceneAsset, seat: Object) -> list[Object]:
 
 def duplicate_seat(asset: SceneAsset, seat: Object, mirror: bool) -> Object:
     """A copy beside the seat or, mirrored, across the furniture's middle with left and right exchanged."""
-    frame, own_id = asset.require_rig(), saved(seat).seat_id
+    furniture_rig, own_id = asset.require_rig(), saved(seat).seat_id
     seat_id = _free_id(asset, "", opposite(own_id) if mirror else own_id)
     copy = copies.copy_objects(_with_dependants(asset, seat), asset.collection)[seat]
-    saved(copy).seat_order = max(saved(each).seat_order for each in asset.seats) + 1
+    saved(copy).seat_order = max(saved(other).seat_order for other in asset.seats) + 1
     rename_seat(copy, seat_id)
-    flip, place = np.diag([-1.0, 1, 1, 1]), place_at_rest(seat, frame)
+    flip, place = np.diag([-1.0, 1, 1, 1]), place_at_rest(seat, furniture_rig)
     place = flip @ place @ flip if mirror else transforms.compose((_STEP, 0, 0)) @ place
-    copy.matrix_basis @= Matrix((transforms.invert(world_at_rest(copy)) @ world_at_rest(frame) @ place).tolist())
-    for clip in listed_clips(copy) if mirror else ():
-        poses.mirror(clip)
+    copy.matrix_basis @= Matrix(
+        (transforms.invert(world_at_rest(copy)) @ world_at_rest(furniture_rig) @ place).tolist()
+    )
+    if mirror:
+        for clip in listed_clips(copy):
+            poses.mirror(clip)
     clips.play_active(asset.scene, copy)
     return copy
 
@@ -86,11 +89,11 @@ def remove_seat(asset: SceneAsset, seat: Object) -> None:
 
 def play_situation(asset: SceneAsset, situation: str) -> None:
     """Show the frame and the seats together."""
-    of_frame, of_seat = FURNITURE_SITUATIONS[situation]
+    of_furniture, of_seat = FURNITURE_SITUATIONS[situation]
     spans = [(0, 0)]
     for rig in asset.rigs:
         own = clips_of(asset, rig)
-        name = of_frame if rig == asset.rig else of_seat or IDLE
+        name = of_furniture if rig == asset.rig else of_seat or IDLE
         if clip := clips.clip_named(own, name) or clips.clip_named(own, IDLE):
             clips.activate(asset.scene, clip)
             spans.append(clip.frame_range())

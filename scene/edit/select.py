@@ -1,7 +1,7 @@
 """Shows what a finding points at."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, assert_never
 
 import bmesh
 import bpy
@@ -15,11 +15,13 @@ from ..data.assets import SceneAsset, named
 from ..data.cliplist import find_clip
 from ..read.geometry import array
 from . import clips
-from .weights import skin
+from .weights import read_skin
 
 
-def show(asset: SceneAsset, pointer: problems.Pointer) -> None:
+def show(asset: SceneAsset, pointer: problems.Pointer, moment: problems.Moment | None = None) -> None:
     modes.set_mode("OBJECT")
+    if moment:
+        clips.activate(asset.scene, find_clip(asset, moment.rig, moment.clip))
     match pointer:
         case problems.Objects(names):
             modes.select_only(named(asset.scene.objects, name) for name in dict.fromkeys(names))
@@ -36,6 +38,10 @@ def show(asset: SceneAsset, pointer: problems.Pointer) -> None:
             _show_elements(
                 {obj: _stored_vertices(asset, obj, mesh.positions[s], chosen[s]) for obj, s in found}, "VERT"
             )
+        case _:
+            assert_never(pointer)
+    if moment:
+        asset.scene.frame_set(moment.frame)
     modes.frame_selection()
 
 
@@ -69,7 +75,7 @@ def _stored_vertices(asset: SceneAsset, obj: Any, positions: Array, chosen: Arra
     if len(chosen) % count == 0:  # Mirror, Array and Solidify repeat them in order
         return chosen.reshape(-1, count).any(0)
     tree = KDTree(count)
-    for index, point in enumerate(np.nan_to_num(skin(asset, obj).mesh.positions)):
+    for index, point in enumerate(np.nan_to_num(read_skin(asset, obj).mesh.positions)):
         tree.insert(point, index)
     tree.balance()
     return np.isin(np.arange(count), [tree.find(point)[1] for point in np.nan_to_num(positions[chosen])])

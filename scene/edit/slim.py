@@ -11,7 +11,7 @@ from ..data.assets import SceneAsset
 from ..data.saved import saved
 from ..read.armature import place_at_rest
 from ..read.geometry import array
-from .weights import skin
+from .weights import read_skin
 
 
 def make_slim_variant(asset: SceneAsset) -> int:
@@ -21,9 +21,9 @@ def make_slim_variant(asset: SceneAsset) -> int:
     shown = asset.settings.arms if asset.collection else "WIDE"
     made = 0
     for obj in (obj for obj in asset.meshes if obj.type == "MESH"):
-        each = skin(asset, obj)
+        skin = read_skin(asset, obj)
         to_own = transforms.invert(place_at_rest(obj, asset.require_rig()))[:3, :3]
-        shift = (slim_positions(each.mesh, each.rig) - each.mesh.positions) @ to_own.T
+        shift = (slim_positions(skin.mesh, skin.rig) - skin.mesh.positions) @ to_own.T
         if np.abs(shift).max(initial=0) > 1e-6:
             copy: Any = obj.copy()
             copy.data, copy.name = copy.data.copy(), f"{obj.name} Slim"

@@ -37,13 +37,15 @@ def ensure_surface(obj: Any) -> None:
 def lay_out(objects: Sequence[Any], density: float) -> int:
     """Unwrap the objects side by side into a new UV map, which becomes the one in use. Gives the texture's side."""
     pieces = [Piece(obj, obj.data, world_at_rest(obj), [], []) for obj in objects]
-    corners = np.concatenate([apply(each.matrix, each.positions)[each.corner_vertices[each.loops]] for each in pieces])
+    corners = np.concatenate(
+        [apply(other.matrix, other.positions)[other.corner_vertices[other.loops]] for other in pieces]
+    )
     if not len(corners) or not np.isfinite(corners).all():
         raise TiedUpError("There are no faces to unwrap.")
     faces = np.concatenate([piece.faces * len(pieces) + index for index, piece in enumerate(pieces)])
     uvs, side = unwrap(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3), faces, density)
     limits.TEXTURE_SIDE.enforce(side, "At that density, the texture")
-    for piece, own in zip(pieces, np.split(uvs, np.cumsum([len(each.loops) for each in pieces])), strict=False):
+    for piece, own in zip(pieces, np.split(uvs, np.cumsum([len(other.loops) for other in pieces])), strict=False):
         _add_map(piece, own)
     return side
 

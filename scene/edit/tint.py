@@ -34,8 +34,10 @@ def make_tintable(asset: SceneAsset, active: Object | None, edited: list[Any]) -
     materials = materials_of(asset)
     name = next_tint_channel(without_suffix(material.name) for material in materials)
     obj: Any = active if active in asset.meshes else None
-    if edited := [each for each in edited if each in asset.meshes and array(each.data.polygons, "select", bool).any()]:
-        made = [material for each in edited for material in _for_selected_faces(each)]
+    if edited := [
+        other for other in edited if other in asset.meshes and array(other.data.polygons, "select", bool).any()
+    ]:
+        made = [material for other in edited for material in _for_selected_faces(other)]
     else:
         made = [_for_material(asset, obj, materials)]
     for material in made:
@@ -73,17 +75,17 @@ def _for_selected_faces(obj: Any) -> list[Material]:
 def _for_material(asset: SceneAsset, obj: Any, materials: list[Material]) -> Material:
     if obj and not obj.active_material:
         obj.active_material = _copy_of(None)
-    material = obj.active_material if obj else next((each for each in materials if not is_tintable(each)), None)
+    material = obj.active_material if obj else next((other for other in materials if not is_tintable(other)), None)
     if material is None or is_tintable(material):
         raise TiedUpError(
             "Select a mesh and one of its materials that is not tintable yet, or some faces in Edit Mode."
         )
     _require_images(material)
-    others = (each for each in bpy.data.objects if each not in asset.meshes)
-    if not material.library and not any(slot.material == material for each in others for slot in each.material_slots):
+    others = (other for other in bpy.data.objects if other not in asset.meshes)
+    if not material.library and not any(slot.material == material for other in others for slot in other.material_slots):
         return material
     copy = material.copy()
-    for slot in (slot for each in asset.meshes for slot in each.material_slots if slot.material == material):
+    for slot in (slot for other in asset.meshes for slot in other.material_slots if slot.material == material):
         slot.material = copy
     return copy
 
@@ -96,7 +98,7 @@ def make_grey(material: Any, objects: list[Object]) -> None:
     if surface.way is nodes.Way.IMAGE:
         original = surface.image_node.image
         pixels = png.pixels_of(images.read_texture(original))
-        grey, colour = _parted(pixels, _texels_in_use(pixels, material, surface.uv_map, objects))
+        grey, colour = _split_colour(pixels, _texels_in_use(pixels, material, surface.uv_map, objects))
         surface.image_node.image = write_image(f"{original.name} grey", Texture(grey))
         saved(material).original = saved(material).original or original
     elif surface.way is nodes.Way.COLOUR or not had_nodes:
@@ -127,14 +129,14 @@ def _texels_in_use(pixels: Array, material: Material, uv_map: str, objects: list
     for obj in (obj for obj in objects if obj.type == "MESH"):
         piece = Piece(obj, obj.data, np.eye(4), [slot.material for slot in obj.material_slots], [])
         if (uvs := piece.uvs(uv_map)) is not None:
-            own = np.array([each == material for each in piece.materials])[piece.slots]
+            own = np.array([other == material for other in piece.materials])[piece.slots]
             columns, rows = (np.nan_to_num(uvs[piece.loops[own]].mean(1)) % 1 * pixels.shape[1::-1]).astype(int).T
             samples.append(pixels[::-1][rows, columns])
     found = np.concatenate(samples)
     return found if found[:, 3].any() else pixels.reshape(-1, 4)
 
 
-def _parted(pixels: Array, samples: Array) -> tuple[Array, Array]:
+def _split_colour(pixels: Array, samples: Array) -> tuple[Array, Array]:
     """A grey picture, and the tint that multiplies it back to about the samples' colour."""
     visible = samples[samples[:, 3] >= samples[:, 3].max() / 2, :3] / 255
     # Brightened, as a tint can only darken; but not so far that the highlights are lost.

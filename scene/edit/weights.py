@@ -51,7 +51,7 @@ class Skin:
         return len(vertices)
 
 
-def skin(asset: SceneAsset, obj: Any) -> Skin:
+def read_skin(asset: SceneAsset, obj: Any) -> Skin:
     rig_object, rig = asset.require_rig(), read_own_rig(asset)
     piece = Piece(obj, obj.data, place_at_rest(obj, rig_object), [], obj.vertex_groups.keys())
     mesh = skin_of(piece, rig_object, rig.skeleton)
@@ -64,30 +64,30 @@ def skin(asset: SceneAsset, obj: Any) -> Skin:
 
 def skins(asset: SceneAsset) -> Iterator[Skin]:
     deformed = (obj for obj in asset.meshes if attachment.is_deformed_by(obj, asset.require_rig()))
-    return (skin(asset, obj) for obj in deformed if obj.type == "MESH" and not obj.data.library)
+    return (read_skin(asset, obj) for obj in deformed if obj.type == "MESH" and not obj.data.library)
 
 
 def normalize(asset: SceneAsset) -> int:
     """Gives how many vertices changed. Groups that are no bone are left alone."""
     changed = 0
-    for each in skins(asset):
-        extra = [bone for bone in each.mesh.bones if bone not in each.bones]
-        own = each.mesh.weights_on(each.bones)
-        off = (np.abs(own.sum(1) - 1) > 1e-5) | ((own > 0).sum(1) > 4) | each.mesh.weights_on(extra).any(1)
-        changed += each.store(off & each.weighted, each.mesh.reweighted(_onto(each, extra), each.bones), extra)
+    for skin in skins(asset):
+        extra = [bone for bone in skin.mesh.bones if bone not in skin.bones]
+        own = skin.mesh.weights_on(skin.bones)
+        off = (np.abs(own.sum(1) - 1) > 1e-5) | ((own > 0).sum(1) > 4) | skin.mesh.weights_on(extra).any(1)
+        changed += skin.store(off & skin.weighted, skin.mesh.reweighted(_onto(skin, extra), skin.bones), extra)
     return changed
 
 
 def fold(asset: SceneAsset, bones: Collection[str]) -> None:
-    for each in skins(asset):
-        chosen = each.mesh.weights_on(bones).any(1) & each.weighted
-        each.store(chosen, each.mesh.reweighted(_onto(each, bones), each.bones), bones)
+    for skin in skins(asset):
+        chosen = skin.mesh.weights_on(bones).any(1) & skin.weighted
+        skin.store(chosen, skin.mesh.reweighted(_onto(skin, bones), skin.bones), bones)
 
 
-def _onto(each: Skin, folded: Collection[str]) -> Mapping[str, str | None]:
-    skeleton = each.rig.skeleton
-    parents = {bone: skeleton.nearest_among(bone, each.bones) for bone in folded if bone in skeleton}
-    return {bone: bone for bone in each.bones} | parents
+def _onto(skin: Skin, folded: Collection[str]) -> Mapping[str, str | None]:
+    skeleton = skin.rig.skeleton
+    parents = {bone: skeleton.nearest_among(bone, skin.bones) for bone in folded if bone in skeleton}
+    return {bone: bone for bone in skin.bones} | parents
 
 
 def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
@@ -95,30 +95,31 @@ def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
     mirrors = [modifier for modifier in obj.modifiers if modifier.type == "MIRROR"]
     for mirror in mirrors:
         mirror.use_mirror_vertex_groups = True
-    for name in obj.vertex_groups.keys() if mirrors else ():
-        if opposite(name) in bones and opposite(name) not in obj.vertex_groups:
-            obj.vertex_groups.new(name=opposite(name))
+    if mirrors:
+        for name in [group.name for group in obj.vertex_groups]:
+            if opposite(name) in bones and opposite(name) not in obj.vertex_groups:
+                obj.vertex_groups.new(name=opposite(name))
 
 
 def swap_sides(asset: SceneAsset, obj: Object) -> None:
-    if carrier := next((each for each in attachment.lineage(obj) if each.parent_type == "BONE"), None):
+    if carrier := next((ancestor for ancestor in attachment.lineage(obj) if ancestor.parent_type == "BONE"), None):
         raise TiedUpError(f"{carrier.name} is parented to a bone. Press Attach to Body to weigh it instead.")
-    each = skin(asset, obj)
-    wrong, parts = body.on_wrong_side(each.mesh, each.rig), each.loose_parts
+    skin = read_skin(asset, obj)
+    wrong, parts = body.on_wrong_side(skin.mesh, skin.rig), skin.loose_parts
     # A part that is largely on the wrong side goes over whole, its inner face too.
     wrong |= (np.bincount(parts, wrong) >= 0.4 * np.bincount(parts))[parts]
-    each.store(wrong, each.mesh.reweighted({bone: opposite(bone) for bone in each.bones}, each.bones))
-    add_opposite_groups(obj, each.bones)
+    skin.store(wrong, skin.mesh.reweighted({bone: opposite(bone) for bone in skin.bones}, skin.bones))
+    add_opposite_groups(obj, skin.bones)
 
 
 def assign_selection(asset: SceneAsset, obj: Object, bone: str) -> int:
-    each = skin(asset, obj)
-    if bone not in each.bones:
+    skin = read_skin(asset, obj)
+    if bone not in skin.bones:
         raise TiedUpError(f"{bone!r} is not one of the bones that the game knows.")
-    chosen = array(each.obj.data.vertices, "select", bool)
-    whole = replace(each.mesh, bones=(bone,), joints=np.zeros((len(chosen), 1), int), weights=np.ones((len(chosen), 1)))
-    count = each.store(chosen, whole, each.mesh.bones)
-    add_opposite_groups(obj, each.bones)
+    chosen = array(skin.obj.data.vertices, "select", bool)
+    whole = replace(skin.mesh, bones=(bone,), joints=np.zeros((len(chosen), 1), int), weights=np.ones((len(chosen), 1)))
+    count = skin.store(chosen, whole, skin.mesh.bones)
+    add_opposite_groups(obj, skin.bones)
     return count
 
 

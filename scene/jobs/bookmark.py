@@ -52,7 +52,8 @@ def go_back(scene: Scene, holder: Any) -> str:
         obj.select_set(entry["selected"])
         if entry["active"]:
             objects.active, mode = obj, holder[_KEY]["mode"]
-        for bone in obj.pose.bones if obj.pose else ():
-            for name, values in entry["pose"].get(bone.name, {}).items():
-                setattr(bone, name, values)
+        if obj.pose:
+            for bone in obj.pose.bones:
+                for name, values in entry["pose"].get(bone.name, {}).items():
+                    setattr(bone, name, values)
     return mode

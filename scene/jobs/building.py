@@ -12,7 +12,8 @@ from ...exporting.extras import build_extras
 from ...exporting.options import Options
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
-from ...model.problems import Problem
+from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 from ...pack.ledger import UNSAVED
 from ...pack.output import working_folder
 from ...pack.source import EXTRAS_KEY, Source
@@ -81,10 +82,10 @@ def _key(asset: SceneAsset, options: Options) -> str:
 
 def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset], quick: bool = False) -> Asset:
     read = read_asset(asset, options.namespace, quick)
-    twins = (each for each in everything if each.id == asset.id and each.anchor != asset.anchor)
+    twins = (other for other in everything if other.id == asset.id and other.anchor != asset.anchor)
     remarks = [
-        (
-            "pack.duplicate-id",
+        Remark(
+            RuleId.PACK_DUPLICATE_ID,
             Problem(f"{asset.anchor.name} and {twin.anchor.name} have one id, {asset.id}.", "Give one another id."),
         )
         for twin in twins

@@ -45,7 +45,7 @@ def export_assets(assets: Sequence[SceneAsset], output: Path) -> str:
     if done:
         SESSION.output = output
         SESSION.outcome = f"Exported {done[0] if len(done) == 1 else counted(len(done), 'asset')} to {output}"
-    if error := next((each for each in (*source.findings, *written.findings) if each.severity is ERROR), None):
+    if error := next((finding for finding in (*source.findings, *written.findings) if finding.severity is ERROR), None):
         raise TiedUpError(f"Not exported: {listed(stopped) or 'some files'}. {error.message}")
     return SESSION.outcome
 

@@ -44,7 +44,7 @@ class State:
 
 
 def _collection_of(scene: Scene) -> Collection | None:
-    return next((each for each in scene.collection.children_recursive if each.get(PREVIEW)), None)
+    return next((collection for collection in scene.collection.children_recursive if collection.get(PREVIEW)), None)
 
 
 def state_of(scene: Scene) -> State | None:
@@ -57,7 +57,7 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
     assets = assets_of(scene)
 
     def exportable(kind: Kind, ids: Sequence[str]) -> list[Asset]:
-        return [_exportable(each) for each in assets if each.kind is kind and each.id in ids]
+        return [_exportable(asset) for asset in assets if asset.kind is kind and asset.id in ids]
 
     items = exportable(Kind.ITEM, worn)
     if unknown := sorted(set(worn) - {item.id for item in items}):
@@ -66,10 +66,14 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
         raise TiedUpError(f"This scene has no seat {seat}. It has {listed(seats_in(scene)) or 'none'}.")
     furniture_id, _, seat_id = seat.rpartition(SEAT_MARK)
     furniture = exportable(Kind.FURNITURE, [furniture_id])[0] if seat else None
-    place = next(each for each in layers.seats_of(furniture) if each.rig.seat_id == seat_id) if furniture else None
+    place = next(other for other in layers.seats_of(furniture) if other.rig.seat_id == seat_id) if furniture else None
     contexts = [] if seat else exportable(Kind.CONTEXT, [layers.context_name(situation, items)])
     outcome = layers.resolve(situation, items, contexts, place)
-    remarks = [*outcome.conflicts, *outcome.notes, *(f"The seat hides {each.display_name}." for each in outcome.hidden)]
+    remarks = [
+        *outcome.conflicts,
+        *outcome.notes,
+        *(f"The seat hides {asset.display_name}." for asset in outcome.hidden),
+    ]
     state = State(situation, [item.id for item in items], seat, dict(outcome.holders), remarks)
 
     leave(scene)
@@ -88,7 +92,7 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
             return write_rig(scene, figure, collection)
 
         if furniture:
-            clip = layers.frame_clip(situation, furniture)
+            clip = layers.furniture_clip(situation, furniture)
             frame = replace(furniture.rig, clips=(clip,) if clip else ())
             write_model(furniture, write_rig(scene, frame, collection), collection)
         for item in (item for item in items if item not in outcome.hidden):
@@ -109,7 +113,7 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
 
 def _exportable(source: SceneAsset) -> Asset:
     asset = target_of(source.scene, Options()).define(read_asset(source))
-    if error := next((each for each in validate(asset) if each.severity is ERROR), None):
+    if error := next((finding for finding in validate(asset) if finding.severity is ERROR), None):
         raise TiedUpError(f"{source.title} cannot be previewed. {error.message}")
     return tidied(asset)
 

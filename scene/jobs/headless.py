@@ -13,7 +13,8 @@ import bpy
 from ...exporting.options import Options
 from ...model.asset import Kind
 from ...model.errors import TiedUpError
-from ...model.problems import Problem
+from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 from ...pack import disk
 from ...pack.source import Source
 from ...templates.starters import STARTERS
@@ -82,7 +83,9 @@ def _open(path: Path) -> None:
 def _saved_by_newer_blender(path: str) -> Iterator[Finding]:
     if bpy.data.version[:2] > bpy.app.version[:2]:
         message = f"{_versions(bpy.data.version[:2])}, which may miss some of what it holds."
-        yield finding(("scene.newer-blender", Problem(message, "Export it with the Blender that saved it.")), "", path)
+        yield finding(
+            Remark(RuleId.SCENE_NEWER_BLENDER, Problem(message, "Export it with the Blender that saved it.")), "", path
+        )
 
 
 def _why_unreadable(path: Path) -> str:
@@ -131,7 +134,11 @@ def _fixed(asset: SceneAsset, options: Options) -> list[Finding]:
         modes.set_mode("OBJECT")
         fixed, _ = fix_all(asset, lambda each: building.review(each, options))
     return [
-        finding(("scene.fixed", Problem(f"{each.rule}: {each.fix.description}.", _NOT_SAVED)), asset.id, each.file)
+        finding(
+            Remark(RuleId.SCENE_FIXED, Problem(f"{each.rule}: {each.fix.description}.", _NOT_SAVED)),
+            asset.id,
+            each.file,
+        )
         for each in fixed
         if each.fix
     ]
@@ -140,7 +147,7 @@ def _fixed(asset: SceneAsset, options: Options) -> list[Finding]:
 def _no_asset(path: str) -> Finding:
     hint = "Press New TiedUp Item, or name your armature PlayerArmature and bind a mesh to it."
     problem = Problem("The file has no TiedUp asset, and no armature that looks like one.", hint)
-    return finding(("rig.missing", problem), "", path)
+    return finding(Remark(RuleId.RIG_MISSING, problem), "", path)
 
 
 def _linked_files() -> list[str]:

@@ -46,7 +46,7 @@ def import_file(
     assets, pack, notes = _read(path, kind, texture, geometry)
     if not pack:
         assets = [replace(asset, namespace=settings.namespace.strip()) for asset in assets]
-    assets = [_for_blender(asset, notes) for asset in _beside(others, assets, notes)]
+    assets = [_for_blender(asset, notes) for asset in _with_free_ids(others, assets, notes)]
     with contextlib.ExitStack() as on_failure, all_or_nothing():
         on_failure.callback(Timeline.of(scene).restore, scene)
         if not others:
@@ -95,11 +95,11 @@ def _is_geometry(path: Path) -> bool:
     return not (path.is_dir() or in_a_pack or path.suffix.lower() in (".zip", ".jar", ".glb", ".gltf"))
 
 
-def _beside(others: Sequence[SceneAsset], assets: Sequence[Asset], notes: list[str]) -> list[Asset]:
+def _with_free_ids(others: Sequence[SceneAsset], assets: Sequence[Asset], notes: list[str]) -> list[Asset]:
     """The assets under ids that the file does not have yet. A context can have no other, so it is left out."""
-    contexts = {each.id for each in others if each.kind is Kind.CONTEXT}
-    present = {(each.namespace, each.id) for each in others if each.kind is not Kind.CONTEXT}
-    taken = {each.id for each in others} | {each.id for each in assets}
+    contexts = {other.id for other in others if other.kind is Kind.CONTEXT}
+    present = {(other.namespace, other.id) for other in others if other.kind is not Kind.CONTEXT}
+    taken = {other.id for other in others} | {other.id for other in assets}
     free = []
     for asset in assets:
         if asset.kind is Kind.CONTEXT and asset.id in contexts:
@@ -122,12 +122,12 @@ def _for_blender(asset: Asset, notes: list[str]) -> Asset:
     asset, too_long = with_short_names(asset)
     if too_long:
         notes.append(f"{counted(len(too_long), 'name')} too long for Blender had to be cut, as in {too_long[0]}.")
-    materials = {each: _decoded(each) for each in asset.materials}
-    if blank := [each.name for each in materials.values() if not each.texture]:
+    materials = {material: _decoded(material) for material in asset.materials}
+    if blank := [material.name for material in materials.values() if not material.texture]:
         notes.append(f"The texture of {listed(blank)} cannot be read, so {asset.display_name} needs a new one.")
 
     def textured(mesh: Mesh) -> Mesh:
-        return replace(mesh, materials=tuple(materials[each] for each in mesh.materials))
+        return replace(mesh, materials=tuple(materials[material] for material in mesh.materials))
 
     return replace(asset, mesh=textured(asset.mesh), slim_mesh=asset.slim_mesh and textured(asset.slim_mesh))
 
@@ -161,7 +161,7 @@ def _resampled(assets: Sequence[Asset], rate: float) -> Iterator[str]:
 
 def _keep_extra_files(scene: Scene, files: Mapping[str, bytes], beside: Path) -> str:
     beside = beside.absolute().parent if beside.name == MCMETA else beside.absolute()
-    folder = beside.with_name(unused(f"{beside.stem}_extra", [each.name for each in beside.parent.glob("*")]))
+    folder = beside.with_name(unused(f"{beside.stem}_extra", [candidate.name for candidate in beside.parent.glob("*")]))
     with contextlib.ExitStack() as on_failure, disk.writing_to(folder):
         on_failure.callback(shutil.rmtree, folder, ignore_errors=True)
         disk.replace_files({folder / name: data for name, data in files.items()}, folder)

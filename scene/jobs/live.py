@@ -44,7 +44,9 @@ def _is_busy() -> bool:
     """Playback, a render, or a tool in mid-drag, such as a brush stroke or a move."""
     windows = bpy.context.window_manager.windows
     # Some add-ons keep a modal operator running for good; those have no undo step to finish.
-    dragging = any(each.bl_options & {"UNDO", "BLOCKING"} for window in windows for each in window.modal_operators)
+    dragging = any(
+        operator.bl_options & {"UNDO", "BLOCKING"} for window in windows for operator in window.modal_operators
+    )
     return dragging or bpy.app.is_job_running("RENDER") or any(window.screen.is_animation_playing for window in windows)
 
 
@@ -63,7 +65,7 @@ def refresh() -> None:
     started, _clock.refreshing = time.monotonic(), True
     try:
         export.validate(asset, quick=True)
-        context.view_layer.update()  # the stage's coming and going is no edit
+        context.view_layer.update()  # the temporary scene's coming and going is no edit
     finally:
         _clock.cost, _clock.refreshing = time.monotonic() - started, False
     modes.redraw()

@@ -7,6 +7,7 @@ from bpy.types import Action
 from ...model import fixes
 from ...model.names import listed, near_miss
 from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 from ..data.assets import SceneAsset, assets_of
 from ..data.cliplist import SceneClip, clips_of, keyed_bones, renamed_to, unlisted_actions
 
@@ -19,7 +20,9 @@ def action_remarks(source: SceneAsset) -> Iterator[Remark]:
             if name := renamed_to(source, clip):
                 message = f"The action {clip.action.name} is on the list as {clip.name}, and goes out as that."
                 fix = fixes.RenameClip(rig.name, clip.action.name, name)
-                yield "clip.renamed", Problem(message, "Rename it on the list, or press Name Actions.", fix=fix)
+                yield Remark(
+                    RuleId.CLIP_RENAMED, Problem(message, "Rename it on the list, or press Name Actions.", fix=fix)
+                )
     yield from _unused_actions(source)
 
 
@@ -32,15 +35,15 @@ def _keys_without_a_bone(keyed: dict[SceneClip, set[str]], bones: list[str]) -> 
             stand_ins = [
                 bone
                 for bone in free
-                if any(bone in each for each in keyed.values())
-                and not any({bone, lost} <= each for each in keyed.values())
+                if any(bone in clip_bones for clip_bones in keyed.values())
+                and not any({bone, lost} <= clip_bones for clip_bones in keyed.values())
             ]
             name = near_miss(lost, free) or (stand_ins[0] if len(stand_ins) == 1 else None)
             place = clip.rig.name, clip.action.name
             message = f"{clip.name} has keys for {lost}, but {clip.rig.name} has no such bone, so they move nothing."
             hint = f"If it is now called {name}, give it the keys." if name else "Give the bone its old name back."
             fix = fixes.MoveKeys(*place, lost, name) if name else fixes.DropBoneKeys(*place, (lost,))
-            yield "clip.missing-bone", Problem(message, hint, fix=fix)
+            yield Remark(RuleId.CLIP_MISSING_BONE, Problem(message, hint, fix=fix))
 
 
 def _unused_actions(source: SceneAsset) -> Iterator[Remark]:
@@ -57,4 +60,7 @@ def _unused_actions(source: SceneAsset) -> Iterator[Remark]:
     claimed |= {getattr(constraint, "action", None) for bone in bones for constraint in bone.constraints}
     if names := [action.name for action in actions if action not in claimed]:
         message = f"No asset has {listed(names)} among its clips, so the game will never play that."
-        yield "clip.unused", Problem(message, "If it is meant to go out, give it a clip's name and press Name Actions.")
+        yield Remark(
+            RuleId.CLIP_UNUSED,
+            Problem(message, "If it is meant to go out, give it a clip's name and press Name Actions."),
+        )

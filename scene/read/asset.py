@@ -14,6 +14,7 @@ from ...model.mesh import Mesh, join
 from ...model.names import listed
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
+from ...model.rule_ids import RuleId
 from ...rigging import body
 from ..data import attachment
 from ..data.assets import SceneAsset
@@ -27,7 +28,7 @@ from .clips import read_clips
 from .geometry import modifier_remarks, read_pieces
 from .meshes import read_meshes
 from .seats import placement_of, with_offset_recovered
-from .temp_scene import Stage
+from .temp_scene import TempScene
 
 
 def read_asset(source: SceneAsset, namespace: str = "", quick: bool = False) -> Asset:
@@ -75,13 +76,13 @@ def read_geometry(source: SceneAsset, rig: Rig, quick: bool, remarks: list[Remar
     """The mesh for wide arms and, if any object is marked for one kind only, that for slim arms."""
     if not source.rig:
         return Mesh(), None
-    with Stage(source.scene, at_rest=True) as stage:
-        pieces = read_pieces(stage, source.meshes, source.rig, source.scene.frame_start)
+    with TempScene(source.scene, at_rest=True) as temp:
+        pieces = read_pieces(temp, source.meshes, source.rig, source.scene.frame_start)
         meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, quick)
         fits = [saved(piece.owner).fit if source.kind is Kind.ITEM else "BOTH" for piece in pieces]
     if source.kind is Kind.ITEM:
         meshes = [
-            _off_its_socket(mesh, piece.owner, source.rig, rig) for mesh, piece in zip(meshes, pieces, strict=True)
+            _on_standard_bone(mesh, piece.owner, source.rig, rig) for mesh, piece in zip(meshes, pieces, strict=True)
         ]
     remarks += found + [remark for obj in source.meshes for remark in modifier_remarks(obj)]
 
@@ -91,7 +92,7 @@ def read_geometry(source: SceneAsset, rig: Rig, quick: bool, remarks: list[Remar
     return without("SLIM"), (without("WIDE") or None) if set(fits) - {"BOTH"} else None
 
 
-def _off_its_socket(mesh: Mesh, obj: Object, rig_object: Object, rig: Rig) -> Mesh:
+def _on_standard_bone(mesh: Mesh, obj: Object, rig_object: Object, rig: Rig) -> Mesh:
     """An object on an extra bone that no clip moves goes to the standard bone above, which carries it the same."""
     standard = rig.standard.skeleton
     if len(mesh.bones) != 1 or mesh.bones[0] in standard or mesh.bones[0] != attachment.carrying_bone(obj, rig_object):
@@ -113,7 +114,9 @@ def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json
         definition["seats"] = [definitions.seat_fields(seat, definition, remarks) for seat in source.seats]
     elif creator := saved(source.scene).creator.strip():
         definition.setdefault("creator", creator)
-    tinted = sorted((each for each in asset.materials if each.tintable), key=lambda each: (each.name, each.source))
+    tinted = sorted(
+        (material for material in asset.materials if material.tintable), key=lambda each: (each.name, each.source)
+    )
     if tinted:
         definition["tint_channels"] = _tints(tinted, remarks)
     if source.collection:
@@ -127,12 +130,14 @@ def _tints(materials: list[Material], remarks: list[Remark]) -> dict[str, str]:
     for material in materials:
         colour = to_hex(saved(bpy.data.materials[material.source]).tint)
         if tints.setdefault(material.name, colour) != colour:
-            name = next_tint_channel(each.name for each in materials)
+            name = next_tint_channel(other.name for other in materials)
             message = (
                 f"{material.source} shares the channel {material.name}, so it is {tints[material.name]}, not {colour}."
             )
             fix = RenameMaterial(material.source, name)
-            remarks.append(("tint.channel", Problem(message, f"Give both one colour, or call it {name}.", fix=fix)))
+            remarks.append(
+                Remark(RuleId.TINT_CHANNEL, Problem(message, f"Give both one colour, or call it {name}.", fix=fix))
+            )
     return tints
 
 
@@ -150,20 +155,26 @@ def _inference(asset: Asset) -> Remark:
     facts += [f"made of {listed(dict.fromkeys(part.name for part in asset.mesh.parts))}"] if asset.mesh.parts else []
     facts += [f"playing {listed(asset.rig.clip_names)}"] if asset.rig.clips else []
     hint = "Press Adopt to save this in the file, and to edit its definition."
-    return "scene.inferred", Problem(f"This scene was made by hand. It is taken as {', '.join(facts)}.", hint)
+    return Remark(
+        RuleId.SCENE_INFERRED, Problem(f"This scene was made by hand. It is taken as {', '.join(facts)}.", hint)
+    )
 
 
 def _with_settings(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Asset:
     settings = source.settings
     if source.is_newer:
         message = f"A newer TiedUp Blender saved {source.title}, so settings that this one does not know are left out."
-        remarks.append(("scene.newer-format", Problem(message, "Update the add-on. Until then it will not edit it.")))
+        remarks.append(
+            Remark(RuleId.SCENE_NEWER_FORMAT, Problem(message, "Update the add-on. Until then it will not edit it."))
+        )
     icon = None
     if settings.icon_mode == "IMAGE" and images.is_readable(settings.icon_image):
         icon = images.read_texture(settings.icon_image)
     elif settings.icon_mode == "IMAGE":
         message = f"The icon's image {'cannot be read' if settings.icon_image else 'is not chosen'}."
-        remarks.append(("material.image-missing", Problem(message, "Open one under Icon, or let it be drawn.")))
+        remarks.append(
+            Remark(RuleId.MATERIAL_IMAGE_MISSING, Problem(message, "Open one under Icon, or let it be drawn."))
+        )
     return replace(
         asset,
         icon=icon,

@@ -17,10 +17,10 @@ from ...model.transforms import Array, apply
 from ...rigging.unwrap import unwrap
 from . import nodes
 from .armature import world_at_rest
-from .emission_copy import glowing_copy
+from .emission_copy import emission_copy
 from .geometry import Piece, array
 from .images import float_pixels, from_linear, paint_kept
-from .temp_scene import Stage
+from .temp_scene import TempScene
 
 _BAKE_MAP = "TiedUp Bake"
 _LARGEST_FLAT = 2048
@@ -38,12 +38,12 @@ def bake_flat(scene: Scene, material: Material, surface: nodes.Surface, uvs: Arr
     tile = source * -(-size // source.max())
     width, height = np.minimum(tile * (high - low), np.maximum(tile, _LARGEST_FLAT)).astype(int).tolist()
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
-    with Stage(scene, at_rest=True) as stage:
-        plane = stage.keep(bpy.data.meshes.new("Plane"))
+    with TempScene(scene, at_rest=True) as temp:
+        plane = temp.keep(bpy.data.meshes.new("Plane"))
         plane.from_pydata(np.pad(square, ((0, 0), (0, 1))).tolist(), [], [range(4)])
         _set_uvs(plane, surface.uv_map or "UVMap", low + square * (high - low))
         _set_uvs(plane, _BAKE_MAP, square)
-        texture = _bake(stage, material, [stage.add(bpy.data.objects.new("Plane", plane))], width, height)
+        texture = _bake(temp, material, [temp.add(bpy.data.objects.new("Plane", plane))], width, height)
     return texture, (uvs - low) / (high - low)
 
 
@@ -56,19 +56,19 @@ def bake_on_meshes(
     """
     if uvs is None or not _is_a_layout(uvs):
         uvs, size = _fresh_layout(users, size)
-    with Stage(scene, at_rest=True) as stage:
+    with TempScene(scene, at_rest=True) as temp:
         objects = []
         shares = np.split(uvs, np.cumsum([chosen.sum() for _, chosen in users]))
         for (piece, chosen), own in zip(users, shares, strict=False):
-            data = stage.keep(piece.data.copy())
+            data = temp.keep(piece.data.copy())
             corners = np.full((len(data.loops), 2), -1.0)  # other materials' faces fall outside the picture
             corners[piece.loops[chosen]] = own
             _set_uvs(data, _BAKE_MAP, corners)
-            objects.append(stage.add(bpy.data.objects.new(piece.owner.name, data)))
+            objects.append(temp.add(bpy.data.objects.new(piece.owner.name, data)))
             objects[-1].matrix_world = Matrix(world_at_rest(piece.owner).tolist())
             objects[-1].color = piece.owner.color
             _keep_texture_space(objects[-1], piece.owner.data)
-        return _bake(stage, material, objects, size, size), uvs
+        return _bake(temp, material, objects, size, size), uvs
 
 
 def _keep_texture_space(obj: Any, original: Any) -> None:
@@ -123,8 +123,8 @@ def _set_uvs(data: Any, name: str, corners: Array) -> None:
     data.uv_layers.active = data.uv_layers[name]
 
 
-def _bake(stage: Stage, material: Material, objects: Sequence[Any], width: int, height: int) -> Texture:
-    scene: Any = stage.scene
+def _bake(temp: TempScene, material: Material, objects: Sequence[Any], width: int, height: int) -> Texture:
+    scene: Any = temp.scene
     if not hasattr(scene, "cycles"):
         raise TiedUpError(f"{material.name} must be baked. Turn on Cycles under Preferences > Add-ons.")
     scene.render.engine = "CYCLES"
@@ -134,15 +134,15 @@ def _bake(stage: Stage, material: Material, objects: Sequence[Any], width: int, 
     for obj in objects:
         obj.select_set(True, view_layer=layer)
     layer.objects.active = objects[0]
-    image = stage.keep(bpy.data.images.new("TiedUp Bake", width, height, alpha=True, float_buffer=True))
+    image = temp.keep(bpy.data.images.new("TiedUp Bake", width, height, alpha=True, float_buffer=True))
     passes = []
     for wants_alpha in (False, True):
-        glowing = glowing_copy(stage, material, wants_alpha)
-        target = glowing.node_tree.nodes.new("ShaderNodeTexImage")
-        target.image, target.select, glowing.node_tree.nodes.active = image, True, target
+        emitting = emission_copy(temp, material, wants_alpha)
+        target = emitting.node_tree.nodes.new("ShaderNodeTexImage")
+        target.image, target.select, emitting.node_tree.nodes.active = image, True, target
         for obj in objects:
             obj.data.materials.clear()
-            obj.data.materials.append(glowing)
+            obj.data.materials.append(emitting)
         chosen = {"active_object": objects[0], "object": objects[0], "selected_objects": objects}
         chosen |= {"scene": scene, "view_layer": layer, "selected_editable_objects": objects}
         with paint_kept(), bpy.context.temp_override(**chosen):

@@ -12,18 +12,19 @@ from ...model import fixes, transforms
 from ...model.names import listed
 from ...model.problems import Bones, ClipKeys, Objects, Problem, Remark
 from ...model.rig import Clip
+from ...model.rule_ids import RuleId
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
 from ..data import compat
 from ..data.attachment import drivers_of
 from ..data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from .armature import matrices
-from .temp_scene import Stage
+from .temp_scene import TempScene
 
 Channels = dict[str, dict[str, list[FCurve]]]
 """A clip's curves, by bone and then by property."""
 
-_GLANCE = 5
+_QUICK_FRAMES = 5
 """How many frames of each clip a quick reading samples."""
 
 
@@ -36,15 +37,15 @@ def read_clips(
     channels = [channels_of(clip, modes) for clip in clips]
     frames = [_frames(clip, quick) for clip in clips]
     remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
-    if _curves_tell_all(rig):
+    if _needs_no_evaluation(rig):
         connected = {pose.name for pose in rig.pose.bones if pose.parent and pose.bone.use_connect}
         tracks = _from_curves(channels, frames, modes, connected)
     else:
-        with Stage(scene, at_rest=False) as stage:
-            tracks = [_stepped(stage, *each, skeleton) for each in zip(clips, channels, frames, strict=True)]
-            remarks += _blocked_drivers(stage, rig)
+        with TempScene(scene, at_rest=False) as temp:
+            tracks = [_stepped(temp, *each, skeleton) for each in zip(clips, channels, frames, strict=True)]
+            remarks += _blocked_drivers(temp, rig)
     read = (
-        Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed)
+        Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed, at[0])
         for clip, at, track in zip(clips, frames, tracks, strict=True)
     )
     return tuple(read), remarks
@@ -61,11 +62,11 @@ def channels_of(clip: SceneClip, bones: dict[str, Any]) -> Channels:
 def _frames(clip: SceneClip, quick: bool) -> list[int]:
     first, last = clip.frame_range()
     if quick:
-        return sorted({first + (last - first) * step // (_GLANCE - 1) for step in range(_GLANCE)})
+        return sorted({first + (last - first) * step // (_QUICK_FRAMES - 1) for step in range(_QUICK_FRAMES)})
     return list(range(first, last + 1))
 
 
-def _curves_tell_all(rig: Object) -> bool:
+def _needs_no_evaluation(rig: Object) -> bool:
     if drivers_of(rig):
         return False
     return not any(
@@ -116,18 +117,20 @@ def _from_curves(
     return [{bone: next(tracks) for bone in by_bone} for by_bone in channels]
 
 
-def _stepped(stage: Stage, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton) -> dict[str, Array]:
-    double = stage.double(clip.rig)
-    for bone in double.pose.bones:
+def _stepped(
+    temp: TempScene, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton
+) -> dict[str, Array]:
+    copy = temp.copy_of(clip.rig)
+    for bone in copy.pose.bones:
         bone.matrix_basis = Matrix()
-    stage.play_alone(clip.rig, clip.action, clip.slot)
-    for helper in (each for each in stage.originals if each != clip.rig):
+    temp.play_alone(clip.rig, clip.action, clip.slot)
+    for helper in (obj for obj in temp.originals if obj != clip.rig):
         if slot := compat.own_slot(clip.action, helper):  # as an IK target has that is keyed in the clip's action
-            stage.play_alone(helper, clip.action, slot)
+            temp.play_alone(helper, clip.action, slot)
         else:
-            stage.play_own(helper)
-    poses = np.array([matrices(double.evaluated_get(stage.evaluate(frame)).pose.bones, "matrix") for frame in frames])
-    changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(double.pose.bones.keys())})
+            temp.play_own(helper)
+    poses = np.array([matrices(copy.evaluated_get(temp.evaluate(frame)).pose.bones, "matrix") for frame in frames])
+    changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(copy.pose.bones.keys())})
     return {
         bone: track
         for bone, track in changes.items()
@@ -135,9 +138,9 @@ def _stepped(stage: Stage, clip: SceneClip, keyed: Channels, frames: list[int], 
     }
 
 
-def _blocked_drivers(stage: Stage, rig: Object) -> Iterator[Remark]:
-    for owner in stage.originals:
-        for curve in drivers_of(stage.double(owner).evaluated_get(stage.scene.view_layers[0].depsgraph)):
+def _blocked_drivers(temp: TempScene, rig: Object) -> Iterator[Remark]:
+    for owner in temp.originals:
+        for curve in drivers_of(temp.copy_of(owner).evaluated_get(temp.scene.view_layers[0].depsgraph)):
             driver = curve.driver
             if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
                 poses = rig.pose.bones if owner == rig else ()
@@ -145,7 +148,9 @@ def _blocked_drivers(stage: Stage, rig: Object) -> Iterator[Remark]:
                 subject = f"The driver {driver.expression!r} of {listed(bones) or owner.name}"
                 hint = "Python drivers are off in a batch export. Use a simple expression, or bake the motion to keys."
                 pointer = Bones(rig.name, bones) if bones else Objects((owner.name,))
-                yield "clip.script-driver", Problem(f"{subject} did not run, so it moves nothing.", hint, pointer)
+                yield Remark(
+                    RuleId.CLIP_SCRIPT_DRIVER, Problem(f"{subject} did not run, so it moves nothing.", hint, pointer)
+                )
 
 
 def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, Any]) -> Iterator[Remark]:
@@ -155,7 +160,7 @@ def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, Any]) -> Iter
             f"{clip.name} keys the armature object {rig} itself. The game ignores that, so those keys are dropped."
         )
         hint = "Key the root bone instead."
-        yield "rig.object-keyed", Problem(message, hint, fix=fixes.DropObjectKeys(rig, action))
+        yield Remark(RuleId.RIG_OBJECT_KEYED, Problem(message, hint, fix=fixes.DropObjectKeys(rig, action)))
     ignored = tuple(
         bone
         for bone, curves in channels.items()
@@ -165,4 +170,4 @@ def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, Any]) -> Iter
         message = f"In {clip.name}, {listed(ignored)} will not turn: the keys are for another rotation mode."
         hint = "Set the bone's rotation mode back, or key it again."
         pointer, fix = ClipKeys(rig, action, ignored), fixes.ConvertRotationKeys(rig, action, ignored)
-        yield "clip.rotation-mode", Problem(message, hint, pointer, fix)
+        yield Remark(RuleId.CLIP_ROTATION_MODE, Problem(message, hint, pointer, fix))

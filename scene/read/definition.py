@@ -12,6 +12,7 @@ from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Json, merged
 from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.game.standards import LIMBS, SEAT_PREFIX
 from ...model.problems import Problem, Remark
+from ...model.rule_ids import RuleId
 from ..data.assets import SceneAsset
 from ..data.fields import values_of
 from ..data.saved import saved
@@ -65,7 +66,7 @@ def with_other_fields(definition: Json, settings: Any, owner: str, remarks: list
     try:
         return merged(definition, other_fields(settings, f"Other Fields of {owner}"))
     except TiedUpError as error:
-        remarks.append(("definition.field", Problem(str(error), 'Write it as {"key": value}, or empty it.')))
+        remarks.append(Remark(RuleId.DEFINITION_FIELD, Problem(str(error), 'Write it as {"key": value}, or empty it.')))
         return definition
 
 

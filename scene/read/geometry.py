@@ -12,11 +12,12 @@ from bpy.types import Material, Object
 from ...model import fixes, limits, transforms
 from ...model.mesh import Mesh, Part
 from ...model.problems import Objects, Problem, Remark
+from ...model.rule_ids import RuleId
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
 from ..data import attachment
 from .armature import place_at_rest
-from .temp_scene import Stage
+from .temp_scene import TempScene
 
 _RESHAPING = frozenset({"SUBSURF", "MULTIRES", "MIRROR", "ARRAY", "SOLIDIFY", "BEVEL", "BOOLEAN", "SCREW", "SKIN"})
 _RESHAPING |= {"REMESH", "WIREFRAME", "DECIMATE", "WELD", "NODES", "SIMPLE_DEFORM", "CAST", "LATTICE", "CURVE"}
@@ -25,7 +26,7 @@ _THINNING = frozenset({"DECIMATE", "REMESH", "NODES", "BOOLEAN", "WELD"})
 
 @dataclass
 class Piece:
-    """One mesh of one object, or of one of its instances. It lives as long as the stage."""
+    """One mesh of one object, or of one of its instances. It lives as long as the temporary scene."""
 
     owner: Object
     data: Any
@@ -66,7 +67,9 @@ class Piece:
     def uvs(self, name: str) -> Array | None:
         """(corners, 2) of the map with this name, or else of the one that Blender renders with."""
         layers = self.data.uv_layers
-        layer = layers.get(name) or next((each for each in layers if each.active_render), layers[0] if layers else None)
+        layer = layers.get(name) or next(
+            (candidate for candidate in layers if candidate.active_render), layers[0] if layers else None
+        )
         return array(layer.uv, "vector", np.float32, 2).astype(float) if layer else None
 
 
@@ -76,21 +79,21 @@ def array(collection: Any, name: str, dtype: Any, width: int = 0) -> Array:
     return values.reshape(-1, width) if width else values
 
 
-def read_pieces(stage: Stage, objects: Sequence[Object], rig: Object, frame: int) -> list[Piece]:
+def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: int) -> list[Piece]:
     limits.TRIANGLES.enforce(sum(map(_least_triangles, objects)), "The model")
-    doubles = {obj: stage.double(obj) for obj in objects if not _is_as_stored(obj, rig)}
-    for double in doubles.values():
-        for deformer in attachment.deformers(double):
+    copies = {obj: temp.copy_of(obj) for obj in objects if not _is_as_stored(obj, rig)}
+    for copy in copies.values():
+        for deformer in attachment.deformers(copy):
             deformer.show_viewport = False
-    rig_double = stage.double(rig) if doubles else rig
-    graph = stage.evaluate(frame) if doubles else None
+    rig_copy = temp.copy_of(rig) if copies else rig
+    graph = temp.evaluate(frame) if copies else None
     if graph:
-        limits.TRIANGLES.enforce(_shown_triangles(graph, set(doubles.values())), "The model")
+        limits.TRIANGLES.enforce(_shown_triangles(graph, set(copies.values())), "The model")
     pieces = []
     for obj in objects:
-        if graph and obj in doubles:
-            to_rig = transforms.invert(np.array(rig_double.evaluated_get(graph).matrix_world))
-            pieces += _evaluated(stage, graph, obj, to_rig)
+        if graph and obj in copies:
+            to_rig = transforms.invert(np.array(rig_copy.evaluated_get(graph).matrix_world))
+            pieces += _evaluated(temp, graph, obj, to_rig)
         else:
             materials = [slot.material for slot in obj.material_slots]
             pieces.append(Piece(obj, obj.data, place_at_rest(obj, rig), materials, obj.vertex_groups.keys()))
@@ -105,7 +108,7 @@ def _triangles(data: Any) -> int:
 def _least_triangles(obj: Any) -> int:
     """What subdividing and repeating will give, known before Blender spends the time and memory on it."""
     count = _triangles(obj.data) if obj.type == "MESH" else 0
-    for modifier in (each for each in obj.modifiers if each.show_viewport):
+    for modifier in (other for other in obj.modifiers if other.show_viewport):
         if modifier.type == "MASK" or (modifier.type in _THINNING and _reshapes(modifier)):
             return 0
         if modifier.type in ("SUBSURF", "MULTIRES"):
@@ -118,14 +121,15 @@ def _least_triangles(obj: Any) -> int:
 def _shown_triangles(graph: Any, owners: set[Object]) -> int:
     """Instances cost Blender nothing until they are read."""
     return sum(
-        _triangles(each.object.data)
-        for each in graph.object_instances
-        if each.object.type == "MESH" and (each.parent if each.is_instance else each.object).original in owners
+        _triangles(instance.object.data)
+        for instance in graph.object_instances
+        if instance.object.type == "MESH"
+        and (instance.parent if instance.is_instance else instance.object).original in owners
     )
 
 
 def is_modified(obj: Object) -> bool:
-    return any(each.show_viewport and each.type != "ARMATURE" for each in obj.modifiers)
+    return any(modifier.show_viewport and modifier.type != "ARMATURE" for modifier in obj.modifiers)
 
 
 def _is_as_stored(obj: Any, rig: Object) -> bool:
@@ -137,38 +141,38 @@ def _is_as_stored(obj: Any, rig: Object) -> bool:
     line = list(attachment.lineage(obj))
     line = line[: line.index(rig)] if rig in line else [*line, *attachment.lineage(rig)]
     return not any(
-        each.constraints
-        or (each.animation_data and each != rig)
-        or each.parent_type not in ("OBJECT", "BONE", "ARMATURE")
-        for each in line
+        ancestor.constraints
+        or (ancestor.animation_data and ancestor != rig)
+        or ancestor.parent_type not in ("OBJECT", "BONE", "ARMATURE")
+        for ancestor in line
     )
 
 
-def _evaluated(stage: Stage, graph: Any, obj: Object, to_rig: Array) -> list[Piece]:
+def _evaluated(temp: TempScene, graph: Any, obj: Object, to_rig: Array) -> list[Piece]:
     def piece(shown: Any, data: Any, world: Any) -> Piece:
         slots = [slot.material for slot in shown.material_slots] or data.materials
-        materials = [each and each.original for each in slots]
+        materials = [material and material.original for material in slots]
         matrix = (to_rig @ np.array(world)).round(7)
         return Piece(obj, data, matrix, materials, shown.vertex_groups.keys())
 
-    copies: dict[int, Any] = {}
+    meshes: dict[int, Any] = {}
 
     def copy_once(shown: Any) -> Any:
-        if (key := shown.data.as_pointer()) not in copies:
-            copies[key] = stage.keep(bpy.data.meshes.new_from_object(shown))
-        return copies[key]
+        if (key := shown.data.as_pointer()) not in meshes:
+            meshes[key] = temp.keep(bpy.data.meshes.new_from_object(shown))
+        return meshes[key]
 
-    double = stage.doubles[obj]
+    copy = temp.copies[obj]
     instances = [
-        piece(each.object, copy_once(each.object), each.matrix_world)
-        for each in graph.object_instances
-        if each.is_instance and each.parent.original == double and each.object.type == "MESH"
+        piece(instance.object, copy_once(instance.object), instance.matrix_world)
+        for instance in graph.object_instances
+        if instance.is_instance and instance.parent.original == copy and instance.object.type == "MESH"
     ]
     # The surface of a curve, a text or a metaball is among its instances.
     if obj.type != "MESH" or (instances and not obj.show_instancer_for_viewport):
         return instances
-    shown = double.evaluated_get(graph)
-    data = stage.keep(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph))
+    shown = copy.evaluated_get(graph)
+    data = temp.keep(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph))
     return [piece(shown, data, shown.matrix_world), *instances]
 
 
@@ -217,10 +221,10 @@ def skin_of(piece: Piece, rig: Object, skeleton: Skeleton) -> Mesh:
 
 
 def modifier_remarks(obj: Object) -> Iterator[Remark]:
-    types = [each.type for each in obj.modifiers]
+    types = [modifier.type for modifier in obj.modifiers]
     later = list(obj.modifiers)[types.index("ARMATURE") :] if "ARMATURE" in types else []
     # Blender's own Smooth by Angle is pinned to the end of the stack, and changes only normals.
-    if name := next((each.name for each in later if each.show_viewport and _reshapes(each)), None):
+    if name := next((modifier.name for modifier in later if modifier.show_viewport and _reshapes(modifier)), None):
         message = (
             f"On {obj.name}, {name} comes after the Armature. The game applies it first, so poses will look "
             "different from the viewport."
@@ -228,7 +232,7 @@ def modifier_remarks(obj: Object) -> Iterator[Remark]:
         problem = Problem(
             message, "Move the Armature modifier to the end.", Objects((obj.name,)), fixes.DeformLast(obj.name)
         )
-        yield "mesh.modifier-order", problem
+        yield Remark(RuleId.MESH_MODIFIER_ORDER, problem)
 
 
 def _reshapes(modifier: Any) -> bool:

@@ -12,6 +12,7 @@ from ...model.material import Material, Texture, to_bytes, to_srgb
 from ...model.mesh import Mesh
 from ...model.names import without_suffix
 from ...model.problems import MaterialFaces, Problem, Remark
+from ...model.rule_ids import RuleId
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
 from ..data.saved import saved
@@ -33,7 +34,7 @@ def read_meshes(
     for piece in pieces:
         slots = piece.slots
         for source in dict.fromkeys(piece.materials[slot] for slot in np.flatnonzero(np.bincount(slots))):
-            users[source].append((piece, np.array([each == source for each in piece.materials])[slots]))
+            users[source].append((piece, np.array([other == source for other in piece.materials])[slots]))
 
     remarks: list[Remark] = []
     painted: dict[int, list[tuple[Material, Array, Array]]] = defaultdict(list)
@@ -81,7 +82,7 @@ def _read_material(
     """The material, and the UVs (triangles, 3, 2) of all its users' triangles in turn."""
     surface = analyse(source)
     maps = [piece.uvs(surface.uv_map) for piece, _ in users]
-    mapped = all(each is not None for each in maps)
+    mapped = all(uv_map is not None for uv_map in maps)
     uvs = np.concatenate(
         [
             np.full((chosen.sum(), 3, 2), 0.5) if own is None else own[piece.loops[chosen]]
@@ -105,7 +106,7 @@ def _read_material(
         )
     elif source:
         message = f"{name} is not a plain image or colour, so its nodes are baked to a texture."
-        remarks.append(("material.baked", Problem(message, "The size is under Pack, as Bake Size.")))
+        remarks.append(Remark(RuleId.MATERIAL_BAKED, Problem(message, "The size is under Pack, as Bake Size.")))
         size = saved(scene).bake_size
         if not quick and surface.way is Way.FLAT_BAKE:
             texture, uvs = bake.bake_flat(scene, source, surface, uvs, size)
@@ -120,4 +121,4 @@ def _missing_images(name: str, surface: Surface) -> Iterator[Remark]:
             fault = f"cannot read {images.path_of(image)}" if image else "has an Image Texture node with no image"
             hint = "Open the image again in the material, or use File > External Data > Find Missing Files."
             problem = Problem(f"The material {name} {fault}, so it would have no texture.", hint, MaterialFaces(name))
-            yield "material.image-missing", problem
+            yield Remark(RuleId.MATERIAL_IMAGE_MISSING, problem)

@@ -61,7 +61,8 @@ def source_of(socket: Any) -> Any:
             socket = node.inputs[MIX_A]
         elif node.mute:
             socket = next(
-                (each.from_socket for each in node.internal_links if each.to_socket == link.from_socket), None
+                (internal.from_socket for internal in node.internal_links if internal.to_socket == link.from_socket),
+                None,
             )
             if socket is None:
                 return None
@@ -173,6 +174,6 @@ def _upstream(socket: Any, seen: set[Any]) -> Iterator[Any]:
     node = source.node
     inputs = [colour_input(node), node.inputs.get("Alpha")] if is_shader(node) else list(node.inputs)
     if node.type == "GROUP" and node.node_tree:
-        inputs += [each for inner in node.node_tree.nodes if inner.type == "GROUP_OUTPUT" for each in inner.inputs]
+        inputs += [feed for inner in node.node_tree.nodes if inner.type == "GROUP_OUTPUT" for feed in inner.inputs]
     for each in filter(None, inputs):
         yield from _upstream(each, seen)

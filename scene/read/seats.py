@@ -14,24 +14,28 @@ from ...model.transforms import Array
 from ..data import attachment
 from ..data.cliplist import SceneClip
 from .armature import place_at_rest
-from .temp_scene import Stage
+from .temp_scene import TempScene
 
 
-def placement_of(scene: Scene, seat: Object, frame: Object, clips: Mapping[Object, Sequence[SceneClip]]) -> Array:
+def placement_of(
+    scene: Scene, seat: Object, furniture_rig: Object, clips: Mapping[Object, Sequence[SceneClip]]
+) -> Array:
     """A seat whose object is keyed stands where the player has sat down, whatever is playing."""
-    keyed = {rig: clip for rig in (frame, seat) if (clip := _placing_clip(clips[rig]))}
-    line = {*attachment.lineage(seat), *attachment.lineage(frame)}
-    if not keyed and not any(each.constraints or (each.animation_data and each not in clips) for each in line):
-        return place_at_rest(seat, frame)
-    with Stage(scene, at_rest=True) as stage:
+    keyed = {rig: clip for rig in (furniture_rig, seat) if (clip := _placing_clip(clips[rig]))}
+    line = {*attachment.lineage(seat), *attachment.lineage(furniture_rig)}
+    if not keyed and not any(
+        ancestor.constraints or (ancestor.animation_data and ancestor not in clips) for ancestor in line
+    ):
+        return place_at_rest(seat, furniture_rig)
+    with TempScene(scene, at_rest=True) as temp:
         moment = scene.frame_start
         for rig, clip in keyed.items():
-            stage.play_alone(rig, clip.action, clip.slot)
+            temp.play_alone(rig, clip.action, clip.slot)
             first, last = clip.frame_range()
             moment = last if ClipName.parse(clip.name).base == "Enter" else first
-        doubles = stage.double(frame), stage.double(seat)
-        graph = stage.evaluate(moment)
-        origin, place = (np.array(each.evaluated_get(graph).matrix_world) for each in doubles)
+        copies = temp.copy_of(furniture_rig), temp.copy_of(seat)
+        graph = temp.evaluate(moment)
+        origin, place = (np.array(obj.evaluated_get(graph).matrix_world) for obj in copies)
     return (transforms.invert(origin) @ place).round(6) + 0.0
 
 
@@ -44,7 +48,9 @@ def with_offset_recovered(seat: Rig) -> Rig:
     standard = seat.standard.skeleton
     if not all(name in seat.skeleton for name in standard.names):
         return seat
-    heads, expected = (np.array([each[name].head for name in standard.names]) for each in (seat.skeleton, standard))
+    heads, expected = (
+        np.array([version[name].head for name in standard.names]) for version in (seat.skeleton, standard)
+    )
     if not np.isfinite(heads).all() or transforms.near(heads, expected):
         return seat
     offset, _ = transforms.fit(expected, heads)

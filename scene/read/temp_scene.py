@@ -12,14 +12,14 @@ from ..data.attachment import driver_sources, drivers_of, instanced_children, re
 T = TypeVar("T")
 
 
-class Stage:
+class TempScene:
     def __init__(self, like: Scene, *, at_rest: bool) -> None:
         self._like, self._at_rest = like, at_rest
         self._scene: Scene | None = None
         self._temporary: list[Any] = []
         self._diverted: set[Object] = set()
         self._data: dict[Any, Any] = {}
-        self.doubles: dict[Object, Object] = {}
+        self.copies: dict[Object, Object] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -33,17 +33,17 @@ class Stage:
     @property
     def scene(self) -> Scene:
         if self._scene is None:
-            self._scene = bpy.data.scenes.new("TiedUp Stage")
+            self._scene = bpy.data.scenes.new("TiedUp Temporary")
             for name in ("fps", "fps_base", "use_simplify", "simplify_subdivision"):
                 setattr(self._scene.render, name, getattr(self._like.render, name))
         return self._scene
 
     @property
     def originals(self) -> list[Object]:
-        return [original for original, copy in self.doubles.items() if original != copy]
+        return [original for original, copy in self.copies.items() if original != copy]
 
     def keep(self, block: T) -> T:
-        """Remove this datablock with the stage."""
+        """Remove this datablock with the temporary scene."""
         self._temporary.append(block)
         return block
 
@@ -51,13 +51,13 @@ class Stage:
         self.scene.collection.objects.link(self.keep(obj))
         return obj
 
-    def double(self, original: Object) -> Object:
+    def copy_of(self, original: Object) -> Object:
         """A visible copy of an object, which refers to copies of the objects that it refers to."""
-        if original in self.doubles:
-            return self.doubles[original]
+        if original in self.copies:
+            return self.copies[original]
         original.update_from_editmode()
         copy: Any = self.add(original.copy())
-        self.doubles[original] = self.doubles[copy] = copy
+        self.copies[original] = self.copies[copy] = copy
         copy.hide_viewport = False
         data = copy.data
         is_driven = any(map(drivers_of, (data, getattr(data, "shape_keys", None))))
@@ -68,45 +68,45 @@ class Stage:
             copy.data.pose_position = "REST" if self._at_rest else "POSE"
         elif copy.type == "META":  # metaballs merge by name, into the one without a number
             copy.name = f"TiedUp {original.name}"
-        relink(copy, self.double)
+        relink(copy, self.copy_of)
         self._redirect_drivers(copy)
         for child in instanced_children(original):
-            self.double(child)
+            self.copy_of(child)
         for modifier in copy.modifiers:
             if modifier.type == "BOOLEAN" and modifier.collection:
-                modifier.collection = self._double_collection(modifier.collection)
+                modifier.collection = self._copy_collection(modifier.collection)
         return copy
 
     def _redirect_drivers(self, *blocks: Any) -> None:
-        for source in (each for block in blocks for each in driver_sources(block)):
+        for source in (target for block in blocks for target in driver_sources(block)):
             if isinstance(source.id, Object):
-                source.id = self.double(source.id)
+                source.id = self.copy_of(source.id)
             elif source.id in self._data:
                 source.id = self._data[source.id]
 
-    def _double_collection(self, original: Collection) -> Collection:
+    def _copy_collection(self, original: Collection) -> Collection:
         copy = self.keep(bpy.data.collections.new(original.name))
         for obj in list(original.all_objects):
-            copy.objects.link(self.double(obj))
+            copy.objects.link(self.copy_of(obj))
         return copy
 
     def play_alone(self, original: Object, action: Action | None, slot: int) -> None:
-        """Have an object's double play one action, and nothing else."""
-        double = self.double(original)
-        data = double.animation_data_create()
+        """Have an object's copy play one action, and nothing else."""
+        copy = self.copy_of(original)
+        data = copy.animation_data_create()
         data.use_tweak_mode = data.use_nla = False
         data.action_influence, data.action_blend_type, data.action_extrapolation = 1, "REPLACE", "HOLD"
-        compat.assign(double, action, slot)
+        compat.assign(copy, action, slot)
         self._diverted.add(original)
-        double.update_tag()
+        copy.update_tag()
 
     def play_own(self, original: Object) -> None:
-        """Have the double play its object's action again."""
+        """Have the copy play its object's action again."""
         if original in self._diverted:
             is_playing = original.animation_data and original.animation_data.action
             self.play_alone(original, *(next(compat.assignments(original)) if is_playing else (None, 0)))
 
     def evaluate(self, frame: int) -> Depsgraph:
-        """The stage's own graph is never the active one, so it writes nothing back to shared data."""
+        """The temporary scene's own graph is never the active one, so it writes nothing back to shared data."""
         self.scene.frame_set(frame)
         return self.scene.view_layers[0].depsgraph

@@ -87,9 +87,9 @@ def write_model(asset: Asset, rig: Object, collection: Collection) -> None:
             saved(obj).role = "EXPORT"  # whatever it is called
 
 
-def write_seat_rig(scene: Scene, seat: Rig, frame: Object, collection: Collection) -> Object:
+def write_seat_rig(scene: Scene, seat: Rig, furniture_rig: Object, collection: Collection) -> Object:
     order = max((saved(obj).seat_order for obj in collection.all_objects), default=0) + 1
     obj = write_rig(scene, seat, collection)
-    obj.parent, saved(obj).seat_order = frame, order
+    obj.parent, saved(obj).seat_order = furniture_rig, order
     add_bodies(obj, collection)
     return obj

@@ -18,7 +18,7 @@ def add_bodies(rig: Object, collection: Collection) -> None:
         return
     for fit in ("WIDE", "SLIM"):
         body = retarget_mesh(reference_body(fit == "SLIM"), player(), own.standard, own.skeleton)
-        materials = {each: write_material(each, body.parts[0].name) for each in body.materials}
+        materials = {material: write_material(material, body.parts[0].name) for material in body.materials}
         for obj in write_mesh(body, rig, collection, materials):
             saved(obj).role, saved(obj).fit = "REFERENCE", fit
             obj.hide_select = True

@@ -27,7 +27,7 @@ def write_settings(target: SceneAsset, asset: Asset) -> None:
         rest = _write_components(settings, asset, _write_animations(settings, rest))
         _write_recipe(settings.recipe, asset.recipe)
     # Seats and tints live on their armatures and materials.
-    set_other_fields(settings, {key: each for key, each in rest.items() if key not in ("seats", "tint_channels")})
+    set_other_fields(settings, {key: inner for key, inner in rest.items() if key not in ("seats", "tint_channels")})
     if asset.icon:
         settings.icon_mode, settings.icon_image = "IMAGE", write_image(f"{asset.id} icon", asset.icon)
     elif asset.borrows_icon:
@@ -77,24 +77,30 @@ def _write_animations(settings: Any, rest: Json) -> Json:
             add_row(settings.animation_bones, name=name, limbs=set(limbs))
         rest = without(rest, "animation_bones")
     motions = lookup(rest, LIVING_MOTIONS)
-    for motion, entry in motions.items() if isinstance(motions, dict) else ():
-        clip, mode, joints = (lookup(entry, key) for key in ("animation", "mode", "joints"))
-        if (
-            isinstance(clip, str)
-            and mode in (None, *MODES)
-            and isinstance(joints, list | None)
-            and motion.isidentifier()
-        ):
-            add_row(
-                settings.bindings, name=motion, clip=clip, mode=mode or "AUTO", joints=", ".join(map(str, joints or ()))
-            )
-            for key in ("animation", "mode", "joints"):
-                rest = without(rest, f"{LIVING_MOTIONS}.{motion}.{key}")
+    if isinstance(motions, dict):
+        for motion, entry in motions.items():
+            clip, mode, joints = (lookup(entry, key) for key in ("animation", "mode", "joints"))
+            if (
+                isinstance(clip, str)
+                and mode in (None, *MODES)
+                and isinstance(joints, list | None)
+                and motion.isidentifier()
+            ):
+                add_row(
+                    settings.bindings,
+                    name=motion,
+                    clip=clip,
+                    mode=mode or "AUTO",
+                    joints=", ".join(map(str, joints or ())),
+                )
+                for key in ("animation", "mode", "joints"):
+                    rest = without(rest, f"{LIVING_MOTIONS}.{motion}.{key}")
     animations = rest.get("animations")
-    for name, clip in animations.items() if isinstance(animations, dict) else ():
-        if isinstance(clip, str) and "." not in name:
-            add_row(settings.aliases, name=name, clip=clip)
-            rest = without(rest, f"animations.{name}")
+    if isinstance(animations, dict):
+        for name, clip in animations.items():
+            if isinstance(clip, str) and "." not in name:
+                add_row(settings.aliases, name=name, clip=clip)
+                rest = without(rest, f"animations.{name}")
     return rest
 
 

@@ -23,7 +23,9 @@ def write_clip(scene: Scene, target: SceneClip, clip: Clip) -> None:
     last = round(clip.duration * scene.render.fps / scene.render.fps_base)
     at = np.linspace(0, clip.duration, last + 1)
     on_frames = len(at) == len(clip.times) and transforms.near(at, clip.times)
-    tracks = {bone: each if on_frames else transforms.blend(clip.times, each, at) for bone, each in clip.tracks.items()}
+    tracks = {
+        bone: track if on_frames else transforms.blend(clip.times, track, at) for bone, track in clip.tracks.items()
+    }
     write_tracks(target, np.arange(last + 1), tracks)
 
 
@@ -54,7 +56,7 @@ def key_pose(target: SceneClip, frame: int, changes: Mapping[str, Array]) -> Non
         for name, (values,) in _channels(target, bone, change[None], {key[1] for key in curves if key[0] == bone}):
             before = [curves.get((bone, name, index)) for index in range(len(values))]
             if name == "rotation_quaternion" and all(before):
-                values = values * np.copysign(1, values @ [each.evaluate(frame) for each in before if each])
+                values = values * np.copysign(1, values @ [old.evaluate(frame) for old in before if old])
             for index, (curve, value) in enumerate(zip(before, values, strict=True)):
                 if curve is None:  # the bone was at rest throughout, and stays so at the clip's ends
                     curve = _new_curve(target, bone, name, index)
@@ -88,7 +90,7 @@ def _channels(target: SceneClip, bone: str, track: Array, keyed: Collection[str]
 def _in_mode(rotations: Array, mode: Any) -> Array:
     if mode == "QUATERNION":
         return rotations
-    turns = [Quaternion(each) for each in rotations]
+    turns = [Quaternion(rotation) for rotation in rotations]
     if mode == "AXIS_ANGLE":
         return np.array([(turn.angle, *turn.axis[:]) for turn in turns])
     eulers = [turns[0].to_euler(mode)]

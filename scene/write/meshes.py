@@ -44,10 +44,11 @@ def add_weights(obj: Object, bones: Sequence[str], vertices: Array, joints: Arra
     joints, weights = joints[rows, columns], weights[rows, columns]
     order = np.lexsort((weights, joints))
     starts = np.flatnonzero(np.diff(joints[order]) | (np.diff(weights[order]) != 0)) + 1
-    for run in np.split(order, starts) if len(order) else ():
-        name = bones[joints[run[0]]]
-        group = obj.vertex_groups.get(name) or obj.vertex_groups.new(name=name)
-        group.add(vertices[rows[run]].tolist(), float(weights[run[0]]), "ADD")
+    if len(order):
+        for run in np.split(order, starts):
+            name = bones[joints[run[0]]]
+            group = obj.vertex_groups.get(name) or obj.vertex_groups.new(name=name)
+            group.add(vertices[rows[run]].tolist(), float(weights[run[0]]), "ADD")
 
 
 def _data(mesh: Mesh, part: Part, chosen: Array, materials: Mapping[Material, bpy.types.Material]) -> Any:

@@ -48,7 +48,7 @@ def with_short_names(asset: Asset) -> tuple[Asset, list[str]]:
         seats=tuple(map(rig, asset.seats)),
         mesh=mesh(asset.mesh),
         slim_mesh=asset.slim_mesh and mesh(asset.slim_mesh),
-        locators=tuple(replace(each, bone=short(each.bone)) for each in asset.locators),
+        locators=tuple(replace(locator, bone=short(locator.bone)) for locator in asset.locators),
     )
     return shortened, [*bones, *armatures]
 

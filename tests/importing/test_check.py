@@ -9,16 +9,16 @@ from pathlib import Path
 import pytest
 
 from support import assets
+from support.from_pack import MCMETA, encoded, pack_of, recipe, save
 from support.handmade import Handmade
 from support.paths import SHARED
-from support.shipped import MCMETA, encoded, pack_of, recipe, save
 from tiedup_blender.exporting.build import review
 from tiedup_blender.exporting.targets import target_for
 from tiedup_blender.importing.check import check_path
 from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.standards import BIPED
-from tiedup_blender.validation.packs import check_extra_files
+from tiedup_blender.validation.pack_files import check_extra_files
 
 SAMPLES = SHARED / "samples"
 ITEM, GLB = "assets/test/tiedup_items/cuffs.json", "assets/test/models/gltf/cuffs.glb"
@@ -264,7 +264,7 @@ def test_a_definition_is_read_alone_or_with_the_pack_around_it(tmp_path, path, k
 def test_a_lone_glb_gets_a_definition_and_no_warning(tmp_path, path, kind, generation):
     file = save({Path(path).name: pack(generation)[path]}, tmp_path) / Path(path).name
     (asset,) = read_path(file).assets
-    assert (asset.kind, asset.generation.name, asset.shipped) == (kind, generation, True)
+    assert (asset.kind, asset.generation.name, asset.from_pack) == (kind, generation, True)
     assert asset.regions == (["ARMS"] if kind == "item" else [])
     assert faults(file) == []
 

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from support import assets, gltf
+from support.from_pack import pack_of, recipe, save
 from support.handmade import Handmade
-from support.shipped import pack_of, recipe, save
 from tiedup_blender.importing.editable import editable
 from tiedup_blender.importing.editable.mesh import welded
 from tiedup_blender.importing.packs import read_path
@@ -77,7 +77,7 @@ def test_a_pack_imported_and_exported_is_the_same(tmp_path, target):
     back = imported(files, tmp_path)
     assert_same_pack(pack_of(*back, target=target), files)
     for asset in back:
-        assert not asset.shipped
+        assert not asset.from_pack
         assert not asset.definition.keys() & {*DERIVED, "animations"}
         assert not any("sit_animation" in seat for seat in asset.seat_definitions)
         assert (asset.icon is not None) == (asset.id == "cuffs")

@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 
 from support import assets
+from support.from_pack import encoded, pack_of, recipe, save
 from support.handmade import Handmade
-from support.shipped import encoded, pack_of, recipe, save
 from tiedup_blender.importing.check import check_path
 from tiedup_blender.importing.editable import editable
 from tiedup_blender.importing.packs import read_path

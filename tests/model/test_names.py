@@ -14,7 +14,7 @@ def test_any_text_gives_an_id_and_a_location_that_stay_in_their_folder():
     for _ in range(2000):
         text = "".join(chance.choices(pieces, k=chance.randrange(8)))
         assert locations.is_namespace(locations.slug(text)), text
-        assert locations.is_location(locations.mended(text)), text
+        assert locations.is_location(locations.corrected(text)), text
     assert not any(map(locations.is_path, ["", ".", "..", "a/../b", "/a", "a//b", "a\\b", "a.", "a\n", "aux.json"]))
 
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from support.shipped import save
+from support.from_pack import save
 from tiedup_blender.model import limits
 from tiedup_blender.model.errors import LimitError, TiedUpError
 from tiedup_blender.pack.files import open_files

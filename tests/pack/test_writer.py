@@ -440,13 +440,13 @@ def test_a_real_refusal_half_way_through_a_file(pack):
 
 
 @pytest.mark.parametrize(
-    ("obstacle", "cause"), [(f"{LANG}/mine.txt", "en_us.json: a folder"), ("assets/test/lang", "lang is a file")]
+    ("why_disabled", "cause"), [(f"{LANG}/mine.txt", "en_us.json: a folder"), ("assets/test/lang", "lang is a file")]
 )
-def test_something_in_the_way_is_named_and_left(pack, obstacle, cause):
-    put(pack / obstacle, b"mine")
+def test_something_in_the_way_is_named_and_left(pack, why_disabled, cause):
+    put(pack / why_disabled, b"mine")
     with pytest.raises(TiedUpError, match=cause):
         write_pack(pack, [blend(item())])
-    assert contents(pack) == {obstacle: b"mine"}
+    assert contents(pack) == {why_disabled: b"mine"}
 
 
 @posix

@@ -39,7 +39,7 @@ def posed(model, time, clip=0):
 
 
 def remarks(glb):
-    return [(rule, problem.message) for rule, problem in read(glb).remarks]
+    return [(remark.rule, remark.problem.message) for remark in read(glb).remarks]
 
 
 def picture(form):
@@ -288,7 +288,8 @@ def test_a_png_passes_through_undecoded():
 )
 def test_a_picture_that_cannot_be_read_is_remarked_on(image, cause):
     model = textured(**image)
-    ((rule, problem),) = model.remarks
+    (remark,) = model.remarks
+    rule, problem = remark.rule, remark.problem
     assert (model.mesh.materials[0].texture, rule) == (None, "material.image-missing")
     assert cause in problem.message
 

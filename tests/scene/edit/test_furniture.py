@@ -169,10 +169,10 @@ def test_a_situation_plays_the_frame_and_the_seats_together(scene):
     ops.add_seat()
     files = export_all("pack")
     bodies = [obj for obj in active().objects if obj.tiedup.role == "REFERENCE" and obj.tiedup.fit == "WIDE"]
-    for situation, (of_frame, of_seat) in FURNITURE_SITUATIONS.items():
+    for situation, (of_furniture, of_seat) in FURNITURE_SITUATIONS.items():
         ops.play_situation(situation=situation)
         playing = [rig.animation_data.action for rig in active().rigs]
-        assert playing == list(map(action_of, active().rigs, (of_frame, of_seat or "Idle", "Idle")))
+        assert playing == list(map(action_of, active().rigs, (of_furniture, of_seat or "Idle", "Idle")))
         assert [body.visible_get() for body in bodies] == [of_seat is not None] * 2
         assert scene.use_preview_range * scene.frame_preview_end == max(each.frame_range[1] for each in playing)
     assert export_all("pack") == files

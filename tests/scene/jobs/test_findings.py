@@ -1,5 +1,7 @@
 """Each mistake fires its rule and no other; Select shows it; Fix clears it in one undo step."""
 
+from typing import get_args
+
 import bmesh
 import bpy
 import numpy as np
@@ -88,7 +90,7 @@ def test_every_kind_of_fix_is_offered_by_some_mistake():
         (finding,) = scenes.findings(MISTAKES[name].rule)
         assert "{" not in finding.fix.description.partition(" to ")[0]
         offered.add(type(finding.fix))
-    assert offered == set(Fix.__subclasses__())
+    assert offered == set(get_args(Fix))
 
 
 @pytest.mark.parametrize("modifier", [None, "MIRROR", "SUBSURF"])

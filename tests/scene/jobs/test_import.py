@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import assets, scenes, shipped
+from support import assets, from_pack, scenes
 from support.gltf import Glb
 from support.imports import (
     TOLERANCE,
@@ -41,8 +41,8 @@ def add_starters(names):
 
 
 def saved_pack(*pieces, target="classic", extra=None, path="in"):
-    files = shipped.pack_of(*pieces, target=target) | (extra or {})
-    return shipped.save(files, Path(path)), shipped.encoded(files)
+    files = from_pack.pack_of(*pieces, target=target) | (extra or {})
+    return from_pack.save(files, Path(path)), from_pack.encoded(files)
 
 
 def warnings(capfd):
@@ -94,7 +94,7 @@ def rich_assets(target):
         mesh=wide,
         slim_mesh=slim,
         icon=Texture.plain((1, 2, 3, 255)),
-        recipe=shipped.recipe(pattern=["A A", " B "], key={"A": {"item": "minecraft:string"}, "B": {"tag": "c:iron"}}),
+        recipe=from_pack.recipe(pattern=["A A", " B "], key={"A": {"item": "minecraft:string"}, "B": {"tag": "c:iron"}}),
         translations={"fr_fr": "Menottes légères", "ja_jp": "手錠"},
     )
     borrower = assets.item({"icon": "minecraft:item/chain"}, borrows_icon=True, namespace="mypack")
@@ -190,7 +190,7 @@ def test_a_jpeg_texture_is_kept(capfd):
 
 @pytest.mark.parametrize("start", [b"GIF8", b"\xff\xd8\xff\x00"])
 def test_a_texture_that_cannot_be_read_is_named(capfd, start):
-    Path("cuffs.glb").write_bytes(shipped.pack_of(assets.item())[CUFFS_GLB].replace(b"\x89PNG", start))
+    Path("cuffs.glb").write_bytes(from_pack.pack_of(assets.item())[CUFFS_GLB].replace(b"\x89PNG", start))
     (asset,) = bring_in("cuffs.glb")
     assert f"The texture of {asset.meshes[0].active_material.name} cannot be read" in warnings(capfd)
 

@@ -424,13 +424,13 @@ def test_hidden_collections_go_out_too(scene, hidden_by):
     add_modifier(mesh, "BEVEL", width=0.02)
     constrain(rig.pose.bones["leftLowerArm"], "DAMPED_TRACK", target=add_object("Target", None))
     before = scenes.export().files
-    shelf = bpy.data.collections.new("Shelf")
+    shelf = bpy.data.collections.new("PackIndex")
     scene.collection.children.link(shelf)
     for obj in list(scene.objects):
         shelf.objects.link(obj)
         scene.collection.objects.unlink(obj)
         obj.hide_viewport = obj.hide_render = True
-    setattr(bpy.context.view_layer.layer_collection.children["Shelf"], hidden_by, True)
+    setattr(bpy.context.view_layer.layer_collection.children["PackIndex"], hidden_by, True)
     bpy.ops.wm.open_mainfile(filepath=str(scenes.save("untitled.blend")))
     assert scenes.export().files == before
 
