@@ -14,7 +14,7 @@ from pathlib import Path
 import bpy
 
 import tiedup_blender
-from tiedup_blender.model.asset import Kind
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.scene.edit import lifecycle
 from tiedup_blender.templates.starters import STARTERS
 

@@ -15,7 +15,7 @@ from ..pack.clashes import without_clashes
 from ..pack.files import contents_of
 from ..pack.ledger import Ledger
 from ..pack.output import require_writable, working_folder, write_pack
-from ..pack.source import EXTRAS_KEY, Source
+from ..pack.source import Source
 from .cache import Cache, mod_files
 from .pool import Job, Pool, blender_version
 from .report import Report
@@ -71,10 +71,10 @@ class Batch:
         self.report.findings += written.findings
         self.report.files += written.files
         if sources:
-            count = sum(not key.startswith(EXTRAS_KEY) for key in written.keys)
             self.report.summary.append(
-                f"Exported {counted(count, 'asset')} from {counted(len(blends), 'file')} ({len(recalled)} unchanged) "
-                f"to {output} in {time.perf_counter() - started:.1f} s: {self.report.tally()}."
+                f"Exported {counted(len(written.assets), 'asset')} from {counted(len(blends), 'file')} "
+                f"({len(recalled)} unchanged) to {output} in {time.perf_counter() - started:.1f} s: "
+                f"{self.report.tally()}."
             )
         return all(source.stamp for source in sources)
 

@@ -59,8 +59,8 @@ class Cache:
                 return None
             if any(self._fingerprint(path) != found for path, found in inputs.items()):
                 return None
-            built = [self._read_back(key, title) for key, title, _ in stamp["built"]]
-            if list(map(_content_digest, built)) != [essence for *_, essence in stamp["built"]]:
+            built = [self._read_back(*names) for *names, _ in stamp["built"]]
+            if list(map(_content_digest, built)) != [known for *_, known in stamp["built"]]:
                 return None
             findings = [
                 Finding.from_json(finding | {"file": finding["file"] or str(blend)}) for finding in stamp["findings"]
@@ -76,7 +76,9 @@ class Cache:
             "options": self._options,
             "blend": self._fingerprint(Path(source.path)),
             "inputs": {source_name(path, self._pack): self._fingerprint(Path(path)) for path in source.inputs},
-            "built": [(built.key, built.title, _content_digest(built)) for built in source.built],
+            "built": [
+                (built.key, built.title, built.namespace, built.id, _content_digest(built)) for built in source.built
+            ],
             "keeps": source.keeps,
             "description": source.description,
             # The same file may be given by another path next time.
@@ -87,10 +89,10 @@ class Cache:
         if not any(self._is_touched(Path(path)) for path in (source.path, *source.inputs)):
             source.stamp = stamp
 
-    def _read_back(self, key: str, title: str) -> Built:
+    def _read_back(self, key: str, title: str, namespace: str, asset_id: str) -> Built:
         owner = self._ledger.owners[key]
         files = {path: read_if_there(self._pack / path) or b"" for path in owner.files}
-        return Built(key, files, owner.lang, title, owner.origin)
+        return Built(key, files, owner.lang, title, owner.origin, namespace, asset_id)
 
     def _fingerprint(self, path: Path) -> str:
         """Of a file's content, or a folder's names and contents. Each is read once in a run, when first asked for."""

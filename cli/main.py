@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from ..model.errors import TiedUpError
 from ..model.game.generations import GENERATIONS
+from ..model.kinds import MODELS
 from . import commands
 from .pool import blender_program
 from .report import Report
@@ -83,7 +84,9 @@ def parser() -> argparse.ArgumentParser:
 
     bring = command(commands.import_, "import", "Make a .blend of a pack, a .glb or Bedrock geometry", "FILE.blend")
     bring.add_argument("file", type=_path, metavar="FILE")
-    bring.add_argument("--as", dest="kind", choices=("item", "furniture"), default="", help="what geometry becomes")
+    bring.add_argument(
+        "--as", dest="kind", choices=[str(kind) for kind in MODELS], default="", help="what geometry becomes"
+    )
     bring.add_argument("--texture", type=_path, metavar="IMAGE", help="the geometry's texture")
     bring.add_argument("--geometry", metavar="ID", default="", help="which one, if the file holds several")
 

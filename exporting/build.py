@@ -1,10 +1,11 @@
 """One asset to its files, in memory."""
 
 from ..formats import jsonfile, png
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.game import layout
 from ..model.game.locations import Location
+from ..model.kinds import KINDS, Kind
 from ..pack.source import Built
 from ..preview.icon import draw_icon
 from ..validation.catalogue import refusal, validate
@@ -16,7 +17,7 @@ from .tidy import tidied
 
 def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
     """Items and furniture share their icons' folder, and so must not share an id. A context is found by name alone."""
-    return f"context {asset_id}" if kind is Kind.CONTEXT else f"asset {namespace}:{asset_id}"
+    return f"{kind} {asset_id}" if KINDS[kind].has_fixed_id else f"asset {namespace}:{asset_id}"
 
 
 def review(asset: Asset, target: Target) -> list[Finding]:
@@ -26,6 +27,7 @@ def review(asset: Asset, target: Target) -> list[Finding]:
 
 def build(asset: Asset, target: Target) -> tuple[Built | None, list[Finding]]:
     """The asset's files, unless it has an error, and its findings."""
+    assert not asset.is_approximate
     asset = target.define(asset)
     findings = validate(asset)
     if fails(findings):
@@ -39,18 +41,18 @@ def build(asset: Asset, target: Target) -> tuple[Built | None, list[Finding]]:
 def _built(asset: Asset, target: Target) -> Built:
     key = asset_key(asset.kind, asset.namespace, asset.id)
     files = target.model_files(asset)
-    if asset.kind is Kind.CONTEXT:
-        return Built(key, files, title=asset.id)
-    files[layout.definition_file(asset)] = jsonfile.encode(asset.definition)
+    if not asset.traits.definition:
+        return Built(key, files, title=asset.id, id=asset.id)
+    files[asset.main_file] = jsonfile.encode(asset.definition)
     if not asset.borrows_icon:
         icon = Location.parse(asset.definition["icon"])
-        files[icon.file(layout.ICON_MODEL)] = jsonfile.encode(sprite_model(icon))
-        files[icon.file(layout.ICON_TEXTURE)] = png.file_of(asset.icon) if asset.icon else png.encode(draw_icon(asset))
+        files[layout.ITEM_MODEL.path(icon)] = jsonfile.encode(sprite_model(icon))
+        files[layout.TEXTURE.path(icon)] = png.file_of(asset.icon) if asset.icon else png.encode(draw_icon(asset))
     if asset.recipe:
-        files[asset.location.file(layout.RECIPE, "data")] = jsonfile.encode(asset.recipe)
+        files[layout.RECIPE.path(asset.location)] = jsonfile.encode(asset.recipe)
     names = {layout.DEFAULT_LANGUAGE: asset.display_name, **asset.translations}
     lang = {
-        Location(asset.namespace, language).file(layout.LANG): {asset.definition["translation_key"]: name}
+        layout.LANG.path(Location(asset.namespace, language)): {asset.definition["translation_key"]: name}
         for language, name in names.items()
     }
-    return Built(key, files, lang, asset.display_name)
+    return Built(key, files, lang, asset.display_name, namespace=asset.namespace, id=asset.id)

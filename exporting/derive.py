@@ -1,23 +1,22 @@
 """The fields of a definition that follow from the asset, for either target."""
 
-from ..model.asset import FIELDS, Asset, Kind
+from ..model.asset import Asset
 from ..model.game import layout
 from ..model.game.assumptions import translation_key
-from ..model.game.fields import ITEM_TYPE, Json
+from ..model.game.fields import Json
 from ..model.game.locations import Location
 from ..model.material import NO_TINT
 
 
 def completed(asset: Asset) -> Json:
     """The definition with all that the artist did not state and both generations share."""
-    if asset.kind is Kind.CONTEXT:
+    schema = asset.traits.definition
+    if schema is None:
         return {}
-    is_item = asset.kind is Kind.ITEM
-    model = asset.generation.item_model if is_item else layout.FURNITURE_MODEL
     derived: Json = {
-        **({"type": ITEM_TYPE} if is_item else {"id": str(asset.location)}),
+        **schema.identity(asset.location),
         "translation_key": translation_key(asset.kind, asset.namespace, asset.id),
-        "model": str(Location(asset.namespace, model.format(asset.id))),
+        "model": str(Location(asset.namespace, schema.model_path(asset.generation).format(asset.id))),
         "icon": str(Location(asset.namespace, layout.ICON.format(asset.id))),
     }
     if channels := sorted({material.name for material in asset.materials if material.tintable}):
@@ -26,13 +25,13 @@ def completed(asset: Asset) -> Json:
     if isinstance(definition["model"], str):
         if ":" not in definition["model"]:  # the game would look under minecraft:
             definition["model"] = str(Location(asset.namespace, definition["model"]))
-        if asset.slim_mesh and is_item:
+        if asset.slim_mesh and asset.traits.is_worn:
             definition.setdefault("slim_model", definition["model"].removesuffix(".glb") + "_slim.glb")
     return definition
 
 
 def in_field_order(asset: Asset, definition: Json) -> Json:
-    known = dict.fromkeys(field.path.partition(".")[0] for field in FIELDS[asset.kind])
+    known = dict.fromkeys(field.path.partition(".")[0] for field in asset.traits.fields)
     return {key: definition[key] for key in known if key in definition} | definition
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from ..formats import jsonfile
 from ..model.errors import TiedUpError
 from ..model.game import layout
-from ..model.game.pack_paths import matches
 from ..pack.files import open_files
 from ..pack.ledger import source_name
 from ..pack.source import EXTRAS_KEY, Built
@@ -30,7 +29,5 @@ def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]
 
 
 def with_lang_apart(key: str, files: Mapping[str, bytes]) -> Built:
-    lang = {
-        path: jsonfile.parse_object(data, path) for path, data in files.items() if matches(path, "assets", layout.LANG)
-    }
+    lang = {path: jsonfile.parse_object(data, path) for path, data in files.items() if layout.LANG.holds(path)}
     return Built(key, {path: data for path, data in files.items() if path not in lang}, lang, origin=EXTRAS_KEY)

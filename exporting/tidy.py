@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.clip_names import renumbered
-from ..model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX
+from ..model.game.standards import SEAT_PREFIX
 from ..model.mesh import Mesh
 from ..model.names import unused
 from ..model.rig import Rig
@@ -13,14 +13,13 @@ from ..model.transforms import IDENTITY
 
 def tidied(asset: Asset) -> Asset:
     """An asset that has no error, with just what goes out, under the names that it goes out with."""
-    if asset.kind is Kind.FURNITURE:
-        name = FURNITURE_ARMATURE if asset.rig.name.startswith(SEAT_PREFIX) else asset.rig.name
-    else:
-        name = PLAYER_ARMATURE
-    rig = _tidy_rig(asset.game_rig, name)
-    if asset.kind is Kind.CONTEXT:
+    keeps_its_name = asset.traits.has_seats and not asset.rig.name.startswith(SEAT_PREFIX)
+    rig = _tidy_rig(asset.game_rig, asset.rig.name if keeps_its_name else asset.traits.armature)
+    if asset.traits.has_one_clip:
         first = replace(rig.clips[0], name=rig.clips[0].parsed.base)
-        return replace(asset, rig=replace(rig, clips=(first,)), mesh=Mesh(), slim_mesh=None)
+        rig = replace(rig, clips=(first,))
+    if not asset.traits.has_mesh:
+        return replace(asset, rig=rig, mesh=Mesh(), slim_mesh=None)
     return replace(
         asset,
         rig=rig,

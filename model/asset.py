@@ -2,27 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from .game.fields import FURNITURE_FIELDS, ITEM_FIELDS, Field, Json, lookup
+from .game.fields import Json, lookup
 from .game.generations import CLASSIC_GENERATION, Generation
 from .game.locations import DEFAULT_NAMESPACE, Location
+from .kinds import KINDS, Kind, Traits
 from .material import Material, Texture
 from .mesh import Mesh
 from .problems import Remark
 from .rig import Rig
 from .transforms import Array
-
-
-class Kind(StrEnum):
-    ITEM = "item"
-    FURNITURE = "furniture"
-    CONTEXT = "context"
-
-
-FIELDS: dict[Kind, tuple[Field, ...]] = {Kind.ITEM: ITEM_FIELDS, Kind.FURNITURE: FURNITURE_FIELDS, Kind.CONTEXT: ()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +64,15 @@ class Asset:
     muted: frozenset[str] = frozenset()
 
     @property
+    def traits(self) -> Traits:
+        return KINDS[self.kind]
+
+    @property
+    def main_file(self) -> str:
+        """The path in a pack by which the game finds it."""
+        return self.traits.file_kind(self.generation).path(self.location)
+
+    @property
     def location(self) -> Location:
         return Location(self.namespace, self.id)
 
@@ -110,13 +110,13 @@ class Asset:
     @property
     def player_rigs(self) -> tuple[Rig, ...]:
         """The rigs that must have the player's bones."""
-        rigs = self.seats if self.kind is Kind.FURNITURE else (self.rig,)
+        rigs = self.seats if self.traits.has_seats else (self.rig,)
         return tuple(rig for rig in rigs if rig.name)
 
     @property
     def game_rig(self) -> Rig:
         """The asset's own rig with just the bones that the game uses."""
-        return self.rig.as_furniture if self.kind is Kind.FURNITURE else self.rig.as_player
+        return self.rig.as_furniture if self.traits.has_seats else self.rig.as_player
 
     @property
     def game_rigs(self) -> tuple[Rig, ...]:

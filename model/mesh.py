@@ -100,21 +100,26 @@ class Mesh:
         )
 
     def blended(self, skinning: Mapping[str, Array]) -> Array:
-        """(vertices, 4, 4): each vertex's mix of its bones' matrices. One with no weight stays where it is."""
-        matrices = np.array([skinning.get(bone, IDENTITY) for bone in self.bones] or [IDENTITY])
-        sums = self.weights.sum(1)[:, None, None]
-        mixed = np.einsum("vi,vijk->vjk", self.weights, matrices[self.joints])
-        return np.where(sums > 0, mixed / np.where(sums > 0, sums, 1), IDENTITY)
+        """(vertices, 4, 4): each vertex's mix of its bones' matrices. One with no weight stays where it is.
 
-    def skinned(self, skinning: Mapping[str, Array]) -> "Mesh":
-        """The mesh in a pose, given `Skeleton.skinning`."""
+        All skinning goes through here. `skinning` is what `Skeleton.skinning` gives."""
+        moves = np.array([skinning.get(bone, IDENTITY) for bone in self.bones] or [IDENTITY]) - IDENTITY
+        sums = self.weights.sum(1, keepdims=True)
+        shares = self.weights / np.where(sums > 0, sums, np.inf)
+        mixed = (moves + IDENTITY).take(self.joints[:, 0], 0)
+        # Most vertices follow one bone wholly, and need no arithmetic.
+        if len(rows := np.flatnonzero(shares[:, 0] != 1)):
+            mixed[rows] = IDENTITY + np.einsum("vi,vijk->vjk", shares[rows], moves[self.joints[rows]])
+        return mixed
+
+    def skinned(self, skinning: Mapping[str, Array], normals: bool = True) -> "Mesh":
+        """The mesh in a pose. Turning the normals is most of the cost, so a caller that needs none can skip it."""
         matrices = self.blended(skinning)
         linear = matrices[:, :3, :3]
-        return replace(
-            self,
-            positions=np.einsum("vjk,vk->vj", linear, self.positions) + matrices[:, :3, 3],
-            normals=unit(np.einsum("tcjk,tck->tcj", linear[self.triangles], self.normals)),
-        )
+        posed = replace(self, positions=np.einsum("vjk,vk->vj", linear, self.positions) + matrices[:, :3, 3])
+        if not normals:
+            return posed
+        return replace(posed, normals=unit(np.einsum("tcjk,tck->tcj", linear[self.triangles], self.normals)))
 
 
 def face_vectors(positions: Array, triangles: Array) -> Array:

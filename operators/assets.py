@@ -3,10 +3,11 @@
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.game.clip_names import CONTEXTS
 from ..model.game.generations import GENERATIONS
+from ..model.kinds import Kind
 from ..scene.data import modes
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.edit import lifecycle

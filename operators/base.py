@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 import bpy
 from bpy.types import Context, Event, Object
 
-from ..model.asset import Kind
 from ..model.errors import TiedUpError
+from ..model.kinds import EVERY_KIND, Kind
 from ..scene.data import modes
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.lifecycle import adopt
@@ -42,7 +42,7 @@ class Action(bpy.types.Operator):
 class AssetAction(Action):
     """Looks at the active asset."""
 
-    kinds: ClassVar[tuple[Kind, ...]] = tuple(Kind)
+    kinds: ClassVar[tuple[Kind, ...]] = EVERY_KIND
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -54,7 +54,7 @@ class AssetAction(Action):
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         """Why the button is disabled; empty if it is not."""
-        return "" if asset.kind in cls.kinds else f"This is not for a {asset.kind}".replace("a item", "an item")
+        return "" if asset.kind in cls.kinds else f"This is not for {asset.traits.noun}"
 
     @staticmethod
     def asset(context: Context) -> SceneAsset:

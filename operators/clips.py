@@ -3,10 +3,10 @@
 from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
-from ..model.asset import Kind
 from ..model.errors import TiedUpError
 from ..model.game.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CLIPS, ClipName
 from ..model.game.fields import MOVEMENT_STYLES
+from ..model.kinds import WORN, kinds_where
 from ..model.names import counted, listed
 from ..scene.data.assets import SceneAsset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, known_names, listed_clips
@@ -14,15 +14,15 @@ from ..scene.edit import bones, clips, poses
 from ..templates.poses import POSES
 from .base import AssetEdit, Status, choices
 
-_CHOICES = {"item": choices(ITEM_CLIPS), "frame": choices(FURNITURE_CLIPS), "seat": choices(SEAT_CLIPS)}
+_CHOICES = {"item": choices(ITEM_CLIPS), "furniture": choices(FURNITURE_CLIPS), "seat": choices(SEAT_CLIPS)}
 """Blender keeps no reference to the items that a callback gives it."""
 
 
 def _contexts(_operator: object, context: Context | None) -> list[tuple[str, str, str]]:
     asset = AssetEdit.asset(context) if context and AssetEdit.poll(context) else None
-    if context is None or asset is None or asset.kind is not Kind.FURNITURE:
+    if context is None or asset is None or not asset.traits.has_seats:
         return _CHOICES["item"]
-    return _CHOICES["frame" if active_rig(context, asset) == asset.rig else "seat"]
+    return _CHOICES["furniture" if active_rig(context, asset) == asset.rig else "seat"]
 
 
 class _OnActiveClip(AssetEdit):
@@ -61,7 +61,7 @@ class TIEDUP_OT_add_clip(AssetEdit):
 
     def draw(self, context: Context) -> None:
         self.layout.use_property_split = True
-        for name in ("context_name", *["scope"] * (self.asset(context).kind is Kind.ITEM), "variant"):
+        for name in ("context_name", *["scope"] * (self.asset(context).traits.is_worn), "variant"):
             self.layout.prop(self, name)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
@@ -147,7 +147,7 @@ class TIEDUP_OT_copy_clips(AssetEdit):
 
     bl_idname = "tiedup.copy_clips"
     bl_label = "Copy Clips"
-    kinds = (Kind.ITEM,)
+    kinds = WORN
 
     source: StringProperty(name="From", description="The other item's id")
 
@@ -156,7 +156,7 @@ class TIEDUP_OT_copy_clips(AssetEdit):
         return "Replace the clips that have the same names? Backup actions keep them" if keyed else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        others = [other for other in assets_of(context.scene) if other.kind is Kind.ITEM and other.rig != asset.rig]
+        others = [other for other in assets_of(context.scene) if other.traits.is_worn and other.rig != asset.rig]
         source = next((other for other in others if other.id == self.source), None)
         if source is None:
             raise TiedUpError(f"There is no other item with the id {self.source!r}.")
@@ -183,7 +183,7 @@ class TIEDUP_OT_generate_gait(AssetEdit):
 
     bl_idname = "tiedup.generate_gait"
     bl_label = "Generate Gait"
-    kinds = (Kind.ITEM, Kind.CONTEXT)
+    kinds = kinds_where(lambda traits: not traits.has_seats)
 
     style: EnumProperty(
         name="Style",
@@ -192,7 +192,7 @@ class TIEDUP_OT_generate_gait(AssetEdit):
     )
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        return "Replace the context's clip? A backup action keeps it" if asset.kind is Kind.CONTEXT else ""
+        return "Replace the context's clip? A backup action keeps it" if asset.traits.has_one_clip else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         return f"Added {poses.generate_gait(asset, asset.require_rig(), self.style).name}"

@@ -10,8 +10,9 @@ from bpy.types import Context, Event
 
 from ..exporting import bedrock, mod
 from ..exporting.options import Options
-from ..model.asset import Kind
+from ..importing.importers import SUFFIXES, importer_for
 from ..model.errors import TiedUpError
+from ..model.kinds import MODELS, Kind
 from ..model.names import listed
 from ..pack.output import is_zip
 from ..scene.data import modes
@@ -154,7 +155,7 @@ class TIEDUP_OT_export_bedrock(_SaveAs, AssetAction):
     bl_idname = "tiedup.export_bedrock"
     bl_label = "Export Bedrock Geometry"
     suffix = ".geo.json"
-    kinds = (Kind.ITEM, Kind.FURNITURE)
+    kinds = MODELS
 
     def stem(self, context: Context) -> str:
         return self.asset(context).id
@@ -189,7 +190,10 @@ class TIEDUP_OT_import_file(Action):
         name="File", description="What to import", subtype="FILE_PATH", options={"SKIP_SAVE"} | BLEND_RELATIVE
     )
     filter_glob: StringProperty(
-        name="Filter", description="The files to show", default="*.json;*.glb;*.zip;*.mcmeta", options={"HIDDEN"}
+        name="Filter",
+        description="The files to show",
+        default=";".join(f"*{suffix}" for suffix in SUFFIXES),
+        options={"HIDDEN"},
     )
     kind: EnumProperty(
         name="Geometry As",
@@ -206,10 +210,13 @@ class TIEDUP_OT_import_file(Action):
         name="Geometry", description="Its identifier. Empty: the file's first", options={"SKIP_SAVE"}
     )
 
+    @property
+    def has_options(self) -> bool:
+        return importer_for(resolved(self.filepath)).has_options
+
     def invoke(self, context: Context, _event: Event) -> Status:
         if self.filepath:  # dropped on the window
-            is_geometry = self.filepath.lower().endswith(".json")
-            return context.window_manager.invoke_props_dialog(self) if is_geometry else self.execute(context)
+            return context.window_manager.invoke_props_dialog(self) if self.has_options else self.execute(context)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -224,7 +231,7 @@ class TIEDUP_OT_import_file(Action):
         game_preview.leave(context.scene)
         modes.set_mode("OBJECT")
         texture = resolved(self.texture) if self.texture.strip() else None
-        kind = Kind(self.kind.lower()) if self.filepath.lower().endswith(".json") else None
+        kind = Kind(self.kind.lower()) if self.has_options else None
         assets, notes = import_file(
             context.scene, resolved(self.filepath), kind, texture, self.geometry, bpy.data.filepath
         )
@@ -239,7 +246,7 @@ class TIEDUP_FH_import(bpy.types.FileHandler):
     bl_idname = "TIEDUP_FH_import"
     bl_label = "TiedUp Asset"
     bl_import_operator = TIEDUP_OT_import_file.bl_idname
-    bl_file_extensions = ".json;.glb;.zip;.mcmeta"
+    bl_file_extensions = ";".join(SUFFIXES)
 
     @classmethod
     def poll_drop(cls, context: Context) -> bool:

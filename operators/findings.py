@@ -9,6 +9,7 @@ from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.edit import fixes, select
 from ..scene.jobs import export
 from ..scene.jobs.session import SESSION
+from ..scene.read.detail import Detail
 from ..validation.framework import RULES, Finding, tally
 from .base import AssetAction, AssetEdit
 
@@ -62,7 +63,8 @@ class TIEDUP_OT_fix(AssetEdit):
         return finding.fix.description if finding and finding.fix else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        finding = _finding(asset, self.index)
+        listed = _finding(asset, self.index)
+        finding = listed and export.confirmed(asset, listed)
         if not (finding and finding.fix):
             raise TiedUpError("That finding has no fix. Validate again.")
         fixes.apply_fix(asset, finding.fix)
@@ -104,5 +106,5 @@ class TIEDUP_OT_mute(AssetEdit):
             muted.add().name = self.rule
         else:
             raise TiedUpError(f"There is no rule {self.rule!r}.")
-        export.validate(asset, quick=True)
+        export.validate(asset, Detail.APPROXIMATE)
         return ""

@@ -3,15 +3,13 @@
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
 
-from ..model.asset import Kind
 from ..model.errors import TiedUpError
+from ..model.kinds import MODELS, WORN
 from ..model.names import counted, listed
 from ..scene.data import attachment, modes
 from ..scene.data.assets import SceneAsset
 from ..scene.edit import attach, fields, slim, surfaces, tint, weights
 from .base import AssetEdit
-
-_MODELS = (Kind.ITEM, Kind.FURNITURE)
 
 
 def _selected(context: Context) -> list[Object]:
@@ -28,7 +26,7 @@ def _meshes_being_edited(context: Context) -> list[Object]:
 
 
 class _OnSelection(AssetEdit):
-    kinds = _MODELS
+    kinds = MODELS
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
@@ -77,7 +75,7 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
 
     bl_idname = "tiedup.assign_to_bone"
     bl_label = "Assign Selection to Bone"
-    kinds = _MODELS
+    kinds = MODELS
     adopts = False
     stays_in_edit_mode = True
 
@@ -108,7 +106,7 @@ class TIEDUP_OT_normalize_weights(AssetEdit):
 
     bl_idname = "tiedup.normalize_weights"
     bl_label = "Normalize Weights"
-    kinds = _MODELS
+    kinds = MODELS
     adopts = False
 
     def run(self, context: Context, asset: SceneAsset) -> str:
@@ -120,7 +118,7 @@ class TIEDUP_OT_suggest_regions(AssetEdit):
 
     bl_idname = "tiedup.suggest_regions"
     bl_label = "Suggest Regions"
-    kinds = (Kind.ITEM,)
+    kinds = WORN
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         return f"The regions are {listed(fields.suggest_regions(asset))}"
@@ -131,7 +129,7 @@ class TIEDUP_OT_make_tintable(AssetEdit):
 
     bl_idname = "tiedup.make_tintable"
     bl_label = "Make Tintable"
-    kinds = _MODELS
+    kinds = MODELS
     adopts = False
 
     def perform(self, context: Context) -> str:
@@ -178,7 +176,7 @@ class TIEDUP_OT_make_slim(AssetEdit):
 
     bl_idname = "tiedup.make_slim"
     bl_label = "Make Slim Variant"
-    kinds = (Kind.ITEM,)
+    kinds = WORN
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         return f"Added {counted(slim.make_slim_variant(asset), 'slim mesh', 'slim meshes')}. Choose Alex to see it"

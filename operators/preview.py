@@ -3,7 +3,6 @@
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.clip_names import SITUATIONS
 from ..scene.data.assets import SceneAsset
 from ..scene.jobs import game_preview
@@ -30,7 +29,7 @@ class TIEDUP_OT_preview(AssetAction):
     def run(self, context: Context, asset: SceneAsset) -> str:
         worn, seat = self.worn.split(), self.seat
         if not self.properties.is_property_set("worn"):
-            worn = [asset.id] if asset.kind is Kind.ITEM else []
+            worn = [asset.id] if asset.traits.is_worn else []
             own_seats = (other for other in game_preview.seats_in(context.scene) if other.startswith(f"{asset.id}/"))
             seat = seat or next(own_seats, "")
         game_preview.enter(context.scene, self.situation, worn, seat)

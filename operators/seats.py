@@ -3,8 +3,8 @@
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.clip_names import FURNITURE_SITUATIONS
+from ..model.kinds import WITH_SEATS
 from ..scene.data import modes
 from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.saved import saved
@@ -13,7 +13,7 @@ from .base import AssetAction, AssetEdit, choices
 
 
 class _OnFurniture(AssetEdit):
-    kinds = (Kind.FURNITURE,)
+    kinds = WITH_SEATS
 
 
 class _OnSeat(_OnFurniture):

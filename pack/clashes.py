@@ -9,7 +9,7 @@ from ..validation.catalogue import finding
 from ..validation.framework import Finding
 from .disk import digest
 from .ledger import UNSAVED, Ledger, source_name
-from .source import EXTRAS_KEY, Built, Source
+from .source import Built, Source
 
 _OWN_PLACE = "Give each model and icon a location of its own, or take the file out of the Extra Files folder."
 
@@ -27,14 +27,13 @@ def without_clashes(
     staying = {path: key for key, owner in kept.owners.items() if key not in offered_keys for path in owner.files}
 
     def report(source: Source, built: Built, problem: Problem) -> None:
-        asset = "" if built.key.startswith(EXTRAS_KEY) else built.key.partition(" ")[2].rpartition(":")[2]
-        findings.append(finding(Remark(RuleId.PACK_DUPLICATE_ID, problem), asset, source.path))
+        findings.append(finding(Remark(RuleId.PACK_DUPLICATE_ID, problem), built.id, source.path))
 
     for index, (source, built) in enumerate(offered):
-        if built.key.startswith(EXTRAS_KEY):  # several files may name one folder
+        if built.is_extras:  # several files may name one folder
             keys.pop(built.key, None)
         first = keys.setdefault(built.key, index)
-        shared, hint = f"have one id, {built.key.partition(' ')[2]}", "Give one of them another id."
+        shared, hint = f"have one id, {built.full_id}", "Give one of them another id."
         if first == index:
             for path, data in built.files.items():
                 other = paths.setdefault(path, index)
@@ -54,7 +53,7 @@ def without_clashes(
     for source, built in accepted:
         earlier = kept.owners[built.key].source if built.key in kept.owners else UNSAVED
         is_other = earlier not in exported and not earlier.startswith(UNSAVED) and (pack / earlier).is_file()
-        if is_other and not built.key.startswith(EXTRAS_KEY):
+        if is_other and not built.is_extras:
             message = f"{_title(source, built)} replaces the one with that id from {Path(earlier).name}."
             report(source, built, Problem(message, "If you want both, change one's id.", severity=Severity.NOTE))
     return accepted, findings

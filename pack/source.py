@@ -20,7 +20,19 @@ class Built:
     """Entries by the path of their lang file, which all owners share."""
     title: str = ""
     origin: str = ""
-    """What it is within its source, whatever its id: that tells a renamed asset from a new one."""
+    """Its collection's name, or EXTRAS_KEY. It tells an asset whose id has changed from a new one."""
+    namespace: str = ""
+    """Empty for an asset that replaces one of the mod's in any namespace."""
+    id: str = ""
+    """Empty for extra files."""
+
+    @property
+    def is_extras(self) -> bool:
+        return self.origin == EXTRAS_KEY
+
+    @property
+    def full_id(self) -> str:
+        return f"{self.namespace}:{self.id}" if self.namespace else self.id
 
 
 @dataclass

@@ -27,8 +27,8 @@ class Written:
     files: list[str] = field(default_factory=list)
     """Every file that this export stands for, whether it had to change or not."""
     findings: list[Finding] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)
-    """Those of the owners that went in."""
+    assets: list[Built] = field(default_factory=list)
+    """Those that went in."""
 
 
 def write_folder(pack: Path, sources: Sequence[Source], scanned: Sequence[Path] = ()) -> Written:
@@ -63,7 +63,7 @@ def write_folder(pack: Path, sources: Sequence[Source], scanned: Sequence[Path] 
         if source.stamp:
             after.builds[name] = source.stamp
     findings += _commit(pack, before, after, {**dict.fromkeys(stale), **files})
-    return Written(sorted(files), findings, [built.key for _, built in accepted])
+    return Written(sorted(files), findings, [built for _, built in accepted if not built.is_extras])
 
 
 def _description(kept: Ledger, sources: Sequence[Source], pack: Path) -> str:

@@ -7,8 +7,8 @@ import blf
 import bpy
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.fields import Field, Type
+from ..model.kinds import EVERY_KIND, Kind
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.fields import switch_of
 
@@ -29,7 +29,7 @@ class Sidebar(bpy.types.Panel):
 
 class AssetPanel(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
-    kinds: ClassVar[tuple[Kind, ...]] = tuple(Kind)
+    kinds: ClassVar[tuple[Kind, ...]] = EVERY_KIND
     needs_settings: ClassVar[bool] = True
 
     @classmethod

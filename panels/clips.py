@@ -5,9 +5,9 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.clip_names import IDLE, SITUATIONS, playing
 from ..model.game.fields import ITEM_FIELDS
+from ..model.kinds import WORN
 from ..model.names import listed
 from ..scene.data import options
 from ..scene.data.assets import SceneAsset, active_asset, active_rig, assets_of
@@ -37,9 +37,7 @@ class TIEDUP_MT_copy_clips(bpy.types.Menu):
 
     def draw(self, context: Context) -> None:
         asset = active_asset(context)
-        others = [
-            each for each in assets_of(context.scene) if each.kind is Kind.ITEM and asset and each.rig != asset.rig
-        ]
+        others = [each for each in assets_of(context.scene) if each.traits.is_worn and asset and each.rig != asset.rig]
         self.layout.operator_context = "INVOKE_DEFAULT"
         for other in others:
             button(self.layout, "copy_clips", {"source": other.id}, text=other.title, translate=False)
@@ -53,11 +51,11 @@ class TIEDUP_PT_clips(AssetPanel):
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         rig = active_rig(context, asset)
-        if asset.kind is Kind.CONTEXT:
+        if asset.traits.has_fixed_id:
             layout.prop(asset.settings, "asset_id", text="Replaces")
         if rig is None:
             return
-        if asset.kind is Kind.FURNITURE:
+        if asset.traits.has_seats:
             layout.label(text=rig.name, icon="ARMATURE_DATA", translate=False)
         row = layout.row()
         row.template_list("TIEDUP_UL_clips", "", saved(rig), "clips", saved(rig), "clip_index", rows=3)
@@ -69,27 +67,27 @@ class TIEDUP_PT_clips(AssetPanel):
         tools.operator("screen.animation_play", text="", icon="PAUSE" if is_playing else "PLAY")
 
         row = layout.row(align=True)
-        if clips.idle_of(rig) or asset.kind is Kind.CONTEXT:
+        if clips.idle_of(rig) or asset.traits.has_one_clip:
             button(row, "save_pose", icon="KEY_HLT")
         else:
             button(row, "save_pose", {"clip": IDLE}, text="Save Pose as Idle", icon="KEY_HLT")
         button(row, "name_actions", icon="SORTALPHA")
-        if asset.kind is Kind.FURNITURE and rig == asset.rig:
+        if asset.traits.has_seats and rig == asset.rig:
             return
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         grid.operator_menu_enum("tiedup.apply_pose", "pose", text="Pose", icon="ARMATURE_DATA")
         button(grid, "mirror_pose", text="Mirror", icon="MOD_MIRROR")
         button(grid, "generate_struggle", text="Struggle", icon="FORCE_TURBULENCE")
         button(grid, "toggle_ik", icon="CON_KINEMATIC", depress=bones.has_handles(rig))
-        if asset.kind is not Kind.FURNITURE:
+        if not asset.traits.has_seats:
             grid.operator_menu_enum("tiedup.generate_gait", "style", text="Gait", icon="MOD_DYNAMICPAINT")
-        if asset.kind is Kind.ITEM:
+        if asset.traits.is_worn:
             grid.menu("TIEDUP_MT_copy_clips", text="Copy", icon="COPYDOWN")
 
 
 class _UnderClips(AssetPanel):
     bl_parent_id = "TIEDUP_PT_clips"
-    kinds = (Kind.ITEM,)
+    kinds = WORN
 
 
 class TIEDUP_PT_situations(_UnderClips):

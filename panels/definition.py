@@ -2,15 +2,15 @@
 
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.fields import COMPONENTS, ITEM_FIELDS, PRIORITY_BANDS
+from ..model.kinds import WORN
 from ..scene.data.assets import SceneAsset
 from .base import AssetPanel, Layout, button, draw_fields, toggles
 
 
 class TIEDUP_PT_item(AssetPanel):
     bl_label = "Item"
-    kinds = (Kind.ITEM,)
+    kinds = WORN
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         item = asset.stated
@@ -28,7 +28,7 @@ class TIEDUP_PT_item(AssetPanel):
 
 class _UnderItem(AssetPanel):
     bl_parent_id = "TIEDUP_PT_item"
-    kinds = (Kind.ITEM,)
+    kinds = WORN
 
 
 class TIEDUP_PT_movement(_UnderItem):

@@ -35,6 +35,8 @@ class TIEDUP_PT_findings(AssetPanel):
         row.prop(saved(context.scene), "live", text="", icon="FILE_REFRESH")
         if findings == [] and not SESSION.of_pack:
             layout.label(text="Nothing to mend", icon="CHECKMARK")
+        if SESSION.is_approximate(asset):
+            paragraph(layout, context, "A quick check. Validate looks at every frame.", faint=True)
         for finding in SESSION.of_pack[:_MOST_SHOWN]:
             _draw_finding(layout.box(), context, finding, None)
         for index, finding in enumerate((findings or [])[:_MOST_SHOWN]):

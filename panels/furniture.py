@@ -2,9 +2,9 @@
 
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.clip_names import FURNITURE_SITUATIONS
 from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS
+from ..model.kinds import WITH_SEATS
 from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.saved import saved
 from .base import AssetPanel, Layout, button, draw_fields
@@ -13,7 +13,7 @@ from .base import AssetPanel, Layout, button, draw_fields
 class TIEDUP_PT_seats(AssetPanel):
     bl_label = "Seats"
     bl_options = set()
-    kinds = (Kind.FURNITURE,)
+    kinds = WITH_SEATS
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         active = active_rig(context, asset)
@@ -41,7 +41,7 @@ class TIEDUP_PT_seats(AssetPanel):
 
 class TIEDUP_PT_furniture(AssetPanel):
     bl_label = "Furniture"
-    kinds = (Kind.FURNITURE,)
+    kinds = WITH_SEATS
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         draw_fields(layout, asset.stated, FURNITURE_FIELDS, "display_name")

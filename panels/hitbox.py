@@ -8,7 +8,6 @@ import gpu
 from gpu_extras.batch import batch_for_shader
 from mathutils import Vector
 
-from ..model.asset import Kind
 from ..scene.data.assets import active_asset
 
 _CORNERS = list(product((-0.5, 0.5), (-0.5, 0.5), (0, 1)))
@@ -19,7 +18,7 @@ _COLOUR = (0.3, 0.8, 1, 1)
 def draw() -> None:
     context: Any = bpy.context
     asset = active_asset(context) if context.space_data.overlay.show_overlays else None
-    if not (asset and asset.kind is Kind.FURNITURE and asset.collection and asset.rig and asset.rig.visible_get()):
+    if not (asset and asset.traits.has_seats and asset.collection and asset.rig and asset.rig.visible_get()):
         return
     width, height = asset.stated.hitbox_width, asset.stated.hitbox_height
     points = [(asset.rig.matrix_world @ Vector((x * width, y * width, z * height)))[:] for x, y, z in _CORNERS]

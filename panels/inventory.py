@@ -2,15 +2,15 @@
 
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game import recipes
+from ..model.kinds import MODELS
 from ..scene.data.assets import SceneAsset
 from .base import AssetPanel, Layout, button, entries
 
 
 class TIEDUP_PT_inventory(AssetPanel):
     bl_label = "Icon, Names and Recipe"
-    kinds = (Kind.ITEM, Kind.FURNITURE)
+    kinds = MODELS
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         settings = asset.settings
@@ -27,7 +27,7 @@ class TIEDUP_PT_inventory(AssetPanel):
             row.prop(entry, "text", text="", placeholder=asset.title)
         button(layout, "add_row", {"rows": "translations"}, text="Add Language", icon="ADD")
 
-        if asset.kind is Kind.ITEM:
+        if asset.traits.is_worn:
             layout.prop(settings.recipe, "enabled")
             if settings.recipe.enabled:
                 grid = layout.grid_flow(row_major=True, columns=recipes.SIDE, even_columns=True, align=True)

@@ -5,9 +5,8 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ..model.asset import Kind
+from ..model.kinds import KINDS, Kind
 from .base import Layout, button
-from .overview import KIND_ICONS
 
 
 class TIEDUP_MT_new(bpy.types.Menu):
@@ -20,14 +19,14 @@ class TIEDUP_MT_new(bpy.types.Menu):
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator_enum("tiedup.new_item", "starter")
         layout.separator()
-        layout.operator_menu_enum("tiedup.new_furniture", "starter", text="Furniture", icon=KIND_ICONS[Kind.FURNITURE])
-        layout.operator_menu_enum("tiedup.new_context", "context_name", text="Context", icon=KIND_ICONS[Kind.CONTEXT])
+        layout.operator_menu_enum("tiedup.new_furniture", "starter", text="Furniture", icon=KINDS[Kind.FURNITURE].icon)
+        layout.operator_menu_enum("tiedup.new_context", "context_name", text="Context", icon=KINDS[Kind.CONTEXT].icon)
         layout.separator()
         button(layout, "import_file", text="Import…", icon="IMPORT")
 
 
 def _add(menu: Any, _context: Context) -> None:
-    menu.layout.menu("TIEDUP_MT_new", icon=KIND_ICONS[Kind.ITEM])
+    menu.layout.menu("TIEDUP_MT_new", icon=KINDS[Kind.ITEM].icon)
 
 
 def _import(menu: Any, _context: Context) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.standards import standard_of
+from ..model.kinds import MODELS
 from ..model.names import without_suffix
 from ..scene.data import attachment
 from ..scene.data.assets import SceneAsset, active_asset
@@ -23,7 +23,7 @@ class TIEDUP_MT_bones(bpy.types.Menu):
     def draw(self, context: Context) -> None:
         asset = active_asset(context)
         bones: Any = asset.rig.pose.bones if asset and asset.rig else {}
-        known = standard_of(bones.keys()).skeleton.names if asset and asset.kind is Kind.ITEM else bones.keys()
+        known = standard_of(bones.keys()).skeleton.names if asset and asset.traits.is_worn else bones.keys()
         self.layout.operator_context = "INVOKE_DEFAULT"
         for name in (name for name in known if name in bones and bones[name].bone.use_deform):
             button(self.layout, "assign_to_bone", {"bone": name}, text=name, icon="BONE_DATA", translate=False)
@@ -32,11 +32,11 @@ class TIEDUP_MT_bones(bpy.types.Menu):
 class TIEDUP_PT_model(AssetPanel):
     bl_label = "Model"
     bl_options = set()
-    kinds = (Kind.ITEM, Kind.FURNITURE)
+    kinds = MODELS
     needs_settings = False
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        is_item = asset.kind is Kind.ITEM
+        is_item = asset.traits.is_worn
         if asset.collection:
             layout.row().prop(asset.settings, "arms", expand=True)
             layout.template_ID(asset.settings, "skin", open="image.open", text="Skin")

@@ -3,13 +3,11 @@
 import bpy
 from bpy.types import Context
 
-from ..model.asset import Kind
+from ..model.kinds import KINDS, Kind
 from ..scene.data.assets import active_asset, assets_of
 from ..scene.jobs.session import SESSION
 from . import sprites
 from .base import Layout, Sidebar, button, paragraph
-
-KIND_ICONS = {Kind.ITEM: "MOD_CLOTH", Kind.FURNITURE: "HOME", Kind.CONTEXT: "ARMATURE_DATA"}
 
 
 class TIEDUP_MT_assets(bpy.types.Menu):
@@ -19,7 +17,7 @@ class TIEDUP_MT_assets(bpy.types.Menu):
 
     def draw(self, context: Context) -> None:
         for index, asset in enumerate(assets_of(context.scene)):
-            button(self.layout, "activate_asset", {"index": index}, text=asset.title, icon=KIND_ICONS[asset.kind])
+            button(self.layout, "activate_asset", {"index": index}, text=asset.title, icon=asset.traits.icon)
 
 
 class TIEDUP_PT_overview(Sidebar):
@@ -32,7 +30,7 @@ class TIEDUP_PT_overview(Sidebar):
             self._draw_start(layout)
             return
         row = layout.row(align=True)
-        row.menu("TIEDUP_MT_assets", text=asset.title, icon=KIND_ICONS[asset.kind], translate=False)
+        row.menu("TIEDUP_MT_assets", text=asset.title, icon=asset.traits.icon, translate=False)
         row.menu("TIEDUP_MT_new", text="", icon="ADD")
         button(row, "duplicate_asset", text="", icon="DUPLICATE")
         button(row, "remove_asset", text="", icon="TRASH")
@@ -65,8 +63,8 @@ class TIEDUP_PT_overview(Sidebar):
         button(row, "new_item", icon="ADD")
         row.menu("TIEDUP_MT_new", text="", icon="DOWNARROW_HLT")
         column = layout.column(align=True)
-        column.operator_menu_enum("tiedup.new_furniture", "starter", icon=KIND_ICONS[Kind.FURNITURE])
-        column.operator_menu_enum("tiedup.new_context", "context_name", icon=KIND_ICONS[Kind.CONTEXT])
+        column.operator_menu_enum("tiedup.new_furniture", "starter", icon=KINDS[Kind.FURNITURE].icon)
+        column.operator_menu_enum("tiedup.new_context", "context_name", icon=KINDS[Kind.CONTEXT].icon)
         column = layout.column(align=True)
         button(column, "import_file", text="Import…", icon="IMPORT")
         button(column, "blockbench_template", text="Blockbench Template…", icon="MESH_CUBE")

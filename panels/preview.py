@@ -4,7 +4,6 @@ from typing import Any
 
 from bpy.types import Context
 
-from ..model.asset import Kind
 from ..model.game.clip_names import SITUATIONS
 from ..model.game.standards import LIMBS
 from ..scene.data.assets import SceneAsset, assets_of
@@ -37,7 +36,7 @@ class TIEDUP_PT_preview(AssetPanel):
         for key, situation in SITUATIONS.items():
             choice(grid, situation.label, key == state.situation, situation=key)
         grid = section("Worn")
-        for item in (other for other in assets_of(context.scene) if other.kind is Kind.ITEM):
+        for item in (other for other in assets_of(context.scene) if other.traits.is_worn):
             choice(grid, item.title, item.id in state.worn, worn=" ".join(set(state.worn) ^ {item.id}))
         if seats := game_preview.seats_in(context.scene):
             grid = section("Seat")

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.clip_names import FURNITURE_SITUATIONS, IDLE, SITUATIONS
 from ..model.game.regions import REGIONS, region_for
 from ..model.game.standards import CLASSIC, Standard, is_player
@@ -29,12 +29,12 @@ class Shot:
 
 def shot_count(asset: Asset) -> int:
     """How many `shots` there are, without the cost of posing them."""
-    return len(_pairings(asset)) if asset.kind is Kind.FURNITURE else len(asset.rig.clips) or 1
+    return len(_pairings(asset)) if asset.traits.has_seats else len(asset.rig.clips) or 1
 
 
 def shots(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Shot]:
     """An item is posed by the mod's rules, over one of `contexts` or a stand-in."""
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         return _of_furniture(asset)
     names = asset.rig.skeleton.names
     if is_player(names) or set(names) <= set(asset.rig.standard.skeleton.names):
@@ -51,7 +51,7 @@ def _on_player(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Shot]:
     standard = asset.rig.standard
     asset = retargeted(replace(asset, rig=_stills(asset.rig), slim_mesh=None), standard)
     rig = asset.rig
-    if asset.kind is Kind.CONTEXT:
+    if not asset.traits.has_mesh:
         yield from _each_clip(_body(standard), rig)
         return
     if not set(asset.regions) & set(REGIONS):  # a lone GLB has no definition, and its clips should still be seen

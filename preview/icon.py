@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.clip_names import IDLE, playing
 from ..model.mesh import Mesh
 from ..model.rig import Clip
@@ -38,7 +38,7 @@ def draw_icon(asset: Asset) -> Array:
     points = np.ascontiguousarray(mesh.positions.T)
     wanted = mesh.used & np.isfinite(points).all(0)
     points = np.where(wanted, points, np.nan_to_num(points[:, wanted.argmax(), None]))  # strays widen no frame
-    on_the_back = asset.kind is Kind.ITEM and asset.mesh.positions[:, 1].max() < 0
+    on_the_back = asset.traits.is_worn and asset.mesh.positions[:, 1].max() < 0
     mesh = replace(mesh, positions=_gaps_narrowed(points, mesh.triangles).T)
     view = _best_view(mesh, _VIEWS_BEHIND if on_the_back else _VIEWS)
     camera = Camera.framing(mesh.positions, view, (SIDE * FINE, SIDE * FINE))
@@ -50,7 +50,7 @@ def draw_icon(asset: Asset) -> Array:
 
 def _clip_in_use(asset: Asset) -> Clip | None:
     """An item is shaped for its Idle, and furniture is neatest with its clasps shut."""
-    names = ["Occupied", IDLE] if asset.kind is Kind.FURNITURE else playing("STAND", asset.rig.clip_names)
+    names = ["Occupied", IDLE] if asset.traits.has_seats else playing("STAND", asset.rig.clip_names)
     return next(filter(None, map(asset.rig.clip, names)), None)
 
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from ..formats import png
 from ..model import limits
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.errors import TiedUpError
+from ..model.kinds import Kind
 from ..model.material import from_hex, to_bytes
 from ..model.names import counted
 from ..model.transforms import Array
@@ -165,14 +166,17 @@ def _draw_header(place: Array, card: _Card) -> None:
 
 
 def _summary(card: _Card) -> str:
-    asset = card.asset
-    size = counted(len(asset.mesh.triangles), "triangle") if asset.mesh else "no mesh"
-    facts = {
-        Kind.ITEM: [" ".join(asset.regions) or "No region", size],
-        Kind.FURNITURE: [counted(len(asset.seats), "seat"), size],
-        Kind.CONTEXT: ["Context"],
-    }[asset.kind]
-    return ", ".join([f"{card.left_out:,} more not shown", *facts] if card.left_out else facts)
+    asset, traits = card.asset, card.asset.traits
+    facts = [f"{card.left_out:,} more not shown"] if card.left_out else []
+    if traits.is_worn:
+        facts.append(" ".join(asset.regions) or "No region")
+    if traits.has_seats:
+        facts.append(counted(len(asset.seats), "seat"))
+    if traits.has_mesh:
+        facts.append(counted(len(asset.mesh.triangles), "triangle") if asset.mesh else "no mesh")
+    else:
+        facts.append(asset.kind.title())
+    return ", ".join(facts)
 
 
 def _icon(asset: Asset) -> Array | None:
@@ -181,7 +185,7 @@ def _icon(asset: Asset) -> Array | None:
     with suppress(TiedUpError):  # the checks report a damaged picture
         if asset.icon:
             pixels = png.pixels_of(asset.icon)
-        elif asset.mesh and asset.kind is not Kind.CONTEXT:
+        elif asset.mesh and asset.traits.has_mesh:
             pixels = draw_icon(asset)
     if pixels is None:
         return None

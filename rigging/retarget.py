@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.standards import BIPED, Standard
 from ..model.mesh import Mesh
 from ..model.rig import Clip, Rig
@@ -43,7 +43,7 @@ def retarget_seat(seat: Rig, standard: Standard, skeleton: Skeleton | None = Non
 
 def retargeted(asset: Asset, standard: Standard, skeleton: Skeleton | None = None) -> Asset:
     """The asset with all its player rigs retargeted."""
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         return replace(asset, seats=tuple(retarget_seat(seat, standard, skeleton) for seat in asset.seats))
     way = _Retargeting(asset.rig, standard, skeleton)
     return replace(

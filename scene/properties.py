@@ -22,6 +22,7 @@ from ..model.game.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_
 from ..model.game.generations import GENERATIONS
 from ..model.game.locations import DEFAULT_NAMESPACE
 from ..model.game.standards import LIMBS, SEAT_PREFIX
+from ..model.kinds import Kind
 from ..model.limits import TEXTURE_SIDE
 from ..model.names import without_suffix
 from .data import fields, options
@@ -130,7 +131,7 @@ class TIEDUP_PG_asset(PropertyGroup):
     kind: EnumProperty(
         name="Kind",
         description="What this collection is to the mod",
-        items=[(kind, kind.title(), "") for kind in ("NONE", "ITEM", "FURNITURE", "CONTEXT")],
+        items=[(kind, kind.title(), "") for kind in ("NONE", *Kind.__members__)],
     )
     asset_id: StringProperty(
         name="Id",

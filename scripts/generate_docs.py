@@ -15,9 +15,9 @@ import bpy
 import tiedup_blender
 from tiedup_blender import operators
 from tiedup_blender.model import limits
-from tiedup_blender.model.asset import Kind
 from tiedup_blender.model.game import clip_names, fields
 from tiedup_blender.model.game.generations import GENERATIONS
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.scene import properties
 from tiedup_blender.scene.data.fields import switch_of
 from tiedup_blender.validation.catalogue import RULES

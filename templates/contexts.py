@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.game.clip_names import CONTEXTS
+from ..model.kinds import Kind
 from ..model.names import near_miss
 from ..model.rig import Clip
 from .cycles import crouched, gait, struggle

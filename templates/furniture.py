@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged
 from ..model.game.standards import CLASSIC, FURNITURE_ARMATURE
+from ..model.kinds import Kind
 from ..model.names import opposite
 from ..model.rig import Clip, Rig
 from ..model.skeleton import Bone, Skeleton

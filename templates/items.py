@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.fields import ITEM_FIELDS, defaults
 from ..model.game.standards import CLASSIC
+from ..model.kinds import Kind
 from ..model.mesh import Mesh
 from ..model.rig import Clip
 from ..model.transforms import PIXEL, Array, apply

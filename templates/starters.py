@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
+from ..model.kinds import Kind
 from . import furniture, items
 from .contexts import new_context
 from .seats import new_seat

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..model import fixes
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.clip_names import (
     FREE_LIMBS,
-    FURNITURE_CLIPS,
     IDLE,
     LOOPS,
     SCOPED_ITEM_CLIPS,
@@ -20,11 +19,12 @@ from ..model.game.clip_names import (
 )
 from ..model.game.motions import clip_for
 from ..model.game.regions import in_order, limbs_of, region_for
+from ..model.kinds import EVERY_KIND, WORN
 from ..model.names import listed
 from ..model.problems import ClipKeys, Moment, Problem
 from ..model.rig import Clip, Rig
 from ..model.transforms import IDENTITY, near
-from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule
+from .framework import ERROR, NOTE, WARNING, rule
 from .rigs import BROKEN_RIG
 
 _STRUGGLE_FRAMES = (20, 40)
@@ -45,7 +45,7 @@ def _clips(asset: Asset) -> Iterator[tuple[Rig, Clip]]:
 
 
 def _title(asset: Asset, rig: Rig, clip: Clip) -> str:
-    return f"{rig.name}|{clip.name}" if asset.kind is Kind.FURNITURE else clip.name
+    return f"{rig.name}|{clip.name}" if asset.traits.has_seats else clip.name
 
 
 def _strings(value: object) -> Iterator[str]:
@@ -62,8 +62,7 @@ def _oddly_named(asset: Asset) -> Iterator[tuple[Rig, Clip, str | None]]:
     mapped |= {clip.name for reference in mapped if (clip := clip_for(asset, reference))}
     if found_by_name(asset):
         for rig, clip in _clips(asset):
-            own = SCOPED_ITEM_CLIPS if asset.kind is Kind.ITEM else FURNITURE_CLIPS
-            known = own if rig is asset.game_rig else SEAT_CLIPS
+            known = asset.traits.clips if rig is asset.game_rig else SEAT_CLIPS
             if clip.parsed.base not in known and not {clip.name, clip.parsed.base} & mapped:
                 yield rig, clip, intended(clip.name, known)
 
@@ -83,7 +82,7 @@ def names_are_exact(asset: Asset) -> Iterator[Problem]:
     "clip.no-idle",
     ERROR,
     "There is no `Idle`, and no `animation_source`",
-    kinds=ITEMS,
+    kinds=WORN,
     buttons="F",
     unless=("rig.missing",),
 )
@@ -137,7 +136,7 @@ def variants_count_from_one(asset: Asset) -> Iterator[Problem]:
                 )
 
 
-@rule("clip.idle-frames", NOTE, "`Idle` has more than one frame", kinds=ITEMS, buttons="F")
+@rule("clip.idle-frames", NOTE, "`Idle` has more than one frame", kinds=WORN, buttons="F")
 def idle_is_one_frame(item: Asset) -> Iterator[Problem]:
     for rig, clip in _clips(item):
         if clip.parsed.base == IDLE and len(clip.times) > 1:
@@ -153,7 +152,7 @@ def idle_is_one_frame(item: Asset) -> Iterator[Problem]:
     "clip.outside-regions",
     WARNING,
     "A clip without `Full` drives limbs that the item does not own, or one without `FullHead` an unowned head",
-    kinds=ITEMS,
+    kinds=WORN,
     buttons="SF",
     unless=(*BROKEN_RIG, "item.regions"),
 )
@@ -204,7 +203,7 @@ def _widened(rig: Rig, clip: Clip, outside: tuple[str, ...]) -> str:
 )
 def clips_have_keys(asset: Asset) -> Iterator[Problem]:
     for rig, clip in _clips(asset):
-        if not clip.tracks and (clip.parsed.base != IDLE or asset.kind is Kind.CONTEXT):
+        if not clip.tracks and (clip.parsed.base != IDLE or asset.traits.has_one_clip):
             yield Problem(
                 f"{_title(asset, rig, clip)} has no keys on the game's bones, so nothing is posed while it plays.",
                 hint="Pose the rig and press Save Pose, or remove the clip.",
@@ -228,7 +227,7 @@ rule("clip.rotation-mode", WARNING, "Keys that the bone's rotation mode ignores"
 @rule("clip.loop-seam", NOTE, "A loop does not end as it began", kinds=EVERY_KIND, buttons="F")
 def loops_are_seamless(asset: Asset) -> Iterator[Problem]:
     for rig, clip in _clips(asset):
-        loops = asset.kind is Kind.CONTEXT or clip.parsed.context in LOOPS
+        loops = asset.traits.has_one_clip or clip.parsed.context in LOOPS
         if loops and (jumping := [bone for bone, track in clip.tracks.items() if not near(track[0], track[-1], 0.005)]):
             yield Problem(
                 f"{_title(asset, rig, clip)} ends on another pose than it starts with, so {listed(jumping)} will "

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 from ..model import fixes
 from ..model.asset import Asset
-from ..model.game.clip_names import CONTEXTS as NAMES
-from ..model.game.clip_names import IDLE
+from ..model.game.clip_names import CONTEXTS, IDLE
+from ..model.kinds import Kind
 from ..model.names import listed, near_miss
 from ..model.problems import ClipKeys, Problem
-from .framework import CONTEXTS, ERROR, NOTE, WARNING, rule
+from .framework import ERROR, NOTE, WARNING, rule
+
+_CONTEXTS = (Kind.CONTEXT,)
 
 
-@rule("context.name", WARNING, "The name is not one of the 16, so it replaces nothing", kinds=CONTEXTS, buttons="F")
+@rule("context.name", WARNING, "The name is not one of the 16, so it replaces nothing", kinds=_CONTEXTS, buttons="F")
 def name_is_known(context: Asset) -> Iterator[Problem]:
-    if context.id not in NAMES:
-        nearest = near_miss(context.id, NAMES, 0)
+    if context.id not in CONTEXTS:
+        nearest = near_miss(context.id, CONTEXTS, 0)
         yield Problem(
             f"The mod has no context called {context.id}, so this one replaces nothing.",
             hint=f"The nearest is {nearest}.",
@@ -22,7 +24,7 @@ def name_is_known(context: Asset) -> Iterator[Problem]:
         )
 
 
-@rule("context.mesh", WARNING, "A context has a mesh", kinds=CONTEXTS, buttons="F")
+@rule("context.mesh", WARNING, "A context has a mesh", kinds=_CONTEXTS, buttons="F")
 def has_no_mesh(context: Asset) -> Iterator[Problem]:
     if context.mesh:
         parts = tuple(part.name for part in context.mesh.parts)
@@ -37,7 +39,7 @@ def has_no_mesh(context: Asset) -> Iterator[Problem]:
     "context.clips",
     (ERROR, WARNING),
     "A context has no clip; a warning for several, of which only the first plays",
-    kinds=CONTEXTS,
+    kinds=_CONTEXTS,
     buttons="F",
     unless=("rig.missing",),
 )
@@ -58,7 +60,7 @@ def has_one_clip(context: Asset) -> Iterator[Problem]:
         )
 
 
-@rule("context.bones", NOTE, "A context drives the arms or the head", kinds=CONTEXTS, buttons="S")
+@rule("context.bones", NOTE, "A context drives the arms or the head", kinds=_CONTEXTS, buttons="S")
 def keeps_to_body_and_legs(context: Asset) -> Iterator[Problem]:
     rig = context.game_rig
     upper = rig.standard.bones(["leftArm", "rightArm", "head"])

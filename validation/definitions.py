@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..model import fixes
-from ..model.asset import FIELDS, Asset, Kind
+from ..model.asset import Asset
 from ..model.game import fields, locations
 from ..model.game.fields import Field, Json, Type, lookup
 from ..model.game.regions import REGIONS
 from ..model.game.standards import LIMBS
+from ..model.kinds import EVERY_KIND
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
-from .framework import ERROR, EVERY_KIND, WARNING, rule
+from .framework import ERROR, WARNING, rule
 
 _EXPECTED: dict[Type, tuple[type | tuple[type, ...], str]] = {
     **dict.fromkeys((Type.TEXT, Type.LOCATION, Type.SOUND, Type.CLIP, Type.CHOICE), (str, "text in quotes")),
@@ -53,10 +54,9 @@ class _Section:
 
 
 def _sections(asset: Asset) -> Iterator[_Section]:
-    if asset.kind is Kind.ITEM:
-        yield _Section(asset.definition, FIELDS[asset.kind], asset.generation.required)
-    elif asset.kind is Kind.FURNITURE:
-        yield _Section(asset.definition, FIELDS[asset.kind], fields.FURNITURE_REQUIRED)
+    if schema := asset.traits.definition:
+        yield _Section(asset.definition, schema.fields, schema.required(asset.generation))
+    if asset.traits.has_seats:
         for index, seat in enumerate(asset.seat_definitions):
             yield _Section(seat, fields.SEAT_FIELDS, fields.SEAT_REQUIRED, f"seats[{index}].")
 
@@ -107,7 +107,7 @@ def _wanted(asset: Asset, field: Field, value: Any) -> str:
         return f"one of {', '.join(field.choices)}"
     if field.type is Type.REGIONS and not all(isinstance(inner, str) for inner in value):
         return words
-    if field.type is Type.REGIONS and asset.kind is Kind.FURNITURE and set(asset.region_list(value)) - set(REGIONS):
+    if field.type is Type.REGIONS and asset.traits.has_seats and set(asset.region_list(value)) - set(REGIONS):
         return f"a list from {', '.join(REGIONS)}"
     return _wanted_inside(field.path, value)
 
@@ -197,7 +197,7 @@ def _right_location(field: Field, text: str) -> str:
 )
 def sounds_are_registered(asset: Asset) -> Iterator[Problem]:
     known = asset.generation.sounds
-    for field in FIELDS[asset.kind]:
+    for field in asset.traits.fields:
         sound = asset.value(field.path, str) if field.type is Type.SOUND else None
         if sound and sound not in known and locations.Location.parse(sound).namespace != "minecraft":
             yield Problem(

@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.fixes import Fix
 from ..model.game.generations import GENERATIONS
+from ..model.kinds import MODELS, Kind
 from ..model.names import counted
 from ..model.problems import Moment, Pointer, Problem, Severity
 
 ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
 
-EVERY_KIND = tuple(Kind)
-ITEMS, FURNITURE, CONTEXTS = (Kind.ITEM,), (Kind.FURNITURE,), (Kind.CONTEXT,)
-MODELS = ITEMS + FURNITURE
 
 Check = Callable[[Asset], Iterator[Problem]]
 

@@ -8,12 +8,13 @@ from ..model.game.clip_names import IDLE
 from ..model.game.fields import DIFFICULTY_CAP, DIFFICULTY_RANGE, MOST_SEATS, SEAT_FIELDS, defaults, is_seat_id
 from ..model.game.locations import slug
 from ..model.game.standards import SEAT_PREFIX
+from ..model.kinds import WITH_SEATS
 from ..model.names import unused
 from ..model.problems import Objects, Problem
 from ..model.rig import Rig
 from ..rigging.body import fitted_hitbox
 from .clips import found_by_name, lacks_idle
-from .framework import ERROR, FURNITURE, WARNING, rule
+from .framework import ERROR, WARNING, rule
 from .meshes import BROKEN_MESH
 
 
@@ -27,7 +28,7 @@ def _seat_rigs(asset: Asset) -> list[Rig | None]:
     return rigs
 
 
-@rule("seat.count", ERROR, f"There are not 1 to {MOST_SEATS} seats", kinds=FURNITURE, needs_model=False)
+@rule("seat.count", ERROR, f"There are not 1 to {MOST_SEATS} seats", kinds=WITH_SEATS, needs_model=False)
 def seats_are_one_to_eight(asset: Asset) -> Iterator[Problem]:
     seats = asset.definition.get("seats") or []
     if isinstance(seats, list) and not 1 <= len(seats) <= MOST_SEATS:
@@ -41,7 +42,7 @@ def seats_are_one_to_eight(asset: Asset) -> Iterator[Problem]:
     "seat.prefix",
     WARNING,
     "A player skeleton in the furniture lacks `Player_` in its name",
-    kinds=FURNITURE,
+    kinds=WITH_SEATS,
     buttons="SF",
 )
 def seats_have_their_prefix(asset: Asset) -> Iterator[Problem]:
@@ -64,7 +65,7 @@ def seats_have_their_prefix(asset: Asset) -> Iterator[Problem]:
     "seat.id",
     ERROR,
     "A seat's id is not letters, digits and underscores, is used twice, or has no `Player_<id>`",
-    kinds=FURNITURE,
+    kinds=WITH_SEATS,
     buttons="SF",
     unless=("rig.missing",),
     needs_model=False,
@@ -92,7 +93,7 @@ def seat_ids_match_armatures(asset: Asset) -> Iterator[Problem]:
         )
 
 
-@rule("seat.no-idle", ERROR, "A seat has no `Idle`", kinds=FURNITURE, buttons="F")
+@rule("seat.no-idle", ERROR, "A seat has no `Idle`", kinds=WITH_SEATS, buttons="F")
 def seats_have_an_idle(asset: Asset) -> Iterator[Problem]:
     for seat in asset.seats:
         if lacks_idle(seat) and found_by_name(asset):
@@ -107,7 +108,7 @@ def seats_have_an_idle(asset: Asset) -> Iterator[Problem]:
     "seat.difficulty",
     (ERROR, WARNING),
     f"A lockable seat has no difficulty from 1 to 10,000; a warning over the cap of {DIFFICULTY_CAP}",
-    kinds=FURNITURE,
+    kinds=WITH_SEATS,
     buttons="F",
     needs_model=False,
 )
@@ -139,7 +140,7 @@ def locks_have_a_difficulty(asset: Asset) -> Iterator[Problem]:
     "furniture.hitbox",
     WARNING,
     "The hitbox is far from the mesh's size",
-    kinds=FURNITURE,
+    kinds=WITH_SEATS,
     buttons="F",
     unless=(*BROKEN_MESH, "mesh.off-body", "definition.field"),
 )

@@ -9,16 +9,17 @@ from ..model.game.assumptions import animation_bones_key
 from ..model.game.clip_names import TEMPLATES
 from ..model.game.motions import name_mapping
 from ..model.game.regions import REGIONS, in_order, limbs_of
+from ..model.kinds import WORN
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
 from ..rigging.body import suggest_regions
-from .framework import ERROR, ITEMS, NOTE, WARNING, rule
+from .framework import ERROR, NOTE, WARNING, rule
 
 _BLOCKED_BEYOND = 2
 """How many regions an item may block that it neither covers nor borders."""
 
 
-@rule("item.regions", ERROR, "The item has no region, or an unknown one", kinds=ITEMS, buttons="F", needs_model=False)
+@rule("item.regions", ERROR, "The item has no region, or an unknown one", kinds=WORN, buttons="F", needs_model=False)
 def regions_are_known(item: Asset) -> Iterator[Problem]:
     if item.definition.get("regions") in (None, []):
         yield Problem(
@@ -37,7 +38,7 @@ def regions_are_known(item: Asset) -> Iterator[Problem]:
             )
 
 
-@rule("item.priority", WARNING, "The pose priority is under 1", kinds=ITEMS, buttons="F", needs_model=False)
+@rule("item.priority", WARNING, "The pose priority is under 1", kinds=WORN, buttons="F", needs_model=False)
 def priority_is_positive(item: Asset) -> Iterator[Problem]:
     priority = item.value("pose_priority", (int, float))
     if priority is not None and priority < 1:
@@ -52,7 +53,7 @@ def priority_is_positive(item: Asset) -> Iterator[Problem]:
     "item.blocked",
     WARNING,
     "The item blocks far more than it covers",
-    kinds=ITEMS,
+    kinds=WORN,
     buttons="F",
     unless=("item.regions",),
     needs_model=False,
@@ -74,7 +75,7 @@ def blocks_what_it_covers(item: Asset) -> Iterator[Problem]:
     "item.movement",
     WARNING,
     "A movement modifier without a style, or a style without the legs",
-    kinds=ITEMS,
+    kinds=WORN,
     buttons="F",
     unless=("item.regions",),
     needs_model=False,
@@ -100,7 +101,7 @@ def movement_has_a_style_and_legs(item: Asset) -> Iterator[Problem]:
     (WARNING, NOTE),
     "`animations` names a clip that is not there, or `animation_source` a near miss of a template; a note if "
     "`animation_bones` leaves a posed clip no limb",
-    kinds=ITEMS,
+    kinds=WORN,
     targets=("classic",),
     unless=("rig.missing", "definition.field", "definition.location"),
 )

@@ -5,20 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..model import fixes
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
+from ..model.kinds import EVERY_KIND, WORN
 from ..model.mesh import Mesh, Part
 from ..model.names import counted, listed
 from ..model.problems import Objects, Problem, Vertices
 from ..model.transforms import PIXEL, Array, apply, invert
 from ..rigging import body
 from ..rigging.slim import hugs_arms
-from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule
+from .framework import ERROR, NOTE, WARNING, rule
 
 BROKEN_MESH = ("rig.missing", "mesh.missing", "mesh.not-finite")
 
 _IDEAL, _ACCEPTABLE, _LAGGING = 500, 2_000, 10_000
 _FAR = 0.5
-_SIZES = {Kind.ITEM: (1.5 * PIXEL, 5), Kind.FURNITURE: (3 * PIXEL, 12)}
+_WORN_SIZES, _STANDING_SIZES = (1.5 * PIXEL, 5), (3 * PIXEL, 12)
 """The longest side, in blocks, below and above which pixels and blocks have been confused."""
 
 
@@ -112,8 +113,8 @@ def triangles_are_few(asset: Asset) -> Iterator[Problem]:
 )
 def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
     mesh = asset.mesh
-    smallest, largest = _SIZES[asset.kind]
-    space = body.to_standard_space(asset.rig) if asset.kind is Kind.ITEM else np.eye(4)
+    smallest, largest = _WORN_SIZES if asset.traits.is_worn else _STANDING_SIZES
+    space = body.to_standard_space(asset.rig) if asset.traits.is_worn else np.eye(4)
     points = apply(space, mesh.positions)
     pieces = {part: points[part.start : part.stop][mesh.used[part.start : part.stop]] for part in mesh.parts}
     pieces = {part: piece for part, piece in pieces.items() if len(piece)}
@@ -124,7 +125,7 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
     if huge or (size < smallest and not _is_jewellery(asset, whole)):
         fault = f"is {size:.3g} blocks across, so it would be {'huge' if huge else 'a speck'}"
         yield _off_body(asset, tuple(pieces), whole, 1 / 16 if huge else 16, fault, space)
-    elif asset.kind is Kind.ITEM:
+    elif asset.traits.is_worn:
         far = {part: piece for part, piece in pieces.items() if _distance(piece) > _FAR}
         near = [piece for part, piece in pieces.items() if part not in far]
         # A leash or a wing may be built of parts that only touch each other.
@@ -137,7 +138,7 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
 
 def _is_jewellery(asset: Asset, points: Array) -> bool:
     """Whether something tiny shows on the limb that it follows, and would not if it were 16 times as large."""
-    limbs = body.limb_shares(asset.mesh, asset.rig) if asset.kind is Kind.ITEM else {}
+    limbs = body.limb_shares(asset.mesh, asset.rig) if asset.traits.is_worn else {}
     if not limbs or _distance(points * 16) <= 2 * PIXEL:
         return False
     distances = body.box_distances(points, [box for limb in limbs for box in body.limb_boxes(limb)]).min(1)
@@ -153,12 +154,12 @@ def _distance(points: Array) -> float:
 
 
 def _all_far(asset: Asset, pieces: dict[Part, Array]) -> bool:
-    return asset.kind is Kind.ITEM and all(_distance(piece) > _FAR for piece in pieces.values())
+    return asset.traits.is_worn and all(_distance(piece) > _FAR for piece in pieces.values())
 
 
 def _off_body(asset: Asset, parts: tuple[Part, ...], points: Array, scale: float, fault: str, space: Array) -> Problem:
     offset = np.zeros(3)
-    if asset.kind is Kind.ITEM:
+    if asset.traits.is_worn:
         chosen = np.zeros(len(asset.mesh.positions), bool)
         for part in parts:
             chosen[part.start : part.stop] = True
@@ -179,7 +180,7 @@ def _off_body(asset: Asset, parts: tuple[Part, ...], points: Array, scale: float
 rule("mesh.modifier-order", WARNING, "A modifier that makes geometry comes after the Armature", buttons="SF")
 
 
-@rule("mesh.slim", NOTE, "It hugs the arms and has no slim variant", kinds=ITEMS, buttons="F", unless=BROKEN_MESH)
+@rule("mesh.slim", NOTE, "It hugs the arms and has no slim variant", kinds=WORN, buttons="F", unless=BROKEN_MESH)
 def tight_sleeves_have_a_slim_variant(asset: Asset) -> Iterator[Problem]:
     if not asset.slim_mesh and "slim_model" not in asset.definition and hugs_arms(asset.mesh, asset.rig):
         yield Problem(

@@ -21,9 +21,10 @@ from ..model.game.motions import (
     own_mask,
 )
 from ..model.game.standards import BIPED
+from ..model.kinds import EVERY_KIND, WORN
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
-from .framework import ERROR, EVERY_KIND, ITEMS, NOTE, WARNING, rule
+from .framework import ERROR, NOTE, WARNING, rule
 from .rigs import BROKEN_RIG
 
 _BIPED = (BIPED_GENERATION.name,)
@@ -46,7 +47,7 @@ def _set(binding: Binding, key: str, value: object) -> fixes.Fix:
     "overlay.binding",
     (ERROR, WARNING),
     "A binding is malformed, or names a clip that the item lacks; a warning for a near miss of a known motion",
-    kinds=ITEMS,
+    kinds=WORN,
     targets=_BIPED,
     needs_model=False,
 )
@@ -100,7 +101,7 @@ def _unknown_name(item: Asset, path: str, reference: str) -> Iterator[Problem]:
     "overlay.mode",
     WARNING,
     "A pose is bound without `OVERLAY`",
-    kinds=ITEMS,
+    kinds=WORN,
     targets=_BIPED,
     buttons="F",
     needs_model=False,
@@ -125,7 +126,7 @@ def _is_pose(item: Asset, binding: Binding) -> bool:
 
 
 @rule(
-    "overlay.root", ERROR, "An overlay's mask holds `Root`", kinds=ITEMS, targets=_BIPED, buttons="F", needs_model=False
+    "overlay.root", ERROR, "An overlay's mask holds `Root`", kinds=WORN, targets=_BIPED, buttons="F", needs_model=False
 )
 def overlays_leave_the_root(item: Asset) -> Iterator[Problem]:
     for motions, binding in _grouped(item):
@@ -142,7 +143,7 @@ def overlays_leave_the_root(item: Asset) -> Iterator[Problem]:
     "overlay.joints",
     WARNING,
     "An overlay lists a joint that has no track, or no joint at all",
-    kinds=ITEMS,
+    kinds=WORN,
     targets=_BIPED,
     buttons="F",
     unless=BROKEN_RIG,

@@ -69,7 +69,7 @@ def _content_remarks(path: str, files: Mapping[str, bytes], data_driven: Contain
             )
         elif path.endswith((".json", ".mcmeta")):
             yield from _json_remarks(path, files[path], data_driven)
-        elif path.endswith(".nbt"):
+        elif path.endswith(layout.STRUCTURE.suffix):
             yield from _structure_remarks(path, files[path])
     except TiedUpError as error:
         yield unreadable(error, RuleId.PACK_MCMETA if path == layout.MCMETA else RuleId.PACK_JSON)
@@ -87,10 +87,9 @@ def _mcmeta_problems(meta: Json) -> Iterator[Problem]:
 
 
 def _json_remarks(path: str, data: bytes, data_driven: Container[str]) -> Iterator[Remark]:
-    _, namespace, folder, *_ = *path.split("/"), "", ""  # a credits.json may lie at the top
-    if folder == "recipes":
-        yield from recipe_remarks(jsonfile.parse_object(data, path), namespace, data_driven)
-    elif folder == "lang":
+    if recipe := layout.RECIPE.location(path):
+        yield from recipe_remarks(jsonfile.parse_object(data, path), recipe.namespace, data_driven)
+    elif layout.LANG.holds(path):
         entries = jsonfile.parse_object(data, path)
         if wrong := [key for key, text in entries.items() if not isinstance(text, str | int | float)]:
             message = f"In {path}, {listed(wrong)} must be text, or the game skips the file."

@@ -1,6 +1,7 @@
 """Rules about a pack and its files. Readers, writers and `pack_files` report them."""
 
-from .framework import ERROR, EVERY_KIND, NOTE, WARNING, rule
+from ..model.kinds import EVERY_KIND
+from .framework import ERROR, NOTE, WARNING, rule
 
 for _id, _severity, _summary in (
     ("glb.structure", (ERROR, WARNING), "A GLB is damaged, or has what the game's own validator reports"),

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..model import fixes, transforms
-from ..model.asset import Asset, Kind
+from ..model.asset import Asset
 from ..model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX
+from ..model.kinds import EVERY_KIND
 from ..model.names import listed, near_miss
 from ..model.problems import Bones, Problem
 from ..model.rig import Rig
 from ..model.skeleton import Skeleton
-from .framework import ERROR, EVERY_KIND, NOTE, WARNING, rule
+from .framework import ERROR, NOTE, WARNING, rule
 
 BROKEN_RIG = ("rig.missing", "rig.bone-misspelt", "rig.bone-missing")
 """While one of these fires, what is said about weights and keys would only repeat it."""
@@ -54,7 +55,7 @@ def armature_is_required(asset: Asset) -> Iterator[Problem]:
 )
 def root_has_its_name(asset: Asset) -> Iterator[Problem]:
     rig = asset.rig
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         wrong, name, effect = rig.name.startswith(SEAT_PREFIX), FURNITURE_ARMATURE, "takes it for a seat"
     else:
         wrong, name, effect = rig.name != PLAYER_ARMATURE, PLAYER_ARMATURE, "draws the model in the wrong place"

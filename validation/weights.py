@@ -7,12 +7,13 @@ import numpy as np
 from ..model import fixes
 from ..model.asset import Asset
 from ..model.game.regions import limbs_of
+from ..model.kinds import WORN
 from ..model.mesh import LEAST_WEIGHT, MOST_INFLUENCES, Mesh, Part
 from ..model.names import counted, listed
 from ..model.problems import Problem, Vertices
 from ..model.transforms import Array
 from ..rigging import body
-from .framework import ERROR, ITEMS, NOTE, WARNING, rule
+from .framework import ERROR, NOTE, WARNING, rule
 from .meshes import BROKEN_MESH
 from .rigs import BROKEN_RIG
 
@@ -100,7 +101,7 @@ def four_bones_at_most(asset: Asset) -> Iterator[Problem]:
     "weights.wrong-side",
     WARNING,
     "A left part follows a right bone or the reverse, as after Mirror",
-    kinds=ITEMS,
+    kinds=WORN,
     buttons="SF",
     unless=(*_BROKEN, "mesh.off-body"),
 )
@@ -119,7 +120,7 @@ def parts_follow_their_own_side(asset: Asset) -> Iterator[Problem]:
     "weights.outside-regions",
     NOTE,
     "Most weight is on bones of no declared region",
-    kinds=ITEMS,
+    kinds=WORN,
     buttons="S",
     unless=(*_BROKEN, "item.regions", "mesh.unbound"),
 )

@@ -10,7 +10,6 @@ from pathlib import Path, PurePosixPath
 from ...formats import efjson, jsonfile
 from ...formats.glb.document import Document
 from ...model import limits
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
 from ...model.game import layout
 from ...model.game.clip_names import ClipName
@@ -24,7 +23,6 @@ from .facts import ModFacts, Rest
 from .rigs import glb_skeletons, player_rest
 
 _ASSETS, _DATA = f"assets/{MOD_NAMESPACE}/", f"data/{MOD_NAMESPACE}/"
-_CLIP_FOLDER = layout.CLIP.partition("{}")[0]
 _TEMPLATE_FOLDER = "models/gltf/templates/"
 # The mod's files agree with each other, so a few of each kind say as much as all, however large the jar is.
 _MOST_GLBS = 32
@@ -65,7 +63,7 @@ def _from_loose(files: Mapping[str, bytes]) -> ModFacts:
 
 def _from_mod(files: Mapping[str, bytes]) -> ModFacts:
     own = [name for name in files if name.startswith((_ASSETS, _DATA))]
-    clips = [name for name in own if name.startswith(_ASSETS + _CLIP_FOLDER) and name.endswith(".json")]
+    clips = [name for name in own if layout.CLIP.holds(name)]
     armatures = [name for name in own if re.search(r"(animmodels/(?!animations/)|armature).*\.json$", name)]
     glbs = [name for name in own if name.endswith(".glb")]
     rests = _rests(files, armatures, glbs)
@@ -144,7 +142,7 @@ def _generation(rests: Mapping[str, Rest], form: efjson.Format | None, names: It
     if form:
         return BIPED_GENERATION
     for generation in reversed(GENERATIONS.values()):
-        items = Location(MOD_NAMESPACE, layout.DEFINITION_FOLDERS[Kind.ITEM]).file("{}/", generation.item_half)
+        items = generation.item_file.prefix(MOD_NAMESPACE)
         if generation.standard.name in rests or any(name.startswith(items) for name in names):
             return generation
     return None

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...formats.glb.writer import write_glb
-from ...model.asset import Asset, Kind
-from ...model.game import layout
+from ...model.asset import Asset
 from ...model.game.generations import Generation
 from ...model.game.locations import Location
 from ...model.mesh import LEAST_WEIGHT, Mesh
@@ -63,8 +62,8 @@ def is_weighted(meshes: Iterable[Mesh], bone: str) -> bool:
 
 def glb_files(asset: Asset) -> Iterator[tuple[str, bytes]]:
     """The asset's GLB and that of its slim variant, where its definition says they are."""
-    if asset.kind is Kind.CONTEXT:
-        yield layout.definition_file(asset), write_glb(asset.rig, asset.mesh)
+    if not asset.traits.definition:
+        yield asset.main_file, write_glb(asset.rig, asset.mesh)
         return
     for field, mesh in zip(("model", "slim_model"), asset.meshes, strict=False):
         yield Location.parse(asset.definition[field]).file(), write_glb(asset.rig, mesh, asset.seats)

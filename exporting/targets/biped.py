@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...formats import efjson
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.game import layout
 from ...model.game.assumptions import CLASSIC_ONLY_FIELDS
 from ...model.game.clip_ids import USE_MARK, clip_ids, find_clip, player_rigs
@@ -37,11 +37,11 @@ class Biped(Target):
             # With its source left out, the item forces no pose; that is a loss to warn of, not an error.
             asset = replace(asset, rig=replace(asset.rig, clips=(*asset.rig.clips, Clip(IDLE))))
         definition = {key: value for key, value in asset.definition.items() if key not in CLASSIC_ONLY_FIELDS}
-        if asset.kind is Kind.ITEM and isinstance(definition.get("animations", "auto"), dict | str):
+        if asset.traits.is_worn and isinstance(definition.get("animations", "auto"), dict | str):
             definition["animations"] = _animations(asset)
             if not definition["animations"]:
                 del definition["animations"]
-        elif asset.kind is Kind.FURNITURE and asset.value("seats", list):
+        elif asset.traits.has_seats and asset.value("seats", list):
             definition["seats"] = _seats(asset)
         adapted = replace(asset, definition=definition)
         return replace(adapted, remarks=(*asset.remarks, *_left_out(asset), *self._about_clips(adapted)))
@@ -55,12 +55,12 @@ class Biped(Target):
             )
             yield Remark(RuleId.TARGET_UNCONFIRMED, problem)
         unbound = [file for file in files if file.use is Use.UNBOUND]
-        if asset.kind is Kind.CONTEXT:
+        if asset.traits.has_fixed_id:
             yield unsupported(
                 f"The biped is not known to read contexts, so {asset.id} replaces nothing. Only its clip is written.",
                 f"Bind {listed(file.id for file in unbound) or 'the clip'} to a motion of an item.",
             )
-        elif unbound and asset.kind is Kind.ITEM:
+        elif unbound and asset.traits.is_worn:
             problem = Problem(
                 f"No motion plays {listed(f'{file.clip.name} (written as {file.id})' for file in unbound)}.",
                 hint="Bind each to a motion, On Equip or On Unequip. A motion takes one clip, and so one variant.",
@@ -78,7 +78,7 @@ class Biped(Target):
         constructor = self.facts.constructor or ASSUMED_CONSTRUCTOR
         clips = clip_files(asset)
         files = {
-            Location.parse(file.id).file(layout.CLIP): efjson.write_clip(
+            layout.CLIP.path(Location.parse(file.id)): efjson.write_clip(
                 baked(file, asset.meshes, skeleton),
                 skeleton,
                 constructor.command(file.id, file.loops, file.is_gait),
@@ -86,9 +86,9 @@ class Biped(Target):
             )
             for file in clips
         }
-        if asset.kind is Kind.CONTEXT:
+        if not asset.traits.has_mesh:
             return files
-        if asset.kind is Kind.FURNITURE:  # the frame's own clips have no other place than the GLB
+        if asset.traits.has_seats:  # the frame's own clips have no other place than the GLB
             model = retargeted(replace(asset, seats=tuple(map(_with_one_key, asset.seats))), BIPED, skeleton)
         else:
             model = retargeted(replace(asset, rig=_with_one_key(asset.rig)), BIPED, skeleton)

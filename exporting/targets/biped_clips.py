@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.game.clip_ids import clip_ids, find_clip, player_rigs
 from ...model.game.clip_names import GAITS, IDLE, LOOPS
 from ...model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings, mask_of, poses_nothing
@@ -62,7 +62,7 @@ def clip_files(asset: Asset) -> list[ClipFile]:
     wanted = {name: (clip, use) for name, use in references if (clip := find_clip(ids, name)) and ":" in name}
     used = {clip for clip, _ in wanted.values()}
     for clip, clip_id in ids.items():
-        if clip not in used and (asset.kind is Kind.CONTEXT or not poses_nothing(rigs[clip], clip)):
+        if clip not in used and (asset.traits.has_one_clip or not poses_nothing(rigs[clip], clip)):
             wanted[clip_id] = clip, Use.UNBOUND
     return [
         _file(asset, clip_id, rigs[clip], clip, use, [binding for binding in bound if binding.animation == clip_id])
@@ -71,7 +71,7 @@ def clip_files(asset: Asset) -> list[ClipFile]:
 
 
 def _file(asset: Asset, clip_id: str, rig: Rig, clip: Clip, use: Use, bound: list[Binding]) -> ClipFile:
-    name, moves, is_context = clip.parsed, len(clip.times) > 1, asset.kind is Kind.CONTEXT
+    name, moves, is_context = clip.parsed, len(clip.times) > 1, asset.traits.has_one_clip
     looks_like_a_loop = is_context or not moves or name.context in (IDLE, *LOOPS)
     loops = looks_like_a_loop if use is Use.UNBOUND else use is not Use.ONCE
     if is_context:
@@ -80,7 +80,7 @@ def _file(asset: Asset, clip_id: str, rig: Rig, clip: Clip, use: Use, bound: lis
         is_gait = moves or name.context != "Sneak"  # that one may be a mere crouch
     else:
         is_gait = moves and bool(bound) and all(binding.motion in _GAIT_MOTIONS for binding in bound)
-    is_whole = use is Use.FULL_BODY or (use is not Use.OVERLAY and (asset.kind is not Kind.ITEM or bool(name.scope)))
+    is_whole = use is Use.FULL_BODY or (use is not Use.OVERLAY and (not asset.traits.is_worn or bool(name.scope)))
     mask = frozenset(joint for binding in bound for joint in binding.joints if joint in BIPED.skeleton)
     return ClipFile(clip_id, rig, clip, use, is_whole, loops, is_gait and loops, mask)
 

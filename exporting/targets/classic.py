@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.game.assumptions import animation_bones_key
 from ...model.game.clip_ids import player_rigs
 from ...model.game.clip_names import IDLE, TEMPLATES
@@ -28,7 +28,7 @@ class Classic(Target):
 
     def adapt(self, asset: Asset) -> Asset:
         definition, dropped = _without_biped_fields(asset)
-        if asset.kind is Kind.ITEM:
+        if asset.traits.is_worn:
             definition = {"animation_bones": animation_bones(asset, self.facts.templates)} | definition
         remarks = [*asset.remarks, *_lost_motion(asset)]
         if dropped:
@@ -39,7 +39,7 @@ class Classic(Target):
     def model_files(self, asset: Asset) -> dict[str, bytes]:
         # Unless the mod's own rig is known, an artist's classic one is as likely to be right as the assumed one.
         skeleton = self.facts.skeleton(CLASSIC)
-        if asset.kind is Kind.FURNITURE:
+        if asset.traits.has_seats:
             seats = (
                 retarget_seat(seat, CLASSIC, skeleton) if skeleton or seat.standard is not CLASSIC else seat
                 for seat in asset.seats
@@ -85,7 +85,7 @@ def _without_biped_fields(asset: Asset) -> tuple[Json, list[str]]:
 
 
 def _lost_motion(asset: Asset) -> Iterator[Remark]:
-    meshes = asset.meshes if asset.kind is Kind.ITEM else ()
+    meshes = asset.meshes if asset.traits.is_worn else ()
     for rig in (rig for rig in player_rigs(asset) if rig.standard is BIPED):
         lost = {clip.name: joints for clip in rig.clips if (joints := _lost_joints(clip, meshes))}
         if lost:

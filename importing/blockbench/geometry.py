@@ -9,11 +9,12 @@ from ...formats.bedrock.document import model_name
 from ...formats.bedrock.geometry import Geometry, distinct_names, read_geometry
 from ...formats.bedrock.surface import Surface
 from ...model import limits
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import FormatError, TiedUpError
 from ...model.game.clip_names import IDLE
 from ...model.game.locations import slug
 from ...model.game.standards import CLASSIC, FURNITURE_ARMATURE, PLAYER_ARMATURE
+from ...model.kinds import KINDS, Kind
 from ...model.material import Material
 from ...model.names import counted, listed
 from ...model.rig import Clip, Rig
@@ -29,12 +30,12 @@ def import_geometry(
     path: Path, kind: Kind, texture: Path | None = None, geometry: str = "", load_image: ImageLoader = load_png
 ) -> tuple[Asset, list[str]]:
     """A model as an item or a piece of furniture, and sentences on what was inferred, changed or left out."""
-    if kind is Kind.CONTEXT:
-        raise TiedUpError("Bedrock geometry can become an item or furniture; a context has no model.")
+    if not KINDS[kind].has_mesh:
+        raise TiedUpError(f"Bedrock geometry can become an item or furniture; {KINDS[kind].noun} has no model.")
     notes: list[str] = []
     neighbours = NeighbourFiles(path.parent.resolve() / path.name)
     model = template.without_reference(_read(path, kind, geometry, neighbours, notes), notes)
-    if kind is Kind.ITEM:
+    if KINDS[kind].is_worn:
         model = wearable.at_rest(model, notes)
     name = model_name(path)
     textures = textures_of(model, texture, neighbours, cache(load_image), notes)
@@ -45,7 +46,7 @@ def import_geometry(
     if inside_out := sum(cube.inside_out for group in model.groups for cube in group.cubes):
         notes.append(f"{counted(inside_out, 'cube is', 'cubes are')} inside out, and may hide what lies within.")
     asset = Asset(kind, slug(name), first_definition(kind, name))
-    if kind is Kind.FURNITURE:
+    if KINDS[kind].has_seats:
         return _as_furniture(asset, model, surface, materials), notes
     return _as_item(asset, model, surface, materials, notes), notes
 
@@ -53,7 +54,7 @@ def import_geometry(
 def _read(path: Path, kind: Kind, wanted: str, neighbours: NeighbourFiles, notes: list[str]) -> Geometry:
     entries = document.read_entries(read_file(path, limits.JSON_SIZE), path.name)
     line = document.lineage(document.choose(entries, wanted, notes), entries, neighbours.defining)
-    model = read_geometry(line, notes, becomes_rig=kind is Kind.FURNITURE)
+    model = read_geometry(line, notes, becomes_rig=KINDS[kind].has_seats)
     if line[0].parent:
         lack = f"{line[0].identifier!r} extends {line[0].parent!r}, which is not in {path.name} or the files beside it"
         advice = "Copy the file that defines it into the same folder"

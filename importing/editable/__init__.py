@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from ...formats import png
-from ...model.asset import FIELDS, Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game.clip_ids import USE_MARK
 from ...model.game.clip_names import FURNITURE_CLIPS, IDLE, intended, renumbered
 from ...model.game.fields import defaults
 from ...model.game.regions import limbs_of
 from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
+from ...model.kinds import KINDS, Kind
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.rig import Clip, Rig
 from ...model.rule_ids import RuleId
@@ -39,10 +40,10 @@ def editable(contents: Contents) -> list[Asset]:
 
 def _editable(asset: Asset) -> Asset:
     _require_model(asset)
-    if asset.kind is Kind.ITEM and not asset.rig.skeleton and asset.file.lower().endswith(".glb"):
-        definition = defaults(FIELDS[Kind.FURNITURE]) | {"display_name": asset.display_name}
+    if asset.traits.is_worn and not asset.rig.skeleton and asset.file.lower().endswith(".glb"):
+        definition = defaults(KINDS[Kind.FURNITURE].fields) | {"display_name": asset.display_name}
         asset = replace(asset, kind=Kind.FURNITURE, definition=definition | {"hitbox": fitted_hitbox(asset.mesh)})
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         asset = _completed_furniture(asset)
     elif not asset.rig.skeleton:
         asset = replace(asset, rig=Rig(PLAYER_ARMATURE, asset.generation.standard.skeleton, source=PLAYER_ARMATURE))
@@ -66,7 +67,7 @@ def _require_model(asset: Asset) -> None:
         causes = (remark.problem.message for remark in asset.remarks if remark.rule in _NO_MODEL)
         cause = next(causes, "Its model is not with it; import the whole pack, or the GLB.")
         raise TiedUpError(f"{asset.file} cannot be imported. {cause}")
-    if asset.kind is not Kind.CONTEXT and not asset.mesh and not asset.rig.skeleton:
+    if asset.traits.has_mesh and not asset.mesh and not asset.rig.skeleton:
         raise TiedUpError(f"{asset.file} has no faces and no armature to import.")
     if not all(np.isfinite(mesh.positions).all() and np.isfinite(mesh.uvs).all() for mesh in asset.meshes):
         raise TiedUpError(f"{asset.file} cannot be imported: its model has a position or UV that is not a number.")
@@ -99,7 +100,7 @@ def _on_frame(mesh: Mesh, loose: Array) -> Mesh:
 
 def _as_keyed(asset: Asset) -> Asset:
     """A biped asset's clips without what an export adds to them, and with the Idle that a scene must have."""
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         return asset
     rig = asset.rig
     sources = {clip.source for clip in rig.clips}
@@ -112,7 +113,7 @@ def _as_keyed(asset: Asset) -> Asset:
             clips.append(
                 replace(clip, tracks={bone: track for bone, track in clip.tracks.items() if bone not in resting})
             )
-    if asset.kind is Kind.ITEM and not any(clip.parsed.base == IDLE for clip in clips):
+    if asset.traits.is_worn and not any(clip.parsed.base == IDLE for clip in clips):
         clips.insert(0, Clip(IDLE))
     return replace(asset, rig=replace(rig, clips=tuple(clips)))
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from ...exporting.targets import target_for
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.game.clip_ids import clip_ids, find_clip
-from ...model.game.fields import Json, merged, nested
+from ...model.game.fields import Json, merged, nested, without
 from ...model.game.motions import FULL_BODY, LIVING_MOTIONS, ONE_SHOTS
 
 _DERIVED = ("type", "id", "model", "slim_model", "icon", "translation_key", "supports_color", "animation_bones")
@@ -24,7 +24,7 @@ def without_derived(asset: Asset) -> Asset:
     definition = asset.definition
     expected = exported(definition)
     for path in _candidates(asset):
-        shorter = _without(definition, path)
+        shorter = without(definition, path)
         if shorter != definition and exported(shorter) == expected:
             definition = shorter
     return replace(asset, definition=definition)
@@ -39,19 +39,6 @@ def _candidates(asset: Asset) -> Iterator[tuple[str | int, ...]]:
     for motion in asset.value(LIVING_MOTIONS, dict) or ():
         yield from ((*motions, motion, *part) for part in ((), ("joints",), ("mode",)))
     yield from (("seats", index, "sit_animation") for index in range(len(asset.value("seats", list) or ())))
-
-
-def _without(value: Any, path: tuple[str | int, ...]) -> Any:
-    """A copy less one field, and less an object that this leaves empty."""
-    key, rest = path[0], path[1:]
-    if isinstance(value, list) and isinstance(key, int):
-        return [*value[:key], _without(value[key], rest), *value[key + 1 :]]
-    if not isinstance(value, dict) or key not in value:
-        return value
-    inner = _without(value[key], rest) if rest else None
-    if rest and (inner or inner == value[key]):
-        return value | {key: inner}
-    return {name: entry for name, entry in value.items() if name != key}
 
 
 def _with_clip_names(asset: Asset) -> Json:
@@ -74,6 +61,6 @@ def _with_clip_names(asset: Asset) -> Json:
             if isinstance(entry, dict)
         }
         definition = merged(definition, nested(LIVING_MOTIONS, renamed))
-    if asset.kind is Kind.FURNITURE and (seats := asset.value("seats", list)):
+    if asset.traits.has_seats and (seats := asset.value("seats", list)):
         definition["seats"] = [named(seat, ("sit_animation",)) for seat in seats]
     return definition

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from ...formats import jsonfile
 from ...formats.glb.reader import Model
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game import layout
+from ...model.game.clip_ids import CONTEXT_FOLDER
 from ...model.game.clip_names import CONTEXTS
 from ...model.game.fields import Json
 from ...model.game.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
-from ...model.game.locations import BUILT_IN_NAMESPACES
+from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.game.motions import BIPED_KEYS
 from ...model.game.standards import is_player
+from ...model.kinds import KINDS, Kind
 from ...model.material import Material
 from ...model.mesh import Mesh
 from ...model.problems import Problem, Remark
@@ -26,39 +29,34 @@ from .pack_index import PackIndex, location_in
 from .remarks import idle_for_the_validator, unreadable_glb, with_remarks
 
 
-def _pattern(half: str, file: str, name: str = ".+") -> re.Pattern[str]:
-    return re.compile(f"{half}/([^/]+)/" + re.escape(file).replace(re.escape("{}"), f"({name})"))
-
-
-_ITEM, _FURNITURE = (layout.DEFINITION_FOLDERS[kind] + "/{}.json" for kind in (Kind.ITEM, Kind.FURNITURE))
-_FOUND_BY = (
-    *((Kind.ITEM, generation, _pattern(generation.item_half, _ITEM)) for generation in GENERATIONS.values()),
-    (Kind.FURNITURE, CLASSIC_GENERATION, _pattern("data", _FURNITURE)),
-    (Kind.CONTEXT, CLASSIC_GENERATION, _pattern("assets", layout.CONTEXT)),
-    (Kind.CONTEXT, BIPED_GENERATION, _pattern("assets", layout.CLIP.format("contexts/{}"), "|".join(CONTEXTS))),
-)
-
-
 def asset_at(path: str) -> Asset | None:
-    """The asset that is found by this file, with no more than its path tells."""
-    for kind, generation, pattern in _FOUND_BY:
-        if found := pattern.fullmatch(path):
-            return Asset(
-                kind, found[2], namespace=found[1], generation=generation, file=path, from_pack=True, has_model=False
-            )
+    """The asset that the game finds by this file, with only what the path says of it."""
+
+    def found(kind: Kind, location: Location, generation: Generation) -> Asset:
+        namespace, name = location.namespace, location.path
+        return Asset(kind, name, namespace=namespace, generation=generation, file=path, from_pack=True, has_model=False)
+
+    for (kind, traits), generation in product(KINDS.items(), GENERATIONS.values()):
+        if location := traits.file_kind(generation).location(path):
+            return found(kind, location, generation)
+    # On the biped a context is only a clip.
+    if clip := layout.CLIP.location(path):
+        folder, _, name = clip.path.partition("/")
+        if folder == CONTEXT_FOLDER and name in CONTEXTS:
+            return found(Kind.CONTEXT, replace(clip, path=name), BIPED_GENERATION)
     return None
 
 
 def read_asset(asset: Asset, index: PackIndex) -> Asset:
     """Fill in what `asset_at` gave. Raises TiedUpError if its definition cannot be read; the rest is remarks."""
     index.taken.add(asset.file)
-    if asset.kind is Kind.CONTEXT and asset.generation.clips_in_glb:
+    if not asset.traits.definition and asset.generation.clips_in_glb:
         asset = _with_glb(asset, asset.file, index)
         return replace(asset, generation=generation_of(asset.rig))
-    if asset.kind is Kind.CONTEXT:
+    if not asset.traits.definition:
         return context_from_clip(asset, index)
     asset = replace(asset, definition=jsonfile.parse_object(index.files[asset.file], asset.file))
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         asset = replace(asset, generation=stated_generation(asset.definition))
     asset = with_recipe(asset, index)
     model = location_in(asset.definition.get("model"))
@@ -76,7 +74,7 @@ def read_asset(asset: Asset, index: PackIndex) -> Asset:
 
 
 def with_model(asset: Asset, model: Model) -> Asset:
-    seats = model.seats if asset.kind is Kind.FURNITURE else ()
+    seats = model.seats if asset.traits.has_seats else ()
     return with_remarks(replace(asset, rig=model.rig, mesh=model.mesh, seats=seats, has_model=True), *model.remarks)
 
 
@@ -103,7 +101,7 @@ def _with_models(asset: Asset, index: PackIndex) -> Asset:
     if not path:
         return asset
     asset = _in_generation_of_its_bones(_with_glb(asset, path, index))
-    if slim_path and asset.kind is Kind.ITEM:
+    if slim_path and asset.traits.is_worn:
         slim = _with_glb(asset, slim_path, index)
         has_own = asset.has_model and slim.mesh is not asset.mesh
         asset = replace(
@@ -141,12 +139,12 @@ def _in_generation_of_its_bones(asset: Asset) -> Asset:
     if not is_player(rig.skeleton.names) or generation is asset.generation:
         return asset
     settled = replace(asset, generation=generation)
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         return settled
     problem = Problem(
         f"The model is on the {generation.name} skeleton, and that generation of the mod does not look for "
-        f"definitions under {asset.generation.item_half}/.",
-        f"Move it to {layout.definition_file(settled)}.",
+        f"definitions under {asset.generation.item_file.half}/.",
+        f"Move it to {settled.main_file}.",
     )
     return with_remarks(settled, Remark(RuleId.PACK_FOLDER, problem))
 
@@ -173,6 +171,6 @@ def _other_references(asset: Asset, index: PackIndex) -> Iterator[Remark]:
             yield unreadable_glb(error, path)
     texture = location_in(asset.definition.get("texture"))
     if texture and texture.namespace not in BUILT_IN_NAMESPACES:
-        paths = (texture.file(), texture.file(layout.ICON_TEXTURE))
+        paths = (texture.file(), layout.TEXTURE.path(texture))
         if not any(candidate in index.files for candidate in paths):
             yield index.missing("texture", texture, paths[0], "the model shows as a missing texture")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from ...formats.efjson import read_clip
 from ...formats.glb.clips import frame_rate
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game import layout
-from ...model.game.clip_ids import clip_ids, name_in_id
+from ...model.game.clip_ids import clip_folder, name_in_id
 from ...model.game.clip_names import SCOPED_ITEM_CLIPS, SEAT_CLIPS, renumbered
-from ...model.game.locations import BUILT_IN_NAMESPACES, Location
+from ...model.game.locations import BUILT_IN_NAMESPACES, Location, is_location
 from ...model.game.motions import ONE_SHOTS, OVERLAY, bindings, conventional_name
 from ...model.game.standards import BIPED, PLAYER_ARMATURE
 from ...model.problems import Remark
@@ -44,12 +44,12 @@ def with_clip_files(asset: Asset, index: PackIndex) -> Asset:
             replace(clip, name=_name(location, uses[location], location in own))
             for location, clip in _read_clips(uses, rig, index, remarks)
         ]
-        if not clips and asset.kind is Kind.FURNITURE:  # the GLB's Idle is then all that shows how the seat is used
+        if not clips and asset.traits.has_seats:  # the GLB's Idle is then all that shows how the seat is used
             return rig
         names = renumbered([clip.name for clip in clips])
         return replace(rig, clips=tuple(replace(clip, name=name) for clip, name in zip(clips, names, strict=True)))
 
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         asset = replace(asset, seats=tuple(loaded(seat, _seat_uses(asset, seat)) for seat in asset.seats))
     else:
         asset = replace(asset, rig=loaded(asset.rig, _item_uses(asset)))
@@ -103,13 +103,8 @@ def _name(location: Location, use: _Use, is_own: bool) -> str:
 
 def _own_clips(asset: Asset, rig: Rig, index: PackIndex) -> Iterator[Location]:
     """The files in the folder where an export puts this rig's clips, bound to a motion or not."""
-    probe = replace(rig, clips=(Clip("probe"),))
-    (clip_id,) = clip_ids(replace(asset, rig=probe, seats=(probe,))).values()
-    folder = Location.parse(clip_id.removesuffix("probe"))
-    prefix, dot, suffix = folder.file(layout.CLIP).rpartition(".")
-    inside = (path.removeprefix(prefix) for path in index.files if path.startswith(prefix))
-    stems = (name.removesuffix(dot + suffix) for name in inside if name.endswith(dot + suffix) and "/" not in name)
-    return filter(None, (location_in(f"{folder}{stem}") for stem in stems))
+    folder = str(clip_folder(asset, rig))
+    return (clip for clip in index.clips if str(clip).rpartition("/")[0] == folder and is_location(str(clip)))
 
 
 def _read_clips(
@@ -118,7 +113,7 @@ def _read_clips(
     complete = all(name in rig.skeleton for name in BIPED.skeleton.names)
     skeleton = rig.as_player.skeleton if complete else BIPED.skeleton
     for location, use in uses.items():
-        path = location.file(layout.CLIP)
+        path = layout.CLIP.path(location)
         if path not in index.files:
             if location.namespace not in BUILT_IN_NAMESPACES:
                 remarks.append(index.missing(use.where, location, path, "nothing plays there"))

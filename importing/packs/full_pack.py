@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from ...formats import efjson, jsonfile
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game import layout
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR, Constructor
@@ -34,7 +34,7 @@ def read_pack(files: Files) -> Contents:
         except TiedUpError as error:
             failures.append(finding(index.lose(unreadable(error, RuleId.PACK_JSON)), asset.id, asset.file))
     rest, findings = _unclaimed_files(index)
-    items = {str(asset.location) for asset in found if asset.kind is Kind.ITEM}
+    items = {str(asset.location) for asset in found if asset.traits.is_worn}
     findings += [
         *_mcmeta_findings(files),
         *failures,
@@ -59,8 +59,7 @@ def read_pack(files: Files) -> Contents:
 
 def _constructor(index: PackIndex) -> str:
     """A pack's own is likely to have been tried in the game, which ours has not."""
-    folder = layout.CLIP.partition("{}")[0]
-    for path in sorted(path for path in index.taken if f"/{folder}" in path):
+    for path in sorted(filter(layout.CLIP.holds, index.taken)):
         with suppress(TiedUpError):
             command = efjson.read_header(index.files[path]).command
             is_ours = Constructor.parse(command).command("") == ASSUMED_CONSTRUCTOR.command("")
@@ -98,10 +97,10 @@ def _mcmeta_findings(files: Files) -> Iterator[Finding]:
 def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
     first: dict[tuple[bool, str], Asset] = {}
     for asset in assets:
-        stated = asset.value("id", str) if asset.kind is Kind.FURNITURE else None
+        stated = asset.value("id", str) if asset.traits.has_seats else None
         # A context is found by its file's name alone, whatever the namespace.
-        name = asset.id if asset.kind is Kind.CONTEXT else stated or str(asset.location)
-        other = first.setdefault((asset.kind is Kind.CONTEXT, name), asset)
+        name = asset.id if asset.traits.has_fixed_id else stated or str(asset.location)
+        other = first.setdefault((asset.traits.has_fixed_id, name), asset)
         if other is not asset:
             problem = Problem(
                 f"{other.file} and {asset.file} have one id, {name}, so one hides the other.",
@@ -125,10 +124,9 @@ def _recipes_without_an_item(index: PackIndex, assets: list[Asset]) -> Iterator[
 
 def _unused_models(index: PackIndex, rest: Mapping[str, bytes]) -> Iterator[Finding]:
     for path in rest:
-        half, namespace, folder, *_ = *path.split("/"), "", ""
-        is_model = (half, folder) == ("assets", "models") and path.endswith(".glb")
-        if is_model and namespace not in BUILT_IN_NAMESPACES and path not in index.named:
-            location = Location(namespace, path.split("/", 2)[2])
+        model = layout.GLB.location(path)
+        if model and model.namespace not in BUILT_IN_NAMESPACES and path not in index.named:
+            location = Location(model.namespace, path.split("/", 2)[2])
             problem = Problem(
                 f"No definition names {location}, so the game never shows it.",
                 "Add its definition, which may be in the pack's other half, or remove the file.",

@@ -29,7 +29,7 @@ def with_icon(asset: Asset, index: PackIndex) -> Asset:
     asset = replace(asset, borrows_icon=True)
     if not (icon := location_in(asset.definition["icon"])):
         return asset
-    model_path, sprite_path = icon.file(layout.ICON_MODEL), icon.file(layout.ICON_TEXTURE)
+    model_path, sprite_path = layout.ITEM_MODEL.path(icon), layout.TEXTURE.path(icon)
     if model_path not in index.files:
         ours = _is_own(icon, index) and not icon.path.endswith(".json")
         return with_remarks(asset, index.missing("icon", icon, model_path, _NO_TEXTURE)) if ours else asset
@@ -58,8 +58,8 @@ def _missing_textures(model: Json, path: str, index: PackIndex) -> Iterator[Rema
     if isinstance(textures, dict):
         for key, value in textures.items():
             texture = location_in(value)
-            if texture and _is_own(texture, index) and texture.file(layout.ICON_TEXTURE) not in index.files:
-                yield index.missing(f"{key} of {path}", texture, texture.file(layout.ICON_TEXTURE), _NO_TEXTURE)
+            if texture and _is_own(texture, index) and layout.TEXTURE.path(texture) not in index.files:
+                yield index.missing(f"{key} of {path}", texture, layout.TEXTURE.path(texture), _NO_TEXTURE)
 
 
 def with_names(asset: Asset, index: PackIndex) -> Asset:
@@ -77,7 +77,7 @@ def with_names(asset: Asset, index: PackIndex) -> Asset:
         if isinstance(entries.get(key), str)
     }
     index.name_keys.add(key)
-    english = Location(asset.namespace, layout.DEFAULT_LANGUAGE).file(layout.LANG)
+    english = layout.LANG.path(Location(asset.namespace, layout.DEFAULT_LANGUAGE))
     is_broken = english in index.files and english not in index.lang
     if layout.DEFAULT_LANGUAGE not in names and not is_broken:
         problem = Problem(
@@ -92,7 +92,7 @@ def with_names(asset: Asset, index: PackIndex) -> Asset:
 
 def with_recipe(asset: Asset, index: PackIndex) -> Asset:
     """The recipe that gives the asset. An export writes it under the asset's id, so that name must be its or free."""
-    usual = asset.location.file(layout.RECIPE, "data")
+    usual = layout.RECIPE.path(asset.location)
     candidates = {usual: index.object(usual)} if usual in index.files else index.recipes
     for path, recipe in candidates.items():
         if lookup(recipe, "result.tiedup_item") == str(asset.location):

@@ -10,7 +10,6 @@ from ...model.errors import TiedUpError
 from ...model.game import layout
 from ...model.game.fields import Json
 from ...model.game.locations import Location, is_location
-from ...model.game.pack_paths import matches
 from ...model.names import near_miss
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
@@ -41,14 +40,18 @@ class PackIndex:
 
     @cached_property
     def lang(self) -> dict[str, Json]:
-        return self._objects("assets", layout.LANG)
+        return self._objects(layout.LANG)
 
     @cached_property
     def recipes(self) -> dict[str, Json]:
-        return self._objects("data", layout.RECIPE)
+        return self._objects(layout.RECIPE)
 
-    def _objects(self, half: str, pattern: str) -> dict[str, Json]:
-        found = {path: self.object(path) for path in self.files if matches(path, half, pattern)}
+    @cached_property
+    def clips(self) -> list[Location]:
+        return list(filter(None, map(layout.CLIP.location, self.files)))
+
+    def _objects(self, kind: layout.FileKind) -> dict[str, Json]:
+        found = {path: self.object(path) for path in self.files if kind.holds(path)}
         return {path: value for path, value in found.items() if value is not None}
 
     def object(self, path: str) -> Json | None:

@@ -9,13 +9,13 @@ from ...exporting.targets import target_for
 from ...formats import jsonfile
 from ...formats.efjson import read_clip
 from ...formats.glb.reader import Model, read_glb
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import FormatError, LimitError
-from ...model.game import layout
 from ...model.game.clip_names import CONTEXTS
 from ...model.game.fields import ITEM_TYPE, Json
 from ...model.game.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
 from ...model.game.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
+from ...model.kinds import DEFINITION_FOLDERS, KINDS, Kind
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
 from ...model.rule_ids import RuleId
@@ -61,10 +61,9 @@ def _is_definition(value: Json) -> bool:
 
 
 def _from_definition(definition: Json, path: Path) -> Asset:
-    folders = {folder: kind for kind, folder in layout.DEFINITION_FOLDERS.items()}
     looks_like_furniture = "seats" in definition or ("id" in definition and not definition.keys() & {"type", "regions"})
-    kind = folders.get(path.parent.name, Kind.FURNITURE if looks_like_furniture else Kind.ITEM)
-    placed = asset_at("/".join(path.absolute().parts[-4:])) if kind is Kind.ITEM else None
+    kind = DEFINITION_FOLDERS.get(path.parent.name, Kind.FURNITURE if looks_like_furniture else Kind.ITEM)
+    placed = asset_at("/".join(path.absolute().parts[-4:])) if KINDS[kind].is_worn else None
     own = (each.namespace for key in ("id", "model") if (each := location_in(definition.get(key))))
     return Asset(
         kind,
@@ -86,11 +85,11 @@ def _from_model(model: Model, path: Path) -> Asset:
         kind = Kind.FURNITURE if model.seats or _is_foreign(model.rig) else Kind.ITEM
     asset = with_model(Asset(kind, asset_id, file=str(path), from_pack=True), model)
     asset = replace(asset, generation=generation_of(next(iter(asset.player_rigs), Rig())))
-    if kind is Kind.CONTEXT:
+    if not asset.traits.definition:
         return asset
     if not asset.generation.clips_in_glb:
         asset = with_remarks(asset, *idle_for_the_validator(asset))
-        asset = replace(asset, rig=filled_out(asset.rig)) if kind is Kind.ITEM else asset
+        asset = replace(asset, rig=filled_out(asset.rig)) if KINDS[kind].is_worn else asset
     asset = replace(asset, definition=first_definition(kind, path.stem) | _inferred(asset))
     return replace(asset, definition=target_for(asset.generation.name).define(asset).definition)
 
@@ -102,7 +101,7 @@ def _is_foreign(rig: Rig) -> bool:
 
 def _inferred(asset: Asset) -> Json:
     measurable = bool(asset.mesh) and bool(np.isfinite(asset.mesh.positions).all())
-    if asset.kind is Kind.ITEM:
+    if asset.traits.is_worn:
         return {"regions": (measurable and suggest_regions(asset.mesh, asset.rig)) or ["TORSO"]}
     seats = [{"id": seat.seat_id, "armature": SEAT_PREFIX + seat.seat_id} for seat in asset.seats]
     return {"seats": seats} | ({"hitbox": fitted_hitbox(asset.mesh)} if measurable else {})

@@ -2,7 +2,7 @@
 
 import re
 
-from ..asset import Asset, Kind
+from ..asset import Asset
 from ..names import unused
 from ..rig import Clip, Rig
 from .clip_names import ClipName, renumbered
@@ -12,7 +12,7 @@ USE_MARK = "-"
 """Comes before the use in the id of a clip's second file, as in `idle-once`. A clip's own part of an id has none."""
 
 _RESERVED_FOLDERS = ("data", "pov")
-_CONTEXT_FOLDER = "contexts"
+CONTEXT_FOLDER = "contexts"
 
 
 def clip_ids(asset: Asset) -> dict[Clip, str]:
@@ -29,19 +29,24 @@ def clip_ids(asset: Asset) -> dict[Clip, str]:
 
 def player_rigs(asset: Asset) -> tuple[Rig, ...]:
     """The rigs whose clips have ids, as the game sees them."""
-    return asset.game_rigs[1:] if asset.kind is Kind.FURNITURE else asset.game_rigs[:1]
+    return asset.game_rigs[1:] if asset.traits.has_seats else asset.game_rigs[:1]
+
+
+def clip_folder(asset: Asset, rig: Rig) -> Location:
+    """The folder, within the biped's clips, that an export puts this rig's in."""
+    folders = asset.id.split("/")
+    if asset.traits.has_one_clip:
+        folders = [CONTEXT_FOLDER, *folders[:-1]]
+    elif asset.traits.has_seats:
+        folders.append(slug(rig.seat_id))
+    return Location(
+        asset.namespace, "/".join(f"{name}_clips" if name in _RESERVED_FOLDERS else name for name in folders)
+    )
 
 
 def _derived_id(asset: Asset, rig: Rig, name: str) -> str:
-    folders = asset.id.split("/")
-    if asset.kind is Kind.CONTEXT:
-        *folders, file = _CONTEXT_FOLDER, *folders
-    else:
-        file = slug(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name))
-        if asset.kind is Kind.FURNITURE:
-            folders.append(slug(rig.seat_id))
-    path = "/".join([*(f"{folder}_clips" if folder in _RESERVED_FOLDERS else folder for folder in folders), file])
-    return str(Location(asset.namespace, path))
+    words = slug(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name))
+    return f"{clip_folder(asset, rig)}/{asset.id.rpartition('/')[2] if asset.traits.has_one_clip else words}"
 
 
 def find_clip(ids: dict[Clip, str], reference: object) -> Clip | None:

@@ -207,17 +207,23 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Json:
     return result
 
 
-def without(definition: Mapping[str, Any], path: str) -> Json:
-    """A copy less one field, and less an object that this leaves empty."""
-    key, _, rest = path.partition(".")
-    result = dict(definition)
-    if not rest:
-        result.pop(key, None)
-    elif isinstance(result.get(key), Mapping) and result[key]:
-        result[key] = without(result[key], rest)
-        if not result[key]:
-            del result[key]
-    return result
+def without(definition: Mapping[str, Any], path: str | tuple[str | int, ...]) -> Json:
+    """A copy without one field, and without an object that this leaves empty.
+
+    The path is dotted, or a tuple of keys and list positions where a key may have a dot."""
+    return dict(_without(definition, tuple(path.split(".")) if isinstance(path, str) else path))
+
+
+def _without(value: Any, path: tuple[str | int, ...]) -> Any:
+    key, rest = path[0], path[1:]
+    if isinstance(value, list) and isinstance(key, int):
+        return [*value[:key], _without(value[key], rest), *value[key + 1 :]]
+    if not isinstance(value, Mapping) or key not in value:
+        return value
+    inner = _without(value[key], rest) if rest else None
+    if rest and (inner or inner == value[key]):
+        return {**value, key: inner}
+    return {name: kept for name, kept in value.items() if name != key}
 
 
 def defaults(fields: tuple[Field, ...]) -> Json:

@@ -1,8 +1,9 @@
-"""The two generations of the mod, as far as their definitions and layout differ. `pack.targets` writes each."""
+"""The two generations of the mod, as far as their definitions and layout differ. `exporting.targets` writes each."""
 
 from dataclasses import dataclass
 
 from ..skeleton import Skeleton
+from . import layout
 from .fields import SOUNDS
 from .standards import BIPED, CLASSIC, Standard
 
@@ -13,8 +14,7 @@ class Generation:
     label: str
     description: str
     standard: Standard
-    item_half: str
-    """`assets` or `data`: the half of a pack that holds item definitions."""
+    item_file: layout.FileKind
     item_model: str
     """The pattern of an item's GLB."""
     required: tuple[str, ...]
@@ -33,7 +33,7 @@ CLASSIC_GENERATION = Generation(
     label="Classic",
     description="The 11-bone PlayerArmature, with clips inside the GLB",
     standard=CLASSIC,
-    item_half="assets",
+    item_file=layout.CLASSIC_ITEM,
     item_model="models/gltf/{}.glb",
     required=("type", "display_name", "model", "regions", "pose_priority", "escape_difficulty", "animation_bones"),
     lenient=False,
@@ -44,7 +44,7 @@ BIPED_GENERATION = Generation(
     label="Biped",
     description="The 20-joint biped, with clips as EF-JSON and definitions under data/",
     standard=BIPED,
-    item_half="data",
+    item_file=layout.BIPED_ITEM,
     item_model="models/gltf/items/{}.glb",
     required=("type", "display_name", "model", "regions"),
     lenient=True,

@@ -81,6 +81,6 @@ class Location:
     def __str__(self) -> str:
         return f"{self.namespace}:{self.path}"
 
-    def file(self, pattern: str = "{}", half: str = "assets") -> str:
-        """The path in a pack, as in `icon.file("models/{}.json")`."""
-        return f"{half}/{self.namespace}/{pattern.format(self.path)}"
+    def file(self) -> str:
+        """The path in a pack, for a location that has its folder and suffix, such as a definition's `model`."""
+        return f"assets/{self.namespace}/{self.path}"

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
-from ..asset import Asset, Kind
+from ..asset import Asset
 from ..rig import Clip, Rig
 from .assumptions import SITUATION_OF_MOTION
 from .clip_ids import clip_ids, find_clip, name_in_id
@@ -53,7 +53,7 @@ def bindings(asset: Asset) -> list[Binding]:
     """What an item plays in each motion: as stated and, unless the pack is finished, as follows from its clips.
 
     An entry that names no animation, and has no clip to fall back on, is left out."""
-    if asset.kind is not Kind.ITEM:
+    if not asset.traits.is_worn:
         return []
     ids, rig = clip_ids(asset), asset.game_rig
     entries = asset.value(LIVING_MOTIONS, dict) or {}

@@ -1,30 +1,16 @@
-"""Where Minecraft and the mod look for a pack's files, and what they make of a path."""
+"""What Minecraft and the mod make of a path in a pack."""
 
 import re
-from pathlib import PurePosixPath
 
 from ..names import near_miss
 from . import layout
 from .locations import corrected, is_path
 
 _FOLDERS = {
-    "assets": {
-        **dict.fromkeys(("tiedup_items", "lang", "animmodels"), ".json"),
-        "tiedup_contexts": ".glb",
-        **dict.fromkeys(("models", "textures", "sounds", "atlases", "blockstates", "font", "particles"), ""),
-        **dict.fromkeys(("shaders", "texts"), ""),
-    },
-    "data": {
-        **dict.fromkeys((*layout.DEFINITION_FOLDERS.values(), "recipes", "skins", "tiedup_npc_names"), ".json"),
-        **dict.fromkeys(("dialogue", "tiedup_room_themes", "synced_actions", "tiedup"), ".json"),
-        "structures": ".nbt",
-        **dict.fromkeys(("advancements", "chat_type", "damage_type", "dimension", "dimension_type", "forge"), ""),
-        **dict.fromkeys(("functions", "item_modifiers", "loot_modifiers", "loot_tables", "predicates", "tags"), ""),
-        **dict.fromkeys(("trim_material", "trim_pattern", "worldgen"), ""),
-    },
+    half: {kind.folder.partition("/")[0]: kind.suffix for kind in layout.FILE_KINDS if kind.half == half}
+    for half in ("assets", "data")
 }
-"""The folders of a namespace in each half, with the ending of their files where they take only one."""
-
+"""The top folders of a namespace in each half, with the ending of their files where they take only one."""
 _BUILT_IN_STRUCTURES = ("kidnap_tent", "cell_tent", "kidnap_tent_trader", "kidnap_fortress", "kidnap_outpost")
 _FOR_PEOPLE = re.compile(r"(?:.*/)?(?:readme|licen[cs]e|copying|credits|changelog|notice)[^/]*|[^/]*\.(?:md|txt)", re.I)
 _DEV_ASSET = re.compile(
@@ -34,17 +20,13 @@ _DEV_ASSET = re.compile(
 )
 
 
-def matches(path: str, half: str, pattern: str) -> bool:
-    """Whether a file fits a pattern such as `layout.LANG`, in any namespace and under any name."""
-    return PurePosixPath("/", path).match(f"/{half}/*/{pattern.format('*')}")
-
-
 def is_dev_asset(path: str) -> bool:
     return bool(_DEV_ASSET.fullmatch(path))
 
 
 def replaces_a_structure(path: str) -> bool:
-    return any(matches(path, "data", f"structures/{name}.nbt") for name in _BUILT_IN_STRUCTURES)
+    location = layout.STRUCTURE.location(path)
+    return location is not None and location.path in _BUILT_IN_STRUCTURES
 
 
 def misplacement(path: str) -> tuple[str, str] | None:

@@ -9,11 +9,11 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Context, Object, Scene
 
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
 from ...model.game.clip_names import CONTEXTS
 from ...model.game.locations import as_id, slug
 from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX, is_player
+from ...model.kinds import KINDS, Kind, Traits
 from ...model.names import plain, unused, without_suffix
 from . import attachment
 from .saved import FORMAT_VERSION, PREVIEW, saved
@@ -32,17 +32,21 @@ class SceneAsset:
     """The armatures of an asset made by hand, its own first."""
 
     @property
+    def traits(self) -> Traits:
+        return KINDS[self.kind]
+
+    @property
     def settings(self) -> Any:
         return saved(self.collection) if self.collection else None
 
     @property
     def stated(self) -> Any:
         """The properties that hold the definition's fields."""
-        return self.settings.furniture if self.kind is Kind.FURNITURE else self.settings.item
+        return self.settings.furniture if self.traits.has_seats else self.settings.item
 
     @property
     def title(self) -> str:
-        if self.kind is Kind.CONTEXT:
+        if not self.traits.definition:
             return self.id
         if self.collection:
             return self.stated.display_name.strip() or without_suffix(self.collection.name)
@@ -79,7 +83,7 @@ class SceneAsset:
         if not self.collection:
             return self.found[0], self.found[1:]
         armatures = _armatures(self.members)
-        if self.kind is Kind.FURNITURE:
+        if self.traits.has_seats:
             return _furniture_rig_and_seats(armatures, self.members)
         return max(armatures, key=lambda each: (_is_named_player(each), _is_player(each)), default=None), []
 
@@ -112,7 +116,7 @@ class SceneAsset:
     def meshes(self) -> list[Object]:
         """The objects whose geometry goes out."""
         meshes = self._exported(self.objects)
-        if not meshes and not self.collection and self.kind is not Kind.CONTEXT:
+        if not meshes and not self.collection and self.traits.has_mesh:
             # Nothing is bound yet, so the loose meshes are what the artist means.
             meshes = self._exported(_unmanaged(self.scene, lambda obj: attachment.rig_of(obj) is None))
         return meshes

@@ -9,9 +9,8 @@ from typing import Any
 import bpy
 from bpy.types import Action, FCurve, Object
 
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
-from ...model.game.clip_names import FURNITURE_CLIPS, IDLE, SCOPED_ITEM_CLIPS, SEAT_CLIPS, ClipName, intended
+from ...model.game.clip_names import IDLE, SEAT_CLIPS, ClipName, intended
 from ...model.game.standards import PLAYER_ARMATURE
 from ...model.names import plain, without_suffix
 from . import compat
@@ -73,9 +72,7 @@ def action_name(rig: Object, clip_name: str) -> str:
 
 
 def known_names(asset: SceneAsset, rig: Object) -> tuple[str, ...]:
-    if asset.kind is Kind.FURNITURE:
-        return tuple(FURNITURE_CLIPS if rig == asset.rig else SEAT_CLIPS)
-    return SCOPED_ITEM_CLIPS
+    return tuple(SEAT_CLIPS) if rig in asset.seats else asset.traits.clips
 
 
 def listed_clips(rig: Object) -> list[SceneClip]:
@@ -134,7 +131,7 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
     slots = dict(reversed(list(compat.assignments(rig))))
     rivals = [obj for obj in asset.scene.objects if obj.type == "ARMATURE" and obj != rig and not obj.get(PREVIEW)]
     rivals = [rival for rival in rivals if asset.collection or not saved(rival).clips]
-    own_prefixes = {plain(rig.name), *([] if asset.kind is Kind.FURNITURE else [plain(PLAYER_ARMATURE)])}
+    own_prefixes = {plain(rig.name), *([] if asset.traits.has_seats else [plain(PLAYER_ARMATURE)])}
     prefixed, bare = [], []
     for action in unlisted_actions():
         *prefixes, name = map(str.strip, action.name.split("|"))
@@ -148,7 +145,7 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
                 bare.append((ClipName.parse(meant).base, SceneClip(rig, name, action, slots.get(action, 0), False)))
     taken = {ClipName.parse(clip.name).base for clip in prefixed}
     clips = prefixed + [clip for base, clip in bare if base not in taken or loosely]
-    if asset.kind is Kind.CONTEXT and not clips:  # whose clip may have any name
+    if asset.traits.has_one_clip and not clips:  # whose clip may have any name
         playing = [SceneClip(rig, "Walk", action, slot) for action, slot in slots.items() if not action.get(BACKUP)]
         kept = (action for action in unlisted_actions() if _is_only_owner(rig, rivals, action))
         return playing[-1:] or [SceneClip(rig, "Walk", action) for action in kept]

@@ -11,7 +11,6 @@ from mathutils import Matrix
 from mathutils.kdtree import KDTree
 
 from ...model import transforms
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
 from ...model.game.regions import limbs_of
 from ...model.mesh import Mesh
@@ -146,7 +145,7 @@ def _figure(asset: SceneAsset, skinning: Mapping[str, Array]) -> Figure:
 
 def _weighed(asset: SceneAsset, skin: Skin, flexible: bool, skinning: Mapping[str, Array]) -> Mesh:
     points, parts = skin.mesh.positions, skin.loose_parts
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         return _with_dense(skin.mesh, skin.bones, nearest_bones(skin.rig.as_furniture, points, parts))
     figure = _figure(asset, skinning)
     return _with_dense(skin.mesh, figure.bones, (figure.flexible if flexible else figure.rigid)(points, parts))
@@ -160,7 +159,7 @@ def _require_attachable(asset: SceneAsset, obj: Object, skinning: Mapping[str, A
         raise TiedUpError(f"{obj.name} has no faces." + " Give it a bevel first." * (obj.type == "CURVE"))
     if not np.isfinite(np.concatenate(points)).all():
         raise TiedUpError(f"{obj.name} has a position that is not a number.")
-    if asset.kind is not Kind.FURNITURE:
+    if not asset.traits.has_seats:
         _figure(asset, skinning).require_near(np.concatenate(points), obj.name)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from bpy.types import Action, Object, Scene
 from mathutils import Matrix
 
-from ...model.asset import Kind
 from ...model.game.clip_names import IDLE, ClipName, intended, renumbered
 from ...model.names import without_suffix
 from ..data import compat
@@ -100,7 +99,7 @@ def name_actions(asset: SceneAsset) -> int:
     before = {action: action.name for action in bpy.data.actions}
     added = set()
     for rig in asset.rigs:
-        found = [] if asset.kind is Kind.CONTEXT and listed_clips(rig) else claimed_clips(asset, rig, loosely=True)
+        found = [] if asset.traits.has_one_clip and listed_clips(rig) else claimed_clips(asset, rig, loosely=True)
         for clip in listed_clips(rig):
             rename(clip, renamed_to(asset, clip) or clip.name)
         if asset.collection:

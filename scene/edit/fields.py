@@ -4,7 +4,6 @@ import contextlib
 from typing import Any
 
 from ...exporting.targets.classic import animation_bones
-from ...model.asset import FIELDS
 from ...model.errors import TiedUpError
 from ...model.game.fields import SEAT_FIELDS, Field, lookup, merged, nested, without
 from ...model.game.motions import LIVING_MOTIONS
@@ -15,13 +14,14 @@ from ..data.options import facts
 from ..data.saved import saved
 from ..read.asset import read_asset
 from ..read.definition import other_fields
+from ..read.detail import Detail
 from ..write.definition import add_row, set_other_fields
 
 
 def set_field(asset: SceneAsset, path: str, value: Any, seat: str = "") -> None:
     """The path may be that of an object, such as `hitbox`. None leaves the field out."""
     holder = saved(asset.rig_named(seat)) if seat else asset.settings
-    group, fields = (holder.seat, SEAT_FIELDS) if seat else (asset.stated, FIELDS[asset.kind])
+    group, fields = (holder.seat, SEAT_FIELDS) if seat else (asset.stated, asset.traits.fields)
     own: list[Field] = [field for field in editable(fields) if f"{field.path}.".startswith(f"{path}.")]
     for field in own:
         set_value(group, field, lookup(nested(path, value), field.path))
@@ -45,7 +45,7 @@ def _set_binding(settings: Any, path: str, value: Any) -> bool:
 
 
 def suggest_regions(asset: SceneAsset) -> list[str]:
-    read = read_asset(asset, quick=True)
+    read = read_asset(asset, detail=Detail.NO_TEXTURES)
     regions = body.suggest_regions(read.mesh, read.rig)
     if not regions:
         raise TiedUpError("There are no weights or keys to go by. Press Attach to Body first.")
@@ -54,7 +54,7 @@ def suggest_regions(asset: SceneAsset) -> list[str]:
 
 
 def fit_hitbox(asset: SceneAsset) -> dict[str, float]:
-    hitbox = body.fitted_hitbox(read_asset(asset, quick=True).mesh)
+    hitbox = body.fitted_hitbox(read_asset(asset, detail=Detail.NO_TEXTURES).mesh)
     set_field(asset, "hitbox", hitbox)
     return hitbox
 
@@ -63,7 +63,9 @@ def add_entry(asset: SceneAsset, rows: str, name: str) -> None:
     """A new row of one of the settings' lists. An override of `animation_bones` starts from what is derived."""
     entries = getattr(asset.settings, rows)
     is_first = rows == "animation_bones" and not entries
-    if is_first and (derived := animation_bones(read_asset(asset, quick=True), facts(asset.scene).templates)):
+    if is_first and (
+        derived := animation_bones(read_asset(asset, detail=Detail.NO_TEXTURES), facts(asset.scene).templates)
+    ):
         for clip, limbs in derived.items():
             add_row(entries, name=clip, limbs=set(limbs))
     else:

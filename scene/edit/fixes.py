@@ -8,7 +8,6 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...model import fixes, transforms
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
 from ...model.game.standards import SEAT_PREFIX
 from ...validation.framework import Finding
@@ -85,7 +84,7 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
     match fix:
         case fixes.AddRestClip(rig, name):
             clip = clips.add_idle(asset, asset.rig_named(rig), name)
-            if asset.kind is Kind.CONTEXT and not clip.curves:  # where an empty one would be the next finding
+            if asset.traits.has_one_clip and not clip.curves:  # where an empty one would be the next finding
                 key_pose(clip, 0, {read_own_rig(asset).standard.root: transforms.IDENTITY})
         case fixes.RenameClip(rig, action, name):
             clips.rename(find_clip(asset, rig, action), name)

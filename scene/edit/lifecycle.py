@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Scene
 from mathutils import Euler
 
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game.fields import without
 from ...model.game.locations import slug
@@ -22,6 +22,7 @@ from ..data.assets import SceneAsset, assets_of, managed_asset
 from ..data.cliplist import clips_of
 from ..data.saved import saved
 from ..read.asset import read_asset
+from ..read.detail import Detail
 from ..write.asset import all_or_nothing, new_collection, write_asset
 from ..write.clips import list_clip
 from ..write.definition import write_settings
@@ -31,9 +32,9 @@ from . import clips, copies
 def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CLASSIC) -> SceneAsset:
     """Add a starter under a name of the artist's, with an id that is free."""
     others = assets_of(scene)
-    if starter.kind is Kind.CONTEXT and any((other.kind, other.id) == (starter.kind, starter.id) for other in others):
+    if starter.traits.has_fixed_id and any((other.kind, other.id) == (starter.kind, starter.id) for other in others):
         raise TiedUpError(f"This file has the context {starter.id} already.")
-    if starter.kind is not Kind.CONTEXT:
+    if not starter.traits.has_fixed_id:
         name = name.strip()
         wanted = slug(name or starter.display_name)  # so that the id goes on following the name
         asset_id = unused(wanted, {other.id for other in others})
@@ -81,18 +82,18 @@ def present(asset: SceneAsset) -> None:
     modes.show_materials()
     bpy.context.view_layer.update()
     depths = [corner[1] for obj in asset.meshes for corner in obj.bound_box] or [0]
-    is_behind = asset.kind is Kind.ITEM and max(depths) < -min(depths) / 2
+    is_behind = asset.traits.is_worn and max(depths) < -min(depths) / 2
     for _, area in modes.viewports():
         view = area.spaces.active.region_3d
         view.view_rotation = Euler((radians(78), 0, radians(-25 if is_behind else 155))).to_quaternion()
-        view.view_location, view.view_distance = (0, 0, 1), 5 if asset.kind is Kind.FURNITURE else 3.3
+        view.view_location, view.view_distance = (0, 0, 1), 5 if asset.traits.has_seats else 3.3
 
 
 def adopt(asset: SceneAsset) -> SceneAsset:
     """Save what is inferred about a scene made by hand. A managed asset comes back as it is."""
     if asset.collection:
         return asset
-    inferred = read_asset(asset, quick=True)
+    inferred = read_asset(asset, detail=Detail.NO_TEXTURES)
     found = [clip for rig in asset.rigs for clip in clips_of(asset, rig)]
     objects = list(dict.fromkeys([*asset.objects, *asset.meshes]))
     collection = new_collection(asset.scene, asset.kind, asset.title)
@@ -128,7 +129,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
     asset.scene.collection.children.link(collection)
     copies.copy_objects(asset.objects, collection)
     copy, settings = managed_asset(asset.scene, collection), saved(collection)
-    if asset.kind is not Kind.CONTEXT:
+    if asset.traits.definition:
         asset_id = unused(f"{asset.id}_copy", taken)
         collection.name = copy.stated.display_name = (
             asset.title + asset_id.removeprefix(asset.id).replace("_", " ").title()

@@ -7,7 +7,6 @@ import numpy as np
 from bpy.types import Object
 
 from ...model import transforms
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
 from ...model.game.clip_names import IDLE, LOOPS, ClipName
 from ...model.game.regions import limbs_of
@@ -43,9 +42,9 @@ def _on_rig(rig: Object, source: Rig) -> tuple[Clip, ...]:
 def _own_bones(asset: SceneAsset, rig: Object) -> list[str]:
     """The bones that a plain clip of this rig may drive."""
     own = read_rig(rig)
-    if asset.kind is Kind.FURNITURE and rig == asset.rig:
+    if asset.traits.has_seats and rig == asset.rig:
         return list(own.as_furniture.skeleton.names)
-    limbs = limbs_of(asset.stated.regions) if asset.kind is Kind.ITEM else own.standard.limb_of.values()
+    limbs = limbs_of(asset.stated.regions) if asset.traits.is_worn else own.standard.limb_of.values()
     return [bone for bone in own.standard.bones(limbs) if bone in own.skeleton]
 
 
@@ -148,13 +147,13 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
 def _shown_idle(asset: SceneAsset, rig: Object) -> Clip:
     """The Idle as it looks, on the standard bones, whatever controls pose it."""
     own, idle = read_rig(rig), clips.idle_of(rig)
-    read = read_clips(asset.scene, rig, own.skeleton, [idle], quick=True)[0] if idle else (Clip(IDLE),)
+    read = read_clips(asset.scene, rig, own.skeleton, [idle])[0] if idle else (Clip(IDLE),)
     return replace(own, clips=read).as_player.clips[0]
 
 
 def _add_generated(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
     """A context has one clip, so the new one takes its place; elsewhere it is one more variant."""
-    if asset.kind is Kind.CONTEXT:
+    if asset.traits.has_one_clip:
         for old in listed_clips(rig):
             clips.set_aside(old)
     made = new_clip(rig, clips.free_name(rig, clip.name))
@@ -176,7 +175,7 @@ def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: i
 def generate_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip:
     """The limbs that the gait leaves alone keep their Idle pose."""
     (gait,) = _on_rig(rig, player(cycles.gait(style)))
-    if asset.kind is Kind.ITEM:
+    if asset.traits.is_worn:
         pose = _shown_idle(asset, rig).at(0)
         kept = {bone: np.broadcast_to(change, (len(gait.times), 4, 4)) for bone, change in pose.items()}
         gait = replace(gait, name=f"Full{gait.name}", tracks={**kept, **gait.tracks})

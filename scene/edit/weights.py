@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.names import opposite
@@ -58,7 +57,7 @@ def read_skin(asset: SceneAsset, obj: Any) -> Skin:
     # Every vertex counts here, with a face or without: a modifier may give it one.
     everything = np.arange(len(mesh.positions))[:, None].repeat(3, 1)
     mesh = replace(mesh, positions=apply(piece.matrix, mesh.positions), triangles=everything)
-    known = rig.as_furniture if asset.kind is Kind.FURNITURE else rig.as_player
+    known = rig.as_furniture if asset.traits.has_seats else rig.as_player
     return Skin(obj, mesh, rig, known.skeleton.names)
 
 

@@ -23,16 +23,17 @@ from ..data.assets import SceneAsset, all_assets
 from ..data.options import resolved, target_of
 from ..data.saved import saved
 from ..read.asset import read_asset
+from ..read.detail import Detail
 from .session import SESSION
 
 _PROCESS = uuid.uuid4().hex
 
 
-def review(asset: SceneAsset, options: Options, quick: bool = False) -> list[Finding]:
+def review(asset: SceneAsset, options: Options, detail: Detail = Detail.FULL) -> list[Finding]:
     """What an export would find. The panel gets it too."""
     read = None
     try:
-        read = _read(asset, options, all_assets(), quick)
+        read = _read(asset, options, all_assets(), detail)
         findings = build.review(read, target_of(asset.scene, options))
     except TiedUpError as error:
         findings = [refusal(error, asset.id, bpy.data.filepath)]
@@ -80,8 +81,8 @@ def _key(asset: SceneAsset, options: Options) -> str:
     return build.asset_key(asset.kind, options.namespace or asset.namespace, asset.id)
 
 
-def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset], quick: bool = False) -> Asset:
-    read = read_asset(asset, options.namespace, quick)
+def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset], detail: Detail = Detail.FULL) -> Asset:
+    read = read_asset(asset, options.namespace, detail)
     twins = (other for other in everything if other.id == asset.id and other.anchor != asset.anchor)
     remarks = [
         Remark(

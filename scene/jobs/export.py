@@ -18,13 +18,28 @@ from ..data.assets import SceneAsset, assets_of, refreshed
 from ..data.options import output_of, target_of
 from ..data.preferences import preferred_path
 from ..data.saved import saved
+from ..read.detail import Detail
 from . import building
 from .session import SESSION
 
 
-def validate(asset: SceneAsset, quick: bool = False) -> list[Finding]:
+def validate(asset: SceneAsset, detail: Detail = Detail.FULL) -> list[Finding]:
     """Find what is wrong with an asset now, for the panel."""
-    return building.review(refreshed(asset), Options(), quick)
+    return building.review(refreshed(asset), Options(), detail)
+
+
+def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
+    """The finding as an exact reading has it. A live one may have missed a movement, and offer the wrong fix."""
+    if not SESSION.is_approximate(asset):
+        return finding
+    same_rule = [exact for exact in validate(asset) if exact.rule == finding.rule]
+    matches = [exact for exact in same_rule if exact.fix == finding.fix]
+    matches += [exact for exact in same_rule if exact.message == finding.message]
+    if not matches:
+        raise TiedUpError(
+            "A full check did not confirm that finding, so nothing was changed. The list is up to date now."
+        )
+    return matches[0]
 
 
 def export_assets(assets: Sequence[SceneAsset], output: Path) -> str:
@@ -37,11 +52,10 @@ def export_assets(assets: Sequence[SceneAsset], output: Path) -> str:
         source = building.build_source(assets, Options(), output, manager.progress_update)
     finally:
         manager.progress_end()
-    by_asset = [SESSION.findings(asset) or [] for asset in assets]
     written = write_pack(output, [source])
-    SESSION.of_pack = [*source.findings[sum(map(len, by_asset)) :], *written.findings]
-    stopped = [asset.title for asset, findings in zip(assets, by_asset, strict=True) if fails(findings)]
-    done = [built.title for built in source.built if built.key in written.keys and built.title]
+    SESSION.of_pack = [finding for finding in source.findings if not finding.asset] + written.findings
+    stopped = [asset.title for asset in assets if fails(SESSION.findings(asset) or ())]
+    done = [built.title for built in written.assets]
     if done:
         SESSION.output = output
         SESSION.outcome = f"Exported {done[0] if len(done) == 1 else counted(len(done), 'asset')} to {output}"

@@ -9,8 +9,9 @@ from bpy.types import Collection, Object, Scene
 
 from ...exporting.options import Options
 from ...exporting.tidy import tidied
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
+from ...model.kinds import Kind
 from ...model.names import listed
 from ...model.rig import Rig
 from ...model.transforms import IDENTITY

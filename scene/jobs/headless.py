@@ -11,8 +11,8 @@ from typing import Any
 import bpy
 
 from ...exporting.options import Options
-from ...model.asset import Kind
 from ...model.errors import TiedUpError
+from ...model.kinds import Kind
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ...pack import disk

@@ -11,12 +11,11 @@ from pathlib import Path
 from bpy.types import Scene
 
 from ...formats.glb.materials import JpegMaterial
-from ...importing.blockbench.geometry import import_geometry
-from ...importing.editable import editable
-from ...importing.packs import Contents, read_path
-from ...model.asset import Asset, Kind
+from ...importing import importers
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
-from ...model.game.layout import DEFINITION_FOLDERS, MCMETA
+from ...model.game.layout import MCMETA
+from ...model.kinds import Kind
 from ...model.material import Material
 from ...model.mesh import Mesh
 from ...model.names import counted, listed, unused
@@ -43,7 +42,8 @@ def import_file(
 ) -> tuple[list[SceneAsset], list[str]]:
     """The new assets, and notes for the artist. A pack's extra files go beside `blend`, or else beside the pack."""
     settings, others = saved(scene), assets_of(scene)
-    assets, pack, notes = _read(path, kind, texture, geometry)
+    read = importers.read(importers.Request(path, kind, texture, geometry, load_texture))
+    assets, pack, notes = read.assets, read.pack, list(read.notes)
     if not pack:
         assets = [replace(asset, namespace=settings.namespace.strip()) for asset in assets]
     assets = [_for_blender(asset, notes) for asset in _with_free_ids(others, assets, notes)]
@@ -73,38 +73,16 @@ def import_file(
     return made, notes
 
 
-def _read(
-    path: Path, kind: Kind | None, texture: Path | None, geometry: str
-) -> tuple[list[Asset], Contents | None, list[str]]:
-    """The assets, the pack that they are from unless the file is a lone model, and notes."""
-    if not path.exists():
-        raise TiedUpError(f"Cannot open {path}: there is no such file.")
-    if _is_geometry(path):
-        asset, notes = import_geometry(path, kind or Kind.FURNITURE, texture, geometry, load_texture)
-        return [asset], None, notes
-    contents = read_path(path)
-    assets, notes = editable(contents), []
-    if kind and (other := next((each for each in assets if each.kind not in (kind, Kind.CONTEXT)), None)):
-        notes.append(f"{other.display_name} comes in as {other.kind}, which is what its rig makes it.")
-    return assets, contents if path.is_dir() or path.suffix.lower() not in (".glb", ".gltf") else None, notes
-
-
-def _is_geometry(path: Path) -> bool:
-    """Whatever is not a pack's goes to the geometry reader, which names a stranger for what it is."""
-    in_a_pack = path.name == MCMETA or not set(DEFINITION_FOLDERS.values()).isdisjoint(path.parts)
-    return not (path.is_dir() or in_a_pack or path.suffix.lower() in (".zip", ".jar", ".glb", ".gltf"))
-
-
 def _with_free_ids(others: Sequence[SceneAsset], assets: Sequence[Asset], notes: list[str]) -> list[Asset]:
     """The assets under ids that the file does not have yet. A context can have no other, so it is left out."""
-    contexts = {other.id for other in others if other.kind is Kind.CONTEXT}
-    present = {(other.namespace, other.id) for other in others if other.kind is not Kind.CONTEXT}
+    contexts = {other.id for other in others if other.traits.has_fixed_id}
+    present = {(other.namespace, other.id) for other in others if not other.traits.has_fixed_id}
     taken = {other.id for other in others} | {other.id for other in assets}
     free = []
     for asset in assets:
-        if asset.kind is Kind.CONTEXT and asset.id in contexts:
+        if asset.traits.has_fixed_id and asset.id in contexts:
             notes.append(f"This file has the context {asset.id} already. Remove it to import the other one.")
-        elif asset.kind is not Kind.CONTEXT and (asset.namespace, asset.id) in present:
+        elif not asset.traits.has_fixed_id and (asset.namespace, asset.id) in present:
             new_id = unused(asset.id, taken)
             taken.add(new_id)
             notes.append(f"This file has {asset.id} already, so the new one is {new_id}.")

@@ -13,6 +13,7 @@ from ..data import modes
 from ..data.assets import active_asset, assets_of
 from ..data.options import output_of
 from ..data.saved import saved
+from ..read.detail import Detail
 from . import export
 from .session import SESSION
 
@@ -64,7 +65,7 @@ def refresh() -> None:
         return
     started, _clock.refreshing = time.monotonic(), True
     try:
-        export.validate(asset, quick=True)
+        export.validate(asset, Detail.APPROXIMATE)
         context.view_layer.update()  # the temporary scene's coming and going is no edit
     finally:
         _clock.cost, _clock.refreshing = time.monotonic() - started, False

@@ -27,6 +27,11 @@ class Session:
         """None until the asset has been validated."""
         return self.by_asset.get(asset.anchor.session_uid)
 
+    def is_approximate(self, asset: SceneAsset) -> bool:
+        """Whether its findings come from a few frames of each clip, and from the light rules only."""
+        outline = self.outlines.get(asset.anchor.session_uid)
+        return outline is not None and outline.is_approximate
+
     def bindings(self, asset: SceneAsset) -> list[Binding]:
         """What each of the biped's motions played when the asset was last read."""
         outline = self.outlines.get(asset.anchor.session_uid)

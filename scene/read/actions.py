@@ -17,13 +17,14 @@ def action_remarks(source: SceneAsset) -> Iterator[Remark]:
         keyed = {clip: {bone for bone, _, _ in clip.bone_curves()} for clip in clips_of(source, rig)}
         yield from _keys_without_a_bone(keyed, rig.pose.bones.keys())
         for clip in keyed:
-            if name := renamed_to(source, clip):
+            if not source.traits.has_one_clip and (name := renamed_to(source, clip)):
                 message = f"The action {clip.action.name} is on the list as {clip.name}, and goes out as that."
                 fix = fixes.RenameClip(rig.name, clip.action.name, name)
                 yield Remark(
                     RuleId.CLIP_RENAMED, Problem(message, "Rename it on the list, or press Name Actions.", fix=fix)
                 )
-    yield from _unused_actions(source)
+    if not source.traits.has_one_clip:
+        yield from _unused_actions(source)
 
 
 def _keys_without_a_bone(keyed: dict[SceneClip, set[str]], bones: list[str]) -> Iterator[Remark]:

@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Object
 
 from ...model import limits
-from ...model.asset import FIELDS, Asset, Kind
+from ...model.asset import Asset
 from ...model.fixes import RenameMaterial
 from ...model.game.fields import Json, defaults
 from ...model.material import Material, next_tint_channel, to_hex
@@ -25,22 +25,23 @@ from . import images
 from .actions import action_remarks
 from .armature import read_rig
 from .clips import read_clips
+from .detail import Detail
 from .geometry import modifier_remarks, read_pieces
 from .meshes import read_meshes
 from .seats import placement_of, with_offset_recovered
 from .temp_scene import TempScene
 
 
-def read_asset(source: SceneAsset, namespace: str = "", quick: bool = False) -> Asset:
-    """A quick reading serves live findings: a few frames of each clip, and no bakes."""
+def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.FULL) -> Asset:
     remarks: list[Remark] = []
-    if not quick and bpy.context.mode == "SCULPT":  # which holds strokes on a Multires until it is left
+    if detail is Detail.FULL and bpy.context.mode == "SCULPT":  # which holds strokes on a Multires until it is left
         bpy.ops.ed.flush_edits()
-    rig, *seats = _read_rigs(source, quick, remarks)
-    mesh, slim = read_geometry(source, rig, quick, remarks)
+    rig, *seats = _read_rigs(source, detail, remarks)
+    mesh, slim = read_geometry(source, rig, detail, remarks)
     namespace = namespace or source.namespace
     asset = Asset(source.kind, source.id, {}, rig, mesh, slim, tuple(seats), namespace, file=bpy.data.filepath)
-    if source.kind is not Kind.CONTEXT:
+    asset = replace(asset, is_approximate=detail is Detail.APPROXIMATE)
+    if source.traits.definition:
         asset = replace(asset, definition=_definition(source, asset, remarks))
     if source.collection:
         asset = _with_settings(source, asset, remarks)
@@ -55,13 +56,13 @@ def read_own_rig(source: SceneAsset) -> Rig:
     return read_rig(rig, {attachment.carrying_bone(obj, rig) or "" for obj in source.meshes})
 
 
-def _read_rigs(source: SceneAsset, quick: bool, remarks: list[Remark]) -> list[Rig]:
+def _read_rigs(source: SceneAsset, detail: Detail, remarks: list[Remark]) -> list[Rig]:
     clips = {obj: clips_of(source, obj) for obj in source.rigs}
     spans = [clip.frame_range() for own in clips.values() for clip in own]
     limits.FRAMES.enforce(sum(last - first + 1 for first, last in spans), source.title)
 
     def with_clips(obj: Object, rig: Rig) -> Rig:
-        read, found = read_clips(source.scene, obj, rig.skeleton, clips[obj], quick)
+        read, found = read_clips(source.scene, obj, rig.skeleton, clips[obj], detail)
         remarks.extend(found)
         return replace(rig, clips=read)
 
@@ -72,19 +73,20 @@ def _read_rigs(source: SceneAsset, quick: bool, remarks: list[Remark]) -> list[R
     return [with_clips(source.rig, read_own_rig(source)) if source.rig else Rig(), *map(seat, source.seats)]
 
 
-def read_geometry(source: SceneAsset, rig: Rig, quick: bool, remarks: list[Remark]) -> tuple[Mesh, Mesh | None]:
+def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Remark]) -> tuple[Mesh, Mesh | None]:
     """The mesh for wide arms and, if any object is marked for one kind only, that for slim arms."""
     if not source.rig:
         return Mesh(), None
     with TempScene(source.scene, at_rest=True) as temp:
         pieces = read_pieces(temp, source.meshes, source.rig, source.scene.frame_start)
-        meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, quick)
-        fits = [saved(piece.owner).fit if source.kind is Kind.ITEM else "BOTH" for piece in pieces]
-    if source.kind is Kind.ITEM:
+        meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, detail)
+        fits = [saved(piece.owner).fit if source.traits.is_worn else "BOTH" for piece in pieces]
+    if source.traits.is_worn:
         meshes = [
             _on_standard_bone(mesh, piece.owner, source.rig, rig) for mesh, piece in zip(meshes, pieces, strict=True)
         ]
-    remarks += found + [remark for obj in source.meshes for remark in modifier_remarks(obj)]
+    if source.traits.has_mesh:  # otherwise the mesh is not exported, and `context.mesh` says so
+        remarks += found + [remark for obj in source.meshes for remark in modifier_remarks(obj)]
 
     def without(fit: str) -> Mesh:
         return join([mesh for mesh, own in zip(meshes, fits, strict=True) if own != fit])
@@ -109,8 +111,8 @@ def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json
     if source.collection:
         definition = definitions.stated_fields(source)
     else:
-        definition = defaults(FIELDS[source.kind]) | {"display_name": source.title} | _inferred(asset)
-    if source.kind is Kind.FURNITURE:
+        definition = defaults(source.traits.fields) | {"display_name": source.title} | _inferred(asset)
+    if source.traits.has_seats:
         definition["seats"] = [definitions.seat_fields(seat, definition, remarks) for seat in source.seats]
     elif creator := saved(source.scene).creator.strip():
         definition.setdefault("creator", creator)
@@ -142,7 +144,7 @@ def _tints(materials: list[Material], remarks: list[Remark]) -> dict[str, str]:
 
 
 def _inferred(asset: Asset) -> Json:
-    if asset.kind is Kind.FURNITURE:
+    if asset.traits.has_seats:
         return {"hitbox": body.fitted_hitbox(asset.mesh)}
     # With no weights to go by, other findings say so; a missing region would only repeat them.
     return {"regions": body.suggest_regions(asset.mesh, asset.rig) or ["TORSO"]}
@@ -168,9 +170,10 @@ def _with_settings(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> A
             Remark(RuleId.SCENE_NEWER_FORMAT, Problem(message, "Update the add-on. Until then it will not edit it."))
         )
     icon = None
-    if settings.icon_mode == "IMAGE" and images.is_readable(settings.icon_image):
+    wants_image = source.traits.has_mesh and settings.icon_mode == "IMAGE"
+    if wants_image and images.is_readable(settings.icon_image):
         icon = images.read_texture(settings.icon_image)
-    elif settings.icon_mode == "IMAGE":
+    elif wants_image:
         message = f"The icon's image {'cannot be read' if settings.icon_image else 'is not chosen'}."
         remarks.append(
             Remark(RuleId.MATERIAL_IMAGE_MISSING, Problem(message, "Open one under Icon, or let it be drawn."))

@@ -19,23 +19,24 @@ from ..data import compat
 from ..data.attachment import drivers_of
 from ..data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from .armature import matrices
+from .detail import Detail
 from .temp_scene import TempScene
 
 Channels = dict[str, dict[str, list[FCurve]]]
 """A clip's curves, by bone and then by property."""
 
 _QUICK_FRAMES = 5
-"""How many frames of each clip a quick reading samples."""
+"""How many frames of each clip an approximate reading samples."""
 
 
 def read_clips(
-    scene: Scene, rig: Object, skeleton: Skeleton, clips: Sequence[SceneClip], quick: bool = False
+    scene: Scene, rig: Object, skeleton: Skeleton, clips: Sequence[SceneClip], detail: Detail = Detail.FULL
 ) -> tuple[tuple[Clip, ...], list[Remark]]:
     """Each clip as it plays alone, from rest."""
     fps = scene.render.fps / scene.render.fps_base
     modes = {bone.name: bone.rotation_mode for bone in rig.pose.bones if bone.name in skeleton}
     channels = [channels_of(clip, modes) for clip in clips]
-    frames = [_frames(clip, quick) for clip in clips]
+    frames = [_frames(clip, detail) for clip in clips]
     remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
     if _needs_no_evaluation(rig):
         connected = {pose.name for pose in rig.pose.bones if pose.parent and pose.bone.use_connect}
@@ -59,9 +60,9 @@ def channels_of(clip: SceneClip, bones: dict[str, Any]) -> Channels:
     return dict(channels)
 
 
-def _frames(clip: SceneClip, quick: bool) -> list[int]:
+def _frames(clip: SceneClip, detail: Detail) -> list[int]:
     first, last = clip.frame_range()
-    if quick:
+    if detail is Detail.APPROXIMATE:
         return sorted({first + (last - first) * step // (_QUICK_FRAMES - 1) for step in range(_QUICK_FRAMES)})
     return list(range(first, last + 1))
 

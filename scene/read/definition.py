@@ -5,7 +5,6 @@ from typing import Any
 from bpy.types import Object
 
 from ...formats import jsonfile
-from ...model.asset import FIELDS, Kind
 from ...model.errors import TiedUpError
 from ...model.game import recipes
 from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Json, merged
@@ -21,11 +20,11 @@ from ..data.saved import saved
 def stated_fields(source: SceneAsset) -> Json:
     """What the properties of a managed item or piece of furniture say."""
     settings = source.settings
-    definition: Json = values_of(source.stated, FIELDS[source.kind]) | {"display_name": source.title}
+    definition: Json = values_of(source.stated, source.traits.fields) | {"display_name": source.title}
     # A sprite of our own must not take the place of the game's or the mod's, whose name is left from borrowing it.
     if settings.icon_mode != "MODEL" and Location.parse(definition.get("icon", "")).namespace in BUILT_IN_NAMESPACES:
         definition.pop("icon", None)
-    if source.kind is not Kind.ITEM:
+    if not source.traits.is_worn:
         return definition
     values = definition.pop("components", {})
     if components := {name: values.get(name, {}) for name in COMPONENTS if name in settings.components}:
@@ -72,7 +71,7 @@ def with_other_fields(definition: Json, settings: Any, owner: str, remarks: list
 
 def recipe_of(source: SceneAsset, namespace: str) -> Json | None:
     recipe = source.settings.recipe
-    if source.kind is not Kind.ITEM or not recipe.enabled:
+    if not source.traits.is_worn or not recipe.enabled:
         return None
     cells = [getattr(recipe, f"cell_{index}") for index in range(recipes.SIDE**2)]
     return recipes.from_grid(cells, Location(namespace, source.id), recipe.count)

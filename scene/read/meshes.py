@@ -17,6 +17,7 @@ from ...model.skeleton import Skeleton
 from ...model.transforms import Array
 from ..data.saved import saved
 from . import bake, images
+from .detail import Detail
 from .geometry import Piece, array, is_modified, skin_of
 from .nodes import Surface, Way, analyse
 
@@ -27,9 +28,9 @@ _Users = list[tuple[Piece, Array]]
 
 
 def read_meshes(
-    scene: Scene, pieces: Sequence[Piece], rig: Object, skeleton: Skeleton, quick: bool
+    scene: Scene, pieces: Sequence[Piece], rig: Object, skeleton: Skeleton, detail: Detail
 ) -> tuple[list[Mesh], list[Remark]]:
-    """One mesh for each piece. A quick reading leaves out the textures that would take a bake or a large image."""
+    """One mesh for each piece."""
     users: dict[bpy.types.Material | None, _Users] = defaultdict(list)
     for piece in pieces:
         slots = piece.slots
@@ -39,7 +40,7 @@ def read_meshes(
     remarks: list[Remark] = []
     painted: dict[int, list[tuple[Material, Array, Array]]] = defaultdict(list)
     for source, places in users.items():
-        material, uvs = _read_material(scene, source, places, quick, remarks)
+        material, uvs = _read_material(scene, source, places, detail is Detail.FULL, remarks)
         shares = np.split(uvs, np.cumsum([chosen.sum() for _, chosen in places]))
         for (piece, chosen), own in zip(places, shares, strict=False):
             painted[id(piece)].append((material, chosen, own))
@@ -77,7 +78,7 @@ def _in_order(mesh: Mesh) -> Mesh:
 
 
 def _read_material(
-    scene: Scene, source: bpy.types.Material | None, users: _Users, quick: bool, remarks: list[Remark]
+    scene: Scene, source: bpy.types.Material | None, users: _Users, wants_texture: bool, remarks: list[Remark]
 ) -> tuple[Material, Array]:
     """The material, and the UVs (triangles, 3, 2) of all its users' triangles in turn."""
     surface = analyse(source)
@@ -102,15 +103,15 @@ def _read_material(
         texture = Texture.plain(to_bytes([*to_srgb(surface.colour), surface.alpha]))
     elif surface.way is Way.IMAGE:
         texture = (
-            images.read_texture(surface.image_node.image, surface.alpha) if material.tintable or not quick else None
+            images.read_texture(surface.image_node.image, surface.alpha) if material.tintable or wants_texture else None
         )
     elif source:
         message = f"{name} is not a plain image or colour, so its nodes are baked to a texture."
         remarks.append(Remark(RuleId.MATERIAL_BAKED, Problem(message, "The size is under Pack, as Bake Size.")))
         size = saved(scene).bake_size
-        if not quick and surface.way is Way.FLAT_BAKE:
+        if wants_texture and surface.way is Way.FLAT_BAKE:
             texture, uvs = bake.bake_flat(scene, source, surface, uvs, size)
-        elif not quick:
+        elif wants_texture:
             texture, uvs = bake.bake_on_meshes(scene, source, users, uvs if mapped else None, size)
     return replace(material, texture=texture), uvs
 

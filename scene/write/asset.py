@@ -7,7 +7,8 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object, Scene
 
-from ...model.asset import Asset, Kind
+from ...model.asset import Asset
+from ...model.kinds import Kind
 from ...model.rig import Rig
 from ..data.assets import SceneAsset, managed_asset
 from ..data.modes import set_mode
@@ -53,7 +54,7 @@ def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
     write_settings(managed_asset(scene, collection), asset)
     rig = write_rig(scene, asset.rig, collection)
     write_model(asset, rig, collection)
-    if asset.kind is not Kind.FURNITURE:
+    if not asset.traits.has_seats:
         add_bodies(rig, collection)
     entries = {
         entry.get("armature"): entry for entry in asset.seat_definitions if isinstance(entry.get("armature"), str)

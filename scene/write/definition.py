@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from ...model.asset import FIELDS, Asset, Kind
+from ...model.asset import Asset
 from ...model.game import recipes
 from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Field, Json, lookup, without
 from ...model.game.locations import slug
@@ -17,13 +17,14 @@ from .materials import write_image
 
 
 def write_settings(target: SceneAsset, asset: Asset) -> None:
+    assert not asset.is_approximate
     settings = target.settings
-    follows_name = asset.kind is not Kind.CONTEXT and asset.id == slug(asset.display_name)
+    follows_name = not asset.traits.has_fixed_id and asset.id == slug(asset.display_name)
     settings.asset_id = "" if follows_name else asset.id
-    if asset.kind is Kind.CONTEXT:
+    if not asset.traits.definition:
         return
-    rest = _write_fields(target.stated, FIELDS[asset.kind], asset.definition)
-    if asset.kind is Kind.ITEM:
+    rest = _write_fields(target.stated, asset.traits.fields, asset.definition)
+    if asset.traits.is_worn:
         rest = _write_components(settings, asset, _write_animations(settings, rest))
         _write_recipe(settings.recipe, asset.recipe)
     # Seats and tints live on their armatures and materials.

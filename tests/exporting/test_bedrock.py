@@ -26,8 +26,8 @@ from support.bedrock import (
 )
 from tiedup_blender.exporting.bedrock import export_geometry, player_template
 from tiedup_blender.importing.blockbench.geometry import import_geometry
-from tiedup_blender.model.asset import Kind
 from tiedup_blender.model.errors import LimitError, TiedUpError
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.mesh import Mesh, join
 from tiedup_blender.model.rig import Rig

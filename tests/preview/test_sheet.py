@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from support import assets
-from tiedup_blender.model.asset import Asset, Kind
+from tiedup_blender.model.asset import Asset
 from tiedup_blender.model.errors import LimitError
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.skeleton import Bone, Skeleton

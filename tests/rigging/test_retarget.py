@@ -9,8 +9,8 @@ from support import assets, ef, exports, jars
 from support.assets import ARMS, LEGS
 from support.gltf import Glb, gap
 from tiedup_blender.model import transforms
-from tiedup_blender.model.asset import Kind
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.rigging.retarget import retarget_rig, retargeted
 from tiedup_blender.templates.starters import STARTERS

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from tiedup_blender.model import transforms
-from tiedup_blender.model.asset import Asset, Kind
+from tiedup_blender.model.asset import Asset
 from tiedup_blender.model.game.fields import FURNITURE_FIELDS, ITEM_FIELDS, defaults
 from tiedup_blender.model.game.standards import CLASSIC
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.mesh import Mesh, Part, flat_normals, join
 from tiedup_blender.model.rig import Clip, Rig

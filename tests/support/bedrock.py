@@ -9,7 +9,7 @@ from PIL import Image
 from tiedup_blender.exporting.build import review
 from tiedup_blender.exporting.targets import target_for
 from tiedup_blender.importing.blockbench.geometry import import_geometry
-from tiedup_blender.model.asset import Kind
+from tiedup_blender.model.kinds import Kind
 
 from .paths import SHARED
 

@@ -7,8 +7,8 @@ import pytest
 
 from tiedup_blender.exporting.targets.classic import Classic
 from tiedup_blender.exporting.tidy import tidied
-from tiedup_blender.model.asset import Kind
 from tiedup_blender.model.game.standards import CLASSIC
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.mesh import face_vectors, flat_normals
 from tiedup_blender.model.transforms import near
 from tiedup_blender.rigging.body import BOXES, box_distances, fitted_hitbox

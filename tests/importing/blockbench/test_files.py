@@ -12,8 +12,8 @@ from support.bedrock import bone, corners, cube, load, model, paint, save, span
 from tiedup_blender.exporting.bedrock import export_geometry
 from tiedup_blender.formats import png
 from tiedup_blender.importing.blockbench.geometry import import_geometry
-from tiedup_blender.model.asset import Kind
 from tiedup_blender.model.errors import FormatError, LimitError, TiedUpError
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Texture
 
 RED, GREEN, BLUE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)

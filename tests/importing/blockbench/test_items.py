@@ -25,8 +25,8 @@ from support.bedrock import (
 from tiedup_blender.exporting.bedrock import player_template
 from tiedup_blender.importing.blockbench.geometry import import_geometry
 from tiedup_blender.model import transforms
-from tiedup_blender.model.asset import Kind
 from tiedup_blender.model.game.standards import CLASSIC
+from tiedup_blender.model.kinds import Kind
 
 SLEEVE = cube((-8, 12, -2), (4, 12, 4))
 RIGHT_ARM = {"rightUpperArm", "rightLowerArm"}

@@ -23,7 +23,7 @@ from support.bedrock import (
     volume,
 )
 from tiedup_blender.importing.blockbench.geometry import import_geometry
-from tiedup_blender.model.asset import Kind
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.mesh import flat_normals
 
 # A cube from (0, 0, 0) to (2, 3, 4) with box UV at (10, 20).

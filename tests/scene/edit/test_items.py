@@ -11,8 +11,8 @@ from support import scenes
 from support.gltf import gap
 from support.paths import SHARED
 from tiedup_blender.importing.check import check_path
-from tiedup_blender.model.asset import Kind
 from tiedup_blender.model.game.fields import FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, lookup
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.scene.data.assets import active_asset, assets_of
 from tiedup_blender.scene.data.fields import editable, switch_of
 from tiedup_blender.templates.starters import STARTERS

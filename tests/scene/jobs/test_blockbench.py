@@ -14,7 +14,7 @@ from support import scenes
 from support.bedrock import SAMPLES, bone, cube, in_file, model, needs_samples, paint, save
 from support.imports import TOLERANCE, bring_in, gap, start_again
 from tiedup_blender.exporting.bedrock import export_geometry
-from tiedup_blender.model.asset import Kind
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.scene.read.asset import read_asset
 from tiedup_blender.scene.read.locators import read_locators
 

@@ -22,7 +22,7 @@ from support.imports import (
     start_again,
 )
 from support.paths import SHARED
-from tiedup_blender.model.asset import Kind
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.templates.starters import STARTERS
 
@@ -94,7 +94,9 @@ def rich_assets(target):
         mesh=wide,
         slim_mesh=slim,
         icon=Texture.plain((1, 2, 3, 255)),
-        recipe=from_pack.recipe(pattern=["A A", " B "], key={"A": {"item": "minecraft:string"}, "B": {"tag": "c:iron"}}),
+        recipe=from_pack.recipe(
+            pattern=["A A", " B "], key={"A": {"item": "minecraft:string"}, "B": {"tag": "c:iron"}}
+        ),
         translations={"fr_fr": "Menottes légères", "ja_jp": "手錠"},
     )
     borrower = assets.item({"icon": "minecraft:item/chain"}, borrows_icon=True, namespace="mypack")
