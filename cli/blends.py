@@ -12,7 +12,7 @@ from ..model.errors import TiedUpError
 from ..model.names import counted
 from ..model.problems import Severity
 from ..pack.clashes import without_clashes
-from ..pack.files import contents_of
+from ..pack.folders import contents_of
 from ..pack.ledger import Ledger
 from ..pack.output import require_writable, working_folder, write_pack
 from ..pack.source import Source
@@ -51,7 +51,7 @@ class Batch:
     """The images, libraries and extra files that the exports so far have read."""
 
     def export(self, output: Path) -> bool:
-        """Gives False if an input was saved while it was being read."""
+        """Returns False if an input was saved while it was being read."""
         require_writable(output)
         started = time.perf_counter()
         cache = Cache(working_folder(output), self.options, blender_version())
@@ -124,7 +124,7 @@ class Batch:
         return sources
 
     def _report_findings(self, sources: Sequence[Source]) -> None:
-        """A file with no asset that merely lies in a folder of assets, such as a library, fails nothing."""
+        """A file with no asset, such as a library, is only a note if it was found by scanning a folder."""
         named = set(map(str, self.paths))
         some_asset = any(not source.is_empty for source in sources)
         for source in sources:
@@ -138,7 +138,7 @@ class Batch:
 def _times(paths: Iterable[Path]) -> dict[Path, int]:
     """When each file was saved; 0 for one that is not there."""
     times = {}
-    for file in (each for path in paths for each in contents_of(path)):
+    for file in (entry for path in paths for entry in contents_of(path)):
         times[file] = 0
         with contextlib.suppress(OSError):
             times[file] = file.stat().st_mtime_ns

@@ -11,7 +11,7 @@ from pathlib import Path
 from .. import __file__ as package_file
 from ..exporting.options import Options
 from ..pack.disk import digest, read_if_there
-from ..pack.files import contents_of
+from ..pack.folders import contents_of
 from ..pack.ledger import Ledger, source_name
 from ..pack.source import Built, Source
 from ..validation.framework import Finding
@@ -40,7 +40,7 @@ def _content_digest(built: Built) -> str:
 
 
 class Cache:
-    """Make it before the build starts."""
+    """Create it before the build starts: it notes the time, to notice files that change during the build."""
 
     def __init__(self, pack: Path, options: Options, blender: str) -> None:
         self._started = time.time_ns()
@@ -95,13 +95,13 @@ class Cache:
         return Built(key, files, owner.lang, title, owner.origin, namespace, asset_id)
 
     def _fingerprint(self, path: Path) -> str:
-        """Of a file's content, or a folder's names and contents. Each is read once in a run, when first asked for."""
+        """A digest of a file's content, or of a folder's names and contents. Each is read once in a run."""
         if path not in self._digests:
             self._digests[path] = "absent"
             with contextlib.suppress(OSError):
                 if path.is_dir():
-                    files = (each for each in contents_of(path) if each.is_file())
-                    listing = [(each.relative_to(path).as_posix(), self._fingerprint(each)) for each in files]
+                    files = (entry for entry in contents_of(path) if entry.is_file())
+                    listing = [(entry.relative_to(path).as_posix(), self._fingerprint(entry)) for entry in files]
                     self._digests[path] = digest(ascii(listing).encode())
                 elif path.is_file():
                     with path.open("rb") as file:
@@ -109,7 +109,7 @@ class Cache:
         return self._digests[path]
 
     def _is_touched(self, path: Path) -> bool:
-        """Since the build started. Only Blender knows a file's inputs, so they cannot be read beforehand."""
+        """Whether it changed during the build. Only Blender knows a file's inputs, so they cannot be hashed before."""
         for file in contents_of(path):
             # A file that has just been removed shows in its folder's time.
             for nearest in (file, file.parent):

@@ -1,4 +1,4 @@
-"""What each command does. Each imports what only it needs, since an unchanged rebuild is mostly imports."""
+"""What each command does. Imports are inside the functions, since they are most of an unchanged rebuild's time."""
 
 import tempfile
 from argparse import Namespace
@@ -19,7 +19,7 @@ DEMO_NAMESPACE = "demo"
 
 
 def demo(arguments: Namespace, report: Report) -> None:
-    """A `.blend` that is there already is the artist's now, and is exported as it is."""
+    """A `.blend` that already exists may have been edited, so it is exported but not made again."""
     from ..importing.sheet import write_sheet
     from ..templates.starters import STARTERS
 

@@ -1,4 +1,4 @@
-"""The command line's grammar and exit status."""
+"""The command line's arguments and exit status."""
 
 import argparse
 import signal

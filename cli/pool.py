@@ -1,4 +1,4 @@
-"""Blender in other processes, so that a file that crashes it fails alone and its chatter stays off the report."""
+"""Runs Blender in other processes, so that a crash fails only one file and its logging stays out of the report."""
 
 import base64
 import contextlib
@@ -39,7 +39,7 @@ def blender_program() -> str:
 
 
 def blender_version() -> str:
-    """That of the workers, without starting one."""
+    """The version that the workers will run, found without starting one."""
     if bpy := sys.modules.get("bpy"):
         return ".".join(map(str, bpy.app.version))
     from importlib import metadata
@@ -55,7 +55,7 @@ def _command() -> list[str]:
 
 
 class _Worker:
-    """Starts at its first job, and again after a crash. It ends when its input does, so never outlives the command."""
+    """One Blender process, started for its first job and again after a crash. It exits when the command does."""
 
     def __init__(self) -> None:
         self.process: Any = None

@@ -47,7 +47,7 @@ class Report:
             print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
     def finish(self) -> int:
-        """Say it all, give the exit status, and start afresh."""
+        """Print the report, clear it, and return the exit status."""
         if self.file:
             try:
                 disk.save(self.file, f"{self._json()}\n".encode())
@@ -73,7 +73,7 @@ class Report:
 
 
 def _print(text: str, stream: TextIO) -> None:
-    """A name that the terminal has no letters for is escaped, not fatal."""
+    """Characters that the terminal cannot show are escaped."""
     try:
         print(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), file=stream, flush=True)
     except BrokenPipeError:  # the reader, such as head, has seen enough
@@ -85,7 +85,7 @@ def _styled(text: str, code: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """Control characters in a stranger's file never reach the terminal."""
+    """Replace control characters, so that a file's text cannot steer the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 

@@ -9,7 +9,7 @@ from ..model.material import NO_TINT
 
 
 def completed(asset: Asset) -> Json:
-    """The definition with all that the artist did not state and both generations share."""
+    """The definition, with the derived fields that both generations share. What the artist stated is kept."""
     schema = asset.traits.definition
     if schema is None:
         return {}

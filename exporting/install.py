@@ -47,7 +47,7 @@ def copy_pack(pack: Path, output: Path, halves: Sequence[str]) -> Written:
 
 
 def install(pack: Path, name: str, target: Target, game: Path, world: Path | None) -> tuple[list[str], Written]:
-    """Put an exported pack where the game reads it. Gives what to tell the artist, a sentence for each place."""
+    """Put an exported pack where the game reads it. Returns what to tell the artist, a sentence for each place."""
     for folder in filter(None, (game, world)):
         if not folder.is_dir():
             raise TiedUpError(f"There is no folder {folder}. Check the add-on's preferences.")
@@ -61,6 +61,8 @@ def install(pack: Path, name: str, target: Target, game: Path, world: Path | Non
         if written.files or is_the_output:
             sentences.append(f"Installed in {folder}. In the game, {destination.afterwards}.")
     with open_files(pack) as files:
-        if any(path.startswith("data/") for path in files) and not any("data" in each.halves for each in destinations):
+        if any(path.startswith("data/") for path in files) and not any(
+            "data" in place.halves for place in destinations
+        ):
             sentences.append("Furniture and recipes go into a world: choose one in the add-on's preferences.")
     return sentences, total

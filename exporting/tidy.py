@@ -1,4 +1,4 @@
-"""What the export mends by itself, whatever the target: names, control bones, weights."""
+"""What the export corrects by itself, for either target: names, control bones and weights."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from ..model.transforms import IDENTITY
 
 
 def tidied(asset: Asset) -> Asset:
-    """An asset that has no error, with just what goes out, under the names that it goes out with."""
+    """Reduce an asset without errors to what is exported, and give each part its final name."""
     keeps_its_name = asset.traits.has_seats and not asset.rig.name.startswith(SEAT_PREFIX)
     rig = _tidy_rig(asset.game_rig, asset.rig.name if keeps_its_name else asset.traits.armature)
     if asset.traits.has_one_clip:

@@ -14,7 +14,7 @@ from .packs import read_path
 
 
 def check_path(path: str | Path, facts: ModFacts | None = None) -> list[Finding]:
-    """All that is wrong with a pack, a GLB or a definition, gravest first. In a pack, `file` is the path within it.
+    """All that is wrong with a pack, a GLB or a definition, most severe first. In a pack, `file` is the path within it.
 
     Raises TiedUpError only if the path cannot be opened at all."""
     contents = read_path(path)

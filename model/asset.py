@@ -1,4 +1,4 @@
-"""The one model in the middle: every reader makes an Asset, and every rule and writer takes one."""
+"""The Asset: every reader makes one, and every rule and writer takes one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Asset:
     id: str
     """The name of the definition's file; for a context, the one that it replaces."""
     definition: Json = field(default_factory=dict)
-    """In the shape of the mod's JSON, and as wrong as its source. A target adds what can be derived.
+    """In the shape of the mod's JSON, with any mistakes of its source. A target adds what can be derived.
 
     Furniture has one entry in `seats` for each of its seats, matched by `armature`."""
     rig: Rig = field(default_factory=Rig)

@@ -1,4 +1,4 @@
-"""Failures that are the input's fault. Their text is one line, written for the artist."""
+"""Errors caused by the input. Their text is one line, written for the artist."""
 
 
 class TiedUpError(Exception):

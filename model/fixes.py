@@ -1,4 +1,4 @@
-"""What a Fix button does, as data. `scene.edit.fixes` carries each out.
+"""What a Fix button does, as data. `scene.edit.fixes` applies each.
 
 Objects, clips and materials are named by their `source`. A class's docstring is the button's tooltip and the line that
 reports the fix, with the fields filled in, so it says whatever is lost.

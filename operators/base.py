@@ -1,4 +1,4 @@
-"""What the operators share: the active asset, a reason when disabled, and errors as one line."""
+"""Base classes for the operators: the active asset, a reason when disabled, and errors as one line."""
 
 from typing import Any, ClassVar
 

@@ -48,7 +48,7 @@ class TIEDUP_OT_select_finding(AssetAction):
 
 
 class TIEDUP_OT_fix(AssetEdit):
-    """Mend this finding"""
+    """Fix this finding"""
 
     bl_idname = "tiedup.fix"
     bl_label = "Fix"

@@ -22,7 +22,7 @@ class TIEDUP_OT_preview(AssetAction):
         items=[(key, situation.label, " > ".join(situation.chain)) for key, situation in SITUATIONS.items()],
     )
     worn: StringProperty(
-        name="Worn", description="Item ids, parted by spaces. Unset: the active item", options={"SKIP_SAVE"}
+        name="Worn", description="Item ids, separated by spaces. Unset: the active item", options={"SKIP_SAVE"}
     )
     seat: StringProperty(name="Seat", description="A seat to sit on, such as chair/main", options={"SKIP_SAVE"})
 

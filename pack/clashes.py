@@ -1,4 +1,4 @@
-"""Two owners that want one id, or one file."""
+"""Finds assets that would have the same id, or write the same file."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ _OWN_PLACE = "Give each model and icon a location of its own, or take the file o
 def without_clashes(
     sources: Sequence[Source], kept: Ledger, pack: Path
 ) -> tuple[list[tuple[Source, Built]], list[Finding]]:
-    """What may be written, beside the owners in `kept`. Of two in one export that clash, neither is."""
+    """What may be written beside the owners in `kept`. If two in one export clash, neither is written."""
     offered = [(source, built) for source in sources for built in source.built]
     findings = []
     refused: set[int] = set()

@@ -26,7 +26,7 @@ def read_if_there(path: Path) -> bytes | None:
 
 @contextlib.contextmanager
 def writing_to(output: Path) -> Iterator[None]:
-    """Turns the system's refusal into one line."""
+    """Turn an OSError into a one-line TiedUpError."""
     try:
         yield
     except OSError as error:
@@ -34,7 +34,7 @@ def writing_to(output: Path) -> Iterator[None]:
 
 
 def require_folder(folder: Path) -> None:
-    """Refuse before the work, where it is clear that nothing could be written there."""
+    """Raise TiedUpError now if it is clear that the folder cannot be written."""
     with writing_to(folder):
         existing = next(ancestor for ancestor in (folder, *folder.absolute().parents) if ancestor.exists())
     if not existing.is_dir():
@@ -102,7 +102,7 @@ def save(path: Path, data: bytes) -> None:
 
 
 def save_with_backup(path: Path, data: bytes) -> Path | None:
-    """Write a file that may be in the way of somebody's work. Gives where that is kept."""
+    """Write a file, and keep a backup of a different one that was there. Returns the backup's path."""
     with writing_to(path):
         found = read_if_there(path)
     backup = None

@@ -74,14 +74,6 @@ def read_file(path: Path, limit: limits.Limit | None = None) -> bytes:
     return _read(path.name, entry, limit)
 
 
-def contents_of(path: Path) -> Iterator[Path]:
-    """The path itself and, if it is a folder, all in it that is not hidden."""
-    yield path
-    for parent, folders, files in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in (*folders, *sorted(files)) if not name.startswith("."))
-
-
 def _regular(path: Path) -> Path:
     if path.exists() and not path.is_file():  # reading a pipe would wait for ever
         raise TiedUpError(f"{path} is not an ordinary file.")

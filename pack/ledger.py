@@ -14,7 +14,7 @@ from .disk import read_if_there
 VERSION = 1
 LEDGER = f"{BOOKKEEPING}/ledger.json"
 UNSAVED = "unsaved:"
-"""Starts the name of a source that is no file yet."""
+"""The prefix of the name of a source that has not been saved yet."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Ledger:
 
     @classmethod
     def read(cls, pack: Path) -> "Ledger":
-        """A damaged ledger counts as none: then every file is somebody else's, and is kept."""
+        """A damaged ledger is treated as empty. No file then counts as ours, so none is lost."""
         try:
             saved = json.loads(read_if_there(pack / LEDGER) or b"")
             if saved["version"] > VERSION:

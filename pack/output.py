@@ -13,7 +13,7 @@ from .source import Source
 from .writer import Written, backup_finding, write_folder
 
 _ZIP_DIGESTS = f"{BOOKKEEPING}/zip.sha256"
-"""Of the last two zips written: after a kill, either may be the one in place."""
+"""The digests of the last two zips written. If the export was killed, either may be the one on disk."""
 
 
 def is_zip(output: Path) -> bool:

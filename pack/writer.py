@@ -25,7 +25,7 @@ _UNFINISHED = "unfinished"
 @dataclass
 class Written:
     files: list[str] = field(default_factory=list)
-    """Every file that this export stands for, whether it had to change or not."""
+    """Every file of this export, whether it had to change or not."""
     findings: list[Finding] = field(default_factory=list)
     assets: list[Built] = field(default_factory=list)
     """Those that went in."""
@@ -67,7 +67,7 @@ def write_folder(pack: Path, sources: Sequence[Source], scanned: Sequence[Path] 
 
 
 def _description(kept: Ledger, sources: Sequence[Source], pack: Path) -> str:
-    """The first source's title. The earlier one stands while the pack holds a file that may have given it."""
+    """The first title among the sources. Failing that, the old one stays if another `.blend` may have set it."""
     exported = {source_name(source.path, pack) for source in sources}
     earlier = kept.description if any(owner.source not in exported for owner in kept.owners.values()) else ""
     return next((source.description for source in sources if source.description), earlier)
@@ -80,7 +80,7 @@ def _without_removed(
     pack: Path,
     scanned: Sequence[Path],
 ) -> Ledger:
-    """What a source has built but is not `accepted` keeps its earlier files, under an earlier id too."""
+    """The ledger without what has left its source. An asset that was refused keeps its last export, under any id."""
     replacing = {built.key for _, built in accepted}
     held = {
         source_name(source.path, pack): {

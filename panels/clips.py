@@ -37,7 +37,7 @@ class TIEDUP_MT_copy_clips(bpy.types.Menu):
 
     def draw(self, context: Context) -> None:
         asset = active_asset(context)
-        others = [each for each in assets_of(context.scene) if each.traits.is_worn and asset and each.rig != asset.rig]
+        others = [item for item in assets_of(context.scene) if item.traits.is_worn and asset and item.rig != asset.rig]
         self.layout.operator_context = "INVOKE_DEFAULT"
         for other in others:
             button(self.layout, "copy_clips", {"source": other.id}, text=other.title, translate=False)

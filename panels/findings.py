@@ -30,11 +30,11 @@ class TIEDUP_PT_findings(AssetPanel):
         findings = SESSION.findings(asset)
         row = layout.row(align=True)
         button(row, "validate", icon="VIEWZOOM")
-        if any(each.fix for each in findings or ()):
+        if any(found.fix for found in findings or ()):
             button(row, "fix_all", icon="MODIFIER")
         row.prop(saved(context.scene), "live", text="", icon="FILE_REFRESH")
         if findings == [] and not SESSION.of_pack:
-            layout.label(text="Nothing to mend", icon="CHECKMARK")
+            layout.label(text="Nothing to fix", icon="CHECKMARK")
         if SESSION.is_approximate(asset):
             paragraph(layout, context, "A quick check. Validate looks at every frame.", faint=True)
         for finding in SESSION.of_pack[:_MOST_SHOWN]:

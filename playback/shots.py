@@ -100,7 +100,7 @@ def _pairings(furniture: Asset) -> dict[tuple[str, str], str]:
 
 
 def _stills(rig: Rig) -> Rig:
-    """The rig with each clip cut to a telling frame: of a loop the one least like the Idle, or else one on the way."""
+    """The rig with one frame of each clip: of a loop, the one least like Idle; of any other, one near the middle."""
     idle = frame_of(rig.clip(IDLE))
 
     def still(clip: Clip) -> Clip:

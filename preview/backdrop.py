@@ -31,7 +31,7 @@ class Backdrop:
 
     @classmethod
     def holding(cls, meshes: Sequence[Mesh], zoom: int) -> "Backdrop":
-        points = [each for mesh in meshes if len(each := drawable_points(mesh))] or [np.zeros((1, 3))]
+        points = [drawn for mesh in meshes if len(drawn := drawable_points(mesh))] or [np.zeros((1, 3))]
         floor = min(0, *(shape[:, 2].min() for shape in points))
         tallest = max(shape[:, 2].max() for shape in points) - floor
         widest = max(np.ptp(shape, axis=0) @ (2, 1, 0) for shape in points)

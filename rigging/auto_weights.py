@@ -20,7 +20,7 @@ _BEND = 3 * PIXEL
 _HEAD_START = 1.5 * PIXEL
 """How much nearer another limb must be to win a part from one that the item's regions own."""
 _NECK = 0.6 * PIXEL
-"""The head's handicap. The figure has no neck, and a collar must not turn with the head."""
+"""Added to the head's distance. The figure has no neck, and a collar must not turn with the head."""
 
 _NAMES = list(BOXES)
 _COLUMNS = {limb: [_NAMES.index(bone) for bone in limb_boxes(limb)] for limb in LIMBS}

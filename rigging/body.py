@@ -75,7 +75,7 @@ def limb_shares(mesh: Mesh, rig: Rig) -> dict[str, Array]:
 
 
 def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
-    """The regions that an item's weights and keys speak for."""
+    """The regions that an item's weights and keys suggest."""
     points = apply(to_standard_space(rig), mesh.positions) / PIXEL
     by_region: dict[str, Array] = {}
     for limb, share in limb_shares(mesh, rig).items():
@@ -92,7 +92,7 @@ def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
 
 
 def _narrowed(region: str, heights: Array, shares: Array) -> str:
-    """The smaller region that a surface keeps to, by its vertices' heights in pixels. A dangling detail has no say."""
+    """The smaller region that most of a surface lies in, by its vertices' heights in pixels."""
     order = np.argsort(heights)
     below = np.cumsum(shares[order]) / shares.sum()
     low, high = heights[order][np.searchsorted(below, (0.15, 0.85))]

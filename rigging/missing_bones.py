@@ -1,4 +1,4 @@
-"""A GLB may list only the joints that it uses. The others are put where its stance would have them."""
+"""Adds the joints that a GLB leaves out because it does not use them, in places that suit its rest pose."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""How a player's skeleton stands at rest, compared with the standard figure: facing +Y, limbs hanging."""
+"""A player skeleton's rest pose, compared with the standard one, which faces +Y with its limbs hanging."""
 
 from dataclasses import dataclass
 

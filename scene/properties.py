@@ -102,7 +102,9 @@ class TIEDUP_PG_binding(PropertyGroup):
             ("FULL_BODY", "Full Body", "Every joint, as a gait needs"),
         ],
     )
-    joints: StringProperty(name="Joints", description="An overlay's joints, parted by commas. Empty: the driven limbs")
+    joints: StringProperty(
+        name="Joints", description="An overlay's joints, separated by commas. Empty: the driven limbs"
+    )
 
 
 class TIEDUP_PG_translation(PropertyGroup):
@@ -120,7 +122,7 @@ class TIEDUP_PG_recipe(PropertyGroup):
         "count": IntProperty(name="Count", description="How many one crafting gives", default=1, min=1, max=64),
     } | {
         f"cell_{index}": StringProperty(
-            name="Ingredient", description="An item such as minecraft:string, a #tag, or several parted by |"
+            name="Ingredient", description="An item such as minecraft:string, a #tag, or several separated by |"
         )
         for index in range(recipes.SIDE**2)
     }

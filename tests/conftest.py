@@ -13,6 +13,7 @@ import pytest
 import tiedup_blender
 from support import khronos
 from support.paths import ROOT
+from tiedup_blender.validation.framework import Finding
 
 # Before bpy is imported, here or in a child process: the tests must not touch the developer's own Blender.
 RESOURCES = os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp(prefix="tiedup-tests-")
@@ -63,6 +64,22 @@ def _gather_glbs(request, tmp_path, exported_glbs):
         for file in ledger.parent.parent.rglob("*.glb"):
             if file.is_file() and json.dumps(hashlib.sha256(data := file.read_bytes()).hexdigest()) in text:
                 exported_glbs[data] = f"{request.node.nodeid} {file.name} {len(exported_glbs)}"
+
+
+@pytest.fixture(autouse=True)
+def _prove_that_rules_fire(request, monkeypatch):
+    """A test marked `fires` fails unless each of those rules gave a finding while it ran."""
+    claimed = {rule for mark in request.node.iter_markers("fires") for rule in mark.args}
+    fired, make = set(), Finding.__init__
+
+    def noting(finding, *arguments, **named):
+        make(finding, *arguments, **named)
+        fired.add(finding.rule)
+
+    if claimed:
+        monkeypatch.setattr(Finding, "__init__", noting)
+    yield
+    assert claimed <= fired
 
 
 def pytest_sessionfinish(session, exitstatus):

@@ -15,17 +15,22 @@ from .framework import ERROR, RULES, Finding, by_severity
 SUBJECTS = (
     "rigs",
     "meshes",
+    "as_shown",
     "weights",
     "materials",
     "clips",
+    "player_limits",
+    "fit",
     "definitions",
     "items",
     "furniture",
+    "seat_places",
     "contexts",
     "overlays",
     "scenes",
     "recipes",
     "packs",
+    "builds",
 )
 for _subject in SUBJECTS:
     import_module(f".{_subject}", __package__)

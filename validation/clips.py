@@ -36,7 +36,7 @@ def found_by_name(asset: Asset) -> bool:
 
 
 def lacks_idle(rig: Rig) -> bool:
-    """A misspelt Idle is `clip.name`'s to report."""
+    """Whether there is no Idle. A misspelt one counts as there, since `clip.name` reports it."""
     return not any(ClipName.parse(intended(name, SCOPED_ITEM_CLIPS) or name).base == IDLE for name in rig.clip_names)
 
 
@@ -73,7 +73,7 @@ def names_are_exact(asset: Asset) -> Iterator[Problem]:
         if name:
             yield Problem(
                 f"The game would never find {_title(asset, rig, clip)!r}; it looks for {name!r}.",
-                hint="Names are exact, and case matters. Name Actions mends them all.",
+                hint="Names are exact, and case matters. Name Actions fixes them all.",
                 fix=fixes.RenameClip(rig.source, clip.source, name),
             )
 
@@ -179,7 +179,7 @@ def _most_moved(rig: Rig, clip: Clip, bones: tuple[str, ...]) -> Moment:
 
 
 def _bring_inside(item: Asset, rig: Rig, clip: Clip, outside: tuple[str, ...]) -> fixes.Fix:
-    """Keys that move nothing are dropped. Motion is kept, by allowing it."""
+    """The fix: remove keys that move nothing, and allow those that move, by a region or a Full name."""
     moving = rig.standard.limbs(clip.moved)
     if still := tuple(bone for bone in outside if rig.standard.limb_of[bone] not in moving):
         return fixes.DropBoneKeys(rig.source, clip.source, still)

@@ -91,7 +91,7 @@ def fields_are_well_formed(asset: Asset) -> Iterator[Problem]:
 
 
 def _wanted(asset: Asset, field: Field, value: Any) -> str:
-    """What the value should have been; empty if it is right."""
+    """Words for what the value should be; empty if it is right."""
     kind, words = _EXPECTED[field.type]
     if field.path == "animations":
         return "" if value == "auto" or isinstance(value, dict) else '"auto" or an object'

@@ -34,8 +34,10 @@ _LEGS = ("leftLeg", "rightLeg")
 def _grouped(item: Asset) -> Iterator[tuple[str, Binding]]:
     """Each binding with its motions in words. Where no Fix needs them apart, those bound alike are one."""
     groups: dict[object, list[Binding]] = {}
-    for each in bindings(item):
-        groups.setdefault((each.animation, each.mode, each.joints) if item.from_pack else each.motion, []).append(each)
+    for bound in bindings(item):
+        groups.setdefault((bound.animation, bound.mode, bound.joints) if item.from_pack else bound.motion, []).append(
+            bound
+        )
     return ((listed(binding.motion for binding in group), group[0]) for group in groups.values())
 
 

@@ -20,7 +20,7 @@ _GZIP = b"\x1f\x8b"
 
 
 def check_extra_files(files: Mapping[str, bytes], data_driven: Container[str] = ()) -> list[Finding]:
-    """What is wrong with files that belong to no asset. `data_driven` holds the ids of the pack's items."""
+    """What is wrong with the files that belong to no asset. `data_driven` holds the ids of the pack's items."""
     findings = check_dev_assets(files)
     misplaced: dict[str, str] = {}
     for path in files:

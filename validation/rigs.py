@@ -15,7 +15,7 @@ from ..model.skeleton import Skeleton
 from .framework import ERROR, NOTE, WARNING, rule
 
 BROKEN_RIG = ("rig.missing", "rig.bone-misspelt", "rig.bone-missing")
-"""While one of these fires, what is said about weights and keys would only repeat it."""
+"""Rules about weights and keys keep quiet while one of these fires, since they would only repeat it."""
 
 _FAR_DEGREES = 25
 _FAR_BLOCKS = 0.25

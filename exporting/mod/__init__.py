@@ -39,7 +39,7 @@ def find_jar(game_folder: str | Path) -> Path | None:
             for jar in sorted(folder.iterdir())
             if re.fullmatch(r".*tied[ _-]?up.*\.jar", jar.name.lower()) and jar.is_file()
         ]
-        for jar, stat in sorted(jars, key=lambda each: -each[1].st_mtime_ns):
+        for jar, stat in sorted(jars, key=lambda pair: -pair[1].st_mtime_ns):
             if isinstance(_remembered(jar.resolve(), stat.st_size, stat.st_mtime_ns), ModFacts):
                 return jar
     return None

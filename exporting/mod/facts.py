@@ -31,7 +31,7 @@ class Rest:
 
 @dataclass(frozen=True)
 class Status:
-    """One line of the panel."""
+    """Whether one assumption is confirmed, for the panel."""
 
     subject: str
     confirmed: bool
@@ -41,7 +41,7 @@ class Status:
 
 @dataclass(frozen=True, eq=False)
 class ModFacts:
-    """Whatever was not found is None or empty. With no arguments, nothing was."""
+    """What was learnt from the mod's files. Anything that was not found is None or empty."""
 
     generation: Generation | None = None
     rests: Mapping[str, Rest] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class ModFacts:
         return rest.skeleton if rest else None
 
     def applied_to(self, generation: Generation) -> Generation:
-        """The generation with what its rules should know of the mod."""
+        """The generation with the mod's own sounds and rest poses, for the rules to use."""
         return replace(generation, sounds=self.sounds, rests=tuple(rest.skeleton for rest in self.rests.values()))
 
     def statuses(self) -> dict[str, Status]:

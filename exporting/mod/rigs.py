@@ -19,7 +19,7 @@ from .facts import Rest
 def glb_skeletons(document: Document, settled: Container[Standard] = ()) -> Iterator[Skeleton]:
     """The armatures, less those of `settled` standards, from the nodes alone: meshes would take far longer."""
     tree = Tree(document)
-    for armature in sorted(armatures(document, tree), key=lambda each: each.is_seat):
+    for armature in sorted(armatures(document, tree), key=lambda found: found.is_seat):
         standard = standard_of(armature.bones.values())
         # A skin may list only the joints that it uses, with the others beside them as plain nodes.
         below = reversed(tree.below(armature.bones))
@@ -36,7 +36,7 @@ def glb_skeletons(document: Document, settled: Container[Standard] = ()) -> Iter
 
 
 def player_rest(skeleton: Skeleton, file: str) -> tuple[Standard, Rest] | None:
-    """None if this is no player's skeleton, or too little of one."""
+    """None if this is not a player's skeleton, or has too few of its bones to tell."""
     rig = Rig(skeleton=skeleton)
     standard, own = rig.standard, rig.as_player.skeleton
     sound = all(abs(np.linalg.det(bone.rest)) > 1e-9 for bone in own)

@@ -138,7 +138,7 @@ def _biped_headers(clips: list[bytes]) -> Iterator[efjson.Header]:
 
 
 def _generation(rests: Mapping[str, Rest], form: efjson.Format | None, names: Iterable[str]) -> Generation | None:
-    """The latest of which there is any sign, since a jar may keep old files."""
+    """The latest generation that the files show any sign of, since a jar may keep old files."""
     if form:
         return BIPED_GENERATION
     for generation in reversed(GENERATIONS.values()):

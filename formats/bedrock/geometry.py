@@ -106,7 +106,7 @@ def read_geometry(line: Sequence[Entry], notes: list[str], becomes_rig: bool) ->
     drafts = _merged(line)
     if becomes_rig:  # with those that the later entries add
         limits.BONES.enforce(len(drafts), file)
-    cubes = sum(each.count() for draft in drafts for each in draft.cube_lists)
+    cubes = sum(member.count() for draft in drafts for member in draft.cube_lists)
     limits.TRIANGLES.enforce(12 * cubes + sum(count_triangles(draft["poly_mesh"]) for draft in drafts), file)
     parents = _parents(drafts, notes)
     order = _parents_first(parents, drafts)
@@ -114,7 +114,9 @@ def read_geometry(line: Sequence[Entry], notes: list[str], becomes_rig: bool) ->
     if renamed := [name for name, draft in zip(names, drafts, strict=True) if name != draft["name"].value]:
         notes.append(f"Bones with a repeated, empty or overlong name were renamed: {listed(renamed)}.")
     hidden = [
-        names[i] for i in order if drafts[i]["neverRender"].flag() and any(each.value for each in drafts[i].cube_lists)
+        names[i]
+        for i in order
+        if drafts[i]["neverRender"].flag() and any(member.value for member in drafts[i].cube_lists)
     ]
     if hidden:
         notes.append(f"The cubes of {listed(hidden)} are marked neverRender, and were left out.")
@@ -196,7 +198,7 @@ def _parents_first(parents: Sequence[int | None], drafts: Sequence[_Draft]) -> l
         index: int | None = start
         while index is not None and index not in order:
             if index in line:
-                circle = [repr(drafts[each]["name"].text()) for each in list(line)[list(line).index(index) :]]
+                circle = [repr(drafts[member]["name"].text()) for member in list(line)[list(line).index(index) :]]
                 node = drafts[index]["parent"]
                 raise FormatError(f"{node.file}: {node.path} makes a cycle of parents, through {listed(circle)}.")
             line[index] = None

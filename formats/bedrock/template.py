@@ -48,6 +48,6 @@ def without_reference(geometry: Geometry, notes: list[str]) -> Geometry:
         return geometry
     notes.append("The template's own body was left out.")
     groups = (
-        replace(each, cubes=tuple(cube for cube in each.cubes if not is_own(each, cube))) for each in geometry.groups
+        replace(kept, cubes=tuple(cube for cube in kept.cubes if not is_own(kept, cube))) for kept in geometry.groups
     )
     return replace(geometry, groups=tuple(groups))

@@ -66,7 +66,7 @@ def _roles(found: list[Armature], skinned: set[int], tree: Tree) -> tuple[Armatu
         return not skinned.isdisjoint(armature.bones)
 
     candidates = [candidate for candidate in found if has_mesh(candidate) or not candidate.is_seat]
-    own = max(candidates, key=lambda each: (not each.is_seat, has_mesh(each), not each.is_player), default=_NO_ARMATURE)
+    own = max(candidates, key=lambda rig: (not rig.is_seat, has_mesh(rig), not rig.is_player), default=_NO_ARMATURE)
     others = [candidate for candidate in found if candidate is not own]
     seats = [asset for asset in others if asset.is_player or asset.name.startswith(SEAT_PREFIX)]
     if joining := [bone for asset in others if asset not in seats for bone in asset.bones]:

@@ -10,7 +10,8 @@ from ...formats.bedrock.document import PREFIX, Entry, model_name, read_entries
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.game.fields import Json, lookup
-from ...pack.files import contents_of, read_file
+from ...pack.files import read_file
+from ...pack.folders import contents_of
 
 _IMAGES = (".png", ".tga", ".jpg", ".jpeg")
 _MODEL_FOLDERS = ("models", "geo", "geckolib")
@@ -122,7 +123,7 @@ def _named(images: list[Path], names: Iterable[str]) -> Path | None:
 
 
 def _mentioning(paths: Iterable[Path], identifier: str) -> Iterator[tuple[Path, bytes]]:
-    """A neighbour's faults are not the model's, so one that cannot be read is passed over."""
+    """The files that contain the identifier. One that cannot be read is skipped, since it may be unrelated."""
     for path in paths:
         try:
             data = read_file(path, limits.JSON_SIZE)

@@ -63,7 +63,7 @@ def textures_of(
 
 
 def _first_frame(texture: Texture, declared: tuple[float, float]) -> Texture:
-    """A tall picture may also be one that the UVs stretch over; frames are told by sharing their clear texels."""
+    """The first frame of an animated strip. A tall picture counts as one only if its frames share their holes."""
     pixels = png.pixels_of(texture)
     height, width, _ = pixels.shape
     frame = width * declared[1] / declared[0] if all(declared) else height

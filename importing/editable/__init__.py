@@ -30,7 +30,7 @@ _NO_MODEL = (RuleId.PACK_REFERENCE, RuleId.PACK_HALF)
 
 
 def editable(contents: Contents) -> list[Asset]:
-    """Raises TiedUpError if there is nothing to import, or if something would be lost on the way."""
+    """Raises TiedUpError if there is nothing to import, or if part of the pack could not be read."""
     if contents.unreadable:
         raise TiedUpError(contents.unreadable[0])
     if not contents.assets:

@@ -1,4 +1,4 @@
-"""A GLB has a vertex for each normal and UV. An artist wants one for each corner of the shape."""
+"""Merges the vertices that a GLB splits at each seam in its normals or UVs, so that the mesh can be edited."""
 
 from dataclasses import replace
 

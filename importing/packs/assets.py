@@ -83,7 +83,7 @@ def generation_of(rig: Rig) -> Generation:
 
 
 def stated_generation(definition: Json) -> Generation:
-    """The generation that a definition's own fields speak for."""
+    """The generation that a definition's own fields suggest."""
     asset = Asset(Kind.ITEM, "", definition)
     if any("sit_animation" in seat for seat in asset.seat_definitions):
         return BIPED_GENERATION

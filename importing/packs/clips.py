@@ -94,7 +94,7 @@ def _seat_uses(furniture: Asset, seat: Rig) -> dict[Location, _Use]:
 
 
 def _name(location: Location, use: _Use, is_own: bool) -> str:
-    """An id that an export made spells the name that the artist gave."""
+    """The clip's name. For an id that our export made, that is the name that the artist gave it."""
     spelt = name_in_id(str(location))
     if is_own and spelt.base in (*SCOPED_ITEM_CLIPS, *SEAT_CLIPS):
         return str(spelt)

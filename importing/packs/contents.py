@@ -19,7 +19,7 @@ class Contents:
     findings: tuple[Finding, ...] = ()
     """About the pack, and about files that gave no asset."""
     unreadable: tuple[str, ...] = ()
-    """Why, for each file that an import would have to go without."""
+    """The reason for each file that could not be read, and that an import would lose."""
     description: str = ""
     extra_files: Mapping[str, bytes] = field(default_factory=dict)
     """The files that belong to no asset, `pack.mcmeta` aside. Lang files are without the assets' names."""

@@ -58,7 +58,7 @@ def read_pack(files: Files) -> Contents:
 
 
 def _constructor(index: PackIndex) -> str:
-    """A pack's own is likely to have been tried in the game, which ours has not."""
+    """The constructor of the pack's clips. It has probably been tried in the game, which our own guess has not."""
     for path in sorted(filter(layout.CLIP.holds, index.taken)):
         with suppress(TiedUpError):
             command = efjson.read_header(index.files[path]).command

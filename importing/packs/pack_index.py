@@ -1,4 +1,4 @@
-"""A pack's files while it is read: which of them an asset has taken, and which are only named."""
+"""An index of a pack's files while it is read: which belong to an asset, and which are only referred to."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -27,7 +27,7 @@ class PackIndex:
         self.name_keys: set[str] = set()
         """The lang entries that are an asset's name."""
         self.lost: list[str] = []
-        """Why, for each file that is there and could not be read."""
+        """The reason for each file that exists but could not be read."""
         self._models: dict[str, Model] = {}
 
     @cached_property
@@ -55,19 +55,19 @@ class PackIndex:
         return {path: value for path, value in found.items() if value is not None}
 
     def object(self, path: str) -> Json | None:
-        """None if the file is absent or broken. Nothing takes it then, so it is reported with the extra files."""
+        """A JSON object; None if the file is absent or broken. A broken one is reported with the extra files."""
         with suppress(TiedUpError, KeyError):
             return jsonfile.parse_object(self.files[path], path)
         return None
 
     def model(self, path: str) -> Model:
-        """Several definitions may share one."""
+        """A GLB, read only once, since several definitions may share it."""
         if path not in self._models:
             self._models[path] = read_glb(self.files[path])
         return self._models[path]
 
     def lose(self, remark: Remark) -> Remark:
-        """Note that an import would go without a file, and pass on the remark that says why."""
+        """Record that a file could not be read, and return the remark that says why."""
         self.lost.append(remark.problem.message)
         return remark
 

@@ -1,4 +1,4 @@
-"""Remarks that more than one way of reading makes."""
+"""Remarks that the readers of packs and of single files share."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +22,7 @@ def unreadable_glb(error: TiedUpError, path: str) -> Remark:
 
 
 def idle_for_the_validator(asset: Asset) -> Iterator[Remark]:
-    """For the biped. On classic, where that clip is played, the clip rules ask for it."""
+    """Report a biped GLB with no Idle. On classic, `clip.no-idle` does that."""
     names = [ClipName.parse(name).base for rig in (asset.rig, *asset.seats) for name in rig.clip_names]
     if asset.rig.name and IDLE not in names and not asset.definition.get("animation_source"):
         problem = Problem(

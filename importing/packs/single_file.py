@@ -64,7 +64,7 @@ def _from_definition(definition: Json, path: Path) -> Asset:
     looks_like_furniture = "seats" in definition or ("id" in definition and not definition.keys() & {"type", "regions"})
     kind = DEFINITION_FOLDERS.get(path.parent.name, Kind.FURNITURE if looks_like_furniture else Kind.ITEM)
     placed = asset_at("/".join(path.absolute().parts[-4:])) if KINDS[kind].is_worn else None
-    own = (each.namespace for key in ("id", "model") if (each := location_in(definition.get(key))))
+    own = (location.namespace for key in ("id", "model") if (location := location_in(definition.get(key))))
     return Asset(
         kind,
         as_id(path.stem),

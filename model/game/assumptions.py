@@ -1,4 +1,4 @@
-"""All that the add-on takes on trust about the mod, whose source was not available. The mod's jar overrules it."""
+"""Everything that the add-on assumes about the mod, whose source was not available. The mod's jar overrules it."""
 
 from dataclasses import dataclass
 

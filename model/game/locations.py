@@ -26,7 +26,7 @@ def is_namespace(text: str) -> bool:
 
 
 def is_path(text: str) -> bool:
-    """Whether this is a valid id or path. None that passes can lead outside its folder."""
+    """Whether this is a valid id or path. A valid one cannot lead outside its folder."""
     return all(map(is_namespace, text.split("/")))
 
 

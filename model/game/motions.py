@@ -112,7 +112,7 @@ def name_mapping(item: Asset) -> Json:
 
 
 def poses_nothing(rig: Rig, clip: Clip) -> bool:
-    """Whether a clip has no keys, or only the root at rest. The biped needs no such clip."""
+    """Whether a clip has no keys, or only holds the root at rest. Such a clip is not exported for the biped."""
     return set(clip.tracks) <= {rig.standard.root} and not clip.moved
 
 

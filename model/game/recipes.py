@@ -12,7 +12,7 @@ SIDE = 3
 
 
 def from_grid(cells: Sequence[str], result: Location, count: int) -> Json:
-    """A cell holds an item's id, a `#tag`, several of them parted by `|`, an ingredient as JSON, or nothing."""
+    """A cell holds an item's id, a `#tag`, several of them separated by `|`, an ingredient as JSON, or nothing."""
     cells = [cell.strip() for cell in cells]
     symbols = {cell: chr(ord("A") + i) for i, cell in enumerate(dict.fromkeys(filter(None, cells)))}
     filled = [divmod(i, SIDE) for i, cell in enumerate(cells) if cell]

@@ -100,7 +100,8 @@ def standard_of(names: Iterable[str]) -> Standard:
     """The skeleton that these bones are most likely meant to be."""
     names = list(names)
     return max(
-        STANDARDS.values(), key=lambda each: (_shared_bones(each, names), sum(name in each.skeleton for name in names))
+        STANDARDS.values(),
+        key=lambda known: (_shared_bones(known, names), sum(name in known.skeleton for name in names)),
     )
 
 

@@ -59,7 +59,7 @@ class SceneAsset:
 
     @property
     def anchor(self) -> Collection | Object:
-        """The datablock that stands for it."""
+        """The datablock that identifies it: its collection, or else its first armature."""
         return self.collection or self.rigs[0]
 
     @property
@@ -68,7 +68,7 @@ class SceneAsset:
 
     @cached_property
     def collections(self) -> list[Collection]:
-        """Its own and those within it, short of another asset's: Append puts one inside the active collection."""
+        """Its collection and those inside it, except other assets, which Append puts in the active collection."""
         found = [self.collection] if self.collection else []
         for collection in found:
             found += [child for child in collection.children if not _is_asset(child)]
@@ -85,7 +85,7 @@ class SceneAsset:
         armatures = _armatures(self.members)
         if self.traits.has_seats:
             return _furniture_rig_and_seats(armatures, self.members)
-        return max(armatures, key=lambda each: (_is_named_player(each), _is_player(each)), default=None), []
+        return max(armatures, key=lambda found: (_is_named_player(found), _is_player(found)), default=None), []
 
     @property
     def rig(self) -> Object | None:
@@ -140,7 +140,7 @@ class SceneAsset:
 
 
 def named(things: Iterable[Any], name: str) -> Any:
-    """The one with this name. A finding's names can be out of date by the time its button is pressed."""
+    """Find by name, or raise TiedUpError. A finding's names can be out of date when its button is pressed."""
     for thing in things:
         if thing.name == name:
             return thing
@@ -155,7 +155,7 @@ def assets_of(scene: Scene) -> list[SceneAsset]:
 def all_assets() -> list[SceneAsset]:
     """Those of every scene, the current one first. An asset in two scenes counts once."""
     found: dict[Any, SceneAsset] = {}
-    for scene in sorted(bpy.data.scenes, key=lambda each: each != bpy.context.scene):
+    for scene in sorted(bpy.data.scenes, key=lambda found: found != bpy.context.scene):
         for asset in assets_of(scene):
             found.setdefault(asset.anchor, asset)
     return list(found.values())
@@ -204,7 +204,7 @@ def _file_stem() -> str:
 
 
 def _is_asset(collection: Collection) -> bool:
-    """A kind that only a newer version knows reads as no text at all."""
+    """Blender gives an empty string for a kind that only a newer version of the add-on knows."""
     return saved(collection).kind not in ("NONE", "")
 
 

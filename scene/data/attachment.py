@@ -15,7 +15,7 @@ _BODY_NAMES = frozenset({"player", "steve", "alex"})
 
 
 def lineage(obj: Object | None) -> Iterator[Object]:
-    """The object, then its parents."""
+    """The object, then its ancestors, nearest first."""
     while obj:
         yield obj
         obj = obj.parent
@@ -65,9 +65,9 @@ def _followed(obj: Object) -> Iterator[Any]:
 
 
 def _movers_of_vertex(obj: Any, index: int) -> Iterator[tuple[Object, str]]:
-    """Strongest first."""
+    """The rigs and bones that deform one vertex, strongest first."""
     entries = obj.data.vertices[index].groups if index < len(obj.data.vertices) else ()
-    for entry in sorted(entries, key=lambda each: -each.weight):
+    for entry in sorted(entries, key=lambda group: -group.weight):
         if entry.group < len(obj.vertex_groups):
             yield from (
                 (deformer.object, obj.vertex_groups[entry.group].name) for deformer in deformers(obj) if deformer.object
@@ -159,7 +159,7 @@ def _operands(boolean: Any) -> Iterable[Object]:
 
 
 def _is_a_part(operand: Object) -> bool:
-    """One part of a model may cut its own shape out of another."""
+    """Whether a Boolean's operand is itself part of the model, and not only a cutter."""
     return bool(deformers(operand)) and operand.display_type in ("TEXTURED", "SOLID") and not operand.hide_render
 
 

@@ -80,7 +80,7 @@ def listed_clips(rig: Object) -> list[SceneClip]:
 
 
 def clips_of(asset: SceneAsset, rig: Object) -> list[SceneClip]:
-    """A rig that has left its asset's collection counts as made by hand, and still has its list."""
+    """The listed clips and, in a scene made by hand, the actions that are named as this rig's."""
     return listed_clips(rig) + ([] if asset.collection else claimed_clips(asset, rig))
 
 
@@ -92,15 +92,15 @@ def renamed_to(asset: SceneAsset, clip: SceneClip) -> str | None:
 
 
 def other_users(clip: SceneClip) -> list[SceneClip]:
-    """The same action as other rigs list or play it."""
+    """The clips of other rigs that list or play the same action."""
     rigs = (
         [obj for obj in bpy.data.objects if obj.type == "ARMATURE" and obj != clip.rig] if clip.action.users > 1 else []
     )
     played = [SceneClip(rig, "", action, slot) for rig in rigs for action, slot in compat.assignments(rig)]
     return [
-        each
-        for each in (*played, *(other for rig in rigs for other in listed_clips(rig)))
-        if each.action == clip.action
+        user
+        for user in (*played, *(other for rig in rigs for other in listed_clips(rig)))
+        if user.action == clip.action
     ]
 
 

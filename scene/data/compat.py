@@ -45,7 +45,7 @@ def curves(action: Action, handle: int, owner: Object) -> Any:
 
 
 def is_silent(curve: FCurve) -> bool:
-    """A slotted action plays the curves of a muted group."""
+    """Whether Blender ignores a curve. From 4.4, muting its group no longer does that."""
     return curve.mute or curve.is_empty or bool(not SLOTTED and curve.group and curve.group.mute)
 
 

@@ -111,7 +111,7 @@ def frame_selection() -> None:
 
 
 def show_materials() -> None:
-    """Solid shading cannot show a texture times a tint."""
+    """Switch to Material Preview, since Solid shading cannot multiply a texture by a tint."""
     for _, area in viewports():
         shading = area.spaces.active.shading
         shading.type = "MATERIAL" if shading.type == "SOLID" else shading.type

@@ -1,4 +1,4 @@
-"""What an export is for: the command line's word, or else the file's and the preferences'."""
+"""An export's target and paths: from the command line, or else from the file and the preferences."""
 
 import contextlib
 from pathlib import Path
@@ -28,7 +28,7 @@ def target_of(scene: Scene, options: Options) -> Target:
 
 
 def facts(scene: Scene) -> ModFacts:
-    """What is known of the mod; what is assumed, if the preferences lead nowhere."""
+    """What is known of the mod. If its jar cannot be found or read, only the assumptions."""
     with contextlib.suppress(TiedUpError):
         return target_of(scene, Options()).facts
     return ModFacts()

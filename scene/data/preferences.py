@@ -1,4 +1,4 @@
-"""What belongs to the artist's machine rather than to a file."""
+"""The preferences: settings of the artist's machine, which are not saved in a `.blend`."""
 
 from pathlib import Path
 from typing import Any

@@ -13,7 +13,7 @@ from ..write.bodies import add_bodies
 
 
 def _bodies(scene: Scene, collection: Collection) -> list[Object]:
-    """The add-on's own, made now for an adopted rig that has none."""
+    """The add-on's own reference bodies. They are added first if an adopted rig has none."""
     asset = managed_asset(scene, collection)
     dressed = {attachment.rig_of(obj) for obj in asset.objects if _is_ours(obj)}
     for rig in asset.rigs:

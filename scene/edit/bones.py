@@ -28,7 +28,7 @@ _HANDLES = {
 
 
 def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
-    """Blender renames the groups too, but the keys of no action other than those in use."""
+    """Rename a bone in every clip. Blender itself updates only the vertex groups and the actions in use."""
     own = clips_of(asset, rig)
     rig.data.bones[old].name = new
     for clip in own:

@@ -30,7 +30,7 @@ from ..write.clips import list_clip, new_clip
 def free_name(rig: Object, name: str) -> str:
     """The name itself or, if that is taken, its next variant."""
     wanted = ClipName.parse(name)
-    taken = [each for clip in listed_clips(rig) if (each := ClipName.parse(clip.name)).base == wanted.base]
+    taken = [parsed for clip in listed_clips(rig) if (parsed := ClipName.parse(clip.name)).base == wanted.base]
     if wanted not in taken and (wanted.variant or not taken):
         return name
     return str(replace(wanted, variant=max(used.variant or 0 for used in taken) + 1))
@@ -46,7 +46,7 @@ def name_action(entry: Any) -> None:
 
 
 def made_own(clip: SceneClip) -> SceneClip:
-    """The clip with keys that no other rig has, as Shift+D leaves them, so that an edit stays on this one."""
+    """Give the clip its own copy of an action that it shares, as after Shift+D, so that an edit affects no other."""
     slot = compat.slot_handle(clip.action, clip.rig) if not clip.slot else clip.slot
     if all((other.slot or compat.slot_handle(other.action, other.rig)) != slot for other in other_users(clip)):
         return clip
@@ -95,7 +95,7 @@ def renumber(clips: list[SceneClip]) -> None:
 
 
 def name_actions(asset: SceneAsset) -> int:
-    """Take in the actions that look like clips, and give all the names of the convention. Gives how many changed."""
+    """Take in the actions that look like clips, and give all the names of the convention. Returns how many changed."""
     before = {action: action.name for action in bpy.data.actions}
     added = set()
     for rig in asset.rigs:
@@ -128,7 +128,7 @@ def _mark_as_backup(action: Action, name: str) -> None:
 
 
 def set_aside(clip: SceneClip) -> None:
-    """It stops being a clip. Its keys stay in the file."""
+    """Take a clip off the list, and keep its action as a backup."""
     settings, data = saved(clip.rig), clip.rig.animation_data
     if data and data.action == clip.action:
         data.use_tweak_mode, data.action = False, None
@@ -187,7 +187,7 @@ def loop_over(scene: Scene, first: int, last: int) -> None:
 
 
 def add_idle(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
-    """A pose that was keyed in the action that Blender made by itself is the one meant. Otherwise the clip is empty."""
+    """Add a clip. It takes over the action that Blender made when the artist first keyed the rig, if there is one."""
     action = rig.animation_data and rig.animation_data.action
     if action and without_suffix(action.name).endswith("Action") and action in unlisted_actions():
         clip = SceneClip(rig, name, action, next(compat.assignments(rig))[1])

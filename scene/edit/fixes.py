@@ -1,4 +1,4 @@
-"""Carries out the fixes that findings offer."""
+"""Applies the fixes that findings offer."""
 
 from collections.abc import Callable
 from typing import Any, assert_never
@@ -77,7 +77,7 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
     def backed_up(rig: str, action: str) -> SceneClip:
         clip = find_clip(asset, rig, action)
         if clip.action.library:
-            raise TiedUpError(f"{action} is linked from another file. Mend it there.")
+            raise TiedUpError(f"{action} is linked from another file. Fix it there.")
         clips.back_up(clip.action)
         return clip
 
@@ -112,12 +112,12 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
 
 
 def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) -> tuple[list[Finding], list[str]]:
-    """Apply every fix, looking again after each. Gives the findings that were fixed, and why any could not be."""
+    """Apply every fix, looking again after each. Returns the findings that were fixed, and why any could not be."""
     fixed: list[Finding] = []
     refused: dict[str, str] = {}
     for _ in range(_MOST_ROUNDS):
-        tried = {repr(each.fix) for each in fixed} | refused.keys()
-        finding = next((each for each in review(asset) if each.fix and repr(each.fix) not in tried), None)
+        tried = {repr(found.fix) for found in fixed} | refused.keys()
+        finding = next((found for found in review(asset) if found.fix and repr(found.fix) not in tried), None)
         if finding is None or finding.fix is None:
             break
         try:

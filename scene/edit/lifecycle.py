@@ -1,4 +1,4 @@
-"""Assets coming and going: new, adopted, duplicated, removed."""
+"""Creating, adopting, duplicating and removing assets."""
 
 from dataclasses import replace
 from math import radians
@@ -49,7 +49,7 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
 
 
 def set_up(scene: Scene, fps: int = FPS) -> None:
-    """Minecraft's units, clock and colours."""
+    """Set the scene to Minecraft's frame rate, a grid of pixels and plain colours."""
     scene.render.fps, scene.render.fps_base = fps, 1
     scene.frame_start = scene.frame_current = 0
     scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
@@ -104,8 +104,8 @@ def adopt(asset: SceneAsset) -> SceneAsset:
             if other in (asset.scene.collection, *asset.scene.collection.children_recursive)
         ]
         collection.objects.link(obj)
-        for each in elsewhere:
-            each.objects.unlink(obj)
+        for old_home in elsewhere:
+            old_home.objects.unlink(obj)
         if attachment.is_reference(obj):
             saved(obj).role = "REFERENCE"
     for rig in asset.rigs:

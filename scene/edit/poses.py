@@ -72,7 +72,7 @@ def _target(rig: Object, name: str) -> SceneClip:
 
 
 def _key(asset: SceneAsset, clip: SceneClip, changes: Mapping[str, Array]) -> int:
-    """A still clip stays still; a moving one gets keys on the current frame."""
+    """Key a pose, and return its frame: the only frame of a one-frame clip, and otherwise the current one."""
     first, last = clip.frame_range()
     is_still = first == last and ClipName.parse(clip.name).context not in LOOPS
     frame = first if is_still else asset.scene.frame_current
@@ -82,7 +82,7 @@ def _key(asset: SceneAsset, clip: SceneClip, changes: Mapping[str, Array]) -> in
 
 
 def save_pose(asset: SceneAsset, rig: Object, name: str = "") -> tuple[SceneClip, int]:
-    """Key the bones that are posed or keyed already, and no other. Gives the clip and the frame."""
+    """Key the bones that are posed or keyed already, and no other. Returns the clip and the frame."""
     pose = dict(zip(rig.pose.bones.keys(), matrices(rig.pose.bones, "matrix_basis"), strict=True))
     clip = _target(rig, name)
     keyed = {bone for bone, _, _ in clip.bone_curves()}
@@ -145,7 +145,7 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
 
 
 def _shown_idle(asset: SceneAsset, rig: Object) -> Clip:
-    """The Idle as it looks, on the standard bones, whatever controls pose it."""
+    """The Idle on the standard bones, with the effect of any constraints."""
     own, idle = read_rig(rig), clips.idle_of(rig)
     read = read_clips(asset.scene, rig, own.skeleton, [idle])[0] if idle else (Clip(IDLE),)
     return replace(own, clips=read).as_player.clips[0]
@@ -163,7 +163,7 @@ def _add_generated(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
 
 
 def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: int, seed: int) -> SceneClip:
-    """Seed 0 takes a new one for each variant."""
+    """Add a Struggle loop. With seed 0, each variant gets a different seed."""
     own, bones = _player(rig), _own_bones(asset, rig)
     if not bones:
         raise TiedUpError("The item's regions hold no limb, so it has nothing to struggle with.")

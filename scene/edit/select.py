@@ -82,7 +82,7 @@ def _stored_vertices(asset: SceneAsset, obj: Any, positions: Array, chosen: Arra
 
 
 def _show_elements(masks: dict[Any, Array | None], kind: str) -> None:
-    """Objects with no mask are only selected."""
+    """Select vertices or faces in Edit Mode. An object with no mask is selected whole."""
     editable = {obj: mask for obj, mask in masks.items() if mask is not None and not obj.data.library}
     modes.select_only(editable or masks)
     if not editable:

@@ -15,7 +15,7 @@ from .weights import read_skin
 
 
 def make_slim_variant(asset: SceneAsset) -> int:
-    """Gives how many copies were made. Their originals are marked wide, and other meshes serve both."""
+    """Returns how many copies were made. Their originals are marked wide, and other meshes serve both."""
     if any(saved(obj).fit == "SLIM" for obj in asset.meshes):
         raise TiedUpError("There is a slim variant already. Delete its meshes to make it afresh.")
     shown = asset.settings.arms if asset.collection else "WIDE"

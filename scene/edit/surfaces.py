@@ -35,7 +35,7 @@ def ensure_surface(obj: Any) -> None:
 
 
 def lay_out(objects: Sequence[Any], density: float) -> int:
-    """Unwrap the objects side by side into a new UV map, which becomes the one in use. Gives the texture's side."""
+    """Unwrap the objects side by side into a new UV map, which becomes the one in use. Returns the texture's side."""
     pieces = [Piece(obj, obj.data, world_at_rest(obj), [], []) for obj in objects]
     corners = np.concatenate(
         [apply(other.matrix, other.positions)[other.corner_vertices[other.loops]] for other in pieces]

@@ -30,7 +30,7 @@ def is_tintable(material: Material) -> bool:
 
 
 def make_tintable(asset: SceneAsset, active: Object | None, edited: list[Any]) -> str:
-    """Takes the selected faces of the `edited` meshes, or else the active material. Gives the new channel's name."""
+    """Takes the selected faces of the `edited` meshes, or else the active material. Returns the new channel's name."""
     materials = materials_of(asset)
     name = next_tint_channel(without_suffix(material.name) for material in materials)
     obj: Any = active if active in asset.meshes else None
@@ -137,7 +137,7 @@ def _texels_in_use(pixels: Array, material: Material, uv_map: str, objects: list
 
 
 def _split_colour(pixels: Array, samples: Array) -> tuple[Array, Array]:
-    """A grey picture, and the tint that multiplies it back to about the samples' colour."""
+    """Split a picture into a grey one and a tint, whose product is about the samples' colour."""
     visible = samples[samples[:, 3] >= samples[:, 3].max() / 2, :3] / 255
     # Brightened, as a tint can only darken; but not so far that the highlights are lost.
     gain = 1 / max(float(np.percentile(pixels[..., :3] @ _LUMA, 99.5)) / 255, 0.2)

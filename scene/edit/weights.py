@@ -67,7 +67,7 @@ def skins(asset: SceneAsset) -> Iterator[Skin]:
 
 
 def normalize(asset: SceneAsset) -> int:
-    """Gives how many vertices changed. Groups that are no bone are left alone."""
+    """Returns how many vertices changed. Groups that are no bone are left alone."""
     changed = 0
     for skin in skins(asset):
         extra = [bone for bone in skin.mesh.bones if bone not in skin.bones]
@@ -90,7 +90,7 @@ def _onto(skin: Skin, folded: Collection[str]) -> Mapping[str, str | None]:
 
 
 def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
-    """Mirror gives the other half to the opposite bone only if that bone has a group."""
+    """Add the empty vertex groups that a Mirror modifier needs to give the other half to the opposite bone."""
     mirrors = [modifier for modifier in obj.modifiers if modifier.type == "MIRROR"]
     for mirror in mirrors:
         mirror.use_mirror_vertex_groups = True

@@ -36,7 +36,7 @@ def _channels(bone: Any) -> dict[str, list[float]]:
 
 
 def go_back(scene: Scene, holder: Any) -> str:
-    """Gives the mode to return to, which is Object Mode if the active object is gone."""
+    """Returns the mode to return to, which is Object Mode if the active object is gone."""
     mode = "OBJECT"
     # First, since a change of frame overwrites the poses.
     Timeline(**holder[_KEY]["timeline"]).restore(scene)

@@ -1,4 +1,4 @@
-"""The assets of the open file, reviewed or built for a pack."""
+"""Checks or builds the assets of the open file."""
 
 import uuid
 from collections.abc import Callable, Sequence
@@ -30,7 +30,7 @@ _PROCESS = uuid.uuid4().hex
 
 
 def review(asset: SceneAsset, options: Options, detail: Detail = Detail.FULL) -> list[Finding]:
-    """What an export would find. The panel gets it too."""
+    """What an export would find. It is also stored for the panel."""
     read = None
     try:
         read = _read(asset, options, all_assets(), detail)

@@ -1,4 +1,4 @@
-"""The Export button, and what is done with the pack afterwards."""
+"""The Export button, and the buttons that use its pack: install, client zip and contact sheet."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,7 +43,7 @@ def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
 
 
 def export_assets(assets: Sequence[SceneAsset], output: Path) -> str:
-    """Gives a sentence for the artist. Raises TiedUpError, once the others are written, if an asset has an error."""
+    """Returns a sentence for the artist. Raises TiedUpError, once the others are written, if an asset has an error."""
     SESSION.of_pack, SESSION.outcome, SESSION.output = [], "", None
     require_writable(output)
     manager = bpy.context.window_manager

@@ -30,7 +30,7 @@ from ..write.bodies import add_bodies
 from . import bookmark
 
 SEAT_MARK = "/"
-"""Parts a piece of furniture's id from its seat's, as in `chair/main`."""
+"""Separates a piece of furniture's id from its seat's, as in `chair/main`."""
 
 
 @dataclass(frozen=True)

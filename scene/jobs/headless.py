@@ -132,15 +132,15 @@ def _save(path: Path) -> list[str]:
 def _fixed(asset: SceneAsset, options: Options) -> list[Finding]:
     with bpy.context.temp_override(scene=asset.scene, view_layer=asset.scene.view_layers[0]):
         modes.set_mode("OBJECT")
-        fixed, _ = fix_all(asset, lambda each: building.review(each, options))
+        fixed, _ = fix_all(asset, lambda current: building.review(current, options))
     return [
         finding(
-            Remark(RuleId.SCENE_FIXED, Problem(f"{each.rule}: {each.fix.description}.", _NOT_SAVED)),
+            Remark(RuleId.SCENE_FIXED, Problem(f"{done.rule}: {done.fix.description}.", _NOT_SAVED)),
             asset.id,
-            each.file,
+            done.file,
         )
-        for each in fixed
-        if each.fix
+        for done in fixed
+        if done.fix
     ]
 
 

@@ -122,7 +122,7 @@ def _moving(asset: Asset) -> list[Clip]:
 
 
 def _rate(assets: Sequence[Asset]) -> int:
-    """One at which the keys of every clip fall on frames or, failing that, those of most."""
+    """A frame rate at which the keys of every clip fall on frames or, failing that, those of most clips."""
     rates = Counter(round(clip.fps) for asset in assets for clip in _moving(asset))
     if not rates:
         return FPS

@@ -80,7 +80,7 @@ def _loaded(*_: object) -> None:
 
 @handlers.persistent
 def _saved(path: str, *_: object) -> None:
-    """A copy saved elsewhere, such as an autosave, is no reason to export."""
+    """Export on Save. Saving a copy, as an autosave does, does not export."""
     scene = bpy.context.scene
     if path == bpy.data.filepath and saved(scene).export_on_save and (assets := assets_of(scene)):
         try:

@@ -1,4 +1,4 @@
-"""What the panel shows that no file saves: findings, and where the last export went. It is outside the undo stack."""
+"""What the panel shows but no file saves: findings, and the last export's result. Undo does not affect it."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path

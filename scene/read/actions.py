@@ -28,7 +28,7 @@ def action_remarks(source: SceneAsset) -> Iterator[Remark]:
 
 
 def _keys_without_a_bone(keyed: dict[SceneClip, set[str]], bones: list[str]) -> Iterator[Remark]:
-    """Blender follows a bone's new name only in the actions that are in use."""
+    """Report keys for a bone that was renamed. Blender updates only the actions that are in use."""
     for clip, own in keyed.items():
         free = [bone for bone in bones if bone not in own]
         for lost in sorted(own.difference(bones)):

@@ -95,7 +95,7 @@ def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Re
 
 
 def _on_standard_bone(mesh: Mesh, obj: Object, rig_object: Object, rig: Rig) -> Mesh:
-    """An object on an extra bone that no clip moves goes to the standard bone above, which carries it the same."""
+    """Move an object from an extra bone that no clip moves to its standard ancestor, which moves it the same way."""
     standard = rig.standard.skeleton
     if len(mesh.bones) != 1 or mesh.bones[0] in standard or mesh.bones[0] != attachment.carrying_bone(obj, rig_object):
         return mesh
@@ -117,7 +117,8 @@ def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json
     elif creator := saved(source.scene).creator.strip():
         definition.setdefault("creator", creator)
     tinted = sorted(
-        (material for material in asset.materials if material.tintable), key=lambda each: (each.name, each.source)
+        (material for material in asset.materials if material.tintable),
+        key=lambda material: (material.name, material.source),
     )
     if tinted:
         definition["tint_channels"] = _tints(tinted, remarks)

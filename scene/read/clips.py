@@ -1,4 +1,4 @@
-"""Samples clips: straight from the F-curves where those are the whole story, else by stepping a copy of the rig."""
+"""Samples clips: from the F-curves if nothing else moves the bones, otherwise by evaluating a copy of the rig."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -43,7 +43,7 @@ def read_clips(
         tracks = _from_curves(channels, frames, modes, connected)
     else:
         with TempScene(scene, at_rest=False) as temp:
-            tracks = [_stepped(temp, *each, skeleton) for each in zip(clips, channels, frames, strict=True)]
+            tracks = [_stepped(temp, *arguments, skeleton) for arguments in zip(clips, channels, frames, strict=True)]
             remarks += _blocked_drivers(temp, rig)
     read = (
         Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed, at[0])

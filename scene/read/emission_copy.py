@@ -1,4 +1,4 @@
-"""A copy of a material that glows with its own colour or alpha, which Cycles can bake without any light."""
+"""A copy of a material that emits its own colour or alpha, which Cycles can bake without any light."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ def emission_copy(temp: TempScene, material: Material, wants_alpha: bool) -> Any
 
 
 def _replace_shaders(temp: TempScene, tree: Any, wants_alpha: bool) -> None:
-    for node in [each for each in tree.nodes if each.type == "SHADERTORGB"]:
+    for node in [found for found in tree.nodes if found.type == "SHADERTORGB"]:
         _light_fully(tree, node)
     # A colour that is plugged in where a shader belongs acts as one.
     for link in [
@@ -70,7 +70,7 @@ def _light_fully(tree: Any, shader_to_rgb: Any) -> None:
 
 
 def _as_painted(temp: TempScene, image: Any) -> Any:
-    """Cycles would read the file, which lacks the unsaved paint."""
+    """A copy of an image with its unsaved paint, since Cycles would read the file."""
     copy: Any = temp.keep(bpy.data.images.new(image.name, *image.size, alpha=True, float_buffer=image.is_float))
     if not image.is_float:
         copy.colorspace_settings.name = image.colorspace_settings.name
@@ -89,7 +89,7 @@ def _keep_in_use(tree: Any, alpha: Any, emission: Any) -> None:
 
 
 def _feed(tree: Any, like: Any, socket: Any) -> None:
-    """Give an input what another one has."""
+    """Copy one input's value and link to another."""
     if like is not None:
         socket.default_value = like.default_value
         if like.is_linked and not like.links[0].is_muted:

@@ -119,7 +119,7 @@ def _least_triangles(obj: Any) -> int:
 
 
 def _shown_triangles(graph: Any, owners: set[Object]) -> int:
-    """Instances cost Blender nothing until they are read."""
+    """Count the triangles, instances included, before any is copied."""
     return sum(
         _triangles(instance.object.data)
         for instance in graph.object_instances
@@ -133,7 +133,7 @@ def is_modified(obj: Object) -> bool:
 
 
 def _is_as_stored(obj: Any, rig: Object) -> bool:
-    """Whether the mesh's own data and its parenting are all there is to know."""
+    """Whether the mesh can be read from its own data and parenting, without being evaluated."""
     if obj.type != "MESH" or obj.data.is_editmode or obj.data.shape_keys or obj.instance_type != "NONE":
         return False
     if is_modified(obj):

@@ -24,7 +24,7 @@ def path_of(image: Image) -> Path:
 
 
 def is_readable(image: Image | None) -> bool:
-    """Asking for the size loads an image that a scripted run has not needed yet."""
+    """Whether the image has pixels. Asking for its size also loads it, which a script may not have done yet."""
     if image is None:
         return False
     subject = f"The image {image.name}"
@@ -35,7 +35,7 @@ def is_readable(image: Image | None) -> bool:
 
 
 def _stated_side(image: Image) -> int:
-    """What is known without loading, which can take gigabytes for a small PNG file."""
+    """The longer side, from the file's header. Loading even a small PNG file can take gigabytes."""
     if image.source == "GENERATED":
         return max(image.generated_width, image.generated_height)
     header = _file_of(image, 24)

@@ -64,7 +64,7 @@ def _mesh(piece: Piece, skin: Mesh, painted: list[tuple[Material, Array, Array]]
 
 
 def _in_order(mesh: Mesh) -> Mesh:
-    """The same triangles, sorted, since modifiers order their faces differently from one Blender to the next."""
+    """The triangles in a fixed order, since modifiers order their faces differently in each Blender."""
     corners = (mesh.triangles.argmin(1)[:, None] + np.arange(3)) % 3
     rows = np.lexsort(np.take_along_axis(mesh.triangles, corners, 1).T[::-1])
     order = rows[:, None], corners[rows]

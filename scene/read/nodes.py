@@ -20,7 +20,7 @@ _PLACE_BLIND = COMBINERS | {
     *("RGB", "VALUE", "MATH", "VECT_MATH", "MAP_RANGE", "CLAMP", "MAPPING", "VECTOR_ROTATE", "CURVE_FLOAT"),
     *("SEPARATE_COLOR", "COMBINE_COLOR", "SEPXYZ", "COMBXYZ", "GROUP_OUTPUT", "UVMAP", "SHADERTORGB"),
 }
-"""Nodes whose result is the same wherever on a mesh they are asked, given the same UV."""
+"""Nodes whose result depends on nothing of the mesh but its UVs."""
 
 
 class Way(Enum):
@@ -175,5 +175,5 @@ def _upstream(socket: Any, seen: set[Any]) -> Iterator[Any]:
     inputs = [colour_input(node), node.inputs.get("Alpha")] if is_shader(node) else list(node.inputs)
     if node.type == "GROUP" and node.node_tree:
         inputs += [feed for inner in node.node_tree.nodes if inner.type == "GROUP_OUTPUT" for feed in inner.inputs]
-    for each in filter(None, inputs):
-        yield from _upstream(each, seen)
+    for feeding in filter(None, inputs):
+        yield from _upstream(feeding, seen)

@@ -20,7 +20,7 @@ from .temp_scene import TempScene
 def placement_of(
     scene: Scene, seat: Object, furniture_rig: Object, clips: Mapping[Object, Sequence[SceneClip]]
 ) -> Array:
-    """A seat whose object is keyed stands where the player has sat down, whatever is playing."""
+    """A seat's matrix. If its object is keyed, that is taken from Idle or the end of Enter, whatever is playing."""
     keyed = {rig: clip for rig in (furniture_rig, seat) if (clip := _placing_clip(clips[rig]))}
     line = {*attachment.lineage(seat), *attachment.lineage(furniture_rig)}
     if not keyed and not any(

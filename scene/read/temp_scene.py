@@ -1,4 +1,4 @@
-"""A temporary scene of copies. Evaluating there leaves the artist's scene as it is, and costs nothing for the rest."""
+"""A temporary scene of copies. Evaluating it leaves the artist's scene untouched, and skips all other objects."""
 
 from types import TracebackType
 from typing import Any, Self, TypeVar

@@ -54,7 +54,7 @@ def add_row(rows: Any, **values: Any) -> Any:
 
 
 def _write_fields(group: Any, fields: Iterable[Field], definition: Json) -> Json:
-    """Gives what is left of the definition."""
+    """Store the fields that have a property, and return the rest of the definition."""
     for field in editable(fields):
         value = lookup(definition, field.path)
         if value is not None and set_value(group, field, value):

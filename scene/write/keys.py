@@ -30,7 +30,7 @@ def write_clip(scene: Scene, target: SceneClip, clip: Clip) -> None:
 
 
 def write_tracks(target: SceneClip, frames: Array, tracks: Mapping[str, Array]) -> None:
-    """Frames that a straight line between their neighbours gives anyway get no key."""
+    """Replace these bones' keys. A frame that lies on a straight line between its neighbours gets no key."""
     remove_keys(target, tracks)
     for bone, track in tracks.items():
         for name, values in _channels(target, bone, track, ()):

@@ -95,7 +95,7 @@ def colour_inputs(material: Any) -> list[Any]:
 
 
 def show_tint(material: Any) -> None:
-    """Bring the viewport in line with the picker."""
+    """Show the material's saved tint in the viewport."""
     colour = (*to_linear(saved(material).tint), 1)
     if nodes.uses_nodes(material):
         material.diffuse_color = colour

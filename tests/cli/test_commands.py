@@ -67,6 +67,7 @@ def test_strict_fails_on_a_warning_and_still_writes(cuffs, pack):
     assert "PlayerArmature|Juggle_Slowly" in scenes.Pack(pack).glb().animations
 
 
+@pytest.mark.fires("scene.fixed")
 def test_fix_mends_the_export_and_never_the_file(unweighted, pack):
     before = unweighted.read_bytes()
     done = tiedup("export", unweighted, "-o", pack, "--fix", "--json")
@@ -172,6 +173,7 @@ def test_a_file_that_cannot_be_opened_keeps_its_last_export(cuffs, pack, how):
     assert contents(pack) == before
 
 
+@pytest.mark.fires("pack.unreadable")
 def test_one_bad_file_or_asset_does_not_stop_the_others(cuffs, pack, tmp_path):
     put(tmp_path / "a_bad.blend", b"junk")
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -237,6 +239,7 @@ def test_a_report_that_cannot_be_written_is_said(cuffs):
     assert done.report["ok"] is False
 
 
+@pytest.mark.fires("clip.script-driver")
 def test_scripts_in_a_file_never_run(cuffs, pack, tmp_path):
     touch = f"open({str(tmp_path / 'ran')!r}, 'w').close()"
     script = bpy.data.texts.new("start.py")

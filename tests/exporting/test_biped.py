@@ -96,6 +96,7 @@ def test_the_glb_keeps_a_one_key_idle():
     assert {len(times) for _, _, times, _ in glb.channels("PlayerArmature|Idle")} == {1}
 
 
+@pytest.mark.fires("clip.unbound")
 def test_a_clip_with_no_motion_is_written_with_a_note():
     item = assets.item()
     assert exports.biped_pack(item).clip("test:cuffs/struggle").duration == 1
@@ -172,6 +173,7 @@ def test_seats_get_their_idle_and_the_frame_keeps_its_clips():
     assert "main/enter" in exports.findings(block, "biped")["clip.unbound"].message
 
 
+@pytest.mark.fires("target.unsupported")
 def test_a_context_is_only_a_clip():
     pack = exports.biped_pack(assets.context())
     assert list(pack.files) == ["assets/test/animmodels/animations/contexts/stand_walk.json"]
@@ -246,6 +248,7 @@ def test_a_full_pose_is_meant_to_take_the_whole_body():
         {"on_equip": "Gone"},
     ],
 )
+@pytest.mark.fires("overlay.binding")
 def test_a_malformed_binding_is_reported(animations):
     assert list(biped_rules(cuffs(**animations))) == ["overlay.binding"]
 

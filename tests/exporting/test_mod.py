@@ -76,6 +76,7 @@ def test_the_constructor_and_format_are_those_of_the_mods_own_player_clips(tmp_p
     assert all(path.split("/")[1] == "test" for path in pack.files)
 
 
+@pytest.mark.fires("target.unconfirmed")
 def test_a_jar_without_a_constructor_confirms_none(tmp_path):
     assert "target.unconfirmed" in exports.findings(assets.item(), "", jars.jar(tmp_path, {jars.CLIP: jars.clip("")}))
 

@@ -79,6 +79,7 @@ def test_a_correct_pack_draws_no_warning(tmp_path, target, name):
     assert set(contents.extra_files) == {"README.md", "LICENSE", "pack.png"}
 
 
+@pytest.mark.fires("pack.icon")
 def test_the_guides_minimal_pack_lacks_only_an_icon(tmp_path):
     files = {path: pack()[path] for path in ("pack.mcmeta", ITEM, GLB)}
     del files[ITEM]["icon"], files[ITEM]["translation_key"]
@@ -88,12 +89,12 @@ def test_the_guides_minimal_pack_lacks_only_an_icon(tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "rule", "words"),
     [
-        (drop("pack.mcmeta"), "pack.mcmeta", "no pack.mcmeta"),
+        pytest.param(drop("pack.mcmeta"), "pack.mcmeta", "no pack.mcmeta", marks=pytest.mark.fires("pack.mcmeta")),
         (put("pack.mcmeta", b"{\n  oops"), "pack.mcmeta", "line 2, column 3"),
         (put("pack.mcmeta", {"pack": {"pack_format": "15", "description": ""}}), "pack.mcmeta", "pack_format"),
         (put("pack.mcmeta", {"pack": {"pack_format": 15}}), "pack.mcmeta", "description"),
         (put("pack.mcmeta", {"pack": {"pack_format": 9, "description": ""}}), "pack.mcmeta", "another version"),
-        (drop(GLB), "pack.reference", GLB),
+        pytest.param(drop(GLB), "pack.reference", GLB, marks=pytest.mark.fires("pack.reference")),
         (edit(ITEM, model="test:models/gltf/cufs.glb"), "pack.reference", f"does have {GLB}"),
         (edit(ITEM, model="models/gltf/cuffs.glb"), "pack.reference", "minecraft:"),
         (edit(ITEM, model="test:models/gltf/Cuffs.glb"), "definition.location", "Cuffs"),
@@ -105,23 +106,35 @@ def test_the_guides_minimal_pack_lacks_only_an_icon(tmp_path):
         (put("data/test/recipes/x.json", recipe("test:cufs")), "pack.reference", "test:cufs"),
         (put(SPRITE, b"GIF89a"), "pack.unreadable", "not a PNG"),
         (put(ITEM, b"[" * 70), "pack.unreadable", "64 levels"),
-        (cut(GLB), "glb.structure", "truncated"),
+        pytest.param(cut(GLB), "glb.structure", "truncated", marks=pytest.mark.fires("glb.structure")),
         (cut("assets/test/tiedup_contexts/stand_walk.glb"), "glb.structure", "truncated"),
         (put(ITEM, b'{\r\n"a": 1\r\n"b"}'), "pack.json", "line 3, column 1"),
         (cut(LANG), "pack.json", "en_us.json"),
         (cut(ICON), "pack.json", "cuffs_icon.json"),
         (cut(RECIPE), "pack.json", "recipes"),
         (edit(LANG, other=["x"]), "pack.json", "other must be text"),
-        (lambda files: files[LANG].pop("item.test.cuffs"), "pack.lang", "item.test.cuffs"),
+        pytest.param(
+            lambda files: files[LANG].pop("item.test.cuffs"),
+            "pack.lang",
+            "item.test.cuffs",
+            marks=pytest.mark.fires("pack.lang"),
+        ),
         (
             lambda files: files.update({"data/test/tiedup_furniture/b.json": files[FURNITURE]}),
             "pack.duplicate-id",
             "/b.",
         ),
         (put("assets/test/models/gltf/old.glb", b""), "pack.half", "test:models/gltf/old.glb"),
-        (move(ITEM, BIPED_ITEM), "pack.folder", f"Move it to {ITEM}"),
+        pytest.param(
+            move(ITEM, BIPED_ITEM), "pack.folder", f"Move it to {ITEM}", marks=pytest.mark.fires("pack.folder")
+        ),
         (edit(RECIPE, key={}), "recipe.shape", "'S'"),
-        (edit(RECIPE, type="minecraft:crafting_shaped", result={"item": "test:cuffs"}), "recipe.result", "test:cuffs"),
+        pytest.param(
+            edit(RECIPE, type="minecraft:crafting_shaped", result={"item": "test:cuffs"}),
+            "recipe.result",
+            "test:cuffs",
+            marks=pytest.mark.fires("recipe.result"),
+        ),
         (put("assets/test/sounds/clink.ogg", b""), "sound.unknown", "can never play"),
         (edit(ITEM, escape_difficulty="5"), "definition.field", "escape_difficulty"),
     ],
@@ -153,7 +166,12 @@ def without_glb_clips(files):
         (drop("assets/test/animmodels/animations/block/main/idle.json"), "pack.reference", "sit_animation"),
         (cut(CLIP), "pack.json", "line 1"),
         (lambda files: files[CLIP]["animation"][0].update(time=[0]), "pack.json", "animation[0].time"),
-        (lambda files: files[CLIP]["animation"].pop(), "overlay.joints", "does not drive"),
+        pytest.param(
+            lambda files: files[CLIP]["animation"].pop(),
+            "overlay.joints",
+            "does not drive",
+            marks=pytest.mark.fires("overlay.joints"),
+        ),
         (rebind(mode="FULL_BODY"), "overlay.mode", "freezes"),
         (rebind(joints=["Root", "Arm_L"]), "overlay.root", "Root"),
         (lambda files: files[BIPED_ITEM].pop("icon"), "pack.icon", "missing texture"),
@@ -183,6 +201,7 @@ def test_what_the_game_or_another_mod_supplies_is_not_missing(tmp_path, change):
     assert faults(save(files, tmp_path / "p.zip")) == []
 
 
+@pytest.mark.fires("pack.half")
 def test_the_data_half_alone_says_so_once_for_each_definition(tmp_path):
     files = {path: data for path, data in pack("biped").items() if not path.startswith("assets/")}
     assert [each.rule for each in faults(save(files, tmp_path))] == ["pack.half"] * 2
@@ -310,7 +329,13 @@ def test_sound_extra_files_draw_nothing():
 @pytest.mark.parametrize(
     ("path", "data", "rule", "words"),
     [
-        ("data/ns/structures/cell_tent.nbt", STRUCTURE, "pack.structure", "cell_tent"),
+        pytest.param(
+            "data/ns/structures/cell_tent.nbt",
+            STRUCTURE,
+            "pack.structure",
+            "cell_tent",
+            marks=pytest.mark.fires("pack.structure"),
+        ),
         ("data/ns/structures/hut.nbt", b"{}", "pack.unreadable", "structure block"),
         ("data/ns/dialogue/a.json", b"{'a': 1}", "pack.json", "line 1, column 2"),
         ("data/ns/recipe/a.json", {}, "pack.folder", "Rename it to recipes/"),
@@ -321,7 +346,13 @@ def test_sound_extra_files_draw_nothing():
         ("assets/MyPack/textures/a.png", b"", "pack.folder", "mypack/"),
         ("Assets/ns/textures/a.png", b"", "pack.folder", "Rename it to assets/"),
         ("cuffs.blend", b"", "pack.folder", "out of the pack"),
-        ("assets/ns/animmodels/animations/walk.json", {}, "pack.dev-assets", "walk.json"),
+        pytest.param(
+            "assets/ns/animmodels/animations/walk.json",
+            {},
+            "pack.dev-assets",
+            "walk.json",
+            marks=pytest.mark.fires("pack.dev-assets"),
+        ),
         ("assets/ns/animmodels/entity/biped_slim_arm.json", {}, "pack.dev-assets", "biped_slim_arm"),
         ("assets/ns/animmodels/README_DEV_ONLY.md", b"", "pack.dev-assets", "README_DEV_ONLY"),
     ],

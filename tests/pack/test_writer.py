@@ -193,6 +193,7 @@ def test_a_foreign_file_that_is_already_right_is_no_matter(pack):
     assert (write_pack(pack, [blend(item())]).findings, backups(pack)) == ([], {})
 
 
+@pytest.mark.fires("pack.backup")
 def test_a_foreign_zip_is_kept_and_our_own_is_not(tmp_path):
     output = put(Path("pack.zip"), b"theirs")
     assert rules(write_pack(output, [blend(item())])) == [("pack.backup", "warning")]
@@ -217,6 +218,7 @@ def test_one_id_in_two_files_names_both_and_writes_neither(pack):
     assert contents(pack) == afresh(blend(block()))
 
 
+@pytest.mark.fires("pack.duplicate-id")
 def test_a_context_is_one_whatever_its_namespace(pack):
     one, other = (build(assets.context(namespace=each), target_for())[0] for each in "ab")
     (error,) = write_pack(pack, [blend(one), blend(other, path="b.blend")]).findings
@@ -270,6 +272,7 @@ def test_two_files_may_share_their_extra_files(pack):
     assert names(pack) == {"furniture.test.block": "Block", "item.test.cuffs": "Overruled"}
 
 
+@pytest.mark.fires("pack.json")
 def test_broken_extra_files_keep_the_earlier_ones(pack):
     write_pack(pack, [blend(item(), extras(pack, {LANG: {"a.b": "Extra"}}))])
     put(Path("extra", LANG), b'{\n"a.b": "Extra",\n}')

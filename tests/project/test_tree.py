@@ -1,5 +1,6 @@
 """The manual and the tree keep to what the code says."""
 
+import ast
 import re
 import runpy
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from support.mistakes import MISTAKES
 from support.paths import ROOT
+from tiedup_blender.model.rule_ids import RuleId
 from tiedup_blender.validation.catalogue import RULES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,11 +38,16 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
-def test_every_rule_is_named_by_a_test():
-    """The mistakes of a scene are a table; the rules about files and targets have tests of their own."""
-    tests = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
-    in_the_table = {each.rule for each in MISTAKES.values()}
-    assert [rule for rule in RULES if rule not in in_the_table and rule not in tests] == []
+def test_every_rule_is_proved_to_fire():
+    """Each row of MISTAKES is a test, and `conftest` holds each `fires` mark to what its test really found."""
+    nodes = (node for path in (ROOT / "tests").rglob("test_*.py") for node in ast.walk(ast.parse(path.read_bytes())))
+    marks = [node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "pytest.mark.fires"]
+    proved = {rule.value for mark in marks for rule in mark.args} | {mistake.rule for mistake in MISTAKES.values()}
+    assert proved == set(RULES)
+
+
+def test_every_id_that_a_reader_may_report_is_a_rule():
+    assert set(RuleId) <= set(RULES)
 
 
 @pytest.mark.parametrize(

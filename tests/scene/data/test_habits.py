@@ -122,6 +122,7 @@ def test_tools_take_every_mesh_that_is_in_edit_mode():
     assert set(glb.attribute("JOINTS_0")[:, 0].tolist()) == {glb.joint_names().index("torso")}
 
 
+@pytest.mark.fires("scene.newer-blender")
 def test_a_file_from_a_newer_blender_is_exported_with_both_versions_named():
     from tiedup_blender.scene.jobs import headless
 

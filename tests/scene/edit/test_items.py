@@ -319,6 +319,7 @@ def test_a_language_that_is_no_code_cannot_lead_outside_the_pack():
     assert scenes.complaints() == {"definition.location"}
 
 
+@pytest.mark.fires("scene.inferred")
 def test_adopt_keeps_what_the_export_inferred(scene):
     scenes.make_cuffs()
     scenes.make_bound("Steve", bpy.data.objects["PlayerArmature"], [((0, 0, 18), "torso")])
@@ -333,6 +334,7 @@ def test_adopt_keeps_what_the_export_inferred(scene):
     assert not scenes.findings("scene.inferred")
 
 
+@pytest.mark.fires("scene.newer-format")
 def test_data_from_a_newer_format_is_exported_with_a_warning_and_not_edited():
     settings = new("collar").settings
     settings.format_version = 99

@@ -1,0 +1,1 @@
+"""Rules that compare the export with what Blender shows."""

@@ -1,0 +1,1 @@
+"""Rules about what a build does to a pack that is already there."""

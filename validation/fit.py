@@ -1,0 +1,1 @@
+"""Rules about how an item sits on the player."""

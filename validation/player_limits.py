@@ -1,0 +1,1 @@
+"""Rules about what the classic game's player cannot do."""
