@@ -10,12 +10,13 @@ import numpy as np
 
 from ..model import limits
 from ..model.errors import FormatError
-from ..model.game.fields import Json, lookup
+from ..model.game.fields import lookup
 from ..model.rig import Clip
 from ..model.skeleton import Bone, Skeleton
 from ..model.transforms import IDENTITY, Array, blend, compose, continuous, decompose, invert, near
 from . import jsonfile
-from .numbers import is_number, rounded
+from .cursor import Cursor, Source
+from .numbers import rounded
 
 STILL_SECONDS = 1.0
 """The length given to a still pose, since a clip with none breaks the game's player."""
@@ -70,22 +71,18 @@ def _written(values: Array) -> list[Any]:
 
 
 def read_header(data: bytes, subject: str = "The clip") -> Header:
-    document = jsonfile.parse_object(data, subject)
-    command = lookup(document, "constructor.invocation_command")
-    joints = tuple(track["name"] for _, track in _named(document.get("animation"), f"{subject}: animation"))
-    return Header(command if isinstance(command, str) else "", _format(document, subject), joints)
+    top = _top(data, subject)
+    command = lookup(top.value, "constructor.invocation_command")
+    joints = tuple(name for name, _ in _named(top["animation"]))
+    return Header(command if isinstance(command, str) else "", _format(top), joints)
 
 
 def read_clip(data: bytes, skeleton: Skeleton, name: str, subject: str = "The clip") -> Clip:
     """The clip as the game would play it on `skeleton`. A still pose comes back as one frame."""
-    document = jsonfile.parse_object(data, subject)
-    form = _format(document, subject)
+    top = _top(data, subject)
+    form = _format(top)
     known = {*skeleton.names, _PATH_TRACK} if form is Format.MATRIX else set(skeleton.names)
-    keyed = {
-        track["name"]: _keys(track, form, where)
-        for where, track in _named(document.get("animation"), f"{subject}: animation")
-        if track["name"] in known
-    }
+    keyed = {joint: _keys(track, form) for joint, track in _named(top["animation"]) if joint in known}
     times = np.unique(np.concatenate([[0.0], *(own for own, _ in keyed.values())]))
     limits.FRAMES.enforce(len(times), subject)
     tracks = {
@@ -110,53 +107,50 @@ def _changes(matrices: dict[str, Array], skeleton: Skeleton, subject: str) -> di
     return {joint: invert(skeleton.local_rest[joint]) @ track for joint, track in matrices.items()}
 
 
-def _format(document: Json, subject: str) -> Format:
+def _top(data: bytes, subject: str) -> Cursor:
+    return Cursor(jsonfile.parse_object(data, subject), Source(subject, _LARGEST))
+
+
+def _format(top: Cursor) -> Format:
     try:
-        return Format(str(document.get("format", Format.MATRIX)).lower())
+        return Format(str(top["format"].value).lower()) if "format" in top else Format.MATRIX
     except ValueError as error:
-        raise FormatError(f'{subject}: format must be "{Format.ATTRIBUTES}", or absent for matrices.') from error
+        raise top["format"].wrong(f'"{Format.ATTRIBUTES}", or absent for matrices') from error
 
 
-def _named(entries: object, where: str) -> Iterator[tuple[str, Json]]:
-    """The objects of a list, each with its JSON path."""
-    if not isinstance(entries, list):
-        raise FormatError(f"{where} must be a list.")
-    for index, entry in enumerate(entries):
-        if not isinstance(lookup(entry, "name"), str) or not entry["name"]:
-            raise FormatError(f"{where}[{index}] must be an object with a name.")
-        yield f"{where}[{index}]", entry
+def _named(entries: Cursor) -> Iterator[tuple[str, Cursor]]:
+    """The objects of a list, each with its name."""
+    if not entries:
+        raise entries.wrong("a list")
+    for entry in entries.entries():
+        name = lookup(entry.value, "name")
+        if not isinstance(name, str) or not name:
+            raise entry.error("must be an object with a name")
+        yield name, entry
 
 
-def _keys(track: Json, form: Format, where: str) -> tuple[Array, Array]:
+def _keys(track: Cursor, form: Format) -> tuple[Array, Array]:
     """One track's times (keys,) and matrices (keys, 4, 4)."""
-    stated, keys = track.get("time"), track.get("transform")
-    if not isinstance(stated, list) or len(stated) < 2:
-        raise FormatError(f"{where}.time must list two times or more; a still pose is two equal keys.")
-    limits.FRAMES.enforce(len(stated), where)
-    times = _numbers(stated, len(stated), f"{where}.time")
+    stated, transforms = track["time"], track["transform"]
+    if stated.count() < 2:
+        raise stated.error("must list two times or more; a still pose is two equal keys")
+    limits.FRAMES.enforce(stated.count(), track.place)
+    times = np.array(stated.numbers(stated.count()), float)
     if times[0] < 0 or (np.diff(times) <= 0).any():
-        raise FormatError(f"{where}.time must rise from 0, with no time given twice.")
-    if not isinstance(keys, list) or len(keys) != len(times):
-        raise FormatError(f"{where}.transform must be a list of {len(times)} keys, one for each time.")
+        raise stated.error("must rise from 0, with no time given twice")
+    if transforms.count() != len(times):
+        raise transforms.error(f"must be a list of {len(times)} keys, one for each time")
+    keys = transforms.entries()
     if form is Format.MATRIX:
-        return times, np.array([_matrix(key, f"{where}.transform[{i}]") for i, key in enumerate(keys)])
-    parts = (
-        [_numbers(lookup(key, part), count, f"{where}.transform[{i}].{part}") for i, key in enumerate(keys)]
-        for part, count in _PARTS.items()
-    )
+        return times, np.array([_matrix(key) for key in keys])
+    parts = (np.array([key[part].numbers(count) for key in keys], float) for part, count in _PARTS.items())
     return times, compose(*parts)
 
 
-def _numbers(values: object, count: int, where: str) -> Array:
-    if not (isinstance(values, list) and len(values) == count and all(is_number(inner, _LARGEST) for inner in values)):
-        raise FormatError(f"{where} must be a list of {count} numbers.")
-    return np.array(values, float)
-
-
-def _matrix(values: object, where: str) -> Array:
-    matrix = _numbers(values, 16, where).reshape(4, 4)
+def _matrix(values: Cursor) -> Array:
+    matrix = np.array(values.numbers(16), float).reshape(4, 4)
     if not near(matrix[3], IDENTITY[3], 1e-3):
-        raise FormatError(f"{where} must be a matrix row by row, and so end in 0, 0, 0, 1.")
+        raise values.error("must be a matrix row by row, and so end in 0, 0, 0, 1")
     return matrix
 
 
@@ -164,15 +158,15 @@ def read_armature(data: bytes, subject: str = "The armature") -> Skeleton:
     """The skeleton of an armature file, or of a mesh file that holds one."""
     bones: dict[str, Bone] = {}
 
-    def add(entries: object, parent: str | None, path: str) -> None:
-        for where, entry in _named(entries, path):
-            name = entry["name"]
+    def add(entries: Cursor, parent: str | None) -> None:
+        for name, entry in _named(entries):
             if name in bones:
-                raise FormatError(f"{where}.name is {name}, which another joint has too.")
-            local = _matrix(entry.get("transform"), f"{where}.transform")
+                raise entry["name"].error(f"is {name}, which another joint has too")
+            local = _matrix(entry["transform"])
             bones[name] = Bone(name, parent, bones[parent].rest @ local if parent else local)
             limits.BONES.enforce(len(bones), subject)
-            add(entry.get("children", []), name, f"{where}.children")
+            if "children" in entry:
+                add(entry["children"], name)
 
-    add(lookup(jsonfile.parse_object(data, subject), "armature.hierarchy"), None, f"{subject}: armature.hierarchy")
+    add(_top(data, subject)["armature"]["hierarchy"], None)
     return Skeleton(tuple(bones.values()))

@@ -8,7 +8,7 @@ from math import floor
 import numpy as np
 
 from ...model.transforms import Array, apply
-from .node import ZERO, Node, Vector
+from ..cursor import ZERO, Cursor, Vector
 from .space import ACROSS, DOWN, FACES, FLIP, OUTWARD, RECTANGLE, TO_BLENDER, turn
 from .surface import LEAST_AREA, Surface, quad_normals, quad_vectors
 
@@ -37,11 +37,11 @@ class Cube:
         return width * height * depth < 0
 
 
-def material_name(node: Node) -> str:
+def material_name(node: Cursor) -> str:
     return "" if node.text() in ("default", "*") else node.text()
 
 
-def read_cube(node: Node, bone_inflate: float, bone_mirror: bool) -> Cube:
+def read_cube(node: Cursor, bone_inflate: float, bone_mirror: bool) -> Cube:
     origin, size, uv = node["origin"].vector(), node["size"].vector(), node["uv"]
     mirror = node["mirror"].flag(bone_mirror)
     if isinstance(uv.value, dict):
@@ -56,7 +56,7 @@ def read_cube(node: Node, bone_inflate: float, bone_mirror: bool) -> Cube:
     return Cube(origin, size, faces, materials, inflate, node["rotation"].vector(), node["pivot"].vector(centre))
 
 
-def _face(node: Node, dimensions: Vector) -> Vector:
+def _face(node: Cursor, dimensions: Vector) -> Vector:
     if not node:
         return _OMITTED
     turns, rest = divmod(node["uv_rotation"].number(), 90)

@@ -7,11 +7,13 @@ from pathlib import Path
 from ...model.errors import FormatError, TiedUpError
 from ...model.names import listed
 from .. import jsonfile
-from .node import Node
+from ..cursor import Cursor, Source
 
 PREFIX = "geometry."
 GEOMETRIES = "minecraft:geometry"
 
+_LARGEST = 1_000_000
+"""Far beyond any model, and small enough that no product of such numbers overflows."""
 _EXPORT = "File > Export > Export Bedrock Geometry"
 _CONVERT = f"In Blockbench, use File > Convert Project to make it a Bedrock Entity, then {_EXPORT}"
 _CHOOSE = "Import the .geo.json file from the resource pack's models folder"
@@ -39,8 +41,8 @@ class Entry:
     identifier: str
     parent: str
     """The geometry that it extends, if any."""
-    size: tuple[Node, Node]
-    bones: Node
+    size: tuple[Cursor, Cursor]
+    bones: Cursor
 
 
 def read_entries(data: bytes, file: str) -> list[Entry]:
@@ -49,7 +51,7 @@ def read_entries(data: bytes, file: str) -> list[Entry]:
         raise FormatError(f"{file} is a picture, not Bedrock geometry. Import the .geo.json file that it belongs to.")
     if data.startswith(b"PK\x03\x04"):
         raise FormatError(f"{file} is an archive, not Bedrock geometry. Unpack it and import a .geo.json file from it.")
-    top = Node(jsonfile.parse_object(data, file), file)
+    top = Cursor(jsonfile.parse_object(data, file), Source(file, _LARGEST, null_is_absent=True))
     entries = [
         _entry(node["description"]["identifier"].text(), node["description"], "texture_", node["bones"])
         for node in top[GEOMETRIES].entries()
@@ -69,7 +71,7 @@ def read_entries(data: bytes, file: str) -> list[Entry]:
     raise FormatError(f'{file} is not Bedrock geometry: it has no "{GEOMETRIES}". In Blockbench, use {_EXPORT}.')
 
 
-def _entry(name: str, description: Node, size_prefix: str, bones: Node) -> Entry:
+def _entry(name: str, description: Cursor, size_prefix: str, bones: Cursor) -> Entry:
     identifier, colon, parent = name.partition(":" + PREFIX)
     size = description[f"{size_prefix}width"], description[f"{size_prefix}height"]
     return Entry(identifier, PREFIX + parent if colon else "", size, bones)
@@ -88,7 +90,9 @@ def choose(entries: Sequence[Entry], wanted: str, notes: list[str]) -> Entry:
     bare = wanted.partition(":" + PREFIX)[0].strip().casefold().removeprefix(PREFIX)
     matches = [entry for entry in entries if entry.identifier.casefold().removeprefix(PREFIX) == bare]
     if not matches:
-        raise TiedUpError(f"{entries[0].bones.file} has no geometry {wanted!r}. It has {listed(map(repr, names), 12)}.")
+        raise TiedUpError(
+            f"{entries[0].bones.source.name} has no geometry {wanted!r}. It has {listed(map(repr, names), 12)}."
+        )
     return min(matches, key=lambda entry: entry.identifier != wanted)
 
 
@@ -101,7 +105,7 @@ def lineage(entry: Entry, beside: Sequence[Entry], find: Callable[[str], Sequenc
     while entry.parent:
         if entry.parent in line:
             raise FormatError(
-                f"{entry.bones.file}: geometries extend each other in a circle: {listed(map(repr, line))}."
+                f"{entry.bones.source.name}: geometries extend each other in a circle: {listed(map(repr, line))}."
             )
         if entry.parent not in known:
             known = {other.identifier: other for other in find(entry.parent)} | known

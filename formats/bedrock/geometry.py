@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ...model import limits
-from ...model.errors import FormatError
 from ...model.names import listed
 from ...model.transforms import Array
+from ..cursor import ZERO, Cursor, Vector
 from .cubes import Cube, read_cube
 from .document import Entry
-from .node import ZERO, Node, Vector
 from .poly_mesh import PolyMesh, count_triangles, read_poly_mesh
 from .space import turn
 from .texture_mesh import TextureMesh, read_texture_mesh
@@ -82,15 +81,15 @@ class Geometry:
 class _Draft:
     """A bone while inheritance is applied to it."""
 
-    node: Node
-    fields: dict[str, Node] = field(default_factory=dict)
-    cube_lists: list[Node] = field(default_factory=list)
-    locators: dict[str, Node] = field(default_factory=dict)
+    node: Cursor
+    fields: dict[str, Cursor] = field(default_factory=dict)
+    cube_lists: list[Cursor] = field(default_factory=list)
+    locators: dict[str, Cursor] = field(default_factory=dict)
 
-    def __getitem__(self, key: str) -> Node:
+    def __getitem__(self, key: str) -> Cursor:
         return self.fields[key] if key in self.fields else self.node[key]
 
-    def extend(self, bone: Node) -> None:
+    def extend(self, bone: Cursor) -> None:
         if bone["reset"].flag():
             self.cube_lists.clear()
         self.fields |= {key: value for key, value in bone.members().items() if value}
@@ -100,7 +99,7 @@ class _Draft:
 
 def read_geometry(line: Sequence[Entry], notes: list[str], becomes_rig: bool) -> Geometry:
     """The last of these entries, each of which extends the one before."""
-    file = line[-1].bones.file
+    file = line[-1].bones.source.name
     if becomes_rig:
         limits.BONES.enforce(line[0].bones.count(), file)
     drafts = _merged(line)
@@ -147,7 +146,7 @@ def _shortened(name: str, size: int) -> str:
     return name.encode()[:size].decode(errors="ignore")
 
 
-def _texture_side(nodes: Sequence[Node]) -> float:
+def _texture_side(nodes: Sequence[Cursor]) -> float:
     node = next((member for member in reversed(nodes) if member.number()), nodes[-1])
     if node.number() and node.number() < 1:
         raise node.wrong("at least 1")
@@ -199,8 +198,7 @@ def _parents_first(parents: Sequence[int | None], drafts: Sequence[_Draft]) -> l
         while index is not None and index not in order:
             if index in line:
                 circle = [repr(drafts[member]["name"].text()) for member in list(line)[list(line).index(index) :]]
-                node = drafts[index]["parent"]
-                raise FormatError(f"{node.file}: {node.path} makes a cycle of parents, through {listed(circle)}.")
+                raise drafts[index]["parent"].error(f"makes a cycle of parents, through {listed(circle)}")
             line[index] = None
             index = parents[index]
         order |= dict.fromkeys(reversed(line))
@@ -227,7 +225,7 @@ def _group(draft: _Draft, name: str, parent: int | None) -> Group:
     )
 
 
-def _point(name: str, node: Node) -> Point:
+def _point(name: str, node: Cursor) -> Point:
     if isinstance(node.value, dict):
         return Point(name, node["offset"].vector(), node["rotation"].vector())
     return Point(name, node.vector(), ZERO)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.transforms import Array, apply, unit
-from .node import ZERO, Node, Vector
+from ..cursor import ZERO, Cursor, Vector
 from .space import FLIP, TO_BLENDER
 from .surface import Surface, quad_vectors
 
@@ -28,12 +28,12 @@ class PolyMesh:
     normalized: bool
 
 
-def count_triangles(node: Node) -> int:
+def count_triangles(node: Cursor) -> int:
     """The fewest that it can have, known without reading it."""
     return node["positions"].count() // 3 if isinstance(node["polys"].value, str) else node["polys"].count()
 
 
-def read_poly_mesh(node: Node) -> PolyMesh | None:
+def read_poly_mesh(node: Cursor) -> PolyMesh | None:
     if not node:
         return None
     positions, normals, uvs = (_rows(node[key], zero) for key, zero in _COLUMNS.items())
@@ -47,11 +47,11 @@ def read_poly_mesh(node: Node) -> PolyMesh | None:
     return PolyMesh(positions, indices[..., 0], normals, uvs, node["normalized_uvs"].flag())
 
 
-def _rows(node: Node, zero: Vector) -> Array:
+def _rows(node: Cursor, zero: Vector) -> Array:
     return np.array([member.vector(zero) for member in node.entries()], float).reshape(-1, len(zero))
 
 
-def _listed(node: Node) -> Array:
+def _listed(node: Cursor) -> Array:
     corners, count = _LISTS.get(node["polys"].text()), node["positions"].count()
     if corners is None:
         raise node["polys"].wrong('"tri_list", "quad_list" or a list of polygons')
@@ -64,7 +64,7 @@ def _listed(node: Node) -> Array:
     return (np.arange(0, count, sides)[:, None] + corners)[..., None].repeat(3, 2)
 
 
-def _indexed(node: Node) -> Array:
+def _indexed(node: Cursor) -> Array:
     polys, rows = node["polys"].entries(), []
     for poly in polys:
         corners = [corner.vector() for corner in poly.entries()]

@@ -12,9 +12,9 @@ from ...model.mesh import Mesh
 from ...model.skeleton import Bone, Skeleton
 from ...model.transforms import PIXEL, Y_UP, Array, compose
 from .. import png
+from ..cursor import Vector
 from .cubes import cube_surface
 from .geometry import Geometry, distinct_names
-from .node import Vector
 from .poly_mesh import poly_surface
 from .space import FLIP, turn
 from .surface import Surface, joined

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...model.game.standards import CLASSIC
 from ...rigging.body import BOXES, limb_boxes
+from ..cursor import Vector
 from .cubes import Cube
 from .geometry import Geometry, Group
-from .node import Vector
 from .writer import bone_entry, document, in_file, numbers
 
 _PREFIX = "reference_"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.transforms import Array, compose
+from ..cursor import Cursor, Vector
 from .cubes import Cube, material_name
-from .node import Node, Vector
 from .space import FACES, turn
 
 
@@ -17,7 +17,7 @@ class TextureMesh:
     """(4, 4) in model space: from the sprite lying flat to its place on the bone."""
 
 
-def read_texture_mesh(node: Node, bone_pivot: Vector) -> TextureMesh:
+def read_texture_mesh(node: Cursor, bone_pivot: Vector) -> TextureMesh:
     x, y, z = node["position"].vector()
     on_pivot = compose(np.multiply(node["local_pivot"].vector(), (1, 1, -1)), scale=node["scale"].vector((1, 1, 1)))
     matrix = compose((-x, bone_pivot[1] - y, z)) @ turn(node["rotation"].vector()) @ on_pivot

@@ -12,10 +12,10 @@ from ...model.mesh import Mesh
 from ...model.names import listed, opposite
 from ...model.transforms import PIXEL, Array
 from ...rigging.body import BOXES, box_distances, limb_boxes
+from ..cursor import ZERO
 from .cutting import cut
 from .geometry import Geometry, Group
 from .limbs import Anchor, anchors_of
-from .node import ZERO
 from .shapes import locators_of
 from .surface import Surface, islands, quad_vectors
 

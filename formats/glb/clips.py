@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model import limits
-from ...model.errors import FormatError
 from ...model.rig import FPS
 from ...model.transforms import Array, compose, unit
-from .document import Document, Entry
+from ..cursor import Cursor
+from .document import Document
 from .nodes import WXYZ, Tree
 
 _SHAPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3"}
@@ -50,30 +50,30 @@ def _slerp(a: Array, b: Array, t: Array) -> Array:
     return unit(np.sin((1 - t) * angle) * a + np.sin(t * angle) * np.where(cosine < 0, -b, b))
 
 
-def channels_of(animation: Entry, document: Document) -> list[Channel]:
+def channels_of(animation: Cursor, document: Document) -> list[Channel]:
     """The channels that move nodes. Those of shape keys and extensions are passed over."""
-    samplers = animation.children("samplers")
+    samplers = animation["samplers"].objects()
     channels = []
-    for entry in animation.children("channels"):
-        sampler, target = entry.follow("sampler", samplers), entry.child("target")
-        path = target.text("path")
+    for entry in animation["channels"].objects():
+        sampler, target = entry["sampler"].follow(samplers), entry["target"]
+        path = target["path"].text()
         if path not in _SHAPES or "node" not in target:
             continue
-        interpolation = sampler.text("interpolation") or "LINEAR"
+        interpolation = sampler["interpolation"].text() or "LINEAR"
         if interpolation not in _INTERPOLATIONS:
-            raise sampler.wrong("interpolation", " or ".join(_INTERPOLATIONS))
-        limits.FRAMES.enforce(document.count(sampler, "input"), f"The GLB's {sampler.path}")
-        times = document.values(sampler, "input", "SCALAR")[:, 0].astype(float)
-        values = document.values(sampler, "output", _SHAPES[path])
+            raise sampler["interpolation"].wrong(" or ".join(_INTERPOLATIONS))
+        limits.FRAMES.enforce(document.count(sampler["input"]), sampler.place)
+        times = document.values(sampler["input"], "SCALAR")[:, 0].astype(float)
+        values = document.values(sampler["output"], _SHAPES[path])
         for_each_key = 3 if interpolation == "CUBICSPLINE" else 1
         if len(values) != len(times) * for_each_key:
-            raise FormatError(f"The GLB's {sampler.path} has {len(values):,} values for {len(times):,} key times.")
+            raise sampler.error(f"has {len(values):,} values for {len(times):,} key times")
         if not np.isfinite(times).all() or (times[1:] < times[:-1]).any():
-            raise sampler.wrong("input", "times that rise")
+            raise sampler["input"].error("must be times that rise")
         if not (np.abs(values) < 1e12).all():
-            raise sampler.wrong("output", "finite numbers")
+            raise sampler["output"].error("must be finite numbers")
         values = values.reshape(len(times), 3, -1) if for_each_key == 3 else values
-        channels.append(Channel(target.index("node", document.nodes), path, interpolation, times, values))
+        channels.append(Channel(target["node"].index_in(document.nodes), path, interpolation, times, values))
     return channels
 
 

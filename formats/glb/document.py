@@ -9,180 +9,124 @@ import numpy as np
 
 from ...model import limits
 from ...model.errors import FormatError
-from ...model.game.fields import Json
 from ...model.names import listed
 from ...model.transforms import Array
 from .. import jsonfile
-from ..numbers import is_number
+from ..cursor import Cursor, Source
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")
 _DTYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_LARGEST = float(np.finfo(np.float32).max)
-_KINDS = {str: "text", bool: "true or false", list: "a list", dict: "an object"}
+SOURCE = Source("The GLB", float(np.finfo(np.float32).max), joiner="'s ")
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    """A JSON object that knows its path, so that a wrong value can be named."""
+@dataclass(frozen=True)
+class _Keyed:
+    """What the survey of the mod's jar still reads names through, in place of `Document.animation_names`."""
 
-    value: Json
-    path: str = ""
+    cursor: Cursor
 
-    def __contains__(self, key: str) -> bool:
-        return key in self.value
-
-    def where(self, key: str) -> str:
-        return f"{self.path}.{key}" if self.path else key
-
-    def wrong(self, key: str, wanted: str) -> FormatError:
-        return FormatError(f"The GLB's {self.where(key)} must be {wanted}.")
-
-    def typed(self, key: str, kind: type) -> Any:
-        """The value, or an empty one if it is absent."""
-        value = self.value.get(key, kind())
-        if not isinstance(value, kind):
-            raise self.wrong(key, _KINDS[kind])
-        return value
+    def children(self, key: str) -> list["_Keyed"]:
+        return [_Keyed(entry) for entry in self.cursor[key].objects()]
 
     def text(self, key: str) -> str:
-        return str(self.typed(key, str)).encode(errors="replace").decode()  # JSON can spell half a character
-
-    def integer(self, key: str, default: int | None = None, low: int = 0) -> int:
-        value: Any = self.value.get(key, default)
-        if not _is_whole(value) or value < low:
-            raise self.wrong(key, f"a whole number, {low} or more")
-        return int(value)
-
-    def numbers(self, key: str, default: tuple[float, ...]) -> list[float]:
-        values = self.value.get(key, list(default))
-        if (
-            not isinstance(values, list)
-            or len(values) != len(default)
-            or not all(is_number(v, _LARGEST) for v in values)
-        ):
-            raise self.wrong(key, f"a list of {len(default)} numbers")
-        return [float(value) for value in values]
-
-    def child(self, key: str) -> "Entry":
-        return Entry(self.typed(key, dict), self.where(key))
-
-    def children(self, key: str) -> list["Entry"]:
-        values = self.typed(key, list)
-        for index, value in enumerate(values):
-            if not isinstance(value, dict):
-                raise self.wrong(f"{key}[{index}]", _KINDS[dict])
-        return [Entry(value, f"{self.where(key)}[{index}]") for index, value in enumerate(values)]
-
-    def index(self, key: str, among: list["Entry"]) -> int:
-        return self._within(key, self.integer(key), among)
-
-    def indices(self, key: str, among: list["Entry"]) -> list[int]:
-        values = self.typed(key, list)
-        if not all(map(_is_whole, values)):
-            raise self.wrong(key, "a list of whole numbers")
-        return [self._within(key, int(value), among) for value in values]
-
-    def follow(self, key: str, among: list["Entry"]) -> "Entry":
-        return among[self.index(key, among)]
-
-    def _within(self, key: str, index: int, among: list["Entry"]) -> int:
-        if not 0 <= index < len(among):
-            raise FormatError(f"The GLB's {self.where(key)} names entry {index} of a list of {len(among)}.")
-        return index
-
-
-def _is_whole(value: Any) -> bool:
-    return is_number(value, _LARGEST) and value == int(value)
+        return self.cursor[key].text()
 
 
 class Document:
     def __init__(self, data: bytes) -> None:
         text, self._binary, self.spare_bytes = _chunks(data)
-        self.root = root = Entry(jsonfile.parse_object(text, "The GLB's JSON"))
-        if required := root.typed("extensionsRequired", list):
+        self.top = top = Cursor(jsonfile.parse_object(text, "The GLB's JSON"), SOURCE)
+        self.root = _Keyed(top)
+        if required := [name.text() for name in top["extensionsRequired"].entries()]:
             raise FormatError(
                 f"The GLB requires {listed(required)}, which cannot be read. Export it again without extensions."
             )
-        self.nodes, self.skins, self.meshes = map(root.children, ("nodes", "skins", "meshes"))
-        self.materials, self.textures, self.images = map(root.children, ("materials", "textures", "images"))
-        self.accessors, self.views, self._buffers = map(root.children, ("accessors", "bufferViews", "buffers"))
-        self._buffer_bytes: dict[Entry, memoryview] = {}
-        self._values: dict[Entry, Array] = {}
+        self.nodes, self.skins, self.meshes = (top[key].objects() for key in ("nodes", "skins", "meshes"))
+        self.materials, self.textures, self.images = (top[key].objects() for key in ("materials", "textures", "images"))
+        self.accessors, self.views, self._buffers = (
+            top[key].objects() for key in ("accessors", "bufferViews", "buffers")
+        )
+        self._buffer_bytes: dict[Cursor, memoryview] = {}
+        self._values: dict[Cursor, Array] = {}
 
-    def view(self, view: Entry) -> memoryview:
-        buffer = view.follow("buffer", self._buffers)
+    @property
+    def animation_names(self) -> list[str]:
+        return [animation["name"].text() for animation in self.top["animations"].objects()]
+
+    def view(self, view: Cursor) -> memoryview:
+        buffer = view["buffer"].follow(self._buffers)
         if buffer not in self._buffer_bytes:
             self._buffer_bytes[buffer] = memoryview(embedded(buffer)) if "uri" in buffer else self._binary
-        data = self._buffer_bytes[buffer][: buffer.integer("byteLength")]
-        start = view.integer("byteOffset", 0)
-        stop = start + view.integer("byteLength")
+        data = self._buffer_bytes[buffer][: buffer["byteLength"].integer()]
+        start = view["byteOffset"].integer(0)
+        stop = start + view["byteLength"].integer()
         if stop > len(data):
-            raise FormatError(f"The GLB's {view.path} ends at byte {stop:,}, past its buffer of {len(data):,}.")
+            raise view.error(f"ends at byte {stop:,}, past its buffer of {len(data):,}")
         return data[start:stop]
 
-    def count(self, owner: Entry, key: str) -> int:
+    def count(self, reference: Cursor) -> int:
         """The length of an accessor, without reading it."""
-        return owner.follow(key, self.accessors).integer("count", low=1)
+        return reference.follow(self.accessors)["count"].integer(low=1)
 
-    def values(self, owner: Entry, key: str, shape: str, whole: bool = False) -> Array:
-        """(count, width), not to be written to: the accessor that `owner` names. `whole` asks for indices."""
-        accessor = owner.follow(key, self.accessors)
-        if accessor.text("type") != shape:
-            raise accessor.wrong("type", f"{shape}, as {owner.where(key)} uses it")
+    def values(self, reference: Cursor, shape: str, whole: bool = False) -> Array:
+        """(count, width), not to be written to: the accessor that `reference` names. `whole` asks for indices."""
+        accessor = reference.follow(self.accessors)
+        if accessor["type"].text() != shape:
+            raise accessor["type"].error(f"must be {shape}, as {reference.path} uses it")
         if accessor not in self._values:
             self._values[accessor] = self._decode(accessor, _WIDTHS[shape])
         if whole and self._values[accessor].dtype.kind != "u":
-            raise accessor.wrong("componentType", f"an unsigned integer, as {owner.where(key)} uses it")
+            raise accessor["componentType"].error(f"must be an unsigned integer, as {reference.path} uses it")
         return self._values[accessor]
 
-    def _decode(self, accessor: Entry, width: int) -> Array:
-        dtype, count = _dtype(accessor), accessor.integer("count", low=1)
+    def _decode(self, accessor: Cursor, width: int) -> Array:
+        dtype, count = _dtype(accessor), accessor["count"].integer(low=1)
         if "bufferView" in accessor:
             values = self._rows(accessor, dtype, count, width)
         else:
-            limits.GLB_SIZE.enforce_bytes(count * width * dtype.itemsize, f"The GLB's {accessor.path}, unpacked,")
+            limits.GLB_SIZE.enforce_bytes(count * width * dtype.itemsize, f"{accessor.place}, unpacked,")
             values = np.zeros((count, width), dtype)
         if "sparse" in accessor:
-            sparse = accessor.child("sparse")
-            places, changed = sparse.child("indices"), sparse.integer("count", low=1)
+            sparse = accessor["sparse"]
+            places, changed = sparse["indices"], sparse["count"].integer(low=1)
             rows = self._rows(places, _dtype(places), changed, 1)[:, 0]
             if rows.dtype.kind != "u" or rows.max() >= count:
-                raise sparse.wrong("indices", f"unsigned integers under {count}")
+                raise sparse["indices"].error(f"must be unsigned integers under {count}")
             values = values.copy()
-            values[rows] = self._rows(sparse.child("values"), dtype, changed, width)
-        if accessor.typed("normalized", bool) and dtype.kind != "f":
+            values[rows] = self._rows(sparse["values"], dtype, changed, width)
+        if accessor["normalized"].flag() and dtype.kind != "f":
             return np.maximum(values / np.float32(np.iinfo(dtype).max), -1)
         return values
 
-    def _rows(self, owner: Entry, dtype: np.dtype[Any], count: int, width: int) -> Array:
-        view = owner.follow("bufferView", self.views)
-        data, size, start = self.view(view), width * dtype.itemsize, owner.integer("byteOffset", 0)
-        stride = view.integer("byteStride", size)
+    def _rows(self, owner: Cursor, dtype: np.dtype[Any], count: int, width: int) -> Array:
+        view = owner["bufferView"].follow(self.views)
+        data, size, start = self.view(view), width * dtype.itemsize, owner["byteOffset"].integer(0)
+        stride = view["byteStride"].integer(size)
         if not size <= stride <= 252:
-            raise view.wrong("byteStride", f"from {size} to 252")
+            raise view["byteStride"].wrong(f"from {size} to 252")
         stop = start + stride * (count - 1) + size
         if stop > len(data):
-            raise FormatError(f"The GLB's {owner.path} ends at byte {stop:,}, past its buffer view of {len(data):,}.")
+            raise owner.error(f"ends at byte {stop:,}, past its buffer view of {len(data):,}")
         return np.ndarray((count, width), dtype, data, start, (stride, dtype.itemsize))
 
 
-def embedded(entry: Entry) -> bytes:
+def embedded(entry: Cursor) -> bytes:
     """The bytes of a buffer's or an image's `uri`. The game is given the GLB alone, so no other file is opened."""
-    uri = entry.text("uri")
+    uri = entry["uri"].text()
     if not uri.startswith("data:"):
-        raise FormatError(f"The GLB's {entry.path} is in another file, {uri[:80]!r}, and not embedded.")
+        raise entry.error(f"is in another file, {uri[:80]!r}, and not embedded")
     try:
         return base64.b64decode(uri.partition(",")[2])
     except ValueError as error:
-        raise entry.wrong("uri", "base64 data") from error
+        raise entry["uri"].error("must be base64 data") from error
 
 
-def _dtype(entry: Entry) -> np.dtype[Any]:
-    code = entry.integer("componentType")
+def _dtype(entry: Cursor) -> np.dtype[Any]:
+    code = entry["componentType"].integer()
     if code not in _DTYPES:
-        raise entry.wrong("componentType", f"one of {', '.join(map(str, _DTYPES))}")
+        raise entry["componentType"].wrong(f"one of {', '.join(map(str, _DTYPES))}")
     return np.dtype(_DTYPES[code])
 
 

@@ -9,11 +9,12 @@ from ...model.material import Material, Texture, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.problems import Problem, Remark, Severity
 from ...model.rule_ids import RuleId
+from ..cursor import Cursor
 from ..png import size_of
-from .document import Document, Entry, embedded
+from .document import SOURCE, Document, embedded
 
 _JPEG = b"\xff\xd8\xff"
-_NO_MATERIAL = Entry({})
+_NO_MATERIAL = Cursor({}, SOURCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,24 +30,24 @@ class Materials:
 
     document: Document
     remarks: list[Remark] = field(default_factory=list)
-    _materials: dict[Entry, Material] = field(default_factory=dict)
-    _textures: dict[Entry, Texture | bytes | None] = field(default_factory=dict)
+    _materials: dict[Cursor, Material] = field(default_factory=dict)
+    _textures: dict[Cursor, Texture | bytes | None] = field(default_factory=dict)
 
-    def of(self, primitive: Entry) -> tuple[Material, str]:
+    def of(self, primitive: Cursor) -> tuple[Material, str]:
         """A primitive's material, and the attribute that holds the UVs for it."""
-        entry = primitive.follow("material", self.document.materials) if "material" in primitive else _NO_MATERIAL
-        surface = entry.child("pbrMetallicRoughness")
+        entry = primitive["material"].follow(self.document.materials) if "material" in primitive else _NO_MATERIAL
+        surface = entry["pbrMetallicRoughness"]
         if entry not in self._materials:
-            self._materials[entry] = self._material(entry.text("name") or "Material", surface)
-        return self._materials[entry], f"TEXCOORD_{surface.child('baseColorTexture').integer('texCoord', 0)}"
+            self._materials[entry] = self._material(entry["name"].text() or "Material", surface)
+        return self._materials[entry], f"TEXCOORD_{surface['baseColorTexture']['texCoord'].integer(0)}"
 
-    def _material(self, source: str, surface: Entry) -> Material:
+    def _material(self, source: str, surface: Cursor) -> Material:
         name = without_suffix(source)
         if "baseColorTexture" not in surface:
-            *colour, alpha = surface.numbers("baseColorFactor", (1, 1, 1, 1))
+            *colour, alpha = surface["baseColorFactor"].vector((1, 1, 1, 1))
             return Material(name, Texture.plain(to_bytes([*to_srgb(colour), alpha])), needs_uv=False, source=source)
-        texture = surface.child("baseColorTexture").follow("index", self.document.textures)
-        image = texture.follow("source", self.document.images) if "source" in texture else texture
+        texture = surface["baseColorTexture"]["index"].follow(self.document.textures)
+        image = texture["source"].follow(self.document.images) if "source" in texture else texture
         if image not in self._textures:
             self._textures[image] = self._texture(image, name)
         found = self._textures[image]
@@ -54,9 +55,9 @@ class Materials:
             return JpegMaterial(name, source=source, jpeg=found)
         return Material(name, found, source=source)
 
-    def _texture(self, image: Entry, material: str) -> Texture | bytes | None:
+    def _texture(self, image: Cursor, material: str) -> Texture | bytes | None:
         """A JPEG comes as its file."""
-        view = self.document.view(image.follow("bufferView", self.document.views)) if "bufferView" in image else b""
+        view = self.document.view(image["bufferView"].follow(self.document.views)) if "bufferView" in image else b""
         severity = jpeg = None
         try:
             data = embedded(image) if "uri" in image else bytes(view)

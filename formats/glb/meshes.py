@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...model import limits
-from ...model.errors import FormatError
 from ...model.mesh import Mesh, Part, flat_normals, join
 from ...model.names import unused
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ...model.transforms import Array, invert, near, unit
-from .document import Document, Entry
+from ..cursor import Cursor
+from .document import Document
 from .materials import Materials
 from .nodes import Armature, Tree
 
@@ -43,24 +43,23 @@ class MeshReader:
                 parts[name] = self._part(name, node, primitives)
         return join(list(parts.values()))
 
-    def _faces(self, node: int) -> Iterator[tuple[Entry, int]]:
+    def _faces(self, node: int) -> Iterator[tuple[Cursor, int]]:
         """The primitives that are not points or lines, each with its number of triangles."""
-        for primitive in self.document.nodes[node].follow("mesh", self.document.meshes).children("primitives"):
-            mode, attributes = primitive.integer("mode", _TRIANGLES), primitive.child("attributes")
+        for primitive in self.document.nodes[node]["mesh"].follow(self.document.meshes)["primitives"].objects():
+            mode, attributes = primitive["mode"].integer(_TRIANGLES), primitive["attributes"]
             if mode in (_TRIANGLES, _STRIP, _FAN) and "POSITION" in attributes:
-                owner, key = (primitive, "indices") if "indices" in primitive else (attributes, "POSITION")
-                corners = self.document.count(owner, key)
+                corners = self.document.count(primitive["indices"] or attributes["POSITION"])
                 if corners >= 3:
                     yield primitive, corners // 3 if mode == _TRIANGLES else corners - 2
 
-    def _part(self, name: str, node: int, primitives: list[Entry]) -> Mesh:
+    def _part(self, name: str, node: int, primitives: list[Cursor]) -> Mesh:
         entry, bones = self.document.nodes[node], self.armature.bones
-        skin = entry.follow("skin", self.document.skins) if "skin" in entry else None
-        attributes = [primitive.child("attributes") for primitive in primitives]
+        skin = entry["skin"].follow(self.document.skins) if "skin" in entry else None
+        attributes = [primitive["attributes"] for primitive in primitives]
         weighted = skin is not None and all(
             "JOINTS_0" in attribute_set and "WEIGHTS_0" in attribute_set for attribute_set in attributes
         )
-        slots = tuple(map(str, range(len(skin.typed("joints", list))))) if skin and weighted else ()
+        slots = tuple(map(str, range(skin["joints"].count()))) if skin and weighted else ()
         pieces = [self._primitive(primitive, slots) for primitive in primitives]
         mesh = join([piece for piece, _ in pieces])
         carrier = next((bones[ancestor] for ancestor in (node, *self.tree.ancestors(node)) if ancestor in bones), None)
@@ -79,31 +78,31 @@ class MeshReader:
         has_uv = all(mapped for _, mapped in pieces)
         return replace(mesh, parts=(Part(name, 0, len(mesh.positions), has_uv, bound=bool(skin or carrier)),))
 
-    def _primitive(self, primitive: Entry, slots: tuple[str, ...]) -> tuple[Mesh, bool]:
+    def _primitive(self, primitive: Cursor, slots: tuple[str, ...]) -> tuple[Mesh, bool]:
         """The mesh as stored, weighted to a skin's `slots`, and whether it has the UVs that its material needs."""
-        attributes = primitive.child("attributes")
-        count = self.document.count(attributes, "POSITION")
+        attributes = primitive["attributes"]
+        count = self.document.count(attributes["POSITION"])
         # Primitives may share one long list of vertices, so each keeps only those that it uses.
         used, corners = np.unique(self._triangles(primitive, count).ravel(), return_inverse=True)
         triangles = corners.reshape(-1, 3)
 
         def column(key: str, shape: str, whole: bool = False) -> Array:
-            values = self.document.values(attributes, key, shape, whole)
+            values = self.document.values(attributes[key], shape, whole)
             if len(values) != count:
-                raise attributes.wrong(key, f"as long as POSITION, {count:,}")
+                raise attributes[key].error(f"must be as long as POSITION, {count:,}")
             return values[used].astype(int if whole else float)
 
         positions = column("POSITION", "VEC3")
         material, uv_key = self.materials.of(primitive)
         has_normals, has_uv = "NORMAL" in attributes, uv_key in attributes
-        sets = range(sum(key.startswith("JOINTS_") for key in attributes.value) if slots else 0)
+        sets = range(sum(key.startswith("JOINTS_") for key in attributes.members()) if slots else 0)
         weights = np.hstack([column(f"WEIGHTS_{number}", "VEC4") for number in sets] or [np.zeros((len(used), 1))])
         if not (np.isfinite(weights) & (weights >= 0)).all():
-            raise attributes.wrong("WEIGHTS_0", "finite, and not negative")
+            raise attributes["WEIGHTS_0"].error("must be finite, and not negative")
         joints = np.hstack([column(f"JOINTS_{number}", "VEC4", whole=True) for number in sets] or [weights.astype(int)])
         joints[weights == 0] = 0
         if slots and joints.max() >= len(slots):
-            raise FormatError(f"The GLB's {primitive.path} uses joint {joints.max()} of a skin of {len(slots)}.")
+            raise primitive.error(f"uses joint {joints.max()} of a skin of {len(slots)}")
         uvs = column(uv_key, "VEC2") * (1, -1) + (0, 1) if has_uv else np.zeros((len(used), 2))
         mesh = Mesh(
             positions=positions,
@@ -118,23 +117,23 @@ class MeshReader:
         )
         return mesh, has_uv or not material.needs_uv
 
-    def _triangles(self, primitive: Entry, vertices: int) -> Array:
+    def _triangles(self, primitive: Cursor, vertices: int) -> Array:
         if "indices" in primitive:
-            indices = self.document.values(primitive, "indices", "SCALAR", whole=True)[:, 0]
+            indices = self.document.values(primitive["indices"], "SCALAR", whole=True)[:, 0]
             if indices.max() >= vertices:
-                raise FormatError(f"The GLB's {primitive.path} uses vertex {indices.max():,} of {vertices:,}.")
+                raise primitive.error(f"uses vertex {indices.max():,} of {vertices:,}")
         else:
             indices = np.arange(vertices)
-        mode = primitive.integer("mode", _TRIANGLES)
+        mode = primitive["mode"].integer(_TRIANGLES)
         if mode == _TRIANGLES:
             return indices[: len(indices) // 3 * 3].reshape(-1, 3)
         i = np.arange(len(indices) - 2)
         corners = (i, i + 1 + i % 2, i + 2 - i % 2) if mode == _STRIP else (i + 1, i + 2, 0 * i)
         return indices[np.stack(corners, 1)]
 
-    def _on_skin(self, mesh: Mesh, skin: Entry) -> Mesh:
+    def _on_skin(self, mesh: Mesh, skin: Cursor) -> Mesh:
         """The mesh carried from its bind pose to the rest pose, and weighted to bones by name."""
-        nodes = skin.indices("joints", self.document.nodes)
+        nodes = skin["joints"].indices_in(self.document.nodes)
         matrices = self.tree.world[nodes] @ self._binds(skin, nodes)
         if near(matrices, matrices[0]):
             mesh = mesh.transformed(self.space @ matrices[0])
@@ -146,28 +145,28 @@ class MeshReader:
         weights = np.where(joints >= 0, mesh.weights, 0)
         return replace(mesh, joints=np.where(weights > 0, joints, 0), weights=weights, bones=bones)
 
-    def _binds(self, skin: Entry, nodes: list[int]) -> Array:
+    def _binds(self, skin: Cursor, nodes: list[int]) -> Array:
         if "inverseBindMatrices" not in skin:
             return np.eye(4)
         if bind_fault(self.document, skin):
             return invert(self.tree.world[nodes])
-        binds = self.document.values(skin, "inverseBindMatrices", "MAT4")[: len(nodes)].astype(float)
+        binds = self.document.values(skin["inverseBindMatrices"], "MAT4")[: len(nodes)].astype(float)
         if not np.isfinite(binds).all():
-            raise skin.wrong("inverseBindMatrices", "finite numbers")
+            raise skin["inverseBindMatrices"].error("must be finite numbers")
         return binds.reshape(-1, 4, 4).transpose(0, 2, 1)
 
 
 def mesh_name(document: Document, node: int) -> str:
     entry = document.nodes[node]
-    return entry.text("name") or entry.follow("mesh", document.meshes).text("name") or "Mesh"
+    return entry["name"].text() or entry["mesh"].follow(document.meshes)["name"].text() or "Mesh"
 
 
-def bind_fault(document: Document, skin: Entry) -> str:
+def bind_fault(document: Document, skin: Cursor) -> str:
     """What the game's validator has against a skin's inverse bind matrices, if anything."""
     if "inverseBindMatrices" not in skin:
         return "has no inverse bind matrices"
-    shape = skin.follow("inverseBindMatrices", document.accessors).text("type")
+    shape = skin["inverseBindMatrices"].follow(document.accessors)["type"].text()
     if shape != "MAT4":
         return f"has inverse bind matrices of type {shape or 'none'}, not MAT4"
-    count, joints = document.count(skin, "inverseBindMatrices"), len(skin.typed("joints", list))
+    count, joints = document.count(skin["inverseBindMatrices"]), skin["joints"].count()
     return f"has {count:,} inverse bind matrices for {joints:,} joints" if count != joints else ""

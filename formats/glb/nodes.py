@@ -24,8 +24,8 @@ _FARTHEST = 1e12
 class Tree:
     def __init__(self, document: Document) -> None:
         nodes = document.nodes
-        self.names = [node.text("name") for node in nodes]
-        self.children = [node.indices("children", nodes) for node in nodes]
+        self.names = [node["name"].text() for node in nodes]
+        self.children = [node["children"].indices_in(nodes) for node in nodes]
         self.parents: dict[int, int] = {}
         for parent, children in enumerate(self.children):
             for child in children:
@@ -37,14 +37,14 @@ class Tree:
         if unreached := set(range(len(nodes))) - set(self.order):
             raise FormatError(f"The GLB's nodes form a cycle, at or above {self.label(min(unreached))}.")
         self.parts = {
-            path: np.array([node.numbers(path, default) for node in nodes]).reshape(-1, len(default))
+            path: np.array([node[path].vector(default) for node in nodes], float).reshape(-1, len(default))
             for path, default in (("translation", (0, 0, 0)), ("rotation", (0, 0, 0, 1)), ("scale", (1, 1, 1)))
         }
         """Each node's values (nodes, 3 or 4), by the channel path that would replace them."""
         self.local = compose(self.parts["translation"], self.parts["rotation"][:, WXYZ], self.parts["scale"])
         for index, node in enumerate(nodes):
             if "matrix" in node:
-                self.local[index, :3] = np.reshape(node.numbers("matrix", (0,) * 16), (4, 4)).T[:3]
+                self.local[index, :3] = np.reshape(node["matrix"].numbers(16), (4, 4)).T[:3]
         self.world = self.local.copy()
         """(nodes, 4, 4), in glTF's axes."""
         for index in self.order:
@@ -52,9 +52,9 @@ class Tree:
                 self.world[index] = self.world[self.parents[index]] @ self.local[index]
         if not (sane := (np.abs(self.world) < _FARTHEST).all((1, 2))).all():
             raise FormatError(f"The GLB's node {self.label(int(sane.argmin()))} is impossibly large or far away.")
-        scenes = document.root.children("scenes")
-        scene = document.root.follow("scene", scenes) if "scene" in document.root else next(iter(scenes), None)
-        self.shown = sorted(self.below(scene.indices("nodes", nodes)) if scene else self.order)
+        scenes = document.top["scenes"].objects()
+        scene = document.top["scene"].follow(scenes) if "scene" in document.top else next(iter(scenes), None)
+        self.shown = sorted(self.below(scene["nodes"].indices_in(nodes)) if scene else self.order)
         """The nodes of the scene that a viewer would open."""
 
     def label(self, node: int) -> str:
@@ -99,15 +99,15 @@ class Armature:
 
 def armatures(document: Document, tree: Tree) -> list[Armature]:
     """One for each node that holds skins' joints, and for each seat that was exported without a skin."""
-    skins = [skin.indices("joints", document.nodes) for skin in document.skins]
+    skins = [skin["joints"].indices_in(document.nodes) for skin in document.skins]
     joints = {joint for skin in skins for joint in skin}
     groups: dict[int | None, tuple[str, list[int]]] = {}
     for entry, skin in zip(document.skins, skins, strict=True):
         if not skin:
-            raise entry.wrong("joints", "a list of one node or more")
-        limits.BONES.enforce(len(skin), f"The GLB's {entry.path}")
+            raise entry["joints"].error("must be a list of one node or more")
+        limits.BONES.enforce(len(skin), entry.place)
         holder, bones = _bones_of(skin, tree, joints)
-        name = (tree.names[holder] if holder is not None else "") or entry.text("name") or "Armature"
+        name = (tree.names[holder] if holder is not None else "") or entry["name"].text() or "Armature"
         groups.setdefault(holder, (name, []))[1].extend(bones)
     taken = {bone for _, bones in groups.values() for bone in bones}
     for node in tree.order:

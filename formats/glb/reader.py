@@ -37,7 +37,7 @@ def read_glb(data: bytes) -> Model:
     tree = Tree(document)
     drawn = [node for node in tree.shown if "mesh" in document.nodes[node] and not _is_reference(document, node)]
     skinned_to = {
-        node: document.nodes[node].follow("skin", document.skins).indices("joints", document.nodes)
+        node: document.nodes[node]["skin"].follow(document.skins)["joints"].indices_in(document.nodes)
         for node in drawn
         if "skin" in document.nodes[node]
     }
@@ -55,7 +55,7 @@ def read_glb(data: bytes) -> Model:
 
 def _is_reference(document: Document, node: int) -> bool:
     entry = document.nodes[node]
-    names = (entry.text("name"), entry.follow("mesh", document.meshes).text("name"))
+    names = (entry["name"].text(), entry["mesh"].follow(document.meshes)["name"].text())
     return _REFERENCE_BODY in map(without_suffix, names) and MESH_NAME not in names
 
 
@@ -84,7 +84,7 @@ def _structure(document: Document, drawn: list[int]) -> Iterator[Problem]:
     for skin in document.skins:
         if fault := bind_fault(document, skin):
             yield Problem(
-                f"The skin {skin.text('name') or skin.path} {fault}, so the game cannot bend a mesh with it.",
+                f"The skin {skin['name'].text() or skin.path} {fault}, so the game cannot bend a mesh with it.",
                 "Export it again with skinning on.",
             )
     if len(drawn) > 1:

@@ -26,8 +26,8 @@ def read_rigs(
     builders = [_RigBuilder(armature, tree, own) for armature, own in zip(armatures, spaces, strict=True)]
     remarks: list[Remark] = []
     frames = 0
-    for number, animation in enumerate(document.root.children("animations"), 1):
-        source = animation.text("name") or f"Animation_{number}"
+    for number, animation in enumerate(document.top["animations"].objects(), 1):
+        source = animation["name"].text() or f"Animation_{number}"
         channels = channels_of(animation, document)
         owners = _owners(source, channels, builders)
         remarks += _stray_channels(source, channels, [owner.armature for owner in owners], armatures, tree)

@@ -59,11 +59,11 @@ def test_the_root_is_relative_to_a_movement_path():
         ({"name": 3}, r"animation\[0\] must"),
         ({"time": [0], "transform": [KEY]}, r"animation\[0\]\.time must list two"),
         ({"time": [0, 0]}, r"animation\[0\]\.time must rise"),
-        ({"time": [0, "1"]}, r"animation\[0\]\.time must be"),
+        ({"time": [0, "1"]}, r"animation\[0\]\.time\[1\] must be a number"),
         ({"transform": [KEY]}, r"animation\[0\]\.transform must"),
         ({"transform": [KEY, KEY | {"rot": [1, 0, 0]}]}, r"transform\[1\]\.rot must"),
-        ({"transform": [KEY | {"loc": [10**400, 0, 0]}, KEY]}, r"transform\[0\]\.loc must"),
-        ({"transform": [[0] * 16] * 2}, r"transform\[0\]\.loc must"),
+        ({"transform": [KEY | {"loc": [10**400, 0, 0]}, KEY]}, r"transform\[0\]\.loc\[0\] must be a number"),
+        ({"transform": [[0] * 16] * 2}, r"transform\[0\] must be an object"),
     ],
 )
 def test_a_fault_is_named_by_its_path(change, where):
