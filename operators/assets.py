@@ -9,6 +9,7 @@ from ..model.game.clip_names import CONTEXTS
 from ..model.game.generations import GENERATIONS
 from ..model.kinds import Kind
 from ..scene.data import modes
+from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.edit import lifecycle
 from ..scene.jobs import game_preview
@@ -32,13 +33,13 @@ class _New(Action):
         return STARTERS[self.starter].make()  # type: ignore[attr-defined]
 
     def perform(self, context: Context) -> str:
-        game_preview.leave(context.scene)
+        game_preview.leave(scene_of(context))
         modes.set_mode("OBJECT")
-        asset = lifecycle.create(context.scene, self.made(), self.name, GENERATIONS[self.skeleton].standard)
+        asset = lifecycle.create(scene_of(context), self.made(), self.name, GENERATIONS[self.skeleton].standard)
         if self.options.is_invoke:  # a script's view is left alone
             lifecycle.show_alone(asset)
-            if len(assets_of(context.scene)) == 1:
-                lifecycle.present(asset)
+            if len(assets_of(scene_of(context))) == 1:
+                lifecycle.look_at(asset)
         return f"Added {asset.title}"
 
     def invoke(self, context: Context, _event: Event) -> Status:
@@ -102,8 +103,8 @@ class TIEDUP_OT_activate_asset(Action):
     index: IntProperty(name="Asset", description="Its place among the scene's assets", min=0)
 
     def perform(self, context: Context) -> str:
-        game_preview.leave(context.scene)
-        assets = assets_of(context.scene)
+        game_preview.leave(scene_of(context))
+        assets = assets_of(scene_of(context))
         if self.index >= len(assets):
             raise TiedUpError("There is no such asset.")
         lifecycle.activate(assets[self.index])
@@ -136,6 +137,6 @@ class TIEDUP_OT_remove_asset(AssetEdit):
     def run(self, context: Context, asset: SceneAsset) -> str:
         title = asset.title
         lifecycle.remove(asset)
-        for other in assets_of(context.scene)[:1]:
+        for other in assets_of(scene_of(context))[:1]:
             lifecycle.activate(other)
         return f"Removed {title}"

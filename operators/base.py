@@ -8,6 +8,7 @@ from bpy.types import Context, Event, Object
 from ..model.errors import TiedUpError
 from ..model.kinds import EVERY_KIND, Kind
 from ..scene.data import modes
+from ..scene.data.access import window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.lifecycle import adopt
 
@@ -95,7 +96,7 @@ class AssetEdit(AssetAction):
 
     def invoke(self, context: Context, event: Event) -> Status:
         if question := self.question(context, self.asset(context)):
-            return context.window_manager.invoke_confirm(self, event, message=question, icon="WARNING")
+            return window_manager().invoke_confirm(self, event, message=question, icon="WARNING")
         return self.execute(context)
 
     @staticmethod

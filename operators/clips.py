@@ -8,6 +8,7 @@ from ..model.game.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CL
 from ..model.game.fields import MOVEMENT_STYLES
 from ..model.kinds import WORN, kinds_where
 from ..model.names import counted, listed
+from ..scene.data.access import present, scene_of, window_manager
 from ..scene.data.assets import SceneAsset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, known_names, listed_clips
 from ..scene.edit import bones, clips, poses
@@ -57,12 +58,13 @@ class TIEDUP_OT_add_clip(AssetEdit):
     )
 
     def invoke(self, context: Context, _event: Event) -> Status:
-        return context.window_manager.invoke_props_dialog(self, confirm_text="Add")
+        return window_manager().invoke_props_dialog(self, confirm_text="Add")
 
     def draw(self, context: Context) -> None:
-        self.layout.use_property_split = True
+        layout = present(self.layout)
+        layout.use_property_split = True
         for name in ("context_name", *["scope"] * (self.asset(context).traits.is_worn), "variant"):
-            self.layout.prop(self, name)
+            layout.prop(self, name)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         rig = self.rig(context, asset)
@@ -156,7 +158,7 @@ class TIEDUP_OT_copy_clips(AssetEdit):
         return "Replace the clips that have the same names? Backup actions keep them" if keyed else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        others = [other for other in assets_of(context.scene) if other.traits.is_worn and other.rig != asset.rig]
+        others = [other for other in assets_of(scene_of(context)) if other.traits.is_worn and other.rig != asset.rig]
         source = next((other for other in others if other.id == self.source), None)
         if source is None:
             raise TiedUpError(f"There is no other item with the id {self.source!r}.")

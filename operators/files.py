@@ -16,11 +16,12 @@ from ..model.kinds import MODELS, Kind
 from ..model.names import listed
 from ..pack.output import is_zip
 from ..scene.data import modes
+from ..scene.data.access import present, scene_of, window_manager
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.data.compat import BLEND_RELATIVE
 from ..scene.data.options import mod_path, output_of, resolved, target_of
 from ..scene.data.preferences import preferred_path
-from ..scene.data.saved import saved
+from ..scene.data.saved import pack_settings
 from ..scene.edit import lifecycle
 from ..scene.jobs import export, game_preview
 from ..scene.jobs.importing import import_file
@@ -54,14 +55,14 @@ class TIEDUP_OT_export(AssetAction):
     def invoke(self, context: Context, _event: Event) -> Status:
         if not self.browse:
             return self.execute(context)
-        output = output_of(context.scene)
+        output = output_of(scene_of(context))
         self.directory = f"{output.with_suffix('') if is_zip(output) else output}/"
-        context.window_manager.fileselect_add(self)
+        window_manager().fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        output = resolved(self.directory) if self.directory else output_of(context.scene)
-        return export.export_assets(assets_of(context.scene) if self.everything else [asset], output)
+        output = resolved(self.directory) if self.directory else output_of(scene_of(context))
+        return export.export_assets(assets_of(scene_of(context)) if self.everything else [asset], output)
 
 
 class TIEDUP_OT_install(AssetAction):
@@ -76,7 +77,7 @@ class TIEDUP_OT_install(AssetAction):
         return "" if preferred_path("game_folder") else "Set the Game Folder in the add-on's preferences"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return export.install_to_game(context.scene)
+        return export.install_to_game(scene_of(context))
 
 
 class TIEDUP_OT_match_mod(Action):
@@ -90,7 +91,7 @@ class TIEDUP_OT_match_mod(Action):
         mod.forget()
         if not mod_path():
             raise TiedUpError("No jar was found. Set the Mod, or a Game Folder that has it in mods.")
-        statuses = target_of(context.scene, Options()).facts.statuses().values()
+        statuses = target_of(scene_of(context), Options()).facts.statuses().values()
         confirmed = listed(status.subject for status in statuses if status.confirmed)
         return f"Read {Path(mod_path()).name}. Confirmed: {confirmed or 'nothing'}"
 
@@ -107,7 +108,7 @@ class _SaveAs(Action):
     )
 
     def stem(self, context: Context) -> str:
-        return saved(context.scene).namespace
+        return pack_settings(scene_of(context)).namespace
 
     @property
     def path(self) -> Path:
@@ -118,7 +119,7 @@ class _SaveAs(Action):
 
     def invoke(self, context: Context, _event: Event) -> Status:
         self.filepath = str(resolved(f"//{self.stem(context)}{self.suffix}"))
-        context.window_manager.fileselect_add(self)
+        window_manager().fileselect_add(self)
         return {"RUNNING_MODAL"}
 
 
@@ -133,7 +134,7 @@ class TIEDUP_OT_export_client_zip(_SaveAs, AssetAction):
         return f"{super().stem(context)}_client"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        export.export_client_zip(context.scene, self.path)
+        export.export_client_zip(scene_of(context), self.path)
         return f"Wrote {self.path}"
 
 
@@ -145,7 +146,7 @@ class TIEDUP_OT_contact_sheet(_SaveAs, AssetAction):
     suffix = ".png"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        export.draw_sheet(context.scene, self.path)
+        export.draw_sheet(scene_of(context), self.path)
         return f"Wrote {self.path}"
 
 
@@ -216,27 +217,28 @@ class TIEDUP_OT_import_file(Action):
 
     def invoke(self, context: Context, _event: Event) -> Status:
         if self.filepath:  # dropped on the window
-            return context.window_manager.invoke_props_dialog(self) if self.has_options else self.execute(context)
-        context.window_manager.fileselect_add(self)
+            return window_manager().invoke_props_dialog(self) if self.has_options else self.execute(context)
+        window_manager().fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def draw(self, context: Context) -> None:
-        self.layout.use_property_split = True
+        layout = present(self.layout)
+        layout.use_property_split = True
         for name in ("kind", "texture", "geometry"):
-            self.layout.prop(self, name)
+            layout.prop(self, name)
 
     def perform(self, context: Context) -> str:
         if not self.filepath.strip():
             raise TiedUpError("Name the file to import.")
-        game_preview.leave(context.scene)
+        game_preview.leave(scene_of(context))
         modes.set_mode("OBJECT")
         texture = resolved(self.texture) if self.texture.strip() else None
         kind = Kind(self.kind.lower()) if self.has_options else None
         assets, notes = import_file(
-            context.scene, resolved(self.filepath), kind, texture, self.geometry, bpy.data.filepath
+            scene_of(context), resolved(self.filepath), kind, texture, self.geometry, bpy.data.filepath
         )
-        if self.options.is_invoke and len(assets) == len(assets_of(context.scene)):
-            lifecycle.present(assets[0])
+        if self.options.is_invoke and len(assets) == len(assets_of(scene_of(context))):
+            lifecycle.look_at(assets[0])
         for note in notes:
             self.report({"WARNING"}, note)
         return f"Imported {listed(asset.title for asset in assets)}"
@@ -250,4 +252,4 @@ class TIEDUP_FH_import(bpy.types.FileHandler):
 
     @classmethod
     def poll_drop(cls, context: Context) -> bool:
-        return bool(context.area) and context.area.type in ("VIEW_3D", "OUTLINER")
+        return context.area is not None and context.area.type in ("VIEW_3D", "OUTLINER")

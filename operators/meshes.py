@@ -7,22 +7,23 @@ from ..model.errors import TiedUpError
 from ..model.kinds import MODELS, WORN
 from ..model.names import counted, listed
 from ..scene.data import attachment, modes
+from ..scene.data.access import view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.edit import attach, fields, slim, surfaces, tint, weights
 from .base import AssetEdit
 
 
 def _selected(context: Context) -> list[Object]:
-    objects = context.view_layer.objects.selected
+    objects = view_layer().objects.selected
     return [obj for obj in objects if attachment.is_geometry(obj) and not attachment.is_reference(obj)]
 
 
 def _in_edit_mode(context: Context) -> list[Object]:
-    return [obj for obj in context.view_layer.objects if obj.type == "MESH" and obj.mode == "EDIT"]
+    return [obj for obj in view_layer().objects if obj.type == "MESH" and obj.mode == "EDIT"]
 
 
 def _meshes_being_edited(context: Context) -> list[Object]:
-    return _in_edit_mode(context) or [context.view_layer.objects.active]
+    return _in_edit_mode(context) or list(filter(None, [view_layer().objects.active]))
 
 
 class _OnSelection(AssetEdit):
@@ -83,7 +84,7 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
-        obj = context.view_layer.objects.active
+        obj = view_layer().objects.active
         is_bound = obj and obj.type == "MESH" and asset.rig and attachment.is_deformed_by(obj, asset.rig)
         return super().why_disabled(context, asset) or ("" if is_bound else "Select vertices of an attached mesh")
 
@@ -137,7 +138,7 @@ class TIEDUP_OT_make_tintable(AssetEdit):
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        name = tint.make_tintable(asset, context.view_layer.objects.active, self.objects)
+        name = tint.make_tintable(asset, view_layer().objects.active, self.objects)
         if self.options.is_invoke:
             modes.show_materials()
         return f"Made {name}"

@@ -4,6 +4,7 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context
 
 from ..model.game.clip_names import SITUATIONS
+from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
 from ..scene.jobs import game_preview
 from .base import Action, AssetAction
@@ -30,9 +31,11 @@ class TIEDUP_OT_preview(AssetAction):
         worn, seat = self.worn.split(), self.seat
         if not self.properties.is_property_set("worn"):
             worn = [asset.id] if asset.traits.is_worn else []
-            own_seats = (other for other in game_preview.seats_in(context.scene) if other.startswith(f"{asset.id}/"))
+            own_seats = (
+                other for other in game_preview.seats_in(scene_of(context)) if other.startswith(f"{asset.id}/")
+            )
             seat = seat or next(own_seats, "")
-        game_preview.enter(context.scene, self.situation, worn, seat)
+        game_preview.enter(scene_of(context), self.situation, worn, seat)
         return ""
 
 
@@ -44,5 +47,5 @@ class TIEDUP_OT_leave_preview(Action):
     bl_options = {"UNDO"}
 
     def perform(self, context: Context) -> str:
-        game_preview.leave(context.scene)
+        game_preview.leave(scene_of(context))
         return ""

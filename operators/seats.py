@@ -7,7 +7,7 @@ from ..model.game.clip_names import FURNITURE_SITUATIONS
 from ..model.kinds import WITH_SEATS
 from ..scene.data import modes
 from ..scene.data.assets import SceneAsset, active_rig
-from ..scene.data.saved import saved
+from ..scene.data.saved import object_settings
 from ..scene.edit import fields, seats
 from .base import AssetAction, AssetEdit, choices
 
@@ -35,7 +35,7 @@ class TIEDUP_OT_add_seat(_OnFurniture):
     def run(self, context: Context, asset: SceneAsset) -> str:
         seat = seats.add_seat(asset, self.seat_id)
         modes.select_only([seat])
-        return f"Added the seat {saved(seat).seat_id}"
+        return f"Added the seat {object_settings(seat).seat_id}"
 
 
 class TIEDUP_OT_duplicate_seat(_OnSeat):
@@ -49,7 +49,7 @@ class TIEDUP_OT_duplicate_seat(_OnSeat):
     def run(self, context: Context, asset: SceneAsset) -> str:
         seat = seats.duplicate_seat(asset, self.rig(context, asset), self.mirror)
         modes.select_only([seat])
-        return f"Added the seat {saved(seat).seat_id}"
+        return f"Added the seat {object_settings(seat).seat_id}"
 
 
 class TIEDUP_OT_remove_seat(_OnSeat):

@@ -9,6 +9,7 @@ from bpy.types import Context
 
 from ..model.game.fields import Field, Type
 from ..model.kinds import EVERY_KIND, Kind
+from ..scene.data.access import present
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.fields import switch_of
 
@@ -38,11 +39,12 @@ class AssetPanel(Sidebar):
         return asset is not None and asset.kind in cls.kinds and bool(asset.collection or not cls.needs_settings)
 
     def draw(self, context: Context) -> None:
+        layout = present(self.layout)
         asset = active_asset(context)
         assert asset
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        self.layout.enabled = not (self.needs_settings and asset.is_newer)
-        self.draw_asset(self.layout, context, asset)
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.enabled = not (self.needs_settings and asset.is_newer)
+        self.draw_asset(layout, context, asset)
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         raise NotImplementedError
@@ -58,8 +60,8 @@ def paragraph(layout: Layout, context: Context, text: str, faint: bool = False) 
     """Text that wraps to the sidebar's width, which a label does not."""
     column = layout.column(align=True)
     column.scale_y, column.active = 0.75, not faint
-    scale = context.preferences.system.ui_scale or 1
-    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
+    scale = present(context.preferences).system.ui_scale or 1
+    blf.size(0, present(context.preferences).ui_styles[0].widget.points * scale)
     for line in _lines(text, (context.region.width if context.region else _SIDEBAR) - _MARGINS * scale):
         column.label(text=line, translate=False)
 

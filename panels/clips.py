@@ -10,9 +10,10 @@ from ..model.game.fields import ITEM_FIELDS
 from ..model.kinds import WORN
 from ..model.names import listed
 from ..scene.data import options
+from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, listed_clips
-from ..scene.data.saved import saved
+from ..scene.data.saved import object_settings
 from ..scene.edit import bones, clips
 from ..scene.jobs.session import SESSION
 from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
@@ -36,13 +37,16 @@ class TIEDUP_MT_copy_clips(bpy.types.Menu):
     bl_label = "Copy Clips From"
 
     def draw(self, context: Context) -> None:
+        layout = present(self.layout)
         asset = active_asset(context)
-        others = [item for item in assets_of(context.scene) if item.traits.is_worn and asset and item.rig != asset.rig]
-        self.layout.operator_context = "INVOKE_DEFAULT"
+        others = [
+            item for item in assets_of(scene_of(context)) if item.traits.is_worn and asset and item.rig != asset.rig
+        ]
+        layout.operator_context = "INVOKE_DEFAULT"
         for other in others:
-            button(self.layout, "copy_clips", {"source": other.id}, text=other.title, translate=False)
+            button(layout, "copy_clips", {"source": other.id}, text=other.title, translate=False)
         if not others:
-            self.layout.label(text="This file has no other item")
+            layout.label(text="This file has no other item")
 
 
 class TIEDUP_PT_clips(AssetPanel):
@@ -58,7 +62,9 @@ class TIEDUP_PT_clips(AssetPanel):
         if asset.traits.has_seats:
             layout.label(text=rig.name, icon="ARMATURE_DATA", translate=False)
         row = layout.row()
-        row.template_list("TIEDUP_UL_clips", "", saved(rig), "clips", saved(rig), "clip_index", rows=3)
+        row.template_list(
+            "TIEDUP_UL_clips", "", object_settings(rig), "clips", object_settings(rig), "clip_index", rows=3
+        )
         tools = row.column(align=True)
         button(tools, "add_clip", text="", icon="ADD")
         button(tools, "remove_clip", text="", icon="REMOVE")
@@ -96,8 +102,8 @@ class TIEDUP_PT_situations(_UnderClips):
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         draw_fields(layout, asset.stated, ITEM_FIELDS, "animation_source")
         names = [clip.name for clip in listed_clips(asset.rig)] if asset.rig else []
-        if source := asset.stated.animation_source.strip():
-            names = list(options.facts(context.scene).templates.get(source, ()))
+        if source := asset.settings.item.animation_source.strip():
+            names = list(options.facts(scene_of(context)).templates.get(source, ()))
         column = layout.column(align=True)
         for key, situation in SITUATIONS.items():
             split = column.split(factor=0.52)

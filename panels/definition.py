@@ -13,7 +13,7 @@ class TIEDUP_PT_item(AssetPanel):
     kinds = WORN
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        item = asset.stated
+        item = asset.settings.item
         draw_fields(layout, item, ITEM_FIELDS, "display_name")
         layout.prop(asset.settings, "asset_id", placeholder=asset.id)
         row = layout.row()

@@ -3,8 +3,9 @@
 from bpy.types import Context
 
 from ..model.problems import Severity
+from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset
-from ..scene.data.saved import saved
+from ..scene.data.saved import pack_settings
 from ..scene.jobs.session import SESSION
 from ..validation.framework import Finding
 from .base import AssetPanel, Layout, button, paragraph
@@ -19,7 +20,7 @@ class TIEDUP_PT_findings(AssetPanel):
     needs_settings = False
 
     def draw_header_preset(self, context: Context) -> None:
-        asset, row = active_asset(context), self.layout.row(align=True)
+        asset, row = active_asset(context), present(self.layout).row(align=True)
         findings = [*((asset and SESSION.findings(asset)) or []), *SESSION.of_pack]
         for severity, icon in _ICONS.items():
             if count := sum(finding.severity is severity for finding in findings):
@@ -32,7 +33,7 @@ class TIEDUP_PT_findings(AssetPanel):
         button(row, "validate", icon="VIEWZOOM")
         if any(found.fix for found in findings or ()):
             button(row, "fix_all", icon="MODIFIER")
-        row.prop(saved(context.scene), "live", text="", icon="FILE_REFRESH")
+        row.prop(pack_settings(scene_of(context)), "live", text="", icon="FILE_REFRESH")
         if findings == [] and not SESSION.of_pack:
             layout.label(text="Nothing to fix", icon="CHECKMARK")
         if SESSION.is_approximate(asset):

@@ -6,7 +6,7 @@ from ..model.game.clip_names import FURNITURE_SITUATIONS
 from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS
 from ..model.kinds import WITH_SEATS
 from ..scene.data.assets import SceneAsset, active_rig
-from ..scene.data.saved import saved
+from ..scene.data.saved import object_settings
 from .base import AssetPanel, Layout, button, draw_fields
 
 
@@ -20,7 +20,7 @@ class TIEDUP_PT_seats(AssetPanel):
         row = layout.row()
         rigs = row.box().column(align=True)
         for rig in asset.rigs:
-            text, icon = ("Frame", "HOME") if rig == asset.rig else (saved(rig).seat_id, "USER")
+            text, icon = ("Frame", "HOME") if rig == asset.rig else (object_settings(rig).seat_id, "USER")
             button(rigs, "select_rig", {"name": rig.name}, text=text, icon=icon, depress=rig == active, translate=False)
         tools = row.column(align=True)
         button(tools, "add_seat", text="", icon="ADD")
@@ -28,7 +28,7 @@ class TIEDUP_PT_seats(AssetPanel):
         button(tools, "duplicate_seat", text="", icon="DUPLICATE")
         button(tools, "duplicate_seat", {"mirror": True}, text="", icon="MOD_MIRROR")
         if active in asset.seats:
-            settings = saved(active)
+            settings = object_settings(active)
             layout.prop(settings, "seat_id")
             layout.label(text="Blocked Regions")
             draw_fields(layout, settings.seat, SEAT_FIELDS, "")

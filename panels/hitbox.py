@@ -20,7 +20,7 @@ def draw() -> None:
     asset = active_asset(context) if context.space_data.overlay.show_overlays else None
     if not (asset and asset.traits.has_seats and asset.collection and asset.rig and asset.rig.visible_get()):
         return
-    width, height = asset.stated.hitbox_width, asset.stated.hitbox_height
+    width, height = asset.settings.furniture.hitbox_width, asset.settings.furniture.hitbox_height
     points = [(asset.rig.matrix_world @ Vector((x * width, y * width, z * height)))[:] for x, y, z in _CORNERS]
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", (context.region.width, context.region.height))

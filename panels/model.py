@@ -9,8 +9,9 @@ from ..model.game.standards import standard_of
 from ..model.kinds import MODELS
 from ..model.names import without_suffix
 from ..scene.data import attachment
+from ..scene.data.access import pose_bones, present, view_layer
 from ..scene.data.assets import SceneAsset, active_asset
-from ..scene.data.saved import saved
+from ..scene.data.saved import material_settings, object_settings
 from ..scene.edit import tint
 from .base import AssetPanel, Layout, button
 
@@ -21,12 +22,13 @@ class TIEDUP_MT_bones(bpy.types.Menu):
     bl_label = "Assign Selection to Bone"
 
     def draw(self, context: Context) -> None:
+        layout = present(self.layout)
         asset = active_asset(context)
-        bones: Any = asset.rig.pose.bones if asset and asset.rig else {}
+        bones: Any = pose_bones(asset.rig) if asset and asset.rig else {}
         known = standard_of(bones.keys()).skeleton.names if asset and asset.traits.is_worn else bones.keys()
-        self.layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator_context = "INVOKE_DEFAULT"
         for name in (name for name in known if name in bones and bones[name].bone.use_deform):
-            button(self.layout, "assign_to_bone", {"bone": name}, text=name, icon="BONE_DATA", translate=False)
+            button(layout, "assign_to_bone", {"bone": name}, text=name, icon="BONE_DATA", translate=False)
 
 
 class TIEDUP_PT_model(AssetPanel):
@@ -64,12 +66,12 @@ class TIEDUP_PT_model(AssetPanel):
 
         button(layout, "make_tintable", icon="COLOR")
         for material in filter(tint.is_tintable, tint.materials_of(asset)):
-            layout.prop(saved(material), "tint", text=without_suffix(material.name))
+            layout.prop(material_settings(material), "tint", text=without_suffix(material.name))
 
-        obj = context.view_layer.objects.active
+        obj = view_layer().objects.active
         if obj and attachment.is_geometry(obj):
             box = layout.box()
             box.label(text=obj.name, icon="OBJECT_DATA", translate=False)
-            box.prop(saved(obj), "role")
+            box.prop(object_settings(obj), "role")
             if is_item:
-                box.row().prop(saved(obj), "fit", expand=True)
+                box.row().prop(object_settings(obj), "fit", expand=True)

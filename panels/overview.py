@@ -4,6 +4,7 @@ import bpy
 from bpy.types import Context
 
 from ..model.kinds import KINDS, Kind
+from ..scene.data.access import present, scene_of
 from ..scene.data.assets import active_asset, assets_of
 from ..scene.jobs.session import SESSION
 from . import sprites
@@ -16,8 +17,8 @@ class TIEDUP_MT_assets(bpy.types.Menu):
     bl_label = "Assets"
 
     def draw(self, context: Context) -> None:
-        for index, asset in enumerate(assets_of(context.scene)):
-            button(self.layout, "activate_asset", {"index": index}, text=asset.title, icon=asset.traits.icon)
+        for index, asset in enumerate(assets_of(scene_of(context))):
+            button(present(self.layout), "activate_asset", {"index": index}, text=asset.title, icon=asset.traits.icon)
 
 
 class TIEDUP_PT_overview(Sidebar):
@@ -40,7 +41,7 @@ class TIEDUP_PT_overview(Sidebar):
         row = layout.row(align=True)
         row.scale_y = 1.6
         button(row, "export", icon="EXPORT")
-        if len(assets_of(context.scene)) > 1:
+        if len(assets_of(scene_of(context))) > 1:
             narrow = row.row(align=True)
             narrow.ui_units_x = 2.2
             button(narrow, "export", {"everything": True}, text="All")

@@ -3,9 +3,10 @@
 from bpy.types import Context
 
 from ..scene.data import options
+from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
 from ..scene.data.preferences import preferences
-from ..scene.data.saved import saved
+from ..scene.data.saved import pack_settings
 from .base import AssetPanel, Layout, button, paragraph
 
 
@@ -15,7 +16,7 @@ class TIEDUP_PT_pack(AssetPanel):
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         for name in ("namespace", "title", "creator", "target", "output", "extra_files", "bake_size", "export_on_save"):
-            layout.prop(saved(context.scene), name)
+            layout.prop(pack_settings(scene_of(context)), name)
         column = layout.column(align=True)
         button(column, "install", icon="PACKAGE")
         button(column, "export_client_zip", text="Client Zip…", icon="FILE_ARCHIVE")
@@ -32,9 +33,9 @@ class TIEDUP_PT_mod(AssetPanel):
         if preferences():
             for name in ("game_folder", "world", "mod"):
                 layout.prop(preferences(), name)
-        layout.prop(saved(context.scene), "constructor")
+        layout.prop(pack_settings(scene_of(context)), "constructor")
         button(layout, "match_mod", icon="FILE_REFRESH")
-        statuses = options.facts(context.scene).statuses().values()
+        statuses = options.facts(scene_of(context)).statuses().values()
         for status in (
             known for known in statuses if not known.subject.startswith("Preview")
         ):  # no pack depends on those

@@ -6,6 +6,7 @@ from bpy.types import Context
 
 from ..model.game.clip_names import SITUATIONS
 from ..model.game.standards import LIMBS
+from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.data.fields import label_of
 from ..scene.jobs import game_preview
@@ -17,7 +18,7 @@ class TIEDUP_PT_preview(AssetPanel):
     needs_settings = False
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        state = game_preview.state_of(context.scene)
+        state = game_preview.state_of(scene_of(context))
         if state is None:
             button(layout, "preview", text="Preview in Viewport", icon="HIDE_OFF")
             button(layout, "contact_sheet", text="Contact Sheet…", icon="IMAGE_DATA")
@@ -36,9 +37,9 @@ class TIEDUP_PT_preview(AssetPanel):
         for key, situation in SITUATIONS.items():
             choice(grid, situation.label, key == state.situation, situation=key)
         grid = section("Worn")
-        for item in (other for other in assets_of(context.scene) if other.traits.is_worn):
+        for item in (other for other in assets_of(scene_of(context)) if other.traits.is_worn):
             choice(grid, item.title, item.id in state.worn, worn=" ".join(set(state.worn) ^ {item.id}))
-        if seats := game_preview.seats_in(context.scene):
+        if seats := game_preview.seats_in(scene_of(context)):
             grid = section("Seat")
             for seat in seats:
                 choice(grid, seat, seat == state.seat, seat="" if seat == state.seat else seat)

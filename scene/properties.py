@@ -26,6 +26,7 @@ from ..model.kinds import Kind
 from ..model.limits import TEXTURE_SIDE
 from ..model.names import without_suffix
 from .data import fields, options
+from .data.access import scene_of
 from .data.assets import active_asset
 from .data.cliplist import listed_clips
 from .data.compat import BLEND_RELATIVE
@@ -45,9 +46,9 @@ def _own_clips(_owner: Any, context: Context, _text: str) -> Iterable[str]:
 
 def _suggestions(field: Field) -> fields.Suggestions | None:
     if field.type is Type.SOUND:
-        return lambda _owner, context, _text: options.facts(context.scene).sounds
+        return lambda _owner, context, _text: options.facts(scene_of(context)).sounds
     if field.path == "animation_source":
-        return lambda _owner, context, _text: list(options.facts(context.scene).templates)
+        return lambda _owner, context, _text: list(options.facts(scene_of(context)).templates)
     return _own_clips if field.type is Type.CLIP else None
 
 
@@ -177,13 +178,13 @@ class TIEDUP_PG_asset(PropertyGroup):
         name="Body",
         description="The reference body to show, with the meshes made for it",
         items=[("WIDE", "Steve", "4-pixel arms"), ("SLIM", "Alex", "3-pixel arms")],
-        update=lambda self, context: bodies.show_arms(context.scene, self.id_data),
+        update=lambda self, context: bodies.show_arms(scene_of(context), self.id_data),
     )
     skin: PointerProperty(
         type=bpy.types.Image,
         name="Skin",
         description="A 64 × 64 skin for the reference body to wear",
-        update=lambda self, context: bodies.show_skin(context.scene, self.id_data),
+        update=lambda self, context: bodies.show_skin(scene_of(context), self.id_data),
     )
 
 
@@ -216,7 +217,7 @@ class TIEDUP_PG_object(PropertyGroup):
         name="Clip",
         description="Click a clip to play it alone",
         options=set(),
-        update=lambda self, context: clips.play_active(context.scene, self.id_data),
+        update=lambda self, context: clips.play_active(scene_of(context), self.id_data),
     )
     seat: PointerProperty(type=TIEDUP_PG_seat)
     seat_order: IntProperty(name="Order", description="The seat's place in the definition", options={"HIDDEN"})

@@ -16,7 +16,9 @@ from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PR
 from ...model.kinds import KINDS, Kind, Traits
 from ...model.names import plain, unused, without_suffix
 from . import attachment
-from .saved import FORMAT_VERSION, PREVIEW, saved
+from .access import present, scene_of, view_layer
+from .saved import FORMAT_VERSION, PREVIEW, asset_settings, object_settings, pack_settings
+from .saved_types import AssetSettings, FurnitureSettings, ItemSettings
 
 
 @dataclass(eq=False)
@@ -36,13 +38,20 @@ class SceneAsset:
         return KINDS[self.kind]
 
     @property
-    def settings(self) -> Any:
-        return saved(self.collection) if self.collection else None
+    def settings(self) -> AssetSettings:
+        """Only an asset with a collection has them; `adopt` gives it one."""
+        return asset_settings(self.require_collection())
+
+    def require_collection(self) -> Collection:
+        if not self.collection:
+            raise TiedUpError(f"{self.id} was made by hand and has no settings yet. Press Adopt.")
+        return self.collection
 
     @property
-    def stated(self) -> Any:
+    def stated(self) -> ItemSettings | FurnitureSettings:
         """The properties that hold the definition's fields."""
-        return self.settings.furniture if self.traits.has_seats else self.settings.item
+        assert self.traits.definition
+        return getattr(self.settings, self.traits.definition.settings)
 
     @property
     def title(self) -> str:
@@ -55,7 +64,9 @@ class SceneAsset:
 
     @property
     def namespace(self) -> str:
-        return (self.settings.namespace.strip() if self.collection else "") or saved(self.scene).namespace.strip()
+        return (self.settings.namespace.strip() if self.collection else "") or pack_settings(
+            self.scene
+        ).namespace.strip()
 
     @property
     def anchor(self) -> Collection | Object:
@@ -129,9 +140,9 @@ class SceneAsset:
             for obj in objects
             if attachment.is_geometry(obj)
             and not (obj.instance_collection and _is_asset(obj.instance_collection))
-            and saved(obj).role != "HELPER"
+            and object_settings(obj).role != "HELPER"
             and not attachment.is_reference(obj)
-            and (obj not in tools or saved(obj).role == "EXPORT")
+            and (obj not in tools or object_settings(obj).role == "EXPORT")
             and attachment.rig_of(obj) not in self.seats
         ]
 
@@ -155,7 +166,7 @@ def assets_of(scene: Scene) -> list[SceneAsset]:
 def all_assets() -> list[SceneAsset]:
     """Those of every scene, the current one first. An asset in two scenes counts once."""
     found: dict[Any, SceneAsset] = {}
-    for scene in sorted(bpy.data.scenes, key=lambda found: found != bpy.context.scene):
+    for scene in sorted(bpy.data.scenes, key=lambda found: found != scene_of(bpy.context)):
         for asset in assets_of(scene):
             found.setdefault(asset.anchor, asset)
     return list(found.values())
@@ -163,11 +174,11 @@ def all_assets() -> list[SceneAsset]:
 
 def active_asset(context: Context) -> SceneAsset | None:
     """The active object's asset, or the active collection's, or the first."""
-    obj, collection = context.view_layer.objects.active, context.view_layer.active_layer_collection.collection
+    obj, collection = view_layer().objects.active, present(view_layer().active_layer_collection).collection
     # Every panel asks on every redraw, so the usual answer does not wait for all the assets to be found.
     if _is_asset(collection) and obj and collection.objects.get(obj.name) == obj:
-        return managed_asset(context.scene, collection)
-    assets = assets_of(context.scene)
+        return managed_asset(scene_of(context), collection)
+    assets = assets_of(scene_of(context))
     if len(assets) > 1:
         for wanted in filter(None, (obj, obj and attachment.rig_of(obj))):
             for asset in assets:
@@ -181,12 +192,12 @@ def active_asset(context: Context) -> SceneAsset | None:
 
 def active_rig(context: Context, asset: SceneAsset) -> Object | None:
     """The seat that the artist is working on, or else the asset's own rig."""
-    obj = context.view_layer.objects.active
+    obj = view_layer().objects.active
     return next((seat for seat in asset.seats if obj and seat in (obj, attachment.rig_of(obj))), asset.rig)
 
 
 def managed_asset(scene: Scene, collection: Collection) -> SceneAsset:
-    settings = saved(collection)
+    settings = asset_settings(collection)
     asset = SceneAsset(scene, Kind(settings.kind.lower()), settings.asset_id.strip(), collection)
     asset.id = asset.id or slug(asset.title or collection.name)
     return asset
@@ -205,7 +216,7 @@ def _file_stem() -> str:
 
 def _is_asset(collection: Collection) -> bool:
     """Blender gives an empty string for a kind that only a newer version of the add-on knows."""
-    return saved(collection).kind not in ("NONE", "")
+    return asset_settings(collection).kind not in ("NONE", "")
 
 
 def _asset_collections(scene: Scene) -> list[Collection]:
@@ -218,8 +229,8 @@ def _unmanaged(scene: Scene, wanted: Callable[[Object], bool]) -> list[Object]:
 
 
 def _armatures(objects: Iterable[Object]) -> list[Object]:
-    armatures = [obj for obj in objects if obj.type == "ARMATURE" and saved(obj).role != "HELPER"]
-    return sorted(armatures, key=lambda obj: (saved(obj).seat_order, obj.name))
+    armatures = [obj for obj in objects if obj.type == "ARMATURE" and object_settings(obj).role != "HELPER"]
+    return sorted(armatures, key=lambda obj: (object_settings(obj).seat_order, obj.name))
 
 
 def _is_player(rig: Object) -> bool:

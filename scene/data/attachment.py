@@ -7,7 +7,8 @@ from bpy.types import Object
 
 from ...model.names import without_suffix
 from . import compat
-from .saved import saved
+from .access import pose_bones
+from .saved import object_settings
 
 _GEOMETRY = frozenset({"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD"})
 _FOLLOWING = frozenset({"CHILD_OF", "COPY_TRANSFORMS", "ARMATURE"})
@@ -26,7 +27,7 @@ def is_geometry(obj: Object) -> bool:
 
 
 def is_reference(obj: Object) -> bool:
-    role = saved(obj).role
+    role = object_settings(obj).role
     return role == "REFERENCE" or (role == "AUTO" and without_suffix(obj.name).lower() in _BODY_NAMES)
 
 
@@ -75,7 +76,7 @@ def _movers_of_vertex(obj: Any, index: int) -> Iterator[tuple[Object, str]]:
 
 
 def carrying_bone(obj: Object, rig: Object) -> str | None:
-    return next((bone for carrier, bone in carriers(obj) if carrier == rig and bone in rig.pose.bones), None)
+    return next((bone for carrier, bone in carriers(obj) if carrier == rig and bone in pose_bones(rig)), None)
 
 
 def rig_of(obj: Object) -> Object | None:
@@ -107,7 +108,7 @@ def driver_sources(block: Any) -> list[Any]:
 def relink(obj: Any, stand_in: Callable[[Object], Object]) -> None:
     """Point a copied object's parent, modifiers, constraints and drivers at the stand-ins of their objects."""
     links = [*obj.modifiers, *obj.constraints]
-    links += [constraint for bone in obj.pose.bones for constraint in bone.constraints] if obj.pose else []
+    links += [constraint for bone in pose_bones(obj) for constraint in bone.constraints] if obj.pose else []
     links += [target for link in links if link.type == "ARMATURE" for target in getattr(link, "targets", ())]
     for link in links:
         for name in object_links(link):
@@ -138,7 +139,7 @@ def instanced_children(obj: Object) -> tuple[Object, ...]:
 def tools_of(obj: Object) -> Iterator[Object]:
     """The objects that only shape this one: cutters, paths, caps, bevel profiles, what it repeats, bones' widgets."""
     if obj.type == "ARMATURE":
-        yield from (bone.custom_shape for bone in obj.pose.bones if bone.custom_shape)
+        yield from (bone.custom_shape for bone in pose_bones(obj) if bone.custom_shape)
     modifiers: list[Any] = list(obj.modifiers)
     for modifier in modifiers:
         if modifier.type in ("CURVE", "ARRAY", "MESH_DEFORM"):

@@ -14,8 +14,9 @@ from ...model.game.clip_names import IDLE, SEAT_CLIPS, ClipName, intended
 from ...model.game.standards import PLAYER_ARMATURE
 from ...model.names import plain, without_suffix
 from . import compat
+from .access import pose_bones
 from .assets import SceneAsset, assets_of
-from .saved import BACKUP, PREVIEW, saved
+from .saved import BACKUP, PREVIEW, object_settings
 
 ROTATIONS = ("rotation_quaternion", "rotation_euler", "rotation_axis_angle")
 AT_REST = {
@@ -76,7 +77,11 @@ def known_names(asset: SceneAsset, rig: Object) -> tuple[str, ...]:
 
 
 def listed_clips(rig: Object) -> list[SceneClip]:
-    return [SceneClip(rig, entry.name.strip(), entry.action, entry.slot) for entry in saved(rig).clips if entry.action]
+    return [
+        SceneClip(rig, entry.name.strip(), entry.action, entry.slot)
+        for entry in object_settings(rig).clips
+        if entry.action
+    ]
 
 
 def clips_of(asset: SceneAsset, rig: Object) -> list[SceneClip]:
@@ -113,7 +118,9 @@ def find_clip(asset: SceneAsset, rig_name: str, action: str) -> SceneClip:
 
 def unlisted_actions() -> list[Action]:
     """The actions on no rig's list."""
-    listed = {entry.action for obj in bpy.data.objects if obj.type == "ARMATURE" for entry in saved(obj).clips}
+    listed = {
+        entry.action for obj in bpy.data.objects if obj.type == "ARMATURE" for entry in object_settings(obj).clips
+    }
     return [
         action
         for action in bpy.data.actions
@@ -130,7 +137,7 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
     known = known_names(asset, rig)
     slots = dict(reversed(list(compat.assignments(rig))))
     rivals = [obj for obj in asset.scene.objects if obj.type == "ARMATURE" and obj != rig and not obj.get(PREVIEW)]
-    rivals = [rival for rival in rivals if asset.collection or not saved(rival).clips]
+    rivals = [rival for rival in rivals if asset.collection or not object_settings(rival).clips]
     own_prefixes = {plain(rig.name), *([] if asset.traits.has_seats else [plain(PLAYER_ARMATURE)])}
     prefixed, bare = [], []
     for action in unlisted_actions():
@@ -184,8 +191,8 @@ def _is_only_owner(rig: Object, rivals: list[Object], action: Action) -> bool:
     bones = keyed_bones(action, rig)
     if not bones:
         return not rivals and not any(_plays(obj, action) for obj in bpy.data.objects)
-    if bones.isdisjoint(rig.pose.bones.keys()):
+    if bones.isdisjoint(pose_bones(rig).keys()):
         return False
     if compat.own_slot(action, rig):
         return True
-    return not any(_plays(rival, action) or bones <= set(rival.pose.bones.keys()) for rival in rivals)
+    return not any(_plays(rival, action) or bones <= set(pose_bones(rival).keys()) for rival in rivals)

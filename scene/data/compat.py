@@ -11,6 +11,8 @@ from typing import Any
 import bpy
 from bpy.types import Action, FCurve, Material, Object
 
+from .access import pose_bones
+
 SLOTTED = bpy.app.version >= (4, 4, 0)
 BLEND_RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
 """The option without which a path property warns about `//`."""
@@ -101,7 +103,7 @@ def slot_handle(action: Action, owner: Object) -> int:
 
 def select_bone(rig: Object, name: str, selected: bool) -> None:
     """5.0 moved a bone's selection and visibility from the armature to the pose."""
-    bone: Any = rig.pose.bones[name]
+    bone: Any = pose_bones(rig)[name]
     holder = bone if bpy.app.version >= (5, 0, 0) else bone.bone
     holder.select = selected
     if selected:

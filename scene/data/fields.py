@@ -9,6 +9,7 @@ from bpy import props
 
 from ...model.game.fields import Field, Json, Type, merged, nested
 from ...model.game.regions import REGIONS, in_order
+from .group_types import Group
 
 UNSET = "NONE"
 Suggestions = Callable[[Any, Any, str], Iterable[str]]
@@ -82,7 +83,7 @@ def _property(field: Field, suggestions: Suggestions | None) -> Any:
     return props.IntProperty(**common) if field.type is Type.INTEGER else props.FloatProperty(**common)
 
 
-def get_value(group: Any, field: Field) -> Any:
+def get_value(group: Group, field: Field) -> Any:
     """The field as the definition has it; None if it is left out."""
     switch, value = switch_of(field), getattr(group, field.attribute)
     if switch and not getattr(group, switch):
@@ -96,7 +97,7 @@ def get_value(group: Any, field: Field) -> Any:
     return value.strip() or None if field.type in _TEXTS else value
 
 
-def values_of(group: Any, fields: Iterable[Field]) -> Json:
+def values_of(group: Group, fields: Iterable[Field]) -> Json:
     definition: Json = {}
     for field in editable(fields):
         if (value := get_value(group, field)) is not None:
@@ -104,7 +105,7 @@ def values_of(group: Any, fields: Iterable[Field]) -> Json:
     return definition
 
 
-def set_value(group: Any, field: Field, value: Any) -> bool:
+def set_value(group: Group, field: Field, value: Any) -> bool:
     """Set the field or, with None, leave it out. False if its property cannot hold this value."""
     group.property_unset(field.attribute)
     if switch := switch_of(field):

@@ -7,17 +7,19 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object
 
+from .access import view_layer, window_manager
+
 _CLOSEST = 2.5
 """Blocks. A selection of a few pixels means little without the body around it."""
 
 
 def current_mode() -> str:
-    active = bpy.context.view_layer.objects.active
+    active = view_layer().objects.active
     return active.mode if active else "OBJECT"
 
 
 def set_mode(mode: Any) -> None:
-    active = bpy.context.view_layer.objects.active
+    active = view_layer().objects.active
     if active and active.mode != mode:
         active.hide_viewport = False
         with bpy.context.temp_override(active_object=active, object=active):
@@ -27,7 +29,7 @@ def set_mode(mode: Any) -> None:
 @contextlib.contextmanager
 def object_mode(back_to_edit_mode: bool = False) -> Iterator[None]:
     """Edit Mode's undo steps hold only the mesh or the bones, so an edit that does more must end outside it."""
-    objects = bpy.context.view_layer.objects
+    objects = view_layer().objects
     active = objects.active
     name, mode = (active.name, active.mode) if active else ("", "OBJECT")
     set_mode("OBJECT")
@@ -46,19 +48,19 @@ def layer_paths(layer: Any, above: tuple[Any, ...] = ()) -> Iterator[tuple[Any, 
 
 
 def layer_of(collection: Collection) -> Any:
-    paths = layer_paths(bpy.context.view_layer.layer_collection)
+    paths = layer_paths(view_layer().layer_collection)
     return next((path[-1] for path in paths if path[-1].collection == collection), None)
 
 
 def reveal(obj: Object) -> None:
-    for path in layer_paths(bpy.context.view_layer.layer_collection):
+    for path in layer_paths(view_layer().layer_collection):
         if path[-1].collection in obj.users_collection:
             for layer in path:
                 layer.collection.hide_viewport = layer.hide_viewport = False
                 if layer.exclude:  # setting it again would rebuild the view layer
                     layer.exclude = False
     obj.hide_viewport = obj.hide_select = False
-    bpy.context.view_layer.update()
+    view_layer().update()
     obj.hide_set(False)
 
 
@@ -66,7 +68,7 @@ def select_only(objects: Iterable[Object]) -> None:
     """Show and select these, in Object Mode. The first becomes active."""
     set_mode("OBJECT")
     objects = list(objects)
-    layer = bpy.context.view_layer
+    layer = view_layer()
     layer.update()
     for obj in list(layer.objects.selected):
         obj.select_set(False)
@@ -79,7 +81,7 @@ def select_only(objects: Iterable[Object]) -> None:
 @contextlib.contextmanager
 def editing_bones(rig: Any) -> Iterator[Any]:
     """A rig's edit bones. Afterwards the selection is as it was, in Object Mode."""
-    layer = bpy.context.view_layer
+    layer = view_layer()
     layer.update()
     active, selected = layer.objects.active, list(layer.objects.selected)
     select_only([rig])
@@ -95,7 +97,7 @@ def editing_bones(rig: Any) -> Iterator[Any]:
 
 def viewports() -> list[tuple[Any, Any]]:
     """Each 3D view's window and area. A script with no window has them too, though nothing is drawn."""
-    windows = bpy.context.window_manager.windows
+    windows = window_manager().windows
     return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
 
 

@@ -13,7 +13,7 @@ from ...exporting.targets import target_for
 from ...exporting.targets.base import Target
 from ...model.errors import TiedUpError
 from .preferences import preferred_path
-from .saved import saved
+from .saved import pack_settings
 
 
 def mod_path() -> str:
@@ -22,7 +22,7 @@ def mod_path() -> str:
 
 
 def target_of(scene: Scene, options: Options) -> Target:
-    settings = saved(scene)
+    settings = pack_settings(scene)
     chosen = "" if settings.target == "AUTO" else settings.target
     return target_for(options.target or chosen, options.mod or mod_path(), settings.constructor)
 
@@ -43,4 +43,4 @@ def resolved(path: str) -> Path:
 
 
 def output_of(scene: Scene) -> Path:
-    return resolved(saved(scene).output or "//out")
+    return resolved(pack_settings(scene).output or "//out")

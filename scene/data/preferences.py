@@ -1,12 +1,14 @@
 """The preferences: settings of the artist's machine, which are not saved in a `.blend`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import bpy
 from bpy.props import StringProperty
 
 from ... import __name__ as ADDON  # noqa: N812  (bl_ext.<repository>.tiedup_blender in Blender)
+from .access import present
+from .saved_types import PreferencesSettings
 
 
 class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
@@ -29,17 +31,18 @@ class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
     )
 
     def draw(self, _context: bpy.types.Context) -> None:
-        self.layout.use_property_split = True
+        layout = present(self.layout)
+        layout.use_property_split = True
         for name in ("game_folder", "world", "mod"):
-            self.layout.prop(self, name)
+            layout.prop(self, name)
 
 
-def preferences() -> Any:
+def preferences() -> PreferencesSettings | None:
     """None when the package was registered by a script rather than enabled as an extension."""
-    addon: Any = bpy.context.preferences.addons.get(ADDON)
+    addon: Any = present(bpy.context.preferences).addons.get(ADDON)
     return addon.preferences if addon else None
 
 
-def preferred_path(name: str) -> Path | None:
+def preferred_path(name: Literal["game_folder", "world", "mod"]) -> Path | None:
     text = getattr(preferences(), name, "").strip()
     return Path(bpy.path.abspath(text)).expanduser() if text else None

@@ -17,8 +17,9 @@ from ...model.mesh import Mesh
 from ...model.transforms import Array
 from ...rigging.auto_weights import Figure, nearest_bones
 from ..data import attachment
+from ..data.access import pose_bones
 from ..data.assets import SceneAsset
-from ..data.saved import saved
+from ..data.saved import object_settings
 from ..read.armature import matrices, world_at_rest
 from ..read.asset import read_own_rig
 from ..read.geometry import array, read_pieces
@@ -33,7 +34,7 @@ _STAY_IN_PLACE |= {"EDGE_SPLIT", "WEIGHTED_NORMAL", "WELD", "DECIMATE", "SMOOTH"
 
 
 def has_weights(asset: SceneAsset, obj: Object) -> bool:
-    return any(group.name in asset.require_rig().pose.bones for group in obj.vertex_groups)
+    return any(group.name in pose_bones(asset.require_rig()) for group in obj.vertex_groups)
 
 
 def attach(asset: SceneAsset, objects: Sequence[Object], flexible: bool = False, in_pose: bool = False) -> list[Object]:
@@ -140,7 +141,7 @@ def _with_dense(mesh: Mesh, bones: Sequence[str], weights: Array) -> Mesh:
 
 
 def _figure(asset: SceneAsset, skinning: Mapping[str, Array]) -> Figure:
-    return Figure(read_own_rig(asset), limbs_of(asset.stated.regions) if asset.collection else (), skinning)
+    return Figure(read_own_rig(asset), limbs_of(asset.settings.item.regions) if asset.collection else (), skinning)
 
 
 def _weighed(asset: SceneAsset, skin: Skin, flexible: bool, skinning: Mapping[str, Array]) -> Mesh:
@@ -178,16 +179,16 @@ def _as_plain_mesh(asset: SceneAsset, obj: Any, in_pose: bool) -> Object:
     with TempScene(asset.scene, at_rest=True) as temp:
         data = surfaces.merged_data(obj.name, read_pieces(temp, [obj], rig, asset.scene.frame_start))
     mesh = bpy.data.objects.new(obj.name, data)
-    mesh.parent, saved(mesh).fit = rig, saved(obj).fit
+    mesh.parent, object_settings(mesh).fit = rig, object_settings(obj).fit
     obj.users_collection[0].objects.link(mesh)
     name, obj.name = obj.name, f"{obj.name} (source)"
-    mesh.name, saved(obj).role, obj.hide_viewport, obj.hide_render = name, "HELPER", True, True
+    mesh.name, object_settings(obj).role, obj.hide_viewport, obj.hide_render = name, "HELPER", True, True
     return mesh
 
 
 def _current_skinning(asset: SceneAsset) -> dict[str, Array]:
     rig, skeleton = asset.require_rig(), read_own_rig(asset).skeleton
-    bones = rig.evaluated_get(bpy.context.evaluated_depsgraph_get()).pose.bones
+    bones = pose_bones(rig.evaluated_get(bpy.context.evaluated_depsgraph_get()))
     pose = zip(bones.keys(), matrices(bones, "matrix"), strict=True)
     return {name: matrix @ transforms.invert(skeleton[name].rest) for name, matrix in pose}
 

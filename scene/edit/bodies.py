@@ -6,8 +6,9 @@ from bpy.types import Collection, Object, Scene
 
 from ...model.game.standards import is_player
 from ..data import attachment
+from ..data.access import pose_bones
 from ..data.assets import managed_asset
-from ..data.saved import saved
+from ..data.saved import asset_settings, material_settings, object_settings
 from ..read.nodes import analyse
 from ..write.bodies import add_bodies
 
@@ -17,20 +18,20 @@ def _bodies(scene: Scene, collection: Collection) -> list[Object]:
     asset = managed_asset(scene, collection)
     dressed = {attachment.rig_of(obj) for obj in asset.objects if _is_ours(obj)}
     for rig in asset.rigs:
-        if rig not in dressed and is_player(rig.pose.bones.keys()):
+        if rig not in dressed and is_player(pose_bones(rig).keys()):
             add_bodies(rig, collection)
     return [obj for obj in managed_asset(scene, collection).members if _is_ours(obj)]
 
 
 def _is_ours(obj: Object) -> bool:
-    return saved(obj).role == "REFERENCE" and saved(obj).fit != "BOTH"
+    return object_settings(obj).role == "REFERENCE" and object_settings(obj).fit != "BOTH"
 
 
 def show_arms(scene: Scene, collection: Collection) -> None:
     _bodies(scene, collection)
     for obj in managed_asset(scene, collection).members:
-        if saved(obj).fit != "BOTH":
-            obj.hide_viewport = obj.hide_render = saved(obj).fit != saved(collection).arms
+        if object_settings(obj).fit != "BOTH":
+            obj.hide_viewport = obj.hide_render = object_settings(obj).fit != asset_settings(collection).arms
 
 
 def show_skin(scene: Scene, collection: Collection) -> None:
@@ -38,5 +39,5 @@ def show_skin(scene: Scene, collection: Collection) -> None:
         material: Any = obj.active_material
         if node := analyse(material).image_node:
             # `original` keeps the plain skin for when the artist's is taken off.
-            saved(material).original = saved(material).original or node.image
-            node.image = saved(collection).skin or saved(material).original
+            material_settings(material).original = material_settings(material).original or node.image
+            node.image = asset_settings(collection).skin or material_settings(material).original

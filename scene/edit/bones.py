@@ -12,6 +12,7 @@ from ...model import transforms
 from ...model.errors import TiedUpError
 from ...model.skeleton import Bone
 from ...rigging.body import to_standard_space
+from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.cliplist import SceneClip, clips_of
 from ..data.modes import editing_bones
@@ -62,7 +63,7 @@ def restore_bones(rig: Object, names: Sequence[str]) -> None:
 
 
 def has_handles(rig: Object) -> bool:
-    return any(name in rig.pose.bones for name in _HANDLES)
+    return any(name in pose_bones(rig) for name in _HANDLES)
 
 
 def add_handles(rig: Object) -> None:
@@ -77,7 +78,7 @@ def add_handles(rig: Object) -> None:
             handle = add_bone(bones, Bone(name, None, place, 3 * transforms.PIXEL, deform=False))
             handle.parent = bones[bone_of["torso"]] if "Hand" in name else None
     for name, (lower, bend) in _HANDLES.items():
-        bone = rig.pose.bones[bone_of[lower]]
+        bone = pose_bones(rig)[bone_of[lower]]
         bone.lock_ik_y = bone.lock_ik_z = bone.use_ik_limit_x = True
         bone.ik_min_x, bone.ik_max_x = map(radians, bend)
         constraint: Any = bone.constraints.new("IK")
@@ -86,12 +87,12 @@ def add_handles(rig: Object) -> None:
         for index, axis in enumerate("xyz"):
             variable = driver.variables.new()
             variable.name, variable.targets[0].id = axis, rig
-            variable.targets[0].data_path = f"{rig.pose.bones[name].path_from_id('location')}[{index}]"
+            variable.targets[0].data_path = f"{pose_bones(rig)[name].path_from_id('location')}[{index}]"
         driver.expression = "min((abs(x) + abs(y) + abs(z)) * 100, 1)"  # simple enough to run with scripts off
 
 
 def remove_handles(rig: Any) -> None:
-    for bone in rig.pose.bones:
+    for bone in pose_bones(rig):
         if constraint := bone.constraints.get(_IK):
             constraint.driver_remove("influence")
             bone.constraints.remove(constraint)

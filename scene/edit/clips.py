@@ -11,6 +11,7 @@ from mathutils import Matrix
 from ...model.game.clip_names import IDLE, ClipName, intended, renumbered
 from ...model.names import without_suffix
 from ..data import compat
+from ..data.access import pose_bones, present
 from ..data.assets import SceneAsset
 from ..data.cliplist import (
     SceneClip,
@@ -23,7 +24,8 @@ from ..data.cliplist import (
     renamed_to,
     unlisted_actions,
 )
-from ..data.saved import BACKUP, saved
+from ..data.saved import BACKUP, object_settings
+from ..data.saved_types import ClipSettings
 from ..write.clips import list_clip, new_clip
 
 
@@ -36,7 +38,7 @@ def free_name(rig: Object, name: str) -> str:
     return str(replace(wanted, variant=max(used.variant or 0 for used in taken) + 1))
 
 
-def name_action(entry: Any) -> None:
+def name_action(entry: ClipSettings) -> None:
     """Keep an action's name in step with its entry's, unless another rig shares it."""
     action, rig = entry.action, entry.id_data
     if action and not action.library and not other_users(SceneClip(rig, "", action)):
@@ -56,7 +58,7 @@ def made_own(clip: SceneClip) -> SceneClip:
 def _with_copy(clip: SceneClip) -> SceneClip:
     copy = replace(clip, action=clip.action.copy())
     if (index := _index(clip)) is not None:
-        saved(clip.rig).clips[index].action = copy.action
+        object_settings(clip.rig).clips[index].action = copy.action
     else:
         copy.action.use_fake_user = True
     copy.action.name = action_name(clip.rig, clip.name)
@@ -66,20 +68,20 @@ def _with_copy(clip: SceneClip) -> SceneClip:
 
 
 def _index(clip: SceneClip) -> int | None:
-    entries = enumerate(saved(clip.rig).clips)
+    entries = enumerate(object_settings(clip.rig).clips)
     return next((i for i, entry in entries if (entry.action, entry.name.strip()) == (clip.action, clip.name)), None)
 
 
 def rename(clip: SceneClip, name: str) -> None:
     if (index := _index(clip)) is not None:
-        saved(clip.rig).clips[index].name = name
+        object_settings(clip.rig).clips[index].name = name
         return
     action = (_with_copy(clip) if other_users(clip) else clip).action  # by hand, only its name says whose it is
     action.name, action.use_fake_user = action_name(clip.rig, name), True
 
 
 def rename_rig(rig: Object, clips: list[SceneClip], name: str) -> None:
-    rig.name = rig.data.name = name
+    rig.name = present(rig.data).name = name
     for clip in clips:
         rename(made_own(clip), clip.name)
 
@@ -109,8 +111,8 @@ def name_actions(asset: SceneAsset) -> int:
                 empty = clip_named(
                     [other for other in listed_clips(rig) if not other.curves], ClipName.parse(name).base
                 )
-                if empty:
-                    saved(rig).clips.remove(_index(empty))
+                if empty and (index := _index(empty)) is not None:
+                    object_settings(rig).clips.remove(index)
                     empty.action.name = f"Empty {empty.name}"
                 added.add(list_clip(clip).action)
         for clip in listed_clips(rig) + ([] if asset.collection else found):
@@ -129,7 +131,7 @@ def _mark_as_backup(action: Action, name: str) -> None:
 
 def set_aside(clip: SceneClip) -> None:
     """Take a clip off the list, and keep its action as a backup."""
-    settings, data = saved(clip.rig), clip.rig.animation_data
+    settings, data = object_settings(clip.rig), clip.rig.animation_data
     if data and data.action == clip.action:
         data.use_tweak_mode, data.action = False, None
     if not clip.action.library and not other_users(clip):
@@ -140,7 +142,7 @@ def set_aside(clip: SceneClip) -> None:
 
 
 def active_clip(rig: Object) -> SceneClip | None:
-    settings = saved(rig)
+    settings = object_settings(rig)
     entry = settings.clips[settings.clip_index] if 0 <= settings.clip_index < len(settings.clips) else None
     return SceneClip(rig, entry.name.strip(), entry.action, entry.slot) if entry and entry.action else None
 
@@ -159,7 +161,7 @@ def activate(scene: Scene, clip: SceneClip) -> None:
     if (index := _index(clip)) is None:
         play(scene, clip.rig, clip)
     else:
-        saved(clip.rig).clip_index = index
+        object_settings(clip.rig).clip_index = index
 
 
 def play_active(scene: Scene, rig: Object) -> None:
@@ -173,7 +175,7 @@ def play(scene: Scene, rig: Any, clip: SceneClip | None) -> None:
     if data.action and data.action.users == 1 and not (clip and clip.action == data.action):
         data.action.use_fake_user = True  # an action that was on no list would be lost at the next save
     rig.data.pose_position = "POSE"
-    for bone in rig.pose.bones:
+    for bone in pose_bones(rig):
         bone.matrix_basis = Matrix()
     compat.assign(rig, *((clip.action, clip.slot) if clip else (None, 0)))
     loop_over(scene, *(clip.frame_range() if clip else (0, 0)))

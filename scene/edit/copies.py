@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Collection, Object
 
 from ..data import attachment, compat
-from ..data.saved import saved
+from ..data.saved import object_settings
 
 
 def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Object, Object]:
@@ -26,7 +26,7 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
         for slot in copy.material_slots:
             slot.material = slot.material if slot.material in blocks.values() else own(slot.material)
         attachment.relink(copy, lambda obj: copies.get(obj, obj))
-        for entry in saved(copy).clips:
+        for entry in object_settings(copy).clips:
             entry.action = own(entry.action)
         if (data := copy.animation_data) and data.action:
             action, handle = next(compat.assignments(copy))

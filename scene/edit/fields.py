@@ -11,7 +11,8 @@ from ...rigging import body
 from ..data.assets import SceneAsset
 from ..data.fields import editable, set_value
 from ..data.options import facts
-from ..data.saved import saved
+from ..data.saved import object_settings
+from ..data.saved_types import AssetSettings
 from ..read.asset import read_asset
 from ..read.definition import other_fields
 from ..read.detail import Detail
@@ -20,13 +21,14 @@ from ..write.definition import add_row, set_other_fields
 
 def set_field(asset: SceneAsset, path: str, value: Any, seat: str = "") -> None:
     """The path may be that of an object, such as `hitbox`. None leaves the field out."""
-    holder = saved(asset.rig_named(seat)) if seat else asset.settings
-    group, fields = (holder.seat, SEAT_FIELDS) if seat else (asset.stated, asset.traits.fields)
+    of_seat = object_settings(asset.rig_named(seat)) if seat else None
+    holder = of_seat or asset.settings
+    group, fields = (of_seat.seat, SEAT_FIELDS) if of_seat else (asset.stated, asset.traits.fields)
     own: list[Field] = [field for field in editable(fields) if f"{field.path}.".startswith(f"{path}.")]
     for field in own:
         set_value(group, field, lookup(nested(path, value), field.path))
     # Tints live on the materials, so only what Other Fields adds to them can be wrong.
-    has_a_home = bool(own) or path == "tint_channels" or _set_binding(holder, path, value)
+    has_a_home = bool(own) or path == "tint_channels" or _set_binding(asset.settings, path, value)
     with contextlib.suppress(TiedUpError):  # text that is not JSON yet stays as it was typed
         before = other_fields(holder)
         after = without(before, path) if has_a_home or value is None else merged(before, nested(path, value))
@@ -34,7 +36,7 @@ def set_field(asset: SceneAsset, path: str, value: Any, seat: str = "") -> None:
             set_other_fields(holder, after)
 
 
-def _set_binding(settings: Any, path: str, value: Any) -> bool:
+def _set_binding(settings: AssetSettings, path: str, value: Any) -> bool:
     motion, _, key = path.removeprefix(f"{LIVING_MOTIONS}.").rpartition(".")
     if not path.startswith(LIVING_MOTIONS) or key not in ("joints", "mode"):
         return False

@@ -12,9 +12,10 @@ from ...model.errors import TiedUpError
 from ...model.game.standards import SEAT_PREFIX
 from ...validation.framework import Finding
 from ..data import attachment
+from ..data.access import pose_bones
 from ..data.assets import SceneAsset, named, refreshed
 from ..data.cliplist import SceneClip, clips_of, find_clip
-from ..data.saved import saved
+from ..data.saved import object_settings, pack_settings
 from ..read.armature import world_at_rest
 from ..read.asset import read_own_rig
 from ..write.keys import key_pose, remove_keys
@@ -33,7 +34,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             _rename_rig(asset, rig, SEAT_PREFIX + seat_id)
         case fixes.RenameBone(rig, bone, name):
             owner = asset.rig_named(rig)
-            bones.rename_bone(asset, owner, named(owner.pose.bones, bone).name, name)
+            bones.rename_bone(asset, owner, named(pose_bones(owner), bone).name, name)
         case fixes.RestoreBones(rig, names):
             bones.restore_bones(asset.rig_named(rig), names)
         case fixes.BindMesh(part):
@@ -46,7 +47,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             _deform_last(named(asset.meshes, part))
         case fixes.LeaveOut(parts):
             for obj in [named(asset.meshes, part) for part in parts]:
-                saved(obj).role = "HELPER"
+                object_settings(obj).role = "HELPER"
         case fixes.MakeSlimVariant():
             slim.make_slim_variant(asset)
         case fixes.WeighLooseVertices():
@@ -67,7 +68,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             lifecycle.adopt(asset).settings.asset_id = asset_id
         case fixes.SetNamespace(namespace):
             has_its_own = asset.collection and asset.settings.namespace
-            holder = asset.settings if has_its_own else saved(asset.scene)
+            holder = asset.settings if has_its_own else pack_settings(asset.scene)
             holder.namespace = namespace
         case _:
             _apply_to_clips(asset, fix)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...model import transforms
 from ...model.transforms import Array
+from ..data.access import pose_bones
 from ..data.cliplist import ROTATIONS, SceneClip, rotation_property
 from ..read.clips import channels_of, quaternions, sample
 from ..write.keys import set_keys, write_tracks
@@ -19,7 +20,7 @@ def keyed_tracks(clip: SceneClip) -> tuple[Array, dict[str, Array]]:
     Keys for another rotation mode than the bone's are read as they were meant."""
     first, last = clip.frame_range()
     frames = list(range(first, last + 1))
-    modes = {bone.name: bone.rotation_mode for bone in clip.rig.pose.bones}
+    modes = {bone.name: bone.rotation_mode for bone in pose_bones(clip.rig)}
     tracks = {}
     for bone, curves in channels_of(clip, modes).items():
         own = rotation_property(modes[bone])

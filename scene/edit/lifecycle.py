@@ -18,9 +18,10 @@ from ...model.rig import FPS
 from ...model.transforms import PIXEL
 from ...rigging.retarget import retargeted
 from ..data import attachment, modes
+from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, assets_of, managed_asset
 from ..data.cliplist import clips_of
-from ..data.saved import saved
+from ..data.saved import asset_settings, object_settings
 from ..read.asset import read_asset
 from ..read.detail import Detail
 from ..write.asset import all_or_nothing, new_collection, write_asset
@@ -52,7 +53,7 @@ def set_up(scene: Scene, fps: int = FPS) -> None:
     """Set the scene to Minecraft's frame rate, a grid of pixels and plain colours."""
     scene.render.fps, scene.render.fps_base = fps, 1
     scene.frame_start = scene.frame_current = 0
-    scene.view_settings.view_transform = "Standard"  # type: ignore[assignment]
+    present(scene.view_settings).view_transform = "Standard"  # type: ignore[assignment]
     scene.unit_settings.system = "NONE"  # with a unit system, Blender ignores the grid's subdivisions
     spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
     views: list[Any] = [space for space in spaces if space.type == "VIEW_3D"]
@@ -64,7 +65,7 @@ def activate(asset: SceneAsset) -> None:
     """Make it the one that the panel shows and that new objects go into."""
     modes.select_only(asset.rigs[:1])
     if asset.collection and (layer := modes.layer_of(asset.collection)):
-        bpy.context.view_layer.active_layer_collection = layer
+        view_layer().active_layer_collection = layer
 
 
 def show_alone(asset: SceneAsset) -> None:
@@ -74,13 +75,13 @@ def show_alone(asset: SceneAsset) -> None:
             layer.hide_viewport = asset.collection not in (other.collection, *other.collection.children_recursive)
 
 
-def present(asset: SceneAsset) -> None:
+def look_at(asset: SceneAsset) -> None:
     """For the artist's first asset: look at it, in its colours, without Blender's cube in the way."""
     cube: Any = asset.scene.objects.get("Cube")
     if cube and not bpy.data.filepath and cube.type == "MESH" and len(cube.data.vertices) == 8:
         cube.hide_set(cube not in asset.objects and tuple(cube.dimensions) == (2, 2, 2))
     modes.show_materials()
-    bpy.context.view_layer.update()
+    view_layer().update()
     depths = [corner[1] for obj in asset.meshes for corner in obj.bound_box] or [0]
     is_behind = asset.traits.is_worn and max(depths) < -min(depths) / 2
     for _, area in modes.viewports():
@@ -107,20 +108,20 @@ def adopt(asset: SceneAsset) -> SceneAsset:
         for old_home in elsewhere:
             old_home.objects.unlink(obj)
         if attachment.is_reference(obj):
-            saved(obj).role = "REFERENCE"
+            object_settings(obj).role = "REFERENCE"
     for rig in asset.rigs:
-        saved(rig).clips.clear()
+        object_settings(rig).clips.clear()
     for clip in found:
         list_clip(clip)
     write_settings(
         managed_asset(asset.scene, collection), replace(inferred, definition=without(inferred.definition, "creator"))
     )
-    bpy.context.view_layer.update()
+    view_layer().update()
     return managed_asset(asset.scene, collection)
 
 
 def duplicate(asset: SceneAsset) -> SceneAsset:
-    collection = asset.collection.copy()  # with the settings, and for now the same objects
+    collection = asset.require_collection().copy()  # with the settings, and for now the same objects
     for obj in list(collection.objects):
         collection.objects.unlink(obj)
     for child in list(collection.children):
@@ -128,7 +129,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
     taken = {other.id for other in assets_of(asset.scene)}
     asset.scene.collection.children.link(collection)
     copies.copy_objects(asset.objects, collection)
-    copy, settings = managed_asset(asset.scene, collection), saved(collection)
+    copy, settings = managed_asset(asset.scene, collection), asset_settings(collection)
     if asset.traits.definition:
         asset_id = unused(f"{asset.id}_copy", taken)
         collection.name = copy.stated.display_name = (
@@ -140,7 +141,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
             copy.stated.property_unset(name)
     copy = managed_asset(asset.scene, collection)
     for rig in copy.rigs:
-        for entry in saved(rig).clips:
+        for entry in object_settings(rig).clips:
             clips.name_action(entry)
     activate(copy)
     return copy

@@ -17,6 +17,7 @@ from ...rigging.retarget import retarget_rig
 from ...templates import cycles
 from ...templates.keys import held, player
 from ...templates.poses import POSES, mirrored
+from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.cliplist import SceneClip, clips_of, listed_clips
 from ..read.armature import matrices, read_rig
@@ -29,7 +30,7 @@ from .keys import keyed_tracks
 
 def _player(rig: Object) -> Rig:
     own = read_rig(rig).as_player
-    if not is_player(rig.pose.bones.keys()) or len(own.skeleton) < len(own.standard.skeleton):
+    if not is_player(pose_bones(rig).keys()) or len(own.skeleton) < len(own.standard.skeleton):
         raise TiedUpError(f"{rig.name} does not have the player's bones. Choose a seat, or press Validate.")
     return own
 
@@ -44,7 +45,7 @@ def _own_bones(asset: SceneAsset, rig: Object) -> list[str]:
     own = read_rig(rig)
     if asset.traits.has_seats and rig == asset.rig:
         return list(own.as_furniture.skeleton.names)
-    limbs = limbs_of(asset.stated.regions) if asset.traits.is_worn else own.standard.limb_of.values()
+    limbs = limbs_of(asset.settings.item.regions) if asset.traits.is_worn else own.standard.limb_of.values()
     return [bone for bone in own.standard.bones(limbs) if bone in own.skeleton]
 
 
@@ -83,7 +84,7 @@ def _key(asset: SceneAsset, clip: SceneClip, changes: Mapping[str, Array]) -> in
 
 def save_pose(asset: SceneAsset, rig: Object, name: str = "") -> tuple[SceneClip, int]:
     """Key the bones that are posed or keyed already, and no other. Returns the clip and the frame."""
-    pose = dict(zip(rig.pose.bones.keys(), matrices(rig.pose.bones, "matrix_basis"), strict=True))
+    pose = dict(zip(pose_bones(rig).keys(), matrices(pose_bones(rig), "matrix_basis"), strict=True))
     clip = _target(rig, name)
     keyed = {bone for bone, _, _ in clip.bone_curves()}
     posed = {bone: change for bone, change in pose.items() if bone in keyed or not transforms.near(change, IDENTITY)}
@@ -138,8 +139,8 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
         for original in originals:
             list_clip(replace(original, rig=rig, action=original.action.copy()))
             for bone, _, _ in original.bone_curves():
-                if bone in rig.pose.bones:
-                    rig.pose.bones[bone].rotation_mode = other.pose.bones[bone].rotation_mode
+                if bone in pose_bones(rig):
+                    pose_bones(rig)[bone].rotation_mode = pose_bones(other)[bone].rotation_mode
     clips.play_active(asset.scene, rig)
     return len(originals)
 

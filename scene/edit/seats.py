@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
@@ -16,9 +15,10 @@ from ...model.names import opposite, unused
 from ...rigging.retarget import retarget_seat
 from ...templates.starters import new_seat
 from ..data import attachment
+from ..data.access import pose_bones, view_layer
 from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of, listed_clips
-from ..data.saved import saved
+from ..data.saved import object_settings
 from ..read.armature import place_at_rest, world_at_rest
 from ..write.asset import write_seat_rig
 from ..write.names import LONGEST_RIG
@@ -30,7 +30,7 @@ _LONGEST_ID = LONGEST_RIG - len(SEAT_PREFIX)
 
 
 def _free_id(asset: SceneAsset, seat_id: str, fallback: str) -> str:
-    taken = [saved(seat).seat_id for seat in asset.seats]
+    taken = [object_settings(seat).seat_id for seat in asset.seats]
     if len(taken) >= MOST_SEATS:
         raise TiedUpError(f"A piece of furniture has {MOST_SEATS} seats at most.")
     if seat_id and not is_seat_id(seat_id):
@@ -44,12 +44,12 @@ def _free_id(asset: SceneAsset, seat_id: str, fallback: str) -> str:
 
 def add_seat(asset: SceneAsset, seat_id: str = "") -> Object:
     furniture_rig = asset.require_rig()
-    standard = standard_of(asset.seats[0].pose.bones.keys()) if asset.seats else CLASSIC
+    standard = standard_of(pose_bones(asset.seats[0]).keys()) if asset.seats else CLASSIC
     seat = retarget_seat(new_seat(_free_id(asset, seat_id.strip(), "seat" if asset.seats else "main")), standard)
     if asset.seats:
         place = max((place_at_rest(other, furniture_rig) for other in asset.seats), key=lambda matrix: matrix[0, 3])
         seat = replace(seat, placement=transforms.compose((_STEP, 0, 0)) @ place)
-    return write_seat_rig(asset.scene, seat, furniture_rig, asset.collection)
+    return write_seat_rig(asset.scene, seat, furniture_rig, asset.require_collection())
 
 
 def _with_dependants(asset: SceneAsset, seat: Object) -> list[Object]:
@@ -60,10 +60,10 @@ def _with_dependants(asset: SceneAsset, seat: Object) -> list[Object]:
 
 def duplicate_seat(asset: SceneAsset, seat: Object, mirror: bool) -> Object:
     """A copy beside the seat or, mirrored, across the furniture's middle with left and right exchanged."""
-    furniture_rig, own_id = asset.require_rig(), saved(seat).seat_id
+    furniture_rig, own_id = asset.require_rig(), object_settings(seat).seat_id
     seat_id = _free_id(asset, "", opposite(own_id) if mirror else own_id)
-    copy = copies.copy_objects(_with_dependants(asset, seat), asset.collection)[seat]
-    saved(copy).seat_order = max(saved(other).seat_order for other in asset.seats) + 1
+    copy = copies.copy_objects(_with_dependants(asset, seat), asset.require_collection())[seat]
+    object_settings(copy).seat_order = max(object_settings(other).seat_order for other in asset.seats) + 1
     rename_seat(copy, seat_id)
     flip, place = np.diag([-1.0, 1, 1, 1]), place_at_rest(seat, furniture_rig)
     place = flip @ place @ flip if mirror else transforms.compose((_STEP, 0, 0)) @ place
@@ -98,6 +98,6 @@ def play_situation(asset: SceneAsset, situation: str) -> None:
             clips.activate(asset.scene, clip)
             spans.append(clip.frame_range())
     for obj in asset.objects:
-        if attachment.is_reference(obj) and obj.name in bpy.context.view_layer.objects:
+        if attachment.is_reference(obj) and obj.name in view_layer().objects:
             obj.hide_set(of_seat is None)
     clips.loop_over(asset.scene, *max(spans, key=lambda span: span[1] - span[0]))

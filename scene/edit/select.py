@@ -11,6 +11,7 @@ from mathutils.kdtree import KDTree
 from ...model import problems
 from ...model.transforms import Array
 from ..data import compat, modes
+from ..data.access import present
 from ..data.assets import SceneAsset, named
 from ..data.cliplist import find_clip
 from ..read.geometry import array
@@ -88,7 +89,7 @@ def _show_elements(masks: dict[Any, Array | None], kind: str) -> None:
     if not editable:
         return
     modes.set_mode("EDIT")
-    bpy.context.tool_settings.mesh_select_mode = (kind == "VERT", False, kind == "FACE")
+    present(bpy.context.tool_settings).mesh_select_mode = (kind == "VERT", False, kind == "FACE")
     for obj, mask in editable.items():
         mesh: Any = bmesh.from_edit_mesh(obj.data)
         for element in (*mesh.faces, *mesh.edges, *mesh.verts):

@@ -8,7 +8,7 @@ from ...model import transforms
 from ...model.errors import TiedUpError
 from ...rigging.slim import slim_positions
 from ..data.assets import SceneAsset
-from ..data.saved import saved
+from ..data.saved import object_settings
 from ..read.armature import place_at_rest
 from ..read.geometry import array
 from .weights import read_skin
@@ -16,7 +16,7 @@ from .weights import read_skin
 
 def make_slim_variant(asset: SceneAsset) -> int:
     """Returns how many copies were made. Their originals are marked wide, and other meshes serve both."""
-    if any(saved(obj).fit == "SLIM" for obj in asset.meshes):
+    if any(object_settings(obj).fit == "SLIM" for obj in asset.meshes):
         raise TiedUpError("There is a slim variant already. Delete its meshes to make it afresh.")
     shown = asset.settings.arms if asset.collection else "WIDE"
     made = 0
@@ -32,8 +32,8 @@ def make_slim_variant(asset: SceneAsset) -> int:
                 points.foreach_set("co", (array(points, "co", np.float32, 3) + shift).astype(np.float32).ravel())
             copy.data.update()
             obj.users_collection[0].objects.link(copy)
-            for variant, fit in ((obj, "WIDE"), (copy, "SLIM")):
-                saved(variant).fit, variant.hide_viewport = fit, fit != shown
+            object_settings(obj).fit, obj.hide_viewport = "WIDE", shown != "WIDE"
+            object_settings(copy).fit, copy.hide_viewport = "SLIM", shown != "SLIM"
             made += 1
     if not made:
         raise TiedUpError("No mesh follows the arms, so the item fits slim players as it is.")

@@ -15,7 +15,7 @@ from ...model.material import Material, Texture, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.transforms import Array, apply
 from ...rigging.unwrap import unwrap
-from ..data.saved import saved
+from ..data.saved import material_settings
 from ..read.armature import world_at_rest
 from ..read.geometry import Piece
 from ..read.nodes import Way, analyse
@@ -86,7 +86,7 @@ def _blank_like(old: Any, owner: str, side: int) -> bpy.types.Material:
         old.name, old.use_fake_user = f"Backup of {old.name}", True
     new = write_material(Material(name, Texture(np.full((side, side, 4), colour, np.uint8))), owner)
     if old and Material(name).tintable:
-        saved(new).tint = saved(old).tint
+        material_settings(new).tint = material_settings(old).tint
     return new
 
 

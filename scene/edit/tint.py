@@ -13,7 +13,7 @@ from ...model.names import without_suffix
 from ...model.transforms import Array
 from ..data.assets import SceneAsset
 from ..data.compat import give_nodes, uses_nodes
-from ..data.saved import saved
+from ..data.saved import material_settings
 from ..read import images, nodes
 from ..read.geometry import Piece, array
 from ..write.materials import beneath_tint, colour_inputs, write_image
@@ -44,7 +44,7 @@ def make_tintable(asset: SceneAsset, active: Object | None, edited: list[Any]) -
         material.name = name
         make_grey(material, asset.meshes)
     for material in made[1:]:
-        saved(material).tint = saved(made[0]).tint
+        material_settings(material).tint = material_settings(made[0]).tint
     return name
 
 
@@ -92,7 +92,7 @@ def _for_material(asset: SceneAsset, obj: Any, materials: list[Material]) -> Mat
 
 def make_grey(material: Any, objects: list[Object]) -> None:
     """Move the material's colour into its tint."""
-    surface, tint = nodes.analyse(material), np.array(saved(material).tint)
+    surface, tint = nodes.analyse(material), np.array(material_settings(material).tint)
     had_nodes = uses_nodes(material)
     give_nodes(material)
     if surface.way is nodes.Way.IMAGE:
@@ -100,7 +100,7 @@ def make_grey(material: Any, objects: list[Object]) -> None:
         pixels = png.pixels_of(images.read_texture(original))
         grey, colour = _split_colour(pixels, _texels_in_use(pixels, material, surface.uv_map, objects))
         surface.image_node.image = write_image(f"{original.name} grey", Texture(grey))
-        saved(material).original = saved(material).original or original
+        material_settings(material).original = material_settings(material).original or original
     elif surface.way is nodes.Way.COLOUR or not had_nodes:
         colour = to_srgb(surface.colour)
         for socket in map(beneath_tint, colour_inputs(material)):
@@ -110,7 +110,7 @@ def make_grey(material: Any, objects: list[Object]) -> None:
         colour = np.ones(3)
         for socket in map(beneath_tint, colour_inputs(material)):
             _desaturate(material.node_tree, socket)
-    saved(material).tint = tint * colour
+    material_settings(material).tint = tint * colour
 
 
 def _desaturate(tree: Any, socket: Any) -> None:

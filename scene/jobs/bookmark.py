@@ -6,9 +6,9 @@ from collections.abc import Container
 from dataclasses import asdict
 from typing import Any
 
-import bpy
 from bpy.types import Object, Scene
 
+from ..data.access import pose_bones, view_layer
 from ..data.cliplist import AT_REST
 from ..data.timeline import Timeline
 
@@ -16,14 +16,14 @@ _KEY = "tiedup_bookmark"
 
 
 def keep(scene: Scene, to_be_hidden: Container[Object], holder: Any, mode: str) -> None:
-    objects = bpy.context.view_layer.objects
+    objects = view_layer().objects
     entries = {
         str(number): {
             "object": obj,
             "reveal": obj in to_be_hidden and not obj.hide_get(),
             "selected": obj.select_get(),
             "active": obj == objects.active,
-            "pose": {bone.name: _channels(bone) for bone in obj.pose.bones} if obj.pose else {},
+            "pose": {bone.name: _channels(bone) for bone in pose_bones(obj)} if obj.pose else {},
         }
         for number, obj in enumerate(objects)
         if obj in to_be_hidden or obj.pose or obj.select_get() or obj == objects.active
@@ -40,7 +40,7 @@ def go_back(scene: Scene, holder: Any) -> str:
     mode = "OBJECT"
     # First, since a change of frame overwrites the poses.
     Timeline(**holder[_KEY]["timeline"]).restore(scene)
-    objects = bpy.context.view_layer.objects
+    objects = view_layer().objects
     present = set(objects)
     for obj in list(objects.selected):
         obj.select_set(False)
@@ -53,7 +53,7 @@ def go_back(scene: Scene, holder: Any) -> str:
         if entry["active"]:
             objects.active, mode = obj, holder[_KEY]["mode"]
         if obj.pose:
-            for bone in obj.pose.bones:
+            for bone in pose_bones(obj):
                 for name, values in entry["pose"].get(bone.name, {}).items():
                     setattr(bone, name, values)
     return mode

@@ -19,9 +19,10 @@ from ...pack.output import working_folder
 from ...pack.source import EXTRAS_KEY, Source
 from ...validation.catalogue import refusal
 from ...validation.framework import Finding
+from ..data.access import scene_of
 from ..data.assets import SceneAsset, all_assets
 from ..data.options import resolved, target_of
-from ..data.saved import saved
+from ..data.saved import pack_settings
 from ..read.asset import read_asset
 from ..read.detail import Detail
 from .session import SESSION
@@ -46,8 +47,8 @@ def build_source(
 ) -> Source:
     """What these assets and the extra files give for a pack. The panel gets each asset's findings."""
     everything = all_assets()
-    settings = saved(bpy.context.scene)
-    source = Source(bpy.data.filepath or f"{UNSAVED}{_PROCESS}-{bpy.context.scene.session_uid}")
+    settings = pack_settings(scene_of(bpy.context))
+    source = Source(bpy.data.filepath or f"{UNSAVED}{_PROCESS}-{scene_of(bpy.context).session_uid}")
     source.description = settings.title.strip()
     done = set()
     for count, asset in enumerate(assets):

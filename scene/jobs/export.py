@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import bpy
 from bpy.types import Scene
 
 from ...exporting.install import copy_pack, install
@@ -14,10 +13,11 @@ from ...model.game.locations import require_namespace
 from ...model.names import counted, listed
 from ...pack.output import require_writable, working_folder, write_pack
 from ...validation.framework import ERROR, Finding, fails
+from ..data.access import window_manager
 from ..data.assets import SceneAsset, assets_of, refreshed
 from ..data.options import output_of, target_of
 from ..data.preferences import preferred_path
-from ..data.saved import saved
+from ..data.saved import pack_settings
 from ..read.detail import Detail
 from . import building
 from .session import SESSION
@@ -46,7 +46,7 @@ def export_assets(assets: Sequence[SceneAsset], output: Path) -> str:
     """Returns a sentence for the artist. Raises TiedUpError, once the others are written, if an asset has an error."""
     SESSION.of_pack, SESSION.outcome, SESSION.output = [], "", None
     require_writable(output)
-    manager = bpy.context.window_manager
+    manager = window_manager()
     manager.progress_begin(0, len(assets))
     try:
         source = building.build_source(assets, Options(), output, manager.progress_update)
@@ -74,7 +74,7 @@ def install_to_game(scene: Scene) -> str:
     game = preferred_path("game_folder")
     if game is None:
         raise TiedUpError("Set the Game Folder in the add-on's preferences first.")
-    name = require_namespace(saved(scene).namespace.strip())
+    name = require_namespace(pack_settings(scene).namespace.strip())
     sentences, written = install(_exported(scene), name, target_of(scene, Options()), game, preferred_path("world"))
     SESSION.of_pack += written.findings
     SESSION.outcome = " ".join(sentences)

@@ -20,9 +20,10 @@ from ...templates.keys import player
 from ...validation.catalogue import validate
 from ...validation.framework import ERROR
 from ..data import modes
+from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.options import target_of
-from ..data.saved import PREVIEW, saved
+from ..data.saved import PREVIEW, object_settings
 from ..edit import clips, copies
 from ..read.asset import read_asset
 from ..write.asset import all_or_nothing, datablocks, write_model, write_rig
@@ -103,7 +104,7 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
     for block in datablocks() - before:
         block[PREVIEW] = True
     collection[PREVIEW] = json.dumps(asdict(state))
-    for obj in own.intersection(bpy.context.view_layer.objects):
+    for obj in own.intersection(view_layer().objects):
         obj.hide_set(True)
     for obj in collection.objects:
         obj.hide_select = True
@@ -130,4 +131,6 @@ def leave(scene: Scene) -> None:
 
 
 def seats_in(scene: Scene) -> list[str]:
-    return [f"{asset.id}{SEAT_MARK}{saved(seat).seat_id}" for asset in assets_of(scene) for seat in asset.seats]
+    return [
+        f"{asset.id}{SEAT_MARK}{object_settings(seat).seat_id}" for asset in assets_of(scene) for seat in asset.seats
+    ]

@@ -21,6 +21,7 @@ from ...templates.starters import STARTERS
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
 from ..data import modes
+from ..data.access import scene_of
 from ..data.assets import SceneAsset, all_assets
 from ..edit import lifecycle
 from ..edit.fixes import fix_all
@@ -54,15 +55,17 @@ def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, An
 
 def new_file(starter: str, output: str) -> list[str]:
     _start_empty()
-    lifecycle.present(lifecycle.create(bpy.context.scene, STARTERS[starter].make()))
+    lifecycle.look_at(lifecycle.create(scene_of(bpy.context), STARTERS[starter].make()))
     return _save(Path(output))
 
 
 def import_into_new_file(path: str, output: str, kind: str, texture: str, geometry: str) -> list[str]:
     _start_empty()
     image = Path(texture) if texture else None
-    assets, notes = import_file(bpy.context.scene, Path(path), Kind(kind) if kind else None, image, geometry, output)
-    lifecycle.present(assets[0])
+    assets, notes = import_file(
+        scene_of(bpy.context), Path(path), Kind(kind) if kind else None, image, geometry, output
+    )
+    lifecycle.look_at(assets[0])
     return notes + _save(Path(output))
 
 
@@ -71,12 +74,12 @@ def _start_empty() -> None:
 
 
 def _open(path: Path) -> None:
-    bpy.context.scene[_PREVIOUS] = True
+    scene_of(bpy.context)[_PREVIOUS] = True
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     except RuntimeError as error:
         # Blender reports some harmless oddities as errors too, after it has loaded the file.
-        if bpy.context.scene.get(_PREVIOUS):
+        if scene_of(bpy.context).get(_PREVIOUS):
             raise TiedUpError(_why_unreadable(path)) from error
 
 

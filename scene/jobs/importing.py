@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, cast
 
 from bpy.types import Scene
 
@@ -23,7 +24,7 @@ from ...model.rig import FPS, Clip
 from ...pack import disk
 from ...pack.writer import DEFAULT_DESCRIPTION
 from ..data.assets import SceneAsset, assets_of
-from ..data.saved import saved
+from ..data.saved import pack_settings
 from ..data.timeline import Timeline
 from ..edit import lifecycle
 from ..read.images import is_readable, load_texture, read_texture
@@ -41,7 +42,7 @@ def import_file(
     scene: Scene, path: Path, kind: Kind | None = None, texture: Path | None = None, geometry: str = "", blend: str = ""
 ) -> tuple[list[SceneAsset], list[str]]:
     """The new assets, and notes for the artist. A pack's extra files go beside `blend`, or else beside the pack."""
-    settings, others = saved(scene), assets_of(scene)
+    settings, others = pack_settings(scene), assets_of(scene)
     read = importers.read(importers.Request(path, kind, texture, geometry, load_texture))
     assets, pack, notes = read.assets, read.pack, list(read.notes)
     if not pack:
@@ -61,7 +62,8 @@ def import_file(
     if not others:
         lifecycle.set_up(scene, scene.render.fps)
     if pack and not others:
-        settings.namespace, settings.target = pack.namespace, pack.generation.name
+        settings.namespace = pack.namespace
+        settings.target = cast(Any, pack.generation.name)  # its choices are made from GENERATIONS
         settings.title = "" if pack.description == DEFAULT_DESCRIPTION else pack.description
     if pack and not settings.constructor:
         settings.constructor = pack.constructor
@@ -145,7 +147,7 @@ def _keep_extra_files(scene: Scene, files: Mapping[str, bytes], beside: Path) ->
         disk.replace_files({folder / name: data for name, data in files.items()}, folder)
         on_failure.pop_all()
     sentence = f"{counted(len(files), 'file')} that Blender does not make went to {folder}"
-    if saved(scene).extra_files:
+    if pack_settings(scene).extra_files:
         return f"{sentence}. Move them to the pack's Extra Files folder to ship them."
-    saved(scene).extra_files = f"//{folder.name}" if beside.suffix == ".blend" else str(folder)
+    pack_settings(scene).extra_files = f"//{folder.name}" if beside.suffix == ".blend" else str(folder)
     return f"{sentence}, which is now the pack's Extra Files folder."

@@ -10,9 +10,10 @@ from bpy.app import handlers, timers
 from ...model.errors import TiedUpError
 from ...validation.catalogue import refusal
 from ..data import modes
+from ..data.access import scene_of, view_layer, window_manager
 from ..data.assets import active_asset, assets_of
 from ..data.options import output_of
-from ..data.saved import saved
+from ..data.saved import pack_settings
 from ..read.detail import Detail
 from . import export
 from .session import SESSION
@@ -43,7 +44,7 @@ def _edited(*_: object) -> None:
 
 def _is_busy() -> bool:
     """Playback, a render, or a tool in mid-drag, such as a brush stroke or a move."""
-    windows = bpy.context.window_manager.windows
+    windows = window_manager().windows
     # Some add-ons keep a modal operator running for good; those have no undo step to finish.
     dragging = any(
         operator.bl_options & {"UNDO", "BLOCKING"} for window in windows for operator in window.modal_operators
@@ -60,13 +61,13 @@ def _tick() -> float | None:
 
 def refresh() -> None:
     context = bpy.context
-    asset = active_asset(context) if saved(context.scene).live else None
+    asset = active_asset(context) if pack_settings(scene_of(context)).live else None
     if asset is None:
         return
     started, _clock.refreshing = time.monotonic(), True
     try:
         export.validate(asset, Detail.APPROXIMATE)
-        context.view_layer.update()  # the temporary scene's coming and going is no edit
+        view_layer().update()  # the temporary scene's coming and going is no edit
     finally:
         _clock.cost, _clock.refreshing = time.monotonic() - started, False
     modes.redraw()
@@ -81,8 +82,8 @@ def _loaded(*_: object) -> None:
 @handlers.persistent
 def _saved(path: str, *_: object) -> None:
     """Export on Save. Saving a copy, as an autosave does, does not export."""
-    scene = bpy.context.scene
-    if path == bpy.data.filepath and saved(scene).export_on_save and (assets := assets_of(scene)):
+    scene = scene_of(bpy.context)
+    if path == bpy.data.filepath and pack_settings(scene).export_on_save and (assets := assets_of(scene)):
         try:
             export.export_assets(assets, output_of(scene))
         except TiedUpError as error:

@@ -8,6 +8,7 @@ from ...model import fixes
 from ...model.names import listed, near_miss
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
+from ..data.access import pose_bones
 from ..data.assets import SceneAsset, assets_of
 from ..data.cliplist import SceneClip, clips_of, keyed_bones, renamed_to, unlisted_actions
 
@@ -15,7 +16,7 @@ from ..data.cliplist import SceneClip, clips_of, keyed_bones, renamed_to, unlist
 def action_remarks(source: SceneAsset) -> Iterator[Remark]:
     for rig in source.rigs:
         keyed = {clip: {bone for bone, _, _ in clip.bone_curves()} for clip in clips_of(source, rig)}
-        yield from _keys_without_a_bone(keyed, rig.pose.bones.keys())
+        yield from _keys_without_a_bone(keyed, pose_bones(rig).keys())
         for clip in keyed:
             if not source.traits.has_one_clip and (name := renamed_to(source, clip)):
                 message = f"The action {clip.action.name} is on the list as {clip.name}, and goes out as that."
@@ -51,13 +52,13 @@ def _unused_actions(source: SceneAsset) -> Iterator[Remark]:
     actions = [
         action
         for action in unlisted_actions()
-        if any(not keyed_bones(action, rig).isdisjoint(rig.pose.bones.keys()) for rig in source.rigs)
+        if any(not keyed_bones(action, rig).isdisjoint(pose_bones(rig).keys()) for rig in source.rigs)
     ]
     hand_made = [asset for asset in assets_of(source.scene) if not asset.collection] if actions else []
     claimed: set[Action | None] = {
         clip.action for asset in hand_made for rig in asset.rigs for clip in clips_of(asset, rig)
     }
-    bones = (bone for rig in source.rigs for bone in rig.pose.bones) if actions else ()
+    bones = (bone for rig in source.rigs for bone in pose_bones(rig)) if actions else ()
     claimed |= {getattr(constraint, "action", None) for bone in bones for constraint in bone.constraints}
     if names := [action.name for action in actions if action not in claimed]:
         message = f"No asset has {listed(names)} among its clips, so the game will never play that."

@@ -19,7 +19,7 @@ from ...rigging import body
 from ..data import attachment
 from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of
-from ..data.saved import saved
+from ..data.saved import material_settings, object_settings, pack_settings
 from . import definition as definitions
 from . import images
 from .actions import action_remarks
@@ -80,7 +80,7 @@ def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Re
     with TempScene(source.scene, at_rest=True) as temp:
         pieces = read_pieces(temp, source.meshes, source.rig, source.scene.frame_start)
         meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, detail)
-        fits = [saved(piece.owner).fit if source.traits.is_worn else "BOTH" for piece in pieces]
+        fits = [object_settings(piece.owner).fit if source.traits.is_worn else "BOTH" for piece in pieces]
     if source.traits.is_worn:
         meshes = [
             _on_standard_bone(mesh, piece.owner, source.rig, rig) for mesh, piece in zip(meshes, pieces, strict=True)
@@ -114,7 +114,7 @@ def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json
         definition = defaults(source.traits.fields) | {"display_name": source.title} | _inferred(asset)
     if source.traits.has_seats:
         definition["seats"] = [definitions.seat_fields(seat, definition, remarks) for seat in source.seats]
-    elif creator := saved(source.scene).creator.strip():
+    elif creator := pack_settings(source.scene).creator.strip():
         definition.setdefault("creator", creator)
     tinted = sorted(
         (material for material in asset.materials if material.tintable),
@@ -131,7 +131,7 @@ def _tints(materials: list[Material], remarks: list[Remark]) -> dict[str, str]:
     """Two materials may share a channel, but it has only one colour."""
     tints: dict[str, str] = {}
     for material in materials:
-        colour = to_hex(saved(bpy.data.materials[material.source]).tint)
+        colour = to_hex(material_settings(bpy.data.materials[material.source]).tint)
         if tints.setdefault(material.name, colour) != colour:
             name = next_tint_channel(other.name for other in materials)
             message = (

@@ -16,6 +16,7 @@ from ...model.rule_ids import RuleId
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
 from ..data import compat
+from ..data.access import pose_bones
 from ..data.attachment import drivers_of
 from ..data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from .armature import matrices
@@ -34,12 +35,12 @@ def read_clips(
 ) -> tuple[tuple[Clip, ...], list[Remark]]:
     """Each clip as it plays alone, from rest."""
     fps = scene.render.fps / scene.render.fps_base
-    modes = {bone.name: bone.rotation_mode for bone in rig.pose.bones if bone.name in skeleton}
+    modes = {bone.name: bone.rotation_mode for bone in pose_bones(rig) if bone.name in skeleton}
     channels = [channels_of(clip, modes) for clip in clips]
     frames = [_frames(clip, detail) for clip in clips]
     remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
     if _needs_no_evaluation(rig):
-        connected = {pose.name for pose in rig.pose.bones if pose.parent and pose.bone.use_connect}
+        connected = {pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect}
         tracks = _from_curves(channels, frames, modes, connected)
     else:
         with TempScene(scene, at_rest=False) as temp:
@@ -74,7 +75,7 @@ def _needs_no_evaluation(rig: Object) -> bool:
         pose.constraints
         or pose.bone.inherit_scale != "FULL"
         or not (pose.bone.use_inherit_rotation and pose.bone.use_local_location)
-        for pose in rig.pose.bones
+        for pose in pose_bones(rig)
     )
 
 
@@ -122,7 +123,7 @@ def _stepped(
     temp: TempScene, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton
 ) -> dict[str, Array]:
     copy = temp.copy_of(clip.rig)
-    for bone in copy.pose.bones:
+    for bone in pose_bones(copy):
         bone.matrix_basis = Matrix()
     temp.play_alone(clip.rig, clip.action, clip.slot)
     for helper in (obj for obj in temp.originals if obj != clip.rig):
@@ -130,8 +131,8 @@ def _stepped(
             temp.play_alone(helper, clip.action, slot)
         else:
             temp.play_own(helper)
-    poses = np.array([matrices(copy.evaluated_get(temp.evaluate(frame)).pose.bones, "matrix") for frame in frames])
-    changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(copy.pose.bones.keys())})
+    poses = np.array([matrices(pose_bones(copy.evaluated_get(temp.evaluate(frame))), "matrix") for frame in frames])
+    changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(pose_bones(copy).keys())})
     return {
         bone: track
         for bone, track in changes.items()
@@ -141,10 +142,10 @@ def _stepped(
 
 def _blocked_drivers(temp: TempScene, rig: Object) -> Iterator[Remark]:
     for owner in temp.originals:
-        for curve in drivers_of(temp.copy_of(owner).evaluated_get(temp.scene.view_layers[0].depsgraph)):
+        for curve in drivers_of(temp.copy_of(owner).evaluated_get(temp.graph)):
             driver = curve.driver
             if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
-                poses = rig.pose.bones if owner == rig else ()
+                poses = pose_bones(rig) if owner == rig else ()
                 bones = tuple(bone.name for bone in poses if curve.data_path.startswith(bone.path_from_id()))
                 subject = f"The driver {driver.expression!r} of {listed(bones) or owner.name}"
                 hint = "Python drivers are off in a batch export. Use a simple expression, or bake the motion to keys."

@@ -1,7 +1,5 @@
 """An asset's settings as the fields of its definition."""
 
-from typing import Any
-
 from bpy.types import Object
 
 from ...formats import jsonfile
@@ -14,7 +12,8 @@ from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ..data.assets import SceneAsset
 from ..data.fields import values_of
-from ..data.saved import saved
+from ..data.saved import object_settings
+from ..data.saved_types import AssetSettings, BindingSettings, ObjectSettings
 
 
 def stated_fields(source: SceneAsset) -> Json:
@@ -42,26 +41,28 @@ def stated_fields(source: SceneAsset) -> Json:
     return merged(definition, {"animations": animations}) if animations else definition
 
 
-def _binding(row: Any) -> Json:
+def _binding(row: BindingSettings) -> Json:
     binding = {"animation": row.clip.strip(), "mode": row.mode, "joints": row.joints.replace(",", " ").split()}
     return {key: value for key, value in binding.items() if value not in ("", "AUTO", [])}
 
 
 def seat_fields(seat: Object, furniture: Json, remarks: list[Remark]) -> Json:
-    settings = saved(seat)
+    settings = object_settings(seat)
     entry = {"id": settings.seat_id, "armature": SEAT_PREFIX + settings.seat_id} | values_of(settings.seat, SEAT_FIELDS)
     if not entry.get("lockable", furniture.get("lockable")) and not settings.seat.is_property_set("locked_difficulty"):
         del entry["locked_difficulty"]
     return with_other_fields(entry, settings, seat.name, remarks)
 
 
-def other_fields(settings: Any, subject: str = "Other Fields") -> Json:
+def other_fields(settings: AssetSettings | ObjectSettings, subject: str = "Other Fields") -> Json:
     """The braces round the whole may be left out."""
     text = settings.other_fields.strip()
     return jsonfile.parse_object(text if text.startswith(("{", "[")) else f"{{{text}\n}}", subject) if text else {}
 
 
-def with_other_fields(definition: Json, settings: Any, owner: str, remarks: list[Remark]) -> Json:
+def with_other_fields(
+    definition: Json, settings: AssetSettings | ObjectSettings, owner: str, remarks: list[Remark]
+) -> Json:
     try:
         return merged(definition, other_fields(settings, f"Other Fields of {owner}"))
     except TiedUpError as error:

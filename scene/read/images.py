@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeGuard
 
 import bpy
 import numpy as np
@@ -13,6 +14,7 @@ from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.material import Texture, to_bytes, to_srgb
 from ...model.transforms import Array
+from ..data.access import present
 
 _SMALL = 256 * 256
 """Up to this many pixels, a packed image is encoded afresh: the PNGs that Blender packs differ between versions."""
@@ -23,7 +25,7 @@ def path_of(image: Image) -> Path:
     return Path(bpy.path.abspath(image.filepath.replace("\\", "/"), library=image.library))
 
 
-def is_readable(image: Image | None) -> bool:
+def is_readable(image: Image | None) -> TypeGuard[Image]:
     """Whether the image has pixels. Asking for its size also loads it, which a script may not have done yet."""
     if image is None:
         return False
@@ -55,7 +57,7 @@ def _file_of(image: Image, most: int | None = None) -> bytes:
 def read_texture(image: Image, opacity: float = 1) -> Texture:
     """The image as it looks, unsaved paint included."""
     values = float_pixels(image)
-    space = image.colorspace_settings
+    space = present(image.colorspace_settings)
     is_linear = image.is_float or space.is_data or space.name.startswith("Linear")
     if image.is_float and image.alpha_mode in ("STRAIGHT", "PREMUL") and not space.is_data:
         values[..., :3] /= np.where(values[..., 3:] > 0, values[..., 3:], 1)  # held premultiplied

@@ -8,7 +8,7 @@ from mathutils import Matrix
 from ...model.asset import Locator
 from ...model.names import without_suffix
 from ..data.assets import SceneAsset
-from ..data.saved import saved
+from ..data.saved import object_settings
 
 
 def read_locators(asset: SceneAsset) -> tuple[Locator, ...]:
@@ -19,7 +19,7 @@ def read_locators(asset: SceneAsset) -> tuple[Locator, ...]:
             without_suffix(obj.name), bone.name, np.array(tail_of(bone) @ obj.matrix_parent_inverse @ obj.matrix_basis)
         )
         for obj in asset.objects
-        if obj.type == "EMPTY" and obj.instance_type == "NONE" and saved(obj).role != "HELPER"
+        if obj.type == "EMPTY" and obj.instance_type == "NONE" and object_settings(obj).role != "HELPER"
         if rig and (obj.parent, obj.parent_type) == (rig, "BONE") and (bone := rig.data.bones.get(obj.parent_bone))
     )
 

@@ -15,7 +15,7 @@ from ...model.problems import MaterialFaces, Problem, Remark
 from ...model.rule_ids import RuleId
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
-from ..data.saved import saved
+from ..data.saved import pack_settings
 from . import bake, images
 from .detail import Detail
 from .geometry import Piece, array, is_modified, skin_of
@@ -108,7 +108,7 @@ def _read_material(
     elif source:
         message = f"{name} is not a plain image or colour, so its nodes are baked to a texture."
         remarks.append(Remark(RuleId.MATERIAL_BAKED, Problem(message, "The size is under Pack, as Bake Size.")))
-        size = saved(scene).bake_size
+        size = pack_settings(scene).bake_size
         if wants_texture and surface.way is Way.FLAT_BAKE:
             texture, uvs = bake.bake_flat(scene, source, surface, uvs, size)
         elif wants_texture:

@@ -7,6 +7,7 @@ import bpy
 from bpy.types import Action, Collection, Depsgraph, Object, Scene
 
 from ..data import compat
+from ..data.access import present
 from ..data.attachment import driver_sources, drivers_of, instanced_children, relink
 
 T = TypeVar("T")
@@ -37,6 +38,10 @@ class TempScene:
             for name in ("fps", "fps_base", "use_simplify", "simplify_subdivision"):
                 setattr(self._scene.render, name, getattr(self._like.render, name))
         return self._scene
+
+    @property
+    def graph(self) -> Depsgraph:
+        return present(self.scene.view_layers[0].depsgraph)
 
     @property
     def originals(self) -> list[Object]:
@@ -109,4 +114,4 @@ class TempScene:
     def evaluate(self, frame: int) -> Depsgraph:
         """The temporary scene's own graph is never the active one, so it writes nothing back to shared data."""
         self.scene.frame_set(frame)
-        return self.scene.view_layers[0].depsgraph
+        return self.graph

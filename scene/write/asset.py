@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import bpy
 from bpy.types import Collection, Object, Scene
@@ -12,7 +12,7 @@ from ...model.kinds import Kind
 from ...model.rig import Rig
 from ..data.assets import SceneAsset, managed_asset
 from ..data.modes import set_mode
-from ..data.saved import FORMAT_VERSION, saved
+from ..data.saved import FORMAT_VERSION, Fit, asset_settings, object_settings
 from .armature import write_armature
 from .bodies import add_bodies
 from .clips import add_keyed_clip
@@ -45,7 +45,8 @@ def new_collection(scene: Scene, kind: Kind, name: str) -> Collection:
     collection = bpy.data.collections.new(name)
     collection.color_tag = "COLOR_05"
     scene.collection.children.link(collection)
-    saved(collection).kind, saved(collection).format_version = kind.name, FORMAT_VERSION
+    asset_settings(collection).kind = cast(Any, kind.name)  # its choices are made from Kind
+    asset_settings(collection).format_version = FORMAT_VERSION
     return collection
 
 
@@ -70,7 +71,7 @@ def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:
     obj = write_armature(rig, collection)
     for clip in rig.clips:
         add_keyed_clip(scene, obj, clip)
-    saved(obj).clip_index = 0
+    object_settings(obj).clip_index = 0
     return obj
 
 
@@ -82,15 +83,16 @@ def write_model(asset: Asset, rig: Object, collection: Collection) -> None:
         # The slim variant's file brings the same materials again.
         key = (material.name, material.texture and (material.texture.png or material.texture))
         made[key] = materials[material] = made.get(key) or write_material(material, asset.id, tints.get(material.name))
-    for mesh, fit in zip(asset.meshes, ("WIDE", "SLIM") if asset.slim_mesh else ("BOTH",), strict=False):
+    fits: tuple[Fit, ...] = ("WIDE", "SLIM") if asset.slim_mesh else ("BOTH",)
+    for mesh, fit in zip(asset.meshes, fits, strict=False):
         for obj in write_mesh(mesh, rig, collection, materials):
-            saved(obj).fit, obj.hide_viewport = fit, fit == "SLIM"
-            saved(obj).role = "EXPORT"  # whatever it is called
+            object_settings(obj).fit, obj.hide_viewport = fit, fit == "SLIM"
+            object_settings(obj).role = "EXPORT"  # whatever it is called
 
 
 def write_seat_rig(scene: Scene, seat: Rig, furniture_rig: Object, collection: Collection) -> Object:
-    order = max((saved(obj).seat_order for obj in collection.all_objects), default=0) + 1
+    order = max((object_settings(obj).seat_order for obj in collection.all_objects), default=0) + 1
     obj = write_rig(scene, seat, collection)
-    obj.parent, saved(obj).seat_order = furniture_rig, order
+    obj.parent, object_settings(obj).seat_order = furniture_rig, order
     add_bodies(obj, collection)
     return obj

@@ -6,13 +6,13 @@ from bpy.types import Object, Scene
 from ...model.rig import Clip
 from ..data import compat
 from ..data.cliplist import SceneClip, action_name
-from ..data.saved import saved
+from ..data.saved import object_settings
 from .keys import write_clip
 
 
 def list_clip(clip: SceneClip) -> SceneClip:
     """Put a clip on its rig's list, which keeps the action alive from then on."""
-    entry = saved(clip.rig).clips.add()
+    entry = object_settings(clip.rig).clips.add()
     entry.action, entry.slot = clip.action, clip.slot or compat.slot_handle(clip.action, clip.rig)
     entry.name = clip.name
     return clip

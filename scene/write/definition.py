@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from bpy.types import Object
+
 from ...model.asset import Asset
 from ...model.game import recipes
 from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Field, Json, lookup, without
@@ -12,7 +14,9 @@ from ...model.game.motions import LIVING_MOTIONS, MODES
 from ...model.game.standards import LIMBS
 from ..data.assets import SceneAsset
 from ..data.fields import editable, set_value
-from ..data.saved import saved
+from ..data.group_types import Group, Rows, T
+from ..data.saved import object_settings
+from ..data.saved_types import AssetSettings, ObjectSettings, RecipeSettings
 from .materials import write_image
 
 
@@ -37,23 +41,25 @@ def write_settings(target: SceneAsset, asset: Asset) -> None:
         add_row(settings.translations, name=language, text=text)
 
 
-def write_seat(seat: Any, entry: Json) -> None:
-    rest = _write_fields(saved(seat).seat, SEAT_FIELDS, entry)
-    set_other_fields(saved(seat), {key: value for key, value in rest.items() if key not in ("id", "armature")})
+def write_seat(seat: Object, entry: Json) -> None:
+    rest = _write_fields(object_settings(seat).seat, SEAT_FIELDS, entry)
+    set_other_fields(
+        object_settings(seat), {key: value for key, value in rest.items() if key not in ("id", "armature")}
+    )
 
 
-def set_other_fields(settings: Any, fields: Json) -> None:
+def set_other_fields(settings: AssetSettings | ObjectSettings, fields: Json) -> None:
     settings.other_fields = json.dumps(fields, ensure_ascii=False) if fields else ""
 
 
-def add_row(rows: Any, **values: Any) -> Any:
+def add_row(rows: Rows[T], **values: Any) -> T:
     row = rows.add()
     for name, value in values.items():
         setattr(row, name, value)
     return row
 
 
-def _write_fields(group: Any, fields: Iterable[Field], definition: Json) -> Json:
+def _write_fields(group: Group, fields: Iterable[Field], definition: Json) -> Json:
     """Store the fields that have a property, and return the rest of the definition."""
     for field in editable(fields):
         value = lookup(definition, field.path)
@@ -62,7 +68,7 @@ def _write_fields(group: Any, fields: Iterable[Field], definition: Json) -> Json
     return definition
 
 
-def _write_components(settings: Any, asset: Asset, rest: Json) -> Json:
+def _write_components(settings: AssetSettings, asset: Asset, rest: Json) -> Json:
     settings.components = {name for name in COMPONENTS if asset.value(f"components.{name}", dict) is not None}
     for name in settings.components:
         if lookup(rest, f"components.{name}") == {}:
@@ -70,7 +76,7 @@ def _write_components(settings: Any, asset: Asset, rest: Json) -> Json:
     return rest
 
 
-def _write_animations(settings: Any, rest: Json) -> Json:
+def _write_animations(settings: AssetSettings, rest: Json) -> Json:
     bones = rest.get("animation_bones")
     if isinstance(bones, dict) and all(isinstance(v, list) and all(x in LIMBS for x in v) for v in bones.values()):
         settings.use_animation_bones = True
@@ -105,7 +111,7 @@ def _write_animations(settings: Any, rest: Json) -> Json:
     return rest
 
 
-def _write_recipe(settings: Any, recipe: Json | None) -> None:
+def _write_recipe(settings: RecipeSettings, recipe: Json | None) -> None:
     if recipe:
         count = lookup(recipe, "result.count")
         settings.enabled, settings.count = True, min(max(count, 1), 64) if isinstance(count, int) else 1

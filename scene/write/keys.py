@@ -11,6 +11,7 @@ from ...model import transforms
 from ...model.rig import Clip
 from ...model.transforms import Array
 from ..data import compat
+from ..data.access import pose_bones
 from ..data.cliplist import AT_REST, SceneClip, rotation_property
 
 _TOLERANCE = 5e-5
@@ -72,14 +73,14 @@ def remove_keys(target: SceneClip, bones: Collection[str]) -> None:
 
 
 def _new_curve(target: SceneClip, bone: str, name: str, index: int) -> FCurve:
-    path = target.rig.pose.bones[bone].path_from_id(name)
+    path = pose_bones(target.rig)[bone].path_from_id(name)
     return compat.new_curve(target.action, target.slot, target.rig, path, index, bone)
 
 
 def _channels(target: SceneClip, bone: str, track: Array, keyed: Collection[str]) -> Iterator[tuple[str, Array]]:
     """The rotation, and the location and scale if they leave their rest or are `keyed` already."""
     location, rotation, scale = transforms.decompose(track)
-    mode = target.rig.pose.bones[bone].rotation_mode
+    mode = pose_bones(target.rig)[bone].rotation_mode
     if "location" in keyed or np.abs(location).max() > 1e-5:
         yield "location", location
     yield rotation_property(mode), _in_mode(transforms.continuous(rotation), mode)

@@ -11,7 +11,7 @@ from ...formats import png
 from ...model.game.locations import slug
 from ...model.material import Material, Texture, from_hex, to_linear
 from ..data.compat import give_nodes
-from ..data.saved import saved
+from ..data.saved import material_settings
 from ..read import nodes
 
 
@@ -48,7 +48,7 @@ def write_material(material: Material, owner: str, tint: object = None) -> bpy.t
     if material.tintable:
         add_tint_node(made, shader.inputs["Base Color"])
         colour = from_hex(tint)
-        saved(made).tint = (1, 1, 1) if colour is None else colour
+        material_settings(made).tint = (1, 1, 1) if colour is None else colour.tolist()
     return made
 
 
@@ -96,7 +96,7 @@ def colour_inputs(material: Any) -> list[Any]:
 
 def show_tint(material: Any) -> None:
     """Show the material's saved tint in the viewport."""
-    colour = (*to_linear(saved(material).tint), 1)
+    colour = (*to_linear(material_settings(material).tint), 1)
     if nodes.uses_nodes(material):
         material.diffuse_color = colour
         for socket in colour_inputs(material):

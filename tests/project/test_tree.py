@@ -78,3 +78,9 @@ def test_the_tests_of_the_core_do_not_load_blender():
     )
     done = subprocess.run([sys.executable, "-c", code, *folders], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.usefixtures("scene")
+def test_the_saved_types_are_current():
+    generator = script("generate_types.py")
+    assert generator["generated"]() == generator["TARGET"].read_text(encoding="utf-8"), "run scripts/generate_types.py"

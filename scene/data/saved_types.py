@@ -1,0 +1,182 @@
+"""The types of the saved properties, for mypy. Do not edit: scripts/generate_types.py writes this file."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import bpy
+
+from .group_types import Group, Rows
+
+# fmt: off
+# ruff: noqa: E501
+
+
+class ItemSettings(Group):
+    display_name: str
+    translation_key: str
+    model: str
+    icon: str
+    texture: str
+    animation_source: str
+    regions: set[str]
+    regions_toggles: Sequence[bool]
+    blocked_regions: set[str]
+    blocked_regions_toggles: Sequence[bool]
+    use_blocked_regions: bool
+    pose_priority: int
+    escape_difficulty: int
+    lockable: bool
+    creator: str
+    movement_style: Literal["NONE", "waddle", "shuffle", "hop", "crawl"]
+    speed_multiplier: float
+    use_speed_multiplier: bool
+    jump_disabled: bool
+    use_jump_disabled: bool
+    on_equip: str
+    on_unequip: str
+    equip_sound: str
+    unequip_sound: str
+    lock_resistance: int
+    use_lock_resistance: bool
+    resistance_base: int
+    use_resistance_base: bool
+    resistance_id: Literal["NONE", "rope", "chain", "armbinder", "wrap", "straitjacket", "latex_sack", "ribbon", "vine", "web", "slime", "tape", "gag", "blindfold", "collar"]
+    gagging_material: str
+    comprehension: float
+    use_comprehension: bool
+    gagging_range: float
+    use_gagging_range: bool
+
+
+class FurnitureSettings(Group):
+    display_name: str
+    translation_key: str
+    model: str
+    icon: str
+    hitbox_width: float
+    hitbox_height: float
+    snap_to_wall: bool
+    floor_only: bool
+    lockable: bool
+    break_resistance: int
+    drop_on_break: bool
+    mount_sound: str
+    lock_sound: str
+    unlock_sound: str
+    struggle_loop_sound: str
+    escape_sound: str
+    denied_sound: str
+    category: str
+
+
+class SeatSettings(Group):
+    blocked_regions: set[str]
+    blocked_regions_toggles: Sequence[bool]
+    lockable: bool
+    use_lockable: bool
+    locked_difficulty: int
+    item_difficulty_bonus: bool
+
+
+class ClipLimbsSettings(Group):
+    name: str
+    limbs: set[str]
+
+
+class AliasSettings(Group):
+    name: str
+    clip: str
+
+
+class BindingSettings(Group):
+    name: str
+    clip: str
+    mode: Literal["AUTO", "OVERLAY", "FULL_BODY"]
+    joints: str
+
+
+class TranslationSettings(Group):
+    name: str
+    text: str
+
+
+class MutedSettings(Group):
+    name: str
+
+
+class RecipeSettings(Group):
+    enabled: bool
+    count: int
+    cell_0: str
+    cell_1: str
+    cell_2: str
+    cell_3: str
+    cell_4: str
+    cell_5: str
+    cell_6: str
+    cell_7: str
+    cell_8: str
+
+
+class AssetSettings(Group):
+    format_version: int
+    kind: Literal["NONE", "ITEM", "FURNITURE", "CONTEXT"]
+    asset_id: str
+    namespace: str
+    item: ItemSettings
+    furniture: FurnitureSettings
+    components: set[str]
+    components_toggles: Sequence[bool]
+    use_animation_bones: bool
+    animation_bones: Rows[ClipLimbsSettings]
+    aliases: Rows[AliasSettings]
+    bindings: Rows[BindingSettings]
+    other_fields: str
+    icon_mode: Literal["DRAWN", "IMAGE", "MODEL"]
+    icon_image: bpy.types.Image | None
+    recipe: RecipeSettings
+    translations: Rows[TranslationSettings]
+    muted: Rows[MutedSettings]
+    arms: Literal["WIDE", "SLIM"]
+    skin: bpy.types.Image | None
+
+
+class ClipSettings(Group):
+    name: str
+    action: bpy.types.Action | None
+    slot: int
+
+
+class ObjectSettings(Group):
+    role: Literal["AUTO", "EXPORT", "HELPER", "REFERENCE"]
+    fit: Literal["BOTH", "WIDE", "SLIM"]
+    clips: Rows[ClipSettings]
+    clip_index: int
+    seat: SeatSettings
+    seat_order: int
+    seat_id: str
+    other_fields: str
+
+
+class MaterialSettings(Group):
+    tint: Sequence[float]
+    original: bpy.types.Image | None
+
+
+class PackSettings(Group):
+    namespace: str
+    title: str
+    creator: str
+    target: Literal["AUTO", "classic", "biped"]
+    output: str
+    extra_files: str
+    constructor: str
+    bake_size: int
+    live: bool
+    export_on_save: bool
+
+
+class PreferencesSettings(Group):
+    game_folder: str
+    world: str
+    mod: str
