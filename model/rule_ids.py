@@ -35,6 +35,7 @@ class RuleId(StrEnum):
     RIG_OBJECT_KEYED = "rig.object-keyed"
     SCENE_FIXED = "scene.fixed"
     SCENE_INFERRED = "scene.inferred"
+    SCENE_MISSING_LIBRARY = "scene.missing-library"
     SCENE_NEWER_BLENDER = "scene.newer-blender"
     SCENE_NEWER_FORMAT = "scene.newer-format"
     SOUND_UNKNOWN = "sound.unknown"
