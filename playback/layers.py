@@ -1,13 +1,10 @@
-"""The mod's rules for the pose that results: a context or a seat beneath, and items over the limbs that they own."""
+"""The classic rules for the pose that results: a context or a seat beneath, and items over the limbs that they own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
 
-import numpy as np
-
-from ..model import limits
 from ..model.asset import Asset
 from ..model.game.assumptions import animation_bones_key
 from ..model.game.clip_names import CONTEXTS, FREE_LIMBS, FURNITURE_SITUATIONS, IDLE, SITUATIONS, TEMPLATES, playing
@@ -15,10 +12,13 @@ from ..model.game.fields import MOVEMENT_STYLES, Json, lookup
 from ..model.game.regions import in_order, limbs_of
 from ..model.game.standards import LIMBS
 from ..model.names import listed
-from ..model.rig import FPS, Clip, Rig
-from ..model.transforms import Array, blend
-from ..rigging.retarget import retarget_rig
+from ..model.rig import Clip, Rig
 from ..templates.starters import new_context
+from .carrying import CLASSIC_PLAYER
+from .outcome import Layer, Outcome
+from .vanilla import STATES, State
+
+_STANDING, _WALKING = ("STAND", "LOOK"), ("WALK", "SPRINT")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,56 +32,12 @@ class Seat:
         regions = self.definition.get("blocked_regions")
         return in_order(str(region).upper() for region in regions) if isinstance(regions, list) else []
 
+    @property
+    def title(self) -> str:
+        return f"Seat {self.rig.seat_id}"
 
-@dataclass(frozen=True, eq=False)
-class Layer:
-    """What one item, context or seat plays."""
-
-    holder: str
-    """Its name, for the artist."""
-    rig: Rig
-    clip: Clip | None
-    limbs: tuple[str, ...] = ()
-    """Those that the clip gets to move."""
-
-    def on(self, rig: Rig) -> Clip:
-        """The clip on any player rig, with the tracks of `limbs` alone."""
-        if not self.clip or not self.limbs:
-            return Clip(self.holder)
-        own = replace(self.rig, clips=(self.clip,)).as_player
-        (clip,) = retarget_rig(own, rig.standard, rig.as_player.skeleton).clips
-        bones = rig.standard.bones(self.limbs)
-        return replace(clip, tracks={bone: track for bone, track in clip.tracks.items() if bone in bones})
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    layers: tuple[Layer, ...]
-    """The context or the seat, then each item that shows. No two move the same limb."""
-    holders: Mapping[str, str]
-    """For each of LIMBS, the name of the item, seat or context that holds it. A limb left to the game is absent."""
-    hidden: tuple[Asset, ...]
-    """The items that the seat hides."""
-    conflicts: list[str]
-    """A sentence for each two items that cannot be worn together. They are posed all the same."""
-    notes: list[str]
-    """A sentence for each item whose pose cannot be shown."""
-
-    def clip(self, rig: Rig) -> Clip:
-        """The whole pose on a player rig, as one loop at FPS. Bones that it leaves out are at rest.
-
-        It lasts as long as the longest layer. The others repeat, a little faster or slower so that they end with it.
-        """
-        clips = [clip for layer in self.layers if (clip := layer.on(rig)).tracks]
-        duration = max((clip.duration for clip in clips), default=0)
-        limits.FRAMES.enforce(duration * FPS, "The preview")
-        steps = round(duration * FPS)
-        tracks: dict[str, Array] = {}
-        for clip in clips:
-            laps = np.linspace(0, round(duration / clip.duration) if clip.duration else 0, steps + 1)
-            times = (laps - np.maximum(np.ceil(laps) - 1, 0)) * clip.duration
-            tracks |= {bone: blend(clip.times, track, times) for bone, track in clip.tracks.items()}
-        return Clip("Preview", np.arange(steps + 1) / FPS, tracks)
+    def hides(self, item: Asset) -> bool:
+        return bool(set(item.regions) & set(self.blocked_regions))
 
 
 def seats_of(furniture: Asset) -> list[Seat]:
@@ -94,14 +50,21 @@ def seats_of(furniture: Asset) -> list[Seat]:
 
 
 def resolve(
-    situation: str, worn: Sequence[Asset], contexts: Sequence[Asset] = (), seat: Seat | None = None, variant: int = 0
+    situation: str,
+    worn: Sequence[Asset],
+    contexts: Sequence[Asset] = (),
+    seat: Seat | None = None,
+    variant: int = 0,
+    clip: str = "",
 ) -> Outcome:
-    """What the game shows in one of SITUATIONS. Where it would pick a clip at random, `variant` picks."""
-    plays = [(item, _clip_in(situation, item, variant)) for item in worn]
+    """What the classic game shows in one of SITUATIONS. Where it would pick a clip at random, `variant` picks.
+
+    An item or a seat that has a clip called `clip` plays that one, whatever the situation."""
+    plays = [(item, item.rig.clip(clip) or _clip_in(situation, item, variant)) for item in worn]
     if seat is None:
-        return layered(plays, context_layer(context_name(situation, worn), contexts))
-    clip = seat.rig.clip(_on_furniture(situation)[1] or IDLE) or seat.rig.clip(IDLE)
-    return layered(plays, Layer(f"Seat {seat.rig.seat_id}", seat.rig, clip), seat)
+        return layered(plays, context_layer(context_name(situation, worn), contexts), situation)
+    seated = seat.rig.clip(clip) or seat.rig.clip(_on_furniture(situation)[1] or IDLE) or seat.rig.clip(IDLE)
+    return layered(plays, Layer(seat.title, seat.rig, seated), situation, seat)
 
 
 def furniture_clip(situation: str, furniture: Asset) -> Clip | None:
@@ -113,12 +76,14 @@ def _on_furniture(situation: str) -> tuple[str, str | None]:
     return FURNITURE_SITUATIONS["Struggling" if "Struggle" in SITUATIONS[situation].chain else "Occupied"]
 
 
-def layered(plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, seat: Seat | None = None) -> Outcome:
+def layered(
+    plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, situation: str = "STAND", seat: Seat | None = None
+) -> Outcome:
     """Hand out the limbs, given each item's clip. Of two items with one priority, the earlier wins."""
     blocked = seat.blocked_regions if seat else []
-    hidden = tuple(item for item, _ in plays if set(item.regions) & set(blocked))
+    hidden = tuple(item for item, _ in plays if seat and seat.hides(item))
     shown = [(item, clip) for item, clip in plays if item not in hidden]
-    shown.sort(key=lambda play: -(play[0].value("pose_priority", (int, float)) or 0))
+    shown.sort(key=lambda play: -priority(play[0]))
 
     holders = dict.fromkeys(limbs_of(blocked), beneath.holder)
     owned = [_claim(holders, limbs_of(item.regions), item) for item, _ in shown]
@@ -131,28 +96,38 @@ def layered(plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, seat: Se
 
     # A context is switched off on an item's limbs, even those that the item leaves still. A seat is not.
     taken = {limb for layer in layers for limb in layer.limbs} if seat else holders
-    left = tuple(limb for limb in _driven(beneath.rig, beneath.clip) if limb not in taken)
+    driven = _driven(beneath.rig, beneath.clip)
+    left = tuple(limb for limb in driven if limb not in taken)
+    state = State(looking=situation == "LOOK") if seat else STATES.get(situation, State())
     holders |= dict.fromkeys(left, beneath.holder)
     return Outcome(
         layers=(replace(beneath, limbs=left), *layers),
         holders={limb: holders[limb] for limb in LIMBS if limb in holders},
         hidden=hidden,
-        conflicts=list(_conflicts([item for item, _ in plays])),
+        conflicts=list(conflicts([item for item, _ in plays])),
         notes=[_why_unposed(item) for item, clip in shown if not clip and limbs_of(item.regions)],
+        state=state,
+        crouches=state.crouching and "body" not in driven,
     )
+
+
+def priority(item: Asset) -> float:
+    return item.value("pose_priority", (int, float)) or 0
 
 
 def context_name(situation: str, worn: Sequence[Asset]) -> str:
     """The context beneath the items. The most constraining movement style replaces standing and walking."""
     styles = [style for style in MOVEMENT_STYLES if any(item.value("movement_style", str) == style for item in worn)]
-    if not styles or situation not in ("STAND", "WALK"):
+    if not styles or situation not in (*_STANDING, *_WALKING):
         return SITUATIONS[situation].context
     resting, moving = (name for name in CONTEXTS if name.startswith(styles[-1]))
-    return moving if situation == "WALK" else resting
+    return moving if situation in _WALKING else resting
 
 
 def context_layer(name: str, contexts: Sequence[Asset]) -> Layer:
     """The first clip of the given context of that name, or of a stand-in for the mod's own."""
+    if not name:
+        return Layer("No context", CLASSIC_PLAYER, None)
     context = next((asset for asset in contexts if asset.id == name and asset.rig.clips), None)
     rig = (context or _stand_in(name)).rig
     return Layer(f"Context {name}" + ("" if context else " (stand-in)"), rig, rig.clips[0])
@@ -191,7 +166,7 @@ def _why_unposed(item: Asset) -> str:
     return f"{item.display_name} has no clip for this situation, and no Idle to fall back on."
 
 
-def _conflicts(worn: Sequence[Asset]) -> Iterator[str]:
+def conflicts(worn: Sequence[Asset]) -> Iterator[str]:
     def blocks(item: Asset, other: Asset) -> list[str]:
         return in_order(set(item.region_list(item.definition.get("blocked_regions"))) & set(other.regions))
 

@@ -159,9 +159,7 @@ def _templates(files: Mapping[str, bytes], glbs: list[str]) -> dict[str, tuple[s
     templates = {}
     for name, data in _contents(files, (name for name in glbs if name.startswith(_ASSETS + _TEMPLATE_FOLDER))):
         with suppress(TiedUpError):
-            clips = [
-                animation.text("name").rpartition("|")[2] for animation in Document(data).root.children("animations")
-            ]
+            clips = [name.rpartition("|")[2] for name in Document(data).animation_names]
             if bases := tuple(dict.fromkeys(ClipName.parse(clip).base for clip in clips if clip)):
                 templates[str(Location(MOD_NAMESPACE, name.removeprefix(_ASSETS)))] = bases
     return templates

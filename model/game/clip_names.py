@@ -53,20 +53,27 @@ class Situation:
     chain: tuple[str, ...]
     """The clips that the game tries, in order."""
     context: str
-    """The context clip that plays beneath the items."""
+    """The context clip that plays beneath the items. Empty if Minecraft's own pose shows there."""
+    motion: str
+    """The biped's nearest motion."""
 
 
 SITUATIONS = {
-    "STAND": Situation("Standing", ("Idle",), "stand_idle"),
-    "WALK": Situation("Walking", ("Walk", "Idle"), "stand_walk"),
-    "SNEAK": Situation("Sneaking", ("Sneak", "Idle"), "stand_sneak"),
-    "STRUGGLE": Situation("Struggling", ("Struggle", "Idle"), "stand_struggle"),
-    "SIT": Situation("Sitting", ("SitIdle", "Sit", "Idle"), "sit_idle"),
-    "SIT_STRUGGLE": Situation("Sitting, struggling", ("SitStruggle", "Struggle", "Sit", "Idle"), "sit_struggle"),
-    "KNEEL": Situation("Kneeling", ("KneelIdle", "Kneel", "Idle"), "kneel_idle"),
+    "STAND": Situation("Standing", ("Idle",), "stand_idle", "IDLE"),
+    "WALK": Situation("Walking", ("Walk", "Idle"), "stand_walk", "WALK"),
+    "SNEAK": Situation("Sneaking", ("Sneak", "Idle"), "stand_sneak", "SNEAK"),
+    "STRUGGLE": Situation("Struggling", ("Struggle", "Idle"), "stand_struggle", "IDLE"),
+    "SIT": Situation("Sitting", ("SitIdle", "Sit", "Idle"), "sit_idle", "SIT"),
+    "SIT_STRUGGLE": Situation("Sitting, struggling", ("SitStruggle", "Struggle", "Sit", "Idle"), "sit_struggle", "SIT"),
+    "KNEEL": Situation("Kneeling", ("KneelIdle", "Kneel", "Idle"), "kneel_idle", "KNEEL"),
     "KNEEL_STRUGGLE": Situation(
-        "Kneeling, struggling", ("KneelStruggle", "Struggle", "Kneel", "Idle"), "kneel_struggle"
+        "Kneeling, struggling", ("KneelStruggle", "Struggle", "Kneel", "Idle"), "kneel_struggle", "KNEEL"
     ),
+    "CRAWL": Situation("Crawling", ("Crawl", "Idle"), "crawl_move", "SWIM"),
+    "SPRINT": Situation("Sprinting", ("Walk", "Idle"), "stand_walk", "RUN"),
+    "CROUCH": Situation("Crouching", ("Sneak", "Idle"), "", "KNEEL"),
+    "RIDE": Situation("Riding", ("SitIdle", "Sit", "Idle"), "", "MOUNT"),
+    "LOOK": Situation("Looking around", ("Idle",), "stand_idle", "IDLE"),
 }
 
 FURNITURE_SITUATIONS = {

@@ -10,6 +10,7 @@ from support.assets import ARMS, LEGS
 from tiedup_blender.model.errors import LimitError
 from tiedup_blender.model.game.clip_names import SITUATIONS
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
+from tiedup_blender.playback.channels import reduced
 from tiedup_blender.playback.layers import context_name, resolve, seats_of
 from tiedup_blender.rigging.retarget import retargeted
 
@@ -46,16 +47,17 @@ def test_cuffs_hold_the_arms_over_an_artists_walk_cycle():
     assert held_by(outcome, "Cuffs") == {"leftArm", "rightArm"}
     assert held_by(outcome, "Context stand_walk") == {"leftLeg", "rightLeg"}
     tracks = outcome.clip(PLAYER).tracks
-    assert set(tracks) == {*ARMS, *LEGS}
+    assert set(tracks) == {*ARMS, *LEGS, "head"}  # Minecraft has the head
     assert tracks["leftUpperLeg"] == pytest.approx(walk.rig.clips[0].tracks["leftUpperLeg"])
-    assert np.allclose(tracks["leftLowerArm"], CUFFS.rig.clips[0].tracks["leftLowerArm"])
+    assert np.allclose(tracks["leftLowerArm"], reduced(CUFFS.rig, CUFFS.rig.clips[0]).tracks["leftLowerArm"])
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)
 def test_an_idle_alone_serves_in_every_situation_over_a_stand_in(situation):
     outcome = resolve(situation, [CUFFS])
     assert outcome.layers[1].clip.name == "Idle"
-    assert outcome.holders["leftLeg"] == f"Context {SITUATIONS[situation].context} (stand-in)"
+    context = SITUATIONS[situation].context
+    assert outcome.holders.get("leftLeg") == (f"Context {context} (stand-in)" if context else None)
 
 
 def test_the_fallback_chain_of_sitting_and_struggling():

@@ -1,0 +1,140 @@
+"""A classic clip as the numbers that the game's player keeps for each part, and the clip that is left of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..model.game.standards import CLASSIC
+from ..model.rig import Clip, Rig
+from ..model.skeleton import Skeleton
+from ..model.transforms import IDENTITY, PIXEL, Array, compose, decompose, invert, multiply
+from ..rigging.rest_pose import rest_pose_of, segments
+from .carrying import CLASSIC_PLAYER, carried
+
+LOWER_BONES = tuple(lower for _, lower in segments(CLASSIC))
+"""The forearms and shins, of which the game keeps only the bend."""
+
+_STRAIGHT = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Channels:
+    """One bone in each frame, against its parent and in the figure's axes. Angles are in degrees."""
+
+    euler: Array
+    """(frames, 3): ex, ey and ez, which mean Ry(ey) Rz(ez) Rx(ex). The game blends each as a plain number."""
+    bend: Array
+    """(frames,) from 0 to 180: how far the bone points away from straight down."""
+    direction: Array
+    """(frames,) from -180 to 180: 0 bends forward like an elbow, 180 back like a knee. It is 0 with no bend."""
+    twist: Array
+    """(frames,) from -180 to 180: the turn about the bone's own length that comes before the bend."""
+    offset: Array
+    """(frames, 3) in pixels."""
+    scale: Array
+    """(frames, 3) along the bone's own axes."""
+
+    @property
+    def turn(self) -> Array:
+        """(frames,) from 0 to 180: the whole rotation as one angle."""
+        half_cosine = np.cos(np.radians(self.bend) / 2) * np.cos(np.radians(self.twist) / 2)
+        return 2 * np.degrees(np.arccos(half_cosine.clip(0, 1)))
+
+
+def channels(rig: Rig, clip: Clip) -> dict[str, Channels]:
+    """For each classic bone that a clip of any player rig drives, what it does."""
+    skeleton, clip = _on_classic_bones(rig, clip)
+    bones = list(clip.tracks)
+    if not bones:
+        return {}
+    to_parent, from_figure = _figure_axes(skeleton, bones)
+    location, rotation, scale = decompose(np.array(list(clip.tracks.values())))
+    turns = to_parent @ compose(location, rotation) @ from_figure
+    ex = np.arctan2(-turns[..., 1, 2], turns[..., 1, 1])
+    ey = np.arctan2(-turns[..., 2, 0], turns[..., 0, 0])
+    ez = np.arcsin(turns[..., 1, 0].clip(-1, 1))
+    euler, offset = np.degrees(np.stack([ex, ey, ez], -1)), turns[..., :3, 3] / PIXEL
+    bend, direction, twist = np.degrees(bend_of(turns))
+    return {
+        bone: Channels(euler[i], bend[i], direction[i], twist[i], offset[i], scale[i]) for i, bone in enumerate(bones)
+    }
+
+
+def bend_of(turns: Array) -> tuple[Array, Array, Array]:
+    """The bend, its direction and the twist, in radians, of matrices (..., 4, 4) in the figure's axes."""
+    w, x, y, z = np.moveaxis(decompose(turns)[1], -1, 0)
+    across = np.hypot(x, y)
+    bend = 2 * np.arctan2(across, np.hypot(w, z))
+    twist = 2 * np.arctan2(np.where(w < 0, -z, z), np.abs(w))
+    # The bend's axis is the quaternion's own, turned back by half the twist.
+    axis = np.arctan2(np.where(w < 0, -y, y), np.where(w < 0, -x, x)) + twist / 2
+    direction = np.pi - (np.pi - axis + _STRAIGHT) % (2 * np.pi) + _STRAIGHT  # a plain knee is 180, never -180
+    return bend, np.where(across > _STRAIGHT, np.minimum(direction, np.pi), 0), twist
+
+
+def without_twist(rig: Rig, bone: str, track: Array) -> Array:
+    """A lower bone's changes (frames, 4, 4) on a classic rig, with the same bend, offset and scale but no twist."""
+    location, rotation, scale = decompose(track)
+    return compose(location, _untwisted(rig.as_player.skeleton, [bone], rotation[None])[0], scale)
+
+
+def reduced(rig: Rig, clip: Clip) -> Clip:
+    """What the classic game can play of a clip: on this rig if it is a classic one, or else on the standard one.
+
+    No bone is scaled, a lower bone only bends, and what `torso` does is done to the whole figure by `body`."""
+    skeleton, clip = _on_classic_bones(rig, clip)
+    bones = list(clip.tracks)
+    if not bones:
+        return clip
+    location, rotation, _ = decompose(np.array(list(clip.tracks.values())))
+    if lower := [i for i, bone in enumerate(bones) if bone in LOWER_BONES]:
+        location[lower] = 0
+        rotation[lower] = _untwisted(skeleton, [bones[i] for i in lower], rotation[lower])
+    tracks = dict(zip(bones, compose(location, rotation), strict=True))
+    if "torso" in tracks and "body" in skeleton:
+        between = invert(skeleton["body"].rest) @ skeleton["torso"].rest
+        tracks["body"] = tracks.get("body", IDENTITY) @ between @ tracks.pop("torso") @ invert(between)
+    return replace(clip, tracks=tracks)
+
+
+@lru_cache(maxsize=64)
+def played(rig: Rig, clip: Clip) -> Clip:
+    """The `reduced` clip on the standard skeleton. It is kept, since one Idle serves in many situations."""
+    own = rig if rig.standard is CLASSIC else CLASSIC_PLAYER
+    return carried(reduced(rig, clip), own, CLASSIC_PLAYER)
+
+
+def _on_classic_bones(rig: Rig, clip: Clip) -> tuple[Skeleton, Clip]:
+    """A classic rig keeps its own pivots, on which a plain turn has no offset."""
+    target = rig if rig.standard is CLASSIC else CLASSIC_PLAYER
+    return target.as_player.skeleton, carried(clip, rig, target)
+
+
+def _untwisted(skeleton: Skeleton, bones: Sequence[str], rotations: Array) -> Array:
+    """Quaternions (bones, frames, 4) in each bone's own space, less their turn about the limb."""
+    along = _figure_axes(skeleton, bones)[1][..., :3, 2]
+    share = (rotations[..., 1:] * along).sum(-1, keepdims=True)
+    undo = np.concatenate([rotations[..., :1], -share * along], -1)
+    folded_flat = np.abs(undo).max(-1, keepdims=True) < _STRAIGHT
+    return multiply(rotations, np.where(folded_flat, (1, 0, 0, 0), undo))
+
+
+def _figure_axes(skeleton: Skeleton, bones: Sequence[str]) -> tuple[Array, Array]:
+    """Two turns (bones, 1, 4, 4), to go before and after a bone's change and so give it in the figure's axes.
+
+    They differ by more than an inverse on a limb that is held out at rest, as the game's limbs hang."""
+    to_parent, from_figure = _axes_of_every_bone(skeleton)
+    rows = [skeleton.names.index(bone) for bone in bones]
+    return to_parent[rows, None], from_figure[rows, None]
+
+
+@lru_cache(maxsize=8)
+def _axes_of_every_bone(skeleton: Skeleton) -> tuple[Array, Array]:
+    pose = rest_pose_of(skeleton, CLASSIC)
+    rests = np.array([bone.rest for bone in skeleton])
+    parents = np.array([pose.pieces[bone.parent] if bone.parent else pose.figure for bone in skeleton])
+    pieces = np.array([pose.pieces[bone.name] for bone in skeleton])
+    to_parent, from_figure = compose(rotation=decompose(np.array([invert(parents) @ rests, invert(rests) @ pieces]))[1])
+    return to_parent, from_figure
