@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..model.asset import Asset
 from ..model.game.clip_ids import clip_ids, find_clip
 from ..model.game.clip_names import IDLE, SITUATIONS
-from ..model.game.motions import OVERLAY, Binding, bindings
+from ..model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings, clip_for, mask_of
 from ..model.game.regions import limbs_of
 from ..model.game.standards import BIPED, LIMBS
 from ..model.rig import Clip
@@ -18,11 +18,24 @@ def resolve(situation: str, worn: Sequence[Asset], seat: Layer | None = None, cl
     motion = SITUATIONS[situation].motion
     plays = []
     for item in worn:
-        bound = bindings(item)
-        chosen = [binding for binding in bound if binding.clip and binding.clip.name == clip] or bound
-        usual = next((binding for binding in chosen if binding.motion == motion), None)
-        plays.append((item, usual if chosen is bound else usual or chosen[0]))
+        usual = [binding for binding in bindings(item) if binding.motion == motion]
+        named = [binding for binding in (*usual, *all_bound(item)) if binding.clip and binding.clip.name == clip]
+        plays.append((item, next(iter(named or usual), None)))
     return layered(plays, motion, seat)
+
+
+def all_bound(item: Asset) -> list[Binding]:
+    """Each way in which the game plays one of the item's clips: in a motion, or once as it is put on or taken off."""
+    once = [
+        Binding(key, clip.name, clip, OVERLAY, mask_of(item.game_rig, clip, item.regions))
+        for key in ONE_SHOTS
+        if (clip := clip_for(item, item.value(f"animations.{key}", str)))
+    ]
+    distinct: dict[tuple[Clip, str, tuple[str, ...]], Binding] = {}
+    for binding in (*bindings(item), *once):
+        if binding.clip:
+            distinct.setdefault((binding.clip, binding.mode, binding.joints), binding)
+    return list(distinct.values())
 
 
 def layered(plays: Sequence[tuple[Asset, Binding | None]], motion: str, seat: Layer | None = None) -> Outcome:

@@ -84,6 +84,12 @@ class Outcome:
         whole = Clip("Preview", np.arange(ticks + 1) / FPS, self.with_vanilla(tracks, stage, ticks, ticks + 1))
         return _resized(carried(whole, stage, rig), rig, size)
 
+    def first_frame(self, rig: Rig) -> Clip:
+        """The start of `clip`, without the cost of the rest."""
+        stage = self.stage(rig)
+        tracks = {bone: track[:1] for clip in self.clips_on(stage) for bone, track in clip.tracks.items()}
+        return carried(Clip("Preview", tracks=self.with_vanilla(tracks, stage, 0, 1)), stage, rig)
+
     def stage(self, rig: Rig) -> Rig:
         """The rig on which the layers are put together, for a pose of this one."""
         return CLASSIC_PLAYER if self.classic else rig

@@ -65,7 +65,7 @@ def wearings(item: Asset, contexts: Sequence[Asset] = ()) -> list[Wearing]:
     counts = [len(moments) for moments in times] * 2
     tracks = _joined([*worn, *bare], counts)
     whole = carried(Clip("", np.arange(sum(counts)), tracks), stage, item.rig)
-    skinning, figure = _matrices(item.rig, whole)
+    skinning, figure = matrices(item.rig, whole)
     ends = np.cumsum([0, *counts])
 
     def cut(matrices: Mapping[str, Array], index: int) -> dict[str, Array]:
@@ -144,7 +144,7 @@ def _joined(poses: Sequence[Mapping[str, Array]], counts: Sequence[int]) -> dict
     return tracks
 
 
-def _matrices(rig: Rig, clip: Clip) -> tuple[dict[str, Array], dict[str, Array]]:
+def matrices(rig: Rig, clip: Clip) -> tuple[dict[str, Array], dict[str, Array]]:
     """`Wearing.skinning` and `Wearing.figure` for a clip on the rig's standard bones."""
     skeleton, standard = rig.as_player.skeleton, rig.standard
     rest_pose = rest_pose_of(skeleton, standard)

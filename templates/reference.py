@@ -1,5 +1,6 @@
 """The jointed figure that artists model on, laid out as a Minecraft skin so that any skin file fits it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,24 @@ _UV_OFFSETS = {
     "rightLeg": (0, 16),
     "leftLeg": (16, 48),
 }
+OUTER_LAYER = {
+    "head": ((32, 0), 0.5),
+    "body": ((16, 32), 0.25),
+    "rightArm": ((40, 32), 0.25),
+    "leftArm": ((48, 48), 0.25),
+    "rightLeg": ((0, 32), 0.25),
+    "leftLeg": ((0, 48), 0.25),
+}
+"""The hat, jacket, sleeves and trouser legs: where each is on the skin, and how many pixels it stands off its box."""
+_SHADES = {
+    "rightArm": (1.42, 1.28, 1.2),
+    "leftArm": (0.6, 0.72, 0.84),
+    "rightLeg": (1.42, 1.26, 1.12),
+    "leftLeg": (0.8, 0.84, 0.92),
+}
+"""Factors on the clothes: the right side is light and the left dark, so that crossed limbs can be told apart."""
+_BARE = (".", "m", "e")
+"""What no clothes cover."""
 _COLOURS = {
     ".": (214, 190, 162),  # skin
     "m": (176, 146, 122),  # mouth
@@ -53,7 +72,7 @@ _NECKLINE = ("ssc..css", "sssccsss")
 class SkinBox:
     """One whole limb, in pixels and in Blender's axes."""
 
-    origin: tuple[int, ...]
+    origin: tuple[float, ...]
     """The corner with the lowest x, y and z."""
     size: tuple[int, ...]
     uv: tuple[int, int]
@@ -77,13 +96,20 @@ def skin_boxes(slim: bool = False) -> dict[str, SkinBox]:
 def reference_body(slim: bool = False) -> Mesh:
     """The figure on the classic bones, with 3-pixel arms if it is slim."""
     material = Material(MATERIAL_NAME, skin(slim))
-    return as_part("Alex" if slim else "Steve", [_limb(box, material) for box in skin_boxes(slim).values()])
+    limbs = [box_mesh(box, material, (-_JOINT / 2, _JOINT / 2)) for box in skin_boxes(slim).values()]
+    return as_part(figure_name(slim), limbs)
 
 
-def _limb(box: SkinBox, material: Material) -> Mesh:
-    """A box, cut by a loop just above and just below its joint. The strip between them closes the bend."""
+def figure_name(slim: bool) -> str:
+    return "Alex" if slim else "Steve"
+
+
+def box_mesh(box: SkinBox, material: Material, cuts: Sequence[float], inflation: float = 0) -> Mesh:
+    """A box with every face moved out by `inflation`. One with a joint has a loop at each of `cuts` above that.
+
+    Both are in pixels. A loop on the joint itself follows the upper bone."""
     width, depth, height = box.size
-    levels = [0, height] if len(box.bones) == 1 else [0, (height - _JOINT) / 2, (height + _JOINT) / 2, height]
+    levels = [0, *(height / 2 + cut for cut in cuts if len(box.bones) > 1), height]
     points = np.array([(x, y, z) for z in levels for x, y in ((0, 0), (width, 0), (width, depth), (0, depth))], float)
     storeys = len(levels) - 1
     bottom, top, sides = BOX_QUADS[0], BOX_QUADS[1] + 4 * (storeys - 1), BOX_QUADS[2:]
@@ -102,26 +128,34 @@ def _limb(box: SkinBox, material: Material) -> Mesh:
     )
     texels = unfolded[[0, 1, *[2, 3, 4, 5] * storeys], :, np.arange(len(quads))].transpose(0, 2, 1)
     uvs = (texels + box.uv) / (SKIN_SIZE, -SKIN_SIZE) + (0, 1)
-    bone_of = np.where(points[:, 2] > height / 2, box.bones[0], box.bones[-1])
-    return quad_mesh(points + box.origin, quads, uvs, material, {bone: bone_of == bone for bone in box.bones})
+    bone_of = np.where(points[:, 2] >= height / 2, box.bones[0], box.bones[-1])
+    inflated = points + box.origin + (2 * points / box.size - 1) * inflation
+    return quad_mesh(inflated, quads, uvs, material, {bone: bone_of == bone for bone in box.bones})
 
 
-def skin(slim: bool = False) -> Texture:
-    """A plain mannequin, on the base layer alone."""
-    letters = np.full((SKIN_SIZE, SKIN_SIZE), " ")
+def skin(slim: bool = False, dressed: bool = False) -> Texture:
+    """A plain mannequin on the base layer. If it is `dressed`, its hair and clothes are on the outer layer too."""
+    letters, shades = np.full((SKIN_SIZE, SKIN_SIZE), " "), np.ones((SKIN_SIZE, SKIN_SIZE, 3))
+    letters[8:16, :32] = _letters(_HEAD)
+    letters[20:22, 20:28] = _letters(_NECKLINE)
     for limb, box in skin_boxes(slim).items():
         (width, depth, height), (left, top) = box.size, box.uv
         rows = _ROWS[limb.removeprefix("left").removeprefix("right")]
-        own = letters[top : top + depth + height, left : left + 2 * (width + depth)]
-        own[depth:] = np.array(list(rows))[:, None]
+        place = np.s_[top : top + depth + height, left : left + 2 * (width + depth)]
+        own = letters[place]
+        own[depth:] = np.where(own[depth:] == " ", np.array(list(rows))[:, None], own[depth:])
         own[:depth, depth : depth + 2 * width] = np.repeat([rows[0], rows[-1]], width)
-    letters[8:16, :32] = _letters(_HEAD)
-    letters[20:22, 20:28] = _letters(_NECKLINE)
-    pixels = np.zeros((SKIN_SIZE, SKIN_SIZE, 4), int)
+        bare = np.isin(own, _BARE)
+        shades[place][~bare] = _SHADES.get(limb, 1)
+        if dressed:
+            (left, top), _ = OUTER_LAYER[limb]
+            outer = np.s_[top : top + own.shape[0], left : left + own.shape[1]]
+            letters[outer], shades[outer] = np.where(bare, " ", own), shades[place]
+    pixels = np.zeros((SKIN_SIZE, SKIN_SIZE, 4))
     for letter, colour in _COLOURS.items():
         pixels[letters == letter] = (*colour, 255)
     down, across = np.indices(letters.shape)
-    pixels[..., :3] += (2 * speckle(down, across, 0) * (letters != " "))[..., None]
+    pixels[..., :3] = np.rint(pixels[..., :3] * shades) + (2 * speckle(down, across, 0) * (letters != " "))[..., None]
     return Texture(pixels.astype(np.uint8))
 
 

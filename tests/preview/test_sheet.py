@@ -15,14 +15,14 @@ from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.skeleton import Bone, Skeleton
 from tiedup_blender.model.transforms import compose
+from tiedup_blender.playback.figure import figure
 from tiedup_blender.playback.shots import shot_count, shots
 from tiedup_blender.preview import font, sheet
 from tiedup_blender.preview.sheet import contact_sheet
 from tiedup_blender.rigging.retarget import retargeted
-from tiedup_blender.templates.reference import reference_body
 from tiedup_blender.templates.starters import STARTERS
 
-BODY = len(reference_body().triangles)
+BODY = len(figure().mesh.triangles)
 GREEN = Material("paint", Texture.plain((0, 255, 0, 255)))
 BELT = assets.box((0, 0, 14), "body", (10, 6, 4), GREEN)
 
@@ -54,7 +54,7 @@ def test_a_clip_plays_over_its_context_and_the_packs_own_comes_first():
     cuffs = assets.item(rig=assets.player(assets.clip("KneelIdle", assets.ARMS)))
     raised = assets.context("kneel_idle", rig=assets.player(Clip("Up", tracks={"body": compose([(0, 1, 0)])})))
     assert only_shot(cuffs).bounds[1][2] < 1.85
-    assert only_shot(cuffs, [raised]).bounds[1][2] == pytest.approx(3)
+    assert only_shot(cuffs, [raised]).bounds[1][2] == pytest.approx(3 + 0.5 / 16)  # with the hat
 
 
 def test_a_model_without_a_definition_is_still_posed():

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -99,3 +101,11 @@ def test_the_legs_bend_at_the_knee():
 def test_the_box_table_is_in_pixels():
     assert skin_boxes()["rightLeg"] == SkinBox((0, -2, 0), (4, 4, 12), (0, 16), ("rightUpperLeg", "rightLowerLeg"))
     assert skin_boxes(True)["leftArm"] == SkinBox((-7, -2, 12), (3, 4, 12), (32, 48), ("leftUpperArm", "leftLowerArm"))
+
+
+@pytest.mark.parametrize("slim", [False, True])
+def test_the_trunk_and_each_limb_have_a_shade_of_their_own(slim):
+    pixels = reference_body(slim).materials[0].texture.pixels.astype(float)
+    places = [box.uv for limb, box in skin_boxes(slim).items() if limb != "head"]
+    shades = [pixels[top + 7 : top + 10, left : left + 12, :3].mean((0, 1)) for left, top in places]
+    assert min(np.linalg.norm(a - b) for a, b in combinations(shades, 2)) > 35

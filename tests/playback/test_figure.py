@@ -1,0 +1,67 @@
+"""The figure that previews show: its two layers, and its mitred joints."""
+
+import json
+
+import numpy as np
+import pytest
+
+from support.paths import SHARED
+from tiedup_blender.model.game.standards import CLASSIC
+from tiedup_blender.model.transforms import IDENTITY, PIXEL, axis_angle, compose
+from tiedup_blender.playback.figure import figure
+
+EXPECTED = SHARED / "spec" / "game-player.expected.json"
+AT_REST = dict.fromkeys(CLASSIC.skeleton.names, IDENTITY)
+
+
+def bent(rest, bone, centre, bend, direction, slim=False, twist=0):
+    """Where the figure's vertices at these places go, in pixels, when one lower bone bends about a centre."""
+    axis, centre = (np.cos(np.radians(direction)), np.sin(np.radians(direction)), 0), np.multiply(centre, PIXEL)
+    turn = compose(centre, axis_angle(axis, np.radians(bend))) @ compose(rotation=axis_angle((0, 0, 1), twist))
+    mesh = figure(slim).mesh
+    on_limb = mesh.weights_on(CLASSIC.bones(CLASSIC.limbs([bone]))).any(1)
+    gaps = np.linalg.norm(mesh.positions[on_limb] / PIXEL - np.array(rest)[:, None], axis=2)
+    assert gaps.min(1).max() < 0.002
+    return figure(slim).posed(AT_REST | {bone: turn @ compose(-centre)}).positions[on_limb][gaps.argmin(1)] / PIXEL
+
+
+@pytest.mark.skipif(not EXPECTED.exists(), reason="the worked numbers are not here")
+@pytest.mark.parametrize("box", ["right_arm", "left_leg", "right_slim_arm", "right_sleeve"])
+def test_joints_bend_as_the_games_own_code_bends_them(box):
+    given = json.loads(EXPECTED.read_text())["bends"][box]
+    bone = "leftLowerLeg" if "leg" in box else "rightLowerArm"
+    assert given["cases"]
+    for case in given["cases"]:
+        found = bent(given["rest"], bone, given["centre"], case["angle"], case["direction"], "slim" in box)
+        assert found == pytest.approx(np.array(case["bent"]), abs=0.002), (case["angle"], case["direction"])
+
+
+def test_a_square_elbow_has_a_sharp_corner_inside_and_out():
+    rest = [(4, 2, 18), (4, -2, 18), (4, -2, 21), (4, -2, 15), (4, 2, 12)]
+    wanted = [(4, 2, 20), (4, -2, 16), (4, -2, 20), (4, 2, 16), (4, 6, 20)]
+    assert bent(rest, "rightLowerArm", (6, 0, 18), 90, 0) == pytest.approx(np.array(wanted))
+
+
+def test_a_twisted_forearm_still_meets_the_mitre():
+    (corner,) = bent([(8, 2, 15)], "rightLowerArm", (6, 0, 18), 90, 0, twist=np.pi)
+    assert corner == pytest.approx((4, 2, 16))
+
+
+def test_a_limb_that_is_folded_flat_stays_in_sight():
+    assert np.abs(bent([(4, 2, 18)], "rightLowerArm", (6, 0, 18), 180, 0)).max() < 40
+
+
+@pytest.mark.parametrize(("slim", "reach"), [(False, 8.25), (True, 7.25)])
+def test_the_outer_layer_stands_off_the_body(slim, reach):
+    assert np.array(figure(slim).mesh.bounds) / PIXEL == pytest.approx(
+        np.array([(-reach, -4.5, -0.25), (reach, 4.5, 32.5)])
+    )
+
+
+@pytest.mark.parametrize(
+    ("place", "covered"),
+    [((44, 4), True), ((44, 13), False), ((24, 42), True), ((46, 38), True), ((46, 46), False), ((6, 58), True)],
+    ids=["hair", "face", "jacket", "sleeve", "hand", "trousers"],
+)
+def test_the_outer_layer_has_the_hair_and_the_clothes(place, covered):
+    assert figure().mesh.materials[0].texture.pixels[place[1], place[0], 3] == 255 * covered
