@@ -74,6 +74,35 @@ class DeformLast(_Described):
 
 
 @dataclass(frozen=True)
+class PlainSkinning(_Described):
+    """Give {parts} one Armature modifier with the default settings, to show what the game will"""
+
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StraightenBones(_Described):
+    """Set {bones} to one segment, to show what the game will"""
+
+    rig: str
+    bones: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class EvenOutScale(_Described):
+    """Give {objects} the same scale on every axis"""
+
+    objects: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TakeIn(_Described):
+    """Attach {part} to the rig with new weights, so that it is exported"""
+
+    part: str
+
+
+@dataclass(frozen=True)
 class MakeSlimVariant(_Described):
     """Add a copy of the mesh that fits 3-pixel arms"""
 
@@ -272,6 +301,10 @@ Fix = (
     | AddUVs
     | MoveOntoBody
     | DeformLast
+    | PlainSkinning
+    | StraightenBones
+    | EvenOutScale
+    | TakeIn
     | MakeSlimVariant
     | WeighLooseVertices
     | FoldWeights

@@ -36,7 +36,9 @@ class Material:
     needs_uv: bool = True
     """False for a plain colour, and for a bake that brought its own UVs."""
     source: str = ""
-    """The Blender material that it came from."""
+    """The full name of the Blender material that it came from, which includes its library."""
+    tint: str = NO_TINT
+    """The default colour that the Blender material has saved."""
 
     @property
     def tintable(self) -> bool:

@@ -37,7 +37,7 @@ class TIEDUP_PT_findings(AssetPanel):
         if findings == [] and not SESSION.of_pack:
             layout.label(text="Nothing to fix", icon="CHECKMARK")
         if SESSION.is_approximate(asset):
-            paragraph(layout, context, "A quick check. Validate looks at every frame.", faint=True)
+            paragraph(layout, context, "Live findings skip the slow rules. Validate runs them all.", faint=True)
         for finding in SESSION.of_pack[:_MOST_SHOWN]:
             _draw_finding(layout.box(), context, finding, None)
         for index, finding in enumerate((findings or [])[:_MOST_SHOWN]):

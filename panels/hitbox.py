@@ -5,10 +5,12 @@ from typing import Any
 
 import bpy
 import gpu
+import numpy as np
 from gpu_extras.batch import batch_for_shader
-from mathutils import Vector
 
+from ..model.transforms import apply
 from ..scene.data.assets import active_asset
+from ..scene.read.space import world_of_export
 
 _CORNERS = list(product((-0.5, 0.5), (-0.5, 0.5), (0, 1)))
 _EDGES = [(a, b) for a, b in combinations(range(8), 2) if (a ^ b).bit_count() == 1]
@@ -21,7 +23,7 @@ def draw() -> None:
     if not (asset and asset.traits.has_seats and asset.collection and asset.rig and asset.rig.visible_get()):
         return
     width, height = asset.settings.furniture.hitbox_width, asset.settings.furniture.hitbox_height
-    points = [(asset.rig.matrix_world @ Vector((x * width, y * width, z * height)))[:] for x, y, z in _CORNERS]
+    points = apply(world_of_export(asset), np.multiply(_CORNERS, (width, width, height))).tolist()
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", (context.region.width, context.region.height))
     shader.uniform_float("lineWidth", 1.5 * context.preferences.system.ui_scale)

@@ -65,7 +65,7 @@ class TIEDUP_PT_model(AssetPanel):
             button(column, "make_slim", icon="MOD_SHRINKWRAP")
 
         button(layout, "make_tintable", icon="COLOR")
-        for material in filter(tint.is_tintable, tint.materials_of(asset)):
+        for material in filter(tint.is_tintable, asset.materials):
             layout.prop(material_settings(material), "tint", text=without_suffix(material.name))
 
         obj = view_layer().objects.active

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.types import Collection, Context, Object, Scene
+from bpy.types import Collection, Context, Material, Object, Scene
 
 from ...model.errors import TiedUpError
 from ...model.game.clip_names import CONTEXTS
@@ -129,7 +130,7 @@ class SceneAsset:
         meshes = self._exported(self.objects)
         if not meshes and not self.collection and self.traits.has_mesh:
             # Nothing is bound yet, so the loose meshes are what the artist means.
-            meshes = self._exported(_unmanaged(self.scene, lambda obj: attachment.rig_of(obj) is None))
+            meshes = self._exported(unmanaged(self.scene, lambda obj: attachment.rig_of(obj) is None))
         return meshes
 
     def _exported(self, objects: Iterable[Object]) -> list[Object]:
@@ -149,13 +150,33 @@ class SceneAsset:
     def rig_named(self, name: str) -> Object:
         return named(self.rigs, name)
 
+    def object_named(self, name: str) -> Object:
+        """A linked object may have the name of a local one, so the asset's own are searched first."""
+        return named(chain(self.objects, self.scene.objects), name)
+
+    @property
+    def materials(self) -> list[Material]:
+        slots = (slot for obj in self.meshes for slot in obj.material_slots)
+        return list(dict.fromkeys(slot.material for slot in slots if slot.material))
+
+    def material_named(self, full_name: str) -> Material:
+        """By `name_full`, which includes the library. Geometry Nodes may use one that is in no slot."""
+        for material in bpy.data.materials:
+            if material.name_full == full_name:
+                return material
+        raise _gone(full_name)
+
 
 def named(things: Iterable[Any], name: str) -> Any:
     """Find by name, or raise TiedUpError. A finding's names can be out of date when its button is pressed."""
     for thing in things:
         if thing.name == name:
             return thing
-    raise TiedUpError(f"{name} is no longer there. Validate again.")
+    raise _gone(name)
+
+
+def _gone(name: str) -> TiedUpError:
+    return TiedUpError(f"{name} is no longer there. Validate again.")
 
 
 def assets_of(scene: Scene) -> list[SceneAsset]:
@@ -223,7 +244,7 @@ def _asset_collections(scene: Scene) -> list[Collection]:
     return list(filter(_is_asset, dict.fromkeys(scene.collection.children_recursive)))
 
 
-def _unmanaged(scene: Scene, wanted: Callable[[Object], bool]) -> list[Object]:
+def unmanaged(scene: Scene, wanted: Callable[[Object], bool]) -> list[Object]:
     managed = {obj for collection in _asset_collections(scene) for obj in collection.all_objects}
     return [obj for obj in scene.objects if obj not in managed and not obj.get(PREVIEW) and wanted(obj)]
 
@@ -270,7 +291,7 @@ def _furniture_rig_and_seats(armatures: list[Object], objects: Iterable[Object])
 
 
 def _hand_made(scene: Scene, taken: set[str]) -> Iterator[SceneAsset]:
-    armatures = _armatures(_unmanaged(scene, lambda obj: obj.type == "ARMATURE"))
+    armatures = _armatures(unmanaged(scene, lambda obj: obj.type == "ARMATURE"))
     if not armatures:
         return
     objects = list(scene.objects)

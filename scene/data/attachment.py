@@ -31,6 +31,11 @@ def is_reference(obj: Object) -> bool:
     return role == "REFERENCE" or (role == "AUTO" and without_suffix(obj.name).lower() in _BODY_NAMES)
 
 
+def is_startup_cube(obj: Any) -> bool:
+    """Whether it is the cube of Blender's new file, at its own size."""
+    return obj.name == "Cube" and obj.type == "MESH" and len(obj.data.vertices) == 8 and obj.dimensions[:] == (2, 2, 2)
+
+
 def deformers(obj: Object) -> list[Any]:
     return [modifier for modifier in obj.modifiers if modifier.type == "ARMATURE"]
 

@@ -50,6 +50,10 @@ class SceneClip:
     def object_curves(self) -> list[FCurve]:
         return [curve for curve in self.curves if curve.data_path.removeprefix("delta_") in AT_REST]
 
+    def switch_curves(self) -> list[FCurve]:
+        """The curves of anything but transforms, such as a constraint's influence or a custom property."""
+        return [curve for curve in self.curves if not is_transform(curve.data_path) and not compat.is_silent(curve)]
+
     def frame_range(self) -> tuple[int, int]:
         if self.action.use_frame_range:
             return round(self.action.frame_start), round(max(self.action.frame_start, self.action.frame_end))
@@ -62,6 +66,12 @@ class SceneClip:
 def bone_channel(path: str) -> tuple[str, str] | None:
     found = re.fullmatch(r'pose\.bones\["(.+)"\]\.(\w+)', path)
     return (bpy.utils.unescape_identifier(found[1]), found[2]) if found and found[2] in AT_REST else None
+
+
+@lru_cache(maxsize=4096)
+def is_transform(path: str) -> bool:
+    """Whether a data path is the location, rotation or scale of the object or of a bone."""
+    return path.removeprefix("delta_") in AT_REST or bone_channel(path) is not None
 
 
 def rotation_property(mode: str) -> str:

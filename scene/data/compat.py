@@ -46,6 +46,13 @@ def curves(action: Action, handle: int, owner: Object) -> Any:
     return bag.fcurves if bag else ()
 
 
+def all_curves(action: Action) -> list[FCurve]:
+    """Those of every slot."""
+    if not SLOTTED:
+        return list(action.fcurves)
+    return [curve for slot in action.slots if (bag := _bag(action, slot)) for curve in bag.fcurves]
+
+
 def is_silent(curve: FCurve) -> bool:
     """Whether Blender ignores a curve. From 4.4, muting its group no longer does that."""
     return curve.mute or curve.is_empty or bool(not SLOTTED and curve.group and curve.group.mute)

@@ -66,6 +66,11 @@ def bind_keeping_weights(asset: SceneAsset, obj: Object) -> None:
         attach(asset, [obj])
 
 
+def take_in(asset: SceneAsset, obj: Object) -> None:
+    """Attach an object that was left out. One that hooks stretch between two bones is made flexible."""
+    attach(asset, [obj], flexible=any(modifier.type == "HOOK" for modifier in obj.modifiers))
+
+
 def bind(asset: SceneAsset, obj: Any) -> None:
     """Parent the object to the rig where it stands at rest, deform it last, and put it in the asset's collection."""
     rig = asset.require_rig()
@@ -77,7 +82,7 @@ def bind(asset: SceneAsset, obj: Any) -> None:
         deformer.object, deformer.use_vertex_groups = rig, True
     if not attachment.deformers(obj):
         add_deformer(obj, rig)
-    if asset.collection and obj.name not in asset.collection.all_objects:
+    if asset.collection and obj not in set(asset.collection.all_objects):
         elsewhere = obj.users_collection
         asset.collection.objects.link(obj)
         for collection in elsewhere:

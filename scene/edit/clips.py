@@ -26,6 +26,7 @@ from ..data.cliplist import (
 )
 from ..data.saved import BACKUP, object_settings
 from ..data.saved_types import ClipSettings
+from ..data.switches import first_values, set_values
 from ..write.clips import list_clip, new_clip
 
 
@@ -177,6 +178,7 @@ def play(scene: Scene, rig: Any, clip: SceneClip | None) -> None:
     rig.data.pose_position = "POSE"
     for bone in pose_bones(rig):
         bone.matrix_basis = Matrix()
+    set_values(rig, first_values(listed_clips(rig)))
     compat.assign(rig, *((clip.action, clip.slot) if clip else (None, 0)))
     loop_over(scene, *(clip.frame_range() if clip else (0, 0)))
 

@@ -1,9 +1,8 @@
 """Applies the fixes that findings offer."""
 
 from collections.abc import Callable
-from typing import Any, assert_never
+from typing import assert_never
 
-import bpy
 from bpy.types import Object
 from mathutils import Matrix
 
@@ -18,8 +17,9 @@ from ..data.cliplist import SceneClip, clips_of, find_clip
 from ..data.saved import object_settings, pack_settings
 from ..read.armature import world_at_rest
 from ..read.asset import read_own_rig
+from ..read.space import world_of_export
 from ..write.keys import key_pose, remove_keys
-from . import attach, bones, clips, keys, lifecycle, slim, surfaces, tint, weights
+from . import attach, bones, clips, deformers, keys, lifecycle, slim, surfaces, tint, weights
 from .fields import set_field
 
 _MOST_ROUNDS = 200
@@ -44,7 +44,17 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.MoveOntoBody(parts, scale, offset):
             _move(asset, [named(asset.meshes, part) for part in parts], transforms.compose(offset, scale=[scale] * 3))
         case fixes.DeformLast(part):
-            _deform_last(named(asset.meshes, part))
+            deformers.deform_last(named(asset.meshes, part))
+        case fixes.PlainSkinning(parts):
+            for obj in [named(asset.meshes, part) for part in parts]:
+                deformers.make_plain(asset, obj)
+        case fixes.StraightenBones(rig, names):
+            deformers.straighten(asset.rig_named(rig), names)
+        case fixes.EvenOutScale(names):
+            for name in names:
+                deformers.even_out_scale(named(attachment.lineage(asset.rig), name))
+        case fixes.TakeIn(part):
+            attach.take_in(asset, asset.object_named(part))
         case fixes.LeaveOut(parts):
             for obj in [named(asset.meshes, part) for part in parts]:
                 object_settings(obj).role = "HELPER"
@@ -59,9 +69,9 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.SwapSides(part):
             weights.swap_sides(asset, _mesh(asset, part))
         case fixes.RenameMaterial(material, name):
-            named(bpy.data.materials, material).name = name
+            asset.material_named(material).name = name
         case fixes.MakeGrey(material):
-            tint.make_grey(named(bpy.data.materials, material), asset.meshes)
+            tint.make_grey(asset.material_named(material), asset.meshes)
         case fixes.SetField(path, value, seat):
             set_field(lifecycle.adopt(asset), path, value, seat)
         case fixes.SetId(asset_id):
@@ -145,17 +155,11 @@ def _mesh(asset: SceneAsset, part: str) -> Object:
 
 
 def _move(asset: SceneAsset, objects: list[Object], change: transforms.Array) -> None:
-    """`change` is in the rig's space."""
-    space = world_at_rest(asset.require_rig())
+    """`change` is in the space that the asset is exported in."""
+    space = world_of_export(asset)
     for obj in objects:
         if not any(parent in objects for parent in attachment.lineage(obj.parent)):
             world = world_at_rest(obj)
             obj.matrix_basis @= Matrix(
                 (transforms.invert(world) @ space @ change @ transforms.invert(space) @ world).tolist()
             )
-
-
-def _deform_last(obj: Any) -> None:
-    last = sum(not modifier.use_pin_to_last for modifier in obj.modifiers) - 1
-    for deformer in attachment.deformers(obj):
-        obj.modifiers.move(obj.modifiers.find(deformer.name), last)

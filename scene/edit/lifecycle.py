@@ -77,9 +77,9 @@ def show_alone(asset: SceneAsset) -> None:
 
 def look_at(asset: SceneAsset) -> None:
     """For the artist's first asset: look at it, in its colours, without Blender's cube in the way."""
-    cube: Any = asset.scene.objects.get("Cube")
-    if cube and not bpy.data.filepath and cube.type == "MESH" and len(cube.data.vertices) == 8:
-        cube.hide_set(cube not in asset.objects and tuple(cube.dimensions) == (2, 2, 2))
+    for cube in filter(attachment.is_startup_cube, asset.scene.objects):
+        if not bpy.data.filepath and cube not in asset.objects:
+            cube.hide_set(True)
     modes.show_materials()
     view_layer().update()
     depths = [corner[1] for obj in asset.meshes for corner in obj.bound_box] or [0]
@@ -151,6 +151,6 @@ def remove(asset: SceneAsset) -> None:
     """Objects that another collection has too stay there, and so does an asset that lay inside this one."""
     collections = set(asset.collections)
     for inner in {child for collection in collections for child in collection.children} - collections:
-        if inner.name not in asset.scene.collection.children:
+        if inner not in set(asset.scene.collection.children):
             asset.scene.collection.children.link(inner)
     copies.delete([*collections, *(obj for obj in asset.members if set(obj.users_collection) <= collections)])

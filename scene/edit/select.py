@@ -9,12 +9,13 @@ import numpy as np
 from mathutils.kdtree import KDTree
 
 from ...model import problems
-from ...model.transforms import Array
+from ...model.transforms import Array, apply
 from ..data import compat, modes
 from ..data.access import present
 from ..data.assets import SceneAsset, named
 from ..data.cliplist import find_clip
 from ..read.geometry import array
+from ..read.space import export_space
 from . import clips
 from .weights import read_skin
 
@@ -25,14 +26,14 @@ def show(asset: SceneAsset, pointer: problems.Pointer, moment: problems.Moment |
         clips.activate(asset.scene, find_clip(asset, moment.rig, moment.clip))
     match pointer:
         case problems.Objects(names):
-            modes.select_only(named(asset.scene.objects, name) for name in dict.fromkeys(names))
+            modes.select_only(asset.object_named(name) for name in dict.fromkeys(names))
         case problems.Bones(rig, names):
             _show_bones(asset.rig_named(rig), names)
         case problems.ClipKeys(rig, action, names):
             clips.activate(asset.scene, find_clip(asset, rig, action))
             _show_bones(asset.rig_named(rig), names)
         case problems.MaterialFaces(name):
-            _show_material(asset, named(bpy.data.materials, name))
+            _show_material(asset, asset.material_named(name))
         case problems.Vertices(mesh, chosen):
             spans = {part: slice(part.start, part.stop) for part in mesh.parts}
             found = [(named(asset.meshes, part.name), span) for part, span in spans.items() if chosen[span].any()]
@@ -76,7 +77,8 @@ def _stored_vertices(asset: SceneAsset, obj: Any, positions: Array, chosen: Arra
     if len(chosen) % count == 0:  # Mirror, Array and Solidify repeat them in order
         return chosen.reshape(-1, count).any(0)
     tree = KDTree(count)
-    for index, point in enumerate(np.nan_to_num(read_skin(asset, obj).mesh.positions)):
+    stored = apply(export_space(asset), read_skin(asset, obj).mesh.positions)
+    for index, point in enumerate(np.nan_to_num(stored)):
         tree.insert(point, index)
     tree.balance()
     return np.isin(np.arange(count), [tree.find(point)[1] for point in np.nan_to_num(positions[chosen])])

@@ -21,17 +21,13 @@ from ..write.materials import beneath_tint, colour_inputs, write_image
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 
-def materials_of(asset: SceneAsset) -> list[Material]:
-    return list(dict.fromkeys(slot.material for obj in asset.meshes for slot in obj.material_slots if slot.material))
-
-
 def is_tintable(material: Material) -> bool:
     return is_tint_channel(without_suffix(material.name))
 
 
 def make_tintable(asset: SceneAsset, active: Object | None, edited: list[Any]) -> str:
     """Takes the selected faces of the `edited` meshes, or else the active material. Returns the new channel's name."""
-    materials = materials_of(asset)
+    materials = asset.materials
     name = next_tint_channel(without_suffix(material.name) for material in materials)
     obj: Any = active if active in asset.meshes else None
     if edited := [

@@ -9,26 +9,32 @@ from ...model import limits
 from ...model.asset import Asset
 from ...model.fixes import RenameMaterial
 from ...model.game.fields import Json, defaults
-from ...model.material import Material, next_tint_channel, to_hex
+from ...model.material import Material, next_tint_channel
 from ...model.mesh import Mesh, join
 from ...model.names import listed
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
 from ...model.rule_ids import RuleId
+from ...model.transforms import IDENTITY
 from ...rigging import body
+from ...rigging.spaces import carried
 from ..data import attachment
 from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of
-from ..data.saved import material_settings, object_settings, pack_settings
+from ..data.saved import object_settings, pack_settings
+from ..data.switches import first_values, set_values
 from . import definition as definitions
 from . import images
 from .actions import action_remarks
 from .armature import read_rig
+from .as_shown import differences
 from .clips import read_clips
 from .detail import Detail
 from .geometry import modifier_remarks, read_pieces
+from .membership import membership_remarks
 from .meshes import read_meshes
-from .seats import placement_of, with_offset_recovered
+from .seats import placement_of, settled
+from .space import export_space
 from .temp_scene import TempScene
 
 
@@ -38,6 +44,10 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
         bpy.ops.ed.flush_edits()
     rig, *seats = _read_rigs(source, detail, remarks)
     mesh, slim = read_geometry(source, rig, detail, remarks)
+    space = export_space(source)
+    if space is not IDENTITY:
+        rig, mesh, slim = carried(rig, space), mesh.transformed(space), slim and slim.transformed(space)
+    seats = [settled(seat, space) for seat in seats]
     namespace = namespace or source.namespace
     asset = Asset(source.kind, source.id, {}, rig, mesh, slim, tuple(seats), namespace, file=bpy.data.filepath)
     asset = replace(asset, is_approximate=detail is Detail.APPROXIMATE)
@@ -47,6 +57,10 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
         asset = _with_settings(source, asset, remarks)
     else:
         remarks.append(_inference(asset))
+    if source.traits.has_mesh and source.rig:
+        remarks += membership_remarks(source)
+        if detail is Detail.FULL:
+            remarks += differences(source, asset, space)
     return replace(asset, remarks=(*remarks, *action_remarks(source)))
 
 
@@ -68,7 +82,7 @@ def _read_rigs(source: SceneAsset, detail: Detail, remarks: list[Remark]) -> lis
 
     def seat(obj: Object) -> Rig:
         placement = placement_of(source.scene, obj, source.rig or obj, clips)
-        return with_offset_recovered(replace(with_clips(obj, read_rig(obj)), placement=placement))
+        return replace(with_clips(obj, read_rig(obj)), placement=placement)
 
     return [with_clips(source.rig, read_own_rig(source)) if source.rig else Rig(), *map(seat, source.seats)]
 
@@ -78,6 +92,9 @@ def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Re
     if not source.rig:
         return Mesh(), None
     with TempScene(source.scene, at_rest=True) as temp:
+        if starts := first_values(clips_of(source, source.rig)):  # they may drive a shape key or a modifier
+            temp.play_alone(source.rig, None, 0)
+            set_values(temp.copy_of(source.rig), starts)
         pieces = read_pieces(temp, source.meshes, source.rig, source.scene.frame_start)
         meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, detail)
         fits = [object_settings(piece.owner).fit if source.traits.is_worn else "BOTH" for piece in pieces]
@@ -131,7 +148,7 @@ def _tints(materials: list[Material], remarks: list[Remark]) -> dict[str, str]:
     """Two materials may share a channel, but it has only one colour."""
     tints: dict[str, str] = {}
     for material in materials:
-        colour = to_hex(material_settings(bpy.data.materials[material.source]).tint)
+        colour = material.tint
         if tints.setdefault(material.name, colour) != colour:
             name = next_tint_channel(other.name for other in materials)
             message = (

@@ -19,6 +19,7 @@ from ..data import compat
 from ..data.access import pose_bones
 from ..data.attachment import drivers_of
 from ..data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
+from ..data.switches import Values, first_values, set_values
 from .armature import matrices
 from .detail import Detail
 from .temp_scene import TempScene
@@ -43,8 +44,11 @@ def read_clips(
         connected = {pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect}
         tracks = _from_curves(channels, frames, modes, connected)
     else:
+        starts = first_values(clips)
         with TempScene(scene, at_rest=False) as temp:
-            tracks = [_stepped(temp, *arguments, skeleton) for arguments in zip(clips, channels, frames, strict=True)]
+            tracks = [
+                _stepped(temp, *arguments, skeleton, starts) for arguments in zip(clips, channels, frames, strict=True)
+            ]
             remarks += _blocked_drivers(temp, rig)
     read = (
         Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed, at[0])
@@ -119,18 +123,25 @@ def _from_curves(
     return [{bone: next(tracks) for bone in by_bone} for by_bone in channels]
 
 
-def _stepped(
-    temp: TempScene, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton
-) -> dict[str, Array]:
+def play_from_rest(temp: TempScene, clip: SceneClip, starts: Values) -> Object:
+    """Have the rig's copy play one clip, with nothing left over from another. Returns that copy."""
     copy = temp.copy_of(clip.rig)
     for bone in pose_bones(copy):
         bone.matrix_basis = Matrix()
+    set_values(copy, starts)
     temp.play_alone(clip.rig, clip.action, clip.slot)
     for helper in (obj for obj in temp.originals if obj != clip.rig):
         if slot := compat.own_slot(clip.action, helper):  # as an IK target has that is keyed in the clip's action
             temp.play_alone(helper, clip.action, slot)
         else:
             temp.play_own(helper)
+    return copy
+
+
+def _stepped(
+    temp: TempScene, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton, starts: Values
+) -> dict[str, Array]:
+    copy = play_from_rest(temp, clip, starts)
     poses = np.array([matrices(pose_bones(copy.evaluated_get(temp.evaluate(frame))), "matrix") for frame in frames])
     changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(pose_bones(copy).keys())})
     return {

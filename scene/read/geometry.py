@@ -101,6 +101,30 @@ def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: 
     return pieces
 
 
+def shown_points(temp: TempScene, obj: Object, to_rig: Array) -> Array:
+    """(vertices, 3) of an object's copy as the temporary scene has just evaluated it, in `read_pieces`' order."""
+    copy = temp.copies[obj]
+    graph: Any = temp.graph
+    shapes = [
+        (np.array(instance.matrix_world), array(instance.object.data.vertices, "co", np.float32, 3))
+        for instance in graph.object_instances
+        if _is_instance_of(instance, copy)
+    ]
+    if _shows_itself(obj, bool(shapes)):
+        shown: Any = copy.evaluated_get(temp.graph)
+        shapes.insert(0, (np.array(shown.matrix_world), array(shown.data.vertices, "co", np.float32, 3)))
+    return np.concatenate([np.zeros((0, 3)), *(transforms.apply(to_rig @ matrix, points) for matrix, points in shapes)])
+
+
+def _is_instance_of(instance: Any, obj: Object) -> bool:
+    return instance.is_instance and instance.parent.original == obj and instance.object.type == "MESH"
+
+
+def _shows_itself(obj: Object, has_instances: bool) -> bool:
+    """The surface of a curve, a text or a metaball is among its instances."""
+    return obj.type == "MESH" and (obj.show_instancer_for_viewport or not has_instances)
+
+
 def _triangles(data: Any) -> int:
     return len(data.loops) - 2 * len(data.polygons)
 
@@ -109,7 +133,7 @@ def _least_triangles(obj: Any) -> int:
     """What subdividing and repeating will give, known before Blender spends the time and memory on it."""
     count = _triangles(obj.data) if obj.type == "MESH" else 0
     for modifier in (other for other in obj.modifiers if other.show_viewport):
-        if modifier.type == "MASK" or (modifier.type in _THINNING and _reshapes(modifier)):
+        if modifier.type == "MASK" or (modifier.type in _THINNING and reshapes(modifier)):
             return 0
         if modifier.type in ("SUBSURF", "MULTIRES"):
             count *= 4**modifier.levels
@@ -166,10 +190,9 @@ def _evaluated(temp: TempScene, graph: Any, obj: Object, to_rig: Array) -> list[
     instances = [
         piece(instance.object, copy_once(instance.object), instance.matrix_world)
         for instance in graph.object_instances
-        if instance.is_instance and instance.parent.original == copy and instance.object.type == "MESH"
+        if _is_instance_of(instance, copy)
     ]
-    # The surface of a curve, a text or a metaball is among its instances.
-    if obj.type != "MESH" or (instances and not obj.show_instancer_for_viewport):
+    if not _shows_itself(obj, bool(instances)):
         return instances
     shown = copy.evaluated_get(graph)
     data = temp.keep(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph))
@@ -223,8 +246,7 @@ def skin_of(piece: Piece, rig: Object, skeleton: Skeleton) -> Mesh:
 def modifier_remarks(obj: Object) -> Iterator[Remark]:
     types = [modifier.type for modifier in obj.modifiers]
     later = list(obj.modifiers)[types.index("ARMATURE") :] if "ARMATURE" in types else []
-    # Blender's own Smooth by Angle is pinned to the end of the stack, and changes only normals.
-    if name := next((modifier.name for modifier in later if modifier.show_viewport and _reshapes(modifier)), None):
+    if name := next((modifier.name for modifier in later if modifier.show_viewport and reshapes(modifier)), None):
         message = (
             f"On {obj.name}, {name} comes after the Armature. The game applies it first, so poses will look "
             "different from the viewport."
@@ -235,6 +257,11 @@ def modifier_remarks(obj: Object) -> Iterator[Remark]:
         yield Remark(RuleId.MESH_MODIFIER_ORDER, problem)
 
 
-def _reshapes(modifier: Any) -> bool:
-    smooths = modifier.type == "NODES" and (not modifier.node_group or modifier.node_group.name.startswith("Smooth by"))
-    return modifier.type in _RESHAPING and not modifier.use_pin_to_last and not smooths
+def is_smooth_by_angle(modifier: Any) -> bool:
+    """Whether it is Blender's own node group, which changes only normals, or has no nodes at all."""
+    return modifier.type == "NODES" and (not modifier.node_group or modifier.node_group.name.startswith("Smooth by"))
+
+
+def reshapes(modifier: Any) -> bool:
+    """Whether it is one that `mesh.modifier-order` reports when it comes after the Armature."""
+    return modifier.type in _RESHAPING and not modifier.use_pin_to_last and not is_smooth_by_angle(modifier)

@@ -9,14 +9,18 @@ from ...model.asset import Locator
 from ...model.names import without_suffix
 from ..data.assets import SceneAsset
 from ..data.saved import object_settings
+from .space import export_space
 
 
 def read_locators(asset: SceneAsset) -> tuple[Locator, ...]:
     """The plain empties that hang from the rig's bones, where they are at rest."""
     rig: Any = asset.rig
+    space = export_space(asset)
     return tuple(
         Locator(
-            without_suffix(obj.name), bone.name, np.array(tail_of(bone) @ obj.matrix_parent_inverse @ obj.matrix_basis)
+            without_suffix(obj.name),
+            bone.name,
+            space @ np.array(tail_of(bone) @ obj.matrix_parent_inverse @ obj.matrix_basis),
         )
         for obj in asset.objects
         if obj.type == "EMPTY" and obj.instance_type == "NONE" and object_settings(obj).role != "HELPER"

@@ -8,14 +8,14 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...model.material import Material, Texture, to_bytes, to_srgb
+from ...model.material import Material, Texture, to_bytes, to_hex, to_srgb
 from ...model.mesh import Mesh
 from ...model.names import without_suffix
 from ...model.problems import MaterialFaces, Problem, Remark
 from ...model.rule_ids import RuleId
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
-from ..data.saved import pack_settings
+from ..data.saved import material_settings, pack_settings
 from . import bake, images
 from .detail import Detail
 from .geometry import Piece, array, is_modified, skin_of
@@ -93,8 +93,12 @@ def _read_material(
     if surface.way is Way.IMAGE and surface.image_node.extension != "REPEAT" and np.abs(uvs - 0.5).max() > 0.5001:
         surface.way = Way.FLAT_BAKE  # the game always repeats
     name = source.name if source else DEFAULT_MATERIAL
-    material = Material(without_suffix(name), needs_uv=bool(surface.uv_maps), source=name)
-    missing = list(_missing_images(name, surface))
+    material = Material(
+        without_suffix(name), needs_uv=bool(surface.uv_maps), source=source.name_full if source else name
+    )
+    if source and material.tintable:
+        material = replace(material, tint=to_hex(material_settings(source).tint))
+    missing = list(_missing_images(material.source, surface))
     remarks += missing
     if missing or (material.needs_uv and not mapped):
         return material, uvs

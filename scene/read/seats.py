@@ -10,7 +10,8 @@ from ...model import transforms
 from ...model.game.clip_names import IDLE, ClipName
 from ...model.rig import Rig
 from ...model.skeleton import Skeleton
-from ...model.transforms import Array
+from ...model.transforms import IDENTITY, Array
+from ...rigging.spaces import carried, upright
 from ..data import attachment
 from ..data.cliplist import SceneClip
 from .armature import place_at_rest
@@ -43,7 +44,16 @@ def _placing_clip(clips: Sequence[SceneClip]) -> SceneClip | None:
     return min((clip for clip in clips if clip.object_curves()), key=lambda clip: clip.name != IDLE, default=None)
 
 
-def with_offset_recovered(seat: Rig) -> Rig:
+def settled(seat: Rig, space: Array) -> Rig:
+    """The seat as an upright player of the right size, placed in the furniture's export `space`."""
+    placement = seat.placement if space is IDENTITY else (space @ seat.placement).round(6) + 0.0
+    own = upright(seat, placement)
+    if own is not IDENTITY:
+        seat, placement = carried(seat, own), (placement @ transforms.invert(own)).round(6) + 0.0
+    return _with_offset_recovered(replace(seat, placement=placement))
+
+
+def _with_offset_recovered(seat: Rig) -> Rig:
     """Apply All Transforms moves a seat's place into its bones, where the game does not look. This moves it back."""
     standard = seat.standard.skeleton
     if not all(name in seat.skeleton for name in standard.names):

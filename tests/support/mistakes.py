@@ -11,6 +11,7 @@ from tiedup_blender.scene.data.cliplist import SceneClip
 from . import scenes
 from .assets import ARMS, LEGS
 from .scenes import add_modifier, enter, make_action, make_bound, make_material, weigh
+from .viewport import untick
 
 LOOP = (0, 10, 24)
 
@@ -192,6 +193,33 @@ def left_beside_the_figure(s):
 @mistake("mesh.modifier-order", by_hand)
 def bevel_after_the_armature(s):
     s.mesh.modifiers.new("Bevel", "BEVEL").width = 0.01
+
+
+@mistake("mesh.not-as-shown", by_hand)
+def armature_modifier_twice(s):
+    s.mesh.modifiers.new("Again", "ARMATURE").object = s.rig
+
+
+@mistake("mesh.not-as-shown", by_hand)
+def bendy_forearm(s):
+    bone = s.rig.data.bones["leftLowerArm"]
+    bone.bbone_segments, s.rig.pose.bones[bone.name].bbone_curveoutx = 6, 0.4
+
+
+@mistake("mesh.not-as-shown", by_hand)
+def rig_squashed_as_an_object(s):
+    s.rig.scale = (1, 1.5, 1)
+
+
+@mistake("mesh.left-out", by_hand)
+def padlock_never_bound(s):
+    scenes.make_boxes("Padlock", [(6, 4, 14)], (1, 2, 2), s.material)
+
+
+@mistake("mesh.excluded", by_hand)
+def old_version_in_an_unticked_collection(s):
+    old = make_bound("Old", s.rig, [((6, 0, 20), "rightUpperArm")], material=s.material)
+    untick([old])
 
 
 @mistake("mesh.slim", by_hand)

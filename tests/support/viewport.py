@@ -115,3 +115,14 @@ def colour_error(glb, rig):
         u, v = ((shares @ glb.corners("TEXCOORD_0", index)[upward]).reshape(-1, 2) % 1 * image.shape[1::-1]).T
         errors += np.abs(image[v.astype(int), u.astype(int), :3] - render[rows, columns]).max(1).tolist()
     return np.quantile(errors, 7 / 8)
+
+
+def untick(objects):
+    """Move them to a new collection that is excluded from the view layer."""
+    collection = bpy.data.collections.new("Put Away")
+    bpy.context.scene.collection.children.link(collection)
+    for obj in objects:
+        for home in obj.users_collection:
+            home.objects.unlink(obj)
+        collection.objects.link(obj)
+    bpy.context.view_layer.layer_collection.children[collection.name].exclude = True
