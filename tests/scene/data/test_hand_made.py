@@ -95,7 +95,9 @@ def test_an_item_in_a_rig_of_another_name():
 def seat_error(glb, frame, seat, action, clip="Idle"):
     scenes.play_alone(seat, action, 0)
     heads = glb.heads(f"{seat.name}|{clip}", skin=glb.root_names.index(seat.name))
-    space = frame.matrix_world.inverted() @ seat.matrix_world
+    # The game sets the furniture's place and its turn about Z. Its size and tilt are exported as they are shown.
+    placing = Matrix.Translation(frame.location) @ Matrix.Rotation(frame.rotation_euler.z, 4, "Z")
+    space = placing.inverted() @ seat.matrix_world
     return max(np.linalg.norm(head - space @ seat.pose.bones[name].head) for name, head in heads.items())
 
 

@@ -93,6 +93,8 @@ def copied_rotation(rig, bones):
 def keyed_influence(rig, bones):
     copied_rotation(rig, bones)
     key(bones["head"].constraints[0], "influence", {0: 0.2, 24: 1})
+    scenes.play_alone(rig, bpy.data.actions[IDLE], 0)
+    key(bones["head"].constraints[0], "influence", {0: 0.6})
     return {"head"}
 
 
@@ -131,7 +133,8 @@ def simple_driver(rig, bones):
 
 
 def driver_on_a_keyed_property(rig, bones):
-    for frame, value in {0: 0.1, 24: 0.4}.items():
+    for clip, frame, value in ((STRUGGLE, 0, 0.1), (STRUGGLE, 24, 0.4), (IDLE, 0, 0.2)):
+        scenes.play_alone(rig, bpy.data.actions[clip], frame)
         bones["body"]["lean"] = value
         bones["body"].keyframe_insert('["lean"]', frame=frame)
     driver = set_all(bones["head"].driver_add("location", 2).driver, type="SUM")
