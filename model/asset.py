@@ -1,7 +1,7 @@
 """The Asset: every reader makes one, and every rule and writer takes one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from .kinds import KINDS, Kind, Traits
 from .material import Material, Texture
 from .mesh import Mesh
 from .problems import Remark
-from .rig import Rig
+from .rig import Clip, Rig
 from .transforms import Array
 
 
@@ -50,6 +50,8 @@ class Asset:
     borrows_icon: bool = False
     """True if the definition's `icon` names a model that something else supplies."""
     recipe: Json | None = None
+    recipe_name: str = ""
+    """The recipe's id, with or without a namespace. Empty for the asset's own."""
     translations: Mapping[str, str] = field(default_factory=dict)
     """The name by language, such as `fr_fr`. `en_us` is the display name unless it is here."""
     locators: tuple[Locator, ...] = ()
@@ -62,6 +64,10 @@ class Asset:
     """False if only the definition was read."""
     remarks: tuple[Remark, ...] = ()
     muted: frozenset[str] = frozenset()
+    borrowed_clips: tuple[Clip, ...] = ()
+    """The clips of an item's `animation_source`, on the item's own skeleton. Empty if the source was not found."""
+    before_binding: Json | None = None
+    """The definition as it was until the biped target bound the motions, and dropped the classic fields."""
 
     @property
     def traits(self) -> Traits:
@@ -80,6 +86,11 @@ class Asset:
     def display_name(self) -> str:
         name = self.definition.get("display_name")
         return name if isinstance(name, str) and name else self.id
+
+    @property
+    def stated(self) -> Json:
+        """The definition, with the fields that the biped target has replaced or dropped as the artist had them."""
+        return self.definition if self.before_binding is None else self.before_binding
 
     def value(self, path: str, kind: type | tuple[type, ...]) -> Any:
         """A field of the definition; None if it is absent or not of this type."""
@@ -117,6 +128,11 @@ class Asset:
     def game_rig(self) -> Rig:
         """The asset's own rig with just the bones that the game uses."""
         return self.rig.as_furniture if self.traits.has_seats else self.rig.as_player
+
+    @cached_property
+    def played_rig(self) -> Rig:
+        """`game_rig` with the clips that the game plays: the borrowed ones, if there are any, in place of its own."""
+        return replace(self.game_rig, clips=self.borrowed_clips) if self.borrowed_clips else self.game_rig
 
     @property
     def game_rigs(self) -> tuple[Rig, ...]:

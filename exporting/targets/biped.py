@@ -13,8 +13,9 @@ from ...model.game.clip_names import IDLE
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR
 from ...model.game.fields import Json
 from ...model.game.generations import BIPED_GENERATION
-from ...model.game.locations import Location
-from ...model.game.motions import BIPED_KEYS, LIVING_MOTIONS, ONE_SHOTS, bindings
+from ...model.game.held_limbs import held_limbs
+from ...model.game.locations import MOD_NAMESPACE, Location
+from ...model.game.motions import BIPED_KEYS, LIVING_MOTIONS, ONE_SHOTS, Binding, bindings
 from ...model.game.standards import BIPED, SEAT_PREFIX
 from ...model.mesh import Mesh
 from ...model.names import listed
@@ -24,7 +25,7 @@ from ...model.rule_ids import RuleId
 from ...model.transforms import IDENTITY
 from ...rigging.retarget import retargeted
 from .base import Destination, Target, glb_files, unsupported
-from .biped_clips import ClipFile, Use, baked, clip_files
+from .biped_clips import ClipFile, Use, baked, clip_files, would_freeze
 
 _TRUNK = "Torso"
 
@@ -33,7 +34,7 @@ class Biped(Target):
     generation = BIPED_GENERATION
 
     def adapt(self, asset: Asset) -> Asset:
-        if asset.definition.get("animation_source") and not any(c.parsed.base == IDLE for c in asset.rig.clips):
+        if _lacks_its_source(asset) and not any(clip.parsed.base == IDLE for clip in asset.rig.clips):
             # With its source left out, the item forces no pose; that is a loss to warn of, not an error.
             asset = replace(asset, rig=replace(asset.rig, clips=(*asset.rig.clips, Clip(IDLE))))
         definition = {key: value for key, value in asset.definition.items() if key not in CLASSIC_ONLY_FIELDS}
@@ -43,7 +44,7 @@ class Biped(Target):
                 del definition["animations"]
         elif asset.traits.has_seats and asset.value("seats", list):
             definition["seats"] = _seats(asset)
-        adapted = replace(asset, definition=definition)
+        adapted = replace(asset, definition=definition, before_binding=asset.stated)
         return replace(adapted, remarks=(*asset.remarks, *_left_out(asset), *self._about_clips(adapted)))
 
     def _about_clips(self, asset: Asset) -> Iterator[Remark]:
@@ -60,12 +61,8 @@ class Biped(Target):
                 f"The biped is not known to read contexts, so {asset.id} replaces nothing. Only its clip is written.",
                 f"Bind {listed(file.id for file in unbound) or 'the clip'} to a motion of an item.",
             )
-        elif unbound and asset.traits.is_worn:
-            problem = Problem(
-                f"No motion plays {listed(f'{file.clip.name} (written as {file.id})' for file in unbound)}.",
-                hint="Bind each to a motion, On Equip or On Unequip. A motion takes one clip, and so one variant.",
-            )
-            yield Remark(RuleId.CLIP_UNBOUND, problem)
+        elif asset.traits.is_worn:
+            yield from _unplayed(asset, files)
         elif unbound:
             problem = Problem(
                 f"A biped seat plays one clip, so nothing plays {listed(file.id for file in unbound)}.",
@@ -102,30 +99,59 @@ class Biped(Target):
         return [Destination(packs, ("assets", "data"), "type /reload and press F3+T")]
 
 
+def _lacks_its_source(asset: Asset) -> bool:
+    """Whether `animation_source` names another GLB than the asset's own, and its clips were not found."""
+    source = asset.definition.get("animation_source")
+    return bool(source) and source != asset.definition.get("model") and not asset.borrowed_clips
+
+
 def _left_out(asset: Asset) -> Iterator[Remark]:
-    if source := asset.definition.get("animation_source"):
+    if _lacks_its_source(asset):
+        source = asset.definition["animation_source"]
+        is_the_mods = str(source).startswith(f"{MOD_NAMESPACE}:")
+        remedy = "Choose the mod's jar under Match the Mod (--mod)" if is_the_mods else "Put it among the Extra Files"
         yield unsupported(
-            f"The biped has no animation source, so the clips of {source} will not play.",
-            "Give the item clips of its own, or bind the id of one of the mod's clips to each motion.",
+            f"The biped needs the clips of {source} as files of the item's own, but none were found, so they will "
+            "not play.",
+            f"{remedy}, give the item clips of its own, or bind the id of one of the mod's clips to IDLE.",
         )
+
+
+def _unplayed(item: Asset, files: list[ClipFile]) -> Iterator[Remark]:
+    """A note for each of the two reasons why no motion plays a clip."""
+    if spare := [file for file in files if file.use is Use.UNBOUND and held_limbs(item, file.clip)]:
+        problem = Problem(
+            f"No motion plays {listed(f'{file.clip.name} (written as {file.id})' for file in spare)}.",
+            hint="Bind each to a motion, On Equip or On Unequip. A motion takes one clip, and so one variant.",
+        )
+        yield Remark(RuleId.CLIP_UNBOUND, problem)
+    played = {file.clip.name for file in files if file.use is not Use.UNBOUND}
+    posing = (clip for clip in clip_ids(item) if clip.moved and clip.name not in played)
+    if limbless := [clip.name for clip in posing if not held_limbs(item, clip)]:
+        problem = Problem(
+            f"No motion plays {listed(limbless)}: the item's regions and animation_bones give it none of the limbs "
+            "that move there.",
+            hint="Add the region of those limbs, or list them in animation_bones.",
+        )
+        yield Remark(RuleId.CLIP_UNBOUND, problem)
 
 
 def _animations(item: Asset) -> Json:
     """The block with every motion bound, and ids for names. What is malformed stays, for the rules to report."""
     ids = clip_ids(item)
-    first_use: dict[Clip, Use] = {}
+    first_use: dict[Clip, str] = {}
 
-    def resolved(reference: object, use: Use) -> object:
+    def resolved(reference: object, use: str) -> object:
         """A file is made for one use, so a clip's further uses get files of their own."""
         if not (clip := find_clip(ids, reference)):
             return reference
-        return ids[clip] if first_use.setdefault(clip, use) is use else f"{ids[clip]}{USE_MARK}{use}"
+        return ids[clip] if first_use.setdefault(clip, use) == use else f"{ids[clip]}{USE_MARK}{use}"
 
     stated = item.value("animations", dict) or {}
     animations = {key: stated[key] for key in BIPED_KEYS if stated.get(key) not in (None, "", {})}
     if isinstance(animations.get("living_motions", {}), dict):
         motions = {
-            binding.motion: binding.to_json() | {"animation": resolved(binding.animation, Use.of(binding))}
+            binding.motion: binding.to_json() | {"animation": resolved(binding.animation, _use_in_id(binding))}
             for binding in bindings(item)
         }
         motions |= {
@@ -134,6 +160,10 @@ def _animations(item: Asset) -> Json:
         animations.pop("living_motions", None)
         animations = {"living_motions": motions, **animations} if motions else animations
     return animations | {key: resolved(animations[key], Use.ONCE) for key in ONE_SHOTS if key in animations}
+
+
+def _use_in_id(binding: Binding) -> str:
+    return Use.of(binding) + ("_still" if would_freeze(binding) else "")
 
 
 def _seats(furniture: Asset) -> list[object]:

@@ -10,7 +10,9 @@ import numpy as np
 from ...model.asset import Asset
 from ...model.game.clip_ids import clip_ids, find_clip, player_rigs
 from ...model.game.clip_names import GAITS, IDLE, LOOPS
-from ...model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings, mask_of, poses_nothing
+from ...model.game.held_limbs import driven_mask, held_limbs, listed_limbs, poses_nothing
+from ...model.game.motion_table import MOTIONS
+from ...model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings
 from ...model.game.standards import BIPED, LIMBS
 from ...model.mesh import Mesh
 from ...model.rig import Clip, Rig
@@ -62,12 +64,26 @@ def clip_files(asset: Asset) -> list[ClipFile]:
     wanted = {name: (clip, use) for name, use in references if (clip := find_clip(ids, name)) and ":" in name}
     used = {clip for clip, _ in wanted.values()}
     for clip, clip_id in ids.items():
-        if clip not in used and (asset.traits.has_one_clip or not poses_nothing(rigs[clip], clip)):
+        if clip not in used and _is_worth_a_file(asset, rigs[clip], clip):
             wanted[clip_id] = clip, Use.UNBOUND
     return [
         _file(asset, clip_id, rigs[clip], clip, use, [binding for binding in bound if binding.animation == clip_id])
         for clip_id, (clip, use) in wanted.items()
     ]
+
+
+def would_freeze(binding: Binding) -> bool:
+    """Whether it binds a gait to a motion in which the player is still. That takes a file that plays by the clock."""
+    clip, motion = binding.clip, MOTIONS.get(binding.motion)
+    return bool(clip and clip.parsed.context in GAITS and len(clip.times) > 1 and motion and not motion.is_moving)
+
+
+def _is_worth_a_file(asset: Asset, rig: Rig, clip: Clip) -> bool:
+    """Whether a clip that nothing plays is written all the same, for the artist to bind."""
+    if asset.traits.is_worn:
+        moved = set(rig.standard.limbs(clip.moved)) & set(listed_limbs(asset, clip))
+        return bool(moved or held_limbs(asset, clip))
+    return asset.traits.has_one_clip or not poses_nothing(rig, clip)
 
 
 def _file(asset: Asset, clip_id: str, rig: Rig, clip: Clip, use: Use, bound: list[Binding]) -> ClipFile:
@@ -77,11 +93,14 @@ def _file(asset: Asset, clip_id: str, rig: Rig, clip: Clip, use: Use, bound: lis
     if is_context:
         is_gait = asset.id.endswith(_GAIT_CONTEXTS)
     elif name.context in GAITS:
-        is_gait = moves or name.context != "Sneak"  # that one may be a mere crouch
+        is_gait = (moves or name.context != "Sneak") and not any(map(would_freeze, bound))  # Sneak may be a crouch
     else:
         is_gait = moves and bool(bound) and all(binding.motion in _GAIT_MOTIONS for binding in bound)
     is_whole = use is Use.FULL_BODY or (use is not Use.OVERLAY and (not asset.traits.is_worn or bool(name.scope)))
     mask = frozenset(joint for binding in bound for joint in binding.joints if joint in BIPED.skeleton)
+    if use is Use.OVERLAY and mask:  # above all, the legs must not take over the turn of a root that is not the item's
+        held = rig.standard.bones(BIPED.limbs(mask))
+        clip = replace(clip, tracks={bone: track for bone, track in clip.tracks.items() if bone in held})
     return ClipFile(clip_id, rig, clip, use, is_whole, loops, is_gait and loops, mask)
 
 
@@ -97,7 +116,7 @@ def baked(file: ClipFile, meshes: Sequence[Mesh], skeleton: Skeleton) -> Clip:
     clip = retarget_rig(replace(rig, clips=(clip,)), BIPED, skeleton).clips[0]
     if file.is_whole:
         clip = _with_tracks(clip, BIPED.counterpart.values())
-    clip = _with_tracks(clip, [*mask_of(Rig(skeleton=skeleton), clip), *file.mask])
+    clip = _with_tracks(clip, [*driven_mask(Rig(skeleton=skeleton), clip), *file.mask])
     if file.use is Use.OVERLAY:
         clip = _without_root(clip, skeleton)
     return _closed(clip) if file.loops else clip

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ...model.asset import Asset
 from ...model.game.assumptions import animation_bones_key
-from ...model.game.clip_ids import player_rigs
 from ...model.game.clip_names import IDLE, TEMPLATES
 from ...model.game.fields import Json, without
 from ...model.game.generations import CLASSIC_GENERATION
@@ -86,7 +85,7 @@ def _without_biped_fields(asset: Asset) -> tuple[Json, list[str]]:
 
 def _lost_motion(asset: Asset) -> Iterator[Remark]:
     meshes = asset.meshes if asset.traits.is_worn else ()
-    for rig in (rig for rig in player_rigs(asset) if rig.standard is BIPED):
+    for rig in (rig.as_player for rig in asset.player_rigs if rig.standard is BIPED):
         lost = {clip.name: joints for clip in rig.clips if (joints := _lost_joints(clip, meshes))}
         if lost:
             joints = [name for name in BIPED.skeleton.names if any(name in lost_here for lost_here in lost.values())]

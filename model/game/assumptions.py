@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .motion_table import BOUND_MOTIONS, MOTIONS
+
 # Classic bones of the trunk and the right side: name, parent, head (x, z) and tail (x, z) in pixels.
 # They lie in y = 0 with no roll. The figure faces +Y, its right is +X, and the left side mirrors the right.
 CLASSIC_REST = (
@@ -49,8 +51,8 @@ BIPED_JOINT_OF = {
 CLIP_CLASS = "com.tiedup.remake.rig.anim.types.StaticAnimation"
 ARMATURE_ARGUMENT = "tiedup:biped#com.tiedup.remake.rig.armature.Armature"
 
-SITUATION_OF_MOTION = {"IDLE": "STAND", "WALK": "WALK", "RUN": "WALK", "SNEAK": "SNEAK", "SWIM": "STAND"}
-"""The five known motions of the biped, each with the situation whose fallback chain binds it."""
+SITUATION_OF_MOTION = {name: MOTIONS[name].situation for name in BOUND_MOTIONS}
+"""The motions that an export binds on the biped, each with the classic situation that is most like it."""
 
 CLASSIC_ONLY_FIELDS = ("animation_bones", "animation_source")
 
@@ -97,9 +99,9 @@ ASSUMPTIONS = {
         "Template GLBs", "The three that the artist's guide lists", "A later build may ship others"
     ),
     "motions": Assumption(
-        "Motions left unbound",
-        "All five are bound by the fallback chain; `RUN` as `WALK`, `SWIM` as `IDLE`",
-        "An unbound motion might drop the pose",
+        "The biped's motions",
+        "Epic Fight's, and each that can hold a pose is bound",
+        "Epic Fight frees the limbs in a motion with no overlay; a name that the mod lacks costs one line of its log",
     ),
     "translation-key": Assumption(
         "`translation_key` on classic items",
@@ -109,7 +111,7 @@ ASSUMPTIONS = {
     "animation-bones": Assumption("`animation_bones` keys", "Lower case", "Every example in the guide has them so"),
     "classic-fields": Assumption(
         "Classic-only fields on biped",
-        "`animation_bones` and `animation_source` are dropped, the rest kept",
+        "`animation_bones` and `animation_source` go into the bindings and are dropped; the rest are kept",
         "It is not known whether they are read or refused",
     ),
     "contexts": Assumption(

@@ -1,12 +1,17 @@
 """The ids that an asset's clips have on the biped, and the way back from an id to a clip."""
 
 import re
+from dataclasses import replace
 
 from ..asset import Asset
 from ..names import unused
 from ..rig import Clip, Rig
 from .clip_names import ClipName, renumbered
+from .fields import lookup
 from .locations import Location, slug
+
+LIVING_MOTIONS = "animations.living_motions"
+ONE_SHOTS = ("on_equip", "on_unequip")
 
 USE_MARK = "-"
 """Comes before the use in the id of a clip's second file, as in `idle-once`. A clip's own part of an id has none."""
@@ -29,7 +34,23 @@ def clip_ids(asset: Asset) -> dict[Clip, str]:
 
 def player_rigs(asset: Asset) -> tuple[Rig, ...]:
     """The rigs whose clips have ids, as the game sees them."""
-    return asset.game_rigs[1:] if asset.traits.has_seats else asset.game_rigs[:1]
+    if asset.traits.has_seats:
+        return asset.game_rigs[1:]
+    rig = asset.played_rig
+    if asset.borrowed_clips:  # one of its own still plays where the definition asks for it by name
+        asked = _asked_for(asset) - {clip.parsed.base for clip in rig.clips} - set(rig.clip_names)
+        own = (clip for clip in asset.game_rig.clips if {clip.name, clip.parsed.base} & asked)
+        rig = replace(rig, clips=(*rig.clips, *own))
+    return (rig,)
+
+
+def _asked_for(item: Asset) -> set[str]:
+    """The clips that bindings and one-shots name."""
+    motions = lookup(item.stated, LIVING_MOTIONS)
+    references = [lookup(item.stated, f"animations.{key}") for key in ONE_SHOTS]
+    if isinstance(motions, dict):
+        references += [lookup(entry, "animation") for entry in motions.values()]
+    return {reference.rpartition("|")[2] for reference in references if isinstance(reference, str)}
 
 
 def clip_folder(asset: Asset, rig: Rig) -> Location:

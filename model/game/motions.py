@@ -1,29 +1,26 @@
 """Which clip the biped plays in which motion: the plain view of a definition's `animations`."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..asset import Asset
-from ..rig import Clip, Rig
-from .assumptions import SITUATION_OF_MOTION
+from ..rig import Clip
+from .clip_ids import LIVING_MOTIONS as LIVING_MOTIONS
+from .clip_ids import ONE_SHOTS as ONE_SHOTS
 from .clip_ids import clip_ids, find_clip, name_in_id
-from .clip_names import SCOPED_ITEM_CLIPS, SITUATIONS, playing
+from .clip_names import FREE_LIMBS, IDLE, SCOPED_ITEM_CLIPS, SCOPES
 from .fields import Json, merged
-from .regions import limbs_of
-from .standards import BIPED
+from .held_limbs import driven_mask, held_limbs, listed_limbs, mask, own_mask
+from .motion_table import BOUND_MOTIONS, MOTIONS, Plays
+from .standards import BIPED, LIMBS
 
 OVERLAY, FULL_BODY = "OVERLAY", "FULL_BODY"
 MODES = (OVERLAY, FULL_BODY)
-MOTIONS = tuple(SITUATION_OF_MOTION)
-"""The motions that are known. The mod has more, which the artist may type."""
 
-LIVING_MOTIONS = "animations.living_motions"
-ONE_SHOTS = ("on_equip", "on_unequip")
 BIPED_KEYS = ("living_motions", *ONE_SHOTS, "equip_sound", "unequip_sound")
 """The keys of `animations` on the biped. Any other maps a classic clip name to a clip."""
 
-_HELD_ITEM_JOINTS = ("Tool_L", "Tool_R")
-_NAMING_MOTIONS = ("IDLE", "WALK", "SNEAK")
+_NAMING_MOTIONS = ("IDLE", "WALK", "SNEAK", "SIT", "KNEEL")
 """Those that have a clip name of their own. The others only borrow a clip."""
 
 
@@ -33,15 +30,20 @@ class Binding:
     animation: str
     """A clip's id or, before a target has defined the asset, perhaps its name."""
     clip: Clip | None
-    """None if the asset does not hold it."""
+    """On the asset's `game_rig`, with all its tracks. None if the asset neither holds nor borrows it."""
     mode: str
     """One of MODES in a sound definition. Empty if a finished pack states none, which means FULL_BODY."""
     joints: tuple[str, ...]
     """The mask of an overlay."""
 
+    @property
+    def limbs(self) -> list[str]:
+        """The limbs that it holds."""
+        return BIPED.limbs(self.joints) if self.mode == OVERLAY else list(LIMBS)
+
     def to_json(self) -> Json:
-        mask = {"joints": list(self.joints)} if self.joints else {}
-        return {"animation": self.animation, "mode": self.mode, **mask}
+        joints = {"joints": list(self.joints)} if self.joints else {}
+        return {"animation": self.animation, "mode": self.mode, **joints}
 
 
 def clip_for(asset: Asset, reference: object) -> Clip | None:
@@ -50,60 +52,32 @@ def clip_for(asset: Asset, reference: object) -> Clip | None:
 
 
 def bindings(asset: Asset) -> list[Binding]:
-    """What an item plays in each motion: as stated and, unless the pack is finished, as follows from its clips.
+    """What an item plays in each motion: as stated and, until a target has bound them, as follows from its clips.
 
-    An entry that names no animation, and has no clip to fall back on, is left out."""
+    A motion in which the item holds nothing is left out."""
     if not asset.traits.is_worn:
         return []
-    ids, rig = clip_ids(asset), asset.game_rig
-    entries = asset.value(LIVING_MOTIONS, dict) or {}
-    derived = {} if asset.from_pack else _by_fallback(asset, ids)
-    if not asset.from_pack:
-        entries = _as_meant([*((motion, {}) for motion in derived), *entries.items()])
-    found = []
-    for motion, entry in entries.items():
-        if not isinstance(entry, dict):
-            continue
-        animation = entry.get("animation") or derived.get(motion)
-        if not isinstance(animation, str):
-            continue
-        clip, mode, joints = find_clip(ids, animation), entry.get("mode"), entry.get("joints")
-        mask = tuple(joint for joint in joints if isinstance(joint, str)) if isinstance(joints, list) else ()
-        binding = Binding(motion, animation, clip, mode if isinstance(mode, str) else "", mask)
-        if asset.from_pack:
-            found.append(binding)
-        elif entry.get("animation") or not (clip and poses_nothing(rig, clip)):
-            found.append(_with_defaults(binding, asset))
-    return found
+    ids, entries = clip_ids(asset), asset.value(LIVING_MOTIONS, dict) or {}
+    if asset.from_pack or asset.before_binding is not None:
+        return [binding for motion, entry in entries.items() if (binding := _as_stated(motion, entry, ids))]
+    return list(_derived(asset, as_meant(entries), ids))
 
 
-def _by_fallback(item: Asset, ids: dict[Clip, str]) -> dict[str, str]:
-    """The name of the clip that classic would play in each known motion; of variants, the first."""
-    clips = {clip.name: clip for clip in sorted(ids, key=lambda clip: clip.parsed.variant or 0)}
-    mapping = {name.lower(): reference for name, reference in name_mapping(item).items()}
-    clips |= {
-        name: clip for name in SCOPED_ITEM_CLIPS if mapping and (clip := find_clip(ids, mapping.get(name.lower())))
-    }
-    pools = {motion: playing(situation, clips) for motion, situation in SITUATION_OF_MOTION.items()}
-    return {motion: clips[pool[0]].name for motion, pool in pools.items() if pool}
+def alike(bound: Iterable[Binding]) -> list[list[Binding]]:
+    """The bindings in groups that differ only in their motion."""
+    groups: dict[Binding, list[Binding]] = {}
+    for binding in bound:
+        groups.setdefault(replace(binding, motion=""), []).append(binding)
+    return list(groups.values())
 
 
-def _as_meant(entries: Iterable[tuple[str, object]]) -> Json:
+def as_meant(entries: Json) -> Json:
     """Typed motions without stray spaces, and the known ones in capitals. A later entry adds to an earlier one."""
     meant: Json = {}
-    for typed, entry in entries:
+    for typed, entry in entries.items():
         if motion := typed.strip():
             meant = merged(meant, {motion.upper() if motion.upper() in MOTIONS else motion: entry})
     return meant
-
-
-def _with_defaults(binding: Binding, item: Asset) -> Binding:
-    """A clip that the item does not hold is taken to pose its regions, unless its id says that it is Full."""
-    clip = binding.clip
-    scope = (clip.parsed if clip else name_in_id(binding.animation)).scope
-    joints = binding.joints or (mask_of(item.game_rig, clip, item.regions) if clip else own_mask(item))
-    mode = binding.mode or (OVERLAY if binding.joints or (joints and not scope) else FULL_BODY)
-    return replace(binding, mode=mode, joints=() if mode == FULL_BODY else joints)
 
 
 def name_mapping(item: Asset) -> Json:
@@ -111,27 +85,83 @@ def name_mapping(item: Asset) -> Json:
     return {key: value for key, value in (item.value("animations", dict) or {}).items() if key not in BIPED_KEYS}
 
 
-def poses_nothing(rig: Rig, clip: Clip) -> bool:
-    """Whether a clip has no keys, or only holds the root at rest. Such a clip is not exported for the biped."""
-    return set(clip.tracks) <= {rig.standard.root} and not clip.moved
+def _as_stated(motion: str, entry: object, ids: dict[Clip, str]) -> Binding | None:
+    if not isinstance(entry, dict) or not isinstance(animation := entry.get("animation"), str) or not animation:
+        return None
+    mode, joints = entry.get("mode"), entry.get("joints")
+    names = tuple(joint for joint in joints if isinstance(joint, str)) if isinstance(joints, list) else ()
+    return Binding(motion, animation, find_clip(ids, animation), mode if isinstance(mode, str) else "", names)
 
 
-def mask_of(rig: Rig, clip: Clip, regions: Iterable[str] = ()) -> tuple[str, ...]:
-    """The joints that an overlay of this clip takes: those of each limb that it drives.
+def _derived(item: Asset, entries: Json, ids: dict[Clip, str]) -> Iterator[Binding]:
+    """The table's motions in its order, then any others that the artist typed."""
+    clips = _by_name(item, ids)
+    idle = None
+    for name in dict.fromkeys((*BOUND_MOTIONS, *entries)):
+        entry, motion = entries.get(name, {}), MOTIONS.get(name)
+        if not isinstance(entry, dict):
+            continue
+        step, clip = _first_of(motion.overlay if motion else (), clips)
+        is_chosen = bool(entry.get("animation"))
+        if is_chosen:
+            may_take_body = not motion or motion.plays is not Plays.OVERLAYS
+        else:
+            may_take_body = motion is not None and step in motion.full_body
+            entry = entry | {"animation": clip and clip.name}
+        stated = _as_stated(name, entry, ids)
+        binding = stated and _completed(stated, item, may_take_body, is_chosen)
+        if name == "IDLE":
+            idle = binding
+        elif not binding and idle and name not in entries and step in (IDLE, ""):
+            binding = _following(idle, name, item)
+        if binding:
+            yield binding
 
-    A clip that turns the root carries the legs along too, if they are in the item's regions."""
-    carried = limbs_of(regions) if rig.standard.root in clip.moved else ()
-    return _mask([*rig.standard.limbs(clip.tracks), *(limb for limb in carried if "Leg" in limb)], clip.tracks)
+
+def _by_name(item: Asset, ids: dict[Clip, str]) -> dict[str, Clip]:
+    """The clip that classic would play for each name; of variants, the first."""
+    clips: dict[str, Clip] = {}
+    for clip in sorted(ids, key=lambda clip: clip.parsed.variant or 0):
+        clips.setdefault(clip.parsed.base, clip)
+    if mapping := {name.lower(): reference for name, reference in name_mapping(item).items()}:
+        clips |= {name: found for name in SCOPED_ITEM_CLIPS if (found := find_clip(ids, mapping.get(name.lower())))}
+    return clips
 
 
-def own_mask(item: Asset) -> tuple[str, ...]:
-    """The joints of the limbs that the item's regions give it."""
-    return _mask(limbs_of(item.regions))
+def _first_of(chain: Iterable[str], clips: dict[str, Clip]) -> tuple[str, Clip | None]:
+    """The first step of a chain that has a clip, and that clip."""
+    found = ((step, clips[scope + step]) for step in chain for scope in reversed(SCOPES) if scope + step in clips)
+    return next(found, ("", None))
 
 
-def _mask(limbs: Iterable[str], keyed: Container[str] = ()) -> tuple[str, ...]:
-    joints = (joint for joint in BIPED.bones(limbs) if joint != BIPED.root)
-    return tuple(joint for joint in joints if joint not in _HELD_ITEM_JOINTS or joint in keyed)
+def _completed(binding: Binding, item: Asset, may_take_body: bool, is_chosen: bool) -> Binding | None:
+    """With a mode and a mask where the artist gave none. None if it holds nothing, unless the artist chose the clip."""
+    if clip := binding.clip:
+        joints = mask(held_limbs(item, clip, with_free=may_take_body), clip.tracks)
+        if not joints and (is_chosen or binding.joints):
+            joints = driven_mask(item.game_rig, clip, item.regions)
+        if not joints and not is_chosen:
+            return None
+        takes_body = _is_for_the_whole_body(item, clip)
+    else:  # a clip that is elsewhere is taken to pose the item's regions, unless its id says that it is Full
+        joints, takes_body = own_mask(item), bool(name_in_id(binding.animation).scope)
+    is_whole = may_take_body and not binding.joints and (takes_body or not joints)
+    mode = binding.mode or (FULL_BODY if is_whole else OVERLAY)
+    return replace(binding, mode=mode, joints=() if mode == FULL_BODY else binding.joints or joints)
+
+
+def _is_for_the_whole_body(item: Asset, clip: Clip) -> bool:
+    """Whether it is a Full clip that `animation_bones` denies none of the limbs that it would move."""
+    moved = set(item.game_rig.standard.limbs(clip.moved)) & set(FREE_LIMBS[clip.parsed.scope])
+    return bool(clip.parsed.scope) and moved <= set(listed_limbs(item, clip))
+
+
+def _following(idle: Binding, name: str, item: Asset) -> Binding | None:
+    """What the artist bound to IDLE stands in for an Idle clip that is missing, or that holds nothing."""
+    if idle.mode == OVERLAY or IDLE in MOTIONS[name].full_body:
+        return replace(idle, motion=name)
+    joints = mask(held_limbs(item, idle.clip, with_free=False), idle.clip.tracks) if idle.clip else own_mask(item)
+    return replace(idle, motion=name, mode=OVERLAY, joints=joints) if joints else None
 
 
 def conventional_name(clip_id: str, motions: Iterable[str] = (), full_body: bool = False) -> str:
@@ -141,7 +171,7 @@ def conventional_name(clip_id: str, motions: Iterable[str] = (), full_body: bool
     `sit_animation` counts as an overlay for IDLE. Two clips may get one name."""
     name = name_in_id(clip_id)
     bound = set(motions)
-    chains = [SITUATIONS[SITUATION_OF_MOTION[motion]].chain for motion in _NAMING_MOTIONS if motion in bound]
+    chains = [MOTIONS[motion].overlay for motion in _NAMING_MOTIONS if motion in bound]
     if chains and name.context not in chains[0]:
         name = replace(name, context=chains[0][0], variant=None)
     if bound:

@@ -37,9 +37,8 @@ def biped_rules(asset):
     return {rule: each for rule, each in exports.findings(asset, "biped").items() if rule.startswith("overlay.")}
 
 
-def test_all_five_motions_follow_the_fallback_chain():
+def test_motions_follow_the_fallback_chain():
     bound = motions(cuffs(assets.clip("Walk", ARMS, 10), assets.clip("FullWalk", ARMS + LEGS, 10)))
-    assert tuple(bound) == ef.MOTIONS
     assert bound["WALK"] == bound["RUN"] == {"animation": "test:cuffs/full_walk", "mode": "FULL_BODY"}
     assert bound["IDLE"] == bound["SNEAK"] == bound["SWIM"]
     assert (bound["IDLE"]["mode"], set(bound["IDLE"]["joints"])) == ("OVERLAY", ARM_MASK)

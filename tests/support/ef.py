@@ -7,8 +7,6 @@ import numpy as np
 
 from .gltf import TO_BLENDER, Glb, trs
 
-MOTIONS = ("IDLE", "WALK", "RUN", "SNEAK", "SWIM")
-
 
 def _biped():
     up, down, right = (0, 0, 1), (0, 0, -1), (1, 0, 0)
