@@ -12,11 +12,12 @@ from .retarget import retarget_rig
 def borrowing(item: Asset, source: Rig) -> Asset:
     """The item with the source's clips as its `borrowed_clips`, carried over to its own skeleton.
 
-    It comes back as it is if the source has no clips for a player, or if its own rig is not a player's."""
+    It comes back as it is if the source has no clips for a player, or if its own rig is not a player's.
+    A borrowed clip has no `source`, since the item has no action that could be shown or fixed for it."""
     if not (source.clips and _is_usable(source) and _is_usable(item.rig)):
         return item
     clips = retarget_rig(_whole(source), item.rig.standard, _whole(item.rig).skeleton).clips
-    return replace(item, borrowed_clips=clips)
+    return replace(item, borrowed_clips=tuple(replace(clip, source="") for clip in clips))
 
 
 def _is_usable(rig: Rig) -> bool:

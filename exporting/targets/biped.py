@@ -34,8 +34,8 @@ class Biped(Target):
     generation = BIPED_GENERATION
 
     def adapt(self, asset: Asset) -> Asset:
-        if _lacks_its_source(asset) and not any(clip.parsed.base == IDLE for clip in asset.rig.clips):
-            # With its source left out, the item forces no pose; that is a loss to warn of, not an error.
+        if asset.definition.get("animation_source") and not any(c.parsed.base == IDLE for c in asset.rig.clips):
+            # It needs no Idle of its own. If the source is not found, that is a loss to warn of, not an error.
             asset = replace(asset, rig=replace(asset.rig, clips=(*asset.rig.clips, Clip(IDLE))))
         definition = {key: value for key, value in asset.definition.items() if key not in CLASSIC_ONLY_FIELDS}
         if asset.traits.is_worn and isinstance(definition.get("animations", "auto"), dict | str):
@@ -109,11 +109,15 @@ def _left_out(asset: Asset) -> Iterator[Remark]:
     if _lacks_its_source(asset):
         source = asset.definition["animation_source"]
         is_the_mods = str(source).startswith(f"{MOD_NAMESPACE}:")
-        remedy = "Choose the mod's jar under Match the Mod (--mod)" if is_the_mods else "Put it among the Extra Files"
+        remedy = (
+            "Choose the mod's jar under Match the Mod (--mod)"
+            if is_the_mods
+            else "Export that file to this pack first, or put it among the Extra Files"
+        )
         yield unsupported(
             f"The biped needs the clips of {source} as files of the item's own, but none were found, so they will "
             "not play.",
-            f"{remedy}, give the item clips of its own, or bind the id of one of the mod's clips to IDLE.",
+            f"{remedy}. Or give the item clips of its own, or bind the id of one of the mod's clips to IDLE.",
         )
 
 

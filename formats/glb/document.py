@@ -2,7 +2,6 @@
 
 import base64
 import struct
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,24 +20,10 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 SOURCE = Source("The GLB", float(np.finfo(np.float32).max), joiner="'s ")
 
 
-@dataclass(frozen=True)
-class _Keyed:
-    """What the survey of the mod's jar still reads names through, in place of `Document.animation_names`."""
-
-    cursor: Cursor
-
-    def children(self, key: str) -> list["_Keyed"]:
-        return [_Keyed(entry) for entry in self.cursor[key].objects()]
-
-    def text(self, key: str) -> str:
-        return self.cursor[key].text()
-
-
 class Document:
     def __init__(self, data: bytes) -> None:
         text, self._binary, self.spare_bytes = _chunks(data)
         self.top = top = Cursor(jsonfile.parse_object(text, "The GLB's JSON"), SOURCE)
-        self.root = _Keyed(top)
         if required := [name.text() for name in top["extensionsRequired"].entries()]:
             raise FormatError(
                 f"The GLB requires {listed(required)}, which cannot be read. Export it again without extensions."
