@@ -7,13 +7,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..formats.png import pixels_of
 from ..model.game.standards import CLASSIC, Standard
 from ..model.material import Material
 from ..model.mesh import Mesh
 from ..model.rig import Clip
 from ..model.transforms import IDENTITY, PIXEL, Array, invert
 from ..rigging.rest_pose import segments
-from ..templates.reference import OUTER_LAYER, SkinBox, box_mesh, figure_name, skin, skin_boxes
+from ..templates.reference import OUTER_LAYER, SKIN_SIZE, SkinBox, box_mesh, figure_name, skin, skin_boxes
 from ..templates.solids import as_part
 from .channels import bend_of
 from .vanilla import PIVOTS
@@ -22,8 +23,6 @@ STEEPEST_MITRE = 10.0
 """The limit on tan(bend / 2), which grows without end as a limb folds flat. It is reached at 169 degrees."""
 
 _MATERIAL_NAME = "Player"
-_ROWS = range(-5, 6)
-"""A loop for each row of texels, above and below the joint, so that the skin follows the mitre."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +50,32 @@ def player_boxes(slim: bool = False) -> dict[str, SkinBox]:
 
 @cache
 def figure(slim: bool = False) -> Figure:
-    material = Material(_MATERIAL_NAME, skin(slim, dressed=True))
+    texture = skin(slim, dressed=True)
+    material = Material(_MATERIAL_NAME, texture)
     meshes, slides = [], []
     for limb, box in player_boxes(slim).items():
         centre = np.add(box.origin, np.divide(box.size, 2)) * PIXEL
+        rows = range(1 - box.size[2] // 2, box.size[2] // 2)  # a loop for each row of texels, to follow the mitre
         for uv, inflation in ((box.uv, 0), OUTER_LAYER[limb]):
-            meshes.append(box_mesh(replace(box, uv=uv), material, _ROWS, inflation))
+            meshes.append(box_mesh(replace(box, uv=uv), material, rows, inflation))
             slides.append(slides_of(meshes[-1].positions - centre, (box.size[2] / 2 + inflation) * PIXEL))
-    mesh = as_part(figure_name(slim), meshes)
+    mesh = _without_clear_faces(as_part(figure_name(slim), meshes), pixels_of(texture))
     bones = (bone for pair in segments(CLASSIC) for bone in pair)
     return Figure(mesh, {bone: np.concatenate(slides) * mesh.weights_on([bone]).sum(1)[:, None] for bone in bones})
+
+
+def _without_clear_faces(mesh: Mesh, pixels: Array) -> Mesh:
+    """The quads that the skin paints from corner to corner. So the figure needs no alpha, in any view."""
+    corners = mesh.uvs.reshape(-1, 6, 2) * (SKIN_SIZE, -SKIN_SIZE) + (0, SKIN_SIZE)
+    across, down = (corners + np.sign(corners.mean(1, keepdims=True) - corners) / 2).astype(int).transpose(2, 0, 1)
+    kept = pixels[down, across, 3].all(1).repeat(2)
+    return replace(
+        mesh,
+        triangles=mesh.triangles[kept],
+        normals=mesh.normals[kept],
+        uvs=mesh.uvs[kept],
+        material_indices=mesh.material_indices[kept],
+    )
 
 
 def slides_of(points: ArrayLike, half_length: float) -> Array:

@@ -96,7 +96,8 @@ def skin_boxes(slim: bool = False) -> dict[str, SkinBox]:
 def reference_body(slim: bool = False) -> Mesh:
     """The figure on the classic bones, with 3-pixel arms if it is slim."""
     material = Material(MATERIAL_NAME, skin(slim))
-    limbs = [box_mesh(box, material, (-_JOINT / 2, _JOINT / 2)) for box in skin_boxes(slim).values()]
+    strip = (-_JOINT / 2, _JOINT / 2)
+    limbs = [box_mesh(box, material, strip if len(box.bones) > 1 else ()) for box in skin_boxes(slim).values()]
     return as_part(figure_name(slim), limbs)
 
 
@@ -105,11 +106,11 @@ def figure_name(slim: bool) -> str:
 
 
 def box_mesh(box: SkinBox, material: Material, cuts: Sequence[float], inflation: float = 0) -> Mesh:
-    """A box with every face moved out by `inflation`. One with a joint has a loop at each of `cuts` above that.
+    """A box with every face moved out by `inflation`. It has a loop at each of `cuts` above its middle.
 
-    Both are in pixels. A loop on the joint itself follows the upper bone."""
+    Both are in pixels. A loop on a joint follows the upper bone."""
     width, depth, height = box.size
-    levels = [0, *(height / 2 + cut for cut in cuts if len(box.bones) > 1), height]
+    levels = [0, *(height / 2 + cut for cut in cuts), height]
     points = np.array([(x, y, z) for z in levels for x, y in ((0, 0), (width, 0), (width, depth), (0, depth))], float)
     storeys = len(levels) - 1
     bottom, top, sides = BOX_QUADS[0], BOX_QUADS[1] + 4 * (storeys - 1), BOX_QUADS[2:]

@@ -58,10 +58,10 @@ def test_the_outer_layer_stands_off_the_body(slim, reach):
     )
 
 
-@pytest.mark.parametrize(
-    ("place", "covered"),
-    [((44, 4), True), ((44, 13), False), ((24, 42), True), ((46, 38), True), ((46, 46), False), ((6, 58), True)],
-    ids=["hair", "face", "jacket", "sleeve", "hand", "trousers"],
-)
-def test_the_outer_layer_has_the_hair_and_the_clothes(place, covered):
-    assert figure().mesh.materials[0].texture.pixels[place[1], place[0], 3] == 255 * covered
+def test_the_outer_layer_has_the_hair_and_the_clothes_and_leaves_the_face_and_hands_bare():
+    mesh = figure().mesh
+    x, y, z = mesh.positions[mesh.used].T / PIXEL
+    assert z[y == 4.5].min() > 30  # a fringe
+    assert z[y == -4.5].min() < 26
+    assert z[x == 8.25].min() == pytest.approx(16, abs=0.25)
+    assert z[x == 8].min() == 12
