@@ -1,9 +1,9 @@
 """The game preview."""
 
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context
 
-from ..model.game.clip_names import SITUATIONS
+from ..model.game.clip_names import SITUATIONS, situation_of
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
 from ..scene.jobs import game_preview
@@ -26,16 +26,42 @@ class TIEDUP_OT_preview(AssetAction):
         name="Worn", description="Item ids, separated by spaces. Unset: the active item", options={"SKIP_SAVE"}
     )
     seat: StringProperty(name="Seat", description="A seat to sit on, such as chair/main", options={"SKIP_SAVE"})
+    clip: StringProperty(
+        name="Clip",
+        description="A clip to play, such as SitIdle. Unset: the one that the game picks in the situation",
+        options={"SKIP_SAVE"},
+    )
+    variant: IntProperty(
+        name="Variant",
+        description="Which numbered clip plays where the game picks at random: 2 for Struggle.2. Unset: the first",
+        min=0,
+        options={"SKIP_SAVE"},
+    )
+    arms: EnumProperty(
+        name="Player",
+        description="Which player wears the items. Unset: the one that the active asset shows",
+        items=[("WIDE", "Steve", "4-pixel arms"), ("SLIM", "Alex", "3-pixel arms, with each item's slim variant")],
+        options={"SKIP_SAVE"},
+    )
+    game_size: BoolProperty(
+        name="15/16 Size",
+        description="On a seat, shrink the player as Minecraft does. Whether furniture shrinks with it is not known",
+        options={"SKIP_SAVE"},
+    )
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        worn, seat = self.worn.split(), self.seat
-        if not self.properties.is_property_set("worn"):
+        is_set = self.properties.is_property_set
+        worn, seat, clip = self.worn.split(), self.seat, self.clip.strip()
+        if not is_set("worn"):
             worn = [asset.id] if asset.traits.is_worn else []
             own_seats = (
                 other for other in game_preview.seats_in(scene_of(context)) if other.startswith(f"{asset.id}/")
             )
             seat = seat or next(own_seats, "")
-        game_preview.enter(scene_of(context), self.situation, worn, seat)
+        situation = situation_of(clip) if clip and not is_set("situation") else self.situation
+        arms = asset.settings.arms if asset.collection and not is_set("arms") else self.arms
+        request = game_preview.Request(situation, worn, seat, clip, self.variant, arms, self.game_size)
+        game_preview.enter(scene_of(context), request)
         return ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..model.asset import Asset
 from ..model.game.clip_ids import clip_ids, find_clip
 from ..model.game.clip_names import IDLE, SITUATIONS
-from ..model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings, clip_for, mask_of
+from ..model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings, clip_for
 from ..model.game.regions import limbs_of
 from ..model.game.standards import BIPED, LIMBS
 from ..model.rig import Clip
@@ -27,7 +27,7 @@ def resolve(situation: str, worn: Sequence[Asset], seat: Layer | None = None, cl
 def all_bound(item: Asset) -> list[Binding]:
     """Each way in which the game plays one of the item's clips: in a motion, or once as it is put on or taken off."""
     once = [
-        Binding(key, clip.name, clip, OVERLAY, mask_of(item.game_rig, clip, item.regions))
+        Binding(key, clip.name, clip, OVERLAY, tuple(BIPED.bones(item.rig.standard.limbs(clip.tracks))))
         for key in ONE_SHOTS
         if (clip := clip_for(item, item.value(f"animations.{key}", str)))
     ]

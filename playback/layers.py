@@ -57,19 +57,20 @@ def resolve(
     variant: int = 0,
     clip: str = "",
 ) -> Outcome:
-    """What the classic game shows in one of SITUATIONS. Where it would pick a clip at random, `variant` picks.
+    """What the classic game shows in one of SITUATIONS. Where it would pick at random, `variant` numbers one.
 
     An item or a seat that has a clip called `clip` plays that one, whatever the situation."""
-    plays = [(item, item.rig.clip(clip) or _clip_in(situation, item, variant)) for item in worn]
+    plays = [(item, _variant(pool(situation, item, clip), variant)) for item in worn]
     if seat is None:
         return layered(plays, context_layer(context_name(situation, worn), contexts), situation)
     seated = seat.rig.clip(clip) or seat.rig.clip(_on_furniture(situation)[1] or IDLE) or seat.rig.clip(IDLE)
     return layered(plays, Layer(seat.title, seat.rig, seated), situation, seat)
 
 
-def furniture_clip(situation: str, furniture: Asset) -> Clip | None:
-    """What a piece of furniture plays beneath a player in one of SITUATIONS."""
-    return furniture.rig.clip(_on_furniture(situation)[0]) or furniture.rig.clip(IDLE)
+def furniture_clip(situation: str, furniture: Asset, clip: str = "") -> Clip | None:
+    """What a piece of furniture plays beneath a player in one of SITUATIONS, unless it has one called `clip`."""
+    named = furniture.rig.clip(clip) if clip != IDLE else None  # its own Idle is for an empty seat
+    return named or furniture.rig.clip(_on_furniture(situation)[0]) or furniture.rig.clip(IDLE)
 
 
 def _on_furniture(situation: str) -> tuple[str, str | None]:
@@ -136,11 +137,23 @@ def context_layer(name: str, contexts: Sequence[Asset]) -> Layer:
 _stand_in = cache(new_context)
 
 
-def _clip_in(situation: str, item: Asset, variant: int) -> Clip | None:
-    if item.value("animation_source", str) in TEMPLATES:
-        return None
-    pool = playing(situation, item.rig.clip_names)
-    return item.rig.clip(pool[variant % len(pool)]) if pool else None
+def playable(item: Asset) -> tuple[Clip, ...]:
+    """The clips that the game reads for an item."""
+    return () if item.value("animation_source", str) in TEMPLATES else item.rig.clips
+
+
+def pool(situation: str, item: Asset, clip: str = "") -> list[Clip]:
+    """The clips among which the game picks at random; or else those called `clip`, with or without a number."""
+    clips = playable(item)
+    names = playing(situation, (found.name for found in clips))
+    return [found for found in clips if clip and clip in (found.name, found.parsed.base)] or [
+        found for found in clips if found.name in names
+    ]
+
+
+def _variant(clips: Sequence[Clip], number: int) -> Clip | None:
+    """The clip with that number, or else the first."""
+    return min(clips, key=lambda clip: ((clip.parsed.variant or 0) != number, clip.parsed.variant or 0), default=None)
 
 
 def _claim(holders: dict[str, str], limbs: Sequence[str], item: Asset) -> list[str]:

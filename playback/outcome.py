@@ -66,21 +66,18 @@ class Outcome:
     crouches: bool = False
     """Whether Minecraft's crouch shows, which it does unless a context replaces it."""
 
-    def clip(self, rig: Rig, size: float = 1) -> Clip:
+    def clip(self, rig: Rig, size: float = 1, beside: Clip | None = None) -> Clip:
         """The whole pose on a player rig, as one loop at FPS. Bones that it leaves out are at rest.
 
         It lasts as long as the longest layer. The others repeat, a little faster or slower so that they end with it.
-        `size` shrinks the figure about its feet, but not how far the root moves.
+        `size` shrinks the figure about its feet, but not how far the root moves. `beside` is the furniture's clip,
+        which the loop leaves time for.
         """
         stage = self.stage(rig)
         clips = self.clips_on(stage)
-        ticks = self.ticks(clips)
+        ticks = self._ticks([*clips, beside] if beside else clips)
         limits.FRAMES.enforce(ticks, "The preview")
-        tracks: dict[str, Array] = {}
-        for clip in clips:
-            laps = np.linspace(0, max(round(ticks / FPS / clip.duration), 1) if clip.duration else 0, ticks + 1)
-            times = (laps - np.maximum(np.ceil(laps) - 1, 0)) * clip.duration
-            tracks |= {bone: blend(clip.times, track, times) for bone, track in clip.tracks.items()}
+        tracks = {bone: track for clip in clips for bone, track in repeated(clip, ticks).tracks.items()}
         whole = Clip("Preview", np.arange(ticks + 1) / FPS, self.with_vanilla(tracks, stage, ticks, ticks + 1))
         return _resized(carried(whole, stage, rig), rig, size)
 
@@ -97,7 +94,7 @@ class Outcome:
     def clips_on(self, stage: Rig) -> list[Clip]:
         return [clip for layer in self.layers if (clip := layer.on(stage, self.classic)).tracks]
 
-    def ticks(self, clips: list[Clip]) -> int:
+    def _ticks(self, clips: list[Clip]) -> int:
         """The length of a loop that shows these clips and Minecraft's own motion."""
         longest = round(max((clip.duration for clip in clips), default=0) * FPS)
         return self.state.loop_ticks(longest) if self.state and self._moved_by_vanilla else longest
@@ -124,6 +121,14 @@ class Outcome:
         assert self.state
         moving = ("Arm", *(("Leg",) if self.state.amplitude else ()), *(("head",) if self.state.looking else ()))
         return any(limb.endswith(moving) for limb in self._free)
+
+
+def repeated(clip: Clip, ticks: int) -> Clip:
+    """The clip as often as fits a loop of this length, with a frame for each tick."""
+    laps = np.linspace(0, max(round(ticks / FPS / clip.duration), 1) if clip.duration else 0, ticks + 1)
+    times = (laps - np.maximum(np.ceil(laps) - 1, 0)) * clip.duration
+    tracks = {bone: blend(clip.times, track, times) for bone, track in clip.tracks.items()}
+    return Clip(clip.name, np.arange(ticks + 1) / FPS, tracks)
 
 
 def _resized(clip: Clip, rig: Rig, size: float) -> Clip:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model.asset import Asset
-from ..model.game.clip_names import FURNITURE_SITUATIONS, IDLE, SITUATIONS
+from ..model.game.clip_names import FURNITURE_SITUATIONS, IDLE, situation_of
 from ..model.game.regions import REGIONS, region_for
 from ..model.game.standards import CLASSIC, LIMBS, Standard, is_player
 from ..model.mesh import Mesh, join
@@ -91,7 +91,7 @@ def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[str, O
         if asset.generation.standard is not CLASSIC or not asset.traits.is_worn:
             yield clip.name, _alone(asset, Layer(asset.display_name, rig, clip))
             continue
-        situation = next((key for key, known in SITUATIONS.items() if clip.parsed.context in known.chain), "STAND")
+        situation = situation_of(clip.name)
         beneath = context_layer(context_name(situation, [asset]), contexts)
         beneath = replace(beneath, clip=beneath.clip and _still(beneath.clip, beneath.rig))
         yield clip.name, layered([(asset, clip)], beneath, situation)

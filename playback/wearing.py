@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..model.asset import Asset
-from ..model.game.clip_names import SITUATIONS, playing
+from ..model.game.clip_names import SITUATIONS
 from ..model.game.motions import Binding, bindings
 from ..model.game.standards import CLASSIC
 from ..model.rig import Clip, Rig
@@ -91,9 +91,9 @@ def _classic_cases(item: Asset, contexts: Sequence[Asset]) -> Iterator[_Case]:
     for key, situation in SITUATIONS.items():
         beneath = layers.context_layer(layers.context_name(key, [item]), contexts)
         bare = layers.layered([], beneath, key)
-        for variant in range(len(playing(key, item.rig.clip_names)) or 1):
-            worn = layers.resolve(key, [item], contexts, variant=variant)
-            yield _Case(key, situation.label.lower(), worn.layers[-1].clip, worn, bare, key != "RIDE")
+        for clip in layers.pool(key, item) or (None,):
+            worn = layers.layered([(item, clip)], beneath, key)
+            yield _Case(key, situation.label.lower(), clip, worn, bare, key != "RIDE")
 
 
 def _biped_cases(item: Asset) -> Iterator[_Case]:

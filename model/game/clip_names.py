@@ -165,6 +165,12 @@ def renumbered(names: Sequence[str]) -> list[str]:
     return [str(name) for name in parsed]
 
 
+def situation_of(name: str) -> str:
+    """The first of SITUATIONS in which a clip of this name plays; standing, if there is none."""
+    context = ClipName.parse(name).context
+    return next((key for key, situation in SITUATIONS.items() if context in situation.chain), "STAND")
+
+
 def playing(situation: str, names: Iterable[str]) -> list[str]:
     """The clips, among `names`, from which the game picks one at random in a situation."""
     parsed = {name: ClipName.parse(name).base for name in names}

@@ -2,21 +2,26 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 
 import bpy
 from bpy.types import Collection, Object, Scene
 
 from ...exporting.options import Options
+from ...exporting.targets.base import Target
 from ...exporting.tidy import tidied
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
+from ...model.game.generations import CLASSIC_GENERATION
+from ...model.game.standards import CLASSIC
 from ...model.kinds import Kind
 from ...model.names import listed
 from ...model.rig import Rig
-from ...model.transforms import IDENTITY
-from ...playback import layers
-from ...templates.keys import player
+from ...playback.layers import context_name, seats_of
+from ...playback.outcome import repeated
+from ...playback.vanilla import PLAYER_SIZE
+from ...playback.viewing import Cast, View, view
+from ...rigging.retarget import retarget_mesh, retarget_seat
 from ...validation.catalogue import validate
 from ...validation.framework import ERROR
 from ..data import modes
@@ -27,7 +32,7 @@ from ..data.saved import PREVIEW, object_settings
 from ..edit import clips, copies
 from ..read.asset import read_asset
 from ..write.asset import all_or_nothing, datablocks, write_model, write_rig
-from ..write.bodies import add_bodies
+from ..write.bodies import add_figure, with_mitre_bones
 from . import bookmark
 
 SEAT_MARK = "/"
@@ -35,14 +40,30 @@ SEAT_MARK = "/"
 
 
 @dataclass(frozen=True)
-class State:
-    """Kept on the preview's collection, as the bookmark is, so that undo and saving cannot strand hidden objects."""
+class Request:
+    """What to show: the arguments of `tiedup.preview`."""
 
     situation: str
     worn: list[str]
-    seat: str
-    holders: dict[str, str]
-    remarks: list[str]
+    seat: str = ""
+    clip: str = ""
+    variant: int = 0
+    arms: str = "WIDE"
+    game_size: bool = False
+
+
+@dataclass(frozen=True)
+class State(Request):
+    """Kept on the preview's collection, as the bookmark is, so that undo and saving cannot strand hidden objects.
+
+    Each field has a default, for a preview that an earlier release saved without it."""
+
+    generation: str = CLASSIC_GENERATION.name
+    holders: dict[str, str] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+    clips: list[str] = field(default_factory=list)
+    variants: list[int] = field(default_factory=list)
+    playing: list[str] = field(default_factory=list)
 
 
 def _collection_of(scene: Scene) -> Collection | None:
@@ -54,29 +75,23 @@ def state_of(scene: Scene) -> State | None:
     return State(**json.loads(collection[PREVIEW])) if collection else None
 
 
-def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> State:
+def enter(scene: Scene, request: Request) -> State:
     """Show the items with these ids on one player. A preview that is showing gives way."""
-    assets = assets_of(scene)
-
-    def exportable(kind: Kind, ids: Sequence[str]) -> list[Asset]:
-        return [_exportable(asset) for asset in assets if asset.kind is kind and asset.id in ids]
-
-    items = exportable(Kind.ITEM, worn)
-    if unknown := sorted(set(worn) - {item.id for item in items}):
-        raise TiedUpError(f"This scene has no item {listed(unknown)}.")
-    if seat and seat not in seats_in(scene):
-        raise TiedUpError(f"This scene has no seat {seat}. It has {listed(seats_in(scene)) or 'none'}.")
-    furniture_id, _, seat_id = seat.rpartition(SEAT_MARK)
-    furniture = exportable(Kind.FURNITURE, [furniture_id])[0] if seat else None
-    place = next(other for other in layers.seats_of(furniture) if other.rig.seat_id == seat_id) if furniture else None
-    contexts = [] if seat else exportable(Kind.CONTEXT, [layers.context_name(situation, items)])
-    outcome = layers.resolve(situation, items, contexts, place)
-    remarks = [
-        *outcome.conflicts,
-        *outcome.notes,
-        *(f"The seat hides {asset.display_name}." for asset in outcome.hidden),
-    ]
-    state = State(situation, [item.id for item in items], seat, dict(outcome.holders), remarks)
+    target = target_of(scene, Options())
+    cast = _cast(scene, target, request)
+    seen = view(cast, request.situation, request.clip, request.variant)
+    outcome = seen.outcome
+    hidden = (f"The seat hides {item.display_name}." for item in outcome.hidden)
+    state = State(
+        **asdict(replace(request, worn=[item.id for item in cast.worn])),
+        generation=target.generation.name,
+        holders=dict(outcome.holders),
+        remarks=[*outcome.conflicts, *outcome.notes, *hidden],
+        clips=seen.clips,
+        variants=seen.variants,
+        playing=seen.playing,
+    )
+    posed = _posed_rig(cast, seen, request.game_size)
 
     leave(scene)
     mode = modes.current_mode()
@@ -87,20 +102,7 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
         collection = bpy.data.collections.new("Game Preview")
         bookmark.keep(scene, own, collection, mode)
         scene.collection.children.link(collection)
-
-        def posed(rig: Rig) -> Object:
-            placement = place.rig.placement if place else IDENTITY
-            figure = replace(rig, name="Preview", clips=(outcome.clip(rig),), placement=placement)
-            return write_rig(scene, figure, collection)
-
-        if furniture:
-            clip = layers.furniture_clip(situation, furniture)
-            frame = replace(furniture.rig, clips=(clip,) if clip else ())
-            write_model(furniture, write_rig(scene, frame, collection), collection)
-        for item in (item for item in items if item not in outcome.hidden):
-            write_model(replace(item, slim_mesh=None), posed(item.rig), collection)
-        figure = posed(place.rig if place else items[0].rig if items else player())
-        add_bodies(figure, collection)
+        figure = _write(scene, collection, cast, seen, posed, slim=request.arms == "SLIM")
     for block in datablocks() - before:
         block[PREVIEW] = True
     collection[PREVIEW] = json.dumps(asdict(state))
@@ -113,11 +115,56 @@ def enter(scene: Scene, situation: str, worn: Sequence[str], seat: str = "") -> 
     return state
 
 
-def _exportable(source: SceneAsset) -> Asset:
-    asset = target_of(source.scene, Options()).define(read_asset(source))
+def _cast(scene: Scene, target: Target, request: Request) -> Cast:
+    assets, standard = assets_of(scene), target.generation.standard
+
+    def exportable(kind: Kind, ids: Sequence[str]) -> list[Asset]:
+        return [_exportable(asset, target) for asset in assets if asset.kind is kind and asset.id in ids]
+
+    items = exportable(Kind.ITEM, request.worn)
+    if unknown := sorted(set(request.worn) - {item.id for item in items}):
+        raise TiedUpError(f"This scene has no item {listed(unknown)}.")
+    if not request.seat:
+        names = [context_name(request.situation, items)] if standard is CLASSIC else []
+        return Cast(standard, items, exportable(Kind.CONTEXT, names))
+    if request.seat not in seats_in(scene):
+        raise TiedUpError(f"This scene has no seat {request.seat}. It has {listed(seats_in(scene)) or 'none'}.")
+    furniture_id, _, seat_id = request.seat.rpartition(SEAT_MARK)
+    furniture = exportable(Kind.FURNITURE, [furniture_id])[0]
+    seat = next(other for other in seats_of(furniture) if other.rig.seat_id == seat_id)
+    return Cast(standard, items, furniture=furniture, seat=seat)
+
+
+def _exportable(source: SceneAsset, target: Target) -> Asset:
+    asset = target.define(read_asset(source))
     if error := next((finding for finding in validate(asset) if finding.severity is ERROR), None):
         raise TiedUpError(f"{source.title} cannot be previewed. {error.message}")
     return tidied(asset)
+
+
+def _posed_rig(cast: Cast, seen: View, game_size: bool) -> Rig:
+    """The generation's own skeleton in the pose, and in its place on the furniture."""
+    rig = Rig("Preview", cast.standard.skeleton)
+    if cast.seat:
+        rig = replace(rig, placement=retarget_seat(replace(cast.seat.rig, clips=()), cast.standard).placement)
+    size = PLAYER_SIZE if game_size and cast.seat else 1
+    return replace(rig, clips=(seen.outcome.clip(rig, size, seen.furniture_clip),))
+
+
+def _write(scene: Scene, collection: Collection, cast: Cast, seen: View, posed: Rig, slim: bool) -> Object:
+    """The furniture, and one rig for the figure and all that it wears, which is returned."""
+    if cast.furniture:
+        ticks = len(posed.clips[0].times) - 1
+        frame = replace(
+            cast.furniture.rig, clips=(repeated(seen.furniture_clip, ticks),) if seen.furniture_clip else ()
+        )
+        write_model(cast.furniture, write_rig(scene, frame, collection), collection)
+    rig = write_rig(scene, with_mitre_bones(posed), collection)
+    for item in (item for item in cast.worn if item not in seen.outcome.hidden):
+        mesh = retarget_mesh(item.meshes[-1 if slim else 0], item.rig, cast.standard)
+        write_model(replace(item, mesh=mesh, slim_mesh=None), rig, collection)
+    add_figure(rig, cast.standard, collection, slim)
+    return rig
 
 
 def leave(scene: Scene) -> None:

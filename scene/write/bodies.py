@@ -1,7 +1,17 @@
-"""The reference body: the figure to model on, which is never exported."""
+"""The player's body, which is never exported: the reference to model on, and the figure of the game preview."""
 
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
 from bpy.types import Collection, Object
 
+from ...model.game.standards import Standard
+from ...model.rig import Rig
+from ...model.skeleton import Bone, Skeleton
+from ...model.transforms import IDENTITY, compose
+from ...playback.figure import STEEPEST_MITRE, figure, figure_skinning, mitres
 from ...rigging.retarget import retarget_mesh
 from ...templates.keys import player
 from ...templates.reference import reference_body
@@ -23,3 +33,37 @@ def add_bodies(rig: Object, collection: Collection) -> None:
             object_settings(obj).role, object_settings(obj).fit = "REFERENCE", fit
             obj.hide_select = True
             obj.hide_viewport = obj.hide_render = fit != asset_settings(collection).arms
+
+
+def with_mitre_bones(rig: Rig) -> Rig:
+    """A standard rig of one clip, with a further bone for each half of an arm or a leg.
+
+    Where that bone is, along X and Y, says how steep the mitre is. `add_figure` drives shape keys with it."""
+    (clip,) = rig.clips
+    slopes = mitres(figure_skinning(rig.standard, clip))
+    bones = (Bone(_mitre_bone(half), None, IDENTITY, deform=False) for half in slopes)
+    tracks = {_mitre_bone(half): compose(np.pad(slope, ((0, 0), (0, 1)))) for half, slope in slopes.items()}
+    clip = replace(clip, tracks={**clip.tracks, **tracks})
+    return replace(rig, skeleton=Skeleton((*rig.skeleton, *bones)), clips=(clip,))
+
+
+def add_figure(rig: Object, standard: Standard, collection: Collection, slim: bool) -> None:
+    """The game's own figure, on a rig that `with_mitre_bones` made. No bone can shear, so shape keys cut the mitres."""
+    drawn = figure(slim)
+    body = retarget_mesh(drawn.mesh, player(), standard)
+    materials = {material: write_material(material, body.parts[0].name) for material in body.materials}
+    (obj,) = write_mesh(body, rig, collection, materials)
+    object_settings(obj).role = "REFERENCE"
+    obj.shape_key_add(name="Basis")
+    for (half, slides), axis in product(drawn.slides.items(), range(2)):
+        key: Any = obj.shape_key_add(name=f"{half} {'XY'[axis]}", from_mix=False)
+        key.data.foreach_set("co", (body.positions + slides[:, axis, None] * (0, 0, 1)).astype(np.float32).ravel())
+        key.slider_min, key.slider_max = -STEEPEST_MITRE, STEEPEST_MITRE
+        driver = key.driver_add("value").driver
+        driver.type = "SUM"  # which needs no permission to run scripts
+        target = driver.variables.new().targets[0]
+        target.id, target.data_path = rig, f'pose.bones["{_mitre_bone(half)}"].location[{axis}]'
+
+
+def _mitre_bone(half: str) -> str:
+    return f"{half} mitre"
