@@ -1,5 +1,6 @@
 """The biped's living motions, as Epic Fight has them, and the clips that an export binds to each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -72,3 +73,13 @@ MOTIONS = {
 """The mod has some of its own too, which the artist may type."""
 
 BOUND_MOTIONS = tuple(name for name, motion in MOTIONS.items() if motion.plays is not Plays.NOTHING)
+
+
+def motions_in_words(names: Sequence[str]) -> str:
+    """A short list for the artist, in which the actions of the arms count as one."""
+    if set(names) == set(BOUND_MOTIONS):
+        return "Every motion"
+    actions = [name for name, motion in MOTIONS.items() if motion.plays is Plays.OVERLAYS]
+    if set(actions) <= set(names):
+        names = [*(name for name in names if name not in actions), "eating, aiming and the arms' other actions"]
+    return ", ".join(names)

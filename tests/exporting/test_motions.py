@@ -10,6 +10,7 @@ from support.assets import ARMS, LEGS
 from support.gltf import gap
 from tiedup_blender.importing.editable import editable
 from tiedup_blender.importing.packs import read_path
+from tiedup_blender.model.game.motion_table import motions_in_words
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.transforms import IDENTITY
@@ -199,3 +200,9 @@ def test_a_pack_that_binds_five_motions_keeps_them_and_gains_the_rest(tmp_path):
     asset = imported(pack.files | {"data/test/tiedup_items/cuffs.json": json.dumps(definition).encode()}, tmp_path)
     assert "animations" not in asset.definition
     assert entries(ef.Pack(exports.files(asset, "biped"))) == entries(pack)
+
+
+def test_a_long_list_of_motions_is_shortened_without_hiding_an_exception():
+    assert motions_in_words(sorted(EVERY)) == "Every motion"
+    assert motions_in_words(["SIT", *ACTIONS]) == "SIT, eating, aiming and the arms' other actions"
+    assert motions_in_words(["SIT", "EAT"]) == "SIT, EAT"
