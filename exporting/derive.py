@@ -5,6 +5,7 @@ from ..model.game import layout
 from ..model.game.assumptions import translation_key
 from ..model.game.fields import Json
 from ..model.game.locations import Location
+from ..model.game.recipes import recipe_id
 from ..model.material import NO_TINT
 
 
@@ -33,6 +34,10 @@ def completed(asset: Asset) -> Json:
 def in_field_order(asset: Asset, definition: Json) -> Json:
     known = dict.fromkeys(field.path.partition(".")[0] for field in asset.traits.fields)
     return {key: definition[key] for key in known if key in definition} | definition
+
+
+def recipe_file(asset: Asset) -> str:
+    return layout.RECIPE.path(recipe_id(asset.location, asset.recipe_name))
 
 
 def sprite_model(icon: Location, parent: str = "minecraft:item/generated") -> Json:

@@ -21,6 +21,8 @@ def size_of(data: bytes) -> tuple[int, int]:
     if not data.startswith(SIGNATURE) or len(data) < 33:
         raise FormatError("The picture is not a PNG file.")
     width, height = struct.unpack_from(">II", data, 16)
+    if not width or not height:
+        raise FormatError("The PNG file is damaged: it has no pixels.")
     limits.TEXTURE_SIDE.enforce(max(width, height), "The picture")
     return width, height
 

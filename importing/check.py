@@ -1,5 +1,6 @@
 """The validator on finished files, whoever made them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,23 +10,41 @@ from ..model.errors import TiedUpError
 from ..model.rule_ids import RuleId
 from ..validation.catalogue import finding, validate
 from ..validation.framework import Finding, by_severity
+from ..validation.json_files import without_echoes
 from ..validation.pack_files import unreadable
-from .packs import read_path
+from .packs import Contents, read_pack, read_path
+from .packs.assets import read_asset
+from .packs.pack_index import PackIndex
 
 
 def check_path(path: str | Path, facts: ModFacts | None = None) -> list[Finding]:
     """All that is wrong with a pack, a GLB or a definition, most severe first. In a pack, `file` is the path within it.
 
     Raises TiedUpError only if the path cannot be opened at all."""
-    contents = read_path(path)
-    assets = [
-        replace(asset, generation=(facts or ModFacts()).applied_to(asset.generation)) for asset in contents.assets
-    ]
-    return by_severity([*contents.findings, *(finding for asset in assets for finding in _findings(asset))])
+    return _all_findings(read_path(path), facts)
 
 
-def _findings(asset: Asset) -> list[Finding]:
+def check_files(files: Mapping[str, bytes], facts: ModFacts | None = None) -> list[Finding]:
+    """The same for a pack in memory."""
+    return _all_findings(read_pack(files), facts)
+
+
+def check_asset(asset: Asset, index: PackIndex, facts: ModFacts | None = None) -> tuple[Asset | None, list[Finding]]:
+    """Read what `asset_at` gave, and find all that is wrong with it and its files. None if it cannot be read."""
     try:
-        return validate(asset)
+        asset = read_asset(asset, index)
+    except TiedUpError as error:
+        return None, [finding(unreadable(error, RuleId.PACK_JSON), asset.id, asset.file)]
+    return asset, _findings(asset, facts)
+
+
+def _all_findings(contents: Contents, facts: ModFacts | None) -> list[Finding]:
+    return by_severity([*contents.findings, *(found for asset in contents.assets for found in _findings(asset, facts))])
+
+
+def _findings(asset: Asset, facts: ModFacts | None) -> list[Finding]:
+    asset = replace(asset, generation=(facts or ModFacts()).applied_to(asset.generation))
+    try:
+        return without_echoes(validate(asset))
     except TiedUpError as error:  # a texture is decoded only when a rule needs its pixels
         return [finding(unreadable(error, RuleId.PACK_UNREADABLE), asset.id, asset.file)]

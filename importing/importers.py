@@ -7,6 +7,9 @@ from pathlib import Path
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.kinds import DEFINITION_FOLDERS, Kind
+from ..model.rule_ids import RuleId
+from ..validation.catalogue import finding
+from ..validation.framework import WARNING
 from .blockbench.geometry import import_geometry
 from .blockbench.textures import ImageLoader, load_png
 from .editable import editable
@@ -49,7 +52,14 @@ def _read_pack(request: Request) -> Imported:
     assets = editable(contents)
     others = [asset for asset in assets if request.kind and asset.traits.has_mesh and asset.kind is not request.kind]
     notes = [f"{asset.display_name} comes in as {asset.kind}, which is what its rig makes it." for asset in others]
-    return Imported(assets, notes[:1], contents)
+    return Imported(assets, [*notes[:1], *_misread(contents)], contents)
+
+
+def _misread(contents: Contents) -> list[str]:
+    """What may have come in otherwise than it was meant: nulls, garbled text and huge numbers."""
+    own = (finding(remark) for asset in contents.assets for remark in asset.remarks)
+    findings = (*own, *contents.findings)
+    return [found.message for found in findings if (found.rule, found.severity) == (RuleId.PACK_JSON, WARNING)]
 
 
 def _read_glb(request: Request) -> Imported:

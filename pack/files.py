@@ -5,7 +5,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +15,7 @@ from ..model import limits
 from ..model.errors import FormatError, TiedUpError
 from ..model.game import layout
 
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _LITTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 _SIZE_LIMITS = {".glb": limits.GLB_SIZE, ".json": limits.JSON_SIZE, ".mcmeta": limits.JSON_SIZE}
 _PACK_TOP = re.compile(rf"((?:[^/]+/)*?)(?:{re.escape(layout.MCMETA)}$|assets/|data/)")
@@ -28,11 +29,25 @@ class _Entry:
     read: Callable[[], bytes]
 
 
+@dataclass(frozen=True)
+class Member:
+    """An entry of a zip. The game is far less forgiving about these than `Files` is."""
+
+    name: bytes
+    """Exactly as it is stored."""
+    method: int
+    """The number of its compression method."""
+    path: str
+    """Its name in `Files`, with any wrapper. Empty for a folder or for litter."""
+
+
 class Files(Mapping[str, bytes]):
     """Contents by posix path, in sorted order. Reading a damaged or oversized file raises TiedUpError."""
 
-    def __init__(self, entries: Mapping[str, _Entry]) -> None:
-        tops = {found[1] for name in entries if (found := _PACK_TOP.match(name))}
+    def __init__(self, entries: Mapping[str, _Entry], unwrap: bool, members: Sequence[Member] | None = None) -> None:
+        self.members = members
+        """A zip's entries as it lists them; None for a folder."""
+        tops = {found[1] for name in entries if unwrap and (found := _PACK_TOP.match(name))}
         self.wrapper = tops.pop() if len(tops) == 1 else ""
         """The folder, with its slash, that the whole pack was found in. The paths leave it out."""
         self._entries = {
@@ -53,18 +68,21 @@ class Files(Mapping[str, bytes]):
 
 
 @contextmanager
-def open_files(path: str | Path) -> Iterator[Files]:
-    """A folder's or an archive's files, less hidden ones and what file managers leave behind."""
+def open_files(path: str | Path, unwrap: bool = True) -> Iterator[Files]:
+    """A folder's or an archive's files, less hidden ones and what file managers leave behind.
+
+    With `unwrap`, a pack that lies wholly inside one folder is read from there."""
     path = Path(path)
     with _opening(path):
         archive = None if path.is_dir() else zipfile.ZipFile(_regular(path))
     if archive is None:
         with _opening(path):
-            files = Files(_folder_entries(path))
+            files = Files(_folder_entries(path), unwrap)
         yield files
     else:
         with archive:
-            yield Files(_archive_entries(archive, path.name))
+            entries, members = _archive_entries(archive, path.name)
+            yield Files(entries, unwrap, members)
 
 
 def read_file(path: Path, limit: limits.Limit | None = None) -> bytes:
@@ -86,6 +104,9 @@ def _opening(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise TiedUpError(f"Cannot open {error.filename or path}: {error.strerror or error}.") from error
+    except UnicodeDecodeError as error:
+        message = f"{path.name} has a name that is not UTF-8, so the game cannot open it either. Zip it again."
+        raise FormatError(message) from error
     except _DAMAGE as error:
         if path.suffix.lower() not in (".zip", ".jar"):
             raise FormatError(f"{path.name} is not a pack's folder or zip, a .glb or a .json file.") from error
@@ -119,8 +140,9 @@ def _folder_entries(root: Path) -> dict[str, _Entry]:
             name = path.relative_to(root).as_posix()
             if child.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(inside):
                 raise TiedUpError(f"{name} is a link that leads outside {inside.name}. Put a copy in its place.")
-            if child.is_dir(follow_symlinks=False):
-                waiting.append(path)
+            if child.is_dir():
+                leads_back = child.is_symlink() and any(map(path.samefile, path.parents))
+                waiting += [] if leads_back else [path]
             elif child.is_file():
                 entries[name] = _Entry(child.stat().st_size, path.read_bytes)
         limits.ARCHIVE_ENTRIES.enforce(len(entries) + len(waiting) - 1, inside.name)
@@ -128,21 +150,24 @@ def _folder_entries(root: Path) -> dict[str, _Entry]:
     return entries
 
 
-def _archive_entries(archive: zipfile.ZipFile, subject: str) -> dict[str, _Entry]:
-    members = archive.infolist()
-    limits.ARCHIVE_ENTRIES.enforce(len(members), subject)
-    limits.ARCHIVE_SIZE.enforce_bytes(sum(member.file_size for member in members), subject)
-    entries = {}
-    for member in members:
-        name = member.filename.replace("\\", "/")
+def _archive_entries(archive: zipfile.ZipFile, subject: str) -> tuple[dict[str, _Entry], list[Member]]:
+    listing = archive.infolist()
+    limits.ARCHIVE_ENTRIES.enforce(len(listing), subject)
+    limits.ARCHIVE_SIZE.enforce_bytes(sum(member.file_size for member in listing), subject)
+    entries, members = {}, []
+    for member in listing:
+        stored_name = member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_NAME else "cp437")
+        name = stored_name.decode(errors="replace").replace("\\", "/").replace("\0", "\ufffd")
         parts = [part for part in name.split("/") if part not in ("", ".")]
         if ".." in parts or re.match(r"/.|(?:.*/)?[A-Za-z]:", name):
             raise FormatError(f"{subject} has an entry that leads outside it: {member.filename!r}.")
-        if member.flag_bits & 1:
+        if member.flag_bits & _ENCRYPTED:
             raise FormatError(f"{subject} is encrypted. Zip it again without a password.")
-        if parts and not name.endswith("/") and not any(map(_is_litter, parts)):
-            entries["/".join(parts)] = _Entry(member.file_size, partial(_unpack, archive, member))
-    return entries
+        path = "" if name.endswith("/") or any(map(_is_litter, parts)) else "/".join(parts)
+        if path:
+            entries[path] = _Entry(member.file_size, partial(_unpack, archive, member))
+        members.append(Member(stored_name, member.compress_type, path))
+    return entries, members
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

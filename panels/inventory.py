@@ -3,8 +3,8 @@
 from bpy.types import Context
 
 from ..model.game import recipes
-from ..model.kinds import MODELS
-from ..scene.data.assets import SceneAsset
+from ..model.kinds import MODELS, WORN
+from ..scene.data.assets import SceneAsset, active_asset
 from .base import AssetPanel, Layout, button, entries
 
 
@@ -35,3 +35,23 @@ class TIEDUP_PT_inventory(AssetPanel):
                 for index in range(recipes.SIDE**2):
                     grid.prop(settings.recipe, f"cell_{index}", text="")
                 layout.prop(settings.recipe, "count")
+
+
+class TIEDUP_PT_recipe_options(AssetPanel):
+    bl_label = "Recipe Options"
+    bl_parent_id = "TIEDUP_PT_inventory"
+    kinds = WORN
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        asset = active_asset(context)
+        return asset is not None and super().poll(context) and asset.settings.recipe.enabled
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        recipe = asset.settings.recipe
+        layout.prop(recipe, "file_name", placeholder=asset.id)
+        layout.prop(recipe, "group")
+        layout.prop(recipe, "category")
+        layout.prop(recipe, "conditions", placeholder="Always")
+        layout.prop(recipe, "nbt")
+        layout.prop(recipe, "other_fields")

@@ -16,11 +16,11 @@ from bpy.props import (
 from bpy.types import Context, PropertyGroup
 
 from ..model.game import recipes
-from ..model.game.assumptions import SITUATION_OF_MOTION
 from ..model.game.clip_names import CONTEXTS, ITEM_CLIPS
 from ..model.game.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Field, Type
 from ..model.game.generations import GENERATIONS
 from ..model.game.locations import DEFAULT_NAMESPACE
+from ..model.game.motion_table import BOUND_MOTIONS
 from ..model.game.standards import LIMBS, SEAT_PREFIX
 from ..model.kinds import Kind
 from ..model.limits import TEXTURE_SIDE
@@ -87,7 +87,7 @@ class TIEDUP_PG_binding(PropertyGroup):
     name: StringProperty(
         name="Motion",
         description="One of the five known motions, or any other",
-        search=_among(SITUATION_OF_MOTION),
+        search=_among(BOUND_MOTIONS),
     )
     clip: StringProperty(
         name="Clip",
@@ -120,7 +120,33 @@ class TIEDUP_PG_muted(PropertyGroup):
 class TIEDUP_PG_recipe(PropertyGroup):
     __annotations__ = {
         "enabled": BoolProperty(name="Recipe", description="Ship a crafting recipe for this item"),
-        "count": IntProperty(name="Count", description="How many one crafting gives", default=1, min=1, max=64),
+        "count": IntProperty(
+            name="Count", description="How many one crafting gives", default=1, min=1, max=recipes.LARGEST_STACK
+        ),
+        "file_name": StringProperty(
+            name="Recipe Id",
+            description="The name of its file, by which recipe books and advancements know it. Empty: the item's id",
+        ),
+        "group": StringProperty(name="Group", description="Recipes of one group share a button in the recipe book"),
+        "category": EnumProperty(
+            name="Category",
+            description="Its tab in the recipe book",
+            items=[
+                (fields.UNSET, "None", "Left out"),
+                *((name, name.title(), f"The recipe book's {name} tab") for name in recipes.CATEGORIES),
+            ],
+        ),
+        "conditions": StringProperty(
+            name="Conditions",
+            description='When Forge loads it, as JSON such as [{"type": "forge:mod_loaded", "modid": "create"}]',
+        ),
+        "nbt": StringProperty(name="NBT", description='Data for the crafted item, as JSON such as {"Damage": 3}'),
+        "other_fields": StringProperty(
+            name="Other Fields", description='JSON that is merged over the recipe, such as "show_notification": false'
+        ),
+        "spelling": StringProperty(
+            name="Spelling", description="The symbols and spacing that the recipe was imported with", options={"HIDDEN"}
+        ),
     } | {
         f"cell_{index}": StringProperty(
             name="Ingredient", description="An item such as minecraft:string, a #tag, or several separated by |"

@@ -82,6 +82,11 @@ def fields_are_well_formed(asset: Asset) -> Iterator[Problem]:
         for path in section.groups.keys() - by_path.keys() - {""}:
             if not isinstance(value := lookup(section.values, path), dict | None):
                 faults.append((path, value, "an object"))
+        for path in fields.nulls_in(section.values, section.fields):
+            if path not in section.required:
+                yield Problem(
+                    f"{section.prefix}{path} is null, where the game expects a value.", "Give it one, or leave it out."
+                )
         for path, value, wanted in sorted(faults, key=lambda fault: fault[0]):
             if wanted:
                 yield Problem(

@@ -1,13 +1,14 @@
 """Rules about crafting recipes, an asset's own or a file of a pack."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
+from typing import Any
 
 from ..formats.numbers import is_number
 from ..model.asset import Asset
 from ..model.game.fields import Json, lookup
 from ..model.game.layout import RECIPE_TYPE
-from ..model.game.locations import MOD_NAMESPACE, Location, is_location
-from ..model.game.recipes import SIDE
+from ..model.game.locations import MOD_NAMESPACE, Location, corrected, is_location
+from ..model.game.recipes import CONDITIONAL, SIDE, choices_of, recipe_id
 from ..model.names import listed
 from ..model.problems import Problem
 from .framework import ERROR, rule
@@ -18,7 +19,12 @@ _INGREDIENT = 'An ingredient is like {"item": "minecraft:string"} or {"tag": "mi
 _DATA_DRIVEN = f'Use "type": "{RECIPE_TYPE}", with the item\'s id as result.tiedup_item.'
 
 
-@rule("recipe.shape", ERROR, "A recipe's pattern and key disagree, or an ingredient is malformed", needs_model=False)
+@rule(
+    "recipe.shape",
+    ERROR,
+    "A recipe's pattern and key disagree, or an ingredient, a condition or another field is malformed",
+    needs_model=False,
+)
 def pattern_matches_key(asset: Asset) -> Iterator[Problem]:
     return shape_problems(asset.recipe) if asset.recipe else iter(())
 
@@ -28,6 +34,29 @@ def result_suits_the_type(asset: Asset) -> Iterator[Problem]:
     return result_problems(asset.recipe, asset.namespace, [str(asset.location)]) if asset.recipe else iter(())
 
 
+@rule(
+    "pack.id",
+    ERROR,
+    "A recipe's name is malformed or starts with `_`, which Forge skips",
+    unless=("definition.location",),
+    needs_model=False,
+)
+def recipe_has_an_id_that_loads(asset: Asset) -> Iterator[Problem]:
+    if asset.recipe:
+        name = recipe_id(asset.location, asset.recipe_name)
+        if is_location(str(name)):
+            yield from skipped_id_problems(name)
+        else:
+            hint = f"Use lower-case letters, digits, _, - and ., as in {corrected(name.path)!r}."
+            yield Problem(f"The recipe is named {asset.recipe_name!r}, which Minecraft cannot load.", hint)
+
+
+def skipped_id_problems(name: Location) -> Iterator[Problem]:
+    if name.path.startswith("_"):
+        hint = f"Name the recipe {name.path.lstrip('_') or 'otherwise'}."
+        yield Problem(f"Forge skips the recipe {name} without a word, since its name starts with _.", hint)
+
+
 def _rejected(fault: str, hint: str) -> Problem:
     return Problem(f"The recipe {fault}, so the game rejects it.", hint)
 
@@ -35,8 +64,11 @@ def _rejected(fault: str, hint: str) -> Problem:
 def shape_problems(recipe: Json) -> Iterator[Problem]:
     """Recipes of other types, such as smelting, have no shape to judge."""
     kind = recipe.get("type")
+    yield from _condition_problems(recipe)
     if not isinstance(kind, str):
         yield _rejected("has no type", f"For an item of this pack, it is {RECIPE_TYPE}.")
+    elif kind == CONDITIONAL:
+        yield from _choice_problems(recipe.get("recipes"))
     elif kind in _SHAPED:
         yield from _pattern_problems(recipe.get("pattern"), recipe.get("key"))
     elif kind in _SHAPELESS:
@@ -45,6 +77,54 @@ def shape_problems(recipe: Json) -> Iterator[Problem]:
             yield _rejected(f"does not list 1 to {SIDE * SIDE} ingredients", _INGREDIENT)
         elif not all(map(_is_ingredient, ingredients)):
             yield _rejected("has a malformed ingredient", _INGREDIENT)
+    if kind in _SHAPED + _SHAPELESS:
+        for key in ("group", "category", "show_notification"):
+            if not isinstance(recipe.get(key, ""), str | int | float):
+                yield _rejected(f"has no plain value as its {key}", "Give it one, or leave it out.")
+
+
+def _choice_problems(choices: object) -> Iterator[Problem]:
+    if not isinstance(choices, list) or not all(
+        lookup(choice, "conditions") is not None and isinstance(lookup(choice, "recipe"), dict) for choice in choices
+    ):
+        yield _rejected("has malformed recipes", 'They are a list of {"conditions": [...], "recipe": {...}}.')
+    else:
+        for choice in choices:
+            yield from _condition_problems(choice)
+            yield from shape_problems(choice["recipe"])
+
+
+def _condition_problems(holder: Json) -> Iterator[Problem]:
+    conditions = holder.get("conditions", [])
+    if not isinstance(conditions, list) or not all(map(_is_condition, conditions)):
+        yield _rejected("has malformed conditions", 'They are like [{"type": "forge:mod_loaded", "modid": "create"}].')
+
+
+def _is_condition(value: object) -> bool:
+    """One of another mod's types is that mod's to judge."""
+    kind = lookup(value, "type")
+    match kind:
+        case "forge:true" | "forge:false":
+            return True
+        case "forge:mod_loaded":
+            return isinstance(lookup(value, "modid"), str)
+        case "forge:item_exists":
+            return is_location(lookup(value, "item"))
+        case "forge:tag_empty":
+            return is_location(lookup(value, "tag"))
+        case "forge:not":
+            return _is_condition(lookup(value, "value"))
+        case "forge:and" | "forge:or":
+            return _is_list_of(lookup(value, "values"), _is_condition)
+    return _is_another_mods(kind)
+
+
+def _is_another_mods(kind: Any) -> bool:
+    return is_location(kind) and Location.parse(kind).namespace not in ("minecraft", "forge")
+
+
+def _is_list_of(values: object, is_right: Callable[[object], bool]) -> bool:
+    return isinstance(values, list) and bool(values) and all(map(is_right, values))
 
 
 def _pattern_problems(pattern: object, key: object) -> Iterator[Problem]:
@@ -71,23 +151,39 @@ def _pattern_problems(pattern: object, key: object) -> Iterator[Problem]:
 
 
 def _is_ingredient(value: object) -> bool:
-    """One choice, or a list of them. One with a `type` is Forge's or another mod's to judge."""
-    choices = value if isinstance(value, list) and value else [value]
-    return all(
-        isinstance(choice, dict)
-        and (
-            "type" in choice
-            or (("item" in choice) != ("tag" in choice) and is_location(choice.get("item", choice.get("tag"))))
-        )
-        for choice in choices
-    )
+    """One choice, or a list of them."""
+    if not isinstance(value, dict):
+        return _is_list_of(value, _is_ingredient)
+    kind = value.get("type", "item")
+    match kind:
+        case "item" | "minecraft:item":
+            return ("item" in value) != ("tag" in value) and is_location(value.get("item", value.get("tag")))
+        case "forge:nbt":
+            return is_location(value.get("item")) and _is_nbt(value.get("nbt", {}))
+        case "forge:partial_nbt":
+            has_items = is_location(value.get("item")) or _is_list_of(value.get("items"), is_location)
+            return has_items and _is_nbt(value.get("nbt"))
+        case "forge:difference":
+            return _is_ingredient(value.get("base")) and _is_ingredient(value.get("subtracted"))
+        case "forge:intersection":
+            return _is_list_of(value.get("children"), _is_ingredient)
+    return _is_another_mods(kind)
+
+
+def _is_nbt(value: object) -> bool:
+    """As an object, or as the game's own notation in quotes."""
+    return isinstance(value, dict | str)
 
 
 def result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -> Iterator[Problem]:
+    for choice in choices_of(recipe):
+        yield from _result_problems(choice, namespace, data_driven)
+
+
+def _result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -> Iterator[Problem]:
     """A pack registers no item of its own, so an id in its namespace can only be a data-driven one."""
     kind, result = recipe.get("type"), recipe.get("result")
     ours, vanilla = lookup(result, "tiedup_item"), result if isinstance(result, str) else lookup(result, "item")
-    count = lookup(result, "count")
     if kind == RECIPE_TYPE:
         if not is_location(ours) or ":" not in ours:
             yield _rejected("has no namespace:id as its result.tiedup_item", _DATA_DRIVEN)
@@ -101,5 +197,9 @@ def result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -
             yield _rejected(f"names the data-driven {vanilla} as a vanilla result", _DATA_DRIVEN)
     elif kind in _SHAPED + _SHAPELESS:
         yield _rejected("has no valid result.item", 'A result is like {"item": "tiedup:whip", "count": 1}.')
-    if count is not None and (not is_number(count) or count < 1 or count % 1):
-        yield _rejected("has a result.count that is not a whole number from 1", "Leave it out to make one.")
+    if isinstance(result, dict):
+        count = result.get("count", 1)
+        if not is_number(count) or count < 1 or count % 1:
+            yield _rejected("has a result.count that is not a whole number from 1", "Leave it out to make one.")
+        if not _is_nbt(result.get("nbt", {})):
+            yield _rejected("has a result.nbt that is not an object", 'It is like {"Damage": 3}.')

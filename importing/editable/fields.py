@@ -7,7 +7,7 @@ from typing import Any
 from ...exporting.targets import target_for
 from ...model.asset import Asset
 from ...model.game.clip_ids import clip_ids, find_clip
-from ...model.game.fields import Json, merged, nested, without
+from ...model.game.fields import SEAT_FIELDS, Field, Json, merged, nested, nulls_in, without
 from ...model.game.motions import FULL_BODY, LIVING_MOTIONS, ONE_SHOTS
 
 _DERIVED = ("type", "id", "model", "slim_model", "icon", "translation_key", "supports_color", "animation_bones")
@@ -16,7 +16,7 @@ _DERIVED = ("type", "id", "model", "slim_model", "icon", "translation_key", "sup
 def without_derived(asset: Asset) -> Asset:
     """The asset, no longer `from_pack`. A field stays, as an override, unless the export is the same without it."""
     target = target_for(asset.generation.name)
-    asset = replace(asset, definition=_with_clip_names(asset), from_pack=False)
+    asset = replace(asset, definition=_with_clip_names(_without_nulls(asset)), from_pack=False)
 
     def exported(definition: Json) -> Json:
         return target.define(replace(asset, definition=definition)).definition
@@ -27,6 +27,20 @@ def without_derived(asset: Asset) -> Asset:
         shorter = without(definition, path)
         if shorter != definition and exported(shorter) == expected:
             definition = shorter
+    return replace(asset, definition=definition)
+
+
+def _without_nulls(asset: Asset) -> Asset:
+    """A field of the mod's that is null says nothing, so it comes in as unset."""
+
+    def cleaned(values: Any, fields: tuple[Field, ...]) -> Any:
+        for path in nulls_in(values, fields):
+            values = without(values, path)
+        return values
+
+    definition = cleaned(asset.definition, asset.traits.fields)
+    if asset.traits.has_seats and (seats := asset.value("seats", list)):
+        definition = definition | {"seats": [cleaned(seat, SEAT_FIELDS) for seat in seats]}
     return replace(asset, definition=definition)
 
 

@@ -8,13 +8,14 @@ from ...model.game import layout
 from ...model.rule_ids import RuleId
 from ...pack.files import open_files
 from ...validation.pack_files import unreadable
+from .archive import packing_findings
 from .assets import asset_at, read_asset
 from .contents import Contents, failed
 from .full_pack import read_pack
 from .pack_index import PackIndex
 from .single_file import read_single_file
 
-__all__ = ["Contents", "read_path"]
+__all__ = ["Contents", "read_pack", "read_path"]
 
 _NOT_YET_IN_A_PACK = (".glb", ".gltf", ".json")
 
@@ -27,7 +28,8 @@ def read_path(path: str | Path) -> Contents:
     if path.suffix.lower() in _NOT_YET_IN_A_PACK and not path.is_dir():
         return _read_in_place(path) or read_single_file(path)
     with open_files(path) as files:
-        return read_pack(files)
+        contents = read_pack(files)
+        return replace(contents, findings=(*packing_findings(files, path.name), *contents.findings))
 
 
 def _read_in_place(path: Path) -> Contents | None:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from ...formats import jsonfile
 from ...formats.glb.reader import Model
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
@@ -23,6 +23,7 @@ from ...model.mesh import Mesh
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
 from ...model.rule_ids import RuleId
+from ...rigging.borrowing import borrowing
 from .clips import context_from_clip, with_clip_files
 from .inventory import with_icon, with_names, with_recipe
 from .pack_index import PackIndex, location_in
@@ -49,13 +50,19 @@ def asset_at(path: str) -> Asset | None:
 
 def read_asset(asset: Asset, index: PackIndex) -> Asset:
     """Fill in what `asset_at` gave. Raises TiedUpError if its definition cannot be read; the rest is remarks."""
+    first = len(index.json_remarks)
+    asset = _read_files(asset, index)
+    return with_remarks(asset, *index.json_remarks[first:])
+
+
+def _read_files(asset: Asset, index: PackIndex) -> Asset:
     index.taken.add(asset.file)
     if not asset.traits.definition and asset.generation.clips_in_glb:
         asset = _with_glb(asset, asset.file, index)
         return replace(asset, generation=generation_of(asset.rig))
     if not asset.traits.definition:
         return context_from_clip(asset, index)
-    asset = replace(asset, definition=jsonfile.parse_object(index.files[asset.file], asset.file))
+    asset = replace(asset, definition=index.take_json(asset.file).value)
     if asset.traits.has_seats:
         asset = replace(asset, generation=stated_generation(asset.definition))
     asset = with_recipe(asset, index)
@@ -70,6 +77,15 @@ def read_asset(asset: Asset, index: PackIndex) -> Asset:
     asset = with_names(with_icon(with_remarks(asset, *_other_references(asset, index)), index), index)
     if asset.has_model and not asset.generation.clips_in_glb:
         asset = with_clip_files(with_remarks(asset, *idle_for_the_validator(asset)), index)
+    return _with_borrowed_clips(asset, index) if asset.has_model else asset
+
+
+def _with_borrowed_clips(asset: Asset, index: PackIndex) -> Asset:
+    """Only classic reads `animation_source`. `_other_references` reports one that is absent or broken."""
+    source = location_in(asset.definition.get("animation_source"))
+    if source and asset.traits.is_worn and asset.generation.clips_in_glb and source.file() in index.files:
+        with suppress(TiedUpError):
+            return borrowing(asset, index.model(source.file()).rig)
     return asset
 
 
@@ -126,6 +142,8 @@ def _glb_named(asset: Asset, field: str, index: PackIndex, effect: str) -> tuple
 
 def _with_glb(asset: Asset, path: str, index: PackIndex) -> Asset:
     index.taken.add(path)
+    if index.is_validated(path):
+        return asset
     try:
         return with_model(asset, index.model(path))
     except TiedUpError as error:
@@ -164,7 +182,7 @@ def _other_references(asset: Asset, index: PackIndex) -> Iterator[Remark]:
     """Files that the asset uses but does not hold."""
     path, remarks = _glb_named(asset, "animation_source", index, "it has no clips")
     yield from remarks
-    if path:
+    if path and not index.is_validated(path):
         try:
             index.model(path)
         except TiedUpError as error:

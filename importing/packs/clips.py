@@ -60,7 +60,7 @@ def context_from_clip(context: Asset, index: PackIndex) -> Asset:
     """The biped has no GLB for a context, so an export writes just its clip."""
     situation = context.id.rpartition("_")[2].capitalize()
     name = situation if situation in SCOPED_ITEM_CLIPS else "Crawl"
-    clip = read_clip(index.files[context.file], BIPED.skeleton, name, context.file)
+    clip = read_clip(index.take_standard_json(context.file), BIPED.skeleton, name, context.file)
     clips = (replace(clip, source=name, fps=frame_rate(clip.times)),)
     rig = Rig(PLAYER_ARMATURE, BIPED.skeleton, clips, source=PLAYER_ARMATURE)
     return replace(context, rig=rig, has_model=True)
@@ -118,9 +118,8 @@ def _read_clips(
             if location.namespace not in BUILT_IN_NAMESPACES:
                 remarks.append(index.missing(use.where, location, path, "nothing plays there"))
             continue
-        index.taken.add(path)
         try:
-            clip = read_clip(index.files[path], skeleton, "", path)
+            clip = read_clip(index.take_standard_json(path), skeleton, "", path)
         except TiedUpError as error:
             remarks.append(index.lose(unreadable(error, RuleId.PACK_JSON)))
         else:

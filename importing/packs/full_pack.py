@@ -10,9 +10,9 @@ from ...model.game import layout
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR, Constructor
 from ...model.game.fields import lookup
 from ...model.game.locations import BUILT_IN_NAMESPACES, Location
+from ...model.game.recipes import RESULT, choices_of
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...pack.files import Files
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
 from ...validation.pack_files import MCMETA_HINT, check_dev_assets, check_extra_files, unreadable
@@ -21,31 +21,20 @@ from .contents import Contents, failed
 from .pack_index import PackIndex, location_in
 
 
-def read_pack(files: Files) -> Contents:
+def read_pack(files: Mapping[str, bytes]) -> Contents:
     index = PackIndex(files)
     if layout.MCMETA not in files and not index.namespaces:
         problem = Problem("This is not a pack: it has no pack.mcmeta, no assets/ and no data/.", MCMETA_HINT)
         return failed(Remark(RuleId.PACK_MCMETA, problem), layout.MCMETA)
     found = [asset for path in files if (asset := asset_at(path))]
-    assets, failures = [], []
+    assets, findings = [], []
     for asset in found:
         try:
             assets.append(read_asset(asset, index))
         except TiedUpError as error:
-            failures.append(finding(index.lose(unreadable(error, RuleId.PACK_JSON)), asset.id, asset.file))
-    rest, findings = _unclaimed_files(index)
-    items = {str(asset.location) for asset in found if asset.traits.is_worn}
-    findings += [
-        *_mcmeta_findings(files),
-        *failures,
-        *_duplicates(assets),
-        *check_extra_files(rest, items),
-        *check_dev_assets(sorted(index.taken)),
-        *_recipes_without_an_item(index, found),
-    ]
-    # While a definition or its model's path is broken, a model that seems unused is likely that one's.
-    if not failures and all(asset.has_model or _is_borrowed(asset) for asset in assets):
-        findings += _unused_models(index, rest)
+            findings.append(finding(index.lose(unreadable(error, RuleId.PACK_JSON)), asset.id, asset.file))
+    rest, unread = _unclaimed_files(index)
+    findings += [*unread, *_findings_between(index, found, assets, rest)]
     rest.pop(layout.MCMETA, None)
     return Contents(
         tuple(assets),
@@ -55,6 +44,27 @@ def read_pack(files: Files) -> Contents:
         _without_names(rest, index),
         _constructor(index),
     )
+
+
+def pack_findings(index: PackIndex, found: list[Asset], assets: list[Asset]) -> list[Finding]:
+    """All that is wrong but lies in no one asset. `found` is from `asset_at`, and `assets` are those that were read."""
+    rest, unread = _unclaimed_files(index)
+    return [*unread, *_findings_between(index, found, assets, rest)]
+
+
+def _findings_between(
+    index: PackIndex, found: list[Asset], assets: list[Asset], rest: Mapping[str, bytes]
+) -> Iterator[Finding]:
+    if layout.MCMETA not in index.files:
+        problem = Problem("There is no pack.mcmeta, so the game skips the pack.", MCMETA_HINT)
+        yield finding(Remark(RuleId.PACK_MCMETA, problem), file=layout.MCMETA)
+    yield from _duplicates(assets)
+    yield from check_extra_files(rest, {str(asset.location) for asset in found if asset.traits.is_worn}, index.files)
+    yield from check_dev_assets(sorted(index.taken))
+    yield from _recipes_without_an_item(index, found)
+    # While a definition or its model's path is broken, a model that seems unused is likely that one's.
+    if len(assets) == len(found) and all(asset.has_model or _is_borrowed(asset) for asset in assets):
+        yield from _unused_models(index, rest)
 
 
 def _constructor(index: PackIndex) -> str:
@@ -81,19 +91,6 @@ def _unclaimed_files(index: PackIndex) -> tuple[dict[str, bytes], list[Finding]]
     return rest, findings
 
 
-def _mcmeta_findings(files: Files) -> Iterator[Finding]:
-    if files.wrapper:
-        problem = Problem(
-            f"The whole pack is inside {files.wrapper}, so the game finds no pack.mcmeta and skips it.",
-            "Zip or install what that folder holds, so that pack.mcmeta is at the top.",
-        )
-    elif layout.MCMETA not in files:
-        problem = Problem("There is no pack.mcmeta, so the game skips the pack.", MCMETA_HINT)
-    else:
-        return
-    yield finding(Remark(RuleId.PACK_MCMETA, problem), file=layout.MCMETA)
-
-
 def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
     first: dict[tuple[bool, str], Asset] = {}
     for asset in assets:
@@ -113,13 +110,13 @@ def _recipes_without_an_item(index: PackIndex, assets: list[Asset]) -> Iterator[
     defined = {asset.location for asset in assets}
     namespaces = {location.namespace for location in defined} - set(BUILT_IN_NAMESPACES)
     for path, recipe in index.recipes.items():
-        result = location_in(lookup(recipe, "result.tiedup_item"))
-        if result and result.namespace in namespaces and result not in defined:
-            problem = Problem(
-                f"The recipe gives {result}, which the pack does not define.",
-                "An item's id is its namespace and the name of its definition's file.",
-            )
-            yield finding(Remark(RuleId.PACK_REFERENCE, problem), file=path)
+        for result in dict.fromkeys(location_in(lookup(choice, RESULT)) for choice in choices_of(recipe)):
+            if result and result.namespace in namespaces and result not in defined:
+                problem = Problem(
+                    f"The recipe gives {result}, which the pack does not define.",
+                    "An item's id is its namespace and the name of its definition's file.",
+                )
+                yield finding(Remark(RuleId.PACK_REFERENCE, problem), file=path)
 
 
 def _unused_models(index: PackIndex, rest: Mapping[str, bytes]) -> Iterator[Finding]:
@@ -137,7 +134,11 @@ def _unused_models(index: PackIndex, rest: Mapping[str, bytes]) -> Iterator[Find
 def _without_names(files: dict[str, bytes], index: PackIndex) -> dict[str, bytes]:
     files = dict(files)
     for path, entries in index.lang.items():
-        others = {key: text for key, text in entries.items() if key not in index.name_keys and isinstance(text, str)}
+        others = {
+            key: text
+            for key, text in entries.items()
+            if key not in index.name_keys and isinstance(text, str | int | float)
+        }
         if not others:
             del files[path]
         elif others != entries:

@@ -5,18 +5,19 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ...exporting.derive import sprite_model
+from ...formats import gson
 from ...formats.glb.materials import png_texture
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game import layout
 from ...model.game.fields import Json, lookup
 from ...model.game.locations import BUILT_IN_NAMESPACES, Location
+from ...model.game.recipes import RESULT
 from ...model.problems import Problem, Remark, Severity
 from ...model.rule_ids import RuleId
+from ...validation.sprites import NO_TEXTURE, sprites_of, stitching_problems
 from .pack_index import PackIndex, location_in
 from .remarks import with_remarks
-
-_NO_TEXTURE = "the inventory shows the purple and black of a missing texture"
 
 
 def with_icon(asset: Asset, index: PackIndex) -> Asset:
@@ -32,19 +33,22 @@ def with_icon(asset: Asset, index: PackIndex) -> Asset:
     model_path, sprite_path = layout.ITEM_MODEL.path(icon), layout.TEXTURE.path(icon)
     if model_path not in index.files:
         ours = _is_own(icon, index) and not icon.path.endswith(".json")
-        return with_remarks(asset, index.missing("icon", icon, model_path, _NO_TEXTURE)) if ours else asset
+        return with_remarks(asset, index.missing("icon", icon, model_path, NO_TEXTURE)) if ours else asset
     model = index.object(model_path) or {}
     if absent := list(_missing_textures(model, model_path, index)):
         return with_remarks(asset, *absent)
     is_sprite = model in (sprite_model(icon), sprite_model(icon, "item/generated"))
-    if not is_sprite or sprite_path not in index.files:
+    is_animated = layout.TEXTURE_META.path(icon) in index.files
+    if not is_sprite or is_animated or sprite_path not in index.files:
         return asset
     try:
         sprite = png_texture(index.files[sprite_path])
-    except TiedUpError as error:
-        problem = Problem(f"The icon {sprite_path} cannot be read. {error}", "Save it again as a PNG.")
-        return with_remarks(asset, Remark(RuleId.PACK_UNREADABLE, problem))
-    index.taken |= {model_path, sprite_path}
+    except TiedUpError:  # it stays among the extra files, and is reported with them
+        return asset
+    index.take_json(model_path)
+    index.taken.add(sprite_path)
+    unstitched = stitching_problems(model, model_path, index.atlas, index.files)
+    asset = with_remarks(asset, *(Remark(RuleId.PACK_TEXTURE, problem) for problem in unstitched))
     return replace(asset, icon=sprite, borrows_icon=False)
 
 
@@ -54,12 +58,10 @@ def _is_own(location: Location, index: PackIndex) -> bool:
 
 
 def _missing_textures(model: Json, path: str, index: PackIndex) -> Iterator[Remark]:
-    textures = model.get("textures")
-    if isinstance(textures, dict):
-        for key, value in textures.items():
-            texture = location_in(value)
-            if texture and _is_own(texture, index) and layout.TEXTURE.path(texture) not in index.files:
-                yield index.missing(f"{key} of {path}", texture, layout.TEXTURE.path(texture), _NO_TEXTURE)
+    for key, sprite in sprites_of(model):
+        paths = [layout.TEXTURE.path(texture) for texture in (*index.atlas.textures_of(sprite), sprite)]
+        if _is_own(sprite, index) and not index.atlas.makes(sprite) and not any(file in index.files for file in paths):
+            yield index.missing(f"{key} of {path}", sprite, paths[0], NO_TEXTURE)
 
 
 def with_names(asset: Asset, index: PackIndex) -> Asset:
@@ -72,13 +74,13 @@ def with_names(asset: Asset, index: PackIndex) -> Asset:
             asset, Remark(RuleId.PACK_LANG, Problem(message, "Add one, with its lang entry.", severity=Severity.NOTE))
         )
     names = {
-        PurePosixPath(path).stem: entries[key]
+        PurePosixPath(path).stem: gson.as_text(entries[key])
         for path, entries in index.lang.items()
-        if isinstance(entries.get(key), str)
+        if isinstance(entries.get(key), str | int | float)
     }
     index.name_keys.add(key)
     english = layout.LANG.path(Location(asset.namespace, layout.DEFAULT_LANGUAGE))
-    is_broken = english in index.files and english not in index.lang
+    is_broken = english in index.files and (english not in index.lang or key in index.lang[english])
     if layout.DEFAULT_LANGUAGE not in names and not is_broken:
         problem = Problem(
             f"The translation_key {key} has no English entry, so players may see the key in place of a name.",
@@ -91,11 +93,12 @@ def with_names(asset: Asset, index: PackIndex) -> Asset:
 
 
 def with_recipe(asset: Asset, index: PackIndex) -> Asset:
-    """The recipe that gives the asset. An export writes it under the asset's id, so that name must be its or free."""
+    """The recipe that gives the item. Of several, that is the one under the item's id, or else the first."""
     usual = layout.RECIPE.path(asset.location)
-    candidates = {usual: index.object(usual)} if usual in index.files else index.recipes
-    for path, recipe in candidates.items():
-        if lookup(recipe, "result.tiedup_item") == str(asset.location):
-            index.taken.add(path)
-            return replace(asset, recipe=recipe)
-    return asset
+    gives_it = lookup(index.object(usual), RESULT) == str(asset.location)
+    path = usual if gives_it else index.recipes_by_result.get(str(asset.location))
+    name = layout.RECIPE.location(path or "")
+    if not path or not name or not asset.traits.is_worn:
+        return asset
+    stated = "" if path == usual else name.path if name.namespace == asset.namespace else str(name)
+    return replace(asset, recipe=index.take_json(path).value, recipe_name=stated)

@@ -4,15 +4,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 
-from ...formats import jsonfile
+from ...formats import gson, jsonfile
 from ...formats.glb.reader import Model, read_glb
 from ...model.errors import TiedUpError
 from ...model.game import layout
-from ...model.game.fields import Json
+from ...model.game.atlas import Atlas
+from ...model.game.fields import Json, lookup
 from ...model.game.locations import Location, is_location
+from ...model.game.recipes import RESULT
 from ...model.names import near_miss
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
+from ...validation.json_files import all_remarks
+from ...validation.sprites import atlas_of
 
 _MOST_SUGGESTIONS = 200
 
@@ -28,6 +32,8 @@ class PackIndex:
         """The lang entries that are an asset's name."""
         self.lost: list[str] = []
         """The reason for each file that exists but could not be read."""
+        self.json_remarks: list[Remark] = []
+        """On how the JSON files that `take_json` has read are written."""
         self._models: dict[str, Model] = {}
 
     @cached_property
@@ -47,8 +53,21 @@ class PackIndex:
         return self._objects(layout.RECIPE)
 
     @cached_property
+    def recipes_by_result(self) -> dict[str, str]:
+        """The path of the first recipe that gives each item."""
+        return {str(lookup(recipe, RESULT)): path for path, recipe in reversed(self.recipes.items())}
+
+    @cached_property
     def clips(self) -> list[Location]:
         return list(filter(None, map(layout.CLIP.location, self.files)))
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        return atlas_of(self.files)
+
+    def is_validated(self, path: str) -> bool:
+        """An export overrides this for a GLB that it has just made from a validated asset."""
+        return False
 
     def _objects(self, kind: layout.FileKind) -> dict[str, Json]:
         found = {path: self.object(path) for path in self.files if kind.holds(path)}
@@ -57,8 +76,23 @@ class PackIndex:
     def object(self, path: str) -> Json | None:
         """A JSON object; None if the file is absent or broken. A broken one is reported with the extra files."""
         with suppress(TiedUpError, KeyError):
-            return jsonfile.parse_object(self.files[path], path)
+            return dict(self._read(path).value)
         return None
+
+    def take_json(self, path: str) -> gson.Reading:
+        """Read a JSON object as part of an asset. Raises TiedUpError if nothing can be made of it."""
+        self.taken.add(path)
+        reading = self._read(path)
+        self.json_remarks += all_remarks(reading, path)
+        return reading
+
+    def take_standard_json(self, path: str) -> bytes:
+        """The same, as a file that any parser can read."""
+        reading = self.take_json(path)
+        return self.files[path] if reading.is_standard else jsonfile.encode(reading.value)
+
+    def _read(self, path: str) -> gson.Reading:
+        return gson.read_object(self.files[path], layout.parser_of(path) or layout.Parser.UNKNOWN, path)
 
     def model(self, path: str) -> Model:
         """A GLB, read only once, since several definitions may share it."""

@@ -6,14 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from ...exporting.targets import target_for
-from ...formats import jsonfile
+from ...formats import gson, jsonfile
 from ...formats.efjson import read_clip
 from ...formats.glb.reader import Model, read_glb
 from ...model.asset import Asset
 from ...model.errors import FormatError, LimitError
+from ...model.game import layout
 from ...model.game.clip_names import CONTEXTS
 from ...model.game.fields import ITEM_TYPE, Json
 from ...model.game.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, as_id
+from ...model.game.recipes import CONDITIONAL
 from ...model.game.standards import BIPED, PLAYER_ARMATURE, SEAT_PREFIX, is_player
 from ...model.kinds import DEFINITION_FOLDERS, KINDS, Kind
 from ...model.problems import Problem, Remark
@@ -22,7 +24,8 @@ from ...model.rule_ids import RuleId
 from ...pack.files import read_file
 from ...rigging.body import fitted_hitbox, suggest_regions
 from ...validation.catalogue import finding
-from ...validation.pack_files import recipe_remarks, unreadable
+from ...validation.json_files import all_remarks, without_echoes
+from ...validation.pack_files import check_extra_files, recipe_remarks, unreadable
 from ..defaults import first_definition
 from .assets import asset_at, generation_of, stated_generation, with_model
 from .clips import filled_out
@@ -36,24 +39,40 @@ def read_single_file(path: Path) -> Contents:
     try:
         data = read_file(path)
         if is_json:
-            return _read_single_json(jsonfile.parse_object(data, path.name), data, path)
+            return _read_single_json(data, path)
         return Contents((_from_model(read_glb(data), path),))
     except (FormatError, LimitError) as error:
         return failed(unreadable(error, RuleId.PACK_JSON) if is_json else unreadable_glb(error, path.name), str(path))
 
 
-def _read_single_json(value: Json, data: bytes, path: Path) -> Contents:
+def _read_single_json(data: bytes, path: Path) -> Contents:
     not_an_asset = f"{path.name} is not the definition of an item or of furniture"
-    if "result" in value and not _is_definition(value):
-        findings = tuple(finding(remark, file=str(path)) for remark in recipe_remarks(value))
-        return Contents(findings=findings, unreadable=(f"{not_an_asset}, but a recipe.",))
-    if "animation" in value and not _is_definition(value):
-        read_clip(data, BIPED.skeleton, path.stem, path.name)
-        return Contents(unreadable=(f"{not_an_asset}, but a clip.",))
-    if not _is_definition(value):
+    if in_pack := _path_in_pack(path):
+        findings = tuple(replace(found, file=str(path)) for found in check_extra_files({in_pack: data}))
+        return Contents(findings=findings, unreadable=(f"{not_an_asset}.",))
+    reading = gson.read_object(data, layout.Parser.UNKNOWN, path.name)
+    value = reading.value
+    if _is_definition(value):
+        return Contents((with_remarks(_from_definition(value, path), *all_remarks(reading, path.name)),))
+    is_recipe = "result" in value or value.get("type") == CONDITIONAL
+    if not is_recipe and "animation" not in value:
         problem = Problem(f"{not_an_asset}.", "A definition has a display_name, a model, and regions or seats.")
         return failed(Remark(RuleId.PACK_UNREADABLE, problem), str(path))
-    return Contents((_from_definition(value, path),))
+    remarks = all_remarks(gson.read(data, (layout.RECIPE if is_recipe else layout.CLIP).parser, path.name), path.name)
+    if is_recipe:
+        remarks += recipe_remarks(value)
+    else:
+        read_clip(jsonfile.encode(value), BIPED.skeleton, path.stem, path.name)
+    findings = tuple(without_echoes([finding(remark, file=str(path)) for remark in remarks]))
+    return Contents(findings=findings, unreadable=(f"{not_an_asset}, but a {'recipe' if is_recipe else 'clip'}.",))
+
+
+def _path_in_pack(path: Path) -> str | None:
+    """The end of the path, if it is that of a kind of pack file that only its place can tell, such as a lang file."""
+    parts = path.absolute().parts
+    endings = ("/".join(parts[-count:]) for count in range(3, len(parts)))
+    kinds = (layout.LANG, layout.TAG, layout.ATLAS, layout.RECIPE)
+    return next((ending for ending in endings if layout.kind_of(ending) in kinds), None)
 
 
 def _is_definition(value: Json) -> bool:

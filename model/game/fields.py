@@ -192,6 +192,19 @@ def lookup(definition: object, path: str) -> Any:
     return definition
 
 
+def nulls_in(definition: object, fields: tuple[Field, ...]) -> list[str]:
+    """The paths of these fields, and of the objects that hold them, that are there with null as their value."""
+    found = set()
+    for field in fields:
+        holder, keys = definition, field.path.split(".")
+        for depth, key in enumerate(keys, 1):
+            if not isinstance(holder, Mapping) or key not in holder:
+                break
+            if (holder := holder[key]) is None:
+                found.add(".".join(keys[:depth]))
+    return sorted(found)
+
+
 def nested(path: str, value: Any) -> Json:
     """A definition that holds nothing but this value."""
     key, _, rest = path.partition(".")

@@ -1,6 +1,7 @@
 """The kinds of file in a pack, and where Minecraft and the mod look for each."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from .locations import Location
 
@@ -14,6 +15,16 @@ ICON = "item/{}_icon"
 RECIPE_TYPE = "tiedup:bondage_item_crafting"
 
 
+class Parser(Enum):
+    """How the game reads a kind of JSON file."""
+
+    STRICT = auto()
+    LENIENT = auto()
+    """It also takes comments, single quotes and words without quotes."""
+    UNKNOWN = auto()
+    """The mod's own files, and others whose loader we have not read. What both modes refuse is still refused."""
+
+
 @dataclass(frozen=True)
 class FileKind:
     """The files at `<half>/<namespace>/<folder>/<path><suffix>`."""
@@ -22,6 +33,8 @@ class FileKind:
     folder: str
     suffix: str = ""
     """Empty if the game reads files of several types there."""
+    parser: Parser = Parser.UNKNOWN
+    """That of its JSON files."""
 
     def prefix(self, namespace: str) -> str:
         return f"{self.half}/{namespace}/{self.folder}/"
@@ -44,28 +57,35 @@ CLASSIC_ITEM = FileKind("assets", "tiedup_items", ".json")
 BIPED_ITEM = FileKind("data", "tiedup_items", ".json")
 FURNITURE = FileKind("data", "tiedup_furniture", ".json")
 CONTEXT = FileKind("assets", "tiedup_contexts", ".glb")
-CLIP = FileKind("assets", "animmodels/animations", ".json")
+CLIP = FileKind("assets", "animmodels/animations", ".json", Parser.STRICT)
 GLB = FileKind("assets", "models", ".glb")
-ITEM_MODEL = FileKind("assets", "models", ".json")
+ITEM_MODEL = FileKind("assets", "models", ".json", Parser.STRICT)
 TEXTURE = FileKind("assets", "textures", ".png")
-LANG = FileKind("assets", "lang", ".json")
-RECIPE = FileKind("data", "recipes", ".json")
+LANG = FileKind("assets", "lang", ".json", Parser.LENIENT)
+RECIPE = FileKind("data", "recipes", ".json", Parser.STRICT)
 STRUCTURE = FileKind("data", "structures", ".nbt")
+TEXTURE_META = FileKind("assets", "textures", ".png.mcmeta", Parser.STRICT)
+ATLAS = FileKind("assets", "atlases", ".json", Parser.LENIENT)
+TAG = FileKind("data", "tags", ".json", Parser.LENIENT)
 
 # fmt: off
 FILE_KINDS = (
     CLASSIC_ITEM, BIPED_ITEM, FURNITURE, CONTEXT, CLIP, GLB, ITEM_MODEL, TEXTURE, LANG, RECIPE, STRUCTURE,
+    TEXTURE_META, ATLAS, TAG,
     # The rest are known by their folder alone.
     *(FileKind("data", folder, ".json") for folder in (
         "skins", "tiedup_npc_names", "dialogue", "tiedup_room_themes", "synced_actions", "tiedup",
     )),
     *(FileKind("assets", folder) for folder in (
-        "models", "textures", "sounds", "atlases", "blockstates", "font", "particles", "shaders", "texts",
+        "models", "textures", "sounds", "font", "shaders", "texts",
+    )),
+    *(FileKind("assets", folder, parser=Parser.STRICT) for folder in ("blockstates", "particles")),
+    *(FileKind("data", folder, parser=Parser.STRICT) for folder in (
+        "advancements", "item_modifiers", "loot_modifiers", "loot_tables", "predicates",
     )),
     *(FileKind("data", folder) for folder in (
-        "advancements", "chat_type", "damage_type", "dimension", "dimension_type", "forge", "functions",
-        "item_modifiers", "loot_modifiers", "loot_tables", "predicates", "tags", "trim_material", "trim_pattern",
-        "worldgen",
+        "chat_type", "damage_type", "dimension", "dimension_type", "forge", "functions", "trim_material",
+        "trim_pattern", "worldgen",
     )),
 )
 # fmt: on
@@ -73,3 +93,15 @@ FILE_KINDS = (
 
 def kind_of(path: str) -> FileKind | None:
     return next((kind for kind in FILE_KINDS if kind.holds(path)), None)
+
+
+def is_sound_list(path: str) -> bool:
+    return path.startswith("assets/") and path.split("/")[2:] == ["sounds.json"]
+
+
+def parser_of(path: str) -> Parser | None:
+    """None for a file that the game does not read as JSON."""
+    if path == MCMETA or is_sound_list(path):
+        return Parser.STRICT
+    kind = kind_of(path) if path.endswith((".json", TEXTURE_META.suffix)) else None
+    return kind.parser if kind else None

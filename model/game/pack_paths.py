@@ -4,15 +4,17 @@ import re
 
 from ..names import near_miss
 from . import layout
-from .locations import corrected, is_path
+from .locations import corrected
 
 _FOLDERS = {
     half: {kind.folder.partition("/")[0]: kind.suffix for kind in layout.FILE_KINDS if kind.half == half}
     for half in ("assets", "data")
 }
 """The top folders of a namespace in each half, with the ending of their files where they take only one."""
+_AT_THE_TOP = (layout.MCMETA, "pack.png")
 _BUILT_IN_STRUCTURES = ("kidnap_tent", "cell_tent", "kidnap_tent_trader", "kidnap_fortress", "kidnap_outpost")
 _FOR_PEOPLE = re.compile(r"(?:.*/)?(?:readme|licen[cs]e|copying|credits|changelog|notice)[^/]*|[^/]*\.(?:md|txt)", re.I)
+_LOADABLE = re.compile(r"[a-z0-9_./-]+")
 _DEV_ASSET = re.compile(
     r"(?:.*/)?README_DEV_ONLY\.md|assets/[^/]+/animmodels/(?:"
     r"entity/biped(?:_slim_arm|_old_texture|_outlayer)?|layer/default_cape|"
@@ -32,24 +34,25 @@ def replaces_a_structure(path: str) -> bool:
 def misplacement(path: str) -> tuple[str, str] | None:
     """If the game will not read this file: the path or folder at fault, and what to do about it."""
     half, *inside = path.split("/")
-    if path in (layout.MCMETA, "pack.png") or _FOR_PEOPLE.fullmatch(path):
+    if path in _AT_THE_TOP or (_FOR_PEOPLE.fullmatch(path) and not layout.parser_of(path)):
         return None
+    if path.lower() in _AT_THE_TOP:
+        return path, f"Names match by case; rename it to {path.lower()}."
     if half not in _FOLDERS or not inside:
         meant = near_miss(half, _FOLDERS, 0.8) if inside else None
         hint = f"Rename it to {meant}/." if meant else "Move it under assets/ or data/, or out of the pack."
         return half + "/" * bool(inside), hint
-    if half == "assets" and inside[1:] == ["sounds.json"]:
-        return None
-    if len(inside) < 3:
+    is_sound_list = layout.is_sound_list(path)
+    if len(inside) < 3 and not is_sound_list:
         return path, f"A file's path is {half}/, then a namespace, then a folder such as tiedup_items/."
     namespace, folder, *_ = inside
-    if folder not in _FOLDERS[half]:
+    if folder not in _FOLDERS[half] and not is_sound_list:
         return f"{half}/{namespace}/{folder}/", _folder_hint(half, namespace, folder)
-    if not is_path(namespace):
+    if not _LOADABLE.fullmatch(namespace):
         return f"{half}/{namespace}/", f"Minecraft takes only lower-case names; rename it to {corrected(namespace)}/."
-    if not is_path(path):
+    if not _LOADABLE.fullmatch(path):
         return path, f"Minecraft takes only lower-case letters, digits, _, - and .; rename it to {corrected(path)}."
-    if not path.endswith(ending := _FOLDERS[half][folder]):
+    if not path.endswith(ending := _FOLDERS[half].get(folder, "")):
         return path, f"Only {ending} files are read from {folder}/."
     return None
 

@@ -1,54 +1,29 @@
-"""A crafting recipe as the 3 × 3 grid that the artist fills in."""
+"""What Minecraft and Forge make of a crafting recipe."""
 
-import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from .fields import Json, lookup
-from .layout import RECIPE_TYPE
 from .locations import Location
 
 SIDE = 3
+LARGEST_STACK = 64
+RESULT = "result.tiedup_item"
+CONDITIONAL = "forge:conditional"
+"""The type of a recipe that holds several, of which Forge uses the first whose conditions hold."""
+CATEGORIES = ("building", "redstone", "equipment", "misc")
+"""The tabs of the recipe book. Saved files number them by this order."""
 
 
-def from_grid(cells: Sequence[str], result: Location, count: int) -> Json:
-    """A cell holds an item's id, a `#tag`, several of them separated by `|`, an ingredient as JSON, or nothing."""
-    cells = [cell.strip() for cell in cells]
-    symbols = {cell: chr(ord("A") + i) for i, cell in enumerate(dict.fromkeys(filter(None, cells)))}
-    filled = [divmod(i, SIDE) for i, cell in enumerate(cells) if cell]
-    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*filled, strict=True)) if filled else ((), ())
-    return {
-        "type": RECIPE_TYPE,
-        "pattern": ["".join(symbols.get(cells[row * SIDE + column], " ") for column in columns) for row in rows],
-        "key": {symbol: _ingredient(cell) for cell, symbol in symbols.items()},
-        "result": {"tiedup_item": str(result), **({"count": count} if count != 1 else {})},
-    }
+def recipe_id(item: Location, name: str) -> Location:
+    """A name without a namespace is in the item's, and no name at all is the item's own."""
+    return Location.parse(name) if ":" in name else Location(item.namespace, name or item.path)
 
 
-def to_grid(recipe: Json) -> list[str]:
-    pattern, key = recipe.get("pattern"), recipe.get("key")
-    cells = [""] * SIDE**2
-    if isinstance(pattern, list) and isinstance(key, dict):
-        for row, symbols in enumerate(pattern[:SIDE]):
-            for column, symbol in enumerate(str(symbols)[:SIDE]):
-                cells[row * SIDE + column] = _cell(key[symbol]) if symbol in key else ""
-    return cells
-
-
-def _ingredient(cell: str) -> Any:
-    if cell.startswith(("{", "[")):
-        try:
-            return json.loads(cell)
-        except ValueError:
-            return {"item": cell}  # which the rules report
-    choices = [
-        {"tag" if choice.startswith("#") else "item": str(Location.parse(choice.removeprefix("#")))}
-        for choice in map(str.strip, cell.split("|"))
-    ]
-    return choices if len(choices) > 1 else choices[0]
-
-
-def _cell(ingredient: Any) -> str:
-    choices = ingredient if isinstance(ingredient, list) else [ingredient]
-    text = "|".join(f"#{tag}" if (tag := lookup(choice, "tag")) else str(lookup(choice, "item")) for choice in choices)
-    return text if _ingredient(text) == ingredient else json.dumps(ingredient)
+def choices_of(recipe: Json) -> Iterator[Json]:
+    """The recipe itself or, of a conditional one, those that it holds."""
+    if recipe.get("type") != CONDITIONAL:
+        yield recipe
+    elif isinstance(choices := recipe.get("recipes"), list):
+        for choice in choices:
+            if isinstance(inner := lookup(choice, "recipe"), dict):
+                yield from choices_of(inner)

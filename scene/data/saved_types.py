@@ -107,6 +107,13 @@ class MutedSettings(Group):
 class RecipeSettings(Group):
     enabled: bool
     count: int
+    file_name: str
+    group: str
+    category: Literal["NONE", "building", "redstone", "equipment", "misc"]
+    conditions: str
+    nbt: str
+    other_fields: str
+    spelling: str
     cell_0: str
     cell_1: str
     cell_2: str

@@ -70,6 +70,8 @@ def import_file(
     for asset, written in zip(assets, made, strict=True):
         if asset.namespace != written.namespace:
             written.settings.namespace = asset.namespace
+        if pack:  # worlds know it by this id, so it must not follow the name
+            written.settings.asset_id = asset.id
     lifecycle.activate(made[0])
     lifecycle.show_alone(made[0])
     return made, notes
@@ -90,7 +92,7 @@ def _with_free_ids(others: Sequence[SceneAsset], assets: Sequence[Asset], notes:
             notes.append(f"This file has {asset.id} already, so the new one is {new_id}.")
             dropped = set(_OWN_FILES) - ({"icon"} if asset.borrows_icon else set())
             definition = {key: value for key, value in asset.definition.items() if key not in dropped}
-            free.append(replace(asset, id=new_id, definition=definition))
+            free.append(replace(asset, id=new_id, definition=definition, recipe_name=""))
         else:
             free.append(asset)
     if not free:

@@ -1,8 +1,12 @@
 """An asset's settings as the fields of its definition."""
 
+from dataclasses import replace
+
 from bpy.types import Object
 
 from ...formats import jsonfile
+from ...formats.recipe import RecipeForm, to_recipe
+from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game import recipes
 from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Json, merged
@@ -11,7 +15,7 @@ from ...model.game.standards import LIMBS, SEAT_PREFIX
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ..data.assets import SceneAsset
-from ..data.fields import values_of
+from ..data.fields import UNSET, values_of
 from ..data.saved import object_settings
 from ..data.saved_types import AssetSettings, BindingSettings, ObjectSettings
 
@@ -55,9 +59,7 @@ def seat_fields(seat: Object, furniture: Json, remarks: list[Remark]) -> Json:
 
 
 def other_fields(settings: AssetSettings | ObjectSettings, subject: str = "Other Fields") -> Json:
-    """The braces round the whole may be left out."""
-    text = settings.other_fields.strip()
-    return jsonfile.parse_object(text if text.startswith(("{", "[")) else f"{{{text}\n}}", subject) if text else {}
+    return jsonfile.parse_fields(settings.other_fields, subject)
 
 
 def with_other_fields(
@@ -70,12 +72,31 @@ def with_other_fields(
         return definition
 
 
+def with_recipe(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Asset:
+    try:
+        recipe = recipe_of(source, asset.namespace)
+    except TiedUpError as error:
+        remarks.append(Remark(RuleId.RECIPE_SHAPE, Problem(str(error), "Correct it, or empty it.")))
+        return asset
+    return replace(asset, recipe=recipe, recipe_name=source.settings.recipe.file_name.strip().removesuffix(".json"))
+
+
 def recipe_of(source: SceneAsset, namespace: str) -> Json | None:
-    recipe = source.settings.recipe
-    if not source.traits.is_worn or not recipe.enabled:
+    """Raises TiedUpError if one of its lines of JSON is broken."""
+    settings = source.settings.recipe
+    if not source.traits.is_worn or not settings.enabled:
         return None
-    cells = [getattr(recipe, f"cell_{index}") for index in range(recipes.SIDE**2)]
-    return recipes.from_grid(cells, Location(namespace, source.id), recipe.count)
+    form = RecipeForm(
+        [getattr(settings, f"cell_{index}") for index in range(recipes.SIDE**2)],
+        settings.count,
+        settings.group,
+        "" if settings.category == UNSET else settings.category,
+        settings.conditions,
+        settings.nbt,
+        settings.other_fields,
+        settings.spelling,
+    )
+    return to_recipe(form, Location(namespace, source.id))
 
 
 def translations_of(source: SceneAsset) -> dict[str, str]:

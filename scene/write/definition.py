@@ -6,14 +6,14 @@ from typing import Any
 
 from bpy.types import Object
 
+from ...formats.recipe import to_form
 from ...model.asset import Asset
-from ...model.game import recipes
 from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Field, Json, lookup, without
 from ...model.game.locations import slug
 from ...model.game.motions import LIVING_MOTIONS, MODES
 from ...model.game.standards import LIMBS
 from ..data.assets import SceneAsset
-from ..data.fields import editable, set_value
+from ..data.fields import UNSET, editable, set_value
 from ..data.group_types import Group, Rows, T
 from ..data.saved import object_settings
 from ..data.saved_types import AssetSettings, ObjectSettings, RecipeSettings
@@ -30,7 +30,7 @@ def write_settings(target: SceneAsset, asset: Asset) -> None:
     rest = _write_fields(target.stated, asset.traits.fields, asset.definition)
     if asset.traits.is_worn:
         rest = _write_components(settings, asset, _write_animations(settings, rest))
-        _write_recipe(settings.recipe, asset.recipe)
+        _write_recipe(settings.recipe, asset)
     # Seats and tints live on their armatures and materials.
     set_other_fields(settings, {key: inner for key, inner in rest.items() if key not in ("seats", "tint_channels")})
     if asset.icon:
@@ -111,9 +111,12 @@ def _write_animations(settings: AssetSettings, rest: Json) -> Json:
     return rest
 
 
-def _write_recipe(settings: RecipeSettings, recipe: Json | None) -> None:
-    if recipe:
-        count = lookup(recipe, "result.count")
-        settings.enabled, settings.count = True, min(max(count, 1), 64) if isinstance(count, int) else 1
-        for index, cell in enumerate(recipes.to_grid(recipe)):
-            setattr(settings, f"cell_{index}", cell)
+def _write_recipe(settings: RecipeSettings, asset: Asset) -> None:
+    if asset.recipe:
+        form = to_form(asset.recipe)
+        settings.enabled, settings.file_name, settings.count = True, asset.recipe_name, form.count
+        settings.group, settings.conditions, settings.nbt = form.group, form.conditions, form.nbt
+        settings.other_fields, settings.spelling = form.other_fields, form.spelling
+        cells = {f"cell_{index}": cell for index, cell in enumerate(form.cells)}
+        for name, value in (cells | {"category": form.category or UNSET}).items():
+            setattr(settings, name, value)

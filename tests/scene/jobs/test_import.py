@@ -357,3 +357,42 @@ def test_an_import_is_one_undo_step():
     bpy.ops.ed.redo()
     assert inventory() == after
     assert_same_glb(Glb(export_all("again")[CUFFS_GLB]), Glb(files[CUFFS_GLB]))
+
+
+@pytest.mark.parametrize("name", ["test/recipes/sub/from_string.json", "other/recipes/cuffs.json"])
+def test_a_renamed_item_keeps_its_id_and_its_whole_recipe(name):
+    recipe = from_pack.recipe(
+        group="cuffs",
+        category="equipment",
+        conditions=[{"type": "forge:mod_loaded", "modid": "create"}],
+        result={"tiedup_item": "test:cuffs", "count": 1, "nbt": {"Damage": 3}},
+        show_notification=False,
+    )
+    path, _ = saved_pack(assets.item({"display_name": "Cuffs"}), extra={f"data/{name}": recipe})
+    (item,) = bring_in(path)
+    item.stated.display_name = "Heavy Cuffs"
+    assert (item.settings.recipe.group, item.settings.recipe.category) == ("cuffs", "equipment")
+    bpy.ops.wm.open_mainfile(filepath=str(scenes.save()))
+    files = export_all("again")
+    assert json.loads(files["assets/test/tiedup_items/cuffs.json"])["display_name"] == "Heavy Cuffs"
+    assert {key: json.loads(data) for key, data in files.items() if "/recipes/" in key} == {f"data/{name}": recipe}
+
+
+def test_a_copy_and_a_second_import_get_recipes_of_their_own():
+    path, _ = saved_pack(assets.item(), extra={"data/test/recipes/from_string.json": from_pack.recipe(group="a")})
+    bring_in(path)
+    ops.duplicate_asset()
+    bring_in(path)
+    recipes = {Path(key).stem: json.loads(data) for key, data in export_all("again").items() if "/recipes/" in key}
+    assert recipes == {
+        name: from_pack.recipe(f"test:{item}", group="a")
+        for name, item in (("from_string", "cuffs"), ("cuffs_copy", "cuffs_copy"), ("cuffs_2", "cuffs_2"))
+    }
+
+
+def test_broken_json_in_a_recipe_names_its_line():
+    path, _ = saved_pack(assets.item(recipe=from_pack.recipe()))
+    (item,) = bring_in(path)
+    item.settings.recipe.conditions = "[{]"
+    with pytest.raises(RuntimeError, match="Conditions is not valid JSON at line 1, column 3"):
+        export_all("again")
