@@ -222,6 +222,22 @@ class TIEDUP_PG_clip(PropertyGroup):
     slot: IntProperty(name="Slot", description="The handle of the action's slot", options={"HIDDEN"})
 
 
+class TIEDUP_PG_attached(PropertyGroup):
+    source: PointerProperty(
+        type=bpy.types.Object, name="Source", description="The curve or modifier stack that this mesh was made from"
+    )
+    shape: FloatVectorProperty(
+        name="Shape", description="A fingerprint of the source when the mesh was made", size=8, options={"HIDDEN"}
+    )
+    flexible: BoolProperty(name="Flexible", description="Whether its weights were blended", options={"HIDDEN"})
+    pose: StringProperty(
+        name="Pose", description="The pose that it was fitted in, as JSON. Empty: at rest", options={"HIDDEN"}
+    )
+    moved_figure: BoolProperty(
+        name="Moved Figure", description="Whether Edit Source has put the figure in that pose", options={"HIDDEN"}
+    )
+
+
 class TIEDUP_PG_object(PropertyGroup):
     role: EnumProperty(
         name="Export",
@@ -254,6 +270,7 @@ class TIEDUP_PG_object(PropertyGroup):
         set=lambda self, value: seats.rename_seat(self.id_data, value),
     )
     other_fields: StringProperty(name="Other Fields", description="JSON that is merged over the seat's definition")
+    attached: PointerProperty(type=TIEDUP_PG_attached)
 
 
 class TIEDUP_PG_material(PropertyGroup):

@@ -154,6 +154,14 @@ class ClipSettings(Group):
     slot: int
 
 
+class AttachedSettings(Group):
+    source: bpy.types.Object | None
+    shape: Sequence[float]
+    flexible: bool
+    pose: str
+    moved_figure: bool
+
+
 class ObjectSettings(Group):
     role: Literal["AUTO", "EXPORT", "HELPER", "REFERENCE"]
     fit: Literal["BOTH", "WIDE", "SLIM"]
@@ -163,6 +171,7 @@ class ObjectSettings(Group):
     seat_order: int
     seat_id: str
     other_fields: str
+    attached: AttachedSettings
 
 
 class MaterialSettings(Group):
