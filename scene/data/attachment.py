@@ -56,7 +56,7 @@ def carriers(obj: Object, seen: tuple[Object, ...] = ()) -> Iterator[tuple[Objec
                 yield from carriers(link.target, (*seen, link.target))
         if ancestor.parent and ancestor.parent_type == "BONE":
             yield ancestor.parent, ancestor.parent_bone
-        elif ancestor.parent and ancestor.parent_type == "VERTEX_3" and ancestor.parent.type == "MESH":
+        elif ancestor.parent and ancestor.parent_type in ("VERTEX", "VERTEX_3") and ancestor.parent.type == "MESH":
             yield from _movers_of_vertex(ancestor.parent, ancestor.parent_vertices[0])
 
 

@@ -23,10 +23,10 @@ from ..data import compat
 from ..data.assets import SceneAsset
 from ..data.cliplist import SceneClip, clips_of
 from ..data.switches import first_values
-from .armature import world_at_rest
 from .causes import Cause, causes_in_object, causes_in_rig
 from .clips import play_from_rest
 from .geometry import shown_points
+from .space import world_of_rig
 from .temp_scene import TempScene
 
 TOLERANCE = 0.25 * PIXEL
@@ -57,7 +57,7 @@ class _Gap:
 def differences(source: SceneAsset, asset: Asset, space: Array) -> Iterator[Remark]:
     """One remark for each cause. Nothing is evaluated unless the scene has something that could be one."""
     rig = source.require_rig()
-    stretch = stretch_of(world_at_rest(rig) @ invert(space))
+    stretch = stretch_of(world_of_rig(source) @ invert(space))
     of_rig = tuple(causes_in_rig(rig, asset.game_rig, stretch))
     causes = {obj: found for obj in source.meshes if (found := (*causes_in_object(obj, rig), *of_rig))}
     suspects = [suspect for obj, own in causes.items() if (suspect := _suspect(asset, obj, own))]

@@ -196,11 +196,11 @@ def _with_settings(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> A
         remarks.append(
             Remark(RuleId.MATERIAL_IMAGE_MISSING, Problem(message, "Open one under Icon, or let it be drawn."))
         )
-    return replace(
+    asset = replace(
         asset,
         icon=icon,
         borrows_icon=settings.icon_mode == "MODEL" and "icon" in asset.definition,
-        recipe=definitions.recipe_of(source, asset.namespace),
         translations=definitions.translations_of(source),
         muted=frozenset(settings.muted.keys()),
     )
+    return definitions.with_recipe(source, asset, remarks)

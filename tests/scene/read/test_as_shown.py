@@ -243,6 +243,14 @@ def test_furniture_is_exported_at_the_size_and_tilt_that_it_is_shown_with(name):
     assert not scenes.findings(RULE)
 
 
+def test_a_tilt_that_is_keyed_on_the_armature_does_not_depend_on_the_frame():
+    rig, _, _ = scenes.make_furniture()
+    expected = scenes.export("plain").glb().vertices()
+    key(rig, "rotation_euler", {0: (0, 0, 0), 10: (0.5, 0, 0)})
+    bpy.context.scene.frame_set(10)
+    assert gap(scenes.export().glb().vertices(), expected) < 1e-5
+
+
 @pytest.mark.parametrize("turn", [0, 180])
 def test_an_item_with_an_unapplied_transform_is_exported_upright(turn):
     made = mistakes.by_hand()
