@@ -1,5 +1,6 @@
 """A classic clip as the numbers that the game's player keeps for each part, and the clip that is left of it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,7 +12,7 @@ from ..model.rig import Clip, Rig
 from ..model.skeleton import Skeleton
 from ..model.transforms import IDENTITY, PIXEL, Array, compose, decompose, invert, multiply
 from ..rigging.rest_pose import rest_pose_of, segments
-from .carrying import CLASSIC_PLAYER, carried
+from .carrying import CLASSIC_PLAYER, carried, same_skeleton
 
 LOWER_BONES = tuple(lower for _, lower in segments(CLASSIC))
 """The forearms and shins, of which the game keeps only the bend."""
@@ -99,11 +100,31 @@ def reduced(rig: Rig, clip: Clip) -> Clip:
     return replace(clip, tracks=tracks)
 
 
-@lru_cache(maxsize=64)
 def played(rig: Rig, clip: Clip) -> Clip:
-    """The `reduced` clip on the standard skeleton. It is kept, since one Idle serves in many situations."""
-    own = rig if rig.standard is CLASSIC else CLASSIC_PLAYER
-    return carried(reduced(rig, clip), own, CLASSIC_PLAYER)
+    """The `reduced` clip on the standard skeleton."""
+    return _all_played(rig)[clip] if clip in rig.clips else _on_standard(rig, clip)
+
+
+@lru_cache(maxsize=24)
+def _all_played(rig: Rig) -> dict[Clip, Clip]:
+    """Clips that drive the same bones are reduced end to end, which costs little more than one of them."""
+    alike = defaultdict(list)
+    for clip in rig.clips:
+        alike[frozenset(clip.tracks)].append(clip)
+    found = {}
+    for clips in alike.values():
+        tracks = {bone: np.concatenate([clip.tracks[bone] for clip in clips]) for bone in clips[0].tracks}
+        ends = np.cumsum([len(clip.times) for clip in clips])
+        joined = _on_standard(rig, Clip("", np.arange(ends[-1]), tracks)).tracks
+        for clip, end in zip(clips, ends, strict=True):
+            found[clip] = replace(
+                clip, tracks={bone: track[end - len(clip.times) : end] for bone, track in joined.items()}
+            )
+    return found
+
+
+def _on_standard(rig: Rig, clip: Clip) -> Clip:
+    return carried(reduced(rig, clip), rig if rig.standard is CLASSIC else CLASSIC_PLAYER, CLASSIC_PLAYER)
 
 
 def _on_classic_bones(rig: Rig, clip: Clip) -> tuple[Skeleton, Clip]:
@@ -125,6 +146,8 @@ def _figure_axes(skeleton: Skeleton, bones: Sequence[str]) -> tuple[Array, Array
     """Two turns (bones, 1, 4, 4), to go before and after a bone's change and so give it in the figure's axes.
 
     They differ by more than an inverse on a limb that is held out at rest, as the game's limbs hang."""
+    if same_skeleton(skeleton, CLASSIC.skeleton):
+        skeleton = CLASSIC.skeleton  # whose axes are known already
     to_parent, from_figure = _axes_of_every_bone(skeleton)
     rows = [skeleton.names.index(bone) for bone in bones]
     return to_parent[rows, None], from_figure[rows, None]

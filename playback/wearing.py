@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,11 +12,11 @@ from ..model.game.clip_names import SITUATIONS
 from ..model.game.motions import Binding, bindings
 from ..model.game.standards import CLASSIC
 from ..model.rig import Clip, Rig
-from ..model.transforms import IDENTITY, Array, invert
-from ..rigging.rest_pose import rest_pose_of
+from ..model.transforms import IDENTITY, Array, invert, near
+from ..rigging.rest_pose import RestPose, rest_pose_of
 from . import biped, layers
-from .carrying import carried
-from .outcome import Outcome
+from .carrying import CLASSIC_PLAYER, carried, same_skeleton
+from .outcome import Layer, Outcome
 from .vanilla import STATES, State
 
 _LEAST_SAMPLES = 17
@@ -37,14 +39,22 @@ class Wearing:
     """(samples,): the moment of `clip` that each shows, in seconds."""
     skinning: Mapping[str, Array]
     """For each bone of the item's rig: carries its mesh at rest to its place on the standard figure, in blocks."""
-    figure: Mapping[str, Array]
-    """For each classic bone: carries its box of the standard figure to its place."""
-    bare: Mapping[str, Array]
-    """As `figure`, if the item moved nothing."""
     held: tuple[str, ...]
     """The limbs that the item's clip moves."""
     on_floor: bool
     """False on a mount, and in a motion such as swimming."""
+    _rig: Rig
+    _without_item: Outcome
+
+    @cached_property
+    def figure(self) -> Mapping[str, Array]:
+        """For each classic bone: carries its box of the standard figure to its place."""
+        return _figure(self._rig, self.skinning, len(self.times))
+
+    @property
+    def bare(self) -> Mapping[str, Array]:
+        """As `figure`, if the item moved nothing."""
+        return _bare_figure(self._without_item, len(self.times))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,41 +66,39 @@ class _Case:
     bare: Outcome
     on_floor: bool
 
+    @cached_property
+    def times(self) -> Array:
+        own = self.clip.times if self.clip else np.zeros(1)
+        return own[_spread(len(own), max(len(own), _LEAST_SAMPLES))]
+
 
 def wearings(item: Asset, contexts: Sequence[Asset] = ()) -> list[Wearing]:
     """Each situation with each variant that may play in it, on the item's generation. Standing comes first."""
     cases = list(_classic_cases(item, contexts) if item.generation.standard is CLASSIC else _biped_cases(item))
     stage = cases[0].worn.stage(item.rig)
-    worn, bare, times = zip(*(_sampled(case, stage) for case in cases), strict=True)
-    counts = [len(moments) for moments in times] * 2
-    tracks = _joined([*worn, *bare], counts)
-    whole = carried(Clip("", np.arange(sum(counts)), tracks), stage, item.rig)
-    skinning, figure = matrices(item.rig, whole)
-    ends = np.cumsum([0, *counts])
-
-    def cut(matrices: Mapping[str, Array], index: int) -> dict[str, Array]:
-        return {bone: track[ends[index] : ends[index + 1]] for bone, track in matrices.items()}
-
+    counts = [len(case.times) for case in cases]
+    tracks = _joined([_sampled(case.worn, stage, len(case.times)) for case in cases], counts)
+    skinning = _skinning(item.rig, carried(Clip("", np.arange(sum(counts)), tracks), stage, item.rig))
     return [
         Wearing(
             situation=case.situation,
             label=case.label,
             clip=case.clip,
-            times=times[index],
-            skinning=cut(skinning, index),
-            figure=cut(figure, index),
-            bare=cut(figure, index + len(cases)),
+            times=case.times,
+            skinning={bone: track[end - len(case.times) : end] for bone, track in skinning.items()},
             held=case.worn.layers[-1].limbs if case.clip else (),
             on_floor=case.on_floor,
+            _rig=item.rig,
+            _without_item=case.bare,
         )
-        for index, case in enumerate(cases)
+        for case, end in zip(cases, accumulate(counts), strict=True)
     ]
 
 
 def _classic_cases(item: Asset, contexts: Sequence[Asset]) -> Iterator[_Case]:
     for key, situation in SITUATIONS.items():
         beneath = layers.context_layer(layers.context_name(key, [item]), contexts)
-        bare = layers.layered([], beneath, key)
+        bare = _over_context(beneath.rig, key)
         for clip in layers.pool(key, item) or (None,):
             worn = layers.layered([(item, clip)], beneath, key)
             yield _Case(key, situation.label.lower(), clip, worn, bare, key != "RIDE")
@@ -114,22 +122,30 @@ def _biped_cases(item: Asset) -> Iterator[_Case]:
             yield _Case(motion, label, binding.clip if binding else None, worn, bare, on_floor)
 
 
-def _sampled(case: _Case, stage: Rig) -> tuple[dict[str, Array], dict[str, Array], Array]:
-    """The changes with the item and without, and the moments of its clip. Each layer runs once through its frames."""
-    own_times = case.clip.times if case.clip else np.zeros(1)
-    count = max(len(own_times), _LEAST_SAMPLES)
+@lru_cache(maxsize=32)
+def _over_context(context: Rig, situation: str) -> Outcome:
+    """A player who wears nothing. It is the same for every item, and so are the matrices that are kept for it."""
+    return layers.layered([], Layer("", context, context.clips[0] if context.clips else None), situation)
 
-    def frames(times: Array) -> Array:
-        return np.rint(np.arange(count) * ((len(times) - 1) / (count - 1))).astype(int)
 
-    def changes(outcome: Outcome) -> dict[str, Array]:
-        tracks: dict[str, Array] = {}
-        for clip in outcome.clips_on(stage):
-            picked = frames(clip.times)
-            tracks |= {bone: track[picked] for bone, track in clip.tracks.items()}
-        return outcome.with_vanilla(tracks, stage, outcome.state.loop_ticks(0) if outcome.state else 0, count)
+@lru_cache(maxsize=64)
+def _bare_figure(outcome: Outcome, count: int) -> dict[str, Array]:
+    return matrices(CLASSIC_PLAYER, Clip("", np.arange(count), _sampled(outcome, CLASSIC_PLAYER, count)))[1]
 
-    return changes(case.worn), changes(case.bare), own_times[frames(own_times)]
+
+def _sampled(outcome: Outcome, stage: Rig, count: int) -> dict[str, Array]:
+    """The changes (count, 4, 4) of one loop, in which each layer runs once through its frames."""
+    tracks: dict[str, Array] = {}
+    for clip in outcome.clips_on(stage):
+        picked = _spread(len(clip.times), count)
+        tracks |= {bone: track[picked] for bone, track in clip.tracks.items()}
+    return outcome.with_vanilla(tracks, stage, outcome.state.loop_ticks(0) if outcome.state else 0, count)
+
+
+@lru_cache(maxsize=32)
+def _spread(frames: int, count: int) -> Array | slice:
+    """The nearest frame to each of `count` even steps."""
+    return np.s_[:] if frames == count else np.rint(np.linspace(0, frames - 1, count)).astype(int)
 
 
 def _joined(poses: Sequence[Mapping[str, Array]], counts: Sequence[int]) -> dict[str, Array]:
@@ -146,11 +162,31 @@ def _joined(poses: Sequence[Mapping[str, Array]], counts: Sequence[int]) -> dict
 
 def matrices(rig: Rig, clip: Clip) -> tuple[dict[str, Array], dict[str, Array]]:
     """`Wearing.skinning` and `Wearing.figure` for a clip on the rig's standard bones."""
+    skinning = _skinning(rig, clip)
+    return skinning, _figure(rig, skinning, len(clip.times))
+
+
+def _skinning(rig: Rig, clip: Clip) -> dict[str, Array]:
+    skeleton, shape = rig.as_player.skeleton, (len(clip.times), 4, 4)
+    to_figure = invert(_rest_pose(rig).figure)
+    moved = skeleton.skinning(clip.tracks)
+    if not near(to_figure, IDENTITY, 0):
+        moved = {bone: to_figure @ move for bone, move in moved.items()}
+    folded = rig.skeleton.folded_onto(moved)
+    return {bone: np.broadcast_to(moved[kept] if kept else to_figure, shape) for bone, kept in folded.items()}
+
+
+def _figure(rig: Rig, skinning: Mapping[str, Array], count: int) -> dict[str, Array]:
+    pieces, unmoved = _rest_pose(rig).pieces, np.broadcast_to(IDENTITY, (count, 4, 4))
+    return {
+        piece: skinning[own] @ pieces[own] if own in skinning else unmoved
+        for piece, own in rig.standard.counterpart.items()
+    }
+
+
+@lru_cache(maxsize=8)
+def _rest_pose(rig: Rig) -> RestPose:
     skeleton, standard = rig.as_player.skeleton, rig.standard
-    rest_pose = rest_pose_of(skeleton, standard)
-    to_figure, shape = invert(rest_pose.figure), (len(clip.times), 4, 4)
-    moved = {bone: np.broadcast_to(to_figure @ move, shape) for bone, move in skeleton.skinning(clip.tracks).items()}
-    unmoved = np.broadcast_to(to_figure, shape)
-    skinning = {bone: moved[kept] if kept else unmoved for bone, kept in rig.skeleton.folded_onto(moved).items()}
-    figure = {piece: moved.get(own, unmoved) @ rest_pose.pieces[own] for piece, own in standard.counterpart.items()}
-    return skinning, figure
+    if same_skeleton(skeleton, standard.skeleton):
+        return RestPose(IDENTITY, dict.fromkeys(skeleton.names, IDENTITY))
+    return rest_pose_of(skeleton, standard)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ..names import near_miss
 from .standards import LIMBS
@@ -123,6 +124,7 @@ class ClipName:
     variant: int | None = None
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def parse(cls, name: str) -> "ClipName":
         match = re.fullmatch(r"((?:FullHead|Full)(?=[A-Z]))?(.*?)(?:\.([0-9]{1,9}))?(?:\.[0-9]{3})*", name, re.DOTALL)
         assert match
