@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..model.asset import Asset
 from ..model.game.clip_ids import clip_ids, find_clip
 from ..model.game.clip_names import IDLE, SITUATIONS
+from ..model.game.held_limbs import driven_mask
 from ..model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings, clip_for
 from ..model.game.regions import limbs_of
 from ..model.game.standards import BIPED, LIMBS
@@ -27,7 +28,7 @@ def resolve(situation: str, worn: Sequence[Asset], seat: Layer | None = None, cl
 def all_bound(item: Asset) -> list[Binding]:
     """Each way in which the game plays one of the item's clips: in a motion, or once as it is put on or taken off."""
     once = [
-        Binding(key, clip.name, clip, OVERLAY, tuple(BIPED.bones(item.rig.standard.limbs(clip.tracks))))
+        Binding(key, clip.name, clip, OVERLAY, driven_mask(item.game_rig, clip, item.regions))
         for key in ONE_SHOTS
         if (clip := clip_for(item, item.value(f"animations.{key}", str)))
     ]
@@ -72,12 +73,13 @@ def _layer(item: Asset, binding: Binding) -> Layer:
         return Layer(item.display_name, item.game_rig, binding.clip, LIMBS)
     joints = frozenset(binding.joints) - {BIPED.root}
     limbs = tuple(BIPED.limbs(joints))
-    return Layer(item.display_name, item.game_rig, binding.clip, limbs, joints, passes_root_on=not item.from_pack)
+    passes_root_on = "body" in limbs and not item.from_pack
+    return Layer(item.display_name, item.game_rig, binding.clip, limbs, joints, passes_root_on)
 
 
 def _why_unposed(item: Asset, binding: Binding | None, motion: str) -> str:
     if binding and not binding.clip:
         return f"{item.display_name} plays {binding.animation}, which is not here to show."
-    if not binding and limbs_of(item.regions) and any(clip.moved for clip in item.rig.clips):
+    if not binding and limbs_of(item.regions) and any(clip.moved for clip in item.played_rig.clips):
         return f"{item.display_name} binds no clip to {motion}, so the limbs come free."
     return ""

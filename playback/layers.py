@@ -6,9 +6,18 @@ from functools import cache
 from itertools import combinations
 
 from ..model.asset import Asset
-from ..model.game.assumptions import animation_bones_key
-from ..model.game.clip_names import CONTEXTS, FREE_LIMBS, FURNITURE_SITUATIONS, IDLE, SITUATIONS, TEMPLATES, playing
-from ..model.game.fields import MOVEMENT_STYLES, Json, lookup
+from ..model.game.clip_names import (
+    CONTEXTS,
+    FREE_LIMBS,
+    FURNITURE_SITUATIONS,
+    IDLE,
+    SCOPED_ITEM_CLIPS,
+    SITUATIONS,
+    playing,
+)
+from ..model.game.fields import MOVEMENT_STYLES, Json
+from ..model.game.held_limbs import listed_limbs
+from ..model.game.motions import clip_for, name_mapping
 from ..model.game.regions import in_order, limbs_of
 from ..model.game.standards import LIMBS
 from ..model.names import listed
@@ -93,7 +102,7 @@ def layered(
         moved = _movable(item, clip)
         free = FREE_LIMBS[clip.parsed.scope] if clip and not seat else ()  # a seat poses every bone
         own += _claim(holders, [limb for limb in free if limb in moved], item)
-        layers.append(Layer(item.display_name, item.rig, clip, tuple(limb for limb in moved if limb in own)))
+        layers.append(Layer(item.display_name, item.played_rig, clip, tuple(limb for limb in moved if limb in own)))
 
     # A context is switched off on an item's limbs, even those that the item leaves still. A seat is not.
     taken = {limb for layer in layers for limb in layer.limbs} if seat else holders
@@ -138,17 +147,22 @@ _stand_in = cache(new_context)
 
 
 def playable(item: Asset) -> tuple[Clip, ...]:
-    """The clips that the game reads for an item."""
-    return () if item.value("animation_source", str) in TEMPLATES else item.rig.clips
+    """The clips that the game reads for an item. There are none if its `animation_source` was not found."""
+    source = item.value("animation_source", str)
+    is_elsewhere = source and source != item.value("model", str) and not item.borrowed_clips
+    return () if is_elsewhere else item.played_rig.clips
 
 
 def pool(situation: str, item: Asset, clip: str = "") -> list[Clip]:
     """The clips among which the game picks at random; or else those called `clip`, with or without a number."""
     clips = playable(item)
-    names = playing(situation, (found.name for found in clips))
-    return [found for found in clips if clip and clip in (found.name, found.parsed.base)] or [
-        found for found in clips if found.name in names
-    ]
+    if named := [found for found in clips if clip and clip in (found.name, found.parsed.base)]:
+        return named
+    by_name = {found.name: found for found in clips}
+    if clips and (mapping := {name.lower(): reference for name, reference in name_mapping(item).items()}):
+        mapped = {name: found for name in SCOPED_ITEM_CLIPS if (found := clip_for(item, mapping.get(name.lower())))}
+        by_name = {name: found for name, found in by_name.items() if found.parsed.base not in mapped} | mapped
+    return [by_name[name] for name in playing(situation, by_name)]
 
 
 def _variant(clips: Sequence[Clip], number: int) -> Clip | None:
@@ -169,12 +183,12 @@ def _driven(rig: Rig, clip: Clip | None) -> list[str]:
 
 def _movable(item: Asset, clip: Clip | None) -> list[str]:
     """The limbs that a clip drives, less those that its list in `animation_bones` leaves out."""
-    allowed = clip and lookup(item.definition, f"animation_bones.{animation_bones_key(clip.parsed.base)}")
-    return [limb for limb in _driven(item.rig, clip) if not isinstance(allowed, list) or limb in allowed]
+    allowed = listed_limbs(item, clip) if clip else ()
+    return [limb for limb in _driven(item.rig, clip) if limb in allowed]
 
 
 def _why_unposed(item: Asset) -> str:
-    if source := item.value("animation_source", str):
+    if not playable(item) and (source := item.value("animation_source", str)):
         return f"{item.display_name} takes its clips from {source}, which is not here to show."
     return f"{item.display_name} has no clip for this situation, and no Idle to fall back on."
 

@@ -17,7 +17,7 @@ from ..rigging.posing import frame_of, posed
 from ..rigging.retarget import retarget_mesh, retarget_seat
 from . import biped
 from .figure import figure, figure_skinning
-from .layers import context_layer, context_name, layered, seats_of
+from .layers import context_layer, context_name, layered, playable, seats_of
 from .outcome import Layer, Outcome
 
 _NO_CLIP, _NOTHING_BOUND = "No clip", "Nothing bound"
@@ -33,7 +33,7 @@ def shot_count(asset: Asset) -> int:
     """How many `shots` there are, without the cost of posing them."""
     if asset.traits.has_seats:
         return len(_pairings(asset.rig, _seat_rigs(asset)))
-    return len(biped.all_bound(asset) if _plays_bindings(asset) else asset.rig.clips) or 1
+    return len(biped.all_bound(asset) if _plays_bindings(asset) else asset.borrowed_clips or asset.rig.clips) or 1
 
 
 def shots(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Shot]:
@@ -77,13 +77,14 @@ def _bound(item: Asset) -> Iterator[tuple[str, Outcome]]:
     uses = Counter(clip for _, clip in bound)
     for binding, clip in bound:
         label = f"{clip.name}, {binding.motion}" if uses[clip] > 1 else clip.name
-        yield label, biped.layered([(item, replace(binding, clip=_still(clip, item.game_rig)))], binding.motion)
+        yield label, biped.layered([(item, replace(binding, clip=_still(clip, item.played_rig)))], binding.motion)
     if not bound:
         yield _NOTHING_BOUND, biped.layered([], "")
 
 
 def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[str, Outcome]]:
-    rig = asset.game_rig
+    rig = asset.played_rig
+    remark = " (not played)" if rig.clips and not playable(asset) else ""
     if asset.traits.is_worn and not _has_regions(asset):
         limbs = rig.standard.limbs(bone for clip in rig.clips for bone in clip.tracks)
         asset = replace(asset, definition=asset.definition | {"regions": list(map(region_for, limbs))})
@@ -94,7 +95,7 @@ def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[str, O
         situation = situation_of(clip.name)
         beneath = context_layer(context_name(situation, [asset]), contexts)
         beneath = replace(beneath, clip=beneath.clip and _still(beneath.clip, beneath.rig))
-        yield clip.name, layered([(asset, clip)], beneath, situation)
+        yield clip.name + remark, layered([(asset, clip)], beneath, situation)
 
 
 def _alone(asset: Asset, layer: Layer) -> Outcome:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..model.asset import Asset
 from ..model.game.clip_names import SITUATIONS
+from ..model.game.motion_table import MOTIONS
 from ..model.game.motions import Binding, bindings
 from ..model.game.standards import CLASSIC
 from ..model.rig import Clip, Rig
@@ -117,9 +118,13 @@ def _biped_cases(item: Asset) -> Iterator[_Case]:
             state = STATES.get(situation, State())
             worn = replace(biped.layered([(item, binding)], motion), state=state)
             bare = Outcome((), {}, classic=False, state=state)
-            label = SITUATIONS[situation].label.lower() if motion in _BIPED_SITUATIONS else f"in {motion}"
+            label = SITUATIONS[situation].label if motion in _BIPED_SITUATIONS else _when(motion)
             on_floor = motion in ("IDLE", "WALK", "RUN", "SNEAK", "KNEEL")
-            yield _Case(motion, label, binding.clip if binding else None, worn, bare, on_floor)
+            yield _Case(motion, label[0].lower() + label[1:], binding.clip if binding else None, worn, bare, on_floor)
+
+
+def _when(motion: str) -> str:
+    return MOTIONS[motion].when if motion in MOTIONS else f"In {motion}"
 
 
 @lru_cache(maxsize=32)

@@ -50,8 +50,9 @@ def draw_icon(asset: Asset) -> Array:
 
 def _clip_in_use(asset: Asset) -> Clip | None:
     """An item is shaped for its Idle, and furniture is neatest with its clasps shut."""
-    names = ["Occupied", IDLE] if asset.traits.has_seats else playing("STAND", asset.rig.clip_names)
-    return next(filter(None, map(asset.rig.clip, names)), None)
+    rig = asset.played_rig if asset.borrowed_clips else asset.rig
+    names = ["Occupied", IDLE] if asset.traits.has_seats else playing("STAND", rig.clip_names)
+    return next(filter(None, map(rig.clip, names)), None)
 
 
 def _gaps_narrowed(points: Array, triangles: Array) -> Array:

@@ -1,11 +1,16 @@
 """What the mod's own files have settled, and what is still assumed."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
 from ...formats.efjson import Format
+from ...formats.glb.reader import read_glb
+from ...model.asset import Asset
+from ...model.errors import TiedUpError
 from ...model.game.assumptions import ASSUMPTIONS
 from ...model.game.clip_names import TEMPLATES
 from ...model.game.constructor import Constructor
@@ -13,8 +18,10 @@ from ...model.game.fields import SOUNDS
 from ...model.game.generations import Generation
 from ...model.game.standards import STANDARDS, Standard
 from ...model.names import listed
+from ...model.rig import Rig
 from ...model.skeleton import Skeleton
 from ...model.transforms import near, unit
+from ...rigging.borrowing import borrowing
 from ...rigging.rest_pose import rest_pose_of, segments
 
 
@@ -50,6 +57,8 @@ class ModFacts:
     clip_format: Format | None = None
     found_sounds: tuple[str, ...] = ()
     found_templates: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    template_glbs: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The files of `found_templates`. One is only read when an item names it."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -62,6 +71,14 @@ class ModFacts:
     def templates(self) -> Mapping[str, tuple[str, ...]]:
         """The names of each template's clips, by its location."""
         return self.found_templates or TEMPLATES
+
+    def with_template(self, item: Asset) -> Asset:
+        """The item with the clips of the mod's template that it names, unless it has found them elsewhere."""
+        data = self.template_glbs.get(item.value("animation_source", str))
+        if data and item.traits.is_worn and not item.borrowed_clips:
+            with suppress(TiedUpError):  # with a damaged template, the item is as it is without the jar
+                return borrowing(item, _rig_in(data))
+        return item
 
     def skeleton(self, standard: Standard) -> Skeleton | None:
         rest = self.rests.get(standard.name)
@@ -91,6 +108,11 @@ class ModFacts:
             )
             for key, assumption in ASSUMPTIONS.items()
         }
+
+
+@lru_cache(maxsize=8)
+def _rig_in(glb: bytes) -> Rig:
+    return read_glb(glb).rig
 
 
 def _described(rest: Rest, standard: Standard) -> str:

@@ -68,7 +68,7 @@ def _from_mod(files: Mapping[str, bytes]) -> ModFacts:
     glbs = [name for name in own if name.endswith(".glb")]
     rests = _rests(files, armatures, glbs)
     constructor, form = _clip_facts(files, clips)
-    return ModFacts(_generation(rests, form, own), rests, constructor, form, _sounds(files), _templates(files, glbs))
+    return ModFacts(_generation(rests, form, own), rests, constructor, form, _sounds(files), *_templates(files, glbs))
 
 
 def _contents(files: Mapping[str, bytes], names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -155,11 +155,13 @@ def _sounds(files: Mapping[str, bytes]) -> tuple[str, ...]:
     return ()
 
 
-def _templates(files: Mapping[str, bytes], glbs: list[str]) -> dict[str, tuple[str, ...]]:
-    templates = {}
+def _templates(files: Mapping[str, bytes], glbs: list[str]) -> tuple[dict[str, tuple[str, ...]], dict[str, bytes]]:
+    """By each template's location, the names of its clips, and its file."""
+    templates, contents = {}, {}
     for name, data in _contents(files, (name for name in glbs if name.startswith(_ASSETS + _TEMPLATE_FOLDER))):
         with suppress(TiedUpError):
             clips = [name.rpartition("|")[2] for name in Document(data).animation_names]
             if bases := tuple(dict.fromkeys(ClipName.parse(clip).base for clip in clips if clip)):
-                templates[str(Location(MOD_NAMESPACE, name.removeprefix(_ASSETS)))] = bases
-    return templates
+                location = str(Location(MOD_NAMESPACE, name.removeprefix(_ASSETS)))
+                templates[location], contents[location] = bases, data
+    return templates, contents

@@ -17,23 +17,26 @@ from ...model.game.standards import CLASSIC
 from ...model.kinds import Kind
 from ...model.names import listed
 from ...model.rig import Rig
+from ...pack.files import open_files
 from ...playback.layers import context_name, seats_of
 from ...playback.outcome import repeated
 from ...playback.vanilla import PLAYER_SIZE
 from ...playback.viewing import Cast, View, view
+from ...preview.override import with_override
 from ...rigging.retarget import retarget_mesh, retarget_seat
 from ...validation.catalogue import validate
 from ...validation.framework import ERROR
 from ..data import modes
 from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
-from ..data.options import target_of
-from ..data.saved import PREVIEW, object_settings
+from ..data.options import resolved, target_of
+from ..data.saved import PREVIEW, object_settings, pack_settings
 from ..edit import clips, copies
 from ..read.asset import read_asset
 from ..write.asset import all_or_nothing, datablocks, write_model, write_rig
 from ..write.bodies import add_figure, with_mitre_bones
 from . import bookmark
+from .clip_sources import with_clip_source
 
 SEAT_MARK = "/"
 """Separates a piece of furniture's id from its seat's, as in `chair/main`."""
@@ -78,7 +81,8 @@ def state_of(scene: Scene) -> State | None:
 def enter(scene: Scene, request: Request) -> State:
     """Show the items with these ids on one player. A preview that is showing gives way."""
     target = target_of(scene, Options())
-    cast = _cast(scene, target, request)
+    missing: list[str] = []
+    cast = _cast(scene, target, request, missing)
     seen = view(cast, request.situation, request.clip, request.variant)
     outcome = seen.outcome
     hidden = (f"The seat hides {item.display_name}." for item in outcome.hidden)
@@ -86,7 +90,7 @@ def enter(scene: Scene, request: Request) -> State:
         **asdict(replace(request, worn=[item.id for item in cast.worn])),
         generation=target.generation.name,
         holders=dict(outcome.holders),
-        remarks=[*outcome.conflicts, *outcome.notes, *hidden],
+        remarks=[*outcome.conflicts, *outcome.notes, *hidden, *missing],
         clips=seen.clips,
         variants=seen.variants,
         playing=seen.playing,
@@ -115,11 +119,13 @@ def enter(scene: Scene, request: Request) -> State:
     return state
 
 
-def _cast(scene: Scene, target: Target, request: Request) -> Cast:
+def _cast(scene: Scene, target: Target, request: Request, missing: list[str]) -> Cast:
+    """What takes part, as an export would have it. `missing` gets a sentence for each texture that is not found."""
     assets, standard = assets_of(scene), target.generation.standard
 
     def exportable(kind: Kind, ids: Sequence[str]) -> list[Asset]:
-        return [_exportable(asset, target) for asset in assets if asset.kind is kind and asset.id in ids]
+        chosen = (asset for asset in assets if asset.kind is kind and asset.id in ids)
+        return [_with_texture(scene, _exportable(asset, target), missing) for asset in chosen]
 
     items = exportable(Kind.ITEM, request.worn)
     if unknown := sorted(set(request.worn) - {item.id for item in items}):
@@ -136,10 +142,25 @@ def _cast(scene: Scene, target: Target, request: Request) -> Cast:
 
 
 def _exportable(source: SceneAsset, target: Target) -> Asset:
-    asset = target.define(read_asset(source))
+    asset = target.define(target.facts.with_template(with_clip_source(read_asset(source), source)))
     if error := next((finding for finding in validate(asset) if finding.severity is ERROR), None):
         raise TiedUpError(f"{source.title} cannot be previewed. {error.message}")
     return tidied(asset)
+
+
+def _with_texture(scene: Scene, asset: Asset, missing: list[str]) -> Asset:
+    """The picture that `texture` names goes into a pack from the Extra Files."""
+    if not asset.value("texture", str):
+        return asset
+    folder = pack_settings(scene).extra_files.strip()
+    try:
+        if not folder:
+            return with_override(asset, {})
+        with open_files(resolved(folder)) as files:
+            return with_override(asset, files)
+    except TiedUpError as error:
+        missing.append(f"{asset.display_name} is shown with its own textures. {error}")
+        return asset
 
 
 def _posed_rig(cast: Cast, seen: View, game_size: bool) -> Rig:

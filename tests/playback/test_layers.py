@@ -10,6 +10,8 @@ from support.assets import ARMS, LEGS
 from tiedup_blender.model.errors import LimitError
 from tiedup_blender.model.game.clip_names import SITUATIONS
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
+from tiedup_blender.model.rig import Clip
+from tiedup_blender.model.transforms import compose
 from tiedup_blender.playback.channels import reduced
 from tiedup_blender.playback.layers import context_name, resolve, seats_of
 from tiedup_blender.rigging.retarget import retargeted
@@ -155,6 +157,37 @@ def test_clips_from_a_template_are_said_to_be_missing():
     outcome = resolve("STAND", [item("Cuffs", ["ARMS"], {"Idle": ARMS}, animation_source=source)])
     assert outcome.notes == [f"Cuffs takes its clips from {source}, which is not here to show."]
     assert not set(outcome.clip(PLAYER).tracks) & set(ARMS)
+
+
+def test_borrowed_clips_play_in_place_of_the_items_own():
+    cuffs = item("Cuffs", ["ARMS"], {"Idle": ARMS, "Walk": ARMS}, animation_source="other:models/gltf/poses.glb")
+    assert resolve("WALK", [cuffs]).layers[1].clip is None
+    lent = assets.clip("Idle", ARMS[:2])
+    outcome = resolve("WALK", [replace(cuffs, borrowed_clips=(lent,))])
+    assert (outcome.layers[1].clip, outcome.layers[1].limbs, outcome.notes) == (lent, ("leftArm",), [])
+
+
+def test_animations_may_map_a_name_to_another_clip():
+    cuffs = item(
+        "Cuffs", ["ARMS"], dict.fromkeys(["Idle", "Struggle", "Thrash"], ARMS), animations={"struggle": "Thrash"}
+    )
+    assert [resolve(name, [cuffs]).layers[1].clip.name for name in ("STAND", "STRUGGLE")] == ["Idle", "Thrash"]
+
+
+def test_held_limbs_keep_their_turn_in_a_crouch_but_their_pivots_move():
+    standing, crouching = (
+        CLASSIC.skeleton.posed(resolve(name, [CUFFS]).clip(PLAYER).at(0))["leftLowerArm"] for name in ("RIDE", "CROUCH")
+    )
+    assert crouching[:3, :3] == pytest.approx(standing[:3, :3])
+    assert (crouching - standing)[:3, 3] * 16 == pytest.approx((0, 0, -3.2 - 2 * 16 / 15))
+
+
+def test_a_smaller_figure_shrinks_about_its_feet_and_moves_as_far():
+    lowered = Clip("Idle", tracks={"body": compose([(0, -0.5, 0)])})
+    place = seat([])
+    outcome = resolve("STAND", [], seat=replace(place, rig=replace(place.rig, clips=(lowered,))))
+    head = CLASSIC.skeleton.posed(outcome.clip(PLAYER, 15 / 16).at(0))["head"]
+    assert head[:3, 3] * 16 == pytest.approx((0, 0, 24 * 15 / 16 - 8))
 
 
 def test_loops_of_different_lengths_end_together():

@@ -9,12 +9,13 @@ import pytest
 from support import assets
 from tiedup_blender.model.asset import Asset
 from tiedup_blender.model.errors import LimitError
+from tiedup_blender.model.game.generations import BIPED_GENERATION, CLASSIC_GENERATION
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.skeleton import Bone, Skeleton
-from tiedup_blender.model.transforms import compose
+from tiedup_blender.model.transforms import axis_angle, compose
 from tiedup_blender.playback.figure import figure
 from tiedup_blender.playback.shots import shot_count, shots
 from tiedup_blender.preview import font, sheet
@@ -78,6 +79,34 @@ def test_furniture_shows_each_situation_that_differs_with_a_figure_on_each_seat(
     lively = replace(bench, seats=(left_seat, bench.seats[1]))
     assert [shot.label for shot in shots(lively, [])] == ["Empty", "Occupied", "Leaving", "Nod"]
     assert shot_count(lively) == 4
+
+
+def test_classic_shots_lose_a_scale_that_the_bipeds_keep():
+    def reach(generation, scale):
+        pose = Clip("Idle", tracks={"rightUpperArm": compose([(0, 0, 0)], axis_angle((0, 0, 1), 0.1), (scale,) * 3)})
+        return only_shot(assets.item(rig=assets.player(pose), generation=generation)).bounds[1][0]
+
+    assert reach(CLASSIC_GENERATION, 2) == pytest.approx(reach(CLASSIC_GENERATION, 1))
+    assert reach(BIPED_GENERATION, 2) > reach(BIPED_GENERATION, 1) + 0.2
+
+
+def test_a_biped_sheet_shows_only_what_is_bound():
+    cuffs = assets.item(generation=BIPED_GENERATION)
+    assert ([shot.label for shot in shots(cuffs, [])], shot_count(cuffs)) == (["Idle"], 1)
+    once = replace(cuffs, definition=cuffs.definition | {"animations": {"on_equip": "Struggle"}})
+    assert [shot.label for shot in shots(once, [])] == ["Idle", "Struggle"]
+    assert [shot.label for shot in shots(replace(cuffs, from_pack=True), [])] == ["Nothing bound"]
+
+    bench = assets.furniture(generation=BIPED_GENERATION)
+    seat = replace(bench.seats[0], clips=(*bench.seats[0].clips, assets.clip("Exit", ["head"])))
+    assert [shot.label for shot in shots(replace(bench, seats=(seat,)), [])] == ["Empty", "Occupied"]
+
+
+def test_an_item_is_shown_in_the_clips_that_it_borrows():
+    cuffs = assets.item({"animation_source": "other:models/gltf/poses.glb"})
+    assert [shot.label for shot in shots(cuffs, [])] == ["Idle (not played)", "Struggle (not played)"]
+    cuffs = replace(cuffs, borrowed_clips=(assets.clip("SitIdle", assets.ARMS),))
+    assert ([shot.label for shot in shots(cuffs, [])], shot_count(cuffs)) == (["SitIdle"], 1)
 
 
 def test_the_tint_and_the_artists_icon_are_shown():
