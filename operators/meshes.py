@@ -9,7 +9,9 @@ from ..model.names import counted, listed
 from ..scene.data import attachment, modes
 from ..scene.data.access import view_layer
 from ..scene.data.assets import SceneAsset
-from ..scene.edit import attach, fields, slim, surfaces, tint, weights
+from ..scene.data.saved import object_settings
+from ..scene.edit import attach, fields, parts, slim, sources, surfaces, tint, weights
+from ..scene.read.sources import may_have_source, meshes_by_source
 from .base import AssetEdit
 
 
@@ -53,7 +55,7 @@ class TIEDUP_OT_attach(_OnSelection):
     )
     in_pose: BoolProperty(
         name="Fit in Pose",
-        description="It was modelled on the posed figure: carry it back to rest, to look the same in this pose",
+        description="It was modelled on the posed figure, and stays there. Unset: whichever figure it fits better",
         options={"SKIP_SAVE"},
     )
 
@@ -66,9 +68,51 @@ class TIEDUP_OT_attach(_OnSelection):
         return f"Replace the weights of {listed(painted)}?" if painted else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        attached = attach.attach(asset, _selected(context), self.mode == "FLEXIBLE", self.in_pose)
+        is_set = self.properties.is_property_set
+        flexible, in_pose = (
+            self.mode == "FLEXIBLE" if is_set("mode") else None,
+            self.in_pose if is_set("in_pose") else None,
+        )
+        attached = attach.attach(asset, _selected(context), flexible, in_pose)
         modes.select_only(attached)
-        return f"Attached {listed(obj.name for obj in attached)}"
+        is_posed = all(object_settings(obj).attached.pose for obj in attached)
+        if is_posed:  # so that the Adjust Last Operation panel shows the choice, and can undo it
+            self.in_pose = True
+        return f"Attached {listed(obj.name for obj in attached)}" + " to the posed figure" * is_posed
+
+
+class TIEDUP_OT_edit_source(_OnSelection):
+    """Show the curve or modifiers that the selected mesh was made from. Attach it again when you have changed it"""
+
+    bl_idname = "tiedup.edit_source"
+    bl_label = "Edit Source"
+    adopts = False
+
+    @classmethod
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        has_source = any(map(may_have_source, _selected(context)))
+        reason = "" if has_source else "Select a mesh that was attached as a curve or with modifiers"
+        return super().why_disabled(context, asset) or reason
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        shown = sources.show(asset, _selected(context))
+        return f"Edit {listed(obj.name for obj in shown)}, then press Update Parts"
+
+
+class TIEDUP_OT_update_parts(AssetEdit):
+    """Rebuild the meshes whose sources have changed, and hide the sources. Materials and tints are kept"""
+
+    bl_idname = "tiedup.update_parts"
+    bl_label = "Update Parts"
+    kinds = MODELS
+    adopts = False
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        edited = [mesh for source, mesh in meshes_by_source(asset).items() if source in _selected(context)]
+        rebuilt = parts.update_parts(asset)
+        if edited:
+            modes.select_only(edited)
+        return f"Rebuilt {listed(obj.name for obj in rebuilt)}" if rebuilt else "Every part is up to date"
 
 
 class TIEDUP_OT_assign_to_bone(AssetEdit):
@@ -126,26 +170,36 @@ class TIEDUP_OT_suggest_regions(AssetEdit):
 
 
 class TIEDUP_OT_make_tintable(AssetEdit):
-    """Let players dye the selected faces or, outside Edit Mode, the active material. Its texture is kept"""
+    """Let players dye the selected faces or, outside Edit Mode, the selected meshes' active materials"""
 
     bl_idname = "tiedup.make_tintable"
     bl_label = "Make Tintable"
     kinds = MODELS
     adopts = False
+    stays_in_edit_mode = True
+
+    channel: IntProperty(
+        name="Channel", description="The number of the channel to add to. 0: a new one", min=0, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def description(cls, context: Context, properties: "TIEDUP_OT_make_tintable") -> str:  # type: ignore[override]
+        return "Add the selected faces or meshes to this channel" if properties.channel else cls.__doc__ or ""
 
     def perform(self, context: Context) -> str:
         self.objects = _in_edit_mode(context)
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        name = tint.make_tintable(asset, view_layer().objects.active, self.objects)
+        selected = list(filter(None, dict.fromkeys([view_layer().objects.active, *_selected(context)])))
+        name = tint.make_tintable(asset, selected, self.objects, self.channel)
         if self.options.is_invoke:
             modes.show_materials()
-        return f"Made {name}"
+        return f"Added to {name}" if self.channel else f"Made {name}"
 
 
 class TIEDUP_OT_pixel_unwrap(_OnSelection):
-    """Unwrap the selected meshes onto whole texels, with a new texture to paint. The old UVs and materials are kept"""
+    """Unwrap the selected meshes onto whole texels, with a new texture that keeps their paint"""
 
     bl_idname = "tiedup.pixel_unwrap"
     bl_label = "Pixel Unwrap"
@@ -160,15 +214,11 @@ class TIEDUP_OT_pixel_unwrap(_OnSelection):
         max=1024,
     )
 
-    def question(self, context: Context, asset: SceneAsset) -> str:
-        painted = [obj.name for obj in _selected(context) if surfaces.is_painted(obj)]
-        return f"Give {listed(painted)} a blank texture?" if painted else ""
-
     def run(self, context: Context, asset: SceneAsset) -> str:
         meshes = [obj for obj in _selected(context) if obj.type == "MESH"]
         if not meshes:
             raise TiedUpError("Only a mesh can be unwrapped. Attach to Body makes one of a curve.")
-        side = surfaces.pixel_unwrap(meshes, self.density)
+        side = surfaces.pixel_unwrap(asset, meshes, self.density)
         return f"Unwrapped onto {side} × {side} texels"
 
 

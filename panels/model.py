@@ -7,7 +7,6 @@ from bpy.types import Context
 
 from ..model.game.standards import standard_of
 from ..model.kinds import MODELS
-from ..model.names import without_suffix
 from ..scene.data import attachment
 from ..scene.data.access import pose_bones, present, view_layer
 from ..scene.data.assets import SceneAsset, active_asset
@@ -57,6 +56,9 @@ class TIEDUP_PT_model(AssetPanel):
             button(column, "attach", {"mode": "FLEXIBLE", "in_pose": True}, text="Fit in Pose", icon="POSE_HLT")
         else:
             button(column, "attach", text="Attach to Frame", icon="LINKED")
+        row = column.row(align=True)
+        button(row, "edit_source", icon="OUTLINER_DATA_CURVE")
+        button(row, "update_parts", icon="FILE_REFRESH")
         column = layout.column(align=True)
         column.menu("TIEDUP_MT_bones", icon="BONE_DATA")
         button(column, "normalize_weights", icon="MOD_VERTEX_WEIGHT")
@@ -65,8 +67,10 @@ class TIEDUP_PT_model(AssetPanel):
             button(column, "make_slim", icon="MOD_SHRINKWRAP")
 
         button(layout, "make_tintable", icon="COLOR")
-        for material in filter(tint.is_tintable, asset.materials):
-            layout.prop(material_settings(material), "tint", text=without_suffix(material.name))
+        for name, material in tint.channels(asset).items():
+            row = layout.row(align=True)
+            row.prop(material_settings(material), "tint", text=name)
+            button(row, "make_tintable", {"channel": tint.channel_number(material)}, text="", icon="ADD")
 
         obj = view_layer().objects.active
         if obj and attachment.is_geometry(obj):

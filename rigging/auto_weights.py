@@ -62,6 +62,10 @@ class Figure:
             )
         return encircled
 
+    def misfit(self, points: Array) -> float:
+        """How far the points are from the body's surface on average, above it or sunk into it."""
+        return float(np.abs(self.distances(points).min(1)).mean())
+
     def require_near(self, points: Array, name: str) -> None:
         if (distance := self.distances(points).min()) > _FAR:
             raise TiedUpError(
@@ -116,15 +120,38 @@ class Figure:
         return np.where(is_theirs[:, None], theirs, np.where(wraps[:, None], main, reached))
 
 
-def nearest_bones(rig: Rig, points: Array, parts: Array) -> Array:
-    """(points, bones): each loose part wholly on the nearest bone of any skeleton, as furniture has."""
-    centres = _means(points, parts)
-    gaps = []
-    for bone in rig.skeleton:
-        local = apply(invert(bone.rest), centres)
-        local[:, 1] -= np.clip(local[:, 1], 0, bone.length)
-        gaps.append(np.linalg.norm(local, axis=1))
-    return np.eye(len(gaps))[np.argmin(gaps, 0)][parts]
+@dataclass(frozen=True, eq=False)
+class Furniture:
+    """Any other skeleton as something to attach to. It has no body, so its bones stand for one."""
+
+    rig: Rig
+    skinning: Mapping[str, Array]
+
+    @property
+    def bones(self) -> list[str]:
+        return list(self.rig.skeleton.names)
+
+    def distances(self, points: Array) -> Array:
+        """(points, bones)"""
+        gaps = []
+        for bone in self.rig.skeleton:
+            local = apply(invert(self.skinning.get(bone.name, IDENTITY) @ bone.rest), points)
+            local[:, 1] -= np.clip(local[:, 1], 0, bone.length)
+            gaps.append(np.linalg.norm(local, axis=1))
+        return np.stack(gaps, 1)
+
+    def misfit(self, points: Array) -> float:
+        return float(self.distances(points).min(1).mean())
+
+    def require_near(self, points: Array, name: str) -> None:
+        if not self.bones:
+            raise TiedUpError(f"{self.rig.name} has no bone for {name} to follow.")
+
+    def rigid(self, points: Array, parts: Array) -> Array:
+        """(points, bones): each loose part wholly on the nearest bone."""
+        return np.eye(len(self.bones))[self.distances(_means(points, parts)).argmin(1)][parts]
+
+    flexible = rigid
 
 
 def _means(values: Array, parts: Array) -> Array:

@@ -7,6 +7,8 @@ from ..model.transforms import Array, unit
 
 _GAP = 2
 """Texels between patches, so that each has a border of its own."""
+_FLAT = 0.02
+"""Texels by which a box's face may be off its side."""
 
 
 def islands(count: int, links: Array) -> Array:
@@ -29,7 +31,8 @@ def loose_parts(vertex_count: int, triangles: Array) -> Array:
 def unwrap(positions: Array, triangles: Array, faces: Array, density: float) -> tuple[Array, int]:
     """UVs (triangles, 3, 2) at `density` texels a block, and the side of the square texture that they fill.
 
-    `faces` (triangles,) numbers the polygons; each stays in one piece, upright where it has an up.
+    `faces` (triangles,) numbers the polygons; each stays in one piece, upright where it has an up. A loose part
+    that is a box is laid out as one net.
     """
     _, faces = np.unique(faces, return_inverse=True)
     normals = np.zeros((faces.max() + 1, 3))
@@ -40,14 +43,67 @@ def unwrap(positions: Array, triangles: Array, faces: Array, density: float) -> 
     axes = np.stack([right, np.cross(normals, right)], 2)
     texels = positions[triangles] @ axes[faces] * density
 
-    low, high = np.full((len(normals), 2), np.inf), np.full((len(normals), 2), -np.inf)
-    np.minimum.at(low, faces, texels.min(1))
-    np.maximum.at(high, faces, texels.max(1))
+    parts = loose_parts(len(positions), triangles)[triangles[:, 0]]
+    in_a_box, nets = _nets(positions[triangles] * density, normals[faces], np.unique(parts, return_inverse=True)[1])
+    texels[in_a_box] = nets[in_a_box]
+    _, patches = np.unique(np.where(in_a_box, len(normals) + parts, faces), return_inverse=True)
+
+    low, high = _bounds(texels, patches)
     spans = np.maximum(high - low, 1e-9)
     sizes = np.maximum(np.rint(spans), 1)
     places, side = shelve(sizes.astype(int) + _GAP)
-    texels = (texels - low[faces, None]) * (sizes / spans)[faces, None] + places[faces, None] + _GAP // 2
+    texels = (texels - low[patches, None]) * (sizes / spans)[patches, None] + places[patches, None] + _GAP // 2
     return texels / side, side
+
+
+def _bounds(corners: Array, groups: Array) -> tuple[Array, Array]:
+    """The least and the greatest coordinates of each group of triangles."""
+    low = np.full((groups.max() + 1, corners.shape[2]), np.inf)
+    high = -low
+    np.minimum.at(low, groups, corners.min(1))
+    np.maximum.at(high, groups, corners.max(1))
+    return low, high
+
+
+def _nets(corners: Array, normals: Array, parts: Array) -> tuple[Array, Array]:
+    """Which triangles are part of a box, and their places (triangles, 3, 2) in its net. `corners` are in texels.
+
+    The right, front, left and back lie in a row, as on a skin, with the top above the front and the bottom below it.
+    A box may be turned, cut into more faces, or open at two sides.
+    """
+    local = corners @ _box_axes(normals, parts)[parts]
+    low, high = (bound[parts, None] for bound in _bounds(local, parts))
+    on_side = np.concatenate([(np.abs(local - bound) < _FLAT).all(1) for bound in (low, high)], 1)
+    sides = on_side.argmax(1)
+    has_side = np.zeros((parts.max() + 1, 6), bool)
+    has_side[parts, sides] = True
+    is_box = (np.bincount(parts, ~on_side.any(1)) == 0) & (has_side.sum(1) >= 4)
+
+    sizes = np.maximum(np.rint(high - low), 1)
+    x, y, z = np.moveaxis((local - low) / np.maximum(high - low, 1e-9) * sizes, 2, 0)
+    width, depth, height = np.moveaxis(sizes, 2, 0)
+    left, back, bottom = (2 * depth + width - y, z), (2 * depth + width + x, z), (depth + width - x, y - depth)
+    right, front, top = (y, z), (depth + width - x, z), (depth + width - x, height + depth - y)
+    by_side = np.array([left, back, bottom, right, front, top])
+    return is_box[parts], by_side[sides, :, np.arange(len(sides))].transpose(0, 2, 1)
+
+
+def _box_axes(normals: Array, parts: Array) -> Array:
+    """(parts, 3, 3): as columns, the right, front and up that each part would have if it were a box."""
+
+    def best(scores: Array) -> Array:
+        order = np.lexsort((-scores.round(4), parts))
+        return normals[order[np.searchsorted(parts[order], np.arange(parts.max() + 1))]]
+
+    first = best(np.abs(normals).max(1))
+    second = best(np.linalg.norm(np.cross(normals, first[parts]), axis=1))
+    third = unit(np.cross(first, second))
+    axes, rows = np.stack([first, np.cross(third, first), third], 1), np.arange(len(first))
+    upright = np.abs(axes[..., 2]).round(4).argmax(1)
+    forward = np.where(np.arange(3) == upright[:, None], -1, np.abs(axes[..., 1]).round(4)).argmax(1)
+    up, front = axes[rows, upright], axes[rows, forward]
+    up, front = up * np.copysign(1, up[:, 2:]), front * np.copysign(1, front[:, 1:2])
+    return np.stack([np.cross(front, up), front, up], 2)
 
 
 def shelve(sizes: Array) -> tuple[Array, int]:

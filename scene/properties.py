@@ -30,8 +30,7 @@ from .data.access import scene_of
 from .data.assets import active_asset
 from .data.cliplist import listed_clips
 from .data.compat import BLEND_RELATIVE
-from .edit import bodies, clips, seats
-from .write.materials import show_tint
+from .edit import bodies, clips, seats, tint
 
 
 def _among(names: Iterable[str]) -> fields.Suggestions:
@@ -283,7 +282,7 @@ class TIEDUP_PG_material(PropertyGroup):
         min=0,
         max=1,
         options=set(),
-        update=lambda self, _: show_tint(self.id_data),
+        update=lambda self, _: tint.set_colour(self.id_data),
     )
     original: PointerProperty(type=bpy.types.Image, name="Original", description="The texture before it was made grey")
 

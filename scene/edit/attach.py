@@ -1,10 +1,9 @@
 """Attach to Body: from a bare mesh or curve to one that exports."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
@@ -12,20 +11,17 @@ from mathutils.kdtree import KDTree
 
 from ...model import transforms
 from ...model.errors import TiedUpError
-from ...model.game.regions import limbs_of
 from ...model.mesh import Mesh
 from ...model.transforms import Array
-from ...rigging.auto_weights import Figure, nearest_bones
 from ..data import attachment
 from ..data.access import pose_bones
-from ..data.assets import SceneAsset
+from ..data.assets import SceneAsset, assets_of
 from ..data.saved import object_settings
-from ..read.armature import matrices, world_at_rest
-from ..read.asset import read_own_rig
-from ..read.geometry import array, read_pieces
-from ..read.temp_scene import TempScene
+from ..read.armature import place_at_rest, world_at_rest
+from ..read.sources import is_skinned, meshes_by_source, pose_as_text, shown_pose
 from ..write.meshes import add_deformer
-from . import surfaces
+from . import fitting, sharing, sources, surfaces
+from .fitting import Fitting
 from .weights import Skin, add_opposite_groups, read_skin
 
 _STAY_IN_PLACE = frozenset({"ARMATURE", "MIRROR", "SUBSURF", "MULTIRES", "BEVEL", "SOLIDIFY", "TRIANGULATE"})
@@ -37,31 +33,114 @@ def has_weights(asset: SceneAsset, obj: Object) -> bool:
     return any(group.name in pose_bones(asset.require_rig()) for group in obj.vertex_groups)
 
 
-def attach(asset: SceneAsset, objects: Sequence[Object], flexible: bool = False, in_pose: bool = False) -> list[Object]:
-    """Bind objects with new weights, and give the bound ones. `in_pose`: they were modelled on the posed figure."""
+def attach(
+    asset: SceneAsset, objects: Sequence[Object], flexible: bool | None = None, in_pose: bool | None = None
+) -> list[Object]:
+    """Bind objects with new weights, and give the bound ones. A source replaces the mesh that was made from it.
+
+    `in_pose` says whether they were modelled on the posed figure. With None, that is judged for each. With no
+    `flexible`, a source is weighted as it was before, and anything else is rigid.
+    """
     if not objects:
         raise TiedUpError("Select the meshes or curves to attach.")
-    skinning = _current_skinning(asset) if in_pose else {}
-    for obj in objects:  # before anything changes
-        _require_attachable(asset, obj, skinning)
-    attached = []
-    for obj in objects:
-        obj = _as_plain_mesh(asset, obj, in_pose)
-        surfaces.ensure_surface(obj)
-        bind(asset, obj)
-        skin = read_skin(asset, obj)
-        mesh = _weighed(asset, skin, flexible, skinning)
-        skin.store(np.ones(len(mesh.positions), bool), mesh, skin.mesh.bones)
-        add_opposite_groups(obj, skin.bones)
-        if in_pose:
-            _carry_to_rest(asset, obj, mesh, skinning)
-        attached.append(obj)
+    shown, meshes = shown_pose(asset.require_rig()), meshes_by_source(asset)
+    fittings = []
+    for obj in (obj for obj in objects if obj not in map(meshes.get, objects)):
+        mesh = meshes.get(obj)
+        blends = bool(mesh and object_settings(mesh).attached.flexible) if flexible is None else flexible
+        if in_pose is not None:
+            fittings.append(Fitting(asset, obj, blends, shown if in_pose else {}))
+        elif mesh:
+            fittings.append(fitting.of_source(asset, obj, mesh, blends, shown))
+        else:
+            fittings.append(fitting.of_part(asset, obj, blends, shown))
+    return apply_fittings(asset, fittings)
+
+
+def apply_fittings(asset: SceneAsset, fittings: Sequence[Fitting]) -> list[Object]:
+    for planned in fittings:  # before anything changes
+        _require_attachable(planned)
+    meshes = meshes_by_source(asset)
+    attached = [_apply(planned, meshes.get(planned.obj)) for planned in fittings]
+    surfaces.ensure_surfaces(attached)
     return attached
+
+
+def _require_attachable(planned: Fitting) -> None:
+    asset, obj = planned.asset, planned.obj
+    if obj.library:
+        raise TiedUpError(f"{obj.name} is linked from another file. Make it local first.")
+    for owner in assets_of(asset.scene):
+        if obj not in asset.members and obj in owner.members and attachment.rig_of(obj) in owner.rigs:
+            raise TiedUpError(f"{obj.name} is part of {owner.title}. Move it to this asset's collection first.")
+    planned.figure.require_near(planned.shape.points, obj.name)
+
+
+def _apply(planned: Fitting, mesh: Object | None) -> Object:
+    asset, needs_source = planned.asset, bool(mesh) or not _can_hold_weights(planned)
+    obj = sharing.own_object(asset, planned.obj)
+    if not needs_source:
+        sharing.own_data(obj)  # weights live in the mesh
+        _weigh(planned, obj, may_move_object=True)
+        return obj
+    mesh = sharing.own_object(asset, mesh) if mesh else sources.new_mesh(asset, obj)
+    old = sources.rebuild(asset, mesh, obj, planned.pose)
+    sources.put_away(asset, obj, mesh)
+    if not obj.parent and not obj.constraints:  # so that it goes along when the rig is moved
+        _parent(obj, asset.require_rig())
+    _collect(asset, obj)
+    _weigh(planned, mesh, may_move_object=False)
+    sources.keep_surface(mesh, old)
+    return mesh
+
+
+def _can_hold_weights(planned: Fitting) -> bool:
+    """Whether weights on the object's own vertices would leave it looking as it does."""
+    obj: Any = planned.obj
+    if obj.type != "MESH" or obj.data.library or any(constraint.enabled for constraint in obj.constraints):
+        return False
+    kinds = {modifier.type for modifier in obj.modifiers if modifier.show_viewport and not modifier.use_pin_to_last}
+    kinds.discard("ARMATURE")
+    if not planned.pose:
+        return kinds <= _STAY_IN_PLACE
+    if not kinds and not obj.data.shape_keys:
+        return True
+    # On one bone it is carried back whole. A cutter would stay behind, and a pose need not be symmetrical.
+    return len(planned.bones) == 1 and not obj.children and kinds <= _STAY_IN_PLACE - {"MIRROR", "BOOLEAN"}
+
+
+def _weigh(planned: Fitting, obj: Any, may_move_object: bool) -> None:
+    """Weigh the vertices where the pose shows them, and carry them back to rest."""
+    asset, skinning = planned.asset, planned.figure.skinning
+    before = read_skin(asset, obj).mesh
+    shown = before.skinned(skinning, normals=False).positions
+    bind(asset, obj)
+    skin = read_skin(asset, obj)
+    mesh = _with_dense(skin.mesh, planned.figure.bones, planned.weigh(shown, skin.loose_parts))
+    skin.store(np.ones(len(shown), bool), mesh, skin.mesh.bones)
+    add_opposite_groups(obj, skin.bones)
+    record = object_settings(obj).attached
+    record.flexible, record.pose = planned.flexible, pose_as_text(planned.pose)
+    for deformer in attachment.deformers(obj):  # Edit Mode then shows it, and edits it, on the posed figure
+        deformer.show_in_editmode = deformer.show_on_cage = True
+
+    back = transforms.invert(mesh.blended(skinning))
+    at_rest = np.einsum("vjk,vk->vj", back[:, :3, :3], shown) + back[:, :3, 3]
+    if transforms.near(at_rest, skin.mesh.positions, 1e-5):
+        return
+    change = back @ before.blended(skinning)
+    if may_move_object and transforms.near(change, change[0], 1e-6) and not obj.children:
+        # Its own axes stay square to it, and its modifiers and shape keys give what they gave.
+        obj.matrix_parent_inverse = Matrix(change[0].tolist()) @ obj.matrix_parent_inverse
+    else:
+        local = transforms.apply(transforms.invert(place_at_rest(obj, asset.require_rig())), at_rest)
+        obj.data.vertices.foreach_set("co", local.astype(np.float32).ravel())
+        obj.data.update()
 
 
 def bind_keeping_weights(asset: SceneAsset, obj: Object) -> None:
     if obj.type == "MESH" and has_weights(asset, obj):
-        bind(asset, obj)
+        bind(asset, sharing.own_object(asset, obj))
     else:
         attach(asset, [obj])
 
@@ -75,15 +154,24 @@ def bind(asset: SceneAsset, obj: Any) -> None:
     """Parent the object to the rig where it stands at rest, deform it last, and put it in the asset's collection."""
     rig = asset.require_rig()
     if obj.parent != rig or obj.parent_type != "OBJECT":
-        placed = world_at_rest(obj) @ transforms.invert(np.array(obj.matrix_basis))
-        obj.parent, obj.parent_type = rig, "OBJECT"
-        obj.matrix_parent_inverse = Matrix((transforms.invert(world_at_rest(rig)) @ placed).tolist())
+        _parent(obj, rig)
     for deformer in attachment.deformers(obj):
         deformer.object, deformer.use_vertex_groups = rig, True
     if not attachment.deformers(obj):
         add_deformer(obj, rig)
+    _collect(asset, obj)
+
+
+def _parent(obj: Object, rig: Object) -> None:
+    placed = world_at_rest(obj) @ transforms.invert(np.array(obj.matrix_basis))
+    obj.parent, obj.parent_type = rig, "OBJECT"
+    obj.matrix_parent_inverse = Matrix((transforms.invert(world_at_rest(rig)) @ placed).tolist())
+
+
+def _collect(asset: SceneAsset, obj: Object) -> None:
     if asset.collection and obj not in set(asset.collection.all_objects):
-        elsewhere = obj.users_collection
+        in_scene = {asset.scene.collection, *asset.scene.collection.children_recursive}
+        elsewhere = in_scene.intersection(obj.users_collection)
         asset.collection.objects.link(obj)
         for collection in elsewhere:
             collection.objects.unlink(obj)
@@ -93,17 +181,20 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
     """A loose vertex takes the weights of its nearest neighbour in the same part; a bare part is attached."""
     rig: Any = asset.require_rig()
     for obj in asset.meshes:
-        if not (attachment.is_deformed_by(obj, rig) or attachment.carrying_bone(obj, rig)):
+        if not is_skinned(obj, rig):
             continue
         if obj.type != "MESH":
             if not attachment.carrying_bone(obj, rig):
                 attach(asset, [obj])
             continue
         skin = read_skin(asset, obj)
-        for name in skin.bones:  # Blender and the export both pass over a bone that is set not to deform
+        # Blender and the export both pass over a bone that is set not to deform.
+        for name in [name for name in skin.bones if not rig.data.bones[name].use_deform]:
+            sharing.own_data(rig)
             rig.data.bones[name].use_deform = True
-        skin = read_skin(asset, obj)
-        if not skin.weighted.all():
+        if not read_skin(asset, obj).weighted.all():
+            obj = sharing.own_object(asset, obj)
+            skin = read_skin(asset, obj)
             bind(asset, obj)
             skin.store(~skin.weighted, _filled_in(asset, skin), skin.mesh.bones)
             add_opposite_groups(obj, skin.bones)
@@ -112,7 +203,8 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
 def _filled_in(asset: SceneAsset, skin: Skin) -> Mesh:
     weighted, parts, points = skin.weighted, skin.loose_parts, skin.mesh.positions
     onto = skin.rig.skeleton.folded_onto(skin.bones)
-    known, guessed = _dense(skin.mesh.reweighted(onto, skin.bones)), _weighed(asset, skin, False, {})
+    known, figure = _dense(skin.mesh.reweighted(onto, skin.bones)), fitting.figure_of(asset, skin.rig, {})
+    guessed = _with_dense(skin.mesh, figure.bones, figure.rigid(points, parts))
     weights = np.where(
         known.any(1, keepdims=True),
         known,
@@ -143,64 +235,3 @@ def _with_dense(mesh: Mesh, bones: Sequence[str], weights: Array) -> Mesh:
     kept = (kept / kept.sum(1, keepdims=True)).round(2)
     kept[:, 0] += 1 - kept.sum(1)
     return replace(mesh, bones=tuple(bones), joints=strongest, weights=kept)
-
-
-def _figure(asset: SceneAsset, skinning: Mapping[str, Array]) -> Figure:
-    return Figure(read_own_rig(asset), limbs_of(asset.settings.item.regions) if asset.collection else (), skinning)
-
-
-def _weighed(asset: SceneAsset, skin: Skin, flexible: bool, skinning: Mapping[str, Array]) -> Mesh:
-    points, parts = skin.mesh.positions, skin.loose_parts
-    if asset.traits.has_seats:
-        return _with_dense(skin.mesh, skin.bones, nearest_bones(skin.rig.as_furniture, points, parts))
-    figure = _figure(asset, skinning)
-    return _with_dense(skin.mesh, figure.bones, (figure.flexible if flexible else figure.rigid)(points, parts))
-
-
-def _require_attachable(asset: SceneAsset, obj: Object, skinning: Mapping[str, Array]) -> None:
-    with TempScene(asset.scene, at_rest=True) as temp:
-        pieces = read_pieces(temp, [obj], asset.require_rig(), asset.scene.frame_start)
-        points = [transforms.apply(piece.matrix, piece.positions) for piece in pieces if piece.data.polygons]
-    if not points:
-        raise TiedUpError(f"{obj.name} has no faces." + " Give it a bevel first." * (obj.type == "CURVE"))
-    if not np.isfinite(np.concatenate(points)).all():
-        raise TiedUpError(f"{obj.name} has a position that is not a number.")
-    if not asset.traits.has_seats:
-        _figure(asset, skinning).require_near(np.concatenate(points), obj.name)
-
-
-def _as_plain_mesh(asset: SceneAsset, obj: Any, in_pose: bool) -> Object:
-    """The object itself if its own vertices can be weighted. Otherwise a mesh of what it shows, which replaces it."""
-    harmless = _STAY_IN_PLACE - {"MIRROR"} if in_pose else _STAY_IN_PLACE  # a pose need not be symmetrical
-    moving = [
-        modifier
-        for modifier in obj.modifiers
-        if modifier.show_viewport and modifier.type not in harmless and not modifier.use_pin_to_last
-    ]
-    if obj.type == "MESH" and not moving and not obj.data.library and not (in_pose and obj.data.shape_keys):
-        obj.data = obj.data.copy() if obj.data.users > 1 else obj.data  # weights live in the mesh
-        return obj
-    rig = asset.require_rig()
-    with TempScene(asset.scene, at_rest=True) as temp:
-        data = surfaces.merged_data(obj.name, read_pieces(temp, [obj], rig, asset.scene.frame_start))
-    mesh = bpy.data.objects.new(obj.name, data)
-    mesh.parent, object_settings(mesh).fit = rig, object_settings(obj).fit
-    obj.users_collection[0].objects.link(mesh)
-    name, obj.name = obj.name, f"{obj.name} (source)"
-    mesh.name, object_settings(obj).role, obj.hide_viewport, obj.hide_render = name, "HELPER", True, True
-    return mesh
-
-
-def _current_skinning(asset: SceneAsset) -> dict[str, Array]:
-    rig, skeleton = asset.require_rig(), read_own_rig(asset).skeleton
-    bones = pose_bones(rig.evaluated_get(bpy.context.evaluated_depsgraph_get()))
-    pose = zip(bones.keys(), matrices(bones, "matrix"), strict=True)
-    return {name: matrix @ transforms.invert(skeleton[name].rest) for name, matrix in pose}
-
-
-def _carry_to_rest(asset: SceneAsset, obj: Any, mesh: Mesh, skinning: Mapping[str, Array]) -> None:
-    to_rig = transforms.invert(world_at_rest(asset.require_rig())) @ world_at_rest(obj)
-    back = transforms.invert(mesh.blended(skinning) @ to_rig) @ to_rig
-    local = array(obj.data.vertices, "co", np.float32, 3)
-    obj.data.vertices.foreach_set("co", (np.einsum("vjk,vk->vj", back[:, :3, :3], local) + back[:, :3, 3]).ravel())
-    obj.data.update()

@@ -18,6 +18,7 @@ from ..data.cliplist import SceneClip, clips_of
 from ..data.modes import editing_bones
 from ..read.armature import read_rig
 from ..write.armature import add_bone
+from . import clips, sharing
 
 _IK = "TiedUp IK"
 _HANDLES = {
@@ -30,7 +31,11 @@ _HANDLES = {
 
 def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
     """Rename a bone in every clip. Blender itself updates only the vertex groups and the actions in use."""
-    own = clips_of(asset, rig)
+    own = [clips.made_own(clip) for clip in clips_of(asset, rig)]
+    sharing.own_data(rig)
+    bound = [obj for obj in asset.objects if obj.type == "MESH" and old in obj.vertex_groups]
+    for obj in bound:  # the groups' names are in the mesh
+        sharing.own_data(obj, bound)
     rig.data.bones[old].name = new
     for clip in own:
         move_keys(clip, old, new)
@@ -38,7 +43,7 @@ def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
 
 def move_keys(clip: SceneClip, old: str, new: str) -> None:
     before, after = (f'pose.bones["{bpy.utils.escape_identifier(name)}"]' for name in (old, new))
-    for curve in clip.curves:
+    for curve in clips.made_own(clip).curves:
         if curve.data_path.startswith(before):
             curve.data_path = after + curve.data_path.removeprefix(before)
             if curve.group and curve.group.name == old:
@@ -48,6 +53,7 @@ def move_keys(clip: SceneClip, old: str, new: str) -> None:
 def restore_bones(rig: Object, names: Sequence[str]) -> None:
     own = read_rig(rig)
     standard, back = own.standard.skeleton, transforms.invert(to_standard_space(own))
+    sharing.own_data(rig)
     with editing_bones(rig) as bones:
         added = [name for name in names if name not in bones]
         for name in added:

@@ -49,11 +49,10 @@ def name_action(entry: ClipSettings) -> None:
 
 
 def made_own(clip: SceneClip) -> SceneClip:
-    """Give the clip its own copy of an action that it shares, as after Shift+D, so that an edit affects no other."""
+    """Give the clip its own copy of an action that is linked, or shared as after Shift+D, before it is edited."""
     slot = compat.slot_handle(clip.action, clip.rig) if not clip.slot else clip.slot
-    if all((other.slot or compat.slot_handle(other.action, other.rig)) != slot for other in other_users(clip)):
-        return clip
-    return _with_copy(clip)
+    is_shared = any((other.slot or compat.slot_handle(other.action, other.rig)) == slot for other in other_users(clip))
+    return _with_copy(clip) if is_shared or clip.action.library else clip
 
 
 def _with_copy(clip: SceneClip) -> SceneClip:

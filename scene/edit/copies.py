@@ -4,27 +4,42 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
-from bpy.types import Collection, Object
+import numpy as np
+from bpy.types import Collection, Image, Object
 
+from ...model.game.locations import slug
 from ..data import attachment, compat
 from ..data.saved import object_settings
+from ..read import images
 
 
 def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Object, Object]:
-    """Each object's copy, with its own data, materials and actions. Images stay shared."""
+    """Each object's copy, with its own data, materials, images and actions. A reference body keeps its skin."""
     copies: dict[Any, Any] = {obj: obj.copy() for obj in objects}
     blocks: dict[Any, Any] = {None: None}
 
     def own(block: Any) -> Any:
         if block not in blocks:
-            blocks[block] = block.copy()
+            blocks[block] = copy_image(block) if isinstance(block, Image) else block.copy()
         return blocks[block]
+
+    def own_images(tree: Any) -> None:
+        for node in tree.nodes:
+            if node.type == "TEX_IMAGE" and node.image not in blocks.values():
+                node.image = own(node.image)
+            elif node.type == "GROUP" and _has_images(node.node_tree) and node.node_tree not in blocks.values():
+                node.node_tree = own(node.node_tree)
+                own_images(node.node_tree)
 
     for copy in copies.values():
         collection.objects.link(copy)
         copy.data = own(copy.data) if copy.type != "EMPTY" else copy.data
         for slot in copy.material_slots:
             slot.material = slot.material if slot.material in blocks.values() else own(slot.material)
+            if slot.material and slot.material.node_tree and not attachment.is_reference(copy):
+                own_images(slot.material.node_tree)
+        record = object_settings(copy).attached
+        record.source = record.source and copies.get(record.source)
         attachment.relink(copy, lambda obj: copies.get(obj, obj))
         for entry in object_settings(copy).clips:
             entry.action = own(entry.action)
@@ -33,6 +48,28 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
             data.use_tweak_mode = False
             compat.assign(copy, own(action), handle)
     return copies
+
+
+def _has_images(tree: Any) -> bool:
+    nodes = tree.nodes if tree else ()
+    return any(node.type == "TEX_IMAGE" or (node.type == "GROUP" and _has_images(node.node_tree)) for node in nodes)
+
+
+def copy_image(image: Image) -> Image:
+    """A packed copy with a path of its own, so that neither painting nor saving it changes the original."""
+    if image.source not in ("FILE", "GENERATED") or not images.is_readable(image):
+        return image
+    copy: Any = image.copy()
+    if image.is_dirty:  # Blender's copy has the saved pixels only
+        values = np.empty(len(image.pixels), np.float32)  # type: ignore[arg-type]
+        image.pixels.foreach_get(values)  # type: ignore[attr-defined]
+        copy.scale(*image.size)
+        copy.pixels.foreach_set(values)
+    if image.is_dirty or (image.source == "FILE" and not copy.packed_file):
+        copy.pack()
+    if copy.packed_file:
+        copy.filepath_raw = f"//textures/{slug(copy.name)}{images.path_of(image).suffix or '.png'}"
+    return copy
 
 
 def delete(blocks: Iterable[Any]) -> None:

@@ -9,6 +9,7 @@ from bpy.types import Object
 from ..data import attachment
 from ..data.access import pose_bones
 from ..data.assets import SceneAsset
+from . import sharing
 from .attach import bind
 
 
@@ -20,6 +21,7 @@ def deform_last(obj: Any) -> None:
 
 def make_plain(asset: SceneAsset, obj: Object) -> None:
     """Leave one Armature modifier, which uses the vertex groups and nothing else."""
+    obj = sharing.own_object(asset, obj)
     for extra in attachment.deformers(obj)[1:]:
         obj.modifiers.remove(extra)
     bind(asset, obj)
@@ -29,6 +31,7 @@ def make_plain(asset: SceneAsset, obj: Object) -> None:
 
 
 def straighten(rig: Object, names: Iterable[str]) -> None:
+    sharing.own_data(rig)
     for name in set(names).intersection(pose_bones(rig).keys()):
         pose_bones(rig)[name].bone.bbone_segments = 1
 

@@ -19,7 +19,7 @@ from ...model.transforms import PIXEL
 from ...rigging.retarget import retargeted
 from ..data import attachment, modes
 from ..data.access import present, view_layer
-from ..data.assets import SceneAsset, assets_of, managed_asset
+from ..data.assets import SceneAsset, all_assets, assets_of, managed_asset
 from ..data.cliplist import clips_of
 from ..data.saved import asset_settings, object_settings
 from ..read.asset import read_asset
@@ -139,6 +139,8 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
         # These would name the original's files.
         for name in ("model", "translation_key", *(["icon"] if settings.icon_mode != "MODEL" else [])):
             copy.stated.property_unset(name)
+        settings.recipe.file_name = ""
+        settings.icon_image = settings.icon_image and copies.copy_image(settings.icon_image)
     copy = managed_asset(asset.scene, collection)
     for rig in copy.rigs:
         for entry in object_settings(rig).clips:
@@ -148,9 +150,28 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
 
 
 def remove(asset: SceneAsset) -> None:
-    """Objects that another collection has too stay there, and so does an asset that lay inside this one."""
-    collections = set(asset.collections)
-    for inner in {child for collection in collections for child in collection.children} - collections:
-        if inner not in set(asset.scene.collection.children):
-            asset.scene.collection.children.link(inner)
-    copies.delete([*collections, *(obj for obj in asset.members if set(obj.users_collection) <= collections)])
+    """Take the asset out of its scene, and delete whatever nothing else holds or uses.
+
+    An asset that lay inside this one stays, and so does an object that shapes another asset's mesh."""
+    scene, collections, members = asset.scene, set(asset.collections), asset.members
+    own = asset.require_collection()
+    inner = {child for collection in collections for child in collection.children} - collections
+    others = {obj for other in all_assets() if other.collection != own for obj in other.objects}
+    for parent in (scene.collection, *scene.collection.children_recursive):
+        if own in parent.children[:]:
+            parent.children.unlink(own)
+    for child in inner.difference(scene.collection.children_recursive):
+        scene.collection.children.link(child)
+
+    users = bpy.data.user_map(subset=[*collections, *members], value_types={"COLLECTION", "OBJECT"})
+    held = {child for other in bpy.data.scenes for child in other.collection.children}
+    doomed: set[Any] = collections - held
+    while kept := {collection for collection in doomed if not users[collection] <= doomed | members}:
+        doomed -= kept
+    objects = {obj for obj in members if set(obj.users_collection) <= doomed}
+    needing = (others | {obj for other in bpy.data.scenes if other != scene for obj in other.objects}) - objects
+    while tools := {obj for obj in objects if obj.type != "ARMATURE" and users[obj] & needing}:
+        objects, needing = objects - tools, tools
+        for obj in tools:
+            scene.collection.objects.link(obj)
+    copies.delete(doomed | objects)

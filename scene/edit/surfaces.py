@@ -1,110 +1,186 @@
-"""UVs, materials and textures for meshes that have none."""
+"""UVs, materials and textures: for meshes that have none, and Pixel Unwrap."""
 
 from collections.abc import Sequence
 from typing import Any
 
-import bmesh
 import bpy
 import numpy as np
-from bpy.types import Object
-from mathutils import Matrix
+from bpy.types import Object, Scene
 
+from ...formats import png
 from ...model import limits
 from ...model.errors import TiedUpError
-from ...model.material import Material, Texture, to_bytes, to_srgb
+from ...model.material import Material, Texture, to_bytes, to_hex, to_srgb
+from ...model.mesh import face_vectors
 from ...model.names import without_suffix
-from ...model.transforms import Array, apply
+from ...model.transforms import Array, apply, near
+from ...rigging import repaint
 from ...rigging.unwrap import unwrap
-from ..data.saved import material_settings
-from ..read.armature import world_at_rest
-from ..read.geometry import Piece
-from ..read.nodes import Way, analyse
+from ..data import attachment
+from ..data.assets import SceneAsset
+from ..data.saved import material_settings, pack_settings
+from ..read import bake, images
+from ..read.armature import place_at_rest, read_rig, world_at_rest
+from ..read.geometry import Piece, skin_of
+from ..read.nodes import Surface, Way, analyse
+from ..read.sources import fitted_pose
 from ..write.materials import write_material
+from . import sharing
 
 DENSITY = 16
 """Texels a block of Minecraft's own skins and blocks."""
-_UNPAINTED = Texture.plain((200, 200, 200, 255))
+PLAIN = "material"
+"""The name of the material that Attach gives to parts that have none."""
+_SWATCH = 4
+"""The side of a texture that stands for a plain colour."""
+_UNPAINTED = (200, 200, 200, 255)
+_DEFAULT_GREYS = (_UNPAINTED, (231, 231, 231, 255))
+"""Ours and Blender's: colours that the artist did not choose."""
 
 
-def ensure_surface(obj: Any) -> None:
-    if not obj.data.uv_layers:
-        lay_out([obj], DENSITY)
-    if not any(slot.material for slot in obj.material_slots):
-        obj.data.materials.clear()
-        obj.data.materials.append(write_material(Material("material", _UNPAINTED), obj.name))
+def ensure_surfaces(objects: Sequence[Any]) -> None:
+    """Those that have no material share a new one."""
+    if unmapped := [obj for obj in objects if not obj.data.uv_layers]:
+        lay_out(unmapped, DENSITY)
+    if bare := [obj for obj in objects if not any(slot.material for slot in obj.material_slots)]:
+        material = write_material(Material(PLAIN, Texture.plain(_UNPAINTED)), bare[0].name)
+        for obj in bare:
+            obj.data.materials.clear()
+            obj.data.materials.append(material)
 
 
-def lay_out(objects: Sequence[Any], density: float) -> int:
-    """Unwrap the objects side by side into a new UV map, which becomes the one in use. Returns the texture's side."""
-    pieces = [Piece(obj, obj.data, world_at_rest(obj), [], []) for obj in objects]
-    corners = np.concatenate(
-        [apply(other.matrix, other.positions)[other.corner_vertices[other.loops]] for other in pieces]
-    )
-    if not len(corners) or not np.isfinite(corners).all():
+def lay_out(objects: Sequence[Object], density: float) -> None:
+    """Unwrap the objects side by side into a new UV map, which becomes the one in use."""
+    pieces = _pieces(objects)
+    for piece, uvs in zip(pieces, _layout(pieces, density)[0], strict=True):
+        sharing.own_data(piece.owner, objects)
+        _add_map(piece.owner.data, piece.loops, uvs)
+
+
+def _pieces(objects: Sequence[Any]) -> list[Piece]:
+    """One for each mesh, however many of the objects use it."""
+    owners = {obj.data: obj for obj in reversed(objects)}
+    return [
+        Piece(
+            obj, obj.data, world_at_rest(obj), [slot.material for slot in obj.material_slots], obj.vertex_groups.keys()
+        )
+        for obj in objects
+        if owners[obj.data] == obj
+    ]
+
+
+def _as_modelled(piece: Piece) -> Array:
+    """Its vertices. A mesh that was fitted across a bent joint has its true shape only in that pose."""
+    rig, pose = attachment.rig_of(piece.owner), fitted_pose(piece.owner)
+    if rig and pose:
+        skeleton = read_rig(rig).skeleton
+        mesh = skin_of(piece, rig, skeleton).transformed(place_at_rest(piece.owner, rig))
+        if (mesh.weights.max(1) < 0.999).any():
+            return apply(world_at_rest(rig), mesh.skinned(skeleton.skinning(pose), normals=False).positions)
+    return apply(piece.matrix, piece.positions)
+
+
+def _layout(pieces: Sequence[Piece], density: float) -> tuple[list[Array], int]:
+    """Each piece's UVs (triangles, 3, 2), and the side of the texture."""
+    points = [_as_modelled(piece) for piece in pieces]
+    starts = np.cumsum([0, *map(len, points)])
+    triangles = [piece.corner_vertices[piece.loops] + start for piece, start in zip(pieces, starts, strict=False)]
+    if not sum(map(len, triangles)) or not np.isfinite(np.concatenate(points)).all():
         raise TiedUpError("There are no faces to unwrap.")
     faces = np.concatenate([piece.faces * len(pieces) + index for index, piece in enumerate(pieces)])
-    uvs, side = unwrap(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3), faces, density)
+    uvs, side = unwrap(np.concatenate(points), np.concatenate(triangles), faces, density)
     limits.TEXTURE_SIDE.enforce(side, "At that density, the texture")
-    for piece, own in zip(pieces, np.split(uvs, np.cumsum([len(other.loops) for other in pieces])), strict=False):
-        _add_map(piece, own)
-    return side
+    return np.split(uvs, np.cumsum(list(map(len, triangles)))[:-1]), side
 
 
-def _add_map(piece: Piece, uvs: Array) -> None:
-    values = np.zeros((len(piece.data.loops), 2), np.float32)
-    values[piece.loops] = uvs
-    layers = piece.data.uv_layers
+def _add_map(data: Any, loops: Array, uvs: Array) -> None:
+    values = np.zeros((len(data.loops), 2), np.float32)
+    values[loops] = uvs
+    layers = data.uv_layers
     layer = layers.new(name="Pixel UV" if layers else "UVMap", do_init=False) or layers.active  # None past eight
     layer.uv.foreach_set("vector", values.ravel())
     layers.active, layer.active_render = layer, True
 
 
-def is_painted(obj: Object) -> bool:
-    return any(image and max(image.size) > 4 for slot in obj.material_slots for image in analyse(slot.material).images)
+def pixel_unwrap(asset: SceneAsset, objects: Sequence[Any], density: float) -> int:
+    """New UVs, and for each material a new one that looks like it. The old ones stay. Returns the textures' side."""
+    if linked := [obj.name for obj in objects if obj.library]:
+        raise TiedUpError(f"{linked[0]} is linked from another file. Unwrap it there.")
+    pieces = _pieces(objects)
+    layouts, side = _layout(pieces, density)
+    shown = dict.fromkeys(piece.materials[slot] for piece in pieces for slot in np.unique(piece.slots))
+    if all(_is_ready(old, side, objects) for old in shown) and all(map(_has_layout, pieces, layouts)):
+        return side
+    textures = {old: _repainted(asset.scene, old, pieces, layouts, side) for old in shown}
 
-
-def pixel_unwrap(objects: Sequence[Any], density: float) -> int:
-    """New UVs, and for each material a new one like it with a blank texture. The old maps and materials stay."""
-    if not objects:
-        raise TiedUpError("Select the meshes to unwrap.")
-    side = lay_out(objects, density)
-    fresh: dict[Any, Any] = {}
-    for obj in objects:
+    own = {obj: sharing.own_object(asset, obj) for obj in objects}
+    objects = list(own.values())
+    for piece, uvs in zip(pieces, layouts, strict=True):
+        obj: Any = own[piece.owner]
+        sharing.own_data(obj, objects)
+        _add_map(obj.data, piece.loops, uvs)
         if not obj.material_slots:
             obj.data.materials.append(None)
-        for slot in obj.material_slots:
-            if slot.material not in fresh and slot.material not in fresh.values():
-                fresh[slot.material] = _blank_like(slot.material, obj.name, side)
-            slot.material = fresh.get(slot.material, slot.material)
+    for old, pixels in textures.items():
+        sharing.swap_material(objects, old, _successor(old, objects, pixels))
     return side
 
 
-def _blank_like(old: Any, owner: str, side: int) -> bpy.types.Material:
-    surface, name = analyse(old), without_suffix(old.name) if old else "material"
-    colour = to_bytes([*to_srgb(surface.colour), 1]) if old and surface.way is Way.COLOUR else (200, 200, 200, 255)
-    if old and old.users == 1:
+def _is_ready(material: Any, side: int, objects: Sequence[Object]) -> bool:
+    """Whether a material is one image of this size, which only these objects would show if it were painted."""
+    surface = analyse(material)
+    image = surface.images[0] if surface.way is Way.IMAGE and not surface.uv_map else None
+    if not images.is_readable(image) or tuple(image.size) != (side, side):
+        return False
+    users = bpy.data.user_map(subset=[image])[image]
+    return users == {material} and not sharing.is_used_beyond(material, objects)
+
+
+def _has_layout(piece: Piece, uvs: Array) -> bool:
+    own = piece.uvs("")
+    return own is not None and near(own[piece.loops], uvs, 1e-6)
+
+
+def _repainted(scene: Scene, material: Any, pieces: Sequence[Piece], layouts: Sequence[Array], side: int) -> Array:
+    """A material's texture for the new layout."""
+    masks = [np.array([other == material for other in piece.materials])[piece.slots] for piece in pieces]
+    users = [(piece, chosen) for piece, chosen in zip(pieces, masks, strict=True) if chosen.any()]
+    uvs = np.concatenate([layout[chosen] for layout, chosen in zip(layouts, masks, strict=True)])
+    texture, old_uvs = _paint_of(scene, material, analyse(material), users)
+    pixels = png.pixels_of(texture)
+    if (pixels != pixels[0, 0]).any() or len(pixels) > _SWATCH:
+        return repaint.carried_over(pixels, old_uvs, uvs, side)
+    if tuple(pixels[0, 0]) not in _DEFAULT_GREYS:
+        return repaint.marked(np.tile(pixels[0, 0], (len(uvs), 1)), uvs, side)
+    normals = [face_vectors(_as_modelled(piece), piece.corner_vertices[piece.loops[chosen]]) for piece, chosen in users]
+    return repaint.marked(repaint.shades(np.concatenate(normals)), uvs, side)
+
+
+def _paint_of(scene: Scene, material: Any, surface: Surface, users: list[tuple[Piece, Array]]) -> tuple[Texture, Array]:
+    """What the material shows on the chosen triangles, beneath any tint, and the UVs that read it."""
+    require_images(material)
+    maps = [(piece.uvs(surface.uv_map), piece.loops[chosen]) for piece, chosen in users]
+    uvs = np.concatenate([np.zeros((len(loops), 3, 2)) if own is None else own[loops] for own, loops in maps])
+    size = pack_settings(scene).bake_size
+    match surface.way:
+        case Way.COLOUR:
+            return Texture.plain(to_bytes([*to_srgb(surface.colour), surface.alpha])), uvs
+        case Way.IMAGE:
+            return images.read_texture(surface.image_node.image, surface.alpha), uvs
+        case Way.FLAT_BAKE:
+            return bake.bake_flat(scene, material, surface, uvs, size)
+    return bake.bake_on_meshes(scene, material, users, None, size)
+
+
+def require_images(material: bpy.types.Material | None) -> None:
+    if material and not all(map(images.is_readable, analyse(material).images)):
+        raise TiedUpError(f"The image of {material.name} cannot be read. Open it again first.")
+
+
+def _successor(old: Any, objects: Sequence[Object], pixels: Array) -> bpy.types.Material:
+    name = without_suffix(old.name) if old else PLAIN
+    if old and not sharing.is_used_beyond(old, objects):
         old.name, old.use_fake_user = f"Backup of {old.name}", True
-    new = write_material(Material(name, Texture(np.full((side, side, 4), colour, np.uint8))), owner)
-    if old and Material(name).tintable:
-        material_settings(new).tint = material_settings(old).tint
-    return new
-
-
-def merged_data(name: str, pieces: Sequence[Piece]) -> bpy.types.Mesh:
-    """A new mesh of all the pieces, in the rig's space."""
-    materials = list(dict.fromkeys(material for piece in pieces for material in piece.materials))
-    merged = bmesh.new()
-    for piece in pieces:
-        vertices, faces = len(merged.verts), len(merged.faces)
-        merged.from_mesh(piece.data)
-        bmesh.ops.transform(merged, matrix=Matrix(piece.matrix.tolist()), verts=list(merged.verts)[vertices:])
-        for face in list(merged.faces)[faces:]:
-            face.material_index = materials.index(piece.materials[min(face.material_index, len(piece.materials) - 1)])
-            if np.linalg.det(piece.matrix) < 0:
-                face.normal_flip()
-    data = bpy.data.meshes.new(name)
-    merged.to_mesh(data)
-    merged.free()
-    for material in materials:
-        data.materials.append(material)
-    return data
+    material = Material(name, Texture(pixels))
+    tint = to_hex(material_settings(old).tint) if old else None
+    return write_material(material, objects[0].name, tint)

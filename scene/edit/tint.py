@@ -1,5 +1,6 @@
 """Make Tintable: a material that the game dyes, which looks as it did until it is dyed."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
@@ -8,15 +9,17 @@ from bpy.types import Material, Object
 
 from ...formats import png
 from ...model.errors import TiedUpError
-from ...model.material import Texture, is_tint_channel, next_tint_channel, to_bytes, to_srgb
+from ...model.material import TINT_PREFIX, Texture, is_tint_channel, next_tint_channel, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.transforms import Array
-from ..data.assets import SceneAsset
+from ..data.assets import SceneAsset, all_assets
 from ..data.compat import give_nodes, uses_nodes
-from ..data.saved import material_settings
+from ..data.saved import material_settings, object_settings
 from ..read import images, nodes
 from ..read.geometry import Piece, array
-from ..write.materials import beneath_tint, colour_inputs, write_image
+from ..write.materials import beneath_tint, colour_inputs, show_tint, write_image
+from . import sharing
+from .surfaces import PLAIN, require_images
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -25,65 +28,118 @@ def is_tintable(material: Material) -> bool:
     return is_tint_channel(without_suffix(material.name))
 
 
-def make_tintable(asset: SceneAsset, active: Object | None, edited: list[Any]) -> str:
-    """Takes the selected faces of the `edited` meshes, or else the active material. Returns the new channel's name."""
-    materials = asset.materials
-    name = next_tint_channel(without_suffix(material.name) for material in materials)
-    obj: Any = active if active in asset.meshes else None
-    if edited := [
-        other for other in edited if other in asset.meshes and array(other.data.polygons, "select", bool).any()
-    ]:
-        made = [material for other in edited for material in _for_selected_faces(other)]
-    else:
-        made = [_for_material(asset, obj, materials)]
+def channels(asset: SceneAsset) -> dict[str, Material]:
+    """The asset's tint channels in order, each with the first of its materials."""
+    found: dict[str, Material] = {}
+    for material in sorted(filter(is_tintable, asset.materials), key=channel_number):
+        found.setdefault(without_suffix(material.name), material)
+    return found
+
+
+def channel_number(material: Material) -> int:
+    return int(without_suffix(material.name).removeprefix(TINT_PREFIX))
+
+
+def make_tintable(asset: SceneAsset, selected: Sequence[Any], edited: Sequence[Any], channel: int = 0) -> str:
+    """Put the selected faces of the `edited` meshes, or else the active materials of the `selected`, in one channel.
+
+    That is a new one, or the one with the number `channel`, whose colour they then take. Returns its name."""
+    existing = channels(asset)
+    name = f"{TINT_PREFIX}{channel}" if channel else next_tint_channel(existing)
+    if channel and name not in existing:
+        raise TiedUpError(f"{asset.title} has no channel {name}.")
+    faces = {obj: array(obj.data.polygons, "select", bool) for obj in edited if obj in asset.meshes}
+    faces = {obj: chosen for obj, chosen in faces.items() if chosen.any()}
+    if faces and not channel and (whole := _whole_channel(asset, faces)):
+        return whole
+    selected = [obj for obj in selected if obj in asset.meshes]
+    made = _for_faces(asset, faces, name) if faces else _for_materials(asset, selected, name, bool(channel))
     for material in made:
-        material.name = name
+        material.name = "Untinted"  # so that its colour does not spread through a channel that it is leaving
         make_grey(material, asset.meshes)
-    for material in made[1:]:
-        material_settings(material).tint = material_settings(made[0]).tint
+    for material in made:
+        material_settings(material).tint = material_settings(existing.get(name, made[0])).tint
+        material.name = name
     return name
 
 
+def _face_materials(obj: Any) -> Array:
+    """(faces,) of materials"""
+    materials = np.array([slot.material for slot in obj.material_slots] or [None], object)
+    return materials[array(obj.data.polygons, "material_index", np.int32).clip(0, len(materials) - 1)]
+
+
+def _whole_channel(asset: SceneAsset, faces: Mapping[Object, Array]) -> str | None:
+    """The channel that has exactly these faces, if there is one."""
+    meshes = {obj.data: obj for obj in (*asset.meshes, *faces) if obj.type == "MESH"}.values()
+    names = {obj: np.array([without_suffix(own.name) if own else "" for own in _face_materials(obj)]) for obj in meshes}
+    for name in channels(asset):
+        if all(((own == name) == faces.get(obj, False)).all() for obj, own in names.items()):
+            return name
+    return None
+
+
+def _is_in(material: Material | None, channel: str) -> bool:
+    return material is not None and without_suffix(material.name) == channel
+
+
 def _copy_of(material: Material | None) -> Material:
-    _require_images(material)
     return material.copy() if material else bpy.data.materials.new("Material")
 
 
-def _require_images(material: Material | None) -> None:
-    if material and not all(map(images.is_readable, nodes.analyse(material).images)):
-        raise TiedUpError(f"The image of {material.name} cannot be read. Open it again first.")
-
-
-def _for_selected_faces(obj: Any) -> list[Material]:
-    if not obj.material_slots:
-        obj.data.materials.append(None)
-    chosen = array(obj.data.polygons, "select", bool)
-    slots = array(obj.data.polygons, "material_index", np.int32).clip(0, len(obj.material_slots) - 1)
-    copies = {slot: _copy_of(obj.material_slots[slot].material) for slot in np.unique(slots[chosen]).tolist()}
-    for slot, copy in copies.items():
-        obj.data.materials.append(copy)
-        slots[chosen & (slots == slot)] = obj.active_material_index = len(obj.material_slots) - 1
-    obj.data.polygons.foreach_set("material_index", slots)
-    obj.data.update()
+def _for_faces(asset: SceneAsset, faces: Mapping[Object, Array], channel: str) -> list[Material]:
+    """Give the faces copies of their materials, in new slots."""
+    found = dict.fromkeys(material for obj, chosen in faces.items() for material in _face_materials(obj)[chosen])
+    originals = [material for material in found if not _is_in(material, channel)]
+    for material in originals:
+        require_images(material)
+    copies = {material: _copy_of(material) for material in originals}
+    for edited, chosen in faces.items():
+        obj: Any = sharing.own_object(asset, edited)
+        sharing.own_data(obj, asset.meshes)
+        if not obj.material_slots:
+            obj.data.materials.append(None)
+        slots, before = array(obj.data.polygons, "material_index", np.int32), _face_materials(obj)
+        for material in (material for material in dict.fromkeys(before[chosen]) if material in copies):
+            obj.data.materials.append(copies[material])
+            slots[chosen & (before == material)] = obj.active_material_index = len(obj.material_slots) - 1
+        obj.data.polygons.foreach_set("material_index", slots)
+        obj.data.update()
     return list(copies.values())
 
 
-def _for_material(asset: SceneAsset, obj: Any, materials: list[Material]) -> Material:
-    if obj and not obj.active_material:
-        obj.active_material = _copy_of(None)
-    material = obj.active_material if obj else next((other for other in materials if not is_tintable(other)), None)
-    if material is None or is_tintable(material):
+def _for_materials(asset: SceneAsset, selected: Sequence[Any], channel: str, takes_tintable: bool) -> list[Material]:
+    """The active materials, each made the asset's own."""
+    found = [obj.active_material for obj in selected] or [other for other in asset.materials if not is_tintable(other)][
+        :1
+    ]
+    originals = [material for material in dict.fromkeys(found) if not _is_in(material, channel)]
+    if not takes_tintable and all(material and is_tintable(material) for material in originals):
         raise TiedUpError(
             "Select a mesh and one of its materials that is not tintable yet, or some faces in Edit Mode."
         )
-    _require_images(material)
-    others = (other for other in bpy.data.objects if other not in asset.meshes)
-    if not material.library and not any(slot.material == material for other in others for slot in other.material_slots):
-        return material
-    copy = material.copy()
-    for slot in (slot for other in asset.meshes for slot in other.material_slots if slot.material == material):
-        slot.material = copy
-    return copy
+    for material in originals:
+        require_images(material)
+    made = []
+    for material in originals:
+        users = [obj for obj in selected if obj.active_material == material]
+        if material is None:
+            made.append(_copy_of(None))
+            for obj in [sharing.own_object(asset, obj) for obj in users]:
+                sharing.own_data(obj, users)
+                obj.active_material = made[-1]
+        elif users and _is_shared_by_chance(asset, material, users):
+            made.append(sharing.own_material(material, [sharing.own_object(asset, obj) for obj in users]))
+        else:
+            made.append(sharing.asset_material(asset, material))
+    return made
+
+
+def _is_shared_by_chance(asset: SceneAsset, material: Material, selected: Sequence[Object]) -> bool:
+    """Whether parts that are not selected have it only because they were attached at the same time."""
+    others = (obj for obj in asset.meshes if obj not in selected and object_settings(obj).fit != "SLIM")
+    is_shared = any(slot.material == material for obj in others for slot in obj.material_slots)
+    return is_shared and without_suffix(material.name) == PLAIN
 
 
 def make_grey(material: Any, objects: list[Object]) -> None:
@@ -141,3 +197,18 @@ def _split_colour(pixels: Array, samples: Array) -> tuple[Array, Array]:
     grey = to_bytes(pixels[..., :3] @ _LUMA * gain / 255)
     colour = visible.mean(0) / max(np.minimum(visible @ _LUMA * gain, 1).mean(), 1e-3)
     return np.dstack([grey, grey, grey, pixels[..., 3]]), colour.clip(0, 1)
+
+
+def set_colour(material: Material) -> None:
+    """Show a material's saved tint. A channel has one colour, so the asset's other materials in it take the same."""
+    show_tint(material)
+    if not material.users or not is_tintable(material):
+        return
+    colour, owners = (
+        material_settings(material).tint[:],
+        [asset for asset in all_assets() if material in asset.materials],
+    )
+    if len(owners) == 1:
+        for other in (other for other in owners[0].materials if _is_in(other, without_suffix(material.name))):
+            if material_settings(other).tint[:] != colour and not sharing.is_used_beyond(other, owners[0].meshes):
+                material_settings(other).tint = colour

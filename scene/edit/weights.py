@@ -21,12 +21,14 @@ from ..read.armature import place_at_rest
 from ..read.asset import read_own_rig
 from ..read.geometry import Piece, array, skin_of
 from ..write.meshes import add_weights
+from . import sharing
 
 
 @dataclass(frozen=True)
 class Skin:
     """A mesh object's own vertices, before any modifier, in the rig's space at rest."""
 
+    asset: SceneAsset
     obj: Any
     mesh: Mesh
     rig: Rig
@@ -44,10 +46,14 @@ class Skin:
     def store(self, chosen: Array, mesh: Mesh, replacing: Collection[str] = ()) -> int:
         """Give the chosen vertices the mesh's weights, in place of theirs on the game's bones and on `replacing`."""
         vertices = np.flatnonzero(chosen)
-        for group in self.obj.vertex_groups:
+        if not len(vertices):
+            return 0
+        obj = sharing.own_object(self.asset, self.obj)
+        sharing.own_data(obj)  # weights live in the mesh
+        for group in obj.vertex_groups:
             if group.name in self.bones or group.name in replacing:
                 group.remove(vertices.tolist())
-        add_weights(self.obj, mesh.bones, vertices, mesh.joints[chosen], mesh.weights[chosen])
+        add_weights(obj, mesh.bones, vertices, mesh.joints[chosen], mesh.weights[chosen])
         return len(vertices)
 
 
@@ -59,7 +65,7 @@ def read_skin(asset: SceneAsset, obj: Any) -> Skin:
     everything = np.arange(len(mesh.positions))[:, None].repeat(3, 1)
     mesh = replace(mesh, positions=apply(piece.matrix, mesh.positions), triangles=everything)
     known = rig.as_furniture if asset.traits.has_seats else rig.as_player
-    return Skin(obj, mesh, rig, known.skeleton.names)
+    return Skin(asset, obj, mesh, rig, known.skeleton.names)
 
 
 def skins(asset: SceneAsset) -> Iterator[Skin]:
@@ -98,12 +104,14 @@ def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
     if mirrors:
         for name in [group.name for group in obj.vertex_groups]:
             if opposite(name) in bones and opposite(name) not in obj.vertex_groups:
+                sharing.own_data(obj)
                 obj.vertex_groups.new(name=opposite(name))
 
 
 def swap_sides(asset: SceneAsset, obj: Object) -> None:
     if carrier := next((ancestor for ancestor in attachment.lineage(obj) if ancestor.parent_type == "BONE"), None):
         raise TiedUpError(f"{carrier.name} is parented to a bone. Press Attach to Body to weigh it instead.")
+    obj = sharing.own_object(asset, obj)
     skin = read_skin(asset, obj)
     wrong, parts = body.on_wrong_side(skin.mesh, skin.rig), skin.loose_parts
     # A part that is largely on the wrong side goes over whole, its inner face too.
@@ -116,10 +124,11 @@ def assign_selection(asset: SceneAsset, obj: Object, bone: str) -> int:
     skin = read_skin(asset, obj)
     if bone not in skin.bones:
         raise TiedUpError(f"{bone!r} is not one of the bones that the game knows.")
+    skin = replace(skin, obj=sharing.own_object(asset, obj))
     chosen = array(skin.obj.data.vertices, "select", bool)
     whole = replace(skin.mesh, bones=(bone,), joints=np.zeros((len(chosen), 1), int), weights=np.ones((len(chosen), 1)))
     count = skin.store(chosen, whole, skin.mesh.bones)
-    add_opposite_groups(obj, skin.bones)
+    add_opposite_groups(skin.obj, skin.bones)
     return count
 
 

@@ -12,7 +12,8 @@ from ...model.rig import Clip
 from ...model.transforms import Array
 from ..data import compat
 from ..data.access import pose_bones
-from ..data.cliplist import AT_REST, SceneClip, rotation_property
+from ..data.attachment import drivers_of
+from ..data.cliplist import AT_REST, SceneClip, bone_channel, rotation_property
 
 _TOLERANCE = 5e-5
 _LINEAR = 1
@@ -50,7 +51,12 @@ def set_keys(curve: FCurve, frames: Array, values: Array) -> None:
 
 
 def key_pose(target: SceneClip, frame: int, changes: Mapping[str, Array]) -> None:
-    """Key bones at one frame, and leave their other keys."""
+    """Key bones at one frame, and leave their other keys. A bone that drivers both move and turn gets none."""
+    driven = {bone_channel(curve.data_path) for curve in drivers_of(target.rig)}
+    modes = {bone.name: rotation_property(bone.rotation_mode) for bone in pose_bones(target.rig)}
+    changes = {
+        bone: change for bone, change in changes.items() if not {(bone, "location"), (bone, modes[bone])} <= driven
+    }
     curves = {(bone, name, curve.array_index): curve for bone, name, curve in target.bone_curves()}
     ends = set(target.frame_range()) - {frame} if curves else set()
     for bone, change in changes.items():

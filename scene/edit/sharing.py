@@ -1,0 +1,101 @@
+"""Gives an asset its own copy of what it shares, so that an edit changes no other asset or scene."""
+
+from collections.abc import Collection as Group
+from typing import Any
+
+import bpy
+from bpy.types import Collection, Material, Object
+
+from ..data import attachment
+from ..data.access import view_layer
+from ..data.assets import SceneAsset, assets_of
+from ..data.saved import object_settings
+
+
+def own_data(obj: Any, sharers: Group[Object] = ()) -> None:
+    """Give an object its own mesh or armature, unless only the `sharers` use it too. They get the same copy."""
+    data = obj.data
+    if data.library or (data.users > 1 and any(user not in (obj, *sharers) for user in _users_of(data))):
+        copy = data.copy()
+        for user in (obj, *(other for other in sharers if other.data == data)):
+            user.data = copy
+
+
+def _users_of(data: Any) -> list[Object]:
+    return [obj for obj in bpy.data.objects if obj.data == data]
+
+
+def is_used_beyond(material: Material, objects: Group[Object]) -> bool:
+    """Whether any other object shows the material. The hidden sources of the `objects` do not count."""
+    ours = {*objects, *(object_settings(obj).attached.source for obj in objects)}
+    others = (obj for obj in bpy.data.objects if obj not in ours and obj.users)
+    return bool(material.library) or any(slot.material == material for obj in others for slot in obj.material_slots)
+
+
+def own_material(material: Material, objects: Group[Object]) -> Material:
+    """The material itself if only these objects use it; otherwise a copy, which they use from now on."""
+    if not is_used_beyond(material, objects):
+        return material
+    copy = material.copy()
+    swap_material(objects, material, copy)
+    return copy
+
+
+def swap_material(objects: Group[Object], old: Material | None, new: Material) -> None:
+    for obj in objects:
+        for index in [index for index, slot in enumerate(obj.material_slots) if slot.material == old]:
+            if obj.material_slots[index].link == "DATA":
+                own_data(obj, objects)
+            obj.material_slots[index].material = new
+
+
+def asset_material(asset: SceneAsset, material: Material) -> Material:
+    """`own_material` for all of an asset's meshes."""
+    users = [obj for obj in asset.meshes if any(slot.material == material for slot in obj.material_slots)]
+    return own_material(material, [own_object(asset, obj) for obj in users]) if users else material
+
+
+def own_object(asset: SceneAsset, obj: Object) -> Object:
+    """The object itself, unless another asset or scene holds it too. Then a copy takes its place in this asset."""
+    if obj not in asset.members:
+        return obj
+    foreign = _held_elsewhere(asset, with_neighbours=attachment.rig_of(obj) != asset.rig)
+    if foreign.isdisjoint(obj.users_collection):
+        return obj
+    was_selected, was_active = obj in view_layer().objects.selected[:], obj == view_layer().objects.active
+    copy = obj.copy()
+    _replace_within(asset.require_collection(), obj, copy, foreign)
+    for cached in ("collections", "members", "objects", "meshes"):
+        vars(asset).pop(cached, None)
+    view_layer().update()
+    if obj in view_layer().objects[:]:
+        obj.select_set(False)
+    if was_selected:
+        copy.select_set(True)
+    if was_active:
+        view_layer().objects.active = copy
+    return copy
+
+
+def _held_elsewhere(asset: SceneAsset, with_neighbours: bool) -> set[Collection]:
+    """The collections that other scenes, and perhaps this scene's other assets, hold apart from this asset."""
+    found = [scene.collection for scene in bpy.data.scenes if scene != asset.scene]
+    if with_neighbours:
+        found += [other.collection for other in assets_of(asset.scene) if other.collection]
+    found = [collection for collection in found if collection != asset.collection]
+    for collection in found:
+        found += [child for child in collection.children if child != asset.collection and child not in found]
+    return set(found)
+
+
+def _replace_within(collection: Collection, obj: Object, copy: Object, foreign: set[Collection]) -> None:
+    """A `foreign` collection on the way to the object is copied as well."""
+    if obj in collection.objects[:]:
+        collection.objects.unlink(obj)
+        collection.objects.link(copy)
+    for child in [child for child in collection.children if obj in child.all_objects[:]]:
+        if child in foreign:
+            collection.children.unlink(child)
+            child = child.copy()
+            collection.children.link(child)
+        _replace_within(child, obj, copy, foreign)
