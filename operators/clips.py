@@ -1,6 +1,6 @@
 """Clips and poses."""
 
-from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..model.errors import TiedUpError
@@ -11,7 +11,7 @@ from ..model.names import counted, listed
 from ..scene.data.access import present, scene_of, window_manager
 from ..scene.data.assets import SceneAsset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, known_names, listed_clips
-from ..scene.edit import bones, clips, poses
+from ..scene.edit import bones, clips, generated, poses
 from ..templates.poses import POSES
 from .base import AssetEdit, Status, choices
 
@@ -177,11 +177,11 @@ class TIEDUP_OT_generate_struggle(AssetEdit):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         rig = self.rig(context, asset)
-        return f"Added {poses.generate_struggle(asset, rig, self.strength, self.frames, self.seed).name}"
+        return f"Added {generated.generate_struggle(asset, rig, self.strength, self.frames, self.seed).name}"
 
 
 class TIEDUP_OT_generate_gait(AssetEdit):
-    """Add a first cycle for a way of moving, as ordinary keys"""
+    """Add a first cycle for a way of moving, as ordinary keys. Its steps are as long as the item's chain allows"""
 
     bl_idname = "tiedup.generate_gait"
     bl_label = "Generate Gait"
@@ -197,7 +197,33 @@ class TIEDUP_OT_generate_gait(AssetEdit):
         return "Replace the context's clip? A backup action keeps it" if asset.traits.has_one_clip else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return f"Added {poses.generate_gait(asset, asset.require_rig(), self.style).name}"
+        return f"Added {generated.generate_gait(asset, asset.require_rig(), self.style).name}"
+
+
+class TIEDUP_OT_generate_postures(AssetEdit):
+    """Add clips for sitting, kneeling and sneaking that keep the Idle's ties. Those that you have keyed stay"""
+
+    bl_idname = "tiedup.generate_postures"
+    bl_label = "Generate Postures"
+    kinds = WORN
+
+    overwrite: BoolProperty(
+        name="Replace Mine",
+        description="Also replace the postures that you keyed or edited. Backup actions keep them",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        if reason := super().why_disabled(context, asset):
+            return reason
+        is_served = asset.collection and not generated.needs_postures(asset)
+        return "The mod's own postures serve an item that holds neither the legs nor the body" if is_served else ""
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        done = generated.generate_postures(asset, self.overwrite)
+        outcomes = (("Made", done.made), ("Kept your", done.kept))
+        return ". ".join(f"{verb} {listed(names)}" for verb, names in outcomes if names)
 
 
 class TIEDUP_OT_toggle_ik(AssetEdit):

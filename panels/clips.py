@@ -88,6 +88,7 @@ class TIEDUP_PT_clips(AssetPanel):
         if not asset.traits.has_seats:
             grid.operator_menu_enum("tiedup.generate_gait", "style", text="Gait", icon="MOD_DYNAMICPAINT")
         if asset.traits.is_worn:
+            button(grid, "generate_postures", text="Postures", icon="POSE_HLT")
             grid.menu("TIEDUP_MT_copy_clips", text="Copy", icon="COPYDOWN")
 
 

@@ -1,10 +1,12 @@
 """From 4-pixel arms to 3-pixel arms, which keep their inner side against the trunk."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ..model.mesh import Mesh
+from ..model.mesh import Mesh, flat_normals
 from ..model.rig import Rig
-from ..model.transforms import PIXEL, Array, apply, invert
+from ..model.transforms import PIXEL, Array, apply, invert, near
 from .body import BOXES, box_distances, limb_boxes, to_standard_space
 
 _ARMS = ("leftArm", "rightArm")
@@ -30,3 +32,16 @@ def slim_positions(mesh: Mesh, rig: Rig) -> Array:
     depth = np.clip((np.abs(points[:, 0]) - inner) / (outer - inner), 0, 1)
     points[:, 0] -= np.sign(points[:, 0]) * depth * _arm_share(mesh, rig) * PIXEL
     return apply(invert(space), points)
+
+
+def slim_name(name: str) -> str:
+    return f"{name} Slim"
+
+
+def slim_mesh(mesh: Mesh, rig: Rig) -> Mesh | None:
+    """A flat-shaded mesh for slim arms; None if it fits them as it is."""
+    positions = slim_positions(mesh, rig)
+    if near(positions, mesh.positions):
+        return None
+    parts = tuple(replace(part, name=slim_name(part.name)) for part in mesh.parts)
+    return replace(mesh, positions=positions, normals=flat_normals(positions, mesh.triangles), parts=parts)

@@ -10,9 +10,12 @@ from ..model.game.clip_names import CONTEXTS
 from ..model.kinds import Kind
 from ..model.names import near_miss
 from ..model.rig import Clip
-from .cycles import crouched, gait, struggle
+from .gaits import ALL_FOURS, gait
 from .keys import held, looped, player
-from .poses import POSES, Changes, grounded, limb, on_all_fours, sides, turned
+from .limbs import Changes, grounded, limb, sides, turned
+from .postures import POSTURE_LIMBS
+from .stances import KNEELING, SITTING, Stance, crouched
+from .struggles import struggle
 
 
 def _stance(apart: float, sway: float = 0) -> Changes:
@@ -25,27 +28,26 @@ def _swaying(apart: float, sway: float) -> Clip:
     return looped("Idle", [_stance(apart, sway * share) for share in (0, 0.7, 1, 0.7, 0, -0.7, -1, -0.7)], 40)
 
 
-def _struggling(name: str, pose: Changes) -> Clip:
-    return replace(struggle(player(), held(pose), list(pose)), name=name)
+def _struggling(name: str, stance: Stance) -> Clip:
+    return replace(struggle(stance.pose(), POSTURE_LIMBS), name=name)
 
 
-_SITTING, _KNEELING = POSES["sitting"].changes, POSES["kneeling"].changes
 _CLIPS: dict[str, Callable[[], Clip]] = {
     "stand_idle": lambda: held(_stance(2)),
     "stand_walk": partial(gait, "walk"),
     "stand_sneak": partial(gait, "sneak"),
     "stand_struggle": lambda: _struggling("Struggle", crouched(10, 5)),
-    "sit_idle": partial(held, _SITTING, "SitIdle"),
-    "sit_struggle": partial(_struggling, "SitStruggle", _SITTING),
-    "kneel_idle": partial(held, _KNEELING, "KneelIdle"),
-    "kneel_struggle": partial(_struggling, "KneelStruggle", _KNEELING),
+    "sit_idle": lambda: held(SITTING.pose(), "SitIdle"),
+    "sit_struggle": partial(_struggling, "SitStruggle", SITTING),
+    "kneel_idle": lambda: held(KNEELING.pose(), "KneelIdle"),
+    "kneel_struggle": partial(_struggling, "KneelStruggle", KNEELING),
     "shuffle_idle": partial(_swaying, 0, 1.5),
     "shuffle_walk": partial(gait, "shuffle"),
-    "hop_idle": lambda: held(crouched(12, 5)),
+    "hop_idle": lambda: held(crouched(12, 5).pose()),
     "hop_walk": partial(gait, "hop"),
     "waddle_idle": partial(_swaying, 7, 3),
     "waddle_walk": partial(gait, "waddle"),
-    "crawl_idle": lambda: held(on_all_fours()),
+    "crawl_idle": lambda: held(ALL_FOURS.pose()),
     "crawl_move": partial(gait, "crawl"),
 }
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..model.asset import Asset
 from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged
-from ..model.game.standards import CLASSIC, FURNITURE_ARMATURE
+from ..model.game.standards import FURNITURE_ARMATURE
 from ..model.kinds import Kind
 from ..model.names import opposite
 from ..model.rig import Clip, Rig
@@ -15,14 +15,18 @@ from ..model.skeleton import Bone, Skeleton
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
 from ..rigging.body import fitted_hitbox
 from .keys import held, keyed, looped
+from .limbs import Changes, arm, limb, sides, turned
 from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT
-from .poses import Changes, grounded, limb, sides, turned
-from .seats import SEATED, glancing, mounting, seat_in, shuffling, straining
+from .seats import SEATED, seat_in, settling, shuffling, straining, trying_the_holds
 from .solids import Solid, box, built, on, paired, placing
 
 _FRAME = "frame"
 _UP = (90, 0, 0)
 """Points a bone along +Z."""
+_SMALLER = 15 / 16
+"""The size at which the game may draw a player on furniture. Every hold has room for that figure too."""
+_LIMB_HOLD = 6.5
+"""The width of a hold: a limb with the skin's outer layer, and 2 pixels of play."""
 
 
 def _bone(name: str, head: ArrayLike = (0, 0, 0), degrees: ArrayLike = _UP) -> Bone:
@@ -73,7 +77,7 @@ def chair() -> Asset:
     ]
     cushions = [box(DYED_PADDING, (10, 6, 1), (0, 0.25, 6.5)), box(DYED_PADDING, (8, 2, 6), (0, -3.5, 13))]
     parts = {"Chair": on(_FRAME, *wood), "Cushions": on(_FRAME, *cushions)}
-    seat = seat_in("main", SEATED, (0, -0.5, 3), *mounting(SEATED, 6))
+    seat = seat_in("main", SEATED, (0, -0.5, 3), *settling())
     rig = _rig([], [held({_FRAME: IDENTITY})])
     return _furniture("chair", parts, rig, [seat], {"tint_channels": {TINT: "#B8453A"}}, {})
 
@@ -82,33 +86,40 @@ def _x_frame(wrist: Array, ankle: Array) -> list[Solid]:
     """Two beams on a plinth, each behind one wrist and the other ankle. Both points are those of the right side."""
     low, high = ankle * (-1, 0, 1), wrist * (1, 0, 1)
     tilt = np.degrees(np.arctan2(*(high - low)[::2]))
-    x, _, z = (low + high) / 2 + unit(high - low) * 0.5
+    x, _, z = (low + high) / 2 + unit(high - low)
     return [
-        box(OAK, (6, 2, 39), (x, -2.25, z), (0, tilt, 0)),
-        box(OAK, (6, 2, 39), (-x, -2.375, z), (0, -tilt, 0)),
-        box(DARK_OAK, (26, 16, 2), (0, -1, 1)),
-        box(DARK_OAK, (24, 4, 3), (0, -2.625, 3.5)),
-        box(DARK_OAK, (22, 2, 3), (0, -4.25, 25)),
-        box(DARK_OAK, (3, 2, 14), (0, -5.25, 8), (-20, 0, 0)),
+        box(OAK, (6, 2, 39), (x, -2.75, z), (0, tilt, 0)),
+        box(OAK, (6, 2, 39), (-x, -2.875, z), (0, -tilt, 0)),
+        box(DARK_OAK, (28, 16, 2), (0, -1, 1)),
+        box(DARK_OAK, (26, 4, 3), (0, -3.125, 3.5)),
+        box(DARK_OAK, (22, 2, 3), (0, -4.75, 25)),
+        box(DARK_OAK, (3, 2, 14), (0, -5.5, 8), (-20, 0, 0)),
     ]
 
 
+def _between_sizes(seat: Rig, bone: str, point: ArrayLike) -> Array:
+    """Halfway between where a point of the seated figure is at full size, and where it is on the smaller figure."""
+    posed = apply(seat.skeleton.skinning(seat.clips[0].at(0))[bone], np.multiply(point, PIXEL))
+    return apply(seat.placement, posed * (1 + _SMALLER) / 2) / PIXEL
+
+
 def cross() -> Asset:
-    arm_angle, leg_angle = -122, -28
-    pose = grounded(sides(limb("Arm", (0, arm_angle, 0)) | limb("Leg", (0, leg_angle, 0))))
-    place = np.array([0, 1.5, 2])
-    skinning = CLASSIC.skeleton.skinning(pose)
-    wrist = apply(skinning["rightLowerArm"], np.array([6, 0, 14.5]) * PIXEL) / PIXEL + place
-    ankle = apply(skinning["rightLowerLeg"], np.array([2, 0, 3]) * PIXEL) / PIXEL + place
+    arm_angle, leg_angle = -116, -28
+    pose = sides(limb("Arm", (0, arm_angle, 0)) | limb("Leg", (0, leg_angle, 0)))
+    seat = seat_in("main", pose, (0, 1.75, 2), straining(pose), *trying_the_holds(pose))
+    wrist = _between_sizes(seat, "rightLowerArm", (6, 0, 14.5))
+    ankle = _between_sizes(seat, "rightLowerLeg", (2, 0, 3.5))
+    edge = _LIMB_HOLD / 2 + 0.25
     holds, clasps, hinges = [], [], []
     opened: Changes = {}
     for name, centre, angle in (("wrist", wrist, arm_angle), ("ankle", ankle, leg_angle)):
         there, bone = placing(centre, (0, angle, 0)), f"{name}_right"
-        hold = [box(IRON, (1, 5, 2), (x, -0.25, 0)) for x in (-2.75, 2.75)] + [box(IRON, (7, 1, 3), (0, -2.75, 0))]
-        clasp = [box(DYED_LEATHER, (7, 1, 2.5), (0, 2.75, 0)), box(LOCK, (1, 1, 1), (-2, 3.25, 0))]
+        hold = [box(IRON, (0.5, 7, 1.5), (x, -0.125, 0)) for x in (-edge, edge)]
+        hold.append(box(IRON, (8, 1, 2), (0, -edge - 0.25, 0)))
+        clasp = [box(DYED_LEATHER, (8, 0.5, 2), (0, edge, 0)), box(LOCK, (1, 1, 1), (1 - edge, edge + 0.375, 0))]
         holds += [solid.moved(there) for solid in hold]
         clasps += on(bone, *(solid.moved(there) for solid in clasp))
-        pivot = apply(there, (2.75, 2.75, 0))
+        pivot = apply(there, (edge, edge, 0))
         hinges += [_bone(bone, pivot, (90, angle, 0)), _bone(opposite(bone), pivot * (-1, 1, 1), (90, -angle, 0))]
         opened |= {bone: placing(degrees=(0, -70, 0)), opposite(bone): placing(degrees=(0, 70, 0))}
     parts = {"Cross": on(_FRAME, *_x_frame(wrist, ankle), *paired(holds)), "Clasps": paired(clasps)}
@@ -124,38 +135,29 @@ def cross() -> Asset:
         "locked_difficulty": 150,
         "item_difficulty_bonus": True,
     }
-    seat = seat_in("main", pose, place, straining(pose), *glancing(pose))
     return _furniture("cross", parts, _rig(hinges, _locking_clips(opened)), [seat], stated, each_seat)
 
 
-def _board(split: float, edge: float, head: float) -> list[Solid]:
-    """Half of the pillory, given the heights of the split, of the board's far edge and of that side of a head hole."""
-    wrist = split + np.copysign(2.25, edge - split)
+def _board(split: float, edge: float, head: float, wrist: float) -> list[Solid]:
+    """Half of the pillory, given heights: of the split, of the board's far edge, and of the holes on that side."""
     # Along the right half: from x, to x, and the height at which the wood begins.
-    runs = [
-        (0, 1.5, split),
-        (1.5, 6, wrist),
-        (6, 7.75, split),
-        (16.25, 18, split),
-        (18, 22.5, wrist),
-        (22.5, 25, split),
-    ]
-    teeth = [box(OAK, (b - a, 2, abs(head - z)), ((a + b) / 2, 0, (head + z) / 2)) for a, b, z in runs]
-    return [box(OAK, (50, 2, abs(edge - head)), (0, 0, (edge + head) / 2)), *paired(teeth)]
+    runs = [(0, 1, split), (1, 8, wrist), (8, 9, split), (19, 20, split), (20, 27, wrist), (27, 29, split)]
+    teeth = [box(OAK, (b - a, 2, abs(head - z)), ((a + b) / 2, 0, (head + z) / 2)) for a, b, z in runs if z != head]
+    return [box(OAK, (58, 2, abs(edge - head)), (0, 0, (edge + head) / 2)), *paired(teeth)]
 
 
 def double_pillory() -> Asset:
-    lean, split = 45, 19
-    limbs = sides(limb("Arm", (90, 0, -38), (0, 1, 0), lean) | limb("Leg", (0, 0, 0), lean=lean))
-    pose = turned("body", (-lean, 0, 0)) | turned("head", (lean - 90, 0, 0)) | limbs
-    post = [box(DARK_OAK, (3, 4, 32), (26, 0, 18)), box(DARK_OAK, (4, 14, 2), (26, 0, 1))]
-    frame = [*paired(post), box(DARK_OAK, (49, 2, 2), (0, 0, 4)), *_board(split, 13.25, 16.25)]
-    top = [*_board(split, 27.75, 24.75), box(LOCK, (2, 1, 3), (0, 1.25, split))]
+    lean, split = 40, 21
+    limbs = sides(arm((0.97, 0.12, 0.2), (0.26, 0.97, 0), lean=lean) | limb("Leg", lean=lean))
+    pose = turned("body", (-lean, 0, 0)) | turned("head", (lean - 15, 0, 0)) | limbs
+    post = [box(DARK_OAK, (3, 4, 38), (30, 0, 21)), box(DARK_OAK, (4, 14, 2), (30, 0, 1))]
+    frame = [*paired(post), box(DARK_OAK, (57, 2, 2), (0, 0, 4)), *_board(split, 13.5, 17.5, 17.5)]
+    top = [*_board(split, 33, 30, 24.5), box(LOCK, (2, 1, 3), (0, 1.25, split))]
     parts = {"Pillory": on(_FRAME, *frame), "Top Board": on("top_board", *top)}
-    rig = _rig([_bone("top_board", (0, 0, split))], _locking_clips({"top_board": compose((0, 5 * PIXEL, 0))}))
+    rig = _rig([_bone("top_board", (0, 0, split))], _locking_clips({"top_board": compose((0, 6 * PIXEL, 0))}))
     seats = [
-        seat_in(name, pose, (x, -12, 0), straining(pose, seed), *shuffling(pose, lean))
-        for seed, (name, x) in enumerate((("left", -12), ("right", 12)))
+        seat_in(name, pose, (x, -10, 0), straining(pose, seed), *shuffling(pose, lean))
+        for seed, (name, x) in enumerate((("left", -14), ("right", 14)))
     ]
     each_seat = {"blocked_regions": ["ARMS", "HANDS", "HEAD"], "locked_difficulty": 120}
     return _furniture("double_pillory", parts, rig, seats, {"lockable": True, "category": "restraint"}, each_seat)

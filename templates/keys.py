@@ -8,7 +8,8 @@ from ..model.game.clip_names import IDLE
 from ..model.game.standards import CLASSIC, PLAYER_ARMATURE
 from ..model.rig import FPS, Clip, Rig
 from ..model.transforms import IDENTITY, Array, blend
-from .poses import Changes
+from ..rigging.posing import frame_of
+from .limbs import Changes
 
 
 def player(*clips: Clip) -> Rig:
@@ -29,6 +30,15 @@ def keyed(name: str, keys: Mapping[int, Changes]) -> Clip:
         for bone in bones
     }
     return Clip(name, frames / FPS, tracks)
+
+
+def stacked(poses: Sequence[Changes]) -> Clip:
+    """Poses of the same bones, one to a frame."""
+    return Clip("", np.arange(len(poses)) / FPS, {bone: np.array([pose[bone] for pose in poses]) for bone in poses[0]})
+
+
+def poses_of(clip: Clip) -> list[Changes]:
+    return [frame_of(clip, frame) for frame in range(len(clip.times))]
 
 
 def looped(name: str, poses: Sequence[Changes], frames: int) -> Clip:

@@ -58,6 +58,12 @@ def _quilted(rows: Array, columns: Array, seed: int) -> Array:
     return 100 - 14 * seams + 3 * speckle(rows, columns, seed)
 
 
+def _knit(rows: Array, columns: Array, seed: int) -> Array:
+    """Ribs down the length, and a zigzag round any face that has room for one."""
+    zigzag = (rows == 2 + columns % 2) & (rows.max() > 5)
+    return 100 - 9 * (columns % 2) + 34 * zigzag + 2 * speckle(rows, columns, seed)
+
+
 def _cloth(rows: Array, columns: Array, seed: int) -> Array:
     return 100 - 12 * (rows % 3 == 2) + 6 * speckle(rows, (columns + 2 * rows) // 5, seed)
 
@@ -81,4 +87,6 @@ OAK = Paint("wood", (172, 130, 78), _wood)
 DARK_OAK = Paint("wood", (112, 78, 46), _wood)
 DYED_LEATHER = Paint(TINT, (205, 205, 205), _leather)
 DYED_PADDING = Paint(TINT, (220, 220, 220), _quilted)
+WOOL = Paint("wool", (236, 230, 216), _knit)
+DYED_WOOL = Paint(TINT, (190, 190, 190), _knit)
 DYED_CLOTH = Paint(TINT, (220, 220, 220), _cloth)

@@ -10,17 +10,17 @@ from numpy.typing import ArrayLike
 from ..model.material import Material, Texture
 from ..model.mesh import Mesh, Part, flat_normals, join
 from ..model.names import opposite
-from ..model.transforms import PIXEL, Array, apply, compose, euler, invert, unit
+from ..model.transforms import PIXEL, Array, apply, invert, unit
 from ..rigging.unwrap import shelve
 from .paints import Paint
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
-_SIDES = np.array([(i, (i + 1) % 4, (i + 1) % 4 + 4, i + 4) for i in range(4)])
 _HALVES = [0, 1, 2, 0, 2, 3]
 _WIRE = 0.375
+_LINK_WIDTH = 1.25
 
 BOX_CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for x, y in _SQUARE])
-BOX_QUADS = np.array([(3, 2, 1, 0), (4, 5, 6, 7), *_SIDES])
+BOX_QUADS = np.array([(3, 2, 1, 0), (4, 5, 6, 7), (0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7)])
 """The faces toward -Z, +Z, -Y, +X, +Y and -X."""
 
 
@@ -42,20 +42,62 @@ class Solid:
 
 
 def placing(centre: ArrayLike = (0, 0, 0), degrees: ArrayLike = (0, 0, 0)) -> Array:
-    return compose(centre, euler(np.radians(degrees)))
+    """A turn about x, then y, then z, and a move. Written out, since poses are built of thousands of these."""
+    (sx, sy, sz), (cx, cy, cz) = np.sin(np.radians(degrees)).tolist(), np.cos(np.radians(degrees)).tolist()
+    x, y, z = np.asarray(centre, float).tolist()
+    return np.array(
+        [
+            (cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz, x),
+            (cy * sz, sx * sy * sz + cx * cz, cx * sy * sz - sx * cz, y),
+            (-sy, sx * cy, cx * cy, z),
+            (0, 0, 0, 1),
+        ]
+    )
 
 
 def box(paint: Paint, size: ArrayLike, centre: ArrayLike, degrees: ArrayLike = (0, 0, 0)) -> Solid:
     return Solid(BOX_CORNERS * np.asarray(size), BOX_QUADS, paint).moved(placing(centre, degrees))
 
 
-def band(paint: Paint, size: ArrayLike, centre: ArrayLike, degrees: ArrayLike = (0, 0, 0), wall: float = 0.5) -> Solid:
-    """A box with a square hole along its own Z: a cuff, a belt or a link."""
-    outer = BOX_CORNERS * np.asarray(size)
-    inner = outer - np.sign(outer) * (wall, wall, 0)
-    loops = np.concatenate([outer, inner[4:], inner[:4]])
-    quads = np.concatenate([(_SIDES + 4 * loop) % 16 for loop in range(4)])
-    return Solid(loops, quads, paint).moved(placing(centre, degrees))
+def band(
+    paint: Paint,
+    size: ArrayLike,
+    centre: ArrayLike,
+    degrees: ArrayLike = (0, 0, 0),
+    wall: float = 0.5,
+    corner: float = 0,
+) -> Solid:
+    """A box with a hole along its own Z: a cuff, a belt or a link. `corner` is how much is cut off each of the four."""
+    width, depth, height = np.asarray(size, float)
+    # A wall as thick across a cut corner as along a side leaves less to cut inside.
+    inner_corner = corner and corner - wall * (2 - np.sqrt(2))
+    outer, inner = (width, depth, corner), (width - 2 * wall, depth - 2 * wall, inner_corner)
+    loops = [_outline(z * height, *shape) for shape, z in ((outer, -0.5), (outer, 0.5), (inner, 0.5), (inner, -0.5))]
+    quads = _walls(len(loops[0]), 4) % (4 * len(loops[0]))
+    return Solid(np.concatenate(loops), quads, paint).moved(placing(centre, degrees))
+
+
+def tapered(paint: Paint, sections: Sequence[tuple[float, float, float]], centre: ArrayLike) -> Solid:
+    """A closed shell through rectangles, each given as its width, depth and height, from the bottom up."""
+    points = np.concatenate([_outline(height, width, depth) for width, depth, height in sections])
+    storeys = len(sections) - 1
+    quads = np.vstack([BOX_QUADS[0], BOX_QUADS[1] + 4 * (storeys - 1), _walls(4, storeys)])
+    return Solid(points, quads, paint).moved(placing(centre))
+
+
+def _outline(height: float, width: float, depth: float, corner: float = 0) -> Array:
+    """(4, 3) or, with cut corners, (8, 3): a level rectangle, anticlockwise from above."""
+    points = _SQUARE * (width, depth)
+    if corner:
+        toward_neighbours = np.stack([np.roll(_SQUARE, step, 0) - _SQUARE for step in (1, -1)], 1)
+        points = (points[:, None] + corner * toward_neighbours).reshape(-1, 2)
+    return np.column_stack([points, np.full(len(points), height)])
+
+
+def _walls(sides: int, storeys: int) -> Array:
+    """(faces, 4): the quads between loops of points that follow one another."""
+    ring = np.array([(i, (i + 1) % sides, (i + 1) % sides + sides, i + sides) for i in range(sides)])
+    return np.concatenate([ring + sides * storey for storey in range(storeys)])
 
 
 def on(bone: str, *solids: Solid) -> list[Solid]:
@@ -77,7 +119,7 @@ def chain(paints: tuple[Paint, Paint], joints: ArrayLike, right_bone: str) -> li
     for number, (start, end) in enumerate(pairwise(points)):
         x, y, z = end - start
         heading = (90 * (1 - number % 2), -np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x)))
-        size = (float(np.linalg.norm(end - start)) + 2 * _WIRE, 1.5, _WIRE)
+        size = (float(np.linalg.norm(end - start)) + 2 * _WIRE, _LINK_WIDTH, _WIRE)
         link = band(paints[number % 2], size, (start + end) / 2, heading, _WIRE)
         share = np.interp(link.points[:, 0], points[[-1, 0], 0], (0, 1))
         links.append(replace(link, weights={right_bone: share, opposite(right_bone): 1 - share}))

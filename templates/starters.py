@@ -27,11 +27,11 @@ STARTERS = {
     ),
     "blank": Starter(Kind.ITEM, "Blank", "The rig and an empty Idle, for a mesh of your own", items.blank),
     "collar": Starter(Kind.ITEM, "Collar", "A dyeable collar that forces no pose", items.collar),
-    "blindfold": Starter(Kind.ITEM, "Blindfold", "A dyeable blindfold that tips the head down", items.blindfold),
+    "blindfold": Starter(Kind.ITEM, "Blindfold", "A dyeable blindfold that leaves the head free", items.blindfold),
     "ankle_chains": Starter(
         Kind.ITEM, "Ankle Chains", "Shackles and a short chain, which make the wearer shuffle", items.ankle_chains
     ),
-    "mittens": Starter(Kind.ITEM, "Mittens", "Padded, dyeable mittens with locking straps", items.mittens),
+    "mittens": Starter(Kind.ITEM, "Mittens", "Knitted, dyeable mittens with locking straps", items.mittens),
     "straitjacket": Starter(
         Kind.ITEM, "Straitjacket", "A canvas jacket with dyeable straps, and the arms crossed", items.straitjacket
     ),

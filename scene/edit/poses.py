@@ -1,4 +1,4 @@
-"""Making clips: from the rig's pose, from the library, from another item, or generated."""
+"""Making clips: from the rig's pose, from the library, or from another item."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,29 +14,30 @@ from ...model.game.standards import CLASSIC, is_player
 from ...model.rig import Clip, Rig
 from ...model.transforms import IDENTITY, Array
 from ...rigging.retarget import retarget_rig
-from ...templates import cycles
 from ...templates.keys import held, player
-from ...templates.poses import POSES, mirrored
+from ...templates.limbs import lowest, mirrored, turned
+from ...templates.poses import POSES
 from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.cliplist import SceneClip, clips_of, listed_clips
 from ..read.armature import matrices, read_rig
 from ..read.clips import read_clips
 from ..write.clips import add_keyed_clip, list_clip, new_clip
-from ..write.keys import key_pose, remove_keys, write_clip, write_tracks
+from ..write.keys import key_pose, remove_keys, write_tracks
 from . import clips
 from .keys import keyed_tracks
 
 
-def _player(rig: Object) -> Rig:
+def require_player(rig: Object) -> Rig:
     own = read_rig(rig).as_player
     if not is_player(pose_bones(rig).keys()) or len(own.skeleton) < len(own.standard.skeleton):
         raise TiedUpError(f"{rig.name} does not have the player's bones. Choose a seat, or press Validate.")
     return own
 
 
-def _on_rig(rig: Object, source: Rig) -> tuple[Clip, ...]:
-    own = _player(rig)
+def on_rig(rig: Object, source: Rig) -> tuple[Clip, ...]:
+    """Another player's clips, on this rig's bones."""
+    own = require_player(rig)
     return retarget_rig(source, own.standard, own.skeleton).clips
 
 
@@ -91,9 +92,11 @@ def save_pose(asset: SceneAsset, rig: Object, name: str = "") -> tuple[SceneClip
     return clip, _key(asset, clip, posed)
 
 
-def library_pose(rig: Object, name: str) -> dict[str, Array]:
-    (clip,) = _on_rig(rig, player(held(POSES[name].changes)))
-    return clip.at(0)
+def floor_of(seat: Object) -> float:
+    """The height in pixels, within a seat's armature, at which the figure rests in Idle."""
+    own = read_rig(seat).as_player
+    pose = {bone: change for bone, change in _idle_pose(seat).items() if bone in own.skeleton}
+    return round(lowest(retarget_rig(replace(own, clips=(held(pose),)), CLASSIC).clips[0].at(0)), 3)
 
 
 def keyed_limbs(clip: SceneClip, pose: str) -> list[str]:
@@ -103,9 +106,13 @@ def keyed_limbs(clip: SceneClip, pose: str) -> list[str]:
 
 
 def apply_pose(asset: SceneAsset, rig: Object, name: str) -> tuple[SceneClip, int]:
-    changes = library_pose(rig, name)
+    changes = POSES[name].changes
+    if asset.traits.has_seats and "body" in changes:  # a seat's armature may be lowered already
+        lift = turned("body", pixels=(0, 0, max(floor_of(rig), -rig.delta_location.z / transforms.PIXEL)))["body"]
+        changes = changes | {"body": lift @ changes["body"]}
+    (pose,) = on_rig(rig, player(held(changes)))
     clip = _target(rig, "")
-    return clip, _key(asset, clip, changes)
+    return clip, _key(asset, clip, pose.at(0))
 
 
 def mirror(clip: SceneClip) -> SceneClip:
@@ -128,7 +135,7 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
     sampled = (
         ()
         if alike
-        else _on_rig(rig, replace(theirs, clips=read_clips(source.scene, other, theirs.skeleton, originals)[0]))
+        else on_rig(rig, replace(theirs, clips=read_clips(source.scene, other, theirs.skeleton, originals)[0]))
     )
     for old in listed_clips(rig):
         if old.name in [obj.name for obj in originals]:
@@ -143,41 +150,3 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
                     pose_bones(rig)[bone].rotation_mode = pose_bones(other)[bone].rotation_mode
     clips.play_active(asset.scene, rig)
     return len(originals)
-
-
-def _shown_idle(asset: SceneAsset, rig: Object) -> Clip:
-    """The Idle on the standard bones, with the effect of any constraints."""
-    own, idle = read_rig(rig), clips.idle_of(rig)
-    read = read_clips(asset.scene, rig, own.skeleton, [idle])[0] if idle else (Clip(IDLE),)
-    return replace(own, clips=read).as_player.clips[0]
-
-
-def _add_generated(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
-    """A context has one clip, so the new one takes its place; elsewhere it is one more variant."""
-    if asset.traits.has_one_clip:
-        for old in listed_clips(rig):
-            clips.set_aside(old)
-    made = new_clip(rig, clips.free_name(rig, clip.name))
-    write_clip(asset.scene, made, clip)
-    clips.activate(asset.scene, made)
-    return made
-
-
-def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: int, seed: int) -> SceneClip:
-    """Add a Struggle loop. With seed 0, each variant gets a different seed."""
-    own, bones = _player(rig), _own_bones(asset, rig)
-    if not bones:
-        raise TiedUpError("The item's regions hold no limb, so it has nothing to struggle with.")
-    clip = cycles.struggle(own, _shown_idle(asset, rig), bones, strength, frames, seed or len(listed_clips(rig)) + 1)
-    fps = asset.scene.render.fps / asset.scene.render.fps_base
-    return _add_generated(asset, rig, replace(clip, times=np.arange(len(clip.times)) / fps))
-
-
-def generate_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip:
-    """The limbs that the gait leaves alone keep their Idle pose."""
-    (gait,) = _on_rig(rig, player(cycles.gait(style)))
-    if asset.traits.is_worn:
-        pose = _shown_idle(asset, rig).at(0)
-        kept = {bone: np.broadcast_to(change, (len(gait.times), 4, 4)) for bone, change in pose.items()}
-        gait = replace(gait, name=f"Full{gait.name}", tracks={**kept, **gait.tracks})
-    return _add_generated(asset, rig, gait)

@@ -46,10 +46,15 @@ def add_seat(asset: SceneAsset, seat_id: str = "") -> Object:
     furniture_rig = asset.require_rig()
     standard = standard_of(pose_bones(asset.seats[0]).keys()) if asset.seats else CLASSIC
     seat = retarget_seat(new_seat(_free_id(asset, seat_id.strip(), "seat" if asset.seats else "main")), standard)
+    drop = seat.placement[2, 3]
     if asset.seats:
-        place = max((place_at_rest(other, furniture_rig) for other in asset.seats), key=lambda matrix: matrix[0, 3])
-        seat = replace(seat, placement=transforms.compose((_STEP, 0, 0)) @ place)
-    return write_seat_rig(asset.scene, seat, furniture_rig, asset.require_collection())
+        last = max(asset.seats, key=lambda other: place_at_rest(other, furniture_rig)[0, 3])
+        floor = place_at_rest(last, furniture_rig) @ transforms.compose((0, 0, poses.floor_of(last) * transforms.PIXEL))
+        seat = replace(seat, placement=transforms.compose((_STEP, 0, 0)) @ floor @ seat.placement)
+    made = write_seat_rig(asset.scene, seat, furniture_rig, asset.require_collection())
+    # With the drop to sitting height as a delta, the seat's Location is the point on which its feet rest.
+    made.delta_location.z, made.location.z = drop, made.location.z - drop
+    return made
 
 
 def _with_dependants(asset: SceneAsset, seat: Object) -> list[Object]:

@@ -174,6 +174,10 @@ def play_alone(rig, action, frame):
     bpy.context.scene.frame_set(frame)
 
 
+def wide_meshes(asset):
+    return [obj for obj in asset.meshes if obj.tiedup.fit != "SLIM"]
+
+
 def shown(rig, objects):
     """The vertices of the objects' faces as Blender shows them now, in the rig's space."""
     graph, points = bpy.context.evaluated_depsgraph_get(), []
@@ -212,7 +216,9 @@ class Pack:
         return self.json(f"*/*/tiedup_*/{asset_id}.json")
 
     def glb(self, name="*"):
-        (path,) = self.folder.glob(f"assets/**/{name}.glb")
+        """A slim model is found only by its name."""
+        paths = self.folder.glob(f"assets/**/{name}.glb")
+        (path,) = (path for path in paths if path.stem == name or not path.stem.endswith("_slim"))
         return Glb(path)
 
 

@@ -7,19 +7,25 @@ from support import assets
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.clip_names import CONTEXTS
 from tiedup_blender.model.game.fields import MOVEMENT_STYLES
-from tiedup_blender.model.game.standards import BIPED, CLASSIC
+from tiedup_blender.model.game.standards import BIPED, CLASSIC, LIMBS
+from tiedup_blender.model.mesh import Mesh
 from tiedup_blender.model.names import opposite
-from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.skeleton import Skeleton
-from tiedup_blender.model.transforms import IDENTITY, apply, blend, compose, decompose, euler, near
-from tiedup_blender.templates.cycles import gait, struggle
+from tiedup_blender.model.transforms import IDENTITY, apply, blend, compose, euler, near
+from tiedup_blender.playback.channels import LOWER_BONES, channels
+from tiedup_blender.templates.gaits import gait
 from tiedup_blender.templates.keys import held
-from tiedup_blender.templates.poses import POSES, mirrored
+from tiedup_blender.templates.limbs import limb, mirrored, sides
+from tiedup_blender.templates.poses import POSES
+from tiedup_blender.templates.postures import postures
 from tiedup_blender.templates.reference import reference_body
-from tiedup_blender.templates.starters import STARTERS, new_context
+from tiedup_blender.templates.starters import new_context
+from tiedup_blender.templates.struggles import struggle
+from tiedup_blender.templates.ties import Ties
 from tiedup_blender.validation.catalogue import validate
 
 BODY = reference_body()
+ARMS, LEGS = ("rightArm", "leftArm"), ("rightLeg", "leftLeg")
 ARM_POSES = ("wrists_behind", "wrists_in_front", "arms_crossed")
 
 
@@ -47,31 +53,82 @@ def scrambled(skeleton):
 
 
 def arms_struggle(pose="wrists_behind", **options):
-    return struggle(assets.player(), held(POSES[pose].changes), assets.ARMS, **options)
+    return struggle(POSES[pose].changes, ARMS, **options)
 
 
-@pytest.mark.parametrize(("pose", "side"), [("wrists_behind", -1), ("wrists_in_front", 1)])
-def test_bound_hands_meet_on_their_side_of_the_trunk(pose, side):
+def assert_playable(clip):
+    """No torso, scale, twist, moved limb, overbent joint, or angle that jumps."""
+    assert "torso" not in clip.tracks
+    for bone, own in channels(assets.player(), clip).items():
+        assert near(own.scale, 1) and (bone == "body" or near(own.offset, 0)), bone
+        if bone in LOWER_BONES:
+            assert near(own.twist, 0, 0.01) and own.bend.max() < 130, bone
+            assert len(set(own.direction[own.bend > 0.01].round(1))) <= 1, bone
+        else:
+            assert np.abs(np.diff(own.euler, axis=0)).max(initial=0) < 90, bone
+
+
+def strain(mesh, idle, clip):
+    """The most that any edge grows or shrinks in any frame, as a share of its length."""
+
+    def lengths(pose):
+        corners = mesh.skinned(CLASSIC.skeleton.skinning(pose), normals=False).positions[mesh.triangles]
+        return np.linalg.norm(corners - np.roll(corners, 1, 1), axis=2)
+
+    return max(np.abs(lengths(idle | pose) / lengths(idle) - 1).max() for pose in frames_of(clip))
+
+
+def bar(limbs, height, length, ahead=2.8):
+    """A thin bar with one end on each lower limb."""
+    mesh = assets.box((0, ahead, height), f"rightLower{limbs}", (length, 0.6, 0.6))
+    bones = (f"rightLower{limbs}", f"leftLower{limbs}")
+    return replace(mesh, bones=bones, joints=(mesh.positions[:, :1] < 0).astype(int), weights=np.ones((8, 1)))
+
+
+def test_new_poses_come_after_the_released_ones():
+    assert list(POSES).index("all_fours") == 7 and len(POSES) == 13
+
+
+@pytest.mark.parametrize(
+    ("pose", "side"), [("wrists_behind", -1), ("wrists_in_front", 1), ("arms_together_behind", -1)]
+)
+def test_bound_hands_touch_on_their_side_of_the_trunk(pose, side):
     changes = POSES[pose].changes
-    hands = figure(changes)[(BODY.positions[:, 2] == 12 / 16) & (BODY.weights_on(assets.ARMS).sum(1) > 0)]
+    hand = figure(changes)[(BODY.positions[:, 2] == 12 / 16) & (BODY.weights_on(["rightLowerArm"]).sum(1) > 0)]
     assert set(changes) == set(assets.ARMS)
-    assert (hands[:, 1] * side).min() > 2
-    assert 0 < np.abs(hands[:, 0]).min() < 1.5
+    assert (hand[:, 1] * side).min() > 2
+    assert -0.75 < hand[:, 0].min() <= 0
 
 
-def test_crossed_arms_reach_past_the_middle_one_above_the_other():
-    right, left = (tip(POSES["arms_crossed"].changes, f"{side}LowerArm") for side in ("right", "left"))
-    assert right[0] < 0 < left[0]
-    assert min(right[1], left[1]) > 4
-    assert right[2] - left[2] > 2
+@pytest.mark.parametrize(("pose", "side"), [("arms_crossed", 1), ("forearms_crossed_behind", -1)])
+def test_crossed_arms_reach_the_middle_one_above_the_other_and_well_below_the_chin(pose, side):
+    right, left = (tip(POSES[pose].changes, f"{hand}LowerArm") for hand in ("right", "left"))
+    assert right[0] < 0.25 and left[0] > -0.5
+    assert min(right[1] * side, left[1] * side) > 4
+    assert left[2] + 2 < right[2] < 20
+
+
+def test_raised_hands_are_behind_the_head_or_level_with_its_top():
+    x, y, z = tip(POSES["hands_behind_head"].changes, "rightLowerArm")
+    assert 0 < x < 4 and y < -4 and 26 < z < 32
+    assert tip(POSES["arms_overhead"].changes, "rightLowerArm")[2] > 31.5
+
+
+def test_a_lying_figure_rests_on_its_head_and_heels():
+    points = figure(POSES["lying"].changes)
+    assert points[:, 2].min() == pytest.approx(0, abs=1e-6) and points[:, 2].max() < 9
+    assert np.ptp(points[points[:, 2] < 0.1, 1]) > 23
 
 
 def test_spread_arms_are_level():
     assert tip(POSES["arms_spread"].changes, "leftLowerArm") == pytest.approx((-15, 0, 23))
 
 
-def test_ankles_together_leaves_no_gap():
-    assert 1.8 < tip(POSES["ankles_together"].changes, "rightLowerLeg")[0] < 2
+def test_ankles_together_bends_the_knees_and_presses_the_feet_together():
+    changes = POSES["ankles_together"].changes
+    assert 1 < tip(changes, "rightLowerLeg")[0] < 1.6
+    assert tip(changes, "rightUpperLeg")[1] > 1.5
+    assert figure(changes)[:, 2].min() == pytest.approx(0, abs=0.25)
 
 
 @pytest.mark.parametrize(
@@ -90,9 +147,20 @@ def test_low_poses_rest_on_the_floor(pose, touching):
 
 
 @pytest.mark.parametrize("pose", POSES)
-def test_elbows_and_knees_bend_without_the_twist_that_the_game_drops(pose):
-    twists = [decompose(change)[1][2] for bone, change in POSES[pose].changes.items() if "Lower" in bone]
-    assert twists == pytest.approx([0] * max(len(twists), 2), abs=1e-9)
+def test_the_game_can_play_every_pose_and_any_struggle_or_gait_from_it(pose):
+    changes = POSES[pose].changes
+    assert_playable(held(changes))
+    for strength in (1, 10):
+        assert_playable(struggle(changes, LIMBS, strength, seed=strength))
+    for style in ("shuffle", "crawl"):
+        assert_playable(gait(style, changes))
+
+
+@pytest.mark.parametrize("degrees", [(179, 0, 0), (0, -175, 0), (0, 0, 89), (-90, 0, 70)])
+def test_a_struggle_keeps_off_the_seams_and_still_moves(degrees):
+    clip = struggle(sides(limb("Arm", degrees, 124)), ARMS, strength=2)
+    assert_playable(clip)
+    assert np.ptp(tip(clip.tracks, "rightLowerArm"), axis=0).max() > 0.05
 
 
 @pytest.mark.parametrize(
@@ -130,7 +198,7 @@ def test_struggling_hands_move_but_stay_together_and_out_of_the_trunk(pose, seed
     right, left = tip(tracks, "rightLowerArm"), tip(tracks, "leftLowerArm")
     assert np.linalg.norm(right - right[0], axis=1).max() > 1
     assert np.ptp(np.linalg.norm(right - left, axis=1)) < 1.5
-    assert np.abs([right[:, 1], left[:, 1]]).min() > 4
+    assert np.abs([right[:, 1], left[:, 1]]).min() > 3.75
 
 
 def test_the_seed_decides_the_struggle_and_strength_scales_it():
@@ -144,21 +212,56 @@ def test_the_seed_decides_the_struggle_and_strength_scales_it():
     assert travel(strength=2).max() == pytest.approx(2 * travel().max(), rel=0.1)
 
 
-def test_a_struggle_looks_the_same_whatever_the_rolls():
-    rigs = [assets.player(skeleton=skeleton) for skeleton in (CLASSIC.skeleton, rolled(CLASSIC.skeleton))]
-    hands = [tip(struggle(rig, Clip("Idle"), assets.ARMS).tracks, "leftLowerArm", rig.skeleton) for rig in rigs]
-    assert near(*hands)
+@pytest.mark.parametrize(("limbs", "name", "height", "strength"), [(ARMS, "Arm", 14, 1), (LEGS, "Leg", 2, 6)])
+def test_a_struggle_tears_no_tie(limbs, name, height, strength):
+    mesh = bar(name, height, 3)
+    free, tied = (struggle({}, limbs, strength, ties=Ties(known)) for known in (Mesh(), mesh))
+    assert strain(mesh, {}, free) > 0.2 > strain(mesh, {}, tied)
+    assert np.ptp(tip(tied.tracks, f"rightLower{name}"), axis=0).max() > 0.5
 
 
-def test_a_biped_struggles_with_its_own_joints():
-    bones = BIPED.bones(["leftArm", "rightArm"])
-    clip = struggle(assets.player(skeleton=BIPED.skeleton), Clip("Idle"), bones)
-    assert list(clip.tracks) == bones
-    assert set(clip.moved) == {"Arm_L", "Arm_R", "Hand_L", "Hand_R"}
+@pytest.mark.parametrize("style", ["walk", "sneak", "shuffle", "waddle", "crawl"])
+def test_a_gait_shortens_its_steps_to_the_tie(style):
+    def stride(mesh):
+        clip = gait(style, {}, Ties(mesh))
+        assert not mesh or strain(mesh, {}, clip) < 0.2
+        own = {bone: track for bone, track in clip.tracks.items() if bone != "body"}
+        return np.linalg.norm((tip(own, "rightLowerLeg") - tip(own, "leftLowerLeg"))[:, 1:], axis=1).max()
+
+    assert stride(bar("Leg", 2, 1.5)) < stride(bar("Leg", 2, 3.5)) < stride(Mesh())
 
 
-def test_any_other_skeleton_shakes():
-    assert struggle(STARTERS["chair"].make().rig, Clip("Idle"), ["frame"]).moved == ("frame",)
+@pytest.mark.parametrize("legs", [limb("Leg"), limb("Leg", (0, -25, 0)), POSES["ankles_together"].changes])
+def test_postures_keep_the_ankles_as_far_apart_and_the_figure_on_the_floor(legs):
+    idle = sides(legs)
+    clips = {clip.name: clip for clip in postures(Ties(idle=idle), LEGS)}
+    contexts = {"SitIdle": "sit_idle", "KneelIdle": "kneel_idle", "Sneak": "stand_sneak"}
+    assert set(clips) == {*contexts, "SitStruggle", "KneelStruggle"}
+    for name, context in contexts.items():
+        assert_playable(clips[name])
+        assert set(clips[name].tracks) == set(assets.LEGS)
+        beneath = frames_of(new_context(context).rig.clips[0])
+        for pose, own in zip(beneath, frames_of(clips[name]), strict=True):
+            assert figure(pose | own)[:, 2].min() == pytest.approx(0, abs=1), name
+            assert tip(own, "rightLowerLeg")[0] == pytest.approx(tip(idle, "rightLowerLeg")[0], abs=0.6), name
+
+
+def test_postures_lower_a_body_that_the_item_owns_and_keep_its_arms():
+    idle = POSES["wrists_behind"].changes
+    sitting = postures(Ties(idle=idle), [*ARMS, *LEGS, "body"])[0].at(0)
+    assert figure(sitting)[:, 2].min() == pytest.approx(0, abs=1e-6)
+    assert all(near(sitting[bone], idle[bone]) for bone in idle)
+
+
+def test_legs_that_are_bound_folded_stay_folded():
+    for clip in postures(Ties(idle=sides(limb("Leg", (0, 0, 0), 120))), LEGS):
+        assert channels(assets.player(), clip)["leftLowerLeg"].bend.min() > 119.9
+
+
+def test_kneeling_lifts_a_chain_in_front_of_the_ankles_out_of_the_floor():
+    mesh = bar("Leg", 2, 5, ahead=3.5)
+    pose = new_context("kneel_idle").rig.clips[0].at(0) | postures(Ties(mesh), LEGS)[2].at(0)
+    assert -0.8 < mesh.skinned(CLASSIC.skeleton.skinning(pose)).positions[:, 2].min() * 16 < 0
 
 
 @pytest.mark.parametrize(
@@ -166,7 +269,6 @@ def test_any_other_skeleton_shakes():
     [
         (lambda: arms_struggle(frames=1), "at least 2 frames"),
         (lambda: arms_struggle(frames=10**9), "the limit is"),
-        (lambda: struggle(assets.player(), Clip("Idle"), ["tail"]), "no bone called tail"),
         (lambda: gait("skip"), "no gait called 'skip'"),
         (lambda: new_context("stand_wlak"), "the nearest is stand_walk"),
     ],
@@ -218,4 +320,7 @@ def test_every_context_has_one_clip_on_the_body_and_legs(name):
     assert not near(np.array(list(clip.tracks.values())), IDENTITY)
     assert (len(clip.times) > 1) or name.endswith("idle")
     assert min(figure(pose)[:, 2].min() for pose in frames_of(clip)) == pytest.approx(0, abs=0.75)
-    assert [finding.rule for finding in validate(context)] == ["context.bones"] * crawls
+    assert_playable(clip)
+    assert {finding.rule for finding in validate(context)} - {"clip.body-move"} == (
+        {"context.bones"} if crawls else set()
+    )

@@ -1,10 +1,12 @@
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
+from tiedup_blender.exporting.targets.biped import Biped
 from tiedup_blender.exporting.targets.classic import Classic
 from tiedup_blender.exporting.tidy import tidied
 from tiedup_blender.model.game.standards import CLASSIC
@@ -12,14 +14,16 @@ from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.mesh import face_vectors, flat_normals
 from tiedup_blender.model.transforms import near
 from tiedup_blender.rigging.body import BOXES, box_distances, fitted_hitbox
+from tiedup_blender.templates.paints import IRON
 from tiedup_blender.templates.reference import reference_body
+from tiedup_blender.templates.solids import band, built, on, tapered
 from tiedup_blender.templates.starters import STARTERS, new_seat
 from tiedup_blender.validation.catalogue import validate
+from tiedup_blender.validation.framework import NOTE
 
 ITEMS = ("wrist_cuffs", "collar", "blindfold", "ankle_chains", "mittens", "straitjacket")
 FURNITURE = ("chair", "cross", "double_pillory")
 BODY = reference_body()
-UP, DOWN = (0, 0, 1), (0, 0, -1)
 
 
 @cache
@@ -51,8 +55,8 @@ def depth_in(boxes, points):
     return np.max([below[:, part].min(1) for part in loose_parts(boxes)], 0) * 16
 
 
-def seated(seat, clip="Idle", time=0):
-    return posed(BODY, seat, clip, time).transformed(seat.placement)
+def seated(seat, clip="Idle", time=0, size=1):
+    return posed(BODY, seat, clip, time).transformed(seat.placement @ np.diag([size, size, size, 1]))
 
 
 @pytest.mark.parametrize("key", STARTERS)
@@ -60,10 +64,26 @@ def test_a_starter_states_only_what_an_artist_would_and_draws_no_finding(key):
     asset = made(key)
     assert (asset.id, asset.kind) == (key, STARTERS[key].kind)
     assert not {"type", "id", "model", "icon", "animation_bones", "supports_color"} & set(asset.definition)
-    expected = {"blank": ["mesh.missing"]} | {
-        each: ["mesh.slim"] for each in ("wrist_cuffs", "mittens", "straitjacket")
-    }
-    assert [finding.rule for finding in validate(Classic().define(asset))] == expected.get(key, [])
+    # The jacket owns the body, so it must lower it to sit and kneel.
+    allowed = {"blank": {"mesh.missing"}, "straitjacket": {"clip.body-move"}}.get(key, set())
+    assert {finding.rule for finding in validate(Classic().define(asset))} <= allowed
+    assert not any("torso" in clip.tracks for rig in (asset.rig, *asset.seats) for clip in rig.clips)
+
+
+@pytest.mark.parametrize("key", ITEMS + FURNITURE)
+def test_a_starter_fits_the_biped_too(key):
+    findings = validate(Biped().define(made(key)))
+    assert [finding.rule for finding in findings if finding.rule.startswith(("fit.", "mesh.", "seat."))] == []
+    assert {finding.rule for finding in findings if finding.severity != NOTE} <= {"target.unconfirmed"}
+
+
+@pytest.mark.parametrize("key", ITEMS)
+def test_what_is_on_the_arms_has_a_slim_variant(key):
+    asset = made(key)
+    assert (asset.slim_mesh is not None) == bool({"ARMS", "HANDS"} & set(asset.regions))
+    if asset.slim_mesh:
+        assert (asset.mesh.bounds[1] - asset.slim_mesh.bounds[1]) * 16 == pytest.approx((1, 0, 0))
+        assert [part.name for part in asset.slim_mesh.parts] == [f"{part.name} Slim" for part in asset.mesh.parts]
 
 
 @pytest.mark.parametrize("key", [key for key in STARTERS if key != "blank"])
@@ -117,15 +137,16 @@ def test_each_rigid_piece_follows_the_bone_that_it_sits_on(key):
     for part in rigid:
         vertices = np.unique(mesh.triangles[part])
         nearest = list(BOXES)[box_distances(mesh.positions[vertices].mean(0)[None]).argmin()]
+        nearest = "torso" if key == "collar" else nearest  # which must not turn with the head above it
         assert mesh.weights_on([nearest])[vertices].sum(1) == pytest.approx(1)
 
 
-@pytest.mark.parametrize(("key", "clip"), [("wrist_cuffs", "Struggle"), ("ankle_chains", "Walk")])
-def test_a_chain_stays_in_one_piece_and_on_its_cuffs(key, clip):
+@pytest.mark.parametrize("key", ["wrist_cuffs", "ankle_chains"])
+def test_a_chain_stays_in_one_piece_and_on_its_cuffs(key):
     asset = made(key)
     cuffs, chain = asset.mesh.parts
-    for time in asset.rig.clip(clip).times:
-        points = posed(asset.mesh, asset.rig, clip, time).positions * 16
+    for name, time in [(clip.name, time) for clip in asset.rig.clips for time in clip.times[::2]]:
+        points = posed(asset.mesh, asset.rig, name, time).positions * 16
         held = points[cuffs.start : cuffs.stop]
         run = [held, *points[chain.start : chain.stop].reshape(5, -1, 3), held]
         assert max(np.linalg.norm(a[:, None] - b, axis=2).min() for a, b in pairwise(run)) < 1.25
@@ -141,7 +162,9 @@ def test_furniture_lists_its_seats_and_fits_its_hitbox(key):
     assert asset.definition["hitbox"] == fitted_hitbox(asset.mesh)
     for seat in asset.seats:
         assert ("Struggle" in seat.clip_names) == asset.definition["lockable"]
-        assert all(set(clip.tracks) == set(CLASSIC.skeleton.names) for clip in seat.clips)
+        free = {"torso"} if key == "double_pillory" else {"torso", "head"}
+        assert all(set(clip.tracks) == set(CLASSIC.skeleton.names) - free for clip in seat.clips)
+        assert all(near(clip.tracks["body"][:, :3, 3], 0) for clip in seat.clips)
         assert near(seated(seat, "Enter", 1).positions, seated(seat).positions)
         assert near(seated(seat, "Exit", 0).positions, seated(seat).positions)
 
@@ -154,6 +177,17 @@ def test_a_seated_figure_does_not_sink_into_its_furniture(key):
         for clip in seat.clips if asset.definition["lockable"] else ():  # all play while its holds are shut
             for time in clip.times[::4]:
                 assert depth_in(asset.mesh, surface_points(seated(seat, clip.name, time))).max() < 1, clip.name
+
+
+@pytest.mark.parametrize("size", [1, 15 / 16])
+@pytest.mark.parametrize("key", ["cross", "double_pillory"])
+def test_holds_clear_the_skins_outer_layer_at_either_size_of_the_figure(key, size):
+    asset = made(key)
+    for seat in asset.seats:
+        figure = seated(seat, size=size)
+        for bone, layer in (("head", 0.5), ("leftLowerArm", 0.25), ("rightLowerArm", 0.25)):
+            own = figure.triangles[(BODY.weights_on([bone]).sum(1) > 0)[figure.triangles].all(1)]
+            assert depth_in(asset.mesh, surface_points(replace(figure, triangles=own))).max() < -layer, bone
 
 
 def test_the_chair_carries_the_thighs_the_feet_and_the_back():
@@ -169,10 +203,13 @@ def test_heads_and_hands_come_through_the_pillory_with_wood_all_round(bone):
     pillory = made("double_pillory")
     for seat in pillory.seats:
         points = seated(seat).positions[BODY.weights_on([bone]).sum(1) > 0]
-        low, high = points.min(0), points.max(0)
-        assert low[1] < -1 / 16 and high[1] > 3 / 16
-        around = (low + high) / 2 + ((high - low) / 2 + 0.5 / 16) * np.array([(1, 0, 0.1), (-1, 0, 0.1), UP, DOWN])
-        assert depth_in(pillory.mesh, around * (1, 0, 1)).min() > 0
+        assert points[:, 1].min() < -1 / 16 and points[:, 1].max() > 3 / 16
+        # Lines across and up through the middle of what is in the hole.
+        middle, steps = points.mean(0) * (1, 0, 1), np.arange(0, 8, 0.05)[:, None] / 16
+        for axis in np.eye(3)[::2]:
+            inside = [depth_in(pillory.mesh, middle + way * steps * axis) >= 0 for way in (-1, 1)]
+            assert all(side.any() for side in inside)
+            assert sum(side.argmax() for side in inside) * 0.05 >= (8 if bone == "head" else 4) + 2
 
 
 @pytest.mark.parametrize(("key", "axis"), [("cross", 1), ("double_pillory", 2)])
@@ -189,3 +226,14 @@ def test_a_new_seat_sits_with_its_feet_on_the_floor():
     seat = new_seat("left")
     assert (seat.name, seat.clip_names) == ("Player_left", ["Idle"])
     assert np.array(seated(seat).bounds)[:, 2] * 16 == pytest.approx([0, 26], abs=1e-6)
+
+
+def test_a_band_with_cut_corners_has_one_thickness_and_a_taper_its_volume():
+    def volume(solid):
+        mesh = built({"Part": on("body", solid)}, 1)
+        return (face_vectors(mesh.positions, mesh.triangles) * mesh.positions[mesh.triangles[:, 0]]).sum() / 6 * 16**3
+
+    corner = 2 - 0.5 * (2 - np.sqrt(2))  # of the outline halfway through the wall
+    middle_line = 4 * (7 - 2 * corner + corner * np.sqrt(2))
+    assert volume(band(IRON, (8, 8, 2), (1, 2, 3), wall=1, corner=2)) == pytest.approx(middle_line * 2)
+    assert volume(tapered(IRON, [(2, 2, 0), (4, 4, 3), (4, 4, 5)], (1, 2, 3))) == pytest.approx(28 + 32)

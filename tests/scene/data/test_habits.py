@@ -110,7 +110,7 @@ def test_a_finger_ring_is_not_a_speck():
 
 def test_tools_take_every_mesh_that_is_in_edit_mode():
     asset = new("wrist_cuffs")
-    meshes = asset.meshes
+    meshes = scenes.wide_meshes(asset)
     scenes.enter(meshes[0], "OBJECT")
     meshes[1].select_set(True)
     bpy.ops.object.mode_set(mode="EDIT")

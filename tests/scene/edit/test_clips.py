@@ -68,7 +68,7 @@ def test_removing_a_clip_keeps_its_keys_and_closes_the_gap():
     ops.remove_clip()
     assert names(asset) == ["Idle", "Struggle", "Struggle.1"]
     assert bpy.data.actions["Backup of PlayerArmature|Struggle.1"].use_fake_user
-    assert {each.rule for each in scenes.findings()} <= {"mesh.slim"}
+    assert {each.rule for each in scenes.findings()} <= {"clip.body-move"}
 
 
 def test_a_clicked_clip_plays_alone(scene):
@@ -171,7 +171,7 @@ def test_each_click_generates_another_seamless_struggle(skeleton):
     new(skeleton=skeleton)
     ops.generate_struggle(frames=24)
     ops.generate_struggle(frames=24)
-    assert {each.rule for each in scenes.findings()} <= {"mesh.slim"}
+    assert {each.rule for each in scenes.findings()} <= {"clip.body-move"}
     glb = scenes.export().glb()
     first, second = (f"PlayerArmature|Struggle.{number}" for number in (1, 2))
     assert glb.duration(first) == pytest.approx(1.2)
@@ -183,7 +183,7 @@ def test_each_click_generates_another_seamless_struggle(skeleton):
 def test_a_gait_is_a_full_clip_that_keeps_the_items_pose(style):
     asset = new()
     ops.generate_gait(style=style)
-    assert {each.rule for each in scenes.findings()} <= {"mesh.slim"}
+    assert {each.rule for each in scenes.findings()} <= {"clip.body-move"}
     assert scenes.export().glb().driven(f"PlayerArmature|{names(asset)[-1]}") == {"body", *ARMS, *LEGS}
 
 
@@ -203,7 +203,9 @@ def test_ik_handles_pose_a_limb_and_never_go_out(skeleton):
     assert sorted(glb.joint_names()) == sorted(scenes.PLAYER)
     assert gap(glb.vertices(IDLE), before.vertices(IDLE)) < 1e-4
     assert (
-        scenes.pose_error(glb, "PlayerArmature|SitIdle", asset.rig, asset.rig.animation_data.action, asset.meshes)
+        scenes.pose_error(
+            glb, "PlayerArmature|SitIdle", asset.rig, asset.rig.animation_data.action, scenes.wide_meshes(asset)
+        )
         < 1e-3
     )
     assert scenes.complaints() == set()
@@ -221,6 +223,7 @@ def test_biped_motions_can_be_seen_and_overridden(scene):
     asset.stated.on_equip, asset.stated.equip_sound = "Struggle", "tiedup:chain"
     animations = scenes.export().definition()["animations"]
     played = {motion: entry["animation"].rpartition("/")[2] for motion, entry in animations["living_motions"].items()}
-    assert played == dict.fromkeys(("IDLE", "WALK", "SNEAK", "SWIM"), "idle") | {"RUN": "struggle", "CLIMB": "struggle"}
+    assert {"IDLE", "WALK", "SNEAK", "SWIM"} <= set(played)
+    assert played == dict.fromkeys(played, "idle") | {"RUN": "struggle", "CLIMB": "struggle"}
     assert animations["on_equip"].startswith("mypack:wrist_cuffs/struggle")
     assert animations["equip_sound"] == "tiedup:chain"

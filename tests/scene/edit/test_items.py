@@ -39,6 +39,7 @@ def test_one_click_gives_an_item_that_exports_at_once(scene):
         "pack.mcmeta",
         "assets/mypack/tiedup_items/wrist_cuffs.json",
         "assets/mypack/models/gltf/wrist_cuffs.glb",
+        "assets/mypack/models/gltf/wrist_cuffs_slim.glb",
         "assets/mypack/models/item/wrist_cuffs_icon.json",
         "assets/mypack/textures/item/wrist_cuffs_icon.png",
         "assets/mypack/lang/en_us.json",
@@ -78,7 +79,7 @@ def test_every_starter_is_clean_and_goes_out_as_blender_shows_it(scene, starter,
     assert [each for each in check_path(pack.folder) if each.severity != "note"] == []
     for entry in asset.rig.tiedup.clips:
         clip = f"{asset.rig.name}|{entry.name}"
-        assert scenes.pose_error(pack.glb(), clip, asset.rig, entry.action, asset.meshes) < 0.001
+        assert scenes.pose_error(pack.glb(), clip, asset.rig, entry.action, scenes.wide_meshes(asset)) < 0.001
     scene.tiedup.target = "biped"
     assert scenes.complaints() <= {"target.unconfirmed"}
     assert {each.severity for each in check_path(scenes.export("biped").folder)} <= {"note"}
@@ -86,8 +87,8 @@ def test_every_starter_is_clean_and_goes_out_as_blender_shows_it(scene, starter,
 
 def test_blenders_own_importer_shows_the_same_pose():
     asset = new("wrist_cuffs")
-    expected = scenes.shown(asset.rig, asset.meshes)
-    path = next(scenes.export().folder.rglob("*.glb"))
+    expected = scenes.shown(asset.rig, scenes.wide_meshes(asset))
+    path = next(scenes.export().folder.rglob("wrist_cuffs.glb"))
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=str(path))
     rig = bpy.data.objects["PlayerArmature"]
@@ -114,7 +115,7 @@ def test_any_display_name_gives_a_valid_id(name, asset_id):
 
 def test_names_with_no_latin_spelling_stay_apart():
     for name in ("手錠", "首輪", "!!!", "???"):
-        ops.new_item(name=name)
+        ops.new_item(name=name, starter="collar")
     assert len(list(scenes.export(everything=True).folder.rglob("*.glb"))) == 4
 
 
@@ -165,7 +166,7 @@ def test_a_renamed_item_takes_its_old_files_along_and_leaves_the_others():
     scenes.export()
     collar.stated.display_name, cuffs.stated.display_name = "Choker", "Irons"
     pack = scenes.export()
-    assert sorted(path.stem for path in pack.folder.rglob("*.glb")) == ["collar", "irons"]
+    assert sorted(path.stem for path in pack.folder.rglob("*.glb")) == ["collar", "irons", "irons_slim"]
     assert pack.json("assets/*/lang/en_us.json") == {"item.mypack.collar": "Collar", "item.mypack.irons": "Irons"}
 
 

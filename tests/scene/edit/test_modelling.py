@@ -60,7 +60,7 @@ def test_a_bare_mesh_passes_the_strict_check_in_four_calls(skeleton):
 @pytest.mark.parametrize("starter", WORN)
 def test_attach_agrees_with_the_starters_own_weights(starter):
     agreeing = []
-    for obj in new(starter).meshes:
+    for obj in scenes.wide_meshes(new(starter)):
         own = main_bones(obj)
         is_blended = any(len(each) > 1 for each in weights_of(obj))
         obj.vertex_groups.clear()
@@ -207,6 +207,22 @@ def test_the_slim_variant_is_a_pixel_narrower_on_each_arm():
     assert pack.definition()["slim_model"] == "mypack:models/gltf/straitjacket_slim.glb"
     asset.settings.arms = "SLIM"
     assert {obj.tiedup.fit for obj in active_asset(bpy.context).meshes if obj.visible_get()} <= {"SLIM", "BOTH"}
+
+
+def test_make_slim_follows_the_wide_meshes_and_keeps_an_edited_slim_one_as_a_backup():
+    new("wrist_cuffs")
+    before, objects = scenes.export().glb("wrist_cuffs_slim").vertices(), set(bpy.data.objects.keys())
+    ops.make_slim()
+    assert set(bpy.data.objects.keys()) == objects
+    assert gap(scenes.export("same").glb("wrist_cuffs_slim").vertices(), before) < 1e-5
+
+    bpy.data.objects["Cuffs Slim"].data.vertices[0].co.z = 3
+    bpy.data.objects.remove(bpy.data.objects["Chain"])
+    ops.make_slim()
+    pack = scenes.export("changed")
+    assert len(pack.glb("wrist_cuffs_slim").vertices()) == len(pack.glb("wrist_cuffs").vertices()) < len(before)
+    assert bpy.data.objects["Backup of Cuffs Slim"].data.vertices[0].co.z == 3
+    assert scenes.complaints() == set()
 
 
 def red_cuffs():

@@ -152,7 +152,7 @@ def test_a_classic_pack_upgrades_to_what_its_scene_gives_for_the_biped(scene):
 @pytest.mark.parametrize("starter", ["wrist_cuffs", "double_pillory", "stand_walk"])
 def test_a_lone_glb_of_ours_leaves_the_pack_settings_and_gives_the_same_model(starter):
     add_starters([starter])
-    (data,) = (data for name, data in export_all("pack").items() if name.endswith(".glb"))
+    (data,) = (data for name, data in export_all("pack").items() if name.endswith(f"/{starter}.glb"))
     Path(f"{starter}.glb").write_bytes(data)
     start_again()
     bpy.context.scene.tiedup.namespace = "mine"
@@ -260,7 +260,7 @@ def test_import_into_a_file_with_assets_changes_none_of_them(scene, capfd):
     again = export_all("again")
     assert all(again[name] == data for name, data in files.items() if "/lang/" not in name)
     for name in (name for name in files if name.endswith(".glb") and "contexts" not in name):
-        assert_same_glb(Glb(again[name.replace(".glb", "_2.glb")]), Glb(files[name]))
+        assert_same_glb(Glb(again[name.replace("cuffs", "cuffs_2").replace("chair", "chair_2")]), Glb(files[name]))
 
 
 def test_a_second_import_gets_free_ids_and_files_of_its_own():

@@ -1,0 +1,158 @@
+"""Generated clips: Struggle, Gait and Postures. They are made on the classic skeleton, and keyed on the rig's own."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+from bpy.types import Object
+
+from ...exporting.options import Options
+from ...model.errors import TiedUpError
+from ...model.game.clip_names import IDLE, ClipName
+from ...model.game.regions import limbs_of
+from ...model.game.standards import CLASSIC, LIMBS
+from ...model.mesh import Mesh
+from ...model.rig import Clip
+from ...model.transforms import IDENTITY
+from ...playback.channels import reduced
+from ...rigging.retarget import retarget_mesh, retarget_rig
+from ...templates.gaits import gait
+from ...templates.keys import player
+from ...templates.postures import POSTURE_LIMBS, postures
+from ...templates.struggles import struggle
+from ...templates.ties import NO_TIES, Ties
+from ..data import options
+from ..data.assets import SceneAsset
+from ..data.cliplist import SceneClip, listed_clips
+from ..read.armature import read_rig
+from ..read.asset import read_geometry, read_own_rig
+from ..read.clips import read_clips
+from ..read.detail import Detail
+from ..write.clips import new_clip
+from ..write.keys import remove_keys, write_clip
+from . import clips
+from .poses import on_rig, require_player
+
+_FINGERPRINT = "tiedup_generated"
+"""On a generated posture's action: what its keys were, by which to tell whether the artist has changed them."""
+_FALLBACKS = {"SitIdle": "Sit", "KneelIdle": "Kneel"}
+"""Clips that a generated one would stop from playing."""
+_ARMS = limbs_of(["ARMS"])
+
+
+def _ties(asset: SceneAsset, rig: Object) -> Ties:
+    """The item's mesh and its Idle, with the effect of any constraints, and without what the game would lose."""
+    require_player(rig)
+    own = read_own_rig(asset) if asset.traits.is_worn else read_rig(rig)
+    source = next(iter(listed_clips(rig)), None) if asset.traits.has_one_clip else clips.idle_of(rig)
+    (idle,) = read_clips(asset.scene, rig, own.skeleton, [source])[0] if source else (Clip(IDLE),)
+    (idle,) = retarget_rig(replace(own, clips=(idle,)), CLASSIC).clips
+    if options.target_of(asset.scene, Options()).generation.standard is CLASSIC:
+        idle = reduced(player(), idle)
+    mesh = read_geometry(asset, own, Detail.NO_TEXTURES, [])[0] if asset.traits.is_worn else Mesh()
+    return Ties(retarget_mesh(mesh, own, CLASSIC) if mesh else mesh, idle.at(0))
+
+
+def _own_limbs(asset: SceneAsset, ties: Ties) -> list[str]:
+    """The limbs that a generated clip drives. A keyed head loses mouse look, so it is left free if it can be."""
+    posed = CLASSIC.limbs(ties.idle)
+    if asset.traits.has_one_clip:
+        return [limb for limb in LIMBS if limb in (*POSTURE_LIMBS, *posed)]
+    limbs = limbs_of(asset.settings.item.regions) if asset.traits.is_worn else list(LIMBS)
+    return [limb for limb in limbs if limb != "head" or limb in posed] or limbs
+
+
+def _add(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
+    """A context has one clip, so the new one takes its place; elsewhere it is one more variant."""
+    (clip,) = on_rig(rig, player(clip))
+    if asset.traits.has_one_clip:
+        for old in listed_clips(rig):
+            clips.set_aside(old)
+    made = new_clip(rig, clips.free_name(rig, clip.name))
+    write_clip(asset.scene, made, clip)
+    clips.activate(asset.scene, made)
+    return made
+
+
+def _in_frames(asset: SceneAsset, clip: Clip) -> Clip:
+    """The clip with one of its samples on each frame of the scene, whatever the scene's rate."""
+    return replace(clip, times=np.arange(len(clip.times)) * asset.scene.render.fps_base / asset.scene.render.fps)
+
+
+def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: int, seed: int) -> SceneClip:
+    """Add a Struggle loop. With seed 0, each variant gets a different seed."""
+    ties = _ties(asset, rig)
+    if not (limbs := _own_limbs(asset, ties)):
+        raise TiedUpError("The item's regions hold no limb, so it has nothing to struggle with.")
+    clip = struggle(ties.idle, limbs, strength, frames, seed or len(listed_clips(rig)) + 1, ties)
+    return _add(asset, rig, _in_frames(asset, clip))
+
+
+def generate_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip:
+    """The limbs that the gait leaves alone keep their Idle pose. So do bound arms in a crawl."""
+    if not asset.traits.is_worn:
+        return _add(asset, rig, gait(style))
+    ties = _ties(asset, rig)
+    regions = asset.settings.item.regions
+    idle = {bone: change for bone, change in ties.idle.items() if bone != "head" or bone in limbs_of(regions)}
+    if style == "crawl":
+        if any(map(ties.joins, _ARMS)):
+            idle = dict.fromkeys(CLASSIC.bones(_ARMS), IDENTITY) | idle
+        elif "ARMS" not in regions:
+            idle = {bone: change for bone, change in idle.items() if CLASSIC.limb_of[bone] not in _ARMS}
+    # The movement styles are those of bound legs. Walk is a free stride, unless Idle holds the legs.
+    is_free = style == "walk" and not {"rightLeg", "leftLeg"} & set(CLASSIC.limbs(idle))
+    clip = gait(style, idle, NO_TIES if is_free else ties)
+    return _add(asset, rig, replace(clip, name=f"Full{clip.name}"))
+
+
+@dataclass(frozen=True)
+class Postures:
+    """The names of the clips that `generate_postures` dealt with."""
+
+    made: list[str]
+    kept: list[str]
+    """The artist's own, which play where a generated one would have."""
+
+
+def needs_postures(asset: SceneAsset) -> bool:
+    """Whether the item owns a limb that the mod's own postures then leave alone."""
+    return bool(set(limbs_of(asset.settings.item.regions)) & set(POSTURE_LIMBS))
+
+
+def generate_postures(asset: SceneAsset, overwrite: bool = False) -> Postures:
+    """Make each posture afresh, unless the artist has keyed or edited it. With `overwrite`, theirs become backups."""
+    if not needs_postures(asset):
+        raise TiedUpError("The item holds neither the legs nor the body, so the mod's own postures serve it.")
+    rig = asset.require_rig()
+    ties, done = _ties(asset, rig), Postures([], [])
+    active = clips.active_clip(rig)
+    for clip in on_rig(rig, player(*postures(ties, _own_limbs(asset, ties)))):
+        contexts = (clip.name, _FALLBACKS.get(clip.name))
+        same = [old for old in listed_clips(rig) if ClipName.parse(old.name).context in contexts]
+        artists = [old for old in same if old.curves and old.action.get(_FINGERPRINT) != _fingerprint(old)]
+        if artists and not overwrite:
+            done.kept.extend(old.name for old in artists if old.name not in done.kept)
+            continue
+        for old in artists:
+            clips.set_aside(old)
+        ours = clips.clip_named(listed_clips(rig), clip.name)
+        made = clips.made_own(ours) if ours else new_clip(rig, clip.name)
+        remove_keys(made, {bone for bone, _, _ in made.bone_curves()})
+        write_clip(asset.scene, made, _in_frames(asset, clip) if "Struggle" in clip.name else clip)
+        made.action[_FINGERPRINT] = _fingerprint(made)
+        done.made.append(made.name)
+    if still_there := active and clips.clip_named(listed_clips(rig), active.name):
+        clips.activate(asset.scene, still_there)
+    clips.play_active(asset.scene, rig)
+    return done
+
+
+def _fingerprint(clip: SceneClip) -> str:
+    """Changes with any key, handle, interpolation or modifier of the clip."""
+    total = 0
+    for curve in clip.curves:
+        keys = [(*key.co, *key.handle_left, *key.handle_right, key.interpolation) for key in curve.keyframe_points]
+        state = (curve.data_path, curve.array_index, curve.mute, len(curve.modifiers), keys)
+        total = zlib.crc32(repr(state).encode(), total)
+    return f"{total:08x}"
