@@ -35,7 +35,7 @@ class Target(ABC):
 
     def define(self, asset: Asset) -> Asset:
         """The asset with the definition that would be written, for the rules to judge. It may have any error."""
-        asset = replace(asset, generation=self.generation)
+        asset = replace(self.facts.with_template(asset), generation=self.generation)
         asset = self.adapt(replace(asset, definition=completed(asset)))
         return replace(asset, definition=in_field_order(asset, asset.definition))
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from .motion_table import BOUND_MOTIONS, MOTIONS
-
 # Classic bones of the trunk and the right side: name, parent, head (x, z) and tail (x, z) in pixels.
 # They lie in y = 0 with no roll. The figure faces +Y, its right is +X, and the left side mirrors the right.
 CLASSIC_REST = (
@@ -50,9 +48,6 @@ BIPED_JOINT_OF = {
 
 CLIP_CLASS = "com.tiedup.remake.rig.anim.types.StaticAnimation"
 ARMATURE_ARGUMENT = "tiedup:biped#com.tiedup.remake.rig.armature.Armature"
-
-SITUATION_OF_MOTION = {name: MOTIONS[name].situation for name in BOUND_MOTIONS}
-"""The motions that an export binds on the biped, each with the classic situation that is most like it."""
 
 CLASSIC_ONLY_FIELDS = ("animation_bones", "animation_source")
 
@@ -114,6 +109,11 @@ ASSUMPTIONS = {
         "`animation_bones` and `animation_source` go into the bindings and are dropped; the rest are kept",
         "It is not known whether they are read or refused",
     ),
+    "biped-limbs-held": Assumption(
+        "Limbs that an item holds on biped",
+        "Those that classic would give it, by its regions and `animation_bones`",
+        "The biped goes by the mask alone, and one scene should look the same in both",
+    ),
     "contexts": Assumption(
         "Contexts on biped",
         "They replace nothing; the clip is written for an item to bind",
@@ -151,5 +151,40 @@ ASSUMPTIONS = {
         "Preview: two items on one region",
         "They are reported as not wearable together, and posed by priority all the same",
         "The guide gives a region one slot, yet also settles such clashes by priority",
+    ),
+    "torso-key": Assumption(
+        "Preview: a key on `torso`",
+        "It turns the whole figure, after `body`",
+        "The guide calls it an alias of `body`, and no part of the classic player bows at the hips",
+    ),
+    "lower-bones": Assumption(
+        "Preview: forearms and shins",
+        "They keep the bend's angle and direction, and lose twist, offset and scale",
+        "The library holds no more; how the mod splits a rotation is not known",
+    ),
+    "moved-bones": Assumption(
+        "Preview: offsets of `body`, the head and upper bones",
+        "They play",
+        "The library can move them, though the mod may not convert a translation",
+    ),
+    "mod-contexts": Assumption(
+        "Preview: the mod's own contexts",
+        "Stand-ins of ours; one that keys `body` replaces Minecraft's crouch",
+        "The mod's are not in a form that can be read",
+    ),
+    "crawl-and-ride": Assumption(
+        "Preview: crawling, crouching and riding",
+        "They try `Crawl`, `Sneak` and `SitIdle`, then `Idle`; no context plays under the last two",
+        "The guide gives no chain for them",
+    ),
+    "furniture-size": Assumption(
+        "Preview: a seated player's size",
+        "As large as the furniture was modelled for, with 15/16 as an option",
+        "Minecraft shrinks players, and it is not known whether the mod shrinks furniture",
+    ),
+    "biped-layers": Assumption(
+        "Preview: several items on the biped",
+        "Overlays go over a full-body clip or a seat; the higher `pose_priority` wins a joint",
+        "Epic Fight layers them so, and the mod's order is not known",
     ),
 }

@@ -16,7 +16,6 @@ from .standards import BIPED, LIMBS
 
 OVERLAY, FULL_BODY = "OVERLAY", "FULL_BODY"
 MODES = (OVERLAY, FULL_BODY)
-mask_of = driven_mask
 
 BIPED_KEYS = ("living_motions", *ONE_SHOTS, "equip_sound", "unequip_sound")
 """The keys of `animations` on the biped. Any other maps a classic clip name to a clip."""
