@@ -49,6 +49,25 @@ class TIEDUP_OT_preview(AssetAction):
         options={"SKIP_SAVE"},
     )
 
+    @classmethod
+    def description(cls, context: Context, properties: "TIEDUP_OT_preview") -> str:  # type: ignore[override]
+        """Each button of an open preview passes every argument, so its tooltip is that of the one that it changes."""
+        state = game_preview.state_of(scene_of(context))
+        if state is None:
+            return ""
+        if properties.clip and properties.clip != state.clip:
+            return "Play this clip, on everything that has it"
+        if set(properties.worn.split()) != set(state.worn):
+            return "Put this item on, or take it off"
+        if properties.seat != state.seat:
+            return "Take this seat, or leave it"
+        if properties.situation != state.situation:
+            return f"The game tries {', then '.join(SITUATIONS[properties.situation].chain)}"
+        changed = (
+            name for name in ("game_size", "arms", "variant") if getattr(properties, name) != getattr(state, name)
+        )
+        return next((properties.bl_rna.properties[name].description.partition(". Unset")[0] for name in changed), "")
+
     def run(self, context: Context, asset: SceneAsset) -> str:
         is_set = self.properties.is_property_set
         worn, seat, clip = self.worn.split(), self.seat, self.clip.strip()

@@ -7,6 +7,7 @@ from bpy.types import Context, Scene
 from ..model.game.clip_names import SITUATIONS, ClipName, situation_of
 from ..model.game.generations import GENERATIONS
 from ..model.game.standards import CLASSIC, LIMBS
+from ..playback.layers import STAND_IN
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.data.fields import label_of
@@ -61,7 +62,7 @@ def _draw_motion(layout: Layout, state: State) -> None:
     playing = [ClipName.parse(name) for name in state.playing]
     if state.clips:
         grid = _section(layout, "Clip")
-        plays = {*state.playing, *(name.base for name in playing if state.variants)}
+        plays = {state.clip, *state.playing, *(name.base for name in playing if state.variants)}
         for clip in state.clips:
             _choice(grid, state, clip, clip in plays, clip=clip, variant=0, situation=situation_of(clip))
     if state.variants:
@@ -75,11 +76,12 @@ def _draw_result(layout: Layout, context: Context, state: State) -> None:
     generation = GENERATIONS[state.generation]
     layout.label(text=f"What Moves Each Limb ({generation.label})")
     column = layout.box().column(align=True)
+    nobody = "Minecraft" if generation.standard is CLASSIC else "Nothing"
     for limb in LIMBS:
-        split = column.split(factor=0.3)
+        holder = nobody if limb in state.free else state.holders.get(limb, nobody)
+        split = column.split(factor=0.28)
         split.label(text=label_of(limb))
-        nobody = "Minecraft" if generation.standard is CLASSIC else "Nothing"
-        split.label(text=state.holders.get(limb, nobody), translate=False)
+        split.label(text=holder.removeprefix("Context ") if holder.endswith(STAND_IN) else holder, translate=False)
     for remark in state.remarks:
         paragraph(layout.box(), context, remark)
 

@@ -53,6 +53,7 @@ def layered(plays: Sequence[tuple[Asset, Binding | None]], motion: str, seat: La
         conflicts=list(conflicts([item for item, _ in plays])),
         notes=[note for item, binding in plays if (note := _why_unposed(item, binding, motion))],
         classic=False,
+        unknown=tuple(limb for _, binding in plays if binding and not binding.clip for limb in binding.limbs),
     )
 
 

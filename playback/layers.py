@@ -27,6 +27,9 @@ from .carrying import CLASSIC_PLAYER
 from .outcome import Layer, Outcome
 from .vanilla import STATES, State
 
+STAND_IN = " (stand-in)"
+"""Ends the name of a context that plays in place of the mod's own."""
+
 _STANDING, _WALKING = ("STAND", "LOOK"), ("WALK", "SPRINT")
 
 
@@ -117,6 +120,7 @@ def layered(
         conflicts=list(conflicts([item for item, _ in plays])),
         notes=[_why_unposed(item) for item, clip in shown if not clip and limbs_of(item.regions)],
         state=state,
+        unknown=tuple(limb for (_, clip), own in zip(shown, owned, strict=True) if not clip for limb in own),
         crouches=state.crouching and "body" not in driven,
     )
 
@@ -140,7 +144,7 @@ def context_layer(name: str, contexts: Sequence[Asset]) -> Layer:
         return Layer("No context", CLASSIC_PLAYER, None)
     context = next((asset for asset in contexts if asset.id == name and asset.rig.clips), None)
     rig = (context or _stand_in(name)).rig
-    return Layer(f"Context {name}" + ("" if context else " (stand-in)"), rig, rig.clips[0])
+    return Layer(f"Context {name}" + ("" if context else STAND_IN), rig, rig.clips[0])
 
 
 _stand_in = cache(new_context)

@@ -52,7 +52,7 @@ class Outcome:
     layers: tuple[Layer, ...]
     """The context or the seat, then each item that shows. Of two that move one bone, the later wins."""
     holders: Mapping[str, str]
-    """For each of LIMBS, the name of the item, seat or context that holds it. A limb left to the game is absent."""
+    """For each of LIMBS, the name of the item, seat or context that holds it, if any does."""
     hidden: tuple[Asset, ...] = ()
     """The items that the seat hides."""
     conflicts: list[str] = field(default_factory=list)
@@ -62,7 +62,9 @@ class Outcome:
     classic: bool = True
     """Whether clips are reduced to what the classic player can hold."""
     state: vanilla.State | None = None
-    """What moves the limbs that nothing holds. Without it they are at rest."""
+    """What moves the `free` limbs. Without it they are at rest."""
+    unknown: tuple[str, ...] = ()
+    """The limbs whose clip is not here to show. They are left at rest."""
     crouches: bool = False
     """Whether Minecraft's crouch shows, which it does unless a context replaces it."""
 
@@ -103,7 +105,7 @@ class Outcome:
         """The layers' tracks (frames, 4, 4) through a loop of `ticks`, with the free limbs and the crouch added."""
         result = dict(tracks)
         if self.state:
-            free = CLASSIC.bones(self._free)
+            free = CLASSIC.bones(self.free)
             moves = {bone: track for bone, track in vanilla.swing(self.state, ticks, frames).items() if bone in free}
             result |= carried(Clip("", np.arange(frames), moves), CLASSIC_PLAYER, stage).tracks
         if self.crouches:
@@ -112,15 +114,17 @@ class Outcome:
         return result
 
     @property
-    def _free(self) -> list[str]:
-        return [limb for limb in LIMBS if limb not in self.holders]
+    def free(self) -> list[str]:
+        """The limbs that no clip moves. Owning a limb only keeps other clips off it, so Minecraft still has these."""
+        taken = {*self.unknown, *(limb for layer in self.layers for limb in layer.limbs)}
+        return [limb for limb in LIMBS if limb not in taken]
 
     @property
     def _moved_by_vanilla(self) -> bool:
         """Whether a free limb changes from frame to frame."""
         assert self.state
         moving = ("Arm", *(("Leg",) if self.state.amplitude else ()), *(("head",) if self.state.looking else ()))
-        return any(limb.endswith(moving) for limb in self._free)
+        return any(limb.endswith(moving) for limb in self.free)
 
 
 def repeated(clip: Clip, ticks: int) -> Clip:

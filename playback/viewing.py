@@ -35,7 +35,7 @@ class View:
     variants: list[int]
     """The numbers that can be asked for, where the game picks among them. A clip with no number counts as 0."""
     playing: list[str]
-    """The names of the clips that play, those of contexts aside."""
+    """The names of the clips that move something, those of contexts aside."""
 
 
 def view(cast: Cast, situation: str, clip: str = "", variant: int = 0) -> View:
@@ -56,7 +56,7 @@ def view(cast: Cast, situation: str, clip: str = "", variant: int = 0) -> View:
         raise TiedUpError(f"No clip that plays here has a variant {variant}. There are {numbers}.")
     frame = layers.furniture_clip(situation, cast.furniture, clip) if cast.furniture else None
     own = outcome.layers[1:] if classic and not cast.seat else outcome.layers
-    plays = [*(layer.clip for layer in own), frame]
+    plays = [*(layer.clip for layer in own if layer.limbs), frame]
     return View(outcome, frame, choices, variants, list(dict.fromkeys(found.name for found in plays if found)))
 
 

@@ -63,6 +63,7 @@ class State(Request):
 
     generation: str = CLASSIC_GENERATION.name
     holders: dict[str, str] = field(default_factory=dict)
+    free: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     clips: list[str] = field(default_factory=list)
     variants: list[int] = field(default_factory=list)
@@ -90,6 +91,7 @@ def enter(scene: Scene, request: Request) -> State:
         **asdict(replace(request, worn=[item.id for item in cast.worn])),
         generation=target.generation.name,
         holders=dict(outcome.holders),
+        free=outcome.free,
         remarks=[*outcome.conflicts, *outcome.notes, *hidden, *missing],
         clips=seen.clips,
         variants=seen.variants,

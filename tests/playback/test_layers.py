@@ -12,7 +12,7 @@ from tiedup_blender.model.game.clip_names import SITUATIONS
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.transforms import compose
-from tiedup_blender.playback.channels import reduced
+from tiedup_blender.playback.channels import channels, reduced
 from tiedup_blender.playback.layers import context_name, resolve, seats_of
 from tiedup_blender.rigging.retarget import retargeted
 
@@ -91,7 +91,15 @@ def test_the_scope_of_a_clip_decides_which_free_limbs_it_moves(name, bones):
 def test_an_owner_keeps_its_limb_from_a_full_clip_of_higher_priority():
     outcome = resolve("STAND", [item("Sack", ["ARMS"], {"FullHeadIdle": EVERYTHING}, 90), GAG])
     assert outcome.holders["head"] == "Gag"
-    assert "head" not in outcome.clip(PLAYER).tracks
+    assert np.allclose(outcome.clip(PLAYER).tracks["head"], np.eye(4))
+
+
+def test_minecraft_still_moves_a_limb_that_its_item_does_not_key():
+    shoes = item("Shoes", ["FEET"], {"Idle": []})
+    assert resolve("LOOK", [GAG, CUFFS]).free == ["head"]
+    assert "head" in resolve("LOOK", [GAG]).clip(PLAYER).moved
+    thigh = channels(PLAYER, resolve("SPRINT", [shoes]).clip(PLAYER))["leftUpperLeg"]
+    assert thigh.euler[0, 0] == pytest.approx(np.degrees(1.4))
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import numpy as np
@@ -17,6 +18,7 @@ from tiedup_blender.importing.sheet import write_sheet
 from tiedup_blender.model.mesh import Mesh
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.transforms import axis_angle, compose
+from tiedup_blender.operators.preview import TIEDUP_OT_preview
 from tiedup_blender.playback.figure import figure
 from tiedup_blender.scene.data import options
 from tiedup_blender.scene.data.assets import active_asset
@@ -169,6 +171,22 @@ def test_the_texture_override_shows_in_the_viewport_and_on_the_sheet(scene, tmp_
     ops.contact_sheet(filepath=str(tmp_path / "sheet.png"))
     red, green, _ = np.array(Image.open(tmp_path / "sheet.png").convert("RGB"))[84:].T
     assert np.count_nonzero((red == 0) & (green > 100)) > 300
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"situation": "SIT"}, "tries SitIdle, then Sit, then Idle"),
+        ({"situation": "STRUGGLE", "clip": "Struggle"}, "Play this clip"),
+        ({"worn": ""}, "take it off"),
+        ({"arms": "SLIM"}, "Which player"),
+    ],
+)
+def test_each_button_has_the_tooltip_of_what_it_changes(change, words):
+    add(assets.item())
+    ops.preview(situation="STAND")
+    arguments = vars(state_of(bpy.context.scene)) | {"worn": "cuffs", "bl_rna": ops.preview.get_rna_type()} | change
+    assert words in TIEDUP_OT_preview.description(bpy.context, SimpleNamespace(**arguments))
 
 
 def test_a_preview_that_the_first_release_saved_can_be_left(scene):
