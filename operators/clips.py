@@ -11,7 +11,7 @@ from ..model.names import counted, listed
 from ..scene.data.access import present, scene_of, window_manager
 from ..scene.data.assets import SceneAsset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, known_names, listed_clips
-from ..scene.edit import bones, clips, generated, poses
+from ..scene.edit import clips, generated, handles, poses
 from ..templates.poses import POSES
 from .base import AssetEdit, Status, choices
 
@@ -233,14 +233,10 @@ class TIEDUP_OT_toggle_ik(AssetEdit):
     bl_label = "IK Handles"
     adopts = False
 
-    def question(self, context: Context, asset: SceneAsset) -> str:
-        has_them = bones.has_handles(self.rig(context, asset))
-        return "Remove the handles? Poses made with them lose their effect until they are added again" * has_them
-
     def run(self, context: Context, asset: SceneAsset) -> str:
         rig = self.rig(context, asset)
-        if bones.has_handles(rig):
-            bones.remove_handles(rig)
-            return "Removed the IK handles"
-        bones.add_handles(rig)
+        if handles.has_handles(rig):
+            handles.remove_handles(asset, rig)
+            return "Removed the IK handles. The clips keep the poses that were made with them"
+        handles.add_handles(rig)
         return "Added IK handles. Move one in Pose Mode, then press Save Pose"

@@ -14,7 +14,7 @@ from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, listed_clips
 from ..scene.data.saved import object_settings
-from ..scene.edit import bones, clips
+from ..scene.edit import clips, handles
 from ..scene.jobs.session import SESSION
 from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
 
@@ -84,7 +84,7 @@ class TIEDUP_PT_clips(AssetPanel):
         grid.operator_menu_enum("tiedup.apply_pose", "pose", text="Pose", icon="ARMATURE_DATA")
         button(grid, "mirror_pose", text="Mirror", icon="MOD_MIRROR")
         button(grid, "generate_struggle", text="Struggle", icon="FORCE_TURBULENCE")
-        button(grid, "toggle_ik", icon="CON_KINEMATIC", depress=bones.has_handles(rig))
+        button(grid, "toggle_ik", icon="CON_KINEMATIC", depress=handles.has_handles(rig))
         if not asset.traits.has_seats:
             grid.operator_menu_enum("tiedup.generate_gait", "style", text="Gait", icon="MOD_DYNAMICPAINT")
         if asset.traits.is_worn:

@@ -24,7 +24,7 @@ from ..read.armature import matrices, read_rig
 from ..read.clips import read_clips
 from ..write.clips import add_keyed_clip, list_clip, new_clip
 from ..write.keys import key_pose, remove_keys, write_tracks
-from . import clips
+from . import clips, handles
 from .keys import keyed_tracks
 
 
@@ -110,9 +110,9 @@ def apply_pose(asset: SceneAsset, rig: Object, name: str) -> tuple[SceneClip, in
     if asset.traits.has_seats and "body" in changes:  # a seat's armature may be lowered already
         lift = turned("body", pixels=(0, 0, max(floor_of(rig), -rig.delta_location.z / transforms.PIXEL)))["body"]
         changes = changes | {"body": lift @ changes["body"]}
-    (pose,) = on_rig(rig, player(held(changes)))
+    pose = on_rig(rig, player(held(changes)))[0].at(0)
     clip = _target(rig, "")
-    return clip, _key(asset, clip, pose.at(0))
+    return clip, _key(asset, clip, pose | handles.released(clip, pose))
 
 
 def mirror(clip: SceneClip) -> SceneClip:
