@@ -106,7 +106,10 @@ class TIEDUP_PT_situations(_UnderClips):
         if source := asset.settings.item.animation_source.strip():
             names = list(options.facts(scene_of(context)).templates.get(source, ()))
         column = layout.column(align=True)
+        first_with_chain = {situation.chain: key for key, situation in reversed(SITUATIONS.items())}
         for key, situation in SITUATIONS.items():
+            if key != first_with_chain[situation.chain]:
+                continue
             split = column.split(factor=0.52)
             split.label(text=situation.label)
             split.label(text=", ".join(playing(key, names)) or ("From the source" if source else "Nothing"))

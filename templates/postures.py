@@ -17,6 +17,8 @@ from .ties import Ties
 
 POSTURE_LIMBS = ("rightLeg", "leftLeg", "body")
 """Those that the mod's postures move, and stop moving once an item owns them."""
+GENERATED = "Generate Postures"
+"""The `source` of these clips."""
 
 _DEEPEST = 0.75
 """Pixels by which an item on a kneeling shin may reach into the floor. Any cuff does, by its own thickness."""
@@ -33,7 +35,8 @@ def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
         own = {bone: change for bone, change in pose.items() if bone in bones}
         tugs = struggle(own, CLASSIC.limbs(own), ties=ties)
         clips += [held(own, f"{name}Idle"), replace(tugs, name=f"{name}Struggle")]
-    return [*clips, on_limbs(gait("sneak", idle, ties), limbs)]
+    clips.append(on_limbs(gait("sneak", idle, ties), limbs))
+    return [replace(clip, source=GENERATED) for clip in clips]
 
 
 def on_limbs(clip: Clip, limbs: Collection[str]) -> Clip:

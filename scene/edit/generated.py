@@ -1,6 +1,5 @@
 """Generated clips: Struggle, Gait and Postures. They are made on the classic skeleton, and keyed on the rig's own."""
 
-import zlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,12 +28,11 @@ from ..read.asset import read_geometry, read_own_rig
 from ..read.clips import read_clips
 from ..read.detail import Detail
 from ..write.clips import new_clip
+from ..write.fingerprints import is_as_generated, mark_as_generated
 from ..write.keys import remove_keys, write_clip
 from . import clips
 from .poses import on_rig, require_player
 
-_FINGERPRINT = "tiedup_generated"
-"""On a generated posture's action: what its keys were, by which to tell whether the artist has changed them."""
 _FALLBACKS = {"SitIdle": "Sit", "KneelIdle": "Kneel"}
 """Clips that a generated one would stop from playing."""
 _ARMS = limbs_of(["ARMS"])
@@ -130,7 +128,7 @@ def generate_postures(asset: SceneAsset, overwrite: bool = False) -> Postures:
     for clip in on_rig(rig, player(*postures(ties, _own_limbs(asset, ties)))):
         contexts = (clip.name, _FALLBACKS.get(clip.name))
         same = [old for old in listed_clips(rig) if ClipName.parse(old.name).context in contexts]
-        artists = [old for old in same if old.curves and old.action.get(_FINGERPRINT) != _fingerprint(old)]
+        artists = [old for old in same if old.curves and not is_as_generated(old)]
         if artists and not overwrite:
             done.kept.extend(old.name for old in artists if old.name not in done.kept)
             continue
@@ -140,19 +138,9 @@ def generate_postures(asset: SceneAsset, overwrite: bool = False) -> Postures:
         made = clips.made_own(ours) if ours else new_clip(rig, clip.name)
         remove_keys(made, {bone for bone, _, _ in made.bone_curves()})
         write_clip(asset.scene, made, _in_frames(asset, clip) if "Struggle" in clip.name else clip)
-        made.action[_FINGERPRINT] = _fingerprint(made)
+        mark_as_generated(made)
         done.made.append(made.name)
     if still_there := active and clips.clip_named(listed_clips(rig), active.name):
         clips.activate(asset.scene, still_there)
     clips.play_active(asset.scene, rig)
     return done
-
-
-def _fingerprint(clip: SceneClip) -> str:
-    """Changes with any key, handle, interpolation or modifier of the clip."""
-    total = 0
-    for curve in clip.curves:
-        keys = [(*key.co, *key.handle_left, *key.handle_right, key.interpolation) for key in curve.keyframe_points]
-        state = (curve.data_path, curve.array_index, curve.mute, len(curve.modifiers), keys)
-        total = zlib.crc32(repr(state).encode(), total)
-    return f"{total:08x}"

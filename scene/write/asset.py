@@ -10,6 +10,7 @@ from bpy.types import Collection, Object, Scene
 from ...model.asset import Asset
 from ...model.kinds import Kind
 from ...model.rig import Rig
+from ...templates.postures import GENERATED
 from ..data.assets import SceneAsset, managed_asset
 from ..data.modes import set_mode
 from ..data.saved import FORMAT_VERSION, Fit, asset_settings, object_settings
@@ -17,6 +18,7 @@ from .armature import write_armature
 from .bodies import add_bodies
 from .clips import add_keyed_clip
 from .definition import write_seat, write_settings
+from .fingerprints import mark_as_generated
 from .locators import write_locator
 from .materials import write_material
 from .meshes import write_mesh
@@ -70,7 +72,9 @@ def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
 def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:
     obj = write_armature(rig, collection)
     for clip in rig.clips:
-        add_keyed_clip(scene, obj, clip)
+        made = add_keyed_clip(scene, obj, clip)
+        if clip.source == GENERATED:  # a starter's postures follow its Idle, as those that the button makes do
+            mark_as_generated(made)
     object_settings(obj).clip_index = 0
     return obj
 

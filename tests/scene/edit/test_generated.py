@@ -90,6 +90,15 @@ def test_postures_follow_a_new_idle_but_never_lose_the_artists_keys():
     assert backups == {f"Backup of {full(name)}" for name in ("FullSit", "KneelIdle")}
 
 
+@pytest.mark.parametrize("skeleton", ["classic", "biped"])
+def test_a_starters_postures_follow_its_idle_too(skeleton):
+    new("straitjacket", skeleton=skeleton)
+    ops.apply_pose(pose="forearms_crossed_behind")
+    ops.generate_postures()
+    elbows = [scenes.export().glb().heads(full(name))["leftLowerArm"] * 16 for name in ("Idle", "SitIdle")]
+    assert elbows[0] - elbows[1] == pytest.approx((0, 0, 6), abs=0.01)
+
+
 def test_postures_are_not_for_an_item_on_the_arms():
     new("mittens")
     with pytest.raises(RuntimeError, match="neither the legs nor the body"):
