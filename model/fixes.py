@@ -2,20 +2,31 @@
 
 Objects, clips and materials are named by their `source`. A class's docstring is the button's tooltip and the line that
 reports the fix, with the fields filled in, so it says whatever is lost.
+
+A field with `compare=False` lists where a fault was seen. A quick check may see it in fewer places than a full one, and
+still offers the same fix.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 from .names import listed
 
 
 @dataclass(frozen=True)
 class _Described:
+    by_choice: ClassVar[bool] = False
+    """True if it changes the look in a way that the artist may not want. Fix All and `--fix` leave it alone."""
+
     @property
     def description(self) -> str:
         fields = {key: listed(value) if isinstance(value, tuple) else value for key, value in vars(self).items()}
         return (self.__doc__ or "").format(**fields)
+
+
+@dataclass(frozen=True)
+class _ByChoice(_Described):
+    by_choice = True
 
 
 @dataclass(frozen=True)
@@ -240,6 +251,92 @@ class Retime(_Described):
 
 
 @dataclass(frozen=True)
+class RemoveScale(_Described):
+    """Key the player's bones at their own size in {clips}; a backup action keeps the old keys"""
+
+    rig: str
+    clips: tuple[str, ...] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class RemoveTwist(_Described):
+    """Keep only the bend of {bones} in {clips}; a backup action keeps the old keys"""
+
+    rig: str
+    clips: tuple[str, ...] = field(compare=False)
+    bones: tuple[str, ...] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class RemoveOffset(_Described):
+    """Put {bones} back on the joint in {clips}; a backup action keeps the old keys"""
+
+    rig: str
+    clips: tuple[str, ...] = field(compare=False)
+    bones: tuple[str, ...] = field(compare=False)
+    are_lower: bool
+
+
+@dataclass(frozen=True)
+class KeyBodyInstead(_Described):
+    """Turn the whole figure in {clips}, and the thighs back if they are held; a backup action keeps the old keys"""
+
+    rig: str
+    clips: tuple[str, ...] = field(compare=False)
+    free_legs: bool
+    """True if the thighs may be keyed even in a clip that leaves them alone."""
+
+
+@dataclass(frozen=True)
+class MoveSeatInstead(_Described):
+    """Move {rig} itself by its Idle's offset, and take that out of its clips; backup actions keep the old keys"""
+
+    rig: str
+
+
+@dataclass(frozen=True)
+class RebaseClips(_ByChoice):
+    """Carry {clips} over to the present Idle, with the same movement; a backup action keeps the old keys"""
+
+    rig: str
+    clips: tuple[str, ...]
+    limbs: tuple[tuple[str, ...], ...]
+    """For each clip, those to carry over."""
+
+
+@dataclass(frozen=True)
+class LiftFigure(_ByChoice):
+    """Raise the figure onto the floor in {clips}; a backup action keeps the old keys"""
+
+    rig: str
+    clips: tuple[str, ...]
+    pixels: tuple[tuple[float, ...], ...]
+    """For each clip, how far in each frame."""
+
+
+@dataclass(frozen=True)
+class RaiseSeat(_ByChoice):
+    """Raise {rig} by {pixels:.1f} px, so that its player is on the floor"""
+
+    rig: str
+    pixels: float
+
+
+@dataclass(frozen=True)
+class AddPostures(_ByChoice):
+    """Add clips for sitting, kneeling and sneaking; any that you have keyed stay"""
+
+
+@dataclass(frozen=True)
+class PushOut(_ByChoice):
+    """Move the hidden faces of {parts} out, to just above the skin's outer layer"""
+
+    parts: tuple[str, ...]
+    sunk: bool
+    """True for loose parts inside the body, and False for faces on the skin."""
+
+
+@dataclass(frozen=True)
 class SetField(_Described):
     """Set {path} to {value}"""
 
@@ -249,6 +346,15 @@ class SetField(_Described):
     """None leaves the field out."""
     seat: str = ""
     """The seat's rig, for a field of a seat."""
+
+
+@dataclass(frozen=True)
+class SetBindings(_Described):
+    """Set the {key} of {motions} to {value}"""
+
+    motions: tuple[str, ...]
+    key: str
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -293,6 +399,9 @@ ClipFix = (
     | CloseLoop
     | Retime
 )
+PoseFix = (
+    RemoveScale | RemoveTwist | RemoveOffset | KeyBodyInstead | MoveSeatInstead | RebaseClips | LiftFigure | RaiseSeat
+)
 Fix = (
     RenameRig
     | RenameBone
@@ -313,10 +422,14 @@ Fix = (
     | RenameMaterial
     | MakeGrey
     | SetField
+    | SetBindings
     | SetId
     | SetNamespace
     | RenameSeat
     | LeaveOut
+    | AddPostures
+    | PushOut
     | ClipFix
+    | PoseFix
 )
 """mypy refuses a class that is missing here, and one here that `scene.edit.fixes` does not handle."""

@@ -73,7 +73,7 @@ class TIEDUP_OT_fix(AssetEdit):
 
 
 class TIEDUP_OT_fix_all(AssetEdit):
-    """Apply every fix, as one undo step. The Info editor lists what was done"""
+    """Apply every fix that is not a matter of choice, as one undo step. The Info editor lists what was done"""
 
     bl_idname = "tiedup.fix_all"
     bl_label = "Fix All"

@@ -24,7 +24,7 @@ from tiedup_blender.validation.catalogue import RULES
 from tiedup_blender.validation.framework import Rule
 
 DOCS = Path(__file__).parent.parent / "docs"
-_BUTTONS = {"S": "Select", "F": "Fix"}
+_BUTTONS = {"S": "Select", "F": "Fix", "f": "Fix by choice"}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -24,7 +24,9 @@ from ..model.names import listed
 from ..model.problems import ClipKeys, Moment, Problem
 from ..model.rig import Clip, Rig
 from ..model.transforms import IDENTITY, near
-from .framework import ERROR, NOTE, WARNING, rule
+from .frames import CANNOT_POSE
+from .framework import ERROR, NOTE, WARNING, Cost, rule
+from .off_idle import clips_start_from_idle
 from .rigs import BROKEN_RIG
 
 _STRUGGLE_FRAMES = (20, 40)
@@ -256,4 +258,13 @@ def clips_have_their_length(asset: Asset) -> Iterator[Problem]:
             )
 
 
+rule(
+    "clip.off-idle",
+    NOTE,
+    "A clip holds the item's limbs far from where Idle does. Legs that sit, kneel, sneak or walk are exempt",
+    kinds=WORN,
+    buttons="f",
+    unless=CANNOT_POSE,
+    cost=Cost.HEAVY,
+)(clips_start_from_idle)
 rule("clip.script-driver", WARNING, "A driver needs Python scripts, which are off", kinds=EVERY_KIND, buttons="S")

@@ -8,6 +8,7 @@ from mathutils import Matrix
 
 from ...model import fixes, transforms
 from ...model.errors import TiedUpError
+from ...model.game.motions import LIVING_MOTIONS
 from ...model.game.standards import SEAT_PREFIX
 from ...validation.framework import Finding
 from ..data import attachment
@@ -19,7 +20,21 @@ from ..read.armature import world_at_rest
 from ..read.asset import read_own_rig
 from ..read.space import world_of_export
 from ..write.keys import key_pose, remove_keys
-from . import attach, bones, clips, deformers, keys, lifecycle, slim, surfaces, tint, weights
+from . import (
+    attach,
+    bones,
+    clips,
+    deformers,
+    generated,
+    keys,
+    lifecycle,
+    pose_fixes,
+    push_out,
+    slim,
+    surfaces,
+    tint,
+    weights,
+)
 from .fields import set_field
 
 _MOST_ROUNDS = 200
@@ -74,12 +89,22 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             tint.make_grey(asset.material_named(material), asset.meshes)
         case fixes.SetField(path, value, seat):
             set_field(lifecycle.adopt(asset), path, value, seat)
+        case fixes.SetBindings(motions, key, value):
+            adopted = lifecycle.adopt(asset)
+            for motion in motions:
+                set_field(adopted, f"{LIVING_MOTIONS}.{motion}.{key}", value)
         case fixes.SetId(asset_id):
             lifecycle.adopt(asset).settings.asset_id = asset_id
         case fixes.SetNamespace(namespace):
             has_its_own = asset.collection and asset.settings.namespace
             holder = asset.settings if has_its_own else pack_settings(asset.scene)
             holder.namespace = namespace
+        case fixes.AddPostures():
+            generated.generate_postures(lifecycle.adopt(asset))
+        case fixes.PushOut(parts, sunk):
+            push_out.push_out(asset, [_mesh(asset, part) for part in parts], sunk)
+        case _ if isinstance(fix, fixes.PoseFix):
+            pose_fixes.apply_pose_fix(asset, fix)
         case _:
             _apply_to_clips(asset, fix)
 
@@ -123,12 +148,15 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
 
 
 def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) -> tuple[list[Finding], list[str]]:
-    """Apply every fix, looking again after each. Returns the findings that were fixed, and why any could not be."""
+    """Apply every fix but those by choice, looking again after each.
+
+    Returns the findings that were fixed, and why any could not be."""
     fixed: list[Finding] = []
     refused: dict[str, str] = {}
     for _ in range(_MOST_ROUNDS):
         tried = {repr(found.fix) for found in fixed} | refused.keys()
-        finding = next((found for found in review(asset) if found.fix and repr(found.fix) not in tried), None)
+        certain = (found for found in review(asset) if found.fix and not found.fix.by_choice)
+        finding = next((found for found in certain if repr(found.fix) not in tried), None)
         if finding is None or finding.fix is None:
             break
         try:

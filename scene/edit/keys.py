@@ -1,13 +1,14 @@
 """Changes to the keys of one clip."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from bpy.types import FCurve
 
 from ...model import transforms
 from ...model.transforms import Array
 from ..data.access import pose_bones
-from ..data.cliplist import ROTATIONS, SceneClip, rotation_property
+from ..data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from ..read.clips import channels_of, quaternions, sample
 from ..write.keys import set_keys, write_tracks
 
@@ -39,6 +40,31 @@ def convert_rotations(clip: SceneClip, bones: Sequence[str]) -> None:
     write_tracks(clip, frames, {bone: tracks[bone] for bone in bones if bone in tracks})
 
 
+def rekey(clip: SceneClip, new: Mapping[str, Array]) -> None:
+    """Give some bones new tracks. One that only loses a location or a scale keeps the artist's other curves."""
+    frames, old = keyed_tracks(clip)
+    curves = channels_of(clip, dict.fromkeys(new))
+    for bone, track in new.items():
+        before, after = (
+            dict(zip(("location", "rotation", "scale"), transforms.decompose(version), strict=True))
+            for version in (old.get(bone, transforms.IDENTITY), track)
+        )
+        changed = [name for name in after if not transforms.near(before[name], after[name])]
+        own = curves.get(bone, {})
+        if all(name in own and transforms.near(after[name], np.array(AT_REST[name])) for name in changed):
+            for name in changed:
+                for curve in own[name]:
+                    _hold(curve, np.unique(frames[[0, -1]]), AT_REST[name][curve.array_index])
+        else:
+            write_tracks(clip, frames, {bone: track})
+
+
+def _hold(curve: FCurve, frames: Array, value: float) -> None:
+    for modifier in list(curve.modifiers):
+        curve.modifiers.remove(modifier)
+    set_keys(curve, frames, np.full(len(frames), value))
+
+
 def drop_object_keys(clip: SceneClip) -> None:
     curves = clip.curves
     for curve in clip.object_curves():
@@ -49,10 +75,7 @@ def keep_first_frame(clip: SceneClip) -> None:
     first, _ = clip.frame_range()
     clip.action.use_frame_range = False
     for curve in clip.curves:
-        value = curve.evaluate(first)
-        for modifier in list(curve.modifiers):
-            curve.modifiers.remove(modifier)
-        set_keys(curve, np.array([first]), np.array([value]))
+        _hold(curve, np.array([first]), curve.evaluate(first))
 
 
 def close_loop(clip: SceneClip) -> None:

@@ -39,13 +39,16 @@ def box(centre, bone, size=(5, 5, 2), material=METAL, name=None):
     )
 
 
+def playable(bone, angles):
+    """The quaternion of angles (..., 3), less what the classic game cannot play: a lower bone's twist."""
+    return transforms.euler(np.multiply(angles, (1, 0, 0.5) if "Lower" in bone else 1))
+
+
 def clip(name, bones, frames=0):
     """A pose or, with frames, a loop that ends as it began."""
     phase = np.linspace(0, 2 * np.pi, frames + 1)[:, None]
-    tracks = {
-        bone: transforms.compose(rotation=transforms.euler((0.5, 0.1, -0.2) + 0.2 * np.sin(phase + np.arange(3) + i)))
-        for i, bone in enumerate(bones)
-    }
+    angles = {bone: (0.5, 0.1, -0.2) + 0.2 * np.sin(phase + np.arange(3) + i) for i, bone in enumerate(bones)}
+    tracks = {bone: transforms.compose(rotation=playable(bone, turn)) for bone, turn in angles.items()}
     return Clip(name, np.arange(frames + 1) / 20, tracks, source=name)
 
 

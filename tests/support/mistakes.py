@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import bpy
 import numpy as np
+from mathutils import Euler
 
 from tiedup_blender.scene.data.cliplist import SceneClip
 
@@ -529,7 +530,9 @@ def seat_id_with_a_colon(s):
 
 @mistake("seat.id", chair)
 def seat_copied_with_shift_d(s):
-    s.collection.objects.link(s.seat.copy())
+    copy = s.seat.copy()
+    copy.location.x += 1
+    s.collection.objects.link(copy)
 
 
 @mistake("seat.prefix", furniture)
@@ -551,6 +554,103 @@ def difficulty_over_the_cap(s):
 @mistake("seat.difficulty", chair)
 def lock_with_no_difficulty(s):
     s.stated.lockable, s.seat.tiedup.other_fields = True, '"locked_difficulty": 0'
+
+
+def key(rig, action, frame=0, **changes):
+    """Key one property of some bones: `bone=("scale", (2, 2, 2))`."""
+    scenes.play_alone(rig, bpy.data.actions[action], frame)
+    for bone, (name, value) in changes.items():
+        setattr(rig.pose.bones[bone], name, value)
+        rig.pose.bones[bone].keyframe_insert(name, frame=frame)
+
+
+def turned(x=0, y=0):
+    """A bend in degrees, after a twist about the bone's length."""
+    return "rotation_quaternion", Euler(np.radians((x, y, 0)), "YXZ").to_quaternion()
+
+
+@mistake("clip.scale", by_hand)
+def arm_scaled_up(s):
+    key(s.rig, "PlayerArmature|Struggle", 8, leftUpperArm=("scale", (1.1, 1.1, 1.1)))
+
+
+@mistake("clip.twist", by_hand)
+def forearm_twisted(s):
+    key(s.rig, "PlayerArmature|Idle", leftLowerArm=turned(25, 60))
+
+
+@mistake("clip.offset", by_hand)
+def forearm_pulled_off(s):
+    key(s.rig, "PlayerArmature|Idle", leftLowerArm=("location", (0, 0.1, 0)))
+
+
+@mistake("clip.torso", furniture)
+def seated_player_bows(s):
+    key(s.seats[0], "Player_left|Idle", torso=turned(-30))
+
+
+@mistake("clip.bend", furniture)
+def elbow_folded_flat(s):
+    key(s.seats[0], "Player_left|Idle", leftLowerArm=turned(160))
+
+
+@mistake("clip.body-move", furniture)
+def seat_lowered_by_its_body(s):
+    key(s.seats[0], "Player_left|Idle", body=("location", (0, -0.125, 0)))
+
+
+@mistake("clip.angle-seam", by_hand)
+def arm_swung_overhead(s):
+    for frame, degrees in ((8, 150), (15, 210)):
+        key(s.rig, "PlayerArmature|Struggle", frame, leftUpperArm=turned(degrees))
+
+
+@mistake("clip.head-lock", furniture)
+def seat_keys_the_head(s):
+    key(s.seats[0], "Player_left|Idle", head=turned(10))
+
+
+@mistake("clip.off-idle", by_hand)
+def idle_changed_after_struggle(s):
+    key(s.rig, "PlayerArmature|Idle", leftUpperArm=turned(-60), rightUpperArm=turned(-60))
+
+
+@mistake("fit.sunk", by_hand)
+def belt_inside_the_trunk(s):
+    make_bound("Belt", s.rig, [((0, 0, 14), "torso")], (7, 3, 1), s.material)
+
+
+@mistake("fit.skin", by_hand)
+def belt_on_the_jacket(s):
+    make_bound("Belt", s.rig, [((0, 0, 14), "torso")], (8.5, 4.5, 1), s.material)
+
+
+@mistake("fit.stretch", by_hand)
+def bar_between_struggling_arms(s):
+    bar = make_bound("Bar", s.rig, [((0, 4, 14), "leftLowerArm")], (1, 1, 1), s.material)
+    right = [vertex.index for vertex in bar.data.vertices if vertex.co.x > 0]
+    bar.vertex_groups[0].remove(right)
+    weigh(bar, right, "rightLowerArm")
+
+
+@mistake("fit.floor", furniture)
+def seat_sunk_in_the_floor(s):
+    s.seats[0].location.z = -0.4
+
+
+@mistake("fit.floor", context)
+def context_that_wades(s):
+    key(s.rig, "PlayerArmature|Walk", body=("location", (0, -0.25, 0)))
+
+
+@mistake("fit.floor", adopted)
+def leg_item_with_no_postures(s):
+    s.item.regions = {"ARMS", "FEET"}
+
+
+@mistake("seat.place", furniture)
+def seat_left_far_away(s):
+    s.seats[1].location.x = 40
 
 
 @mistake("furniture.hitbox", chair)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Euler, Matrix
+from mathutils import Matrix, Quaternion
 
-from .assets import ARMS, CORNERS, QUADS
+from .assets import ARMS, CORNERS, LEGS, QUADS, playable
 from .gltf import Glb, gap
 
 TRUNK = {"body": (None, 0, 12, 15), "torso": ("body", 0, 12, 24), "head": ("torso", 0, 24, 32)}
@@ -131,7 +131,7 @@ def make_action(rig, name, bones=ARMS, frames=(0,), swing=0.3):
         wave = swing * np.sin(2.1 * (step % max(len(frames) - 1, 1)) + np.arange(len(bones)))
         for bone, extra in zip(bones, wave, strict=True):
             pose = rig.pose.bones[bone]
-            pose.matrix_basis = Euler((0.4 + extra, extra / 2, -0.15)).to_matrix().to_4x4()
+            pose.matrix_basis = Quaternion(playable(bone, (0.4 + extra, extra / 2, -0.15))).to_matrix().to_4x4()
             kind = pose.rotation_mode.lower() if len(pose.rotation_mode) > 3 else "euler"
             pose.keyframe_insert(f"rotation_{kind}", frame=frame)
     return action
@@ -154,7 +154,7 @@ def make_furniture(seat_ids=("main",)):
     seats = [make_rig(f"Player_{seat_id}") for seat_id in seat_ids]
     for index, seat in enumerate(seats):
         seat.location, seat.rotation_euler.z = (index - 0.5, 0.3, 0.2), 0.4 * index + 0.2
-        make_action(seat, f"{seat.name}|Idle", list(PLAYER))
+        make_action(seat, f"{seat.name}|Idle", ["body", *ARMS, *LEGS])
     return rig, mesh, seats
 
 

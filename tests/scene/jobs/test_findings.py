@@ -15,6 +15,7 @@ from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.jobs import live
 from tiedup_blender.scene.jobs.session import SESSION
 from tiedup_blender.validation.catalogue import RULES
+from tiedup_blender.validation.framework import Cost
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
@@ -30,14 +31,15 @@ def index_of(rule):
     return [each.rule for each in scenes.findings()].index(rule)
 
 
-def with_button(button):
-    return [name for name, each in MISTAKES.items() if button in RULES[each.rule].buttons]
+def with_button(letters):
+    return [name for name, mistake in MISTAKES.items() if set(letters) & set(RULES[mistake.rule].buttons)]
 
 
 @pytest.mark.parametrize("start", sorted({each.start for each in MISTAKES.values()}, key=lambda start: start.__name__))
 def test_a_correct_asset_keeps_every_rule_quiet(start):
     start()
-    assert {each.rule for each in scenes.findings()} <= {"scene.inferred", "clip.unbound"}
+    standing_up = {"clip.body-move", "clip.head-lock"} if start is mistakes.chair else set()
+    assert {found.rule for found in scenes.findings()} <= {"scene.inferred", "clip.unbound", *standing_up}
 
 
 @pytest.mark.parametrize("name", MISTAKES)
@@ -49,10 +51,11 @@ def test_one_cause_gives_one_finding(name):
     assert finding.severity in RULES[rule].severities
     assert finding.message.endswith(".")
     assert finding.hint
-    assert ("S" in RULES[rule].buttons, "F" in RULES[rule].buttons) == (bool(finding.select), bool(finding.fix))
+    fix = finding.fix and ("f" if finding.fix.by_choice else "F")
+    assert RULES[rule].buttons == "S" * bool(finding.select) + (fix or "")
 
 
-@pytest.mark.parametrize("name", with_button("F"))
+@pytest.mark.parametrize("name", with_button("Ff"))
 def test_fix_clears_its_finding_in_one_undo_step(name):
     make(name)
     rule = MISTAKES[name].rule
@@ -67,8 +70,17 @@ def test_fix_clears_its_finding_in_one_undo_step(name):
 def test_fix_all_leaves_an_asset_that_exports(name):
     make(name)
     ops.fix_all()
-    assert [each.rule for each in scenes.findings() if each.fix or each.severity != "note"] == []
+    left = [found for found in scenes.findings() if (found.fix and not found.fix.by_choice) or found.severity != "note"]
+    assert [found.rule for found in left] == []
     assert scenes.export().files
+
+
+@pytest.mark.parametrize("name", with_button("f"))
+def test_fix_all_leaves_a_matter_of_choice_alone(name):
+    make(name)
+    before = scenes.export("before").files
+    ops.fix_all()
+    assert scenes.export("after").files == before
 
 
 @pytest.mark.parametrize("name", with_button("S"))
@@ -84,7 +96,7 @@ def test_select_shows_something_even_if_it_was_hidden(name):
 
 def test_every_kind_of_fix_is_offered_by_some_mistake():
     offered = set()
-    for name in with_button("F"):
+    for name in with_button("Ff"):
         bpy.ops.wm.read_homefile(use_empty=True)
         make(name)
         (finding,) = scenes.findings(MISTAKES[name].rule)
@@ -191,7 +203,7 @@ def test_live_findings_are_those_of_the_button(name):
     make(name)
     live.refresh()
     quick = [each.message for each in SESSION.findings(active_asset(bpy.context))]
-    assert quick == [each.message for each in scenes.findings()]
+    assert quick == [found.message for found in scenes.findings() if RULES[found.rule].cost is Cost.LIGHT]
 
 
 def test_a_live_refresh_changes_nothing():

@@ -1,0 +1,45 @@
+"""Points spread evenly over triangles, and the loose parts of a mesh as the eye sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.transforms import Array
+from .unwrap import loose_parts
+
+_STEPS = (0.7548776662466927, 0.5698402909980532)
+"""Multiples of these two numbers, less their whole parts, fill a square evenly."""
+_WELD = 16_384
+"""Points closer than one part in this many of a block are one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    rows: Array
+    """(samples,) which of the given triangles each lies on."""
+    shares: Array
+    """(samples, 3) of that triangle's corners."""
+
+    def points(self, corners: Array) -> Array:
+        """(samples, 3), from the corners (samples, 3, 3) of each sample's triangle."""
+        return np.einsum("sc,sck->sk", self.shares, corners)
+
+
+def areas_of(corners: Array) -> Array:
+    return np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) / 2
+
+
+def spread(areas: Array, count: int) -> Samples:
+    """Samples over triangles of these areas, each standing for the same share of the surface."""
+    ends = np.cumsum(areas, dtype=float)
+    rows = np.searchsorted(ends, (np.arange(count) + 0.5) / count * ends[-1]).clip(max=len(areas) - 1)
+    square = (0.5 + np.arange(count)[:, None] * _STEPS) % 1
+    shares = np.where(square.sum(1, keepdims=True) > 1, 1 - square, square)
+    return Samples(rows, np.column_stack([shares, 1 - shares.sum(1)]))
+
+
+def welded_parts(positions: Array, triangles: Array) -> Array:
+    """(vertices,) the number of each one's loose part. Vertices in one place are joined, as a GLB splits them."""
+    x, y, z = np.rint(positions * _WELD).astype(np.int64).T
+    _, same = np.unique((x << 42) + (y << 21) + z, return_inverse=True)
+    return loose_parts(len(positions), same[triangles])[same]
