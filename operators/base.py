@@ -8,7 +8,7 @@ from bpy.types import Context, Event, Object
 from ..model.errors import TiedUpError
 from ..model.kinds import EVERY_KIND, Kind
 from ..scene.data import modes
-from ..scene.data.access import window_manager
+from ..scene.data.access import view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.lifecycle import adopt
 
@@ -18,6 +18,10 @@ Status = set[Any]
 def choices(descriptions: dict[str, str]) -> list[tuple[str, str, str]]:
     """Enum items that show their own names."""
     return [(name, name, description) for name, description in descriptions.items()]
+
+
+def meshes_in_edit_mode() -> list[Object]:
+    return [obj for obj in view_layer().objects if obj and obj.type == "MESH" and obj.mode == "EDIT"]
 
 
 class Action(bpy.types.Operator):
@@ -75,7 +79,6 @@ class AssetEdit(AssetAction):
 
     adopts: ClassVar[bool] = True
     """Whether a scene made by hand must first be given settings."""
-    stays_in_edit_mode: ClassVar[bool] = False
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
@@ -86,9 +89,24 @@ class AssetEdit(AssetAction):
         return super().why_disabled(context, asset)
 
     def perform(self, context: Context) -> str:
-        with modes.object_mode(self.stays_in_edit_mode):
-            asset = self.asset(context)
-            return self.run(context, adopt(asset) if self.adopts else asset)
+        edited = {obj: obj.data for obj in meshes_in_edit_mode()}
+        try:
+            with modes.object_mode():
+                asset = self.asset(context)
+                message = self.run(context, adopt(asset) if self.adopts else asset)
+        except TiedUpError:
+            if edited:
+                modes.set_mode("EDIT")
+            raise
+        # Edit Mode's undo cannot take back a mesh that was made single-user.
+        is_same = all(obj.data == data and obj in view_layer().objects.selected[:] for obj, data in edited.items())
+        if edited and is_same and self.stays_in_edit_mode():
+            modes.set_mode("EDIT")
+        return message
+
+    def stays_in_edit_mode(self) -> bool:
+        """Edit Mode's undo steps hold the mesh and any new datablocks, but no change to other data."""
+        return False
 
     def question(self, context: Context, asset: SceneAsset) -> str:
         """What to ask before going ahead, if the artist's work would be replaced."""

@@ -12,7 +12,7 @@ from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import object_settings
 from ..scene.edit import attach, fields, parts, slim, sources, surfaces, tint, weights
 from ..scene.read.sources import may_have_source, meshes_by_source
-from .base import AssetEdit
+from .base import AssetEdit, meshes_in_edit_mode
 
 
 def _selected(context: Context) -> list[Object]:
@@ -20,12 +20,8 @@ def _selected(context: Context) -> list[Object]:
     return [obj for obj in objects if attachment.is_geometry(obj) and not attachment.is_reference(obj)]
 
 
-def _in_edit_mode(context: Context) -> list[Object]:
-    return [obj for obj in view_layer().objects if obj.type == "MESH" and obj.mode == "EDIT"]
-
-
 def _meshes_being_edited(context: Context) -> list[Object]:
-    return _in_edit_mode(context) or list(filter(None, [view_layer().objects.active]))
+    return meshes_in_edit_mode() or list(filter(None, [view_layer().objects.active]))
 
 
 class _OnSelection(AssetEdit):
@@ -122,7 +118,6 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
     bl_label = "Assign Selection to Bone"
     kinds = MODELS
     adopts = False
-    stays_in_edit_mode = True
 
     bone: StringProperty(name="Bone", description="The bone that they will follow")
 
@@ -135,6 +130,9 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
     def question(self, context: Context, asset: SceneAsset) -> str:
         painted = any(map(weights.selection_has_weights, _meshes_being_edited(context)))
         return f"Replace the selection's weights with {self.bone}?" if painted else ""
+
+    def stays_in_edit_mode(self) -> bool:
+        return True
 
     def perform(self, context: Context) -> str:
         self.objects = _meshes_being_edited(context)
@@ -176,7 +174,6 @@ class TIEDUP_OT_make_tintable(AssetEdit):
     bl_label = "Make Tintable"
     kinds = MODELS
     adopts = False
-    stays_in_edit_mode = True
 
     channel: IntProperty(
         name="Channel", description="The number of the channel to add to. 0: a new one", min=0, options={"SKIP_SAVE"}
@@ -186,8 +183,12 @@ class TIEDUP_OT_make_tintable(AssetEdit):
     def description(cls, context: Context, properties: "TIEDUP_OT_make_tintable") -> str:  # type: ignore[override]
         return "Add the selected faces or meshes to this channel" if properties.channel else cls.__doc__ or ""
 
+    def stays_in_edit_mode(self) -> bool:
+        return self.has_faces  # otherwise a material is changed in place
+
     def perform(self, context: Context) -> str:
-        self.objects = _in_edit_mode(context)
+        self.objects = meshes_in_edit_mode()
+        self.has_faces = any(obj.data.total_face_sel for obj in self.objects)  # type: ignore[union-attr]
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:

@@ -7,7 +7,7 @@ The first release made handles with no guides; those are moved, cleared and bake
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from math import radians
+from math import copysign, radians
 from typing import Any
 
 import bpy
@@ -31,6 +31,9 @@ from ..write.keys import remove_keys, write_tracks
 from . import clips, sharing
 
 _IK = "TiedUp IK"
+_START = "TiedUp IK Start"
+_HEAD_START = 30
+"""Degrees."""
 _GUIDES = "TiedUp IK Guides"
 _SHAPE = "TiedUp Handle"
 
@@ -109,15 +112,20 @@ def _copy_keys(guide: Any, bone: Any) -> None:
 
 
 def _pull(bone: Any, handle: Any, bend: tuple[int, int]) -> None:
-    # A keyed elbow may bend sideways, and a lock would snap it back. Stiffness keeps that, and prefers the hinge.
+    # A keyed elbow may bend sideways, which a lock would undo at the first touch. Stiffness only prefers the hinge.
     bone.lock_ik_y = bone.lock_ik_z = False
     bone.ik_stiffness_y = bone.ik_stiffness_z = 0.99
     bone.use_ik_limit_x = True
     bone.ik_min_x, bone.ik_max_x = map(radians, bend)
-    constraint = bone.constraints.new("IK")
-    constraint.name, constraint.target, constraint.subtarget, constraint.chain_count = _IK, bone.id_data, handle.name, 2
+    # Blender's solver cannot fold a straight limb, so the joint is given a start in the way that it bends.
+    start = bone.constraints.new("LIMIT_ROTATION")
+    start.name, start.owner_space, start.use_limit_x = _START, "LOCAL", True
+    start.min_x, start.max_x = (radians(limit or copysign(_HEAD_START, sum(bend))) for limit in bend)
+    solver = bone.constraints.new("IK")
+    solver.name, solver.target, solver.subtarget, solver.chain_count = _IK, bone.id_data, handle.name, 2
     paths = [f"{handle.path_from_id('location')}[{index}]" for index in range(3)]
-    _drive(constraint, "influence", -1, paths, "min((abs(x) + abs(y) + abs(z)) * 1000, 1)")
+    for constraint, steepness in ((start, 16), (solver, 1000)):
+        _drive(constraint, "influence", -1, paths, f"min((abs(x) + abs(y) + abs(z)) * {steepness}, 1)")
 
 
 def _style(handle: Any, colour: str) -> None:
@@ -156,7 +164,7 @@ def remove_handles(asset: SceneAsset, rig: Any) -> None:
         _bake(clips.made_own(clip), played.tracks, added)
 
     for bone in poses:
-        if constraint := bone.constraints.get(_IK):
+        for constraint in filter(None, map(bone.constraints.get, (_START, _IK))):
             constraint.driver_remove("influence")
             bone.constraints.remove(constraint)
         if bone.name in added:
