@@ -1,5 +1,6 @@
 """Base classes for the operators: the active asset, a reason when disabled, and errors as one line."""
 
+from contextlib import nullcontext
 from typing import Any, ClassVar
 
 import bpy
@@ -10,7 +11,7 @@ from ..model.kinds import EVERY_KIND, Kind
 from ..scene.data import modes
 from ..scene.data.access import view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
-from ..scene.edit.lifecycle import adopt
+from ..scene.edit.lifecycle import adopted
 
 Status = set[Any]
 
@@ -93,7 +94,8 @@ class AssetEdit(AssetAction):
         try:
             with modes.object_mode():
                 asset = self.asset(context)
-                message = self.run(context, adopt(asset) if self.adopts else asset)
+                with adopted(asset) if self.adopts else nullcontext(asset) as editable:
+                    message = self.run(context, editable)
         except TiedUpError:
             if edited:
                 modes.set_mode("EDIT")

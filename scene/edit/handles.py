@@ -164,7 +164,7 @@ def remove_handles(asset: SceneAsset, rig: Any) -> None:
         _bake(clips.made_own(clip), played.tracks, added)
 
     for bone in poses:
-        for constraint in filter(None, map(bone.constraints.get, (_START, _IK))):
+        for constraint in [other for other in bone.constraints if other.name in (_START, _IK)]:
             constraint.driver_remove("influence")
             bone.constraints.remove(constraint)
         if bone.name in added:

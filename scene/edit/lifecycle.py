@@ -1,5 +1,7 @@
 """Creating, adopting, duplicating and removing assets."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from math import radians
 from typing import Any
@@ -20,7 +22,7 @@ from ...rigging.retarget import retargeted
 from ..data import attachment, modes
 from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, all_assets, assets_of, managed_asset
-from ..data.cliplist import clips_of
+from ..data.cliplist import clips_of, listed_clips
 from ..data.saved import asset_settings, object_settings
 from ..read.asset import read_asset
 from ..read.detail import Detail
@@ -118,6 +120,35 @@ def adopt(asset: SceneAsset) -> SceneAsset:
     )
     view_layer().update()
     return managed_asset(asset.scene, collection)
+
+
+@contextmanager
+def adopted(asset: SceneAsset) -> Iterator[SceneAsset]:
+    """`adopt`, taken back if the edit that needed it refuses."""
+    if asset.collection:
+        yield asset
+        return
+    objects = dict.fromkeys([*asset.objects, *asset.meshes])
+    places = {obj: (obj.users_collection, object_settings(obj).role) for obj in objects}
+    lists = {rig: listed_clips(rig) for rig in asset.rigs}
+    names = {action: action.name for action in bpy.data.actions if not action.library}
+    managed = adopt(asset)
+    try:
+        yield managed
+    except TiedUpError:
+        for obj, (collections, role) in places.items():
+            object_settings(obj).role = role
+            for collection in set(collections).difference(obj.users_collection):
+                collection.objects.link(obj)
+        for rig, listed in lists.items():
+            object_settings(rig).clips.clear()
+            for clip in listed:
+                list_clip(clip)
+        for action, name in names.items():
+            action.name = name
+        bpy.data.collections.remove(managed.require_collection())
+        view_layer().update()
+        raise
 
 
 def duplicate(asset: SceneAsset) -> SceneAsset:
