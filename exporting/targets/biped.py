@@ -1,6 +1,5 @@
 """The later generation: 20 joints, clips as EF-JSON, and definitions that bind them to motions."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,19 +12,16 @@ from ...model.game.clip_names import IDLE
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR
 from ...model.game.fields import Json
 from ...model.game.generations import BIPED_GENERATION
-from ...model.game.held_limbs import held_limbs
-from ...model.game.locations import MOD_NAMESPACE, Location
+from ...model.game.locations import Location
 from ...model.game.motions import BIPED_KEYS, LIVING_MOTIONS, ONE_SHOTS, Binding, bindings
 from ...model.game.standards import BIPED, SEAT_PREFIX
 from ...model.mesh import Mesh
-from ...model.names import listed
-from ...model.problems import Problem, Remark
 from ...model.rig import Clip, Rig
-from ...model.rule_ids import RuleId
 from ...model.transforms import IDENTITY
 from ...rigging.retarget import retargeted
-from .base import Destination, Target, glb_files, unsupported
+from .base import Destination, Target, glb_files
 from .biped_clips import ClipFile, Use, baked, clip_files, would_freeze
+from .biped_remarks import about_clips, about_the_source
 
 _TRUNK = "Torso"
 
@@ -45,30 +41,7 @@ class Biped(Target):
         elif asset.traits.has_seats and asset.value("seats", list):
             definition["seats"] = _seats(asset)
         adapted = replace(asset, definition=definition, before_binding=asset.stated)
-        return replace(adapted, remarks=(*asset.remarks, *_left_out(asset), *self._about_clips(adapted)))
-
-    def _about_clips(self, asset: Asset) -> Iterator[Remark]:
-        files = clip_files(asset)
-        if files and not self.facts.constructor:
-            problem = Problem(
-                "The clips' constructor is a guess. If it is wrong, the game will not play them.",
-                hint="Choose the mod's jar under Match the Mod (--mod), or type the constructor of one of its clips.",
-            )
-            yield Remark(RuleId.TARGET_UNCONFIRMED, problem)
-        unbound = [file for file in files if file.use is Use.UNBOUND]
-        if asset.traits.has_fixed_id:
-            yield unsupported(
-                f"The biped is not known to read contexts, so {asset.id} replaces nothing. Only its clip is written.",
-                f"Bind {listed(file.id for file in unbound) or 'the clip'} to a motion of an item.",
-            )
-        elif asset.traits.is_worn:
-            yield from _unplayed(asset, files)
-        elif unbound:
-            problem = Problem(
-                f"A biped seat plays one clip, so nothing plays {listed(file.id for file in unbound)}.",
-                hint="They are written all the same, for an item or a later build of the mod to use.",
-            )
-            yield Remark(RuleId.CLIP_UNBOUND, problem)
+        return replace(adapted, remarks=(*asset.remarks, *about_the_source(asset), *about_clips(adapted, self.facts)))
 
     def model_files(self, asset: Asset) -> dict[str, bytes]:
         skeleton = self.facts.skeleton(BIPED) or BIPED.skeleton
@@ -97,47 +70,6 @@ class Biped(Target):
     def destinations(self, game: Path, world: Path | None) -> list[Destination]:
         packs = game / "config" / "tiedup" / "packs"
         return [Destination(packs, ("assets", "data"), "type /reload and press F3+T")]
-
-
-def _lacks_its_source(asset: Asset) -> bool:
-    """Whether `animation_source` names another GLB than the asset's own, and its clips were not found."""
-    source = asset.definition.get("animation_source")
-    return bool(source) and source != asset.definition.get("model") and not asset.borrowed_clips
-
-
-def _left_out(asset: Asset) -> Iterator[Remark]:
-    if _lacks_its_source(asset):
-        source = asset.definition["animation_source"]
-        is_the_mods = str(source).startswith(f"{MOD_NAMESPACE}:")
-        remedy = (
-            "Choose the mod's jar under Match the Mod (--mod)"
-            if is_the_mods
-            else "Export that file to this pack first, or put it among the Extra Files"
-        )
-        yield unsupported(
-            f"The biped needs the clips of {source} as files of the item's own, but none were found, so they will "
-            "not play.",
-            f"{remedy}. Or give the item clips of its own, or bind the id of one of the mod's clips to IDLE.",
-        )
-
-
-def _unplayed(item: Asset, files: list[ClipFile]) -> Iterator[Remark]:
-    """A note for each of the two reasons why no motion plays a clip."""
-    if spare := [file for file in files if file.use is Use.UNBOUND and held_limbs(item, file.clip)]:
-        problem = Problem(
-            f"No motion plays {listed(f'{file.clip.name} (written as {file.id})' for file in spare)}.",
-            hint="Bind each to a motion, On Equip or On Unequip. A motion takes one clip, and so one variant.",
-        )
-        yield Remark(RuleId.CLIP_UNBOUND, problem)
-    played = {file.clip.name for file in files if file.use is not Use.UNBOUND}
-    posing = (clip for clip in clip_ids(item) if clip.moved and clip.name not in played)
-    if limbless := [clip.name for clip in posing if not held_limbs(item, clip)]:
-        problem = Problem(
-            f"No motion plays {listed(limbless)}: the item's regions and animation_bones give it none of the limbs "
-            "that move there.",
-            hint="Add the region of those limbs, or list them in animation_bones.",
-        )
-        yield Remark(RuleId.CLIP_UNBOUND, problem)
 
 
 def _animations(item: Asset) -> Json:

@@ -66,6 +66,13 @@ def test_a_source_that_is_absent_broken_or_no_players_is_a_warning(data):
     assert Location.parse(SOURCE).file() in paths
 
 
+def test_a_source_without_an_idle_is_a_warning_until_one_is_bound():
+    walk = assets.player(CLIPS[1])
+    assert "has no Idle" in exports.findings(borrowing(borrower(), walk), "biped")["target.unsupported"].message
+    bound = borrower(animations={"living_motions": {"IDLE": {"animation": "Walk"}}})
+    assert "target.unsupported" not in exports.findings(borrowing(bound, walk), "biped")
+
+
 def test_the_mods_template_is_followed_given_its_jar(tmp_path):
     source = "tiedup:models/gltf/templates/handcuff_anims.glb"
     jar = jars.jar(tmp_path, {Location.parse(source).file(): write_glb(LENDER.rig, Mesh())})
