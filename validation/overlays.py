@@ -47,6 +47,8 @@ def _overlays(item: Asset) -> Iterator[tuple[list[str], Binding]]:
 
 
 def _set(motions: list[str], key: str, value: object) -> fixes.Fix:
+    if len(motions) > 1:
+        return fixes.SetBindings(tuple(motions), key, value)
     return fixes.SetField(f"{LIVING_MOTIONS}.{motions[0]}.{key}", value)
 
 

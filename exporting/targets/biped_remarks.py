@@ -63,12 +63,16 @@ def about_the_source(asset: Asset) -> Iterator[Remark]:
             "not play.",
             f"{remedy}. Or give the item clips of its own, or bind the id of one of the mod's clips to IDLE.",
         )
-    elif asset.borrowed_clips and limbs_of(asset.regions) and not playing("STAND", asset.played_rig.clip_names):
-        if "IDLE" not in (binding.motion for binding in bindings(asset)):
-            yield unsupported(
-                f"{asset.definition['animation_source']} has no Idle, so the limbs are free in most motions.",
-                f"Add an Idle to that file, or bind one of its clips to IDLE: {listed(asset.played_rig.clip_names)}.",
-            )
+    elif asset.borrowed_clips and _lacks_a_standing_pose(asset):
+        yield unsupported(
+            f"{asset.definition['animation_source']} has no Idle, so the limbs are free in most motions.",
+            f"Add an Idle to that file, or bind one of its clips to IDLE: {listed(asset.played_rig.clip_names)}.",
+        )
+
+
+def _lacks_a_standing_pose(item: Asset) -> bool:
+    is_bound = any(binding.motion == "IDLE" for binding in bindings(item))
+    return bool(limbs_of(item.regions)) and not is_bound and not playing("STAND", item.played_rig.clip_names)
 
 
 def _unplayed(item: Asset, files: list[ClipFile]) -> Iterator[Remark]:
