@@ -129,8 +129,9 @@ ASSUMPTIONS = {
     ),
     "still-limbs": Assumption(
         "Preview: a limb that its item leaves still",
-        "It stays at rest, and the context does not move it",
-        "The guide switches the context off on the bones that an item owns",
+        "The context does not move it, but Minecraft's own motion does",
+        "The guide switches the context off on the bones that an item owns, and a channel with no keys keeps the "
+        "value beneath it",
     ),
     "seat-and-full": Assumption(
         "Preview: `Full` clips on a seat",
