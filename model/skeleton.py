@@ -58,6 +58,11 @@ class Skeleton:
         parents = np.array([self[bone.parent].rest if bone.parent else IDENTITY for bone in self])
         return dict(zip(self.names, invert(parents) @ np.array([bone.rest for bone in self]), strict=True))
 
+    @cached_property
+    def inverse_rest(self) -> dict[str, Array]:
+        rests = np.array([bone.rest for bone in self]).reshape(-1, 4, 4)
+        return dict(zip(self.names, invert(rests), strict=True))
+
     def ancestors(self, name: str) -> Iterator[str]:
         """Nearest first."""
         while parent := self[name].parent:
@@ -93,7 +98,7 @@ class Skeleton:
 
     def skinning(self, changes: Mapping[str, Array]) -> dict[str, Array]:
         """For each bone, the matrices that carry a point at rest to its posed place."""
-        return {name: matrix @ invert(self[name].rest) for name, matrix in self.posed(changes).items()}
+        return {name: matrix @ self.inverse_rest[name] for name, matrix in self.posed(changes).items()}
 
 
 def parents_first(bones: Iterable[Bone]) -> Skeleton:

@@ -31,7 +31,7 @@ class TIEDUP_PT_findings(AssetPanel):
         findings = SESSION.findings(asset)
         row = layout.row(align=True)
         button(row, "validate", icon="VIEWZOOM")
-        if any(found.fix for found in findings or ()):
+        if any(found.fix and not found.fix.by_choice for found in findings or ()):
             button(row, "fix_all", icon="MODIFIER")
         row.prop(pack_settings(scene_of(context)), "live", text="", icon="FILE_REFRESH")
         if findings == [] and not SESSION.of_pack:
