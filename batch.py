@@ -27,7 +27,7 @@ def load_package() -> None:
 
 def run() -> int:
     load_package()
-    if missing := [name for name in ("numpy", "png", "pygltflib") if not importlib.util.find_spec(name)]:
+    if missing := [name for name in ("filelock", "numpy", "png", "pygltflib") if not importlib.util.find_spec(name)]:
         print(f"tiedup: {missing[0]} is missing. Run scripts/build_extension.py to fetch the wheels.", file=sys.stderr)
         return 2
     arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []

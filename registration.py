@@ -1,5 +1,6 @@
 """Puts the add-on into Blender, and takes all of it out again."""
 
+import atexit
 from contextlib import ExitStack
 from typing import Any
 
@@ -33,6 +34,10 @@ def register() -> None:
     _undo.callback(bpy.types.SpaceView3D.draw_handler_remove, overlay, "WINDOW")
     command = bpy.utils.register_cli_command("tiedup", main)
     _undo.callback(bpy.utils.unregister_cli_command, command)
+    # The program unregisters add-ons as it quits. The module does not, and crashes on what is left.
+    if getattr(bpy.app, "module", not bpy.app.binary_path):
+        atexit.register(unregister)
+        _undo.callback(atexit.unregister, unregister)
 
 
 def unregister() -> None:

@@ -8,19 +8,26 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from ..exporting.options import Options
+from ..importing.recheck import write_checked
 from ..model.errors import TiedUpError
 from ..model.names import counted
 from ..model.problems import Severity
+from ..model.rule_ids import RuleId
 from ..pack.clashes import without_clashes
-from ..pack.folders import contents_of
+from ..pack.folders import blends_in, contents_of
 from ..pack.ledger import Ledger
-from ..pack.output import require_writable, working_folder, write_pack
+from ..pack.lock import locked
+from ..pack.output import require_writable, working_folder
 from ..pack.source import Source
-from .cache import Cache, mod_files
+from ..pack.writer import Written
+from ..validation.catalogue import refusal
+from ..validation.framework import Finding
+from .cache import Cache, mod_facts, mod_files
 from .pool import Job, Pool, blender_version
 from .report import Report
 
 _POLL_SECONDS = 0.3
+_ATTEMPTS = 3
 
 
 def given_or_open(paths: Sequence[Path]) -> Sequence[Path]:
@@ -36,9 +43,15 @@ def is_blend(path: Path) -> bool:
     return path.suffix.lower().rstrip("0123456789") == ".blend"
 
 
-def blends_in(folder: Path) -> list[Path]:
-    """At any depth, passing over hidden files and folders, such as the `._` twins that macOS leaves."""
-    return sorted(path for path in contents_of(folder) if path.suffix.lower() == ".blend" and path.is_file())
+@dataclass(frozen=True)
+class _Run:
+    cache: Cache
+    sources: list[Source]
+    unchanged: set[Path]
+    refusals: list[Finding]
+    findings: list[Finding]
+    """The sources' own."""
+    written: Written
 
 
 @dataclass
@@ -54,33 +67,49 @@ class Batch:
         """Returns False if an input was saved while it was being read."""
         require_writable(output)
         started = time.perf_counter()
-        cache = Cache(working_folder(output), self.options, blender_version())
         blends = self._blends()
-        recalled = {blend: source for blend in blends if (source := cache.recall(blend))}
-        fresh = self._build([blend for blend in blends if blend not in recalled], output)
+        run = first = self._run(blends, output)
+        # An item may borrow its clips from the pack, and so from a file that this run has only now put there.
+        if any(map(run.cache.has_outdated_pack_input, run.sources)):
+            run = self._run(blends, output)
+            self.report.findings += [found for found in first.written.findings if found.rule == RuleId.PACK_BACKUP]
+        self.inputs |= {Path(path) for source in run.sources for path in source.inputs}
+        self.report.refusals += run.refusals
+        self.report.findings += run.findings + run.written.findings
+        self.report.files += run.written.files
+        if run.sources:
+            self.report.summary.append(
+                f"Exported {counted(len(run.written.assets), 'asset')} from {counted(len(blends), 'file')} "
+                f"({len(first.unchanged & run.unchanged)} unchanged) to {output} in "
+                f"{time.perf_counter() - started:.1f} s: {self.report.tally()}."
+            )
+        return not any(run.cache.is_outdated(source) for source in run.sources if not source.stamp)
+
+    def _run(self, blends: Sequence[Path], output: Path, attempts: int = _ATTEMPTS) -> _Run:
+        """Build what has changed, and write the pack. It is not locked while Blender works, which may take minutes."""
+        folder = working_folder(output)
+        with _locked_if_there(folder):
+            cache = Cache(folder, self.options, blender_version())
+            recalled = {blend: source for blend in blends if (source := cache.recall(blend))}
+        fresh, refusals = self._build([blend for blend in blends if blend not in recalled], output)
         for source in fresh.values():
             cache.stamp(source)
         sources = [source for blend in blends if (source := recalled.get(blend) or fresh.get(blend))]
-        self.inputs |= {Path(path) for source in sources for path in source.inputs}
-        self._report_findings(sources)
+        findings = self._findings(sources)
         # A folder with no .blend at all is more likely a mistake than a wish to empty the pack.
-        scanned = [
-            path for path in self.paths if path.is_dir() and any(candidate.is_relative_to(path) for candidate in blends)
-        ]
-        written = write_pack(output, sources, scanned)
-        self.report.findings += written.findings
-        self.report.files += written.files
-        if sources:
-            self.report.summary.append(
-                f"Exported {counted(len(written.assets), 'asset')} from {counted(len(blends), 'file')} "
-                f"({len(recalled)} unchanged) to {output} in {time.perf_counter() - started:.1f} s: "
-                f"{self.report.tally()}."
-            )
-        return all(source.stamp for source in sources)
+        scanned = [path for path in self.paths if path.is_dir() and any(blend.is_relative_to(path) for blend in blends)]
+        with _locked_if_there(folder):
+            # Another export may have written a later save of a file, which this one must not undo.
+            if attempts == 1 or not (cache.is_overtaken() and any(map(cache.is_outdated, sources))):
+                written = write_checked(output, sources, scanned, mod_facts(self.options))
+                return _Run(cache, sources, set(recalled), refusals, findings, written)
+        return self._run(blends, output, attempts - 1)
 
     def check(self) -> None:
-        sources = list(self._build(self._blends(), None).values())
-        self._report_findings(sources)
+        built, refusals = self._build(self._blends(), None)
+        sources = list(built.values())
+        self.report.refusals += refusals
+        self.report.findings += self._findings(sources)
         self.report.findings += without_clashes(sources, Ledger(), Path())[1]
 
     def watch(self, output: Path) -> None:
@@ -112,36 +141,47 @@ class Batch:
                 self.report.refuse(error, str(path))
         return list(found.values())
 
-    def _build(self, blends: Sequence[Path], output: Path | None) -> dict[Path, Source]:
-        common = {"output": str(output or ""), "options": asdict(self.options)}
+    def _build(self, blends: Sequence[Path], output: Path | None) -> tuple[dict[Path, Source], list[Finding]]:
+        """Each file's build, and a refusal for each that could not be opened."""
+        common = {"output": str(output.absolute() if output else ""), "options": asdict(self.options)}
         jobs = [Job("export_file", str(blend), {"path": str(blend), **common}) for blend in blends]
-        sources = {}
+        sources, refusals = {}, []
         for blend, result in zip(blends, self.pool.map(jobs, self.report.progress), strict=True):
             if isinstance(result, TiedUpError):
-                self.report.refuse(result, str(blend))
+                refusals.append(refusal(result, file=str(blend)))
             else:
                 sources[blend] = Source.from_plain(result)
-        return sources
+        return sources, refusals
 
-    def _report_findings(self, sources: Sequence[Source]) -> None:
+    def _findings(self, sources: Sequence[Source]) -> list[Finding]:
         """A file with no asset, such as a library, is only a note if it was found by scanning a folder."""
         named = set(map(str, self.paths))
         some_asset = any(not source.is_empty for source in sources)
+        findings: list[Finding] = []
+        of_files = set()
         for source in sources:
             is_unrelated = some_asset and source.is_empty and source.path not in named
             if is_unrelated:
                 source.keeps = []  # whatever it once gave leaves the pack
-            for finding in source.findings:
-                self.report.findings.append(replace(finding, severity=Severity.NOTE) if is_unrelated else finding)
+            own = [found for found in source.findings if found.asset or found not in of_files]
+            of_files.update(own)  # several files may share their extra files
+            findings += [replace(found, severity=Severity.NOTE) for found in own] if is_unrelated else own
+        return findings
 
 
-def _times(paths: Iterable[Path]) -> dict[Path, int]:
-    """When each file was saved; 0 for one that is not there."""
+def _locked_if_there(folder: Path) -> contextlib.AbstractContextManager[None]:
+    """The lock is a file in the pack, and a build that gives nothing leaves no folder behind."""
+    return locked(folder) if folder.is_dir() else contextlib.nullcontext()
+
+
+def _times(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
+    """When each file was saved, and which file it is, since a link may be turned. Zeros for one that is not there."""
     times = {}
     for file in (entry for path in paths for entry in contents_of(path)):
-        times[file] = 0
+        times[file] = 0, 0
         with contextlib.suppress(OSError):
-            times[file] = file.stat().st_mtime_ns
+            stat = file.stat()
+            times[file] = stat.st_mtime_ns, stat.st_ino
     return times
 
 

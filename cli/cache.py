@@ -3,18 +3,23 @@
 import contextlib
 import hashlib
 import json
+import os
 import time
+from collections.abc import Callable
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from .. import __file__ as package_file
 from ..exporting.options import Options
+from ..pack.code_version import own_code
 from ..pack.disk import digest, read_if_there
 from ..pack.folders import contents_of
-from ..pack.ledger import Ledger, source_name
+from ..pack.ledger import LEDGER, Ledger, source_name
 from ..pack.source import Built, Source
 from ..validation.framework import Finding
+
+if TYPE_CHECKING:
+    from ..exporting.mod.facts import ModFacts
 
 
 def mod_files(options: Options) -> list[Path]:
@@ -26,17 +31,37 @@ def mod_files(options: Options) -> list[Path]:
     return [find_jar(options.mod) or Path(options.mod)]
 
 
-@cache
-def _own_code() -> str:
-    """A digest of the add-on's source, since a checkout changes without changing its version number."""
-    root = Path(package_file).parent
-    folders = sorted(file.parent for file in root.glob("*/__init__.py"))
-    return digest(b"".join(file.read_bytes() for folder in folders for file in sorted(folder.rglob("*.py"))))
+def mod_facts(options: Options) -> "ModFacts | None":
+    if not options.mod:
+        return None
+    from ..exporting.mod import learn
+
+    return learn(options.mod)
 
 
 def _content_digest(built: Built) -> str:
     files = {path: digest(data) for path, data in built.files.items()}
     return digest(json.dumps([files, built.lang], sort_keys=True).encode())
+
+
+def _seal(stamp: dict[str, Any]) -> str:
+    """A digest of the rest of a stamp, so that none of a damaged one is believed."""
+    return digest(json.dumps(stamp | {"seal": None}, sort_keys=True).encode())
+
+
+def _folder_of(blend: Path) -> str:
+    """What `//` means in the file. Blender does not resolve links."""
+    return os.path.normpath(blend.absolute().parent)
+
+
+def _inputs_from(stamp: dict[str, Any], folder: str) -> dict[str, str]:
+    """The fingerprints by path, for a file that is now in this folder. Raises LookupError if they cannot be told."""
+    if folder == stamp["folder"]:
+        return dict(stamp["inputs"])
+    if not stamp["is_portable"]:
+        raise LookupError(folder)
+    relative = {os.path.relpath(path, stamp["folder"]): found for path, found in stamp["inputs"].items()}
+    return {os.path.normpath(Path(folder, path)): found for path, found in relative.items()}
 
 
 class Cache:
@@ -45,19 +70,27 @@ class Cache:
     def __init__(self, pack: Path, options: Options, blender: str) -> None:
         self._started = time.time_ns()
         self._pack = pack.resolve()
+        self._prefix = f"{pack.absolute()}{os.sep}"
+        self._ledger_bytes = read_if_there(pack / LEDGER)
         self._ledger = Ledger.read(pack)
         self._digests: dict[Path, str] = {}
         mod = [self._fingerprint(path) for path in mod_files(options)]
-        self._options = asdict(options) | {"mod": mod, "code": _own_code(), "blender": blender}
+        self._options = asdict(options) | {"mod": mod, "code": own_code(), "blender": blender}
 
     def recall(self, blend: Path) -> Source | None:
         """The file's last build, read back from the pack; None if anything on either side has changed."""
         try:
             stamp = self._ledger.builds[source_name(str(blend), self._pack)]
-            inputs = {(self._pack / path).resolve(): found for path, found in stamp["inputs"].items()}
-            if (stamp["options"], stamp["blend"]) != (self._options, self._fingerprint(blend)):
+            if stamp["seal"] != _seal(stamp) or stamp["pack"] not in ("", self._prefix):
                 return None
-            if any(self._fingerprint(path) != found for path, found in inputs.items()):
+            if (stamp["options"], stamp["name"], stamp["blend"]) != (
+                self._options,
+                blend.name,
+                self._fingerprint(blend),
+            ):
+                return None
+            inputs = _inputs_from(stamp, _folder_of(blend))
+            if any(self._fingerprint(Path(path)) != found for path, found in inputs.items()):
                 return None
             built = [self._read_back(*names) for *names, _ in stamp["built"]]
             if list(map(_content_digest, built)) != [known for *_, known in stamp["built"]]:
@@ -65,34 +98,56 @@ class Cache:
             findings = [
                 Finding.from_json(finding | {"file": finding["file"] or str(blend)}) for finding in stamp["findings"]
             ]
-            keeps = None if stamp["keeps"] is None else list(map(str, stamp["keeps"]))
-            return Source(str(blend), built, findings, keeps, str(stamp["description"]), list(map(str, inputs)), stamp)
+            keeps, description, is_empty = stamp["keeps"], stamp["description"], stamp["is_empty"]
+            return Source(str(blend), built, findings, keeps, description, list(inputs), is_empty=is_empty, stamp=stamp)
         except (LookupError, TypeError, ValueError, AttributeError, OSError):
             return None
 
     def stamp(self, source: Source) -> None:
         """Mark a fresh build so that the pack's ledger remembers it, unless an input changed while it was built."""
+        blend = Path(source.path)
         stamp = {
             "options": self._options,
-            "blend": self._fingerprint(Path(source.path)),
-            "inputs": {source_name(path, self._pack): self._fingerprint(Path(path)) for path in source.inputs},
+            "name": blend.name,  # which gives an asset made by hand its id
+            "folder": _folder_of(blend),
+            "blend": self._fingerprint(blend),
+            "inputs": {path: self._fingerprint(Path(path)) for path in source.inputs},
+            "is_portable": source.is_portable and not self._pack_inputs(source),
+            "pack": self._prefix if self._pack_inputs(source) else "",
             "built": [
-                (built.key, built.title, built.namespace, built.id, _content_digest(built)) for built in source.built
+                (built.key, built.title, built.namespace, built.id, built.muted, _content_digest(built))
+                for built in source.built
             ],
             "keeps": source.keeps,
+            "is_empty": source.is_empty,
             "description": source.description,
             # The same file may be given by another path next time.
             "findings": [
                 finding.to_json() | ({"file": ""} if finding.file == source.path else {}) for finding in source.findings
             ],
         }
-        if not any(self._is_touched(Path(path)) for path in (source.path, *source.inputs)):
-            source.stamp = stamp
+        if not source.has_unknown_inputs and not self.is_outdated(source):
+            source.stamp = stamp | {"seal": _seal(stamp)}
 
-    def _read_back(self, key: str, title: str, namespace: str, asset_id: str) -> Built:
+    def is_outdated(self, source: Source) -> bool:
+        """Whether the file or one of its inputs has changed since this run began."""
+        return any(self._is_touched(Path(path)) for path in (source.path, *source.inputs))
+
+    def has_outdated_pack_input(self, source: Source) -> bool:
+        """The same, for the inputs that are files of the pack itself."""
+        return any(self._is_touched(Path(path)) for path in self._pack_inputs(source))
+
+    def _pack_inputs(self, source: Source) -> list[str]:
+        return [path for path in source.inputs if path.startswith(self._prefix)]
+
+    def is_overtaken(self) -> bool:
+        """Whether another export has written to the pack since this run began."""
+        return read_if_there(self._pack / LEDGER) != self._ledger_bytes
+
+    def _read_back(self, key: str, title: str, namespace: str, asset_id: str, muted: list[str]) -> Built:
         owner = self._ledger.owners[key]
         files = {path: read_if_there(self._pack / path) or b"" for path in owner.files}
-        return Built(key, files, owner.lang, title, owner.origin, namespace, asset_id)
+        return Built(key, files, owner.lang, title, owner.origin, namespace, asset_id, muted)
 
     def _fingerprint(self, path: Path) -> str:
         """A digest of a file's content, or of a folder's names and contents. Each is read once in a run."""
@@ -110,12 +165,17 @@ class Cache:
 
     def _is_touched(self, path: Path) -> bool:
         """Whether it changed during the build. Only Blender knows a file's inputs, so they cannot be hashed before."""
-        for file in contents_of(path):
-            # A file that has just been removed shows in its folder's time.
-            for nearest in (file, file.parent):
-                with contextlib.suppress(OSError):
-                    stat = nearest.stat()
-                    if any(self._started < when <= time.time_ns() for when in (stat.st_mtime_ns, stat.st_ctime_ns)):
-                        return True
-                    break
-        return False
+        files = list(contents_of(path))
+        links = [link for link in (*files, *path.parents) if os.path.islink(link)]  # noqa: PTH114  (never raises)
+        # A file that has just been removed shows in its folder's time.
+        times = [when for file in files for when in _times(file.stat) or _times(file.parent.stat)]
+        times += [when for link in links for when in _times(link.lstat)]
+        return any(self._started < when <= time.time_ns() for when in times)
+
+
+def _times(stat: Callable[[], os.stat_result]) -> tuple[int, ...]:
+    try:
+        found = stat()
+    except OSError:
+        return ()
+    return found.st_mtime_ns, found.st_ctime_ns

@@ -11,7 +11,9 @@ from ..model.game import layout
 from ..model.game.locations import require_namespace
 from ..model.names import counted
 from ..pack import disk
-from .blends import Batch, blends_in, given_or_open, is_blend
+from ..pack.folders import blends_in
+from .blends import Batch, given_or_open, is_blend
+from .cache import mod_facts
 from .pool import Job, Pool
 from .report import Report
 
@@ -85,13 +87,14 @@ def preview(arguments: Namespace, report: Report) -> None:
     from ..importing.sheet import write_sheet
 
     _require_suffix(arguments.output, ".png")
+    options = _options(arguments)
     with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
         pack = Path(scratch) if _holds_scenes(arguments.path) else arguments.path
         if pack != arguments.path:
-            Batch([arguments.path], Options(), pool, report).export(pack)
+            Batch([arguments.path], options, pool, report).export(pack)
             report.summary.clear()
         if report.files or pack == arguments.path:
-            write_sheet(pack, arguments.output)
+            write_sheet(pack, arguments.output, mod_facts(options))
             report.summary.append(f"Wrote {arguments.output}.")
 
 

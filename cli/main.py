@@ -74,9 +74,12 @@ def parser() -> argparse.ArgumentParser:
         "paths", type=_path, nargs="*", metavar="PATH", help=".blend, pack folder or zip, .glb, definition"
     )
 
-    for sub in (export, check):
+    def add_target(sub: Any) -> None:
         sub.add_argument("--target", choices=GENERATIONS, default="", help="in place of each .blend's own")
         sub.add_argument("--mod", type=_path, metavar="JAR", help="the mod's jar, to learn from")
+
+    for sub in (export, check):
+        add_target(sub)
         sub.add_argument("--strict", action="store_true", help="fail on a warning too")
         sub.add_argument("--jobs", type=_positive, metavar="N", help="how many Blenders to run (default: one a core)")
         sub.add_argument("--json", action="store_true", help="print the report as JSON, and nothing else")
@@ -92,6 +95,7 @@ def parser() -> argparse.ArgumentParser:
 
     preview = command(commands.preview, "preview", "Draw a contact sheet of a pack, a .glb or a .blend", "FILE.png")
     preview.add_argument("path", type=_path, metavar="PATH")
+    add_target(preview)
     return top
 
 

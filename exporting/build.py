@@ -1,5 +1,7 @@
 """One asset to its files, in memory."""
 
+from dataclasses import replace
+
 from ..formats import jsonfile, png
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
@@ -10,7 +12,7 @@ from ..pack.source import Built
 from ..preview.icon import draw_icon
 from ..validation.catalogue import refusal, validate
 from ..validation.framework import Finding, fails
-from .derive import sprite_model
+from .derive import recipe_file, sprite_model
 from .targets.base import Target
 from .tidy import tidied
 
@@ -33,7 +35,7 @@ def build(asset: Asset, target: Target) -> tuple[Built | None, list[Finding]]:
     if fails(findings):
         return None, findings
     try:
-        return _built(tidied(asset), target), findings
+        return replace(_built(tidied(asset), target), muted=sorted(asset.muted)), findings
     except TiedUpError as error:
         return None, [refusal(error, asset.id, asset.file), *findings]
 
@@ -49,7 +51,7 @@ def _built(asset: Asset, target: Target) -> Built:
         files[layout.ITEM_MODEL.path(icon)] = jsonfile.encode(sprite_model(icon))
         files[layout.TEXTURE.path(icon)] = png.file_of(asset.icon) if asset.icon else png.encode(draw_icon(asset))
     if asset.recipe:
-        files[layout.RECIPE.path(asset.location)] = jsonfile.encode(asset.recipe)
+        files[recipe_file(asset)] = jsonfile.encode(asset.recipe)
     names = {layout.DEFAULT_LANGUAGE: asset.display_name, **asset.translations}
     lang = {
         layout.LANG.path(Location(asset.namespace, language)): {asset.definition["translation_key"]: name}

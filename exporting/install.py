@@ -6,27 +6,38 @@ from pathlib import Path
 
 from ..model.errors import TiedUpError
 from ..model.game.layout import MCMETA
-from ..pack.files import open_files
+from ..model.game.pack_paths import misplacement
+from ..pack.disk import writing_to
+from ..pack.files import read_file
+from ..pack.folders import files_in
 from ..pack.ledger import Ledger, source_name
+from ..pack.lock import locked
 from ..pack.output import working_folder, write_pack
 from ..pack.source import EXTRAS_KEY, Built, Source
 from ..pack.writer import Written
 from .extras import with_lang_apart
 from .targets.base import Target
 
+_READ_BY_THE_GAME = (".json", ".mcmeta", ".png", ".glb", ".nbt", ".ogg", ".mcfunction", ".ttf", ".fsh", ".vsh", ".glsl")
+
 
 def copy_pack(pack: Path, output: Path, halves: Sequence[str]) -> Written:
-    """Copy some halves of a pack folder, with its top-level files. Nothing is written if the halves are empty.
+    """Copy some halves of a pack folder, with `pack.mcmeta` and the like. Nothing is written if the halves are empty.
 
     It goes asset by asset, like an export, so what has come to `output` from elsewhere stays.
     """
     if working_folder(output).resolve() == pack.resolve():
         raise TiedUpError(f"{output} is the pack itself. Choose another name.")
-    with open_files(pack) as files:
-        chosen = {path: files[path] for path in files if "/" not in path or path.partition("/")[0] in halves}
-    if not any("/" in path for path in chosen) and not output.exists():
-        return Written()
+    with writing_to(output), locked(pack):  # until the copy is written, or an older copy might replace a newer one
+        source = _as_source(pack, output, halves)
+        is_empty = not any(built.lang or any("/" in path for path in built.files) for built in source.built)
+        return Written() if is_empty and not output.exists() else write_pack(output, [source])
+
+
+def _as_source(pack: Path, output: Path, halves: Sequence[str]) -> Source:
     ledger = Ledger.read(pack)
+    paths = (path for path in _pack_files(pack, ledger) if "/" not in path or path.partition("/")[0] in halves)
+    chosen = {path: read_file(pack / path) for path in paths}
     built = [
         Built(
             key,
@@ -43,7 +54,20 @@ def copy_pack(pack: Path, output: Path, halves: Sequence[str]) -> Written:
         owned = ledger.entries(path)
         lang[path] = {name: text for name, text in entries.items() if name not in owned}
     built.append(replace(by_hand, lang=lang))
-    return write_pack(output, [Source(str(pack), built, keeps=[], description=ledger.description)])
+    return Source(str(pack), built, keeps=[], description=ledger.description)
+
+
+def _pack_files(pack: Path, ledger: Ledger) -> list[str]:
+    """What an export wrote, and what else the game would read. The folder may also hold the artist's own work."""
+    return [
+        path
+        for path in sorted(files_in(pack))
+        if path in ledger.digests or (path.endswith(_READ_BY_THE_GAME) and _has_a_place(path))
+    ]
+
+
+def _has_a_place(path: str) -> bool:
+    return path in (MCMETA, "pack.png") or (path.startswith(("assets/", "data/")) and not misplacement(path))
 
 
 def install(pack: Path, name: str, target: Target, game: Path, world: Path | None) -> tuple[list[str], Written]:
@@ -60,9 +84,7 @@ def install(pack: Path, name: str, target: Target, game: Path, world: Path | Non
         total.findings += written.findings
         if written.files or is_the_output:
             sentences.append(f"Installed in {folder}. In the game, {destination.afterwards}.")
-    with open_files(pack) as files:
-        if any(path.startswith("data/") for path in files) and not any(
-            "data" in place.halves for place in destinations
-        ):
-            sentences.append("Furniture and recipes go into a world: choose one in the add-on's preferences.")
+    has_data = any(path.startswith("data/") for path in _pack_files(pack, Ledger.read(pack)))
+    if has_data and not any("data" in place.halves for place in destinations):
+        sentences.append("Furniture and recipes go into a world: choose one in the add-on's preferences.")
     return sentences, total

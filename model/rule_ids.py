@@ -31,6 +31,7 @@ class RuleId(StrEnum):
     PACK_LANG = "pack.lang"
     PACK_MCMETA = "pack.mcmeta"
     PACK_REFERENCE = "pack.reference"
+    PACK_SOURCE_GONE = "pack.source-gone"
     PACK_STRUCTURE = "pack.structure"
     PACK_TEXTURE = "pack.texture"
     PACK_UNREADABLE = "pack.unreadable"

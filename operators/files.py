@@ -17,16 +17,19 @@ from ..model.names import listed
 from ..pack.output import is_zip
 from ..scene.data import modes
 from ..scene.data.access import present, scene_of, window_manager
-from ..scene.data.assets import SceneAsset, assets_of
+from ..scene.data.assets import SceneAsset, active_asset, all_assets, assets_of
 from ..scene.data.compat import BLEND_RELATIVE
-from ..scene.data.options import mod_path, output_of, resolved, target_of
+from ..scene.data.options import mod_path, resolved, target_of
 from ..scene.data.preferences import preferred_path
 from ..scene.data.saved import pack_settings
 from ..scene.edit import lifecycle
 from ..scene.jobs import export, game_preview
 from ..scene.jobs.importing import import_file
+from ..scene.jobs.packs import pack_of
 from ..scene.read.asset import read_asset
 from ..scene.read.locators import read_locators
+from ..scene.read.missing_links import MissingLinks, why_no_asset
+from ..scene.read.named_files import named_files
 from .base import Action, AssetAction, Status
 
 
@@ -55,17 +58,31 @@ class TIEDUP_OT_export(AssetAction):
     def invoke(self, context: Context, _event: Event) -> Status:
         if not self.browse:
             return self.execute(context)
-        output = output_of(scene_of(context))
+        output = pack_of(scene_of(context)).output
         self.directory = f"{output.with_suffix('') if is_zip(output) else output}/"
         window_manager().fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        output = resolved(self.directory) if self.directory else output_of(scene_of(context))
-        return export.export_assets(assets_of(scene_of(context)) if self.everything else [asset], output)
+        scene, output = scene_of(context), resolved(self.directory) if self.directory else None
+        return export.export_assets(assets_of(scene) if self.everything else [asset], pack_of(scene), output)
 
 
-class TIEDUP_OT_install(AssetAction):
+class _PackAction(Action):
+    """Works on the whole pack, so the scene that is showing need not hold an asset."""
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        reason = cls.why_disabled() if active_asset(context) or all_assets() else why_no_asset()
+        cls.poll_message_set(reason)
+        return not reason
+
+    @classmethod
+    def why_disabled(cls) -> str:
+        return ""
+
+
+class TIEDUP_OT_install(_PackAction):
     """Export every asset, and put the pack where the game reads it"""
 
     bl_idname = "tiedup.install"
@@ -73,10 +90,10 @@ class TIEDUP_OT_install(AssetAction):
     bl_options = set()
 
     @classmethod
-    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+    def why_disabled(cls) -> str:
         return "" if preferred_path("game_folder") else "Set the Game Folder in the add-on's preferences"
 
-    def run(self, context: Context, asset: SceneAsset) -> str:
+    def perform(self, context: Context) -> str:
         return export.install_to_game(scene_of(context))
 
 
@@ -108,7 +125,7 @@ class _SaveAs(Action):
     )
 
     def stem(self, context: Context) -> str:
-        return pack_settings(scene_of(context)).namespace
+        return pack_settings(pack_of(scene_of(context)).scenes[0]).namespace
 
     @property
     def path(self) -> Path:
@@ -123,7 +140,7 @@ class _SaveAs(Action):
         return {"RUNNING_MODAL"}
 
 
-class TIEDUP_OT_export_client_zip(_SaveAs, AssetAction):
+class TIEDUP_OT_export_client_zip(_SaveAs, _PackAction):
     """Export every asset, and zip the assets/ half, which is all that the players of a server need"""
 
     bl_idname = "tiedup.export_client_zip"
@@ -133,51 +150,60 @@ class TIEDUP_OT_export_client_zip(_SaveAs, AssetAction):
     def stem(self, context: Context) -> str:
         return f"{super().stem(context)}_client"
 
-    def run(self, context: Context, asset: SceneAsset) -> str:
+    def perform(self, context: Context) -> str:
         export.export_client_zip(scene_of(context), self.path)
         return f"Wrote {self.path}"
 
 
-class TIEDUP_OT_contact_sheet(_SaveAs, AssetAction):
+class TIEDUP_OT_contact_sheet(_SaveAs, _PackAction):
     """Export every asset, and draw the pack's files on the player from three sides"""
 
     bl_idname = "tiedup.contact_sheet"
     bl_label = "Draw Contact Sheet"
     suffix = ".png"
 
-    def run(self, context: Context, asset: SceneAsset) -> str:
+    def perform(self, context: Context) -> str:
         export.draw_sheet(scene_of(context), self.path)
         return f"Wrote {self.path}"
 
 
-class TIEDUP_OT_export_bedrock(_SaveAs, AssetAction):
+class _SaveGeometry(_SaveAs):
+    suffix = ".geo.json"
+
+    def save(self, geometry: bytes, image: bytes) -> str:
+        model, texture = bedrock.save_geometry(self.path, geometry, image, map(Path, named_files().paths))
+        if texture != (usual := bedrock.usual_texture(model)):
+            self.report({"WARNING"}, f"{usual.name} is your own picture, so this model's texture is {texture.name}.")
+        return f"Wrote {model} and {texture}"
+
+
+class TIEDUP_OT_export_bedrock(_SaveGeometry, AssetAction):
     """Write this asset as Bedrock geometry with its texture, for Blockbench"""
 
     bl_idname = "tiedup.export_bedrock"
     bl_label = "Export Bedrock Geometry"
-    suffix = ".geo.json"
     kinds = MODELS
 
     def stem(self, context: Context) -> str:
         return self.asset(context).id
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        files = bedrock.export_geometry(replace(read_asset(asset), locators=read_locators(asset)))
-        return f"Wrote {listed(bedrock.save_geometry(self.path, *files))}"
+        if problems := MissingLinks().of_asset(asset):
+            raise TiedUpError(problems[0].message)
+        return self.save(*bedrock.export_geometry(replace(read_asset(asset), locators=read_locators(asset))))
 
 
-class TIEDUP_OT_blockbench_template(_SaveAs):
+class TIEDUP_OT_blockbench_template(_SaveGeometry):
     """Write the player as Bedrock geometry with its skin, to model against in Blockbench"""
 
     bl_idname = "tiedup.blockbench_template"
     bl_label = "Blockbench Template"
-    suffix = ".geo.json"
 
     def stem(self, context: Context) -> str:
         return "player_template"
 
     def perform(self, context: Context) -> str:
-        return f"Wrote {listed(bedrock.save_geometry(self.path, *bedrock.player_template()))}"
+        return self.save(*bedrock.player_template())
 
 
 class TIEDUP_OT_import_file(Action):

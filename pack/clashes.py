@@ -8,7 +8,7 @@ from ..model.rule_ids import RuleId
 from ..validation.catalogue import finding
 from ..validation.framework import Finding
 from .disk import digest
-from .ledger import UNSAVED, Ledger, source_name
+from .ledger import UNSAVED, Ledger
 from .source import Built, Source
 
 _OWN_PLACE = "Give each model and icon a location of its own, or take the file out of the Extra Files folder."
@@ -48,7 +48,7 @@ def without_clashes(
             message = f"{_title(*offered[first])} and {_title(source, built)} {shared}, so neither is written."
             report(source, built, Problem(message, hint))
 
-    exported = {source_name(source.path, pack) for source in sources}
+    exported = {source.name_in(pack) for source in sources}
     accepted = [pair for index, pair in enumerate(offered) if index not in refused]
     for source, built in accepted:
         earlier = kept.owners[built.key].source if built.key in kept.owners else UNSAVED

@@ -47,21 +47,41 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
     """Write each file, or remove it for None, in the order given. After a failure all are as they were.
 
     Everything that needs room on the disk is written to `scratch` first, so only renames touch the real files.
+    A link is written through. Removing one leaves the file that it leads to.
     """
     scratch.mkdir(parents=True, exist_ok=True)
     for abandoned in scratch.glob(f"{_STAGING}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=scratch) as staging:
-        names = (Path(staging, str(number)) for number in itertools.count())
+    with contextlib.ExitStack() as temporary:
+        staging: dict[int, str] = {}
+        numbers = itertools.count()
 
-        def staged(data: bytes | None) -> Path | None:
+        def free_name(path: Path) -> Path:
+            """A rename cannot leave its disk, and a link may lead to another."""
+            folder = next(ancestor for ancestor in path.absolute().parents if ancestor.exists())
+            disk = folder.stat().st_dev
+            if disk not in staging:
+                parent, prefix = (scratch, _STAGING) if disk == scratch.stat().st_dev else (folder, ".tiedup-")
+                staging[disk] = temporary.enter_context(tempfile.TemporaryDirectory(prefix=prefix, dir=parent))
+            return Path(staging[disk], str(next(numbers)))
+
+        def staged(path: Path, data: bytes | None) -> Path | None:
             if data is None:
                 return None
-            file = next(names)
+            file = free_name(path)
             file.write_bytes(data)
             return file
 
-        steps = [(path, staged(data), staged(read_if_there(path))) for path, data in changes.items()]
+        def step(path: Path, data: bytes | None) -> tuple[Path, Path | None, Path | None]:
+            """The file to change, and what it is to be and has been."""
+            if data is None and path.is_symlink():
+                link = free_name(path)
+                link.symlink_to(path.readlink())
+                return path, None, link
+            path = Path(os.path.realpath(path))
+            return path, staged(path, data), staged(path, read_if_there(path))
+
+        steps = [step(path, data) for path, data in changes.items()]
         with contextlib.ExitStack() as undo:
             for path, new, old in steps:
                 for folder in reversed([ancestor for ancestor in path.parents if not ancestor.exists()]):

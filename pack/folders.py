@@ -1,13 +1,60 @@
-"""Walking the artist's own folders."""
+"""Walking the artist's own folders, and the links in them."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
+LITTER = ("thumbs.db", "desktop.ini")
+
+
+def walk(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """All in a folder that is not hidden, at any depth, each with its posix path from there.
+
+    A link to a folder is followed once, and never to a folder that it lies in, so a circle of links ends.
+    """
+    followed: set[Path] = set()
+    waiting: list[tuple[str, str, tuple[Path, ...]]] = [("", str(folder), (_real(folder),))]
+    for prefix, current, entered in waiting:
+        for entry in _entries(current):
+            yield prefix + entry.name, entry
+            if entry.is_dir(follow_symlinks=False):
+                waiting.append((f"{prefix}{entry.name}/", entry.path, entered))
+            elif entry.is_symlink() and os.path.isdir(entry.path):  # noqa: PTH112  (never raises)
+                link, target = _real(current) / entry.name, _real(entry.path)
+                if link not in followed and not any(place.is_relative_to(target) for place in (link, *entered)):
+                    followed.add(link)
+                    waiting.append((f"{prefix}{entry.name}/", entry.path, (*entered, target)))
+
 
 def contents_of(path: Path) -> Iterator[Path]:
     """The path itself and, if it is a folder, all in it that is not hidden."""
     yield path
-    for parent, folders, files in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in (*folders, *sorted(files)) if not name.startswith("."))
+    yield from (path / name for name, _ in walk(path))
+
+
+def files_in(folder: Path) -> dict[str, os.DirEntry[str]]:
+    """A folder's files by their posix paths from there."""
+    return {name: entry for name, entry in walk(folder) if is_content(entry)}
+
+
+def blends_in(folder: Path) -> list[Path]:
+    """At any depth, passing over hidden files and folders, such as the `._` twins that macOS leaves."""
+    return sorted(folder / name for name in files_in(folder) if name.lower().endswith(".blend"))
+
+
+def _real(path: Path | str) -> Path:
+    return Path(os.path.realpath(path))  # unlike Path.resolve, it does not raise on a link to itself
+
+
+def is_content(entry: os.DirEntry[str]) -> bool:
+    """Whether it is an ordinary file, and not one that a file manager has left behind."""
+    is_file = os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file()  # noqa: PTH113  (never raises)
+    return is_file and entry.name.lower() not in LITTER
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted((entry for entry in entries if not entry.name.startswith(".")), key=lambda entry: entry.name)
+    except OSError:
+        return []

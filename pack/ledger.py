@@ -1,12 +1,15 @@
 """A pack's bookkeeping: which files the export wrote, for which asset, from which `.blend`."""
 
 import json
+import math
+import operator
 import os
+import re
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
+from ..formats.jsonfile import SURROGATE
 from ..model.errors import TiedUpError
 from ..model.game.layout import BOOKKEEPING
 from .disk import read_if_there
@@ -15,6 +18,10 @@ VERSION = 1
 LEDGER = f"{BOOKKEEPING}/ledger.json"
 UNSAVED = "unsaved:"
 """The prefix of the name of a source that has not been saved yet."""
+UNFINISHED = "unfinished"
+"""Owns the lang entries of an export under way, so that the next one removes them if this one is killed."""
+
+_LEADS_OUTSIDE = re.compile(r"^[/\\]|^.:|(?:^|[/\\])\.\.(?:$|[/\\])")
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,12 @@ class Ledger:
     builds: dict[str, Any] = field(default_factory=dict)
     """For each source, what `cache` needs to skip it."""
     description: str = ""
+    muted: dict[str, list[str]] = field(default_factory=dict)
+    """The muted rules of each owner that has any."""
+    links: dict[str, str] = field(default_factory=dict)
+    """For each source that was reached through a link, the path that led to it."""
+    is_damaged: bool = False
+    """True if there is a ledger, but this empty one stands in for it. No file then counts as ours, so none is lost."""
 
     def entries(self, path: str) -> dict[str, str]:
         """The owners' part of a lang file. Extra files come last in key order, and so overrule an asset's own name."""
@@ -45,37 +58,73 @@ class Ledger:
 
     @classmethod
     def read(cls, pack: Path) -> "Ledger":
-        """A damaged ledger is treated as empty. No file then counts as ours, so none is lost."""
-        try:
-            saved = json.loads(read_if_there(pack / LEDGER) or b"")
-            if saved["version"] > VERSION:
-                raise TiedUpError(f"{pack} was written by a newer TiedUp Blender. Update it, or export elsewhere.")
-            owners = {key: _owner(**owner) for key, owner in saved["owners"].items()}
-            digests = {path: list(map(str, known)) for path, known in saved["digests"].items() if _is_inside(path)}
-            return cls(owners, digests, dict(saved["builds"]), str(saved["description"]))
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        data = read_if_there(pack / LEDGER)
+        if data is None:
             return cls()
+        try:
+            saved = json.loads(data)
+            if operator.index(saved["version"]) > VERSION:
+                raise TiedUpError(f"{pack} was written by a newer TiedUp Blender. Update it, or export elsewhere.")
+            return cls(
+                {key: _owner(**owner) for key, owner in saved["owners"].items()},
+                {path: _names(known) for path, known in saved["digests"].items() if _is_inside(path)},
+                dict(saved["builds"].items()),
+                _text(saved["description"]),
+                {key: _names(rules) for key, rules in saved.get("muted", {}).items()},
+                {name: _name(link) for name, link in saved.get("links", {}).items()},
+            )
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return cls(is_damaged=True)
 
     def to_bytes(self) -> bytes:
-        return json.dumps({"version": VERSION, **vars(self)}, default=vars, sort_keys=True).encode()
+        saved = {key: value for key, value in vars(self).items() if key != "is_damaged"}
+        return json.dumps({"version": VERSION, **saved}, default=vars, sort_keys=True).encode()
 
 
 def source_name(path: str, pack: Path) -> str:
     """A source as the ledger names it: relative to the pack, so that the two can move together."""
-    return path if path.startswith(UNSAVED) else _relative(Path(path).absolute(), pack.absolute())
+    if path.startswith(UNSAVED):
+        return path
+    source, folder = os.path.realpath(path), os.path.realpath(pack)
+    is_on_one_drive = os.path.splitdrive(source)[0] == os.path.splitdrive(folder)[0]
+    return (os.path.relpath(source, folder) if is_on_one_drive else source).replace(os.sep, "/")
 
 
-@lru_cache(maxsize=4096)  # resolving was a third of an unchanged rebuild
-def _relative(source: Path, pack: Path) -> str:
-    source, pack = source.resolve(), pack.resolve()
-    return Path(os.path.relpath(source, pack) if source.drive == pack.drive else source).as_posix()
+def is_lang_entry(key: str, text: object) -> bool:
+    """Whether it can be written as UTF-8 JSON that the game takes. The game takes a number for its digits."""
+    if isinstance(text, str):
+        return not SURROGATE.search(key + text)
+    return not SURROGATE.search(key) and (isinstance(text, int) or (isinstance(text, float) and math.isfinite(text)))
+
+
+# These raise ValueError or TypeError for what no export has written.
+
+
+def _text(value: Any) -> str:
+    if SURROGATE.search(value):
+        raise ValueError(value)
+    return str(value)
+
+
+def _name(value: Any) -> str:
+    """Unlike text, a file's name may hold the surrogates that stand for bytes which are not UTF-8."""
+    if b"\0" in os.fsencode(value):
+        raise ValueError(value)
+    return str(value)
+
+
+def _names(values: Any) -> list[str]:
+    if not isinstance(values, list):
+        raise TypeError(values)
+    return list(map(_name, values))
 
 
 def _is_inside(name: str) -> bool:
-    path = PureWindowsPath(name)  # which takes both kinds of slash
-    return not path.anchor and ".." not in path.parts
+    return not _LEADS_OUTSIDE.search(_name(name))
 
 
 def _owner(source: Any, origin: Any, files: Any, lang: Any) -> Owner:
-    entries = {path: dict(texts.items()) for path, texts in lang.items() if _is_inside(path)}
-    return Owner(str(source), str(origin), list(filter(_is_inside, files)), entries)
+    entries = {path: texts for path, texts in lang.items() if _is_inside(path)}
+    if not all(is_lang_entry(*entry) for texts in entries.values() for entry in texts.items()):
+        raise ValueError(lang)
+    return Owner(_name(source), _name(origin), list(filter(_is_inside, _names(files))), entries)

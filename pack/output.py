@@ -1,16 +1,19 @@
 """Where a pack goes: a folder or a zip."""
 
 import io
+import os
 import shutil
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..model.errors import TiedUpError
 from ..model.game.layout import BOOKKEEPING, MCMETA
 from .disk import digest, free_backup, read_if_there, replace_files, require_folder, writing_to
-from .files import open_files
+from .folders import files_in
+from .lock import LOCK, locked
 from .source import Source
-from .writer import Written, backup_finding, write_folder
+from .writer import Checker, Written, backup_finding, write_folder
 
 _ZIP_DIGESTS = f"{BOOKKEEPING}/zip.sha256"
 """The digests of the last two zips written. If the export was killed, either may be the one on disk."""
@@ -22,32 +25,55 @@ def is_zip(output: Path) -> bool:
 
 def working_folder(output: Path) -> Path:
     """The pack's files. A zip has no bookkeeping, so it is made from a hidden folder beside it."""
-    return output.parent / BOOKKEEPING / "zips" / output.name if is_zip(output) else output
+    real = _followed(output)
+    return real.parent / BOOKKEEPING / "zips" / real.name if is_zip(output) else real
+
+
+def _followed(output: Path) -> Path:
+    """A link and what it leads to are one pack, with one ledger and one lock."""
+    return Path(os.path.realpath(output)) if os.path.islink(output) else output  # noqa: PTH114  (never raises)
 
 
 def require_writable(output: Path) -> None:
-    require_folder(output.parent if is_zip(output) else output)
+    if os.path.islink(_followed(output)):  # noqa: PTH114
+        raise TiedUpError(f"Cannot write {output}: it is a link that leads back to itself.")
+    require_folder(_followed(output).parent if is_zip(output) else _followed(output))
 
 
-def write_pack(output: Path, sources: Sequence[Source], scanned: Sequence[Path] = ()) -> Written:
+def write_pack(
+    output: Path, sources: Sequence[Source], scanned: Sequence[Path] = (), checker: Checker | None = None
+) -> Written:
+    """Waits for any other export to this pack. See `write_folder`."""
     require_writable(output)
     folder = working_folder(output)
-    with writing_to(output):
+    if not any(source.built for source in sources) and not folder.exists():
+        return Written()
+    with writing_to(output), locked(folder):
         if is_zip(output) and not output.exists():  # the artist has thrown the pack away
-            shutil.rmtree(folder, ignore_errors=True)
-        written = write_folder(folder, sources, scanned)
+            _empty(folder)
+        written = write_folder(folder, sources, scanned, checker)
         if is_zip(output) and (folder / MCMETA).exists():
-            _write_zip(folder, output, written)
+            _write_zip(folder, _followed(output), written)
     return written
+
+
+def _empty(folder: Path) -> None:
+    """The lock stays, since another export may be waiting for it."""
+    lock = folder / LOCK
+    for path in {*folder.iterdir(), *lock.parent.iterdir()} - {lock, lock.parent}:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
 
 
 def _write_zip(folder: Path, output: Path, written: Written) -> None:
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive, open_files(folder) as files:
-        for path in sorted(files):
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path in sorted(files_in(folder)):
             entry = zipfile.ZipInfo(path)  # dated 1980, so that the same files give the same zip
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, files[path], zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, (folder / path).read_bytes(), zipfile.ZIP_DEFLATED)
     data, found = buffer.getvalue(), read_if_there(output)
     ours = (read_if_there(folder / _ZIP_DIGESTS) or b"").decode(errors="replace").split()
     changes: dict[Path, bytes | None] = {}

@@ -1,9 +1,12 @@
 """What one `.blend` has for a pack."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ..validation.framework import Finding
+from .ledger import source_name
 
 EXTRAS_KEY = "extra files"
 """Starts the key of a folder of extra files."""
@@ -25,6 +28,8 @@ class Built:
     """Empty for an asset that replaces one of the mod's in any namespace."""
     id: str = ""
     """Empty for extra files."""
+    muted: Sequence[str] = ()
+    """The rules whose warnings and notes the artist does not want for it."""
 
     @property
     def is_extras(self) -> bool:
@@ -45,14 +50,22 @@ class Source:
     this is None."""
     description: str = ""
     inputs: list[str] = field(default_factory=list)
-    """The other files and folders that it was built from."""
+    """The other files and folders that it was built from, as the `.blend` names them: links are not resolved."""
+    is_portable: bool = True
+    """Whether it names them all relative to itself."""
+    has_unknown_inputs: bool = False
+    """Whether it may read files that are not among `inputs`, and so must be built every time."""
+    is_empty: bool = False
+    """Whether the file holds no asset at all."""
     stamp: Any = None
     """Set by `cache` if the same input may skip the next build."""
+    _names: dict[Path, str] = field(default_factory=dict, compare=False, repr=False)
 
-    @property
-    def is_empty(self) -> bool:
-        """Whether the file holds no asset at all."""
-        return self.keeps is None
+    def name_in(self, pack: Path) -> str:
+        """What this pack's ledger calls it."""
+        if pack not in self._names:  # resolving a path is slow enough to show in an unchanged rebuild
+            self._names[pack] = source_name(self.path, pack)
+        return self._names[pack]
 
     def to_plain(self) -> dict[str, Any]:
         """In built-in types only, for another process."""

@@ -7,6 +7,7 @@ from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
 from ..scene.data.preferences import preferences
 from ..scene.data.saved import pack_settings
+from ..scene.jobs.packs import SETTINGS, lender_of
 from .base import AssetPanel, Layout, button, paragraph
 
 
@@ -15,7 +16,10 @@ class TIEDUP_PT_pack(AssetPanel):
     needs_settings = False
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        for name in ("namespace", "title", "creator", "target", "output", "extra_files", "bake_size", "export_on_save"):
+        if lender := lender_of(scene_of(context)):
+            text = f"Until something is set here, this scene exports to the pack of the scene {lender.name}."
+            paragraph(layout, context, text, faint=True)
+        for name in SETTINGS:
             layout.prop(pack_settings(scene_of(context)), name)
         column = layout.column(align=True)
         button(column, "install", icon="PACKAGE")

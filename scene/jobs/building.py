@@ -1,6 +1,5 @@
 """Checks or builds the assets of the open file."""
 
-import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,48 +16,56 @@ from ...model.rule_ids import RuleId
 from ...pack.ledger import UNSAVED
 from ...pack.output import working_folder
 from ...pack.source import EXTRAS_KEY, Source
-from ...validation.catalogue import refusal
+from ...validation.catalogue import finding, refusal
 from ...validation.framework import Finding
-from ..data.access import scene_of
 from ..data.assets import SceneAsset, all_assets
 from ..data.options import resolved, target_of
-from ..data.saved import pack_settings
 from ..read.asset import read_asset
 from ..read.detail import Detail
+from ..read.missing_links import MissingLinks
+from .clip_sources import with_clip_source
+from .packs import ScenePack
 from .session import SESSION
-
-_PROCESS = uuid.uuid4().hex
 
 
 def review(asset: SceneAsset, options: Options, detail: Detail = Detail.FULL) -> list[Finding]:
-    """What an export would find. It is also stored for the panel."""
-    read = None
-    try:
-        read = _read(asset, options, all_assets(), detail)
-        findings = build.review(read, target_of(asset.scene, options))
-    except TiedUpError as error:
-        findings = [refusal(error, asset.id, bpy.data.filepath)]
-    SESSION.note(asset, read, findings)
-    return findings
+    """What an export would find in the scene. It is also stored for the panel."""
+    everything, missing = all_assets(), MissingLinks()
+    read, findings = None, _missing(missing.of_asset(asset), asset.id)
+    if not findings:
+        try:
+            read = with_clip_source(_read(asset, options, everything, detail), asset, options.namespace)
+            findings = build.review(read, target_of(asset.scene, options))
+        except TiedUpError as error:
+            findings = [refusal(error, asset.id, bpy.data.filepath)]
+    outside = _missing(missing.outside(everything))
+    SESSION.of_pack = [known for known in SESSION.of_pack if known not in outside]
+    SESSION.note(asset, read, [*outside, *findings])
+    return [*outside, *findings]
 
 
 def build_source(
-    assets: Sequence[SceneAsset], options: Options, output: Path, progress: Callable[[int], object] = int
+    assets: Sequence[SceneAsset],
+    pack: ScenePack,
+    options: Options,
+    output: Path,
+    progress: Callable[[int], object] = int,
 ) -> Source:
-    """What these assets and the extra files give for a pack. The panel gets each asset's findings."""
-    everything = all_assets()
-    settings = pack_settings(scene_of(bpy.context))
-    source = Source(bpy.data.filepath or f"{UNSAVED}{_PROCESS}-{scene_of(bpy.context).session_uid}")
-    source.description = settings.title.strip()
+    """What these assets and the pack's extra files give. The panel gets each asset's findings."""
+    everything, missing = all_assets(), MissingLinks()
+    source = Source(bpy.data.filepath or f"{UNSAVED}{SESSION.file_id}", description=pack.title)
+    source.findings += _missing(missing.outside(everything))
     done = set()
     for count, asset in enumerate(assets):
         progress(count)
-        read = None
-        try:
-            read = _read(asset, options, everything)
-            built, findings = build.build(read, target_of(asset.scene, options))
-        except TiedUpError as error:
-            built, findings = None, [refusal(error, asset.id, bpy.data.filepath)]
+        read, built, findings = None, None, _missing(missing.of_asset(asset), asset.id)
+        if not findings:
+            try:
+                read = _read(asset, options, everything)
+                read = with_clip_source(read, asset, options.namespace, output, source.inputs)
+                built, findings = build.build(read, target_of(asset.scene, options))
+            except TiedUpError as error:
+                findings = [refusal(error, asset.id, bpy.data.filepath)]
         SESSION.note(asset, read, findings)
         source.findings += findings
         if built:
@@ -67,15 +74,31 @@ def build_source(
             sprites = (data for path, data in built.files.items() if path.endswith(".png"))
             SESSION.sprites[asset.anchor.session_uid] = next(sprites, None)
     waiting = [asset for asset in everything if asset.anchor not in done]
-    source.keeps = [name for asset in waiting for name in (_key(asset, options), asset.anchor.name)]
-    if settings.extra_files.strip():
-        folder = resolved(settings.extra_files)
+    keeps = [name for asset in waiting for name in (_key(asset, options), asset.anchor.name)]
+    keeps += _add_extra_files(source, pack, output)
+    # A placeholder does not say which assets it held, so none can be known to have left the file.
+    is_partial = missing.outside(everything) or any(map(missing.of_asset, everything))
+    source.keeps = None if is_partial else keeps
+    return source
+
+
+def _add_extra_files(source: Source, pack: ScenePack, output: Path) -> list[str]:
+    """Returns what must keep its last export."""
+    keeps = []
+    source.is_portable = all(typed.startswith("//") for typed in pack.extra_files)
+    for folder in dict.fromkeys(map(resolved, pack.extra_files)):
         built, findings = build_extras(folder, working_folder(output))
         source.inputs.append(str(folder))
         source.findings += findings
-        source.built += [built] if built else []
-        source.keeps += [] if built else [EXTRAS_KEY]
-    return source
+        if built:
+            source.built.append(built)
+        else:
+            keeps = [EXTRAS_KEY]
+    return keeps
+
+
+def _missing(problems: Sequence[Problem], asset_id: str = "") -> list[Finding]:
+    return [finding(Remark(RuleId.SCENE_MISSING_LIBRARY, problem), asset_id, bpy.data.filepath) for problem in problems]
 
 
 def _key(asset: SceneAsset, options: Options) -> str:

@@ -1,31 +1,40 @@
 """The Export button, and the buttons that use its pack: install, client zip and contact sheet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Scene
 
 from ...exporting.install import copy_pack, install
 from ...exporting.options import Options
+from ...importing.recheck import write_checked
 from ...importing.sheet import write_sheet
 from ...model.errors import TiedUpError
 from ...model.game.locations import require_namespace
 from ...model.names import counted, listed
-from ...pack.output import require_writable, working_folder, write_pack
-from ...validation.framework import ERROR, Finding, fails
+from ...pack.output import require_writable, working_folder
+from ...pack.source import Source
+from ...pack.writer import Written
+from ...validation.catalogue import refusal
+from ...validation.framework import ERROR, Finding, by_severity, fails
 from ..data.access import window_manager
-from ..data.assets import SceneAsset, assets_of, refreshed
-from ..data.options import output_of, target_of
+from ..data.assets import SceneAsset, refreshed
+from ..data.options import facts, target_of
 from ..data.preferences import preferred_path
 from ..data.saved import pack_settings
 from ..read.detail import Detail
 from . import building
+from .packs import ScenePack, as_in, lender_of, pack_of, packs_of_file
 from .session import SESSION
 
 
 def validate(asset: SceneAsset, detail: Detail = Detail.FULL) -> list[Finding]:
     """Find what is wrong with an asset now, for the panel."""
-    return building.review(refreshed(asset), Options(), detail)
+    asset = refreshed(asset)
+    if lender_of(asset.scene):
+        (asset,) = as_in(pack_of(asset.scene), [asset])
+    return building.review(asset, Options(), detail)
 
 
 def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
@@ -42,48 +51,81 @@ def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
     return matches[0]
 
 
-def export_assets(assets: Sequence[SceneAsset], output: Path) -> str:
+def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | None = None) -> str:
     """Returns a sentence for the artist. Raises TiedUpError, once the others are written, if an asset has an error."""
     SESSION.of_pack, SESSION.outcome, SESSION.output = [], "", None
+    assets, output = as_in(pack, assets), output or pack.output
     require_writable(output)
     manager = window_manager()
     manager.progress_begin(0, len(assets))
     try:
-        source = building.build_source(assets, Options(), output, manager.progress_update)
+        source = building.build_source(assets, pack, Options(), output, manager.progress_update)
     finally:
         manager.progress_end()
-    written = write_pack(output, [source])
-    SESSION.of_pack = [finding for finding in source.findings if not finding.asset] + written.findings
+    written = write_checked(output, [source], facts=facts(pack.scenes[0]))
+    _show(assets, source, written)
     stopped = [asset.title for asset in assets if fails(SESSION.findings(asset) or ())]
     done = [built.title for built in written.assets]
     if done:
         SESSION.output = output
         SESSION.outcome = f"Exported {done[0] if len(done) == 1 else counted(len(done), 'asset')} to {output}"
-    if error := next((finding for finding in (*source.findings, *written.findings) if finding.severity is ERROR), None):
-        raise TiedUpError(f"Not exported: {listed(stopped) or 'some files'}. {error.message}")
+    own = (finding for asset in assets for finding in SESSION.findings(asset) or ())
+    if error := next((finding for finding in (*own, *SESSION.of_pack) if finding.severity is ERROR), None):
+        heading = f"Not exported: {listed(stopped)}" if stopped else f"{SESSION.outcome or 'Done'}, but with an error"
+        raise TiedUpError(f"{heading}. {error.message}")
     return SESSION.outcome
 
 
-def _exported(scene: Scene) -> Path:
-    """The pack's folder, brought up to date with every asset of the scene."""
-    export_assets(assets_of(scene), output_of(scene))
-    return working_folder(output_of(scene))
+def _show(assets: Sequence[SceneAsset], source: Source, written: Written) -> None:
+    """Give the panel what was found in the pack: under an asset of this export, or else with the file's name."""
+    of_pack = [finding for finding in source.findings if not finding.asset]
+    by_id = {asset.id: asset for asset in assets}
+    for finding in written.findings:
+        if finding.file == source.path and (asset := by_id.get(finding.asset)):
+            SESSION.by_asset[asset.anchor.session_uid] = by_severity([*(SESSION.findings(asset) or ()), finding])
+        elif finding.file in finding.message:
+            of_pack.append(finding)
+        else:
+            of_pack.append(replace(finding, message=f"{finding.file}: {finding.message}"))
+    SESSION.of_pack = by_severity(of_pack)
+
+
+def export_on_save() -> None:
+    """Each pack of the file that asks for it. There is no operator to report a refusal, so the panel does."""
+    found = []
+    for pack in (pack for pack in packs_of_file() if pack.exports_on_save):
+        try:
+            export_assets(pack.assets, pack)
+        except TiedUpError as error:
+            SESSION.of_pack.append(refusal(error))
+        found += SESSION.of_pack
+        SESSION.of_pack = list(found)
+
+
+def _exported(pack: ScenePack) -> Path:
+    """The pack's folder, brought up to date with every asset."""
+    export_assets(pack.assets, pack)
+    return working_folder(pack.output)
 
 
 def install_to_game(scene: Scene) -> str:
     game = preferred_path("game_folder")
     if game is None:
         raise TiedUpError("Set the Game Folder in the add-on's preferences first.")
-    name = require_namespace(pack_settings(scene).namespace.strip())
-    sentences, written = install(_exported(scene), name, target_of(scene, Options()), game, preferred_path("world"))
+    pack = pack_of(scene)
+    name = require_namespace(pack_settings(pack.scenes[0]).namespace.strip())
+    target = target_of(pack.scenes[0], Options())
+    sentences, written = install(_exported(pack), name, target, game, preferred_path("world"))
     SESSION.of_pack += written.findings
     SESSION.outcome = " ".join(sentences)
     return SESSION.outcome
 
 
 def export_client_zip(scene: Scene, path: Path) -> None:
-    SESSION.of_pack += copy_pack(_exported(scene), path, ("assets",)).findings
+    written = copy_pack(_exported(pack_of(scene)), path, ("assets",))
+    SESSION.of_pack += written.findings
 
 
 def draw_sheet(scene: Scene, path: Path) -> None:
-    write_sheet(_exported(scene), path)
+    pack = pack_of(scene)
+    write_sheet(_exported(pack), path, facts(pack.scenes[0]))

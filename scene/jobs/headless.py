@@ -1,7 +1,6 @@
 """The jobs that the command line has Blender do. Each opens or makes one file, and none saves over its input."""
 
 import importlib.util
-import os
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -22,11 +21,13 @@ from ...validation.catalogue import finding
 from ...validation.framework import Finding
 from ..data import modes
 from ..data.access import scene_of
-from ..data.assets import SceneAsset, all_assets
+from ..data.assets import SceneAsset
 from ..edit import lifecycle
 from ..edit.fixes import fix_all
+from ..read.named_files import named_files
 from . import building
 from .importing import import_file
+from .packs import whole_file
 
 _NOT_SAVED = "The .blend is unchanged. Press Fix All in Blender to keep this."
 _PREVIOUS = "tiedup_previous"
@@ -38,14 +39,15 @@ def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, An
     """The file's Source, as plain data. With no output it is only checked."""
     _open(Path(path))
     chosen = Options(**options)
-    fixed = [note for asset in all_assets() for note in _fixed(asset, chosen)] if chosen.fix else []
-    assets = all_assets()
-    if not assets:
-        source = Source(path, findings=[_no_asset(path)])
-    else:
-        source = building.build_source(assets, chosen, Path(output or bpy.app.tempdir))
+    fixed = [note for asset in whole_file().assets for note in _fixed(asset, chosen)] if chosen.fix else []
+    pack, named = whole_file(), named_files()
+    source = building.build_source(pack.assets, pack, chosen, Path(output or bpy.app.tempdir))
+    if not pack.assets and not source.findings:
+        source = Source(path, findings=[_no_asset(path)], is_empty=True)
     source.path = path
-    source.inputs += _linked_files()
+    source.inputs += named.paths
+    source.is_portable &= named.are_relative
+    source.has_unknown_inputs = not named.are_complete
     source.findings += [*_saved_by_newer_blender(path), *fixed]
     plain = source.to_plain()
     for entry in plain["findings"]:
@@ -151,10 +153,3 @@ def _no_asset(path: str) -> Finding:
     hint = "Press New TiedUp Item, or name your armature PlayerArmature and bind a mesh to it."
     problem = Problem("The file has no TiedUp asset, and no armature that looks like one.", hint)
     return finding(Remark(RuleId.RIG_MISSING, problem), "", path)
-
-
-def _linked_files() -> list[str]:
-    """Images, libraries and the like. A tiled image has a token such as <UDIM> in its name."""
-    paths = [Path(path.replace("\\", "/")) for path in bpy.utils.blend_paths(absolute=True, packed=False) if path]
-    tiles = [tile for path in paths if "<" in path.name for tile in path.parent.glob(re.sub("<.*>", "*", path.name))]
-    return sorted({str(path) for path in (*paths, *tiles) if not os.path.isdir(path)})  # noqa: PTH112  (never raises)

@@ -7,12 +7,9 @@ from dataclasses import dataclass
 import bpy
 from bpy.app import handlers, timers
 
-from ...model.errors import TiedUpError
-from ...validation.catalogue import refusal
 from ..data import modes
 from ..data.access import scene_of, view_layer, window_manager
-from ..data.assets import active_asset, assets_of
-from ..data.options import output_of
+from ..data.assets import active_asset
 from ..data.saved import pack_settings
 from ..read.detail import Detail
 from . import export
@@ -82,12 +79,8 @@ def _loaded(*_: object) -> None:
 @handlers.persistent
 def _saved(path: str, *_: object) -> None:
     """Export on Save. Saving a copy, as an autosave does, does not export."""
-    scene = scene_of(bpy.context)
-    if path == bpy.data.filepath and pack_settings(scene).export_on_save and (assets := assets_of(scene)):
-        try:
-            export.export_assets(assets, output_of(scene))
-        except TiedUpError as error:
-            SESSION.of_pack.append(refusal(error))
+    if path == bpy.data.filepath and any(pack_settings(scene).export_on_save for scene in bpy.data.scenes):
+        export.export_on_save()
         modes.redraw()
 
 

@@ -1,12 +1,14 @@
 """What the panel shows but no file saves: findings, and the last export's result. Undo does not affect it."""
 
+import uuid
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...model.asset import Asset
 from ...model.game.motions import Binding, bindings
 from ...model.mesh import Mesh
-from ...validation.framework import Finding
+from ...validation.catalogue import RULES
+from ...validation.framework import Cost, Finding, by_severity
 from ..data.assets import SceneAsset
 
 
@@ -22,6 +24,8 @@ class Session:
     outcome: str = ""
     """A sentence or two on the last export."""
     output: Path | None = None
+    file_id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """Stands for the open file's name until it is saved."""
 
     def findings(self, asset: SceneAsset) -> list[Finding] | None:
         """None until the asset has been validated."""
@@ -38,6 +42,10 @@ class Session:
         return bindings(outline) if outline else []
 
     def note(self, asset: SceneAsset, read: Asset | None, findings: list[Finding]) -> None:
+        if read and read.is_approximate:  # it has skipped the heavy rules, so their last findings stand
+            heavy = (found for found in self.findings(asset) or () if RULES[found.rule].cost is Cost.HEAVY)
+            kept = [found for found in heavy if found.rule not in {*read.muted, *(new.rule for new in findings)}]
+            findings = by_severity([*findings, *kept])
         self.by_asset[asset.anchor.session_uid] = findings
         self.outlines[asset.anchor.session_uid] = read and replace(read, mesh=Mesh(), slim_mesh=None)
 

@@ -132,7 +132,7 @@ def test_options_the_jar_the_code_and_blender_rebuild_everything(tmp_path, monke
     jar(jars.COMMAND.replace("example", "another.example"))
     assert export(*options).opened == everything
     assert any(b"another.example" in data for data in contents(Path("pack")).values())
-    monkeypatch.setattr(cache, "_own_code", lambda: "later")
+    monkeypatch.setattr(cache, "own_code", lambda: "later")
     assert export(*options).opened == everything
     monkeypatch.setattr(blends, "blender_version", lambda: "9.1.0")
     assert export(*options).opened == everything
@@ -175,3 +175,74 @@ def test_a_damaged_cache_is_no_cache():
     put(Path("pack/.tiedup/ledger.json"), ledger)
     done = export()
     assert (done.status, len(done.opened)) == (0, 2)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="making a link needs a privilege")
+@pytest.mark.parametrize("name", ["skin.png", "library.blend", "extra"])
+def test_a_link_that_is_turned_is_noticed(name):
+    Path(name).rename("first")
+    Path(name).symlink_to("first")
+    export()
+    Path(name).unlink()
+    CHANGES[{"skin.png": "image", "library.blend": "library", "extra": "extra file"}[name]]()
+    Path(name).rename("second")
+    Path(name).symlink_to("second")
+    assert export().opened == ["cuffs.blend"]
+
+
+@pytest.mark.skipif(not hasattr(bpy.types, "GeometryNodeImportOBJ"), reason="this Blender has no Import nodes")
+def test_a_file_that_geometry_nodes_import_is_an_input_and_a_computed_path_is_never_skipped():
+    tree = bpy.data.node_groups.new("Import", "GeometryNodeTree")
+    tree.use_fake_user = True
+    path = tree.nodes.new("GeometryNodeImportOBJ").inputs[0]
+    path.default_value = "//../ring.obj"
+    scenes.save("src/cuffs.blend")
+    export()
+    assert export().opened == []
+    put(Path("ring.obj"), b"v 0 0 0")
+    assert export().opened == ["cuffs.blend"]
+    tree.links.new(tree.nodes.new("FunctionNodeInputString").outputs[0], path)
+    scenes.save("src/cuffs.blend")
+    assert export().opened == export().opened == ["cuffs.blend"]
+
+
+def test_a_copied_project_follows_its_absolute_paths(tmp_path_factory, tmp_path, monkeypatch):
+    bpy.data.images["skin.png"].filepath = str(tmp_path / "skin.png")
+    bpy.ops.wm.save_mainfile(relative_remap=False)
+    export()
+    copy = shutil.copytree(tmp_path, tmp_path_factory.mktemp("copied") / "project")
+    paint("blue")
+    monkeypatch.chdir(copy)
+    assert export().opened == ["cuffs.blend"]
+
+
+def test_a_library_that_goes_and_comes_back():
+    export()
+    before = contents(Path("pack"))
+    Path("library.blend").rename("away")
+    assert export().rules("error") == export().rules("error") == ["scene.missing-library"]
+    assert contents(Path("pack")) == before
+    Path("away").rename("library.blend")
+    assert export().status == 0
+
+
+def test_a_skipped_file_is_still_checked_against_the_pack():
+    export()
+    put(Path("pack/assets/mypack/textures/item/plain_icon.png.mcmeta"), b"{")
+    done = export()
+    assert (done.opened, done.status, done.rules("error")) == ([], 1, ["pack.json"])
+
+
+def test_a_later_save_that_the_button_exports_meanwhile_is_not_undone(monkeypatch):
+    export()
+    build, meanwhile = blends.Batch._build, [lambda: (resave(), scenes.export("pack"))]
+
+    def overtaken(*arguments):
+        built = build(*arguments)
+        while meanwhile:
+            meanwhile.pop()()
+        return built
+
+    monkeypatch.setattr(blends.Batch, "_build", overtaken)
+    assert export().status == 0
+    assert is_as_if_fresh()

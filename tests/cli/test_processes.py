@@ -17,6 +17,7 @@ from PIL import Image
 from support import scenes
 from support.command import COMMAND, run, start, tiedup
 from support.folders import contents, put
+from support.paths import ROOT
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
@@ -171,3 +172,10 @@ def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
     with start("check", put(tmp_path / "bad.json", b"{")) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == ("", 1)
+
+
+def test_the_scripting_page_s_example_ends_cleanly(tmp_path):
+    page = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    assert subprocess.run([sys.executable, "-c", example], cwd=tmp_path, capture_output=True).returncode == 0
+    assert list(tmp_path.glob("pack/**/iron_cuffs.glb"))

@@ -275,7 +275,7 @@ def test_two_files_may_share_their_extra_files(pack):
 @pytest.mark.fires("pack.json")
 def test_broken_extra_files_keep_the_earlier_ones(pack):
     write_pack(pack, [blend(item(), extras(pack, {LANG: {"a.b": "Extra"}}))])
-    put(Path("extra", LANG), b'{\n"a.b": "Extra",\n}')
+    put(Path("extra", LANG), b'{\n"a.b" "Extra"\n}')
     built, (error,) = build_extras(Path("extra"), pack)
     assert (built, error.rule, error.file) == (None, "pack.json", LANG)
     assert "line 2" in error.message
@@ -301,13 +301,15 @@ def test_a_damaged_ledger_loses_nothing(pack, text):
     write_pack(pack, [blend(item(), block())])
     before = contents(pack)
     put(pack / ".tiedup/ledger.json", text)
-    assert write_pack(pack, [blend(item())]).findings == []
+    (warning,) = write_pack(pack, [blend(item())]).findings
+    assert (warning.rule, warning.file, backups(pack)) == ("pack.backup", ".tiedup/ledger.json", {"ledger.json": text})
     assert contents(pack) == before
+    assert write_pack(pack, [blend(item())]).findings == []
 
 
-@pytest.mark.parametrize("wrong", [None, 0, [[]], {"a": []}], ids=str)
+@pytest.mark.parametrize("wrong", [None, 0, [[]], {"a": []}, 1e999, "\ud800", "\0"], ids=ascii)
 def test_a_wrong_value_anywhere_in_the_ledger_is_survived(pack, wrong):
-    write_pack(pack, [blend(item(), block())])
+    write_pack(pack, [blend(item(), replace(block(), muted=["pack.lang"]))])
     text = (pack / ".tiedup/ledger.json").read_text()
     for *parents, last in filter(None, places(json.loads(text))):
         holder = ledger = json.loads(text)
@@ -315,7 +317,9 @@ def test_a_wrong_value_anywhere_in_the_ledger_is_survived(pack, wrong):
             holder = holder[key]
         holder[last] = wrong
         put(pack / ".tiedup/ledger.json", ledger)
-        write_pack(pack, [blend(item(), keeps=["collar"])])
+        written = write_pack(pack, [blend(item(), keeps=["collar"])])
+        if wrong in (None, 1e999, "\ud800"):
+            assert ".tiedup/ledger.json" in [finding.file for finding in written.findings], (parents, last)
         assert contents(pack).items() >= item().files.items()
 
 
@@ -329,6 +333,7 @@ def test_a_ledger_leads_nowhere_outside_its_pack(pack):
 
 def test_a_newer_ledger_is_not_overwritten(pack):
     put(pack / ".tiedup/ledger.json", {"version": 2})
+    put(pack / ".tiedup/lock", b"")
     before = identities(pack)
     with pytest.raises(TiedUpError, match="newer TiedUp Blender"):
         write_pack(pack, [blend(item())])

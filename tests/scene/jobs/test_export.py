@@ -10,6 +10,7 @@ from support import jars, scenes
 from support.folders import backups, contents, put
 from tiedup_blender.scene.data.assets import assets_of
 from tiedup_blender.scene.data.preferences import ADDON
+from tiedup_blender.scene.jobs import live
 from tiedup_blender.scene.jobs.session import SESSION
 
 ops = bpy.ops.tiedup
@@ -150,3 +151,29 @@ def test_the_client_zip_cannot_replace_the_pack(collar, scene):
     with pytest.raises(RuntimeError, match="the pack itself"):
         ops.export_client_zip(filepath="out.zip")
     assert "data" in halves("out.zip")
+
+
+def test_what_only_the_pack_shows_stops_the_button_and_is_listed_with_its_asset(collar):
+    collar.stated.texture = "mypack:textures/item/absent.png"
+    with pytest.raises(RuntimeError, match=r"Not exported: Collar\. texture is"):
+        scenes.export(everything=True)
+    assert [found.rule for found in SESSION.findings(collar) if found.severity == "error"] == ["pack.reference"]
+    assert not any("collar" in path for path in contents(Path("pack")))
+
+
+def test_an_error_in_somebody_else_s_file_is_told_and_stops_no_asset(collar):
+    put(Path("pack/data/mypack/recipes/theirs.json"), b"{")
+    with pytest.raises(RuntimeError, match=r"Exported Collar to .*, but with an error\. .*theirs\.json"):
+        scenes.export()
+
+
+def test_a_live_refresh_keeps_the_findings_of_heavy_rules_until_they_are_muted(scene):
+    ops.new_item()
+    (asset,) = assets_of(scene)
+    asset.meshes[0].modifiers.new("Again", "ARMATURE").object = asset.rig
+    assert scenes.findings("mesh.not-as-shown")
+    live.refresh()
+    assert "mesh.not-as-shown" in [found.rule for found in SESSION.findings(asset)]
+    asset.settings.muted.add().name = "mesh.not-as-shown"
+    live.refresh()
+    assert "mesh.not-as-shown" not in [found.rule for found in SESSION.findings(asset)]

@@ -1,0 +1,80 @@
+"""Runs `check` on the pack that an export is about to write.
+
+Each asset's verdict is remembered with what it rests on, so an export reads again only what it has changed, and what
+has been changed by hand. The readers are imported only then: loading them would double an unchanged rebuild's time.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...pack.code_version import own_code
+from ...pack.files import Files
+from ...pack.output import is_zip, write_pack
+from ...pack.plan import Plan
+from ...pack.planned_files import PlannedFiles
+from ...pack.source import Built, Source
+from ...pack.writer import Written
+from ...validation.catalogue import RULES
+from ...validation.framework import Finding, by_severity
+from .memory import Memory
+
+if TYPE_CHECKING:
+    from ...exporting.mod.facts import ModFacts
+
+
+def write_checked(
+    output: Path, sources: Sequence[Source], scanned: Sequence[Path] = (), facts: "ModFacts | None" = None
+) -> Written:
+    """`write_pack`, with all that `check` would say of the result."""
+    written = write_pack(output, sources, scanned, Rechecker(facts))
+    if written.files and is_zip(output) and output.suffix != ".zip":  # the name is all that the artist chose of a zip
+        from ..packs.archive import packing_findings
+
+        written.findings += packing_findings(Files({}, unwrap=False, members=[]), output.name)
+    return written
+
+
+class Rechecker:
+    """The `Checker` of one export."""
+
+    def __init__(self, facts: "ModFacts | None") -> None:
+        self._facts = facts
+        self._old: Memory | None = None
+
+    def findings(self, plan: Plan) -> list[Finding]:
+        old = self._old = self._old or Memory.read(plan.pack, _context(self._facts))
+        files = self._files = PlannedFiles(plan)
+        assets = [(source, built) for source, built in plan.accepted if not built.is_extras]
+        exported = {path: built for _, built in assets for path in built.files}
+        new = old
+        # What an asset's own export said of its models is said again only while it is part of the export.
+        if files.signatures != old.signatures or not all(
+            old.faultless[path] for path in old.faultless.keys() - exported
+        ):
+            from .update import updated
+
+            new = updated(old, files, exported, self._facts)
+        own = {path: _is_faultless(*pair) for pair in assets for path in pair[1].files if path in new.faultless}
+        self._new = replace(new, faultless=new.faultless | own)
+        entries = (*new.between, *(entry for verdict in new.verdicts.values() for entry in verdict.findings))
+        return by_severity(map(Finding.from_json, entries))
+
+    def remember(self, plan: Plan) -> None:
+        memory = replace(self._new, signatures=self._files.written_signatures())
+        if memory != self._old:
+            memory.save(plan.pack)
+
+
+def _context(facts: "ModFacts | None") -> str:
+    """All that a verdict rests on outside the pack: the add-on's code, and what the rules take from the mod."""
+    if not facts:
+        return own_code()
+    rests = [bone.rest.tolist() for rest in facts.rests.values() for bone in rest.skeleton]
+    return f"{own_code()} {facts.found_sounds} {facts.found_templates} {rests}"
+
+
+def _is_faultless(source: Source, built: Built) -> bool:
+    """A rule with no check of its own was reported by the reader of scenes, which `check` has no part in."""
+    return not any(found.asset == built.id and RULES[found.rule].check for found in source.findings)
