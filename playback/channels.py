@@ -10,7 +10,7 @@ import numpy as np
 from ..model.game.standards import CLASSIC
 from ..model.rig import Clip, Rig
 from ..model.skeleton import Skeleton
-from ..model.transforms import IDENTITY, PIXEL, Array, compose, decompose, invert, multiply
+from ..model.transforms import IDENTITY, PIXEL, Array, compose, decompose, invert, multiply, near
 from ..rigging.rest_pose import rest_pose_of, segments
 from .carrying import CLASSIC_PLAYER, carried, same_skeleton
 
@@ -51,12 +51,14 @@ def channels(rig: Rig, clip: Clip) -> dict[str, Channels]:
     if not bones:
         return {}
     to_parent, from_figure = _figure_axes(skeleton, bones)
-    location, rotation, scale = decompose(np.array(list(clip.tracks.values())))
-    turns = to_parent @ compose(location, rotation) @ from_figure
+    changes = np.array(list(clip.tracks.values()))
+    own_turns, scale = turn_and_scale(changes)
+    turns = to_parent[..., :3, :3] @ own_turns @ from_figure[..., :3, :3]
+    offset = changes[..., :3, 3] @ to_parent[:, 0, :3, :3].swapaxes(1, 2) / PIXEL
     ex = np.arctan2(-turns[..., 1, 2], turns[..., 1, 1])
     ey = np.arctan2(-turns[..., 2, 0], turns[..., 0, 0])
     ez = np.arcsin(turns[..., 1, 0].clip(-1, 1))
-    euler, offset = np.degrees(np.stack([ex, ey, ez], -1)), turns[..., :3, 3] / PIXEL
+    euler = np.degrees(np.stack([ex, ey, ez], -1))
     bend, direction, twist = np.degrees(bend_of(turns))
     return {
         bone: Channels(euler[i], bend[i], direction[i], twist[i], offset[i], scale[i]) for i, bone in enumerate(bones)
@@ -64,21 +66,22 @@ def channels(rig: Rig, clip: Clip) -> dict[str, Channels]:
 
 
 def bend_of(turns: Array) -> tuple[Array, Array, Array]:
-    """The bend, its direction and the twist, in radians, of matrices (..., 4, 4) in the figure's axes."""
-    w, x, y, z = np.moveaxis(decompose(turns)[1], -1, 0)
+    """The bend, its direction and the twist, in radians, of rotations (..., 3, 3) in the figure's axes."""
+    x, y, z = np.moveaxis(turns[..., 2], -1, 0)
     across = np.hypot(x, y)
-    bend = 2 * np.arctan2(across, np.hypot(w, z))
-    twist = 2 * np.arctan2(np.where(w < 0, -z, z), np.abs(w))
-    # The bend's axis is the quaternion's own, turned back by half the twist.
-    axis = np.arctan2(np.where(w < 0, -y, y), np.where(w < 0, -x, x)) + twist / 2
-    direction = np.pi - (np.pi - axis + _STRAIGHT) % (2 * np.pi) + _STRAIGHT  # a plain knee is 180, never -180
-    return bend, np.where(across > _STRAIGHT, np.minimum(direction, np.pi), 0), twist
+    sideways = np.where(np.abs(x) > _STRAIGHT, x, 0.0)  # so that a plain knee is 180, never -180
+    twist = np.arctan2(turns[..., 1, 0] - turns[..., 0, 1], turns[..., 0, 0] + turns[..., 1, 1])
+    return np.arctan2(across, z), np.where(across > _STRAIGHT, np.arctan2(sideways, -y), 0), twist
 
 
-def without_twist(rig: Rig, bone: str, track: Array) -> Array:
-    """A lower bone's changes (frames, 4, 4) on a classic rig, with the same bend, offset and scale but no twist."""
-    location, rotation, scale = decompose(track)
-    return compose(location, _untwisted(rig.as_player.skeleton, [bone], rotation[None])[0], scale)
+def turn_and_scale(matrices: Array) -> tuple[Array, Array]:
+    """The rotations (..., 3, 3) and the scales (..., 3) of matrices (..., 4, 4)."""
+    linear = matrices[..., :3, :3]
+    x, y, z = np.moveaxis(linear, -1, 0)
+    if near(linear.swapaxes(-1, -2) @ linear, np.eye(3), 1e-5) and ((np.cross(x, y) * z).sum(-1) > 0).all():
+        return linear, np.ones(linear.shape[:-1])  # as nearly all are, and far quicker
+    _, rotation, scale = decompose(matrices)
+    return compose(rotation=rotation)[..., :3, :3], scale
 
 
 def reduced(rig: Rig, clip: Clip) -> Clip:

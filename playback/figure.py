@@ -16,7 +16,7 @@ from ..model.transforms import IDENTITY, PIXEL, Array, invert
 from ..rigging.rest_pose import segments
 from ..templates.reference import OUTER_LAYER, SKIN_SIZE, SkinBox, box_mesh, figure_name, skin, skin_boxes
 from ..templates.solids import as_part
-from .channels import bend_of
+from .channels import bend_of, turn_and_scale
 from .vanilla import PIVOTS
 
 STEEPEST_MITRE = 10.0
@@ -91,7 +91,7 @@ def mitres(skinning: Mapping[str, Array]) -> dict[str, Array]:
     """For each bone of an arm or a leg, (..., 2): how steeply the mitre at its joint rises along X and along Y."""
     pairs = segments(CLASSIC)
     bends = np.array(np.broadcast_arrays(*(invert(skinning[upper]) @ skinning[lower] for upper, lower in pairs)))
-    bend, direction, twist = bend_of(bends)
+    bend, direction, twist = bend_of(turn_and_scale(bends)[0])
     steepness = np.minimum(np.tan(bend / 2), STEEPEST_MITRE)[..., None]
     # A lower half that twists, as the biped's may, meets the mitre with another of its sides.
     above, below = (steepness * np.stack([-np.sin(way), np.cos(way)], -1) for way in (direction, direction - twist))

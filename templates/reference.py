@@ -41,6 +41,8 @@ _SHADES = {
     "leftLeg": (0.8, 0.84, 0.92),
 }
 """Factors on the clothes: the right side is light and the left dark, so that crossed limbs can be told apart."""
+_CAP = 2
+"""The rows of hair that the outer layer has. Lower ones do not go all round the head."""
 _BARE = (".", "m", "e")
 """What no clothes cover."""
 _COLOURS = {
@@ -152,6 +154,7 @@ def skin(slim: bool = False, dressed: bool = False) -> Texture:
             (left, top), _ = OUTER_LAYER[limb]
             outer = np.s_[top : top + own.shape[0], left : left + own.shape[1]]
             letters[outer], shades[outer] = np.where(bare, " ", own), shades[place]
+    letters[8 + _CAP : 16, 32:] = " "
     pixels = np.zeros((SKIN_SIZE, SKIN_SIZE, 4))
     for letter, colour in _COLOURS.items():
         pixels[letters == letter] = (*colour, 255)

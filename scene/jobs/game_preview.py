@@ -144,7 +144,7 @@ def _cast(scene: Scene, target: Target, request: Request, missing: list[str]) ->
 
 
 def _exportable(source: SceneAsset, target: Target) -> Asset:
-    asset = target.define(target.facts.with_template(with_clip_source(read_asset(source), source)))
+    asset = target.define(with_clip_source(read_asset(source), source))
     if error := next((finding for finding in validate(asset) if finding.severity is ERROR), None):
         raise TiedUpError(f"{source.title} cannot be previewed. {error.message}")
     return tidied(asset)

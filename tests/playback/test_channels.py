@@ -9,7 +9,7 @@ from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.rig import Clip, Rig
 from tiedup_blender.model.skeleton import Skeleton
 from tiedup_blender.model.transforms import PIXEL, apply, axis_angle, compose, euler, invert, multiply
-from tiedup_blender.playback.channels import channels, played, reduced, without_twist
+from tiedup_blender.playback.channels import channels, played, reduced
 from tiedup_blender.rigging.retarget import retarget_rig
 
 RANDOM = np.random.default_rng(13)
@@ -71,13 +71,16 @@ def test_the_numbers_come_back_whatever_the_rest_pose(change):
     lower = found["rightLowerArm"]
     assert np.allclose([lower.bend, lower.direction, lower.twist], [bend, direction, twist])
     assert np.allclose(found["rightUpperArm"].euler, angles)
-    plain = replace(
-        rig.clips[0],
-        tracks={"rightLowerArm": without_twist(rig, "rightLowerArm", rig.clips[0].tracks["rightLowerArm"])},
-    )
-    for clip in (reduced(rig, rig.clips[0]), plain):
-        kept = channels(rig, clip)["rightLowerArm"]
-        assert np.allclose([kept.bend, kept.direction, kept.twist], [bend, direction, 0 * twist])
+    kept = channels(rig, reduced(rig, rig.clips[0]))["rightLowerArm"]
+    assert np.allclose([kept.bend, kept.direction, kept.twist], [bend, direction, 0 * twist])
+
+
+@pytest.mark.parametrize("scale", [(-1, 1, 1), (1, 0, 1), (3, 2, 0.5)])
+def test_no_scale_disturbs_the_bend(scale):
+    rig = rig_with(leftLowerArm=compose(rotation=bent(70, 30)))
+    scaled = replace(rig.clips[0], tracks={"leftLowerArm": rig.clips[0].tracks["leftLowerArm"] @ compose(scale=scale)})
+    found = channels(rig, scaled)["leftLowerArm"]
+    assert (*found.bend, *found.direction, *found.scale[0]) == pytest.approx((70, 30, *scale))
 
 
 def test_offsets_are_in_pixels_along_the_figures_axes():

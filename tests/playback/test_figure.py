@@ -61,7 +61,6 @@ def test_the_outer_layer_stands_off_the_body(slim, reach):
 def test_the_outer_layer_has_the_hair_and_the_clothes_and_leaves_the_face_and_hands_bare():
     mesh = figure().mesh
     x, y, z = mesh.positions[mesh.used].T / PIXEL
-    assert z[y == 4.5].min() > 30  # a fringe
-    assert z[y == -4.5].min() < 26
+    assert z[np.abs(y) == 4.5].min() == 30.25
     assert z[x == 8.25].min() == pytest.approx(16, abs=0.25)
     assert z[x == 8].min() == 12
