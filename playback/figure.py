@@ -54,21 +54,28 @@ def figure(slim: bool = False) -> Figure:
     material = Material(_MATERIAL_NAME, texture)
     meshes, slides = [], []
     for limb, box in player_boxes(slim).items():
+        (uv, inflation), half = OUTER_LAYER[limb], box.size[2] // 2
+        rows = () if limb == "body" else range(1 - half, half)  # a loop for each row of texels, to follow the mitre
+        inner, outer = box_mesh(box, material, rows), box_mesh(replace(box, uv=uv), material, rows, inflation)
+        # With no clear faces the figure needs no alpha in any view, and with no hidden ones it is quicker to draw.
+        painted = _painted(outer, pixels_of(texture))
+        meshes += [_with_faces(inner, np.full(len(painted), not painted.all())), _with_faces(outer, painted)]
         centre = np.add(box.origin, np.divide(box.size, 2)) * PIXEL
-        rows = range(1 - box.size[2] // 2, box.size[2] // 2)  # a loop for each row of texels, to follow the mitre
-        for uv, inflation in ((box.uv, 0), OUTER_LAYER[limb]):
-            meshes.append(box_mesh(replace(box, uv=uv), material, rows, inflation))
-            slides.append(slides_of(meshes[-1].positions - centre, (box.size[2] / 2 + inflation) * PIXEL))
-    mesh = _without_clear_faces(as_part(figure_name(slim), meshes), pixels_of(texture))
+        for layer, length in ((inner, half), (outer, half + inflation)):
+            slides.append(slides_of(layer.positions - centre, length * PIXEL))
+    mesh = as_part(figure_name(slim), meshes)
     bones = (bone for pair in segments(CLASSIC) for bone in pair)
     return Figure(mesh, {bone: np.concatenate(slides) * mesh.weights_on([bone]).sum(1)[:, None] for bone in bones})
 
 
-def _without_clear_faces(mesh: Mesh, pixels: Array) -> Mesh:
-    """The quads that the skin paints from corner to corner. So the figure needs no alpha, in any view."""
-    corners = mesh.uvs.reshape(-1, 6, 2) * (SKIN_SIZE, -SKIN_SIZE) + (0, SKIN_SIZE)
+def _painted(quads: Mesh, pixels: Array) -> Array:
+    """(triangles,) True for each quad that the skin paints from corner to corner."""
+    corners = quads.uvs.reshape(-1, 6, 2) * (SKIN_SIZE, -SKIN_SIZE) + (0, SKIN_SIZE)
     across, down = (corners + np.sign(corners.mean(1, keepdims=True) - corners) / 2).astype(int).transpose(2, 0, 1)
-    kept = pixels[down, across, 3].all(1).repeat(2)
+    return pixels[down, across, 3].all(1).repeat(2)
+
+
+def _with_faces(mesh: Mesh, kept: Array) -> Mesh:
     return replace(
         mesh,
         triangles=mesh.triangles[kept],

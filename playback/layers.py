@@ -111,7 +111,7 @@ def layered(
     taken = {limb for layer in layers for limb in layer.limbs} if seat else holders
     driven = _driven(beneath.rig, beneath.clip)
     left = tuple(limb for limb in driven if limb not in taken)
-    state = State(looking=situation == "LOOK") if seat else STATES.get(situation, State())
+    state = State(riding=True, looking=situation == "LOOK") if seat else STATES.get(situation, State())
     holders |= dict.fromkeys(left, beneath.holder)
     return Outcome(
         layers=(replace(beneath, limbs=left), *layers),

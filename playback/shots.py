@@ -101,7 +101,7 @@ def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[str, O
 def _alone(asset: Asset, layer: Layer) -> Outcome:
     """A player whom nothing poses but this context or seat."""
     if asset.generation.standard is CLASSIC:
-        return layered([], layer)
+        return layered([], layer, "RIDE" if asset.traits.has_seats else "STAND")
     return biped.layered([], "", replace(layer, limbs=LIMBS))
 
 

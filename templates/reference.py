@@ -153,7 +153,8 @@ def skin(slim: bool = False, dressed: bool = False) -> Texture:
         if dressed:
             (left, top), _ = OUTER_LAYER[limb]
             outer = np.s_[top : top + own.shape[0], left : left + own.shape[1]]
-            letters[outer], shades[outer] = np.where(bare, " ", own), shades[place]
+            clear = bare & (limb != "body")  # the jacket is whole, neckline and all
+            letters[outer], shades[outer] = np.where(clear, " ", own), shades[place]
     letters[8 + _CAP : 16, 32:] = " "
     pixels = np.zeros((SKIN_SIZE, SKIN_SIZE, 4))
     for letter, colour in _COLOURS.items():

@@ -64,3 +64,11 @@ def test_the_outer_layer_has_the_hair_and_the_clothes_and_leaves_the_face_and_ha
     assert z[np.abs(y) == 4.5].min() == 30.25
     assert z[x == 8.25].min() == pytest.approx(16, abs=0.25)
     assert z[x == 8].min() == 12
+
+
+@pytest.mark.parametrize("slim", [False, True])
+def test_no_face_has_a_clear_texel(slim):
+    mesh = figure(slim).mesh
+    for quad in (mesh.uvs * (64, -64) + (0, 64)).reshape(-1, 6, 2).round().astype(int):
+        (left, top), (right, bottom) = quad.min(0), quad.max(0)
+        assert mesh.materials[0].texture.pixels[top:bottom, left:right, 3].min() == 255

@@ -153,6 +153,11 @@ def test_a_chair_leaves_the_arms_to_cuffs_and_keeps_the_rest():
     assert held_by(outcome, "Seat main") == {"leftLeg", "rightLeg", "body", "head"}
 
 
+def test_a_limb_that_the_seat_does_not_key_rides():
+    outcome = resolve("STRUGGLE", [], seat=seat([], assets.clip("Struggle", ARMS)))
+    assert channels(PLAYER, outcome.clip(PLAYER))["leftUpperLeg"].euler[0] == pytest.approx((81, 4.5, 18))
+
+
 def test_a_seat_struggles_if_it_can():
     lively = seat([], assets.clip("Struggle", ARMS, 10))
     assert resolve("SIT_STRUGGLE", [], seat=lively).layers[0].clip.name == "Struggle"
