@@ -20,7 +20,7 @@ from . import jsonfile
 _TOKEN = re.compile(
     r"""[ \t\r\n]*+(?:
         (?P<string>"(?:[^"\\]++|\\.)*+"?)
-      | (?P<single>'(?:[^'\\]++|\\.)*+')
+      | (?P<single>'(?:[^'\\]++|\\.)*+'?)
       | (?P<comment>(?://|\#)[^\r\n]*|/\*.*?(?:\*/|\Z))
       | (?P<word>[^/\\;\#={}\[\]:, \t\f\r\n]+)
       | (?P<mark>=>|.|\Z))""",
@@ -179,7 +179,7 @@ def _lenient_pieces(text: str) -> Iterator[Piece]:
         spelling, after = _LENIENT_MARKS.get(token) or _standard(kind, token), _LENIENT_MARKS.get(after, after)
         if kind == "single":
             spelling = _in_double_quotes(token)
-        elif kind == "word" and token[0] != "'" and (spelling == "?" or after == ":"):
+        elif kind == "word" and (spelling == "?" or after == ":"):
             spelling = json.dumps(token, ensure_ascii=False)
         yield place, spelling
         if (spelling, after) in (("[", ","), (",", ","), (",", "]")):

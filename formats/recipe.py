@@ -118,7 +118,9 @@ def _ingredient(cell: str) -> Any:
 
 
 def _cell(ingredient: Any) -> str:
+    """Without `minecraft:`, which would be all that a cell has room to show."""
     choices = ingredient if isinstance(ingredient, list) else [ingredient]
     names = [f"#{tag}" if (tag := lookup(choice, "tag")) else str(lookup(choice, "item")) for choice in choices]
-    is_plain = all(is_location(name.removeprefix("#")) for name in names) and _ingredient("|".join(names)) == ingredient
-    return "|".join(names) if is_plain else _line(ingredient)
+    text = "|".join(names).replace("minecraft:", "")
+    is_plain = all(is_location(name.removeprefix("#")) for name in names) and _ingredient(text) == ingredient
+    return text if is_plain else _line(ingredient)

@@ -16,6 +16,7 @@ def test_a_recipe_survives_the_grid():
     made = to_recipe(RecipeForm(CELLS), ITEM)
     assert list(made) == ["type", "pattern", "key", "result"]
     assert made["pattern"] == ["AB", "C "]
+    assert to_form(made).cells[:2] == ["chain", "#forge:ingots/iron|gold_ingot"]
     assert to_recipe(replace(to_form(made), spelling=""), ITEM) == made
 
 

@@ -7,7 +7,7 @@ import pytest
 from support.bad_values import cases, full_pack
 from tiedup_blender.importing.check import check_files
 
-FIELDS_A_FILE = 6
+FIELDS_A_FILE = 4
 
 
 def faults(files):

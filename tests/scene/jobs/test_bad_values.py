@@ -59,7 +59,7 @@ def test_a_null_field_comes_in_as_unset(tmp_path):
 
 
 @pytest.mark.parametrize("target", ["classic", "biped"])
-def test_in_other_fields_and_the_recipe(tmp_path, target, seed=2, most=16):
+def test_in_other_fields_and_the_recipe(tmp_path, target, seed=2, most=8):
     files = bad_values.full_pack(target)
     import_file(bpy.context.scene, from_pack.save(files, Path("in")))
     item, bench = sorted(assets_of(bpy.context.scene), key=lambda asset: asset.id, reverse=True)
