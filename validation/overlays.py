@@ -10,7 +10,7 @@ from ..model.game.clip_ids import name_in_id
 from ..model.game.fields import lookup
 from ..model.game.generations import BIPED_GENERATION
 from ..model.game.held_limbs import LEGS, driven_mask, own_mask
-from ..model.game.motion_table import MOTIONS, Plays
+from ..model.game.motion_table import BOUND_MOTIONS, MOTIONS, Plays
 from ..model.game.motions import (
     FULL_BODY,
     LIVING_MOTIONS,
@@ -221,6 +221,23 @@ def _tracked(item: Asset, binding: Binding) -> tuple[str, ...]:
     if item.from_pack:  # the file's tracks, whichever joints the GLB has
         return next(tuple(clip.tracks) for clip in item.rig.clips if clip.source == binding.clip.source)
     return driven_mask(item.game_rig, binding.clip, item.regions)
+
+
+@rule(
+    "overlay.missing",
+    NOTE,
+    "A finished pack holds a pose in `IDLE`, but leaves other motions unbound",
+    kinds=WORN,
+    targets=_BIPED,
+    needs_model=False,
+)
+def a_pose_holds_in_every_motion(item: Asset) -> Iterator[Problem]:
+    bound = item.value(LIVING_MOTIONS, dict) or {}
+    if item.from_pack and "IDLE" in bound and (free := [motion for motion in BOUND_MOTIONS if motion not in bound]):
+        yield Problem(
+            f"No clip is bound to {listed(free)}, so the limbs are likely to come free there.",
+            hint="Import the pack and export it again, which binds every motion.",
+        )
 
 
 rule("clip.unbound", NOTE, "A clip is written, but no motion plays it", targets=_BIPED)

@@ -8,6 +8,7 @@ import pytest
 from support import assets, ef, exports
 from support.assets import ARMS, LEGS
 from support.gltf import gap
+from tiedup_blender.importing.check import check_path
 from tiedup_blender.importing.editable import editable
 from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.game.motion_table import motions_in_words
@@ -193,11 +194,14 @@ def test_import_gives_the_same_bindings_again(original, tmp_path):
         assert gap(again.vertices("test:cuffs", motion, 0.2), pack.vertices("test:cuffs", motion, 0.2)) < 0.001
 
 
+@pytest.mark.fires("overlay.missing")
 def test_a_pack_that_binds_five_motions_keeps_them_and_gains_the_rest(tmp_path):
     pack = exports.biped_pack(item(IDLE, assets.clip("FullWalk", ARMS + LEGS, 10)))
     five = {motion: entries(pack)[motion] for motion in ("IDLE", "WALK", "RUN", "SNEAK", "SWIM")}
     definition = pack.item("test:cuffs") | {"animations": {"living_motions": five}}
     asset = imported(pack.files | {"data/test/tiedup_items/cuffs.json": json.dumps(definition).encode()}, tmp_path)
+    (note,) = (finding for finding in check_path(tmp_path) if finding.rule.startswith("overlay."))
+    assert "KNEEL, SIT, MOUNT, FALL, FLOAT and 15 more" in note.message
     assert "animations" not in asset.definition
     assert entries(ef.Pack(exports.files(asset, "biped"))) == entries(pack)
 
