@@ -105,7 +105,8 @@ def _between_sizes(seat: Rig, bone: str, point: ArrayLike) -> Array:
 
 def cross() -> Asset:
     arm_angle, leg_angle = -116, -28
-    pose = sides(limb("Arm", (0, arm_angle, 0)) | limb("Leg", (0, leg_angle, 0)))
+    # Swung a little, since an arm that lay in the plane of the chest would flicker where the two overlap.
+    pose = sides(limb("Arm", (-1.5, arm_angle, 0)) | limb("Leg", (0, leg_angle, 0)))
     seat = seat_in("main", pose, (0, 1.75, 2), straining(pose), *trying_the_holds(pose))
     wrist = _between_sizes(seat, "rightLowerArm", (6, 0, 14.5))
     ankle = _between_sizes(seat, "rightLowerLeg", (2, 0, 3.5))

@@ -46,7 +46,7 @@ def _on_all_fours(stride: float = 0, lift: float = 0) -> Stance:
     pairs = ((stride, max(lift, 0)), (-stride, max(-lift, 0)))
     arms = sides(*(limb("Arm", (0.7 * swing - 20 * raised, 0, 0), 55 * raised, lean) for swing, raised in pairs))
     left, right = ((swing, 90 + swing + 18 * raised) for swing, raised in pairs)
-    return Stance(right, left, lean, arms=arms)
+    return Stance(right, left, lean, ahead=-5, arms=arms)
 
 
 ALL_FOURS = _on_all_fours()
