@@ -117,10 +117,10 @@ def sides(right: Changes, left: Changes | None = None) -> Changes:
 
 
 def lowest(changes: Mapping[str, Array]) -> float:
-    """The height of the figure's lowest corner, in pixels."""
+    """The height of the figure's lowest corner, in pixels: in a pose, or in any frame of some tracks."""
     posed = CLASSIC.skeleton.posed(changes)
-    heights = np.array([posed[bone][2] for bone in BOXES])[:, None] @ _CORNERS
-    return float(heights.min()) / PIXEL
+    heights = (posed[bone][..., 2, :] @ corners for bone, corners in zip(BOXES, _CORNERS, strict=True))
+    return float(min(box.min() for box in heights)) / PIXEL
 
 
 def grounded(changes: Changes, clearance: float = 0) -> Changes:

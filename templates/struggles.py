@@ -13,12 +13,14 @@ from ..model.game.standards import CLASSIC
 from ..model.rig import Clip
 from ..model.transforms import IDENTITY, Array, apply, unit
 from .keys import looped, poses_of, stacked
-from .limbs import MOST_BEND, SIDES, Changes, bend_of, in_figure_axes, turned_further
+from .limbs import MOST_BEND, SIDES, Changes, bend_of, in_figure_axes, lowest, turned_further
 from .ties import NO_TIES, Ties
 
 _FRAMES_A_TUG = 4
 _SHARES = (1, -1, 0.6, -0.6, 0.35, -0.35, 0.2, -0.2, 0.1, -0.1)
 """How much of a motion is tried, best first. A negative share goes the other way."""
+_MOST_DIP = 0.25
+"""Pixels by which a foot may reach lower than it does in the pose."""
 _ACROSS = np.array([1.0, 0, 0])
 
 Motion = dict[str, Array]
@@ -42,7 +44,7 @@ def struggle(
     tugs = stacked([start] * count)
     for motion in _motions(start, count, seed):
         choices = (_with(tugs, start, motion, strength * share) for share in _SHARES)
-        playable = (clip for clip in choices if _clear_of_seams(clip, motion))
+        playable = (clip for clip in choices if _clear_of_seams(clip, motion) and _legs_dip(clip, start) < _MOST_DIP)
         tugs = ties.first_to_hold(chain(playable, [tugs]))
     return looped("Struggle", poses_of(tugs), frames)
 
@@ -95,6 +97,12 @@ def _with(tugs: Clip, start: Changes, motion: Motion, share: float) -> Clip:
             wanted = (np.clip(bend + wanted @ hinge, 0, max(bend, MOST_BEND)) - bend)[:, None] * hinge
         tracks |= turned_further(tracks, bone, wanted)
     return replace(tugs, tracks=tracks)
+
+
+def _legs_dip(tugs: Clip, start: Changes) -> float:
+    """How many pixels lower the legs' own motion takes the figure."""
+    legs = {bone: track for bone, track in tugs.tracks.items() if bone.endswith("Leg")}
+    return lowest(start) - lowest(start | legs) if legs else 0
 
 
 def _clear_of_seams(tugs: Clip, bones: Collection[str]) -> bool:
