@@ -7,6 +7,8 @@ from bpy.types import Context
 
 from ..model.game.clip_names import IDLE, SITUATIONS, playing
 from ..model.game.fields import ITEM_FIELDS
+from ..model.game.motion_table import BOUND_MOTIONS, MOTIONS, motions_in_words
+from ..model.game.motions import alike
 from ..model.kinds import WORN
 from ..model.names import listed
 from ..scene.data import options
@@ -105,6 +107,8 @@ class TIEDUP_PT_situations(_UnderClips):
         names = [clip.name for clip in listed_clips(asset.rig)] if asset.rig else []
         if source := asset.settings.item.animation_source.strip():
             names = list(options.facts(scene_of(context)).templates.get(source, ()))
+            if (read := SESSION.outlines.get(asset.anchor.session_uid)) and read.borrowed_clips:
+                names = read.played_rig.clip_names
         column = layout.column(align=True)
         first_with_chain = {situation.chain: key for key, situation in reversed(SITUATIONS.items())}
         for key, situation in SITUATIONS.items():
@@ -115,31 +119,41 @@ class TIEDUP_PT_situations(_UnderClips):
             split.label(text=", ".join(playing(key, names)) or ("From the source" if source else "Nothing"))
 
 
+class TIEDUP_MT_override_motion(bpy.types.Menu):
+    """Choose the clip, the mode or the joints of one motion yourself"""
+
+    bl_label = "Override a Motion"
+
+    def draw(self, context: Context) -> None:
+        layout = present(self.layout)
+        asset = active_asset(context)
+        overridden = {row.name.strip().upper() for row in asset.settings.bindings} if asset else set()
+        for name in BOUND_MOTIONS:
+            row = layout.row()
+            row.enabled = name not in overridden
+            text = f"{name}: {MOTIONS[name].when}"
+            button(row, "add_row", {"rows": "bindings", "name": name}, text=text, translate=False)
+        layout.separator()
+        button(layout, "add_row", {"rows": "bindings"}, text="Another of the Mod's Motions")
+
+
 class TIEDUP_PT_bindings(_UnderClips):
     bl_label = "Biped Motions"
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        overridden = {row.name.strip().upper() for row in asset.settings.bindings}
-        column = layout.column(align=True)
-        for binding in SESSION.bindings(asset):
-            row = column.row(align=True)
-            row.active = binding.motion not in overridden
-            row.label(text=binding.motion)
-            row.label(text=binding.clip.name if binding.clip else binding.animation, translate=False)
-            row.label(text=binding.mode.replace("_", " ").title())
-            if binding.motion not in overridden:
-                button(
-                    row,
-                    "add_row",
-                    {"rows": "bindings", "name": binding.motion},
-                    text="",
-                    icon="GREASEPENCIL",
-                    emboss=False,
-                )
-            else:
-                row.label(text="", icon="BLANK1")
+        groups = alike(SESSION.bindings(asset))
+        for group in groups:
+            first, column = group[0], layout.column(align=True)
+            row = column.row()
+            row.label(text=first.clip.name if first.clip else first.animation, icon="ACTION", translate=False)
+            mode = row.row()
+            mode.alignment = "RIGHT"
+            mode.label(text=first.mode.replace("_", " ").title())
+            paragraph(column, context, motions_in_words([binding.motion for binding in group]), faint=True)
         if SESSION.findings(asset) is None:
             paragraph(layout, context, "Validate to see what each motion plays.", faint=True)
+        elif not groups:
+            paragraph(layout, context, "The item holds no limb, so no motion is bound.", faint=True)
         for index, entry in enumerate(asset.settings.bindings):
             box = layout.box()
             row = box.row(align=True)
@@ -147,7 +161,7 @@ class TIEDUP_PT_bindings(_UnderClips):
             button(row, "remove_row", {"rows": "bindings", "index": index}, text="", icon="REMOVE")
             for name in ("clip", "mode", "joints"):
                 box.prop(entry, name)
-        button(layout, "add_row", {"rows": "bindings"}, text="Bind Another Motion", icon="ADD")
+        layout.menu("TIEDUP_MT_override_motion", icon="ADD")
         draw_fields(layout, asset.stated, ITEM_FIELDS, "animations.")
 
 

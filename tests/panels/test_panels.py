@@ -93,7 +93,7 @@ def test_the_panel_says_where_the_pack_went_and_what_plays_when(tmp_path):
     texts = draw_all().texts
     assert str(tmp_path / "pack") in "".join(texts)
     assert texts[texts.index("Kneeling, struggling") + 1] == "Struggle"
-    assert texts[texts.index("SWIM") + 1] == "Idle"
+    assert "Idle Overlay Every motion" in " ".join(filter(None, texts))
 
 
 @pytest.mark.parametrize("cls", OPERATORS, ids=lambda cls: cls.bl_idname)
