@@ -150,7 +150,8 @@ def mittens() -> Asset:
     mesh = built({"Mittens": paired(on("rightLowerArm", *mitten))}, _DENSITY)
     pose = sides(limb("Arm", (3, -6, 0), 14))
     stated = {"regions": ["HANDS"], "blocked_regions": ["HANDS", "FINGERS"], "pose_priority": 20}
-    return _item("mittens", mesh, [held(pose), struggle(pose, _ARMS)], "#4A9AA4", escape_difficulty=4, **stated)
+    clips = [held(pose), struggle(pose, _ARMS), on_limbs(gait("crawl"), _ARMS)]
+    return _item("mittens", mesh, clips, "#4A9AA4", escape_difficulty=4, **stated)
 
 
 def straitjacket() -> Asset:

@@ -160,7 +160,7 @@ def test_copy_clips_from_another_item(skeleton):
     asset = new("mittens", skeleton=skeleton)
     ops.copy_clips(source="wrist_cuffs")
     ours = scenes.export().glb("mittens")
-    assert names(asset) == ["Idle", "Struggle"]
+    assert names(asset) == ["Crawl", "Idle", "Struggle"]
     for clip in theirs.animations:
         assert np.allclose(ours.heads(clip, 0.4)["leftLowerArm"], theirs.heads(clip, 0.4)["leftLowerArm"], atol=1e-3)
     assert sum(action.name.startswith("Backup of") for action in bpy.data.actions) == 2
