@@ -337,6 +337,11 @@ class PushOut(_ByChoice):
 
 
 @dataclass(frozen=True)
+class UpdateParts(_ByChoice):
+    """Rebuild the meshes whose sources have changed. Edits to those meshes' shapes and weights are lost"""
+
+
+@dataclass(frozen=True)
 class SetField(_Described):
     """Set {path} to {value}"""
 
@@ -429,6 +434,7 @@ Fix = (
     | LeaveOut
     | AddPostures
     | PushOut
+    | UpdateParts
     | ClipFix
     | PoseFix
 )

@@ -30,12 +30,14 @@ from . import (
     lifecycle,
     pose_fixes,
     push_out,
+    sharing,
     slim,
     surfaces,
     tint,
     weights,
 )
 from .fields import set_field
+from .parts import update_parts
 
 _MOST_ROUNDS = 200
 
@@ -53,15 +55,15 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.RestoreBones(rig, names):
             bones.restore_bones(asset.rig_named(rig), names)
         case fixes.BindMesh(part):
-            attach.bind_keeping_weights(asset, named(asset.meshes, part))
+            attach.bind_keeping_weights(asset, _part(asset, part))
         case fixes.AddUVs(part):
             surfaces.lay_out([_mesh(asset, part)], surfaces.DENSITY)
         case fixes.MoveOntoBody(parts, scale, offset):
-            _move(asset, [named(asset.meshes, part) for part in parts], transforms.compose(offset, scale=[scale] * 3))
+            _move(asset, [_part(asset, part) for part in parts], transforms.compose(offset, scale=[scale] * 3))
         case fixes.DeformLast(part):
-            deformers.deform_last(named(asset.meshes, part))
+            deformers.deform_last(_part(asset, part))
         case fixes.PlainSkinning(parts):
-            for obj in [named(asset.meshes, part) for part in parts]:
+            for obj in [_part(asset, part) for part in parts]:
                 deformers.make_plain(asset, obj)
         case fixes.StraightenBones(rig, names):
             deformers.straighten(asset.rig_named(rig), names)
@@ -71,7 +73,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.TakeIn(part):
             attach.take_in(asset, asset.object_named(part))
         case fixes.LeaveOut(parts):
-            for obj in [named(asset.meshes, part) for part in parts]:
+            for obj in [_part(asset, part) for part in parts]:
                 object_settings(obj).role = "HELPER"
         case fixes.MakeSlimVariant():
             slim.make_slim_variant(asset)
@@ -84,9 +86,9 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.SwapSides(part):
             weights.swap_sides(asset, _mesh(asset, part))
         case fixes.RenameMaterial(material, name):
-            asset.material_named(material).name = name
+            sharing.asset_material(asset, asset.material_named(material)).name = name
         case fixes.MakeGrey(material):
-            tint.make_grey(asset.material_named(material), asset.meshes)
+            tint.make_grey(sharing.asset_material(asset, asset.material_named(material)), asset.meshes)
         case fixes.SetField(path, value, seat):
             set_field(lifecycle.adopt(asset), path, value, seat)
         case fixes.SetBindings(motions, key, value):
@@ -103,6 +105,8 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             generated.generate_postures(lifecycle.adopt(asset))
         case fixes.PushOut(parts, sunk):
             push_out.push_out(asset, [_mesh(asset, part) for part in parts], sunk)
+        case fixes.UpdateParts():
+            update_parts(asset)
         case _ if isinstance(fix, fixes.PoseFix):
             pose_fixes.apply_pose_fix(asset, fix)
         case _:
@@ -115,7 +119,7 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
         if clip.action.library:
             raise TiedUpError(f"{action} is linked from another file. Fix it there.")
         clips.back_up(clip.action)
-        return clip
+        return clips.made_own(clip)
 
     match fix:
         case fixes.AddRestClip(rig, name):
@@ -175,11 +179,15 @@ def _rename_rig(asset: SceneAsset, rig_name: str, name: str) -> None:
     clips.rename_rig(rig, clips_of(asset, rig), name)
 
 
+def _part(asset: SceneAsset, name: str) -> Object:
+    return sharing.own_object(asset, named(asset.meshes, name))
+
+
 def _mesh(asset: SceneAsset, part: str) -> Object:
     obj = named(asset.meshes, part)
     if obj.type != "MESH" or obj.data.library:
         raise TiedUpError(f"{part} is no mesh of this file's own. Press Attach to Body to make it one.")
-    return obj
+    return sharing.own_object(asset, obj)
 
 
 def _move(asset: SceneAsset, objects: list[Object], change: transforms.Array) -> None:
