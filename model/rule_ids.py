@@ -13,6 +13,7 @@ class RuleId(StrEnum):
     CLIP_UNBOUND = "clip.unbound"
     CLIP_UNUSED = "clip.unused"
     DEFINITION_FIELD = "definition.field"
+    FIT_STALE = "fit.stale"
     GLB_STRUCTURE = "glb.structure"
     MATERIAL_BAKED = "material.baked"
     MATERIAL_IMAGE_MISSING = "material.image-missing"

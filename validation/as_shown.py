@@ -1,6 +1,6 @@
 """Rules that compare the export with what Blender shows."""
 
-from .framework import WARNING, Cost, rule
+from .framework import NOTE, WARNING, Cost, rule
 from .meshes import BROKEN_MESH
 from .rigs import BROKEN_RIG
 
@@ -16,3 +16,4 @@ rule(
     "mesh.left-out", WARNING, "Visible geometry on or at the rig is not exported", buttons="SF", unless=("rig.missing",)
 )
 rule("mesh.excluded", WARNING, "A mesh is exported although its own collection is unticked", buttons="SF")
+rule("fit.stale", NOTE, "A part is older than its source", buttons="Sf", unless=("rig.missing",), cost=Cost.HEAVY)

@@ -147,6 +147,11 @@ class SceneAsset:
             and attachment.rig_of(obj) not in self.seats
         ]
 
+    def forget_contents(self) -> None:
+        """After an edit that replaces one of its meshes or collections."""
+        for cached in ("collections", "members", "objects", "meshes"):
+            vars(self).pop(cached, None)
+
     def rig_named(self, name: str) -> Object:
         return named(self.rigs, name)
 

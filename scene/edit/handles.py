@@ -23,7 +23,7 @@ from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.cliplist import AT_REST, SceneClip, clips_of, rotation_property
 from ..data.modes import editing_bones
-from ..read.armature import read_rig
+from ..read.armature import matrices, read_rig
 from ..read.clips import read_clips
 from ..read.sources import shown_pose
 from ..write.armature import add_bone
@@ -71,6 +71,7 @@ def add_handles(rig: Any) -> None:
     if not all(name in own.skeleton for name in own.standard.counterpart.values()):
         raise TiedUpError(f"{rig.name} does not have the player's bones. Choose a seat, or press Validate.")
     limbs = {handle: handle.bones(rig) for handle in _HANDLES}
+    pose = _own_pose(rig)
     sharing.own_data(rig)
     hidden = rig.data.collections.get(_GUIDES) or rig.data.collections.new(_GUIDES)
     with editing_bones(rig) as bones:
@@ -91,6 +92,20 @@ def add_handles(rig: Any) -> None:
             _copy_keys(poses[guide_name], poses[name])
         _style(poses[handle.name], handle.colour)
         _pull(poses[limb[1]], poses[handle.name], handle.bend)
+    _put_in_pose(rig, pose)
+
+
+def _own_pose(rig: Object) -> dict[str, Array]:
+    """Before any constraint, and with whatever is not keyed yet."""
+    return dict(zip(pose_bones(rig).keys(), matrices(pose_bones(rig), "matrix_basis"), strict=True))
+
+
+def _put_in_pose(rig: Object, pose: Mapping[str, Array]) -> None:
+    """A change of drivers or keys makes Blender play the clip again, over a pose that is not keyed."""
+    bpy.context.evaluated_depsgraph_get()
+    for name, change in _own_pose(rig).items():
+        if name in pose and not transforms.near(change, pose[name], 1e-5):
+            pose_bones(rig)[name].matrix_basis = Matrix(pose[name].tolist())
 
 
 def _drive(owner: Any, name: str, index: int, paths: Iterable[str], expression: str = "") -> None:
@@ -157,8 +172,10 @@ def released(clip: SceneClip, bones: Collection[str]) -> dict[str, Array]:
 def remove_handles(asset: SceneAsset, rig: Any) -> None:
     """Key in every clip what the handles did there, and keep the pose that is shown."""
     added = {name for handle in _HANDLES for name in (handle.name, *handle.guides)}
-    poses, shown = pose_bones(rig), shown_pose(rig) if rig.data.pose_position == "POSE" else None
+    poses, position, rig.data.pose_position = pose_bones(rig), rig.data.pose_position, "POSE"
+    shown, rig.data.pose_position = shown_pose(rig), position
     moved = [handle for handle in _HANDLES if handle.name in poses and poses[handle.name].location.length]
+    pose = _own_pose(rig) | {name: shown.get(name, IDENTITY) for handle in moved for name in handle.bones(rig)}
     keyed = [clip for clip in clips_of(asset, rig) if any(bone in added for bone, _, _ in clip.bone_curves())]
     for clip, played in zip(keyed, read_clips(asset.scene, rig, read_rig(rig).skeleton, keyed)[0], strict=True):
         _bake(clips.made_own(clip), played.tracks, added)
@@ -176,10 +193,7 @@ def remove_handles(asset: SceneAsset, rig: Any) -> None:
             bones.remove(bones[name])
     if hidden := rig.data.collections.get(_GUIDES):
         rig.data.collections.remove(hidden)
-    bpy.context.evaluated_depsgraph_get()  # plays the new keys now, and not over the pose that is set next
-    if shown is not None:
-        for name in (name for handle in moved for name in handle.bones(rig)):
-            pose_bones(rig)[name].matrix_basis = Matrix(shown.get(name, IDENTITY).tolist())
+    _put_in_pose(rig, pose)
 
 
 def _bake(clip: SceneClip, played: Mapping[str, Array], added: Collection[str]) -> None:

@@ -137,7 +137,8 @@ def adopted(asset: SceneAsset) -> Iterator[SceneAsset]:
         yield managed
     except TiedUpError:
         for obj, (collections, role) in places.items():
-            object_settings(obj).role = role
+            if object_settings(obj).role != role:
+                object_settings(obj).role = role
             for collection in set(collections).difference(obj.users_collection):
                 collection.objects.link(obj)
         for rig, listed in lists.items():
@@ -201,8 +202,11 @@ def remove(asset: SceneAsset) -> None:
         doomed -= kept
     objects = {obj for obj in members if set(obj.users_collection) <= doomed}
     needing = (others | {obj for other in bpy.data.scenes if other != scene for obj in other.objects}) - objects
-    while tools := {obj for obj in objects if obj.type != "ARMATURE" and users[obj] & needing}:
+    while tools := {obj for obj in objects if users[obj] & needing}:
         objects, needing = objects - tools, tools
         for obj in tools:
-            scene.collection.objects.link(obj)
+            if obj.type == "ARMATURE":  # in the scene, it would be taken for an asset made by hand
+                obj.use_fake_user = True
+            else:
+                scene.collection.objects.link(obj)
     copies.delete(doomed | objects)

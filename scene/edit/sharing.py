@@ -65,8 +65,7 @@ def own_object(asset: SceneAsset, obj: Object) -> Object:
     was_selected, was_active = obj in view_layer().objects.selected[:], obj == view_layer().objects.active
     copy = obj.copy()
     _replace_within(asset.require_collection(), obj, copy, foreign)
-    for cached in ("collections", "members", "objects", "meshes"):
-        vars(asset).pop(cached, None)
+    asset.forget_contents()
     view_layer().update()
     if obj in view_layer().objects[:]:
         obj.select_set(False)

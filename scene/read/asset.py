@@ -34,6 +34,7 @@ from .geometry import modifier_remarks, read_pieces
 from .membership import membership_remarks
 from .meshes import read_meshes
 from .seats import placement_of, settled
+from .sources import stale_remarks
 from .space import export_space
 from .temp_scene import TempScene
 
@@ -61,6 +62,7 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
         remarks += membership_remarks(source)
         if detail is Detail.FULL:
             remarks += differences(source, asset, space)
+            remarks += stale_remarks(source)
     return replace(asset, remarks=(*remarks, *action_remarks(source)))
 
 

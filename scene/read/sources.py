@@ -11,7 +11,9 @@ from bpy.types import Object
 from mathutils import Matrix
 from numpy.typing import ArrayLike
 
-from ...model import transforms
+from ...model import fixes, transforms
+from ...model.problems import Objects, Problem, Remark
+from ...model.rule_ids import RuleId
 from ...model.transforms import IDENTITY, PIXEL, Array
 from ..data import attachment
 from ..data.access import pose_bones
@@ -121,3 +123,11 @@ def is_stale(asset: SceneAsset, source: Object, mesh: Object) -> bool:
     """Whether the source has changed since its mesh was made. False if that was not recorded."""
     made_from = np.array(object_settings(mesh).attached.shape)
     return bool(made_from.any()) and not shape_in_pose(asset, source, fitted_pose(mesh)).matches(made_from)
+
+
+def stale_remarks(asset: SceneAsset) -> Iterator[Remark]:
+    for source, mesh in meshes_by_source(asset).items():
+        if is_stale(asset, source, mesh):
+            message = f"{source.name} has changed since it was attached, so the game will show the older {mesh.name}."
+            problem = Problem(message, "Press Update Parts.", Objects((mesh.name,)), fixes.UpdateParts())
+            yield Remark(RuleId.FIT_STALE, problem)

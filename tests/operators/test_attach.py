@@ -1,0 +1,166 @@
+"""Attach on a posed figure, and going back to what was attached."""
+
+import bpy
+import numpy as np
+import pytest
+
+from support import parts, scenes
+from support.gltf import gap
+from support.parts import attach, new_item, select
+from support.snapshots import points_of
+
+pytestmark = pytest.mark.usefixtures("scene")
+ops = bpy.ops.tiedup
+IDLE = "PlayerArmature|Idle"
+
+
+@pytest.mark.parametrize(("skeleton", "pose"), [("classic", "wrists_behind"), ("biped", "arms_crossed")])
+def test_a_part_goes_to_the_figure_that_it_fits_better(skeleton, pose):
+    _, rig = new_item(pose, skeleton=skeleton)
+    for name in ("rightLowerArm", "leftLowerLeg") if skeleton == "classic" else ("Hand_R", "Leg_L"):
+        rig.data.pose_position = "REST"
+        resting = parts.on_bone(rig, name)
+        rig.data.pose_position = "POSE"
+        posed = parts.on_bone(rig, name)
+        before = points_of(posed)
+        attach(resting, posed)
+        assert resting.vertex_groups.keys() == posed.vertex_groups.keys() == [name]
+        assert max(gap(points_of(obj), before) for obj in (resting, posed)) < 0.01
+        assert resting.active_material == posed.active_material
+
+
+@pytest.mark.parametrize("modifier", [None, "BEVEL", "SUBSURF", "MIRROR"])
+@pytest.mark.parametrize("mode", ["RIGID", "FLEXIBLE"])
+def test_fit_in_pose_moves_nothing_however_often_it_is_pressed(mode, modifier):
+    _, rig = new_item("wrists_behind")
+    sleeve = parts.on_bone(rig, "rightLowerArm", size=(5, 5, 8))
+    if modifier:
+        scenes.add_modifier(sleeve, modifier)
+    before = points_of(sleeve)
+    for arguments in ({"in_pose": True}, {"in_pose": True}, {}):
+        sleeve = attach(sleeve, mode=mode, **arguments)
+        assert gap(points_of(sleeve), before) < 0.01
+    ops.apply_pose(pose="arms_spread")
+    spread = points_of(sleeve)
+    assert gap(points_of(attach(sleeve, mode=mode)), spread) < 0.01
+
+
+def test_a_mesh_that_was_fitted_in_a_pose_is_edited_in_it():
+    _, rig = new_item("wrists_behind")
+    sleeve = attach(parts.on_bone(rig, "rightLowerArm", size=(5, 5, 8)), mode="FLEXIBLE")
+    before = points_of(sleeve)
+    scenes.enter(sleeve, "EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    bpy.ops.transform.translate(value=(0, 0, 1 / 16))
+    assert gap(points_of(sleeve) - (0, 0, 1), before) < 0.05
+
+
+def painted_rope():
+    """Gives the rig, the source, and its mesh in red under a blue tint."""
+    collection, rig = new_item("wrists_in_front")
+    collection.tiedup.item.regions = {"ARMS"}
+    source = parts.between_wrists(rig)
+    rope = attach(source, mode="FLEXIBLE")
+    ops.make_tintable()
+    ops.pixel_unwrap()
+    parts.paint(rope, (0.2, 0.2, 0.2))
+    rope.active_material.tiedup.tint = (0, 0, 1)
+    return rig, source, rope
+
+
+@pytest.mark.fires("fit.stale")
+@pytest.mark.parametrize("way", ["attach", "update_parts", "fix"])
+def test_an_edited_source_replaces_its_mesh_and_keeps_its_paint_and_tint(way):
+    rig, source, rope = painted_rope()
+    material, before = rope.active_material, points_of(rope)
+    ops.apply_pose(pose="wrists_behind")
+    behind = parts.tip(rig, "rightLowerArm")
+    assert not scenes.findings("fit.stale")
+
+    ops.edit_source()
+    assert (bpy.context.object, source.visible_get(), rope.visible_get()) == (source, True, False)
+    assert gap(points_of(rope), before) < 0.01, "the figure stands as it did for the source"
+    source.location.z -= 0.5 / 16
+    source.data.bevel_resolution = 0 if way == "attach" else 1
+    edited = points_of(source)
+    found = [finding.rule for finding in scenes.findings()]
+    getattr(ops, way)(**{"index": found.index("fit.stale")} if way == "fix" else {})
+
+    assert (source.visible_get(), rope.visible_get(), rope.active_material) == (False, True, material)
+    assert np.allclose(parts.tip(rig, "rightLowerArm"), behind), "the figure is back in its Idle"
+    assert not scenes.findings("fit.stale")
+    ops.apply_pose(pose="wrists_in_front")
+    pack = scenes.export()
+    glb = pack.glb()
+    assert gap(glb.vertices(IDLE) * 16, edited) < 0.01
+    assert pack.definition()["tint_channels"] == {"tintable_1": "#0000FF"}
+    assert len(rope.vertex_groups) > 1, "it is still flexible"
+    assert {tuple(texel) for texel in parts.texels_shown(glb)} == {(51, 51, 51, 255)}
+
+
+def test_update_parts_leaves_edits_to_a_mesh_whose_source_is_unchanged():
+    _, _, rope = painted_rope()
+    rope.data.vertices[0].co.z += 1 / 16
+    before = points_of(rope)
+    ops.update_parts()
+    assert gap(points_of(rope), before) == 0
+
+
+def test_update_parts_refits_a_hooked_rope_to_a_new_idle():
+    _, rig = new_item("wrists_in_front")
+    source = parts.between_wrists(rig)
+    for bone, points in (("leftLowerArm", range(4)), ("rightLowerArm", range(9, 13))):
+        hook = source.modifiers.new("Hook", "HOOK")
+        hook.object, hook.subtarget = rig, bone
+        hook.vertex_indices_set(points)
+        hook.matrix_inverse, hook.use_apply_on_spline = rig.pose.bones[bone].matrix.inverted(), True
+    before = points_of(source)
+    rope = attach(source, mode="FLEXIBLE")
+    assert gap(points_of(rope), before) < 0.01
+    ops.apply_pose(pose="arms_spread")
+    ops.update_parts()
+    source.hide_viewport = False
+    assert gap(points_of(rope), points_of(source)) < 0.01
+
+
+def test_a_copy_of_the_mesh_is_left_alone_and_a_duplicate_has_its_own_source():
+    rig, source, rope = painted_rope()
+    bpy.ops.object.duplicate()
+    copy, before = bpy.context.object, points_of(rope)
+    copy.name = "A Copy"
+    ops.duplicate_asset()
+    twin = next(obj for obj in bpy.context.collection.objects if obj.name.startswith("Rope."))
+    source.location.z -= 1 / 16
+    ops.update_parts()
+    select(rig)
+    ops.update_parts()
+    assert [round(gap(points_of(obj), before), 1) > 0 for obj in (rope, copy, twin)] == [True, False, False]
+
+
+def test_a_source_that_the_first_release_left_is_known_by_its_name():
+    new_item()
+    source = parts.rope("Rope", (-4, 2.5, 14), (4, 2.5, 14))
+    rope = attach(source)
+    rope.tiedup.property_unset("attached")
+    ops.edit_source()
+    source.location.z += 2 / 16
+    ops.attach()
+    assert (bpy.context.object, points_of(rope)[:, 2].mean()) == (rope, pytest.approx(16, abs=0.01))
+
+
+def test_a_part_put_on_an_open_lid_stays_there():
+    rig, _, _ = scenes.make_furniture()
+    rig.pose.bones["lid"].rotation_quaternion = (1, 1, 0, 0)
+    knob = parts.box("Knob", parts.tip(rig, "lid"), (1, 1, 1))
+    before = points_of(knob)
+    assert gap(points_of(attach(knob)), before) < 0.01
+    assert knob.vertex_groups.keys() == ["lid"]
+
+
+def test_attach_takes_no_part_of_another_asset():
+    _, rig = new_item(name="First")
+    theirs = attach(parts.on_bone(rig, "head", "Hat"))
+    _, rig = new_item(name="Second")
+    select(rig, theirs)
+    with pytest.raises(RuntimeError, match="Hat is part of First"):
+        ops.attach()

@@ -1,0 +1,192 @@
+"""What every tool keeps, and a row for each operator that says how to press it.
+
+1. It moves nothing that the artist sees, unless that is its job.
+2. Pressed twice, it gives what it gave once, unless it adds something.
+3. It changes no other asset or scene.
+4. What is derived follows its source, or a finding says that it is stale.
+5. If it refuses, the file is as it was.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import bpy
+
+from tiedup_blender.scene.data.assets import active_asset
+from tiedup_blender.scene.read.sources import stale_remarks
+
+from . import parts, scenes, snapshots
+from .gltf import gap
+
+ops = bpy.ops.tiedup
+
+
+@dataclass(frozen=True)
+class Tool:
+    arguments: dict = field(default_factory=dict)
+    on: str = "item"
+    """The subject that it works on."""
+    moves: bool = False
+    """Moving something is its job, if only by playing a clip."""
+    repeats: bool = False
+    """A second press adds, removes or takes back something."""
+    prepare: Callable | None = None
+    refused: dict | None = None
+    """Arguments that it must refuse."""
+
+
+def _unweigh():
+    """A mistake in the shared mesh that has a Select and a Fix."""
+    cuff = bpy.data.objects["Cuff"]
+    cuff.vertex_groups[0].remove([0])
+    ops.validate()
+
+
+def _select_rope():
+    parts.select(bpy.data.objects["Rope"])
+
+
+def _select_seat():
+    parts.select(next(obj for obj in bpy.context.collection.objects if obj.name.startswith("Player_")))
+
+
+def _hold_legs():
+    bpy.context.collection.tiedup.item.regions = {"ARMS", "LEGS"}
+
+
+def _add_row():
+    ops.add_row(rows="translations")
+
+
+NOWHERE = {"filepath": ""}
+TOOLS = {
+    "activate_asset": Tool({"index": 0}, refused={"index": 99}),
+    "add_clip": Tool({"context_name": "Walk"}, moves=True, repeats=True),
+    "add_row": Tool({"rows": "translations"}, repeats=True),
+    "add_seat": Tool(on="furniture", repeats=True),
+    "adopt": Tool(on="hand-made"),
+    "apply_pose": Tool({"pose": "arms_crossed"}, moves=True),
+    "assign_to_bone": Tool({"bone": "torso"}, moves=True, refused={"bone": "tail"}),
+    "attach": Tool({"mode": "FLEXIBLE"}),
+    "blockbench_template": Tool({"filepath": "template.geo.json"}, refused=NOWHERE),
+    "contact_sheet": Tool({"filepath": "sheet.png"}, on="hand-made", refused=NOWHERE),
+    "copy_clips": Tool({"source": "neighbour"}, moves=True, repeats=True, refused={"source": "nobody"}),
+    "duplicate_asset": Tool(repeats=True),
+    "duplicate_seat": Tool(on="furniture", repeats=True, prepare=_select_seat),
+    "edit_source": Tool(moves=True, prepare=_select_rope),
+    "export": Tool({"directory": "pack"}),
+    "export_bedrock": Tool({"filepath": "model.geo.json"}, refused=NOWHERE),
+    "export_client_zip": Tool({"filepath": "client.zip"}, on="hand-made", refused=NOWHERE),
+    "fit_hitbox": Tool(on="furniture"),
+    "fix": Tool({"index": 0}, moves=True, repeats=True, prepare=_unweigh, refused={"index": 99}),
+    "fix_all": Tool(moves=True, prepare=_unweigh),
+    "generate_gait": Tool(moves=True, repeats=True),
+    "generate_postures": Tool(moves=True, prepare=_hold_legs),
+    "generate_struggle": Tool(moves=True, repeats=True),
+    "import_file": Tool({"filepath": "model.geo.json"}, repeats=True, refused={"filepath": "missing.glb"},
+                        prepare=lambda: ops.export_bedrock(filepath="model.geo.json")),
+    "install": Tool(on="nothing", refused={}),
+    "leave_preview": Tool(),
+    "make_slim": Tool(),
+    "make_tintable": Tool(refused={"channel": 9}),
+    "match_mod": Tool(on="nothing", refused={}),
+    "mirror_pose": Tool(moves=True, repeats=True),
+    "mute": Tool({"rule": "mesh.slim"}, repeats=True, refused={"rule": "no.such-rule"}),
+    "name_actions": Tool(),
+    "new_context": Tool(moves=True, repeats=True),
+    "new_furniture": Tool(moves=True, repeats=True),
+    "new_item": Tool({"starter": "blank"}, moves=True, repeats=True),
+    "normalize_weights": Tool(prepare=lambda: scenes.weigh(bpy.data.objects["Cuff"], [0], "rightLowerArm", 0.5)),
+    "pixel_unwrap": Tool({"density": 32}),
+    "play_situation": Tool({"situation": "Occupied"}, on="furniture", moves=True),
+    "preview": Tool(),
+    "remove_asset": Tool(repeats=True),
+    "remove_clip": Tool(moves=True, repeats=True),
+    "remove_row": Tool({"rows": "translations"}, repeats=True, prepare=_add_row),
+    "remove_seat": Tool(on="furniture", repeats=True, prepare=lambda: ops.add_seat()),
+    "save_pose": Tool(),
+    "select_finding": Tool({"index": 0}, moves=True, prepare=_unweigh, refused={"index": 99}),
+    "select_rig": Tool({"name": "Furniture_Armature"}, on="furniture", refused={"name": "Nobody"}),
+    "suggest_regions": Tool(),
+    "toggle_ik": Tool(repeats=True),
+    "update_parts": Tool(moves=True),
+    "validate": Tool(),
+}  # fmt: skip
+"""A tool `on` nothing needs a game or a jar, so here it can only refuse."""
+
+
+def make_item():
+    """Subject has a painted cuff and a rope that is older than its source. Others share all that Blender lets them."""
+    subject, rig = parts.new_item("wrists_behind", name="Subject")
+    subject.tiedup.item.regions = {"ARMS"}
+    cuff = parts.attach(parts.on_bone(rig, "rightLowerArm", "Cuff"))
+    ops.pixel_unwrap()
+    parts.paint(cuff)
+    parts.image_of(cuff).pack()
+    parts.attach(source := parts.between_wrists(rig), mode="FLEXIBLE")
+    source.location.z -= 1 / 16
+
+    neighbour, other_rig = parts.new_item(name="Neighbour")
+    other_rig.data, other_rig.tiedup.clips[0].action = rig.data, rig.tiedup.clips[0].action
+    twin = cuff.copy()
+    twin.modifiers[0].object = twin.parent = other_rig
+    neighbour.objects.link(twin)
+    bpy.data.scenes.new("Elsewhere").collection.objects.link(bpy.data.objects.new("Prop", cuff.data))
+    ops.activate_asset(index=0)
+    parts.select(cuff)
+
+
+def make_furniture():
+    ops.new_furniture(name="Subject")
+
+
+def make_by_hand():
+    parts.select(scenes.make_cuffs()[1])
+
+
+SUBJECTS = {"item": make_item, "furniture": make_furniture, "hand-made": make_by_hand, "nothing": make_by_hand}
+
+
+def _others():
+    """The assets that are not being worked on, and the other scenes."""
+    active = active_asset(bpy.context)
+    assets = [other for other in bpy.data.collections if other.tiedup.kind != "NONE"]
+    found = {other.name: other for other in assets if not (active and other == active.collection)}
+    return found | {scene.name: scene.collection for scene in bpy.data.scenes if scene != bpy.context.scene}
+
+
+def press(name, arguments, moves=True):
+    """Press a button and hold it to promises 1, 3 and 5. Gives the file afterwards, or None if it refused."""
+    others, points, file = _others(), snapshots.visible_points(), snapshots.of_file()
+    theirs = {key: snapshots.of_collection(collection) for key, collection in others.items()}
+    try:
+        getattr(ops, name)(**arguments)
+        refusal = None
+    except RuntimeError as error:
+        refusal = str(error)
+    after = snapshots.of_file()
+    if refusal is not None:
+        assert "Traceback" not in refusal, refusal
+        assert not (changed := snapshots.differences(file, after)), f"{name} refused, but changed {changed}"
+    now = {key: snapshots.of_collection(collection) for key, collection in others.items()}
+    assert not (changed := snapshots.differences(theirs, now)), f"{name} changed another's {changed}"
+    if refusal is not None or not moves:
+        shown = snapshots.visible_points()
+        moved = [
+            key for key in points.keys() & shown.keys() if len(points[key]) and gap(points[key], shown[key]) > 0.05
+        ]
+        assert moved == [], f"{name} moved {moved}"
+    return after if refusal is None else None
+
+
+def check_rope_follows_or_is_reported():
+    """Promise 4, for Subject's rope, whose source was lowered by a pixel."""
+    rope, source = (bpy.data.objects.get(name) for name in ("Rope", "Rope (source)"))
+    if rope and source:
+        ops.leave_preview()
+        parts.select(rope.parent)
+        if not list(stale_remarks(active_asset(bpy.context))):
+            parts.select(rope)
+            ops.edit_source()
+            rope.hide_set(False)
+            assert gap(*map(snapshots.points_of, (rope, source))) < 0.05
