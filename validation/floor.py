@@ -108,6 +108,8 @@ def _limbs(boxes: Sequence[str]) -> str:
 
 def of_own_clips(asset: Asset) -> Iterator[Problem]:
     """One problem for each seat, or for a context, whose clips pose the whole figure."""
+    if asset.value("placement.floor_only", bool) is False:  # it may hang on a wall, with nothing beneath it
+        return
     for frames in player_frames(asset):
         table = _depths_of(frames, asset.generation.standard is CLASSIC)
         if fault := frames.worst(dict(zip(BOXES, table, strict=True)), _MOST_DEPTH):

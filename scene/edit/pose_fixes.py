@@ -60,9 +60,8 @@ def apply_pose_fix(asset: SceneAsset, fix: fixes.PoseFix) -> None:
             rebased = partial(clip_fixes.rebased, idle=_idle(asset, rig))
             _change(asset, rig, {name: partial(rebased, limbs=own) for name, own in zip(actions, limbs, strict=True)})
         case fixes.LiftFigure(_, actions, pixels):
-            lifts = zip(actions, pixels, strict=True)
-            up = _upward(asset, rig)
-            _change(asset, rig, {name: partial(clip_fixes.shifted, offsets=np.outer(own, up)) for name, own in lifts})
+            lifts = (partial(_lifted, offsets=np.outer(own, _upward(asset, rig))) for own in pixels)
+            _change(asset, rig, dict(zip(actions, lifts, strict=True)))
         case fixes.RaiseSeat(_, pixels):
             _move_seat(asset, rig, _upward(asset, rig) * pixels)
         case fixes.MoveSeatInstead():
@@ -74,6 +73,12 @@ def apply_pose_fix(asset: SceneAsset, fix: fixes.PoseFix) -> None:
 def _upward(asset: SceneAsset, rig: Object) -> Array:
     """One pixel up from the floor, in a rig's own space."""
     return (invert(world_at_rest(rig)) @ world_of_export(asset))[:3, 2] * PIXEL
+
+
+def _lifted(rig: Rig, clip: Clip, offsets: Array) -> Tracks:
+    if len(offsets) != len(clip.times):
+        raise TiedUpError(f"{clip.name} has changed its length. Validate again.")
+    return clip_fixes.shifted(rig, clip, offsets)
 
 
 def _read(asset: SceneAsset, rig: Rig, clip: SceneClip) -> Clip:

@@ -323,6 +323,11 @@ def test_a_context_and_a_seat_may_be_a_pixel_under_the_floor(pixels, expected):
     assert rules(replace(chair, seats=(replace(seat, placement=compose((0, 0, 1 / 16))),))) == []
 
 
+def test_furniture_that_may_hang_on_a_wall_has_no_floor():
+    swing = assets.furniture(definition={"placement": {"floor_only": False}})
+    assert rules(replace(swing, seats=(replace(swing.seats[0], placement=compose((0, 0, -1))),))) == []
+
+
 BROKEN = {
     "a position that is no number": lambda mesh: replace(mesh, positions=np.where(mesh.positions > 0.2, np.nan, 0)),
     "a stray vertex that is no number": lambda mesh: replace(
