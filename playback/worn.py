@@ -22,6 +22,7 @@ from ..rigging.sampling import welded_parts
 from ..templates.reference import OUTER_LAYER
 from . import biped, layers
 from .figure import player_boxes
+from .outcome import Layer
 from .wearing import matrices
 
 TOUCHING = 0.02
@@ -112,8 +113,9 @@ class Zone:
 class Worn:
     mesh: Mesh
     rig: Rig
-    idle: Clip | None
-    """One frame: what the game plays of the item's Idle. None if that is in a file that is not here."""
+    idle: Layer | None
+    """What the item plays while its wearer stands. None if that is in a file that is not here."""
+    is_classic: bool
     slim: bool
 
     @cached_property
@@ -149,8 +151,9 @@ class Worn:
     @cached_property
     def in_idle(self) -> tuple[dict[str, Array], dict[str, Array]]:
         """The matrices (4, 4) of the rig's bones, and of the body's boxes, as `matrices` gives them."""
-        both = matrices(self.rig, self.idle or Clip(IDLE))
-        skinning, figure = ({bone: track[0] for bone, track in tracks.items()} for tracks in both)
+        tracks = self.idle.on(self.rig, self.is_classic).tracks if self.idle else {}
+        both = matrices(self.rig, Clip(IDLE, tracks={bone: track[:1] for bone, track in tracks.items()}))
+        skinning, figure = ({bone: track[0] for bone, track in moves.items()} for moves in both)
         return skinning, figure
 
     @cached_property
@@ -167,8 +170,8 @@ class Worn:
         lies_on = np.where((first == second) & (first == third), first, -1)
         zones: list[Zone] = []
         for box in boxes:
-            hosts = np.array([limb == box.limb or box.limb in _CONTINUED_BY.get(limb, ()) for limb in LIMBS] + [False])
-            zones += self._zone(box, self.positions, to_box[box], hosts[lies_on], in_idle=False)
+            hosts = (lies_on == LIMBS.index(limb) for limb in (box.limb, *_CONTINUED_BY.get(box.limb, ())))
+            zones += self._zone(box, self.positions, to_box[box], reduce(np.logical_or, hosts), in_idle=False)
         if self.idle and (free := lies_on < 0).any():
             skinning, figure = self.in_idle
             to_box = _to_boxes(boxes, figure)
@@ -194,9 +197,9 @@ def worn_meshes(item: Asset) -> list[Worn]:
     """The wide mesh on the wide player and, if there is one, the slim mesh on the slim player."""
     is_classic = item.generation.standard is CLASSIC
     standing = (layers.resolve if is_classic else biped.resolve)("STAND", [item])
-    tracks = standing.layers[-1].on(item.rig, is_classic).tracks if standing.layers else {}
-    idle = None if lacks_its_clips(item) else Clip(IDLE, tracks={bone: track[:1] for bone, track in tracks.items()})
-    return [Worn(mesh, item.rig, idle, slim=number > 0) for number, mesh in enumerate(item.meshes) if mesh]
+    own = standing.layers[-1] if standing.layers else Layer(item.display_name, item.rig, None)
+    idle = None if lacks_its_clips(item) else own
+    return [Worn(mesh, item.rig, idle, is_classic, slim=number > 0) for number, mesh in enumerate(item.meshes) if mesh]
 
 
 def may_touch(columns: Array, triangles: Array, low: Array, high: Array) -> Array:

@@ -26,6 +26,8 @@ T = TypeVar("T")
 CANNOT_POSE = (*BROKEN_RIG, "rig.hierarchy", "rig.rest-pose", "mesh.not-finite")
 """While one of these fires, there is no pose to judge."""
 
+_NO_OFFSET = 0.1
+
 
 def once_per_asset(work: Callable[[Asset], T]) -> Callable[[Asset], T]:
     """Let several rules share a result for as long as the asset lives. The result must not refer to the asset."""
@@ -132,10 +134,17 @@ class Frames:
 
     @cached_property
     def offsets(self) -> dict[str, Array]:
-        """(frames, 3) in pixels, by classic bone. They are from the rig's own pivots, where a plain turn has none."""
-        is_classic, own = self.rig.standard is CLASSIC, self.rig.standard.counterpart
-        tracks = (self.joined if is_classic else on_classic_joints(self.rig, self.joined).clips[0]).tracks
-        return {bone: tracks[own[bone]][:, :3, 3] / PIXEL for bone in own if own[bone] in tracks}
+        """(frames, 3) in pixels, by classic bone.
+
+        The biped's pivots are not quite classic's. A bone that turns about either one has no offset."""
+        if self.rig.standard is CLASSIC:
+            return {bone: track[:, :3, 3] / PIXEL for bone, track in self.joined.tracks.items()}
+        tracks, offsets = on_classic_joints(self.rig, self.joined).clips[0].tracks, {}
+        for bone, joint in self.rig.standard.counterpart.items():
+            if joint in tracks and bone in self.channels:
+                own, classic = tracks[joint][:, :3, 3] / PIXEL, self.channels[bone].offset
+                offsets[bone] = own * (np.linalg.norm(classic, axis=1, keepdims=True) > _NO_OFFSET)
+        return offsets
 
     def during(self, chosen: Iterable[bool]) -> Array:
         """(frames,) from one answer for each clip."""

@@ -120,6 +120,8 @@ def on_biped(*clips):
 
 def test_the_bipeds_other_pivots_are_no_offset():
     assert rules(on_biped(clip(Arm_R=turn(80), Hand_R=turn(90), Leg_L=turn(-90), Root=turn(20)))) == []
+    made_for_classic = assets.player(clip(leftUpperArm=turn(80), leftLowerArm=turn(90), leftLowerLeg=turn(-90)))
+    assert rules(assets.item(rig=retarget_rig(made_for_classic, BIPED))) == []
 
 
 @pytest.mark.parametrize(
