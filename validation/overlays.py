@@ -236,7 +236,7 @@ def a_pose_holds_in_every_motion(item: Asset) -> Iterator[Problem]:
     if item.from_pack and "IDLE" in bound and (free := [motion for motion in BOUND_MOTIONS if motion not in bound]):
         yield Problem(
             f"No clip is bound to {listed(free)}, so the limbs are likely to come free there.",
-            hint="Import the pack and export it again, which binds every motion.",
+            hint="Unless that is meant, bind them. An export binds every motion in which the item holds a limb.",
         )
 
 
