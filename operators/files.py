@@ -13,7 +13,8 @@ from ..exporting.options import Options
 from ..importing.importers import SUFFIXES, importer_for
 from ..model.errors import TiedUpError
 from ..model.kinds import MODELS, Kind
-from ..model.names import listed
+from ..model.names import counted, listed
+from ..model.problems import Severity
 from ..pack.output import is_zip
 from ..scene.data import modes
 from ..scene.data.access import present, scene_of, window_manager
@@ -26,6 +27,7 @@ from ..scene.edit import lifecycle
 from ..scene.jobs import export, game_preview
 from ..scene.jobs.importing import import_file
 from ..scene.jobs.packs import pack_of
+from ..scene.jobs.session import SESSION
 from ..scene.read.asset import read_asset
 from ..scene.read.locators import read_locators
 from ..scene.read.missing_links import MissingLinks, why_no_asset
@@ -33,7 +35,18 @@ from ..scene.read.named_files import named_files
 from .base import Action, AssetAction, Status
 
 
-class TIEDUP_OT_export(AssetAction):
+class _Exporting(Action):
+    """Also tells of an error elsewhere in the pack, which does not stop the export."""
+
+    def execute(self, context: Context) -> Status:
+        status = super().execute(context)
+        errors = [finding for finding in SESSION.of_pack if finding.severity is Severity.ERROR]
+        if errors and "FINISHED" in status:
+            self.report({"WARNING"}, f"The pack has {counted(len(errors), 'error')}. {errors[0].message}")
+        return status
+
+
+class TIEDUP_OT_export(AssetAction, _Exporting):
     """Check this asset and, if it has no error, write it into the pack"""
 
     bl_idname = "tiedup.export"
@@ -68,7 +81,7 @@ class TIEDUP_OT_export(AssetAction):
         return export.export_assets(assets_of(scene) if self.everything else [asset], pack_of(scene), output)
 
 
-class _PackAction(Action):
+class _PackAction(_Exporting):
     """Works on the whole pack, so the scene that is showing need not hold an asset."""
 
     @classmethod

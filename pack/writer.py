@@ -10,7 +10,7 @@ from ..model.game import layout
 from ..model.problems import Problem, Remark
 from ..model.rule_ids import RuleId
 from ..validation.catalogue import finding
-from ..validation.framework import Finding, fails
+from ..validation.framework import ERROR, Finding, fails
 from .attribution import Traced, by_owner, not_yet_said
 from .clashes import without_clashes
 from .disk import digest, free_backup, read_if_there, replace_files
@@ -37,6 +37,8 @@ class Written:
     """Those that the sources do not have already."""
     assets: list[Built] = field(default_factory=list)
     """Those that went in."""
+    refusals: list[Finding] = field(default_factory=list)
+    """The errors that have kept something out. Among the findings there may be others, in what was already there."""
 
 
 def write_folder(
@@ -50,23 +52,25 @@ def write_folder(
     leaving = Leaving(pack, before, sources, scanned)
     offered = [(source, built) for source in sources for built in source.built]
     accepted, findings = without_clashes(sources, leaving.kept(offered), pack)
+    refusals = [found for found in findings if found.severity is ERROR]
     checked: list[Traced] = []
     while True:  # leaving one asset out may break another that refers to it
         if not accepted and not before.digests:
-            return Written([], findings + not_yet_said(checked, sources))
+            return Written([], findings + not_yet_said(checked, sources), [], refusals)
         plan = make_plan(pack, before, leaving.kept(accepted), sources, accepted)
         verdict = by_owner(checker.findings(plan) if checker else [], plan, sources)
         refused = {built.key for _, built in accepted if fails(found for _, found in verdict.get(built.key, ()))}
         checked += [entry for key, entries in verdict.items() if key in refused or not refused for entry in entries]
         if not refused:
             break
+        refusals += [found for _, found in checked if found.severity is ERROR and found not in refusals]
         accepted = [(source, built) for source, built in accepted if built.key not in refused]
 
     findings += [*plan.findings, *_commit(plan, before), *leaving.findings(plan.ledger)]
     if checker:
         checker.remember(plan)
     assets = [built for _, built in accepted if not built.is_extras]
-    return Written(sorted(plan.files), findings + not_yet_said(checked, sources), assets)
+    return Written(sorted(plan.files), findings + not_yet_said(checked, sources), assets, refusals)
 
 
 def _commit(plan: Plan, before: Ledger) -> list[Finding]:

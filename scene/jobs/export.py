@@ -69,10 +69,10 @@ def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | 
     if done:
         SESSION.output = output
         SESSION.outcome = f"Exported {done[0] if len(done) == 1 else counted(len(done), 'asset')} to {output}"
-    own = (finding for asset in assets for finding in SESSION.findings(asset) or ())
-    if error := next((finding for finding in (*own, *SESSION.of_pack) if finding.severity is ERROR), None):
-        heading = f"Not exported: {listed(stopped)}" if stopped else f"{SESSION.outcome or 'Done'}, but with an error"
-        raise TiedUpError(f"{heading}. {error.message}")
+    # An error in a file that is not this export's has stopped nothing, so it is only listed.
+    errors = [finding for finding in (*source.findings, *written.refusals) if finding.severity is ERROR]
+    if errors:
+        raise TiedUpError(f"Not exported: {listed(stopped) or 'some files'}. {errors[0].message}")
     return SESSION.outcome
 
 

@@ -161,10 +161,11 @@ def test_what_only_the_pack_shows_stops_the_button_and_is_listed_with_its_asset(
     assert not any("collar" in path for path in contents(Path("pack")))
 
 
-def test_an_error_in_somebody_else_s_file_is_told_and_stops_no_asset(collar):
+def test_an_error_in_somebody_else_s_file_is_told_and_stops_nothing(collar, capfd):
     put(Path("pack/data/mypack/recipes/theirs.json"), b"{")
-    with pytest.raises(RuntimeError, match=r"Exported Collar to .*, but with an error\. .*theirs\.json"):
-        scenes.export()
+    assert scenes.export().definition("collar")
+    assert [(found.rule, found.severity) for found in SESSION.of_pack] == [("pack.json", "error")]
+    assert "The pack has 1 error. data/mypack/recipes/theirs.json" in capfd.readouterr().out
 
 
 def test_a_live_refresh_keeps_the_findings_of_heavy_rules_until_they_are_muted(scene):
