@@ -16,7 +16,6 @@ from .clashes import without_clashes
 from .disk import digest, free_backup, read_if_there, replace_files
 from .leaving import Leaving
 from .ledger import LEDGER, UNFINISHED, Ledger, Owner
-from .plan import DEFAULT_DESCRIPTION as DEFAULT_DESCRIPTION
 from .plan import Plan, make_plan
 from .source import Built, Source
 

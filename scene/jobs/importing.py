@@ -22,7 +22,7 @@ from ...model.mesh import Mesh
 from ...model.names import counted, listed, unused
 from ...model.rig import FPS, Clip
 from ...pack import disk
-from ...pack.writer import DEFAULT_DESCRIPTION
+from ...pack.plan import DEFAULT_DESCRIPTION
 from ..data.assets import SceneAsset, assets_of
 from ..data.saved import pack_settings
 from ..data.timeline import Timeline

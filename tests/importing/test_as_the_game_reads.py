@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from support import assets
+from support.bad_values import without_models
 from support.from_pack import MCMETA, encoded, pack_of, recipe, save
 from tiedup_blender.exporting.build import review
 from tiedup_blender.exporting.targets import target_for
@@ -47,8 +48,12 @@ def clean():
 def said(changes, *gone):
     """The rules about files, with their severities. Notes on the model are another matter."""
     files = {path: data for path, data in (clean() | encoded(changes)).items() if path not in gone}
-    findings = check_files(files)
+    findings = check_files(files if {CLIP, ITEM} & set(changes) else without_models(files))
     return [(found.rule, found.severity) for found in findings if found.rule.startswith(("pack.", "recipe.", "defin"))]
+
+
+def live_findings(**changes):
+    return review(assets.item(is_approximate=True, **changes), target_for())
 
 
 def imported(path):
@@ -161,7 +166,7 @@ def test_forge_skips_a_recipe_whose_name_starts_with_an_underscore():
     ]
     assert said({"data/test/recipes/sub/_a.json": recipe()}) == []
     for name, rules in (("_a", ["pack.id"]), ("My Recipe", ["pack.id"]), ("../a", ["pack.id"]), ("other:sub/_a", [])):
-        findings = review(assets.item(recipe=recipe(), recipe_name=name), target_for())
+        findings = live_findings(recipe=recipe(), recipe_name=name)
         assert [found.rule for found in findings if found.severity != "note"] == rules
 
 
@@ -224,7 +229,7 @@ def test_an_assets_own_icon_must_be_stitched_too():
 def test_a_sprite_of_any_size_is_no_error(size, severity):
     expected = [("pack.texture", severity)] if severity else []
     assert said({SPRITE: picture(*size)}) == said({"assets/test/textures/item/b.png": picture(*size)}) == expected
-    findings = review(assets.item(icon=Texture(np.zeros((*size[::-1], 4), np.uint8))), target_for())
+    findings = live_findings(icon=Texture(np.zeros((*size[::-1], 4), np.uint8)))
     assert [(found.rule, found.severity) for found in findings if found.rule == "pack.texture"] == expected
 
 

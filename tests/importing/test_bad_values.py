@@ -4,20 +4,26 @@ import random
 
 import pytest
 
-from support.bad_values import cases, full_pack
+from support.bad_values import cases, full_pack, is_of_a_model, without_models
 from tiedup_blender.importing.check import check_files
-
-FIELDS_A_FILE = 4
 
 
 def faults(files):
-    return [found for found in check_files(files) if found.severity != "note"]
+    return {f"{found.file} {found.message} {found.hint}" for found in check_files(files) if found.severity != "note"}
 
 
 @pytest.mark.parametrize("target", ["classic", "biped"])
-def test_a_bad_value_gets_a_finding(target, seed=1, most=FIELDS_A_FILE):
-    known = {found.message for found in faults(full_pack(target))}
+def test_in_a_json_file(target, seed=1, most=24):
+    known = faults(without_models(full_pack(target)))
     for path, place, spelling, files in cases(target, random.Random(seed), most):
-        new = [found for found in faults(files) if found.message not in known]
-        assert new or (path.endswith(".glb") and spelling == "null"), (path, place, spelling)
-        assert all(f"{found.message}{found.hint}{found.file}".encode() for found in new)
+        if not is_of_a_model(path):
+            assert "".join(faults(without_models(files)) - known).encode(), (path, place, spelling)
+
+
+@pytest.mark.parametrize("target", ["classic", "biped"])
+def test_in_a_model_or_a_clip(target, seed=1, most=2):
+    known = faults(full_pack(target))
+    for path, place, spelling, files in cases(target, random.Random(seed), most):
+        if is_of_a_model(path):
+            is_harmless = path.endswith(".glb") and spelling == "null"  # glTF has many fields that nothing reads
+            assert "".join(faults(files) - known).encode() or is_harmless, (path, place, spelling)

@@ -79,10 +79,23 @@ def spoilt(data, place, spelling):
     return data[:8] + struct.pack("<II", 20 + len(text) + len(rest), len(text)) + b"JSON" + text + rest
 
 
+def without_models(files):
+    """The pack with the mod's models in place of its own, which is many times quicker to check."""
+    kept = {path: data for path, data in files.items() if not is_of_a_model(path)}
+    return {path: data.replace(b'"test:models/', b'"tiedup:models/') for path, data in kept.items()}
+
+
+def is_of_a_model(path):
+    return path.endswith(".glb") or "/animmodels/" in path
+
+
 def cases(target, chance, most):
-    """For each file, up to `most` of its fields with a bad value: the path, the field, the value and the pack."""
+    """For each file, up to `most` of its fields with a bad value: the path, the field, the value and the pack.
+
+    Files that both targets write alike are left to classic."""
     files = full_pack(target)
-    for path in (path for path in files if not path.endswith(".png")):
+    alike = {} if target == "classic" else full_pack("classic")
+    for path in (path for path in files if not path.endswith(".png") and files[path] != alike.get(path)):
         every = [(place, spelling) for place in fields_of(json_of(files[path])) for spelling in BAD_VALUES]
         for place, spelling in chance.sample(every, min(most, len(every))):
             yield path, place, spelling, files | {path: spoilt(files[path], place, spelling)}

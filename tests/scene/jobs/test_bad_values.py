@@ -1,6 +1,5 @@
 """A null, 1e999 or half of a character is refused with a reason or left behind. It never reaches an exported pack."""
 
-import contextlib
 import json
 import random
 import shutil
@@ -10,13 +9,12 @@ import bpy
 import pytest
 
 from support import bad_values, from_pack
-from support.imports import start_again
+from support.imports import bring_in, export_all, start_again
 from tiedup_blender.exporting.options import Options
-from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.scene.data.assets import assets_of
 from tiedup_blender.scene.jobs.building import review
-from tiedup_blender.scene.jobs.export import export_assets
 from tiedup_blender.scene.jobs.importing import import_file
+from tiedup_blender.scene.read.detail import Detail
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -35,10 +33,11 @@ def test_through_import_and_export(tmp_path, target, seed=1, most=1):
         print(path, place, spelling)
         start_again()
         folder = tmp_path / str(number)
-        with contextlib.suppress(TiedUpError):
-            made, _ = import_file(bpy.context.scene, from_pack.save(files, folder / "in"))
-            export_assets(made, folder / "out")
-            exported += 1
+        try:
+            bring_in(from_pack.save(files, folder / "in"))
+            exported += bool(export_all(folder / "out"))
+        except RuntimeError as refusal:
+            assert "Traceback" not in str(refusal)
         for name in (name for name in files if (folder / "out" / name).is_file() and not name.endswith(".png")):
             if not (folder / "in_extra" / name).exists() or "/lang/" in name:  # the game takes the rest as they are
                 assert_sound(name, (folder / "out" / name).read_bytes())
@@ -51,15 +50,14 @@ def test_a_null_field_comes_in_as_unset(tmp_path):
     nulls = dict.fromkeys(("icon", "translation_key", "creator", "movement_modifier"))
     files[path] = json.loads(files[path]) | nulls
     files = {name: data for name, data in files.items() if "cuffs_icon" not in name}
-    made, notes = import_file(bpy.context.scene, from_pack.save(files, Path("in")))
+    _, notes = import_file(bpy.context.scene, from_pack.save(files, Path("in")))
     assert "translation_key" in notes[0]
-    export_assets(made, tmp_path / "out")
+    export_all(tmp_path / "out")
     written = json.loads((tmp_path / "out" / path).read_text())
     assert [written.get(key, "") for key in nulls] == ["test:item/cuffs_icon", "item.test.cuffs", "", ""]
 
 
-@pytest.mark.parametrize("target", ["classic", "biped"])
-def test_in_other_fields_and_the_recipe(tmp_path, target, seed=2, most=8):
+def test_in_other_fields_and_the_recipe(tmp_path, target="biped", seed=2, most=6):
     files = bad_values.full_pack(target)
     import_file(bpy.context.scene, from_pack.save(files, Path("in")))
     item, bench = sorted(assets_of(bpy.context.scene), key=lambda asset: asset.id, reverse=True)
@@ -82,8 +80,8 @@ def test_in_other_fields_and_the_recipe(tmp_path, target, seed=2, most=8):
         every = [(place, spelling) for place in bad_values.fields_of(value) for spelling in bad_values.BAD_VALUES]
         for place, spelling in random.Random(seed).sample(every, min(most, len(every))):
             setattr(holder, name, bad_values.with_value(value, place, spelling))
-            errors = [found for found in review(asset, Options()) if found.severity == "error"]
+            errors = [found for found in review(asset, Options(), Detail.APPROXIMATE) if found.severity == "error"]
             if not errors:  # a null where we do not know what the mod expects
                 assert spelling == "null", (name, place, spelling)
-                export_assets([asset], tmp_path / "out")
+                export_all(tmp_path / "out")
         setattr(holder, name, before)

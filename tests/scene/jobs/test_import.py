@@ -396,3 +396,14 @@ def test_broken_json_in_a_recipe_names_its_line():
     item.settings.recipe.conditions = "[{]"
     with pytest.raises(RuntimeError, match="Conditions is not valid JSON at line 1, column 3"):
         export_all("again")
+
+
+def test_an_icon_outside_the_atlas_is_kept_out_until_an_extra_file_adds_it(scene):
+    path, _ = saved_pack(assets.item({"icon": "test:icons/cuffs"}))
+    bring_in(path)
+    with pytest.raises(RuntimeError, match="outside textures/item/"):
+        export_all("again")
+    assert not list(Path("again").rglob("*.png"))
+    atlas = {"sources": [{"type": "directory", "source": "icons", "prefix": "icons/"}]}
+    scene.tiedup.extra_files = str(from_pack.save({"assets/minecraft/atlases/blocks.json": atlas}, Path.cwd() / "more"))
+    assert "assets/test/textures/icons/cuffs.png" in export_all("again")
