@@ -64,8 +64,11 @@ def test_format_1_keeps_its_clips_and_settings(format_1):
 def test_a_ledger_of_version_1_still_tells_our_files_from_others():
     ours, theirs = (Path("pack/assets/mypack/tiedup_items", name) for name in ("old.json", "theirs.json"))
     ours.parent.mkdir(parents=True)
-    for path in (ours, theirs):
-        path.write_text("{}")
+    ours.write_text("{}")
+    by_hand = {"type": "tiedup:bondage_item", "display_name": "Theirs", "model": "tiedup:models/gltf/cuffs.glb"}
+    theirs.write_text(
+        json.dumps(by_hand | {"regions": ["ARMS"], "pose_priority": 1, "escape_difficulty": 1, "animation_bones": {}})
+    )
     name = ours.relative_to("pack").as_posix()
     owner = {"source": "../item.blend", "origin": "Old", "files": [name], "lang": {}}
     ledger = {"version": 1, "description": "Kept", "builds": {}, "owners": {"asset mypack:old": owner}}
