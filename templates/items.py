@@ -113,7 +113,7 @@ def ankle_chains() -> Asset:
 def collar() -> Asset:
     """The figure has no neck, so the collar suggests one: round, narrower than the shoulders, and up under the chin."""
     solids = [
-        band(DYED_LEATHER, (7, 7, 2.5), (0, 0, 23.5), wall=1.75, corner=2),
+        band(DYED_LEATHER, (7, 7, 2.5), (0, 0, 23.5), wall=1, corner=2),
         box(STEEL, (1, 0.5, 1), (0, 3.625, 22.75)),
         band(STEEL, (2, 2, 0.5), (0, 3.55, 21.625), _UPRIGHT),
         *paired([box(STEEL, (0.5, 0.5, 0.5), (2.125, y, 22.875), (0, 0, 45)) for y in (2.95, -2.95)]),

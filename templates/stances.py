@@ -63,13 +63,11 @@ class Stance:
         is_free = not any(bone.endswith("Leg") for bone in idle)
         idle_swing, idle_knee = (0, 0) if is_free else np.mean([_leg_angles(idle, side) for side in SIDES], 0)
         for side, (swing, knee) in zip(SIDES, (self.right, self.left), strict=True):
-            thigh, outward = f"{side}UpperLeg", -self.apart * SIDES[side]
+            thigh, shin, outward = f"{side}UpperLeg", f"{side}LowerLeg", -self.apart * SIDES[side]
             bend = max(knee - idle_knee, 0) if idle_knee > _FOLDED else knee - idle_knee
-            leg = turned(f"{side}LowerLeg", (-bend, 0, 0)) if is_free else _bent(idle, side, bend)
+            leg = turned(shin, (-bend, 0, 0)) if is_free else _bent(idle, side, bend)
             swung = placing(degrees=(swing + self.lean - idle_swing, 0, 0)) @ placing(degrees=(0, outward, 0))
-            legs |= in_own_space(thigh, swung @ in_figure_axes(leg, thigh)) | {
-                f"{side}LowerLeg": leg[f"{side}LowerLeg"]
-            }
+            legs |= in_own_space(thigh, swung @ in_figure_axes(leg, thigh)) | {shin: leg[shin]}
         return legs
 
 

@@ -11,7 +11,7 @@ from ..model import limits
 from ..model.errors import TiedUpError
 from ..model.game.standards import CLASSIC
 from ..model.rig import Clip
-from ..model.transforms import IDENTITY, Array, apply, unit
+from ..model.transforms import IDENTITY, PIXEL, Array, unit
 from .keys import looped, poses_of, stacked
 from .limbs import MOST_BEND, SIDES, Changes, bend_of, in_figure_axes, lowest, turned_further
 from .ties import NO_TIES, Ties
@@ -21,6 +21,10 @@ _SHARES = (1, -1, 0.6, -0.6, 0.35, -0.35, 0.2, -0.2, 0.1, -0.1)
 """How much of a motion is tried, best first. A negative share goes the other way."""
 _MOST_DIP = 0.25
 """Pixels by which a foot may reach lower than it does in the pose."""
+_MOST_PARTING = 0.3
+"""Pixels by which the distance between the ankles may change."""
+_CUFF = np.array([0, 4.5 * PIXEL, 0, 1])
+"""A wrist or an ankle, in the lower bone's own space."""
 _ACROSS = np.array([1.0, 0, 0])
 
 Motion = dict[str, Array]
@@ -44,7 +48,7 @@ def struggle(
     tugs = stacked([start] * count)
     for motion in _motions(start, count, seed):
         choices = (_with(tugs, start, motion, strength * share) for share in _SHARES)
-        playable = (clip for clip in choices if _clear_of_seams(clip, motion) and _legs_dip(clip, start) < _MOST_DIP)
+        playable = (clip for clip in choices if _clear_of_seams(clip, motion) and _feet_stay(clip, start))
         tugs = ties.first_to_hold(chain(playable, [tugs]))
     return looped("Struggle", poses_of(tugs), frames)
 
@@ -84,7 +88,7 @@ def _motions(start: Changes, count: int, seed: int) -> Iterator[Motion]:
 def _line_to_cuff(pose: Changes, upper: str, lower: str) -> Array:
     """The direction from a limb's root to its wrist or ankle, with the trunk upright."""
     posed = CLASSIC.skeleton.posed({bone: pose[bone] for bone in (upper, lower)})
-    return unit(apply(posed[lower], (0, 0.75 * CLASSIC.skeleton[lower].length, 0)) - posed[upper][:3, 3])
+    return unit((posed[lower] @ _CUFF)[:3] - posed[upper][:3, 3])
 
 
 def _with(tugs: Clip, start: Changes, motion: Motion, share: float) -> Clip:
@@ -99,10 +103,15 @@ def _with(tugs: Clip, start: Changes, motion: Motion, share: float) -> Clip:
     return replace(tugs, tracks=tracks)
 
 
-def _legs_dip(tugs: Clip, start: Changes) -> float:
-    """How many pixels lower the legs' own motion takes the figure."""
+def _feet_stay(tugs: Clip, start: Changes) -> bool:
+    """Whether the legs' own motion keeps the feet out of the floor, and the ankles as far apart as in the pose."""
     legs = {bone: track for bone, track in tugs.tracks.items() if bone.endswith("Leg")}
-    return lowest(start) - lowest(start | legs) if legs else 0
+    if not legs:
+        return True
+    posed = CLASSIC.skeleton.posed(legs)
+    right, left = (posed[f"{side}LowerLeg"] @ _CUFF for side in SIDES)
+    parting = np.ptp(np.linalg.norm(right - left, axis=-1)) / PIXEL
+    return bool(parting < _MOST_PARTING and lowest(start) - lowest(start | legs) < _MOST_DIP)
 
 
 def _clear_of_seams(tugs: Clip, bones: Collection[str]) -> bool:

@@ -38,6 +38,10 @@ def figure(changes):
     return BODY.skinned(CLASSIC.skeleton.skinning(changes)).positions * 16
 
 
+def feet_apart(changes):
+    return (tip(changes, "rightLowerLeg") - tip(changes, "leftLowerLeg"))[0]
+
+
 def frames_of(clip):
     return [{bone: track[frame] for bone, track in clip.tracks.items()} for frame in range(len(clip.times))]
 
@@ -244,7 +248,7 @@ def test_postures_keep_the_ankles_as_far_apart_and_the_figure_on_the_floor(legs)
         beneath = frames_of(new_context(context).rig.clips[0])
         for pose, own in zip(beneath, frames_of(clips[name]), strict=True):
             assert figure(pose | own)[:, 2].min() == pytest.approx(0.1, abs=1.1), name
-            assert tip(own, "rightLowerLeg")[0] == pytest.approx(tip(idle, "rightLowerLeg")[0], abs=0.75), name
+            assert feet_apart(own) == pytest.approx(feet_apart(idle), abs=1.2), name
 
 
 def test_postures_lower_a_body_that_the_item_owns_and_keep_its_arms():

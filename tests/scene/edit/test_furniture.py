@@ -219,3 +219,17 @@ def test_a_context_is_one_clip_and_no_mesh_that_moves_as_blender_shows(name):
         assert_allclose(head, shown[bone], atol=TOLERANCE)
     with pytest.raises(RuntimeError, match="already"):
         ops.new_context(context_name=name)
+
+
+@pytest.mark.parametrize("pose", ["", "sitting", "kneeling"])
+def test_an_added_seat_rests_where_its_location_says_in_any_low_pose(pose):
+    ops.new_furniture(starter="chair")
+    ops.add_seat()
+    seat = bpy.context.object
+    assert seat.location.z * 16 == pytest.approx(3, abs=1e-3)  # level with the chair's footrest
+    seat.location = (2, 0, 0)
+    if pose:
+        ops.apply_pose(pose=pose)
+    (figure,) = (obj for obj in seat.children if obj.visible_get())
+    heights = scenes.shown(seat.parent, [figure])[:, 2]
+    assert heights.min() == pytest.approx(0, abs=1e-4)
