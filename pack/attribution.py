@@ -35,17 +35,19 @@ def by_owner(findings: Sequence[Finding], plan: Plan, sources: Sequence[Source])
 
 def not_yet_said(traced: Iterable[Traced], sources: Sequence[Source]) -> list[Finding]:
     """Each finding once, unless a source has it already."""
-    said = {_gist(source, found) for source in sources for found in source.findings}
-    new: dict[tuple[str, ...], Finding] = {}
+    said = {_wording(found, found.file) for source in sources for found in source.findings}
+    # A rule words its finding for a scene or for a finished file, so of an asset only the rule is compared.
+    checked = {(source.path, found.asset, found.rule) for source in sources for found in source.findings if found.asset}
+    new = []
     for source, found in traced:
-        if _gist(source, found) not in said:
-            place = source.path if source and found.asset else found.file
-            new.setdefault((place, found.asset, found.rule, found.message), found)
-    return list(new.values())
+        place = source.path if source and found.asset else found.file
+        wordings = {_wording(found, found.file), _wording(found, place)}
+        if said.isdisjoint(wordings) and not (RULES[found.rule].check and (place, found.asset, found.rule) in checked):
+            said |= wordings
+            new.append(found)
+    return new
 
 
-def _gist(source: Source | None, found: Finding) -> tuple[str, ...]:
-    """A rule words its finding for a scene or for a finished file, so for an asset only the rule is compared."""
-    if source and found.asset:
-        return source.path, found.asset, found.rule, "" if RULES[found.rule].check else found.message
-    return found.file, found.rule, found.message
+def _wording(found: Finding, file: str) -> tuple[str, ...]:
+    """Extra Files are first checked as plain files, so a finding on a definition among them has no asset yet."""
+    return file, found.rule, found.message, "" if file.endswith(".json") else found.asset

@@ -21,7 +21,7 @@ UNSAVED = "unsaved:"
 UNFINISHED = "unfinished"
 """Owns the lang entries of an export under way, so that the next one removes them if this one is killed."""
 
-_LEADS_OUTSIDE = re.compile(r"^[/\\]|^.:|(?:^|[/\\])\.\.(?:$|[/\\])")
+_LEADS_OUTSIDE = re.compile(r"[/\\]|.:|(?:.*[/\\])?\.\.(?:$|[/\\])", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ class Ledger:
             saved = json.loads(data)
             if operator.index(saved["version"]) > VERSION:
                 raise TiedUpError(f"{pack} was written by a newer TiedUp Blender. Update it, or export elsewhere.")
+            _names(list(saved["digests"]))
             return cls(
                 {key: _owner(**owner) for key, owner in saved["owners"].items()},
                 {path: _names(known) for path, known in saved["digests"].items() if _is_inside(path)},
@@ -116,15 +117,16 @@ def _name(value: Any) -> str:
 def _names(values: Any) -> list[str]:
     if not isinstance(values, list):
         raise TypeError(values)
-    return list(map(_name, values))
+    _name("".join(values))
+    return values
 
 
 def _is_inside(name: str) -> bool:
-    return not _LEADS_OUTSIDE.search(_name(name))
+    return not _LEADS_OUTSIDE.match(name)
 
 
 def _owner(source: Any, origin: Any, files: Any, lang: Any) -> Owner:
-    entries = {path: texts for path, texts in lang.items() if _is_inside(path)}
+    entries = {path: texts for path, texts in lang.items() if _is_inside(_name(path))}
     if not all(is_lang_entry(*entry) for texts in entries.values() for entry in texts.items()):
         raise ValueError(lang)
     return Owner(_name(source), _name(origin), list(filter(_is_inside, _names(files))), entries)

@@ -17,7 +17,7 @@ from ...pack.planned_files import PlannedFiles
 from ...pack.source import Built, Source
 from ...pack.writer import Written
 from ...validation.catalogue import RULES
-from ...validation.framework import Finding, by_severity
+from ...validation.framework import ERROR, Finding, by_severity
 from .memory import Memory
 
 if TYPE_CHECKING:
@@ -49,16 +49,14 @@ class Rechecker:
         assets = [(source, built) for source, built in plan.accepted if not built.is_extras]
         exported = {path: built for _, built in assets for path in built.files}
         new = old
-        # What an asset's own export said of its models is said again only while it is part of the export.
-        if files.signatures != old.signatures or not all(
-            old.faultless[path] for path in old.faultless.keys() - exported
-        ):
+        if files.signatures != old.signatures:
             from .update import updated
 
             new = updated(old, files, exported, self._facts)
-        own = {path: _is_faultless(*pair) for pair in assets for path in pair[1].files if path in new.faultless}
-        self._new = replace(new, faultless=new.faultless | own)
-        entries = (*new.between, *(entry for verdict in new.verdicts.values() for entry in verdict.findings))
+        earlier = [entry for path, entries in new.of_models.items() if path not in exported for entry in entries]
+        own = {path: _of_models(*pair, path) for pair in assets for path in pair[1].files if path in new.of_models}
+        self._new = replace(new, of_models=new.of_models | own)
+        entries = (*new.between, *(entry for verdict in new.verdicts.values() for entry in verdict.findings), *earlier)
         return by_severity(map(Finding.from_json, entries))
 
     def remember(self, plan: Plan) -> None:
@@ -75,6 +73,8 @@ def _context(facts: "ModFacts | None") -> str:
     return f"{own_code()} {facts.found_sounds} {facts.found_templates} {rests}"
 
 
-def _is_faultless(source: Source, built: Built) -> bool:
-    """A rule with no check of its own was reported by the reader of scenes, which `check` has no part in."""
-    return not any(found.asset == built.id and RULES[found.rule].check for found in source.findings)
+def _of_models(source: Source, built: Built, path: str) -> list[dict[str, str]]:
+    """What the rules that need a model found in this export. Later exports say it again, and so decode nothing."""
+    own = (found for found in source.findings if found.asset == built.id and found.severity is not ERROR)
+    needing_models = (found for found in own if RULES[found.rule].check and RULES[found.rule].needs_model)
+    return [replace(found, file=path).to_json() for found in needing_models]

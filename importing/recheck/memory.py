@@ -39,8 +39,8 @@ class Memory:
     """For each recipe's file, the item that it gives."""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     """By the file that the game finds the asset by."""
-    faultless: dict[str, bool] = field(default_factory=dict)
-    """For each undecoded asset, whether its export found nothing that `check` could find too."""
+    of_models: dict[str, list[dict[str, str]]] = field(default_factory=dict)
+    """For each undecoded asset, what its export found in its models."""
     between: list[dict[str, str]] = field(default_factory=list)
     """The findings that lie in no one asset."""
 

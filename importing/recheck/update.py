@@ -33,16 +33,16 @@ def updated(old: Memory, files: PlannedFiles, exported: Mapping[str, Built], fac
         verdict = old.verdicts.get(path)
         if path in exported:
             validated = _models_of(exported[path], path)
-        elif verdict and old.faultless.get(path) and changed.isdisjoint((path, *verdict.undecoded)):
+        elif verdict and changed.isdisjoint((path, *verdict.undecoded)):
             validated = verdict.undecoded
         else:
             validated = []
-        if not verdict or not changed.isdisjoint(verdict.needs) or (verdict.undecoded and not validated):
+        if not verdict or not changed.isdisjoint(verdict.needs):
             found = _found_by(path)
             verdict = verdict_on(found, index, recipes[str(found.location)], validated, facts)
         new.verdicts[path] = verdict
         if verdict.undecoded:
-            new.faultless[path] = old.faultless.get(path, False)
+            new.of_models[path] = old.of_models.get(path, [])
     is_same = _is_same_between(old, new, changed)
     new.between = old.between if is_same else [found.to_json() for found in _findings_between(new, index)]
     return new

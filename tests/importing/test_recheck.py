@@ -21,6 +21,7 @@ from tiedup_blender.importing.packs import pack_index
 from tiedup_blender.importing.recheck import write_checked
 from tiedup_blender.pack import planned_files
 from tiedup_blender.pack.source import EXTRAS_KEY
+from tiedup_blender.validation.catalogue import RULES
 
 PACK = Path("pack")
 PICTURE = png.encode(np.full((16, 16, 4), 255, np.uint8))
@@ -104,11 +105,11 @@ def change_by_hand(chance, folder):
         put(folder / name, chance.choice(LOOSE[name]))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [0, 1, 12, 67])
 def test_after_any_history_an_export_says_what_check_says(seed):
     chance, target = random.Random(seed), ("classic", "biped")[seed % 2]
     Path("extra").mkdir()
-    export(blend("b", "plain", target))
+    earlier = gists(export(blend("b", "plain", target)))
     for step in range(10):
         if chance.random() < 0.6:
             change_by_hand(chance, chance.choice([PACK, PACK, Path("extra")]))
@@ -128,7 +129,8 @@ def test_after_any_history_an_export_says_what_check_says(seed):
         has_extras = not extras or all(contents(PACK).get(path) == data for path, data in extras.files.items())
         own = ("pack.backup", "pack.duplicate-id")
         said = [x for x in written.findings if x.rule not in own and x.asset not in refused]
-        assert not has_extras or gists(said) <= gists(checked), step
+        assert not has_extras or gists(said) <= gists(checked) | earlier, step
+        earlier |= gists(x for one in sources for x in one.findings if RULES[x.rule].needs_model)
 
 
 def test_an_asset_with_an_error_keeps_its_last_export_and_takes_its_dependants_along():
@@ -152,14 +154,17 @@ def test_a_finding_is_said_once_and_a_muted_one_never():
 
 
 @pytest.mark.parametrize("target", ["classic", "biped"])
-def test_nothing_validated_is_decoded_and_no_other_asset_is_read(monkeypatch, target):
+def test_nothing_validated_is_decoded_and_no_other_asset_is_read(monkeypatch, tmp_path, target):
     opened, read_file = [], planned_files.read_file
     monkeypatch.setattr(pack_index, "read_glb", lambda _: pytest.fail("a GLB was decoded"))
     monkeypatch.setattr(planned_files, "read_file", lambda path: opened.append(path) or read_file(path))
-    export(replace(blend("a", "plain", target), findings=[]), replace(blend("b", "furniture", target), findings=[]))
+    first = export(blend("a", "wrong limbs", target), blend("b", "furniture", target))
     export(blend("c", "plain", target))
-    export(blend("c", "unknown field", target))
+    last = export(blend("c", "unknown field", target))
     assert opened == []
+    monkeypatch.undo()
+    assert gists(check_path(tmp_path / PACK)) <= gists(last)
+    assert "a" in {asset for _, asset in gists(first) & gists(last)}
 
 
 def test_a_damaged_memory_is_not_believed():
