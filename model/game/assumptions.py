@@ -136,7 +136,12 @@ ASSUMPTIONS = {
     "seat-and-full": Assumption(
         "Preview: `Full` clips on a seat",
         "They move only the item's own limbs",
-        "A seat poses every bone, so none is free",
+        "The guide has a seat pose the whole player, so no limb counts as free",
+    ),
+    "seat-unkeyed": Assumption(
+        "Preview: an arm or leg that a seat does not key",
+        "It takes Minecraft's riding pose",
+        "A seated player is riding, and a channel with no keys keeps the value beneath it",
     ),
     "full-bones": Assumption(
         "Preview: `animation_bones` on `Full` clips",
