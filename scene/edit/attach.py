@@ -15,7 +15,7 @@ from ...model.mesh import Mesh
 from ...model.transforms import Array
 from ..data import attachment
 from ..data.access import pose_bones
-from ..data.assets import SceneAsset, assets_of
+from ..data.assets import SceneAsset
 from ..data.saved import object_settings
 from ..read.armature import place_at_rest, world_at_rest
 from ..read.sources import is_skinned, meshes_by_source, pose_as_text, shown_pose
@@ -59,21 +59,12 @@ def attach(
 
 def apply_fittings(asset: SceneAsset, fittings: Sequence[Fitting]) -> list[Object]:
     for planned in fittings:  # before anything changes
-        _require_attachable(planned)
+        sharing.require_editable(asset, planned.obj)
+        planned.figure.require_near(planned.shape.points, planned.obj.name)
     meshes = meshes_by_source(asset)
     attached = [_apply(planned, meshes.get(planned.obj)) for planned in fittings]
     surfaces.ensure_surfaces(attached)
     return attached
-
-
-def _require_attachable(planned: Fitting) -> None:
-    asset, obj = planned.asset, planned.obj
-    if obj.library:
-        raise TiedUpError(f"{obj.name} is linked from another file. Make it local first.")
-    for owner in assets_of(asset.scene):
-        if obj not in asset.members and obj in owner.members and attachment.rig_of(obj) in owner.rigs:
-            raise TiedUpError(f"{obj.name} is part of {owner.title}. Move it to this asset's collection first.")
-    planned.figure.require_near(planned.shape.points, obj.name)
 
 
 def _apply(planned: Fitting, mesh: Object | None) -> Object:

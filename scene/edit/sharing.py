@@ -6,10 +6,20 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Material, Object
 
+from ...model.errors import TiedUpError
 from ..data import attachment
 from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.saved import object_settings
+
+
+def require_editable(asset: SceneAsset, obj: Object) -> None:
+    """Refuse a selected object that is another file's or another asset's."""
+    if obj.library:
+        raise TiedUpError(f"{obj.name} is linked from another file. Make it local first.")
+    for owner in assets_of(asset.scene):
+        if obj not in asset.members and obj in owner.members and attachment.rig_of(obj) in owner.rigs:
+            raise TiedUpError(f"{obj.name} is part of {owner.title}. Deselect it, or move it to this asset.")
 
 
 def own_data(obj: Any, sharers: Group[Object] = ()) -> None:

@@ -104,8 +104,8 @@ def _add_map(data: Any, loops: Array, uvs: Array) -> None:
 
 def pixel_unwrap(asset: SceneAsset, objects: Sequence[Any], density: float) -> int:
     """New UVs, and for each material a new one that looks like it. The old ones stay. Returns the textures' side."""
-    if linked := [obj.name for obj in objects if obj.library]:
-        raise TiedUpError(f"{linked[0]} is linked from another file. Unwrap it there.")
+    for selected in objects:
+        sharing.require_editable(asset, selected)
     pieces = _pieces(objects)
     layouts, side = _layout(pieces, density)
     shown = dict.fromkeys(piece.materials[slot] for piece in pieces for slot in np.unique(piece.slots))
@@ -152,8 +152,15 @@ def _repainted(scene: Scene, material: Any, pieces: Sequence[Piece], layouts: Se
         return repaint.carried_over(pixels, old_uvs, uvs, side)
     if tuple(pixels[0, 0]) not in _DEFAULT_GREYS:
         return repaint.marked(np.tile(pixels[0, 0], (len(uvs), 1)), uvs, side)
-    normals = [face_vectors(_as_modelled(piece), piece.corner_vertices[piece.loops[chosen]]) for piece, chosen in users]
+    normals = [_face_normals(piece)[chosen] for piece, chosen in users]
     return repaint.marked(repaint.shades(np.concatenate(normals)), uvs, side)
+
+
+def _face_normals(piece: Piece) -> Array:
+    """(triangles, 3): the way that each triangle's whole face looks."""
+    normals = np.zeros((len(piece.data.polygons), 3))
+    np.add.at(normals, piece.faces, face_vectors(_as_modelled(piece), piece.corner_vertices[piece.loops]))
+    return normals[piece.faces]
 
 
 def _paint_of(scene: Scene, material: Any, surface: Surface, users: list[tuple[Piece, Array]]) -> tuple[Texture, Array]:

@@ -52,7 +52,7 @@ def make_tintable(asset: SceneAsset, selected: Sequence[Any], edited: Sequence[A
     faces = {obj: chosen for obj, chosen in faces.items() if chosen.any()}
     if faces and not channel and (whole := _whole_channel(asset, faces)):
         return whole
-    selected = [obj for obj in selected if obj in asset.meshes]
+    selected = [obj for obj in selected if obj in asset.meshes and obj.data]
     made = _for_faces(asset, faces, name) if faces else _for_materials(asset, selected, name, bool(channel))
     for material in made:
         material.name = "Untinted"  # so that its colour does not spread through a channel that it is leaving
