@@ -8,6 +8,7 @@ import pytest
 
 from support import parts, promises, scenes, snapshots
 from support.promises import TOOLS, press
+from tiedup_blender.scene.data.assets import active_asset
 
 pytestmark = pytest.mark.usefixtures("scene")
 SEEDS = range(*map(int, os.environ.get("TIEDUP_WALKS", "0 2").split()))
@@ -21,6 +22,10 @@ def visible(*types):
     bpy.context.view_layer.update()
     objects = bpy.context.view_layer.objects
     return [obj for obj in objects if obj.type in types and obj.visible_get() and obj.tiedup.role != "REFERENCE"]
+
+
+def has_selected_part():
+    return any(obj.select_get() for obj in active_asset(bpy.context).meshes)
 
 
 def select_part(chance, part, rig):
@@ -107,7 +112,9 @@ def test_no_order_of_tools_and_edits_breaks_a_promise(seed):
         print(name)
         # Attach moves a part that lies on the resting figure, or whose source has changed. The second press may not.
         once = press(name, tool.arguments, tool.moves or name == "attach")
-        if once and not tool.repeats:
+        # With no part selected, Make Tintable adds a channel for the next material.
+        adds = tool.repeats or (name == "make_tintable" and not has_selected_part())
+        if once and not adds:
             assert snapshots.differences(once, press(name, tool.arguments, moves=False) or once) == [], name
         worked += once is not None
         if name == "preview":

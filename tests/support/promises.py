@@ -61,7 +61,7 @@ def _add_row():
 NOWHERE = {"filepath": ""}
 TOOLS = {
     "activate_asset": Tool({"index": 0}, refused={"index": 99}),
-    "add_clip": Tool({"context_name": "Walk"}, moves=True, repeats=True),
+    "add_clip": Tool({"context_name": "Idle"}, moves=True, repeats=True),
     "add_row": Tool({"rows": "translations"}, repeats=True),
     "add_seat": Tool(on="furniture", repeats=True),
     "adopt": Tool(on="hand-made"),
