@@ -12,6 +12,7 @@ from ..scene.data import modes
 from ..scene.data.access import view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.lifecycle import adopted
+from ..scene.read.missing_links import why_no_asset
 
 Status = set[Any]
 
@@ -53,7 +54,7 @@ class AssetAction(Action):
     @classmethod
     def poll(cls, context: Context) -> bool:
         asset = active_asset(context)
-        reason = cls.why_disabled(context, asset) if asset else "Start with New TiedUp Item"
+        reason = cls.why_disabled(context, asset) if asset else why_no_asset()
         cls.poll_message_set(reason)
         return not reason
 

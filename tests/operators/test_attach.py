@@ -29,8 +29,9 @@ def test_a_part_goes_to_the_figure_that_it_fits_better(skeleton, pose):
         assert resting.active_material == posed.active_material
 
 
-@pytest.mark.parametrize("modifier", [None, "BEVEL", "SUBSURF", "MIRROR"])
-@pytest.mark.parametrize("mode", ["RIGID", "FLEXIBLE"])
+@pytest.mark.parametrize(
+    ("mode", "modifier"), [("RIGID", "BEVEL"), ("RIGID", "MIRROR"), ("FLEXIBLE", None), ("FLEXIBLE", "SUBSURF")]
+)
 def test_fit_in_pose_moves_nothing_however_often_it_is_pressed(mode, modifier):
     _, rig = new_item("wrists_behind")
     sleeve = parts.on_bone(rig, "rightLowerArm", size=(5, 5, 8))

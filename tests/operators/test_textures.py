@@ -86,10 +86,8 @@ def test_the_selection_becomes_one_channel_and_more_can_join_it():
     assert (first.active_material, plain.active_material.name) == (second.active_material, "material")
     third.active_material.tiedup.tint = (0, 1, 0)
     pack = scenes.export()
-    assert (pack.definition()["tint_channels"], scenes.complaints()) == (
-        {"tintable_1": "#00FF00"},
-        {"item.regions"} & scenes.complaints(),
-    )
+    assert pack.definition()["tint_channels"] == {"tintable_1": "#00FF00"}
+    assert not scenes.findings("tint.channel")
 
 
 def test_make_tintable_stays_in_edit_mode_and_is_one_undo_step_there():

@@ -7,6 +7,7 @@ import pytest
 
 from support import scenes
 from support.gltf import gap
+from support.parts import attach, rope
 from tiedup_blender.importing.check import check_path
 from tiedup_blender.scene.data.assets import active_asset
 
@@ -21,12 +22,6 @@ def new(starter="blank", **arguments):
     return active_asset(bpy.context)
 
 
-def attach(obj, **arguments):
-    scenes.enter(obj, "OBJECT")
-    ops.attach(**arguments)
-    return bpy.context.object
-
-
 def weights_of(obj):
     return [{obj.vertex_groups[g.group].name: g.weight for g in vertex.groups} for vertex in obj.data.vertices]
 
@@ -34,16 +29,6 @@ def weights_of(obj):
 def main_bones(obj):
     """Each vertex's strongest bone, or bones if it is shared evenly."""
     return [{bone for bone, weight in each.items() if weight > max(each.values()) - 0.02} for each in weights_of(obj)]
-
-
-def rope(name, start, end):
-    curve = bpy.data.curves.new(name, "CURVE")
-    curve.dimensions, curve.bevel_depth, curve.bevel_resolution = "3D", 0.02, 0
-    spline = curve.splines.new("POLY")
-    spline.points.add(12)
-    for point, place in zip(spline.points, np.linspace(start, end, 13) / 16, strict=True):
-        point.co = (*place, 1)
-    return scenes.add_object(name, curve)
 
 
 @pytest.mark.parametrize("skeleton", ["classic", "biped"])
