@@ -247,14 +247,15 @@ def test_a_loose_link_is_not_judged_while_its_pose_is_in_another_file():
 
 
 STRIDE = [(angle, 0, 0) for angle in (0, 20, 40, 20, 0)]
+ONE_STRIDE = STILL_LEGS | {"leftUpperLeg": STRIDE}
 STRETCHED = {
     "walking, in Walk at frame 2": wearing(
-        bar(), regions=["FEET", "WAIST"], clips=[pose(**STILL_LEGS), pose("Walk", leftUpperLeg=STRIDE)]
+        bar(), regions=["FEET", "WAIST"], clips=[pose(**STILL_LEGS), pose("Walk", **ONE_STRIDE)]
     ),
     "in Struggle.2 at frame 2": wearing(
         bar(),
         regions=["FEET", "WAIST"],
-        clips=[pose(**STILL_LEGS), pose("Struggle.1", **STILL_LEGS), pose("Struggle.2", leftUpperLeg=STRIDE)],
+        clips=[pose(**STILL_LEGS), pose("Struggle.1", **STILL_LEGS), pose("Struggle.2", **ONE_STRIDE)],
     ),
     "sprinting": wearing(bar(3, 13, ("leftLowerArm", FOREARM)).transformed(compose(scale=(2.4, 1, 1)))),
     "looking around": wearing(blended(box((0, 5, 23), (1, 0.5, 5)), "head", lambda x, y, z: z > 24)),
