@@ -7,6 +7,7 @@ import pytest
 from support import mistakes, scenes
 from support.gltf import gap
 from support.mistakes import key, turned
+from tiedup_blender.importing.check import check_path
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
@@ -154,3 +155,23 @@ def test_a_push_that_a_modifier_takes_back_is_refused():
         fix("fit.sunk")
     assert obj.data == data
     assert len(bpy.data.meshes) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [
+        ("forearm_twisted", "classic"),
+        ("seated_player_bows", "classic"),
+        ("seat_left_far_away", "classic"),
+        ("context_that_wades", "classic"),
+        ("belt_inside_the_trunk", "classic"),
+        ("belt_on_the_jacket", "biped"),
+        ("bar_between_struggling_arms", "classic"),
+    ],
+)
+def test_a_finished_pack_draws_the_same_finding_as_its_scene(name, target):
+    mistake = mistakes.MISTAKES[name]
+    mistake.make(mistake.start())
+    bpy.context.scene.tiedup.target = target
+    found = [finding.rule for finding in check_path(scenes.export().folder)]
+    assert found.count(mistake.rule) == 1
