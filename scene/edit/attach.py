@@ -47,7 +47,7 @@ def attach(
     fittings = []
     for obj in (obj for obj in objects if obj not in map(meshes.get, objects)):
         mesh = meshes.get(obj)
-        blends = bool(mesh and object_settings(mesh).attached.flexible) if flexible is None else flexible
+        blends = bool(mesh and fitting.was_flexible(asset, mesh)) if flexible is None else flexible
         if in_pose is not None:
             fittings.append(Fitting(asset, obj, blends, shown if in_pose else {}))
         elif mesh:

@@ -86,6 +86,12 @@ def of_part(asset: SceneAsset, obj: Object, flexible: bool, shown: Pose) -> Fitt
     return resting if resting.misfit < posed.misfit - _TIE else posed
 
 
+def was_flexible(asset: SceneAsset, mesh: Object) -> bool:
+    """The first release did not save this, so there its weights tell."""
+    record = object_settings(mesh).attached
+    return record.flexible if any(record.shape) else bool((read_skin(asset, mesh).mesh.weights.max(1) < 0.99).any())
+
+
 def of_source(asset: SceneAsset, source: Object, mesh: Object, flexible: bool, shown: Pose) -> Fitting:
     """A source stays on the figure that it was fitted to, unless the artist has moved it onto the one that is shown."""
     record = object_settings(mesh).attached

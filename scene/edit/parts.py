@@ -16,17 +16,20 @@ from .fitting import Fitting
 def update_parts(asset: SceneAsset) -> list[Object]:
     """Returns the meshes that were rebuilt. One that is up to date is left alone, with any edits that it has had."""
     rig, pairs = asset.require_rig(), meshes_by_source(asset)
-    recorded = {source: mesh for source, mesh in pairs.items() if any(object_settings(mesh).attached.shape)}
     idle, shown = _idle_pose(asset), shown_pose(rig)
-    fittings = [_refitting(asset, source, mesh, idle, shown) for source, mesh in recorded.items()]
+    fittings = [_refitting(asset, source, mesh, idle, shown) for source, mesh in pairs.items()]
     rebuilt = attach.apply_fittings(asset, [found for found in fittings if found])
-    for source, mesh in recorded.items():
-        sources.put_away(asset, source, mesh)
+    for source, mesh in pairs.items():
+        if not source.hide_viewport:
+            sources.put_away(asset, source, mesh)
     return rebuilt
 
 
 def _refitting(asset: SceneAsset, source: Object, mesh: Object, idle: Pose, shown: Pose) -> Fitting | None:
     record = object_settings(mesh).attached
+    if not any(record.shape):  # the first release kept no fingerprint, so only a source that is showing may be new
+        flexible = fitting.was_flexible(asset, mesh)
+        return None if source.hide_viewport else fitting.of_source(asset, source, mesh, flexible, shown)
     in_idle = Fitting(asset, source, record.flexible, idle)
     # As a rope does that is hooked to the wrists.
     bends_with_figure = not is_skinned(source, asset.require_rig()) and not in_idle.shape.matches(
