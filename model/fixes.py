@@ -342,6 +342,13 @@ class UpdateParts(_ByChoice):
 
 
 @dataclass(frozen=True)
+class RemakeSlim(_ByChoice):
+    """Make the slim mesh afresh from the wide one. An edited one stays as a hidden backup"""
+
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class SetField(_Described):
     """Set {path} to {value}"""
 
@@ -435,6 +442,7 @@ Fix = (
     | AddPostures
     | PushOut
     | UpdateParts
+    | RemakeSlim
     | ClipFix
     | PoseFix
 )

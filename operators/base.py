@@ -12,6 +12,7 @@ from ..scene.data import modes
 from ..scene.data.access import view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.lifecycle import adopted
+from ..scene.edit.slim import kept_following
 from ..scene.read.missing_links import why_no_asset
 
 Status = set[Any]
@@ -95,7 +96,7 @@ class AssetEdit(AssetAction):
         try:
             with modes.object_mode():
                 asset = self.asset(context)
-                with adopted(asset) if self.adopts else nullcontext(asset) as editable:
+                with adopted(asset) if self.adopts else nullcontext(asset) as editable, kept_following(editable):
                     message = self.run(context, editable)
         except TiedUpError:
             if edited:

@@ -224,14 +224,14 @@ class TIEDUP_OT_pixel_unwrap(_OnSelection):
 
 
 class TIEDUP_OT_make_slim(AssetEdit):
-    """Add editable copies of the meshes on the arms that fit 3-pixel arms. Press it again after a change"""
+    """Add copies of the meshes on the arms that fit 3-pixel arms. Each follows its mesh until you edit it"""
 
     bl_idname = "tiedup.make_slim"
     bl_label = "Make Slim Variant"
     kinds = WORN
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        return "Make the slim meshes afresh? Any that differ stay as hidden backups" if slim.slim_meshes(asset) else ""
+        return "Make the slim meshes afresh? Yours stay as hidden backups" if slim.artists_meshes(asset) else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         return f"Made {counted(slim.make_slim_variant(asset), 'slim mesh', 'slim meshes')}. Choose Alex to see it"

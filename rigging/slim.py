@@ -6,7 +6,7 @@ import numpy as np
 
 from ..model.mesh import Mesh, flat_normals
 from ..model.rig import Rig
-from ..model.transforms import PIXEL, Array, apply, invert, near
+from ..model.transforms import PIXEL, Array, apply, invert, near, unit
 from .body import BOXES, box_distances, limb_boxes, to_standard_space
 
 _ARMS = ("leftArm", "rightArm")
@@ -38,10 +38,28 @@ def slim_name(name: str) -> str:
     return f"{name} Slim"
 
 
-def slim_mesh(mesh: Mesh, rig: Rig) -> Mesh | None:
-    """A flat-shaded mesh for slim arms; None if it fits them as it is."""
+def narrowed(mesh: Mesh, rig: Rig) -> Mesh:
+    """The mesh for slim arms; the same object if it fits them as it is."""
     positions = slim_positions(mesh, rig)
-    if near(positions, mesh.positions):
+    if near(positions, mesh.positions, 1e-6):
+        return mesh
+    is_flat = (np.abs(mesh.normals - flat_normals(mesh.positions, mesh.triangles)) < 1e-3).all((1, 2))
+    normals = np.where(is_flat[:, None, None], flat_normals(positions, mesh.triangles), _squeezed_normals(mesh, rig))
+    return replace(mesh, positions=positions, normals=normals)
+
+
+def _squeezed_normals(mesh: Mesh, rig: Rig) -> Array:
+    """(triangles, 3, 3): a smooth surface that is squeezed sideways faces more to the side."""
+    space = to_standard_space(rig)
+    across, (inner, outer) = np.abs(apply(space, mesh.positions)[:, 0]), BOXES["rightUpperArm"][:, 0]
+    squeeze = ((inner < across) & (across < outer)) * _arm_share(mesh, rig) * PIXEL / (outer - inner)
+    sideways = unit(space[0, :3])
+    gain = (mesh.normals @ sideways) * (squeeze / (1 - squeeze))[mesh.triangles]
+    return unit(mesh.normals + gain[..., None] * sideways)
+
+
+def slim_mesh(mesh: Mesh, rig: Rig) -> Mesh | None:
+    """`narrowed`, with names of its own; None if the mesh fits slim arms as it is."""
+    if (slim := narrowed(mesh, rig)) is mesh:
         return None
-    parts = tuple(replace(part, name=slim_name(part.name)) for part in mesh.parts)
-    return replace(mesh, positions=positions, normals=flat_normals(positions, mesh.triangles), parts=parts)
+    return replace(slim, parts=tuple(replace(part, name=slim_name(part.name)) for part in mesh.parts))

@@ -16,4 +16,11 @@ rule(
     "mesh.left-out", WARNING, "Visible geometry on or at the rig is not exported", buttons="SF", unless=("rig.missing",)
 )
 rule("mesh.excluded", WARNING, "A mesh is exported although its own collection is unticked", buttons="SF")
-rule("fit.stale", NOTE, "A part is older than its source", buttons="Sf", unless=("rig.missing",), cost=Cost.HEAVY)
+rule(
+    "fit.stale",
+    NOTE,
+    "An edited slim mesh, or a part, is older than its source",
+    buttons="Sf",
+    unless=("rig.missing",),
+    cost=Cost.HEAVY,
+)

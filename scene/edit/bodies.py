@@ -11,6 +11,7 @@ from ..data.assets import managed_asset
 from ..data.saved import asset_settings, material_settings, object_settings
 from ..read.nodes import analyse
 from ..write.bodies import add_bodies
+from . import slim
 
 
 def _bodies(scene: Scene, collection: Collection) -> list[Object]:
@@ -29,6 +30,7 @@ def _is_ours(obj: Object) -> bool:
 
 def show_arms(scene: Scene, collection: Collection) -> None:
     _bodies(scene, collection)
+    slim.follow(managed_asset(scene, collection), spare_selected=False)
     for obj in managed_asset(scene, collection).members:
         if object_settings(obj).fit != "BOTH":
             obj.hide_viewport = obj.hide_render = object_settings(obj).fit != asset_settings(collection).arms

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Collection, Image, Object
 
 from ...model.game.locations import slug
-from ..data import attachment, compat
+from ..data import attachment, compat, slim_records
 from ..data.saved import object_settings
 from ..read import images
 
@@ -38,6 +38,7 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
             slot.material = slot.material if slot.material in blocks.values() else own(slot.material)
             if slot.material and slot.material.node_tree and not attachment.is_reference(copy):
                 own_images(slot.material.node_tree)
+        slim_records.relink_materials(copy, lambda material: blocks.get(material, material))
         record = object_settings(copy).attached
         record.source = record.source and copies.get(record.source)
         attachment.relink(copy, lambda obj: copies.get(obj, obj))

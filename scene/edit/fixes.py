@@ -77,6 +77,8 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
                 object_settings(obj).role = "HELPER"
         case fixes.MakeSlimVariant():
             slim.make_slim_variant(asset)
+        case fixes.RemakeSlim(parts):
+            slim.remake(asset, parts)
         case fixes.WeighLooseVertices():
             attach.weigh_loose_vertices(asset)
         case fixes.FoldWeights(names):

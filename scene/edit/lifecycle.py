@@ -29,7 +29,7 @@ from ..read.detail import Detail
 from ..write.asset import all_or_nothing, new_collection, write_asset
 from ..write.clips import list_clip
 from ..write.definition import write_settings
-from . import clips, copies
+from . import clips, copies, slim
 
 
 def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CLASSIC) -> SceneAsset:
@@ -46,7 +46,11 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
     if not others:
         set_up(scene)
     with all_or_nothing():
-        asset = write_asset(scene, starter if standard is CLASSIC else retargeted(starter, standard))
+        wide = replace(starter, slim_mesh=None)
+        asset = write_asset(scene, wide if standard is CLASSIC else retargeted(wide, standard))
+        if starter.slim_mesh:  # made here, so that it follows
+            slim.make_slim_variant(asset)
+            asset.forget_contents()
     activate(asset)
     return asset
 

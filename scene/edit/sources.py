@@ -41,7 +41,7 @@ def rebuild(asset: SceneAsset, mesh: Any, source: Object, pose: Pose) -> Any:
     """Give the mesh the shape that its source has in a pose, with no weights. Returns the data that it had."""
     old = mesh.data
     with pieces_in_pose(asset, source, pose) as (pieces, shape):
-        data = _merged(old.name, pieces)
+        data = merged(old.name, pieces)
     if np.linalg.det(place := place_at_rest(mesh, asset.require_rig())) < 0:
         data.flip_normals()
     local = transforms.apply(transforms.invert(place), shape.points)
@@ -52,22 +52,23 @@ def rebuild(asset: SceneAsset, mesh: Any, source: Object, pose: Pose) -> Any:
     return old
 
 
-def _merged(name: str, pieces: Sequence[Piece]) -> Any:
+def merged(name: str, pieces: Sequence[Piece]) -> Any:
+    """New mesh data with the pieces' faces and no weights. Each vertex is still in its own piece's space."""
     materials = list(dict.fromkeys(material for piece in pieces for material in piece.materials))
-    merged = bmesh.new()
+    joined = bmesh.new()
     for piece in pieces:
-        start = len(merged.faces)
-        merged.from_mesh(piece.data)
+        start = len(joined.faces)
+        joined.from_mesh(piece.data)
         slots, is_reflected = list(map(materials.index, piece.materials)), np.linalg.det(piece.matrix) < 0
-        for face in merged.faces[start:]:
+        for face in joined.faces[start:]:
             face.material_index = slots[min(face.material_index, len(slots) - 1)]
             if is_reflected:
                 face.normal_flip()
-    if weights := merged.verts.layers.deform.active:  # they would be read as those of the mesh's first bones
-        merged.verts.layers.deform.remove(weights)
+    if weights := joined.verts.layers.deform.active:  # they would be read as those of the mesh's first bones
+        joined.verts.layers.deform.remove(weights)
     data = bpy.data.meshes.new(name)
-    merged.to_mesh(data)
-    merged.free()
+    joined.to_mesh(data)
+    joined.free()
     for material in materials:
         data.materials.append(material)
     return data

@@ -11,6 +11,8 @@ from ..data import modes
 from ..data.access import scene_of, view_layer, window_manager
 from ..data.assets import active_asset
 from ..data.saved import pack_settings
+from ..data.slim_records import record_of
+from ..edit import slim
 from ..read.detail import Detail
 from . import export
 from .session import SESSION
@@ -52,8 +54,16 @@ def _is_busy() -> bool:
 def _tick() -> float | None:
     if time.monotonic() < _clock.due or _is_busy():
         return _PAUSE / 3
+    update_alex()
     refresh()
     return None
+
+
+def update_alex() -> None:
+    """Have the slim copies that are in view follow their sources. Other modes' undo steps could not hold that."""
+    asset = active_asset(bpy.context) if bpy.context.mode in ("OBJECT", "POSE") else None
+    if asset and any(record_of(obj) and obj.visible_get() for obj in asset.meshes):
+        slim.follow(asset)
 
 
 def refresh() -> None:

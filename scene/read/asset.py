@@ -17,12 +17,12 @@ from ...model.rig import Rig
 from ...model.rule_ids import RuleId
 from ...model.transforms import IDENTITY
 from ...rigging import body
+from ...rigging.slim import narrowed
 from ...rigging.spaces import carried
 from ..data import attachment
 from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of
 from ..data.saved import object_settings, pack_settings
-from ..data.switches import first_values, set_values
 from . import definition as definitions
 from . import images
 from .actions import action_remarks
@@ -30,13 +30,14 @@ from .armature import read_rig
 from .as_shown import differences
 from .clips import read_clips
 from .detail import Detail
-from .geometry import modifier_remarks, read_pieces
+from .geometry import modifier_remarks
 from .membership import membership_remarks
 from .meshes import read_meshes
+from .resting import resting_pieces
 from .seats import placement_of, settled
+from .slim import SlimCopies
 from .sources import stale_remarks
 from .space import export_space
-from .temp_scene import TempScene
 
 
 def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.FULL) -> Asset:
@@ -90,15 +91,15 @@ def _read_rigs(source: SceneAsset, detail: Detail, remarks: list[Remark]) -> lis
 
 
 def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Remark]) -> tuple[Mesh, Mesh | None]:
-    """The mesh for wide arms and, if any object is marked for one kind only, that for slim arms."""
+    """The mesh for wide arms and, if it is another, that for slim arms."""
     if not source.rig:
         return Mesh(), None
-    with TempScene(source.scene, at_rest=True) as temp:
-        if starts := first_values(clips_of(source, source.rig)):  # they may drive a shape key or a modifier
-            temp.play_alone(source.rig, None, 0)
-            set_values(temp.copy_of(source.rig), starts)
-        pieces = read_pieces(temp, source.meshes, source.rig, source.scene.frame_start)
+    with resting_pieces(source, source.meshes) as pieces:
+        copies = SlimCopies(source, pieces)
+        following, followed = copies.following, copies.followed
+        pieces = [piece for piece in pieces if piece.owner not in following]
         meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, detail)
+        found += copies.stale_remarks()
         fits = [object_settings(piece.owner).fit if source.traits.is_worn else "BOTH" for piece in pieces]
     if source.traits.is_worn:
         meshes = [
@@ -106,11 +107,13 @@ def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Re
         ]
     if source.traits.has_mesh:  # otherwise the mesh is not exported, and `context.mesh` says so
         remarks += found + [remark for obj in source.meshes for remark in modifier_remarks(obj)]
-
-    def without(fit: str) -> Mesh:
-        return join([mesh for mesh, own in zip(meshes, fits, strict=True) if own != fit])
-
-    return without("SLIM"), (without("WIDE") or None) if set(fits) - {"BOTH"} else None
+    wide = [mesh for mesh, fit in zip(meshes, fits, strict=True) if fit != "SLIM"]
+    slim = [
+        narrowed(mesh, rig) if piece.owner in followed else mesh
+        for mesh, piece, fit in zip(meshes, pieces, fits, strict=True)
+        if fit != "WIDE" or piece.owner in followed
+    ]
+    return join(wide), (join(slim) or None) if slim != wide else None
 
 
 def _on_standard_bone(mesh: Mesh, obj: Object, rig_object: Object, rig: Rig) -> Mesh:
