@@ -142,8 +142,11 @@ def _contacts(worn: Worn, sunk: Array) -> Iterator[Contact]:
     for zone in worn.zones:
         box, corners = zone.box, zone.points(worn.mesh.triangles[zone.triangles])
         normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+        level = np.flatnonzero((np.abs(normals) > _PARALLEL).any(1))
+        if not len(level):
+            continue
         for side in box.sides:
-            rows = np.flatnonzero(side.sign * normals[:, side.axis] > _PARALLEL)
+            rows = level[side.sign * normals[level, side.axis] > _PARALLEL]
             if len(rows):
                 heights = side.sign * corners[rows, :, side.axis] - box.half[side.axis]
                 rows = rows[(heights.max(1) >= -TOUCHING) & (heights.min(1) <= box.layer + TOUCHING)]

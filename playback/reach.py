@@ -1,6 +1,5 @@
 """Where the ends of the player's limbs are, so that a turn can be given in pixels."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -9,8 +8,8 @@ from ..model.game.standards import CLASSIC
 from ..model.rig import Clip, Rig
 from ..model.transforms import PIXEL, Array
 from ..rigging.body import BOXES, limb_boxes
+from ..rigging.rest_pose import rest_pose_of
 from ..templates.solids import BOX_CORNERS
-from .wearing import matrices
 
 
 @cache
@@ -24,12 +23,16 @@ def reach_of(bone: str) -> Array:
 
 def limb_points(rig: Rig, clip: Clip, limbs: list[str]) -> dict[str, Array]:
     """For each limb, (frames, points, 3) in pixels against the trunk: its joint and its end, or the face and crown."""
-    own = rig.standard.bones(limbs)
-    figure = matrices(rig, replace(clip, tracks={bone: track for bone, track in clip.tracks.items() if bone in own}))[1]
-    return {
-        limb: np.stack([figure[bone][:, :3] @ (*point, 1) for bone, point in _landmarks(limb)], 1) / PIXEL
-        for limb in limbs
-    }
+    skeleton, standard = rig.skeleton, rig.standard
+    own, pieces = standard.bones(limbs), rest_pose_of(skeleton, standard).pieces
+    pose = skeleton.posed({bone: track for bone, track in clip.tracks.items() if bone in own})
+
+    def path(piece: str, point: Array) -> Array:
+        bone = standard.counterpart[piece]
+        on_the_bone = skeleton.inverse_rest[bone] @ pieces[bone] @ (*point, 1)
+        return np.broadcast_to(np.einsum("...ij,j->...i", pose[bone][..., :3, :], on_the_bone), (len(clip.times), 3))
+
+    return {limb: np.stack([path(*landmark) for landmark in _landmarks(limb)], 1) / PIXEL for limb in limbs}
 
 
 def _landmarks(limb: str) -> list[tuple[str, Array]]:

@@ -688,6 +688,13 @@ def pose_bound_to_the_whole_body(s):
     s.binding.mode = "FULL_BODY"
 
 
+@mistake("overlay.mode", biped)
+def pose_bound_to_the_whole_body_twice(s):
+    s.settings.bindings.add().name = "FALL"
+    for row in s.settings.bindings:
+        row.mode = "FULL_BODY"
+
+
 @mistake("overlay.root", biped)
 def root_in_a_mask(s):
     s.binding.joints = "Root, Arm_L, Hand_L"
