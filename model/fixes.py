@@ -300,8 +300,6 @@ class RebaseClips(_ByChoice):
 
     rig: str
     clips: tuple[str, ...]
-    limbs: tuple[tuple[str, ...], ...]
-    """For each clip, those to carry over."""
 
 
 @dataclass(frozen=True)
@@ -411,9 +409,7 @@ ClipFix = (
     | CloseLoop
     | Retime
 )
-PoseFix = (
-    RemoveScale | RemoveTwist | RemoveOffset | KeyBodyInstead | MoveSeatInstead | RebaseClips | LiftFigure | RaiseSeat
-)
+PoseFix = RemoveScale | RemoveTwist | RemoveOffset | KeyBodyInstead | MoveSeatInstead | LiftFigure | RaiseSeat
 Fix = (
     RenameRig
     | RenameBone
@@ -443,6 +439,7 @@ Fix = (
     | PushOut
     | UpdateParts
     | RemakeSlim
+    | RebaseClips
     | ClipFix
     | PoseFix
 )

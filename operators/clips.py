@@ -1,5 +1,7 @@
 """Clips and poses."""
 
+from contextlib import suppress
+
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
@@ -8,12 +10,14 @@ from ..model.game.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CL
 from ..model.game.fields import MOVEMENT_STYLES
 from ..model.kinds import WORN, kinds_where
 from ..model.names import counted, listed
+from ..model.rig import Rig
+from ..scene.data import own_poses
 from ..scene.data.access import present, scene_of, window_manager
 from ..scene.data.assets import SceneAsset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, known_names, listed_clips
-from ..scene.edit import clips, generated, handles, poses
+from ..scene.edit import clips, generated, handles, poses, rebase
 from ..templates.poses import POSES
-from .base import AssetEdit, Status, choices
+from .base import Action, AssetAction, AssetEdit, Status, choices
 
 _CHOICES = {"item": choices(ITEM_CLIPS), "furniture": choices(FURNITURE_CLIPS), "seat": choices(SEAT_CLIPS)}
 """Blender keeps no reference to the items that a callback gives it."""
@@ -110,7 +114,7 @@ class TIEDUP_OT_name_actions(AssetEdit):
 
 
 class TIEDUP_OT_apply_pose(AssetEdit):
-    """Key a ready-made pose in the active clip. Other limbs keep their keys"""
+    """Key a ready-made pose, or one of your own, in the active clip. Other limbs keep their keys"""
 
     bl_idname = "tiedup.apply_pose"
     bl_label = "Apply Pose"
@@ -119,14 +123,72 @@ class TIEDUP_OT_apply_pose(AssetEdit):
         name="Pose", description="The pose to key", items=[(key, pose.label, "") for key, pose in POSES.items()]
     )
 
+    own_pose: StringProperty(
+        name="Own Pose", description="The name of a pose that you have kept, in place of Pose", options={"SKIP_SAVE"}
+    )
+
+    def draw(self, _context: Context) -> None:
+        present(self.layout).prop(self, "own_pose" if self.own_pose else "pose")
+
+    def chosen(self) -> Rig:
+        return poses.artists_own(self.own_pose) if self.own_pose else poses.ready_made(self.pose)
+
     def question(self, context: Context, asset: SceneAsset) -> str:
-        clip = clips.active_clip(self.rig(context, asset))
-        keyed = poses.keyed_limbs(clip, self.pose) if clip else []
+        clip, keyed = clips.active_clip(self.rig(context, asset)), []
+        with suppress(TiedUpError):  # `run` reports it
+            keyed = poses.keyed_limbs(clip, self.chosen()) if clip else []
         return f"Replace the keys of {listed(keyed)} on this frame?" if keyed else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        clip, frame = poses.apply_pose(asset, self.rig(context, asset), self.pose)
-        return f"Keyed {POSES[self.pose].label} in {clip.name}, on frame {frame}"
+        clip, frame = poses.apply_pose(asset, self.rig(context, asset), self.chosen())
+        return f"Keyed {self.own_pose or POSES[self.pose].label} in {clip.name}, on frame {frame}"
+
+
+class TIEDUP_OT_keep_pose(AssetAction):
+    """Keep the pose that is shown under a name of your own, to use in any file"""
+
+    bl_idname = "tiedup.keep_pose"
+    bl_label = "Keep This Pose"
+    bl_options = set()  # it writes a file, which undo cannot take back
+
+    name: StringProperty(
+        name="Name",
+        description="It replaces a pose of yours with the same name. Empty: the asset's name",
+        options={"SKIP_SAVE", "TEXTEDIT_UPDATE"},
+    )
+
+    def invoke(self, context: Context, _event: Event) -> Status:
+        self.name = self.name or self.asset(context).title
+        return window_manager().invoke_props_dialog(self, confirm_text="Keep")
+
+    def draw(self, _context: Context) -> None:
+        layout = present(self.layout)
+        layout.prop(self, "name")
+        with suppress(TiedUpError):  # `run` reports it
+            if self.name.strip() in own_poses.names():
+                layout.label(text="This replaces your pose of that name", icon="ERROR")
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        name = self.name.strip() or asset.title
+        return f"Kept {listed(poses.keep_pose(asset, AssetEdit.rig(context, asset), name))} as {name}"
+
+
+class TIEDUP_OT_forget_pose(Action):
+    """Remove a pose of your own from the Pose menu. Clips that were keyed with it stay as they are"""
+
+    bl_idname = "tiedup.forget_pose"
+    bl_label = "Remove Pose"
+    bl_options = set()  # it writes a file, which undo cannot take back
+
+    name: StringProperty(name="Name", description="The pose to remove", options={"SKIP_SAVE"})
+
+    def invoke(self, _context: Context, event: Event) -> Status:
+        message = f"Remove {self.name} for every file? This cannot be undone"
+        return window_manager().invoke_confirm(self, event, message=message, confirm_text="Remove", icon="WARNING")
+
+    def perform(self, context: Context) -> str:
+        own_poses.remove(self.name)
+        return f"Removed {self.name}"
 
 
 class TIEDUP_OT_mirror_pose(_OnActiveClip):
@@ -193,11 +255,24 @@ class TIEDUP_OT_generate_gait(AssetEdit):
         items=[(style, style.title(), "") for style in ("walk", *MOVEMENT_STYLES)],
     )
 
+    overwrite: BoolProperty(
+        name="Replace",
+        description="Take the place of the item's first such clip, which a backup action keeps. Off: add a variant",
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        asset = self.asset(context)
+        if not (earlier := asset.rig and generated.earlier_gait(asset, asset.rig, self.style)):
+            return super().invoke(context, event)
+        self.overwrite = self.overwrite or not self.properties.is_property_set("overwrite")
+        return window_manager().invoke_props_dialog(self, title=f"This item has a {earlier.name} already")
+
     def question(self, context: Context, asset: SceneAsset) -> str:
         return "Replace the context's clip? A backup action keeps it" if asset.traits.has_one_clip else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return f"Added {generated.generate_gait(asset, asset.require_rig(), self.style).name}"
+        return f"Added {generated.generate_gait(asset, asset.require_rig(), self.style, self.overwrite).name}"
 
 
 class TIEDUP_OT_generate_postures(AssetEdit):
@@ -224,6 +299,18 @@ class TIEDUP_OT_generate_postures(AssetEdit):
         done = generated.generate_postures(asset, self.overwrite)
         outcomes = (("Made", done.made), ("Kept your", done.kept))
         return ". ".join(f"{verb} {listed(names)}" for verb, names in outcomes if names)
+
+
+class TIEDUP_OT_rebase_clips(AssetEdit):
+    """Carry the other clips over to the present Idle. Legs that sit or kneel stay so, and backups keep the old keys"""
+
+    bl_idname = "tiedup.rebase_clips"
+    bl_label = "Carry Over"
+    kinds = kinds_where(lambda traits: not traits.has_one_clip)
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        changed = rebase.rebase_clips(asset, self.rig(context, asset))
+        return f"Carried {listed(changed)} over to Idle" if changed else "The clips fit Idle already"
 
 
 class TIEDUP_OT_toggle_ik(AssetEdit):

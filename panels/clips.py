@@ -5,19 +5,21 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
+from ..model.errors import TiedUpError
 from ..model.game.clip_names import IDLE, SITUATIONS, playing
 from ..model.game.fields import ITEM_FIELDS
 from ..model.game.motion_table import BOUND_MOTIONS, MOTIONS, motions_in_words
 from ..model.game.motions import alike
 from ..model.kinds import WORN
 from ..model.names import listed
-from ..scene.data import options
+from ..scene.data import options, own_poses
 from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, active_rig, assets_of
 from ..scene.data.cliplist import SceneClip, listed_clips
 from ..scene.data.saved import object_settings
 from ..scene.edit import clips, handles
 from ..scene.jobs.session import SESSION
+from ..templates.poses import POSES
 from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
 
 
@@ -49,6 +51,45 @@ class TIEDUP_MT_copy_clips(bpy.types.Menu):
             button(layout, "copy_clips", {"source": other.id}, text=other.title, translate=False)
         if not others:
             layout.label(text="This file has no other item")
+
+
+def _own_pose_names(layout: Layout) -> list[str]:
+    try:
+        return own_poses.names()
+    except TiedUpError as error:
+        layout.label(text=str(error), icon="ERROR", translate=False)
+        return []
+
+
+class TIEDUP_MT_poses(bpy.types.Menu):
+    """Key a ready-made pose or one of your own, or keep the pose that is shown"""
+
+    bl_label = "Pose"
+
+    def draw(self, _context: Context) -> None:
+        layout = present(self.layout)
+        layout.operator_context = "INVOKE_DEFAULT"
+        for key, pose in POSES.items():
+            button(layout, "apply_pose", {"pose": key}, text=pose.label)
+        layout.separator()
+        names = _own_pose_names(layout)
+        for name in names:
+            button(layout, "apply_pose", {"own_pose": name}, text=name, icon="USER", translate=False)
+        button(layout, "keep_pose", text="Keep This Pose…", icon="ADD")
+        if names:
+            layout.menu("TIEDUP_MT_forget_pose", icon="REMOVE")
+
+
+class TIEDUP_MT_forget_pose(bpy.types.Menu):
+    """Remove a pose of your own from the Pose menu"""
+
+    bl_label = "Remove Pose"
+
+    def draw(self, _context: Context) -> None:
+        layout = present(self.layout)
+        layout.operator_context = "INVOKE_DEFAULT"
+        for name in _own_pose_names(layout):
+            button(layout, "forget_pose", {"name": name}, text=name, translate=False)
 
 
 class TIEDUP_PT_clips(AssetPanel):
@@ -83,7 +124,7 @@ class TIEDUP_PT_clips(AssetPanel):
         if asset.traits.has_seats and rig == asset.rig:
             return
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        grid.operator_menu_enum("tiedup.apply_pose", "pose", text="Pose", icon="ARMATURE_DATA")
+        grid.menu("TIEDUP_MT_poses", text="Pose", icon="ARMATURE_DATA")
         button(grid, "mirror_pose", text="Mirror", icon="MOD_MIRROR")
         button(grid, "generate_struggle", text="Struggle", icon="FORCE_TURBULENCE")
         button(grid, "toggle_ik", icon="CON_KINEMATIC", depress=handles.has_handles(rig))
@@ -92,6 +133,8 @@ class TIEDUP_PT_clips(AssetPanel):
         if asset.traits.is_worn:
             button(grid, "generate_postures", text="Postures", icon="POSE_HLT")
             grid.menu("TIEDUP_MT_copy_clips", text="Copy", icon="COPYDOWN")
+        if not asset.traits.has_one_clip:
+            button(grid, "rebase_clips", icon="FILE_REFRESH")
 
 
 class _UnderClips(AssetPanel):

@@ -11,11 +11,14 @@ import numpy as np
 from ..model.rig import Clip, Rig
 from ..model.transforms import IDENTITY, Array, axis_angle, compose, decompose, invert, near
 from ..rigging.rest_pose import rest_pose_of
+from ..templates.limbs import MOST_BEND
 from .channels import LOWER_BONES, channels
 
 Tracks = dict[str, Array]
 
 _THIGHS = ("leftUpperLeg", "rightUpperLeg")
+_AT_IDLE = 0.001
+"""In blocks and radians: what rounding and an IK solver leave over."""
 
 
 def on_classic_joints(rig: Rig, clip: Clip) -> Rig:
@@ -79,13 +82,44 @@ def rebased(rig: Rig, clip: Clip, idle: Clip, limbs: Collection[str]) -> Tracks:
     tracks = {}
     for bone in player.standard.bones(limbs):
         track = old.tracks.get(bone, np.tile(IDENTITY, (len(clip.times), 1, 1)))
-        tracks[bone] = held.tracks.get(bone, IDENTITY[None])[0] @ invert(track[0]) @ track
+        if not near(start := held.tracks.get(bone, IDENTITY[None])[0], track[0], _AT_IDLE):
+            tracks[bone] = start @ invert(track[0]) @ track
+    tracks |= _hinged(player, old, replace(old, tracks=tracks))
     # Two bends in a row make a twist that neither pose had.
     before = _twists(player, old)
     for bone, twist in _twists(player, replace(old, tracks=tracks)).items():
         own = before.get(bone, np.zeros(1))
         tracks[bone] = _twisted(player, bone, tracks[bone], twist[0] + own - own[0] - twist)
     return _on_own_bones(rig, clip, player, tracks)
+
+
+def _hinged(rig: Rig, old: Clip, new: Clip) -> Tracks:
+    """The forearms and shins of `new` open and close as in `old`, but neither through straight nor too far."""
+    before, tracks = channels(rig, old), {}
+    for classic, now in channels(rig, new).items():
+        bone = rig.standard.counterpart[classic]
+        if classic not in LOWER_BONES or classic not in before or bone not in new.tracks:
+            continue
+        was = before[classic]
+        hinge = was.direction[was.bend.argmax()]
+        opened = was.bend * np.exp(1j * np.radians(was.direction - hinge))  # along the hinge, and across it
+        opened -= opened[0]
+        bend = (now.bend[0] + opened.real).clip(0, max(now.bend[0], MOST_BEND))
+        heading = now.direction[0] if now.bend[0] > 0.01 else hinge
+        across = np.where(bend > 0, opened.imag, 0)
+        wanted = (bend + 1j * across) * np.exp(1j * np.radians(heading))
+        present = now.bend * np.exp(1j * np.radians(now.direction))
+        location, rotation, scale = decompose(new.tracks[bone])
+        correction = _bending(rig, bone, wanted) @ _bending(rig, bone, -present)
+        tracks[bone] = compose(location) @ correction @ compose(rotation=rotation, scale=scale)
+    return tracks
+
+
+def _bending(rig: Rig, bone: str, bends: Array) -> Array:
+    """Turns in a bone's own space. Each bend is a complex number: its size in degrees, and its angle the direction."""
+    axes = invert(rig.skeleton[bone].rest[:3, :3]) @ rest_pose_of(rig.skeleton, rig.standard).pieces[bone][:3, :3]
+    hinges = np.stack([np.cos(np.angle(bends)), np.sin(np.angle(bends))], -1) @ axes[:, :2].T
+    return compose(rotation=axis_angle(hinges, np.radians(np.abs(bends))))
 
 
 def _twists(rig: Rig, clip: Clip) -> dict[str, Array]:

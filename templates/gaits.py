@@ -1,7 +1,7 @@
 """A cycle on the spot for each way of moving."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from .keys import looped, poses_of, stacked
 from .limbs import limb, sides
 from .stances import Stance, crouched
 from .ties import NO_TIES, Ties
+
+GAIT = "Generate Gait: "
+"""With the style after it, the `source` of these clips."""
 
 _STRIDES = (1, 0.8, 0.65, 0.5, 0.4, 0.3, 0.22, 0.15, 0.1, 0)
 """The shares of a full stride that are tried, longest first."""
@@ -76,4 +79,4 @@ def gait(style: str, idle: Mapping[str, Array] | None = None, ties: Ties = NO_TI
         raise TiedUpError(f"There is no gait called {style!r}; there are {listed(_GAITS)}.")
     cycle = _GAITS[style]
     strides = (stacked([stance.narrowed(share).pose(idle) for stance in cycle.stances]) for share in _STRIDES)
-    return looped(cycle.name, poses_of(ties.first_to_hold(strides)), cycle.frames)
+    return replace(looped(cycle.name, poses_of(ties.first_to_hold(strides)), cycle.frames), source=GAIT + style)

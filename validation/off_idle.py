@@ -48,6 +48,6 @@ def clips_start_from_idle(item: Asset) -> Iterator[Problem]:
                 f"{worst.name} holds {listed(far[worst])} at least {min(far[worst].values()):.1f} px from the pose of "
                 "Idle in every frame, so the player jumps to another pose as it starts."
                 + (others and f" The same goes for {others}."),
-                hint="If Idle has changed since, carry the clips over to it.",
-                fix=fixes.RebaseClips(rig.source, tuple(clip.source for clip in far), tuple(map(tuple, far.values()))),
+                hint="If Idle has changed since, press Carry Over.",
+                fix=fixes.RebaseClips(rig.source, tuple(clip.source for clip in far)),
             )

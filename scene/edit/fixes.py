@@ -38,6 +38,7 @@ from . import (
 )
 from .fields import set_field
 from .parts import update_parts
+from .rebase import rebase_clips
 
 _MOST_ROUNDS = 200
 
@@ -107,6 +108,8 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             generated.generate_postures(lifecycle.adopt(asset))
         case fixes.PushOut(parts, sunk):
             push_out.push_out(asset, [_mesh(asset, part) for part in parts], sunk)
+        case fixes.RebaseClips(rig, actions):
+            rebase_clips(asset, asset.rig_named(rig), actions)
         case fixes.UpdateParts():
             update_parts(asset)
         case _ if isinstance(fix, fixes.PoseFix):

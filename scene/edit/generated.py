@@ -1,5 +1,6 @@
 """Generated clips: Struggle, Gait and Postures. They are made on the classic skeleton, and keyed on the rig's own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,9 +16,9 @@ from ...model.rig import Clip
 from ...model.transforms import IDENTITY
 from ...playback.channels import reduced
 from ...rigging.retarget import retarget_mesh, retarget_rig
-from ...templates.gaits import gait
+from ...templates.gaits import GAIT, gait
 from ...templates.keys import player
-from ...templates.postures import POSTURE_LIMBS, postures
+from ...templates.postures import GENERATED, POSTURE_LIMBS, on_limbs, postures
 from ...templates.struggles import struggle
 from ...templates.ties import NO_TIES, Ties
 from ..data import options
@@ -28,7 +29,7 @@ from ..read.asset import read_geometry, read_own_rig
 from ..read.clips import read_clips
 from ..read.detail import Detail
 from ..write.clips import new_clip
-from ..write.fingerprints import is_as_generated, mark_as_generated
+from ..write.fingerprints import is_as_generated, mark_as_generated, recipe_of
 from ..write.keys import remove_keys, write_clip
 from . import clips
 from .poses import on_rig, require_player
@@ -86,11 +87,28 @@ def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: i
     return _add(asset, rig, _in_frames(asset, clip))
 
 
-def generate_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip:
-    """The limbs that the gait leaves alone keep their Idle pose. So do bound arms in a crawl."""
+def earlier_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip | None:
+    """The first clip of an item that a new gait would be a variant of."""
+    return clips.clip_named(listed_clips(rig), f"Full{gait(style).name}") if asset.traits.is_worn else None
+
+
+def generate_gait(asset: SceneAsset, rig: Object, style: str, overwrite: bool = False) -> SceneClip:
+    """With `overwrite`, it takes the place of the `earlier_gait`, which becomes a backup."""
     if not asset.traits.is_worn:
         return _add(asset, rig, gait(style))
-    ties = _ties(asset, rig)
+    clip = _item_gait(asset, _ties(asset, rig), style)
+    earlier = earlier_gait(asset, rig, style) if overwrite else None
+    made = _add(asset, rig, replace(clip, name=f"Full{clip.name}"))
+    if earlier:
+        clips.set_aside(earlier)
+        clips.rename(made, earlier.name)
+        clips.activate(asset.scene, made := replace(made, name=earlier.name))
+    mark_as_generated(made, clip.source)
+    return made
+
+
+def _item_gait(asset: SceneAsset, ties: Ties, style: str) -> Clip:
+    """The limbs that the gait leaves alone keep their Idle pose. So do bound arms in a crawl."""
     regions = asset.settings.item.regions
     idle = {bone: change for bone, change in ties.idle.items() if bone != "head" or bone in limbs_of(regions)}
     if style == "crawl":
@@ -100,8 +118,26 @@ def generate_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip:
             idle = {bone: change for bone, change in idle.items() if CLASSIC.limb_of[bone] not in _ARMS}
     # The movement styles are those of bound legs. Walk is a free stride, unless Idle holds the legs.
     is_free = style == "walk" and not {"rightLeg", "leftLeg"} & set(CLASSIC.limbs(idle))
-    clip = gait(style, idle, NO_TIES if is_free else ties)
-    return _add(asset, rig, replace(clip, name=f"Full{clip.name}"))
+    return gait(style, idle, NO_TIES if is_free else ties)
+
+
+def made_afresh(asset: SceneAsset, rig: Object, others: Sequence[SceneClip]) -> dict[str, Clip]:
+    """By name, what each posture and gait that is as it was generated would be with the present Idle and mesh."""
+    recipes = {clip.name: recipe for clip in others if (recipe := recipe_of(clip))}
+    if not (recipes and asset.traits.is_worn and asset.collection):
+        return {}
+    ties, fresh = _ties(asset, rig), {}
+    limbs = _own_limbs(asset, ties)
+    is_wanted = GENERATED in recipes.values() and needs_postures(asset)
+    new_postures = {clip.name: clip for clip in postures(ties, limbs)} if is_wanted else {}
+    for name, recipe in recipes.items():
+        parsed = ClipName.parse(name)
+        if recipe.startswith(GAIT):
+            clip = _item_gait(asset, ties, recipe.removeprefix(GAIT))
+            fresh[name] = clip if parsed.scope else on_limbs(clip, limbs)
+        elif parsed.context in new_postures:
+            fresh[name] = new_postures[parsed.context]
+    return dict(zip(fresh, on_rig(rig, player(*fresh.values())), strict=True))
 
 
 @dataclass(frozen=True)
@@ -138,7 +174,7 @@ def generate_postures(asset: SceneAsset, overwrite: bool = False) -> Postures:
         made = clips.made_own(ours) if ours else new_clip(rig, clip.name)
         remove_keys(made, {bone for bone, _, _ in made.bone_curves()})
         write_clip(asset.scene, made, _in_frames(asset, clip) if "Struggle" in clip.name else clip)
-        mark_as_generated(made)
+        mark_as_generated(made, GENERATED)
         done.made.append(made.name)
     if still_there := active and clips.clip_named(listed_clips(rig), active.name):
         clips.activate(asset.scene, still_there)

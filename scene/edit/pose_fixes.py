@@ -49,19 +49,16 @@ def apply_pose_fix(asset: SceneAsset, fix: fixes.PoseFix) -> None:
     rig = asset.rig_named(fix.rig)
     match fix:
         case fixes.RemoveScale(_, actions):
-            _change(asset, rig, dict.fromkeys(actions, clip_fixes.unscaled))
+            change_clips(asset, rig, dict.fromkeys(actions, clip_fixes.unscaled))
         case fixes.RemoveTwist(_, actions, bones):
-            _change(asset, rig, dict.fromkeys(actions, partial(clip_fixes.untwisted, bones=bones)))
+            change_clips(asset, rig, dict.fromkeys(actions, partial(clip_fixes.untwisted, bones=bones)))
         case fixes.RemoveOffset(_, actions, bones):
-            _change(asset, rig, dict.fromkeys(actions, partial(clip_fixes.unmoved, bones=bones)))
+            change_clips(asset, rig, dict.fromkeys(actions, partial(clip_fixes.unmoved, bones=bones)))
         case fixes.KeyBodyInstead(_, actions, free_legs):
-            _change(asset, rig, dict.fromkeys(actions, partial(clip_fixes.without_torso, free_legs=free_legs)))
-        case fixes.RebaseClips(_, actions, limbs):
-            rebased = partial(clip_fixes.rebased, idle=_idle(asset, rig))
-            _change(asset, rig, {name: partial(rebased, limbs=own) for name, own in zip(actions, limbs, strict=True)})
+            change_clips(asset, rig, dict.fromkeys(actions, partial(clip_fixes.without_torso, free_legs=free_legs)))
         case fixes.LiftFigure(_, actions, pixels):
             lifts = (partial(_lifted, offsets=np.outer(own, _upward(asset, rig))) for own in pixels)
-            _change(asset, rig, dict(zip(actions, lifts, strict=True)))
+            change_clips(asset, rig, dict(zip(actions, lifts, strict=True)))
         case fixes.RaiseSeat(_, pixels):
             _move_seat(asset, rig, _upward(asset, rig) * pixels)
         case fixes.MoveSeatInstead():
@@ -114,8 +111,11 @@ def _move_seat_instead(asset: SceneAsset, seat: Object) -> None:
         raise
 
 
-def _change(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> None:
-    _carry_out(asset, list(_plans(asset, rig, changes)))
+def change_clips(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> list[str]:
+    """Returns the names of the clips that changed. A backup action keeps the old keys of each."""
+    plans = list(_plans(asset, rig, changes))
+    _carry_out(asset, plans)
+    return [plan.clip.name for plan in plans]
 
 
 def _plans(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> Iterator[_Plan]:
@@ -123,10 +123,10 @@ def _plans(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> Ite
     own = read_rig(rig)
     for action, change in changes.items():
         clip = find_clip(asset, rig.name, action)
-        if clip.action.library:
-            raise TiedUpError(f"{action} is linked from another file. Fix it there.")
         before = _read(asset, own, clip)
         if tracks := change(own, before):
+            if clip.action.library:
+                raise TiedUpError(f"{action} is linked from another file. Fix it there.")
             # An IK solver starts from the keys. Given its own answer for the whole chain, it stays there.
             solved = {bone: before.tracks[bone] for bone in _ik_chains(rig, tracks) if bone in before.tracks}
             yield _Plan(own, clip, change, solved | tracks)

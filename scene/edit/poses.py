@@ -1,4 +1,4 @@
-"""Making clips: from the rig's pose, from the library, or from another item."""
+"""Making clips: from the rig's pose, from the library, from the artist's own poses, or from another item."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,17 +15,22 @@ from ...model.rig import Clip, Rig
 from ...model.transforms import IDENTITY, Array
 from ...rigging.retarget import retarget_rig
 from ...templates.keys import held, player
-from ...templates.limbs import lowest, mirrored, turned
+from ...templates.limbs import lowest, mirrored
 from ...templates.poses import POSES
+from ..data import own_poses
 from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.cliplist import SceneClip, clips_of, listed_clips
 from ..read.armature import matrices, read_rig
 from ..read.clips import read_clips
+from ..read.sources import shown_pose
 from ..write.clips import add_keyed_clip, list_clip, new_clip
 from ..write.keys import key_pose, remove_keys, write_tracks
 from . import clips, handles
 from .keys import keyed_tracks
+
+_MOVING = frozenset({*LOOPS, "Enter", "Exit", "LockClose", "LockOpen"})
+"""The clips that are no still pose, even while they have one key."""
 
 
 def require_player(rig: Object) -> Rig:
@@ -56,13 +61,15 @@ def _idle_pose(rig: Object) -> dict[str, Array]:
 
 
 def add_clip(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
-    """A new clip that holds the Idle pose for as long as such a clip should last."""
+    """A new clip in the Idle pose. Only one that comes back to that pose has a key at its end."""
     pose = _idle_pose(rig) or dict.fromkeys(_own_bones(asset, rig), IDENTITY)
     clip = new_clip(rig, clips.free_name(rig, name))
     context, second = ClipName.parse(name).context, round(asset.scene.render.fps / asset.scene.render.fps_base)
-    last = second if context in (*LOOPS, "Enter", "Exit", "LockClose", "LockOpen") else 0
-    for frame in sorted({0, int(np.clip(last, 20, 40)) if "Struggle" in context else last}):
-        key_pose(clip, frame, pose)
+    key_pose(clip, 0, pose)
+    if context in (*LOOPS, "Enter"):
+        key_pose(clip, int(np.clip(second, 20, 40)) if "Struggle" in context else second, pose)
+    elif context == "Exit":  # the game gives it one second, wherever its last key is
+        clip.action.use_frame_range, clip.action.frame_start, clip.action.frame_end = True, 0, second
     clips.activate(asset.scene, clip)
     return clip
 
@@ -76,7 +83,7 @@ def _target(rig: Object, name: str) -> SceneClip:
 def _key(asset: SceneAsset, clip: SceneClip, changes: Mapping[str, Array]) -> int:
     """Key a pose, and return its frame: the only frame of a one-frame clip, and otherwise the current one."""
     first, last = clip.frame_range()
-    is_still = first == last and ClipName.parse(clip.name).context not in LOOPS
+    is_still = first == last and ClipName.parse(clip.name).context not in _MOVING
     frame = first if is_still else asset.scene.frame_current
     key_pose(clip, frame, changes)
     clips.activate(asset.scene, clip)
@@ -99,20 +106,56 @@ def floor_of(seat: Object) -> float:
     return round(lowest(retarget_rig(replace(own, clips=(held(pose),)), CLASSIC).clips[0].at(0)), 3)
 
 
-def keyed_limbs(clip: SceneClip, pose: str) -> list[str]:
-    """The limbs whose keys a pose of the library would replace."""
+def ready_made(name: str) -> Rig:
+    """A pose of the library, as a rig with one clip."""
+    return player(held(POSES[name].changes))
+
+
+def artists_own(name: str) -> Rig:
+    """Like `ready_made`, for a pose that the artist has kept."""
+    pose = own_poses.load(name)
+    return replace(player(held(pose.changes)), skeleton=pose.standard.skeleton)
+
+
+def keyed_limbs(clip: SceneClip, pose: Rig) -> list[str]:
+    """The limbs whose keys a pose would replace."""
     keyed = read_rig(clip.rig).standard.limbs(bone for bone, _, _ in clip.bone_curves())
-    return [limb for limb in CLASSIC.limbs(POSES[pose].changes) if limb in keyed]
+    return [limb for limb in pose.standard.limbs(pose.clips[0].tracks) if limb in keyed]
 
 
-def apply_pose(asset: SceneAsset, rig: Object, name: str) -> tuple[SceneClip, int]:
-    changes = POSES[name].changes
-    if asset.traits.has_seats and "body" in changes:  # a seat's armature may be lowered already
-        lift = turned("body", pixels=(0, 0, max(floor_of(rig), -rig.delta_location.z / transforms.PIXEL)))["body"]
-        changes = changes | {"body": lift @ changes["body"]}
-    pose = on_rig(rig, player(held(changes)))[0].at(0)
+def _raised(asset: SceneAsset, rig: Object, pose: Rig, direction: int) -> Rig:
+    """A pose that keys the body, raised to a seat's floor (1) or lowered from it (-1). The seat may be lowered."""
+    root, changes = pose.skeleton[pose.standard.root], pose.clips[0].at(0)
+    if not (asset.traits.has_seats and root.name in changes):
+        return pose
+    lift = transforms.compose((0, 0, direction * max(floor_of(rig) * transforms.PIXEL, -rig.delta_location.z)))
+    changes[root.name] = transforms.invert(root.rest) @ lift @ root.rest @ changes[root.name]
+    return replace(pose, clips=(held(changes),))
+
+
+def apply_pose(asset: SceneAsset, rig: Object, pose: Rig) -> tuple[SceneClip, int]:
+    require_player(rig)
+    changes = on_rig(rig, _raised(asset, rig, pose, 1))[0].at(0)
     clip = _target(rig, "")
-    return clip, _key(asset, clip, pose | handles.released(clip, pose))
+    return clip, _key(asset, clip, changes | handles.released(clip, changes))
+
+
+def keep_pose(asset: SceneAsset, rig: Object, name: str) -> list[str]:
+    """Keep the limbs that are posed or keyed, as they are shown, for any file. Returns those limbs."""
+    standard = require_player(rig).standard
+    if rig.data.pose_position == "REST":  # type: ignore[union-attr]
+        raise TiedUpError(f"{rig.name} is shown in its rest position. Click a clip, or choose Pose Position.")
+    shown, clip = shown_pose(rig), clips.active_clip(rig)
+    keyed = [bone for bone, _, _ in clip.bone_curves() if bone in standard.limb_of] if clip else []
+    posed = replace(read_rig(rig), clips=(held({**dict.fromkeys(keyed, IDENTITY), **shown}),))
+    pose = _raised(asset, rig, retarget_rig(posed, standard), -1)
+    changes = pose.clips[0].at(0)
+    if not (limbs := standard.limbs(changes)):
+        raise TiedUpError("The figure is at rest. Pose it first.")
+    # A straight forearm is part of the pose too, and must straighten a bent one.
+    straight = dict.fromkeys(standard.bones(limb for limb in limbs if limb != "body"), IDENTITY)
+    own_poses.save(name, own_poses.OwnPose(standard, straight | changes))
+    return limbs
 
 
 def mirror(clip: SceneClip) -> SceneClip:

@@ -10,6 +10,7 @@ from bpy.types import Collection, Object, Scene
 from ...model.asset import Asset
 from ...model.kinds import Kind
 from ...model.rig import Rig
+from ...templates.gaits import GAIT
 from ...templates.postures import GENERATED
 from ..data.assets import SceneAsset, managed_asset
 from ..data.modes import set_mode
@@ -73,8 +74,8 @@ def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:
     obj = write_armature(rig, collection)
     for clip in rig.clips:
         made = add_keyed_clip(scene, obj, clip)
-        if clip.source == GENERATED:  # a starter's postures follow its Idle, as those that the button makes do
-            mark_as_generated(made)
+        if clip.source.startswith((GENERATED, GAIT)):  # a starter's follow its Idle, as those that a button makes do
+            mark_as_generated(made, clip.source)
     object_settings(obj).clip_index = 0
     return obj
 

@@ -5,10 +5,17 @@ import zlib
 from ..data.cliplist import SceneClip
 
 _PROPERTY = "tiedup_generated"
+_RECIPE = "tiedup_recipe"
 
 
-def mark_as_generated(clip: SceneClip) -> None:
-    clip.action[_PROPERTY] = _fingerprint(clip)
+def mark_as_generated(clip: SceneClip, recipe: str) -> None:
+    """The recipe is the `source` that the generator gave its clip."""
+    clip.action[_PROPERTY], clip.action[_RECIPE] = _fingerprint(clip), recipe
+
+
+def recipe_of(clip: SceneClip) -> str:
+    """Empty unless the clip is as it was generated."""
+    return clip.action.get(_RECIPE, "") if is_as_generated(clip) else ""
 
 
 def is_as_generated(clip: SceneClip) -> bool:

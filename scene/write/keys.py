@@ -58,7 +58,9 @@ def key_pose(target: SceneClip, frame: int, changes: Mapping[str, Array]) -> Non
         bone: change for bone, change in changes.items() if not {(bone, "location"), (bone, modes[bone])} <= driven
     }
     curves = {(bone, name, curve.array_index): curve for bone, name, curve in target.bone_curves()}
-    ends = set(target.frame_range()) - {frame} if curves else set()
+    # A manual range may run on past the last key, where the pose holds.
+    last_key = max((round(curve.range()[1]) for curve in curves.values()), default=0)
+    ends = {min(end, last_key) for end in target.frame_range()} - {frame} if curves else set()
     for bone, change in changes.items():
         for name, (values,) in _channels(target, bone, change[None], {key[1] for key in curves if key[0] == bone}):
             before = [curves.get((bone, name, index)) for index in range(len(values))]

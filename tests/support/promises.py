@@ -54,6 +54,12 @@ def _hold_legs():
     bpy.context.collection.tiedup.item.regions = {"ARMS", "LEGS"}
 
 
+def _change_idle():
+    ops.generate_struggle()
+    bpy.data.objects["Cuff"].parent.tiedup.clip_index = 0
+    ops.apply_pose(pose="arms_crossed")
+
+
 def _add_row():
     ops.add_row(rows="translations")
 
@@ -65,7 +71,7 @@ TOOLS = {
     "add_row": Tool({"rows": "translations"}, repeats=True),
     "add_seat": Tool(on="furniture", repeats=True),
     "adopt": Tool(on="hand-made"),
-    "apply_pose": Tool({"pose": "arms_crossed"}, moves=True),
+    "apply_pose": Tool({"pose": "arms_crossed"}, moves=True, refused={"own_pose": "Nobody"}),
     "assign_to_bone": Tool({"bone": "torso"}, moves=True, refused={"bone": "tail"}),
     "attach": Tool({"mode": "FLEXIBLE"}),
     "blockbench_template": Tool({"filepath": "template.geo.json"}, refused=NOWHERE),
@@ -80,12 +86,14 @@ TOOLS = {
     "fit_hitbox": Tool(on="furniture"),
     "fix": Tool({"index": 0}, moves=True, repeats=True, prepare=_unweigh, refused={"index": 99}),
     "fix_all": Tool(moves=True, prepare=_unweigh),
+    "forget_pose": Tool({"name": "Subject"}, prepare=lambda: ops.keep_pose(), refused={"name": "Nobody"}),
     "generate_gait": Tool(moves=True, repeats=True),
     "generate_postures": Tool(moves=True, prepare=_hold_legs),
     "generate_struggle": Tool(moves=True, repeats=True),
     "import_file": Tool({"filepath": "model.geo.json"}, repeats=True, refused={"filepath": "missing.glb"},
                         prepare=lambda: ops.export_bedrock(filepath="model.geo.json")),
     "install": Tool(on="nothing", refused={}),
+    "keep_pose": Tool(),
     "leave_preview": Tool(),
     "make_slim": Tool(),
     "make_tintable": Tool(refused={"channel": 9}),
@@ -100,6 +108,7 @@ TOOLS = {
     "pixel_unwrap": Tool({"density": 32}),
     "play_situation": Tool({"situation": "Occupied"}, on="furniture", moves=True),
     "preview": Tool(),
+    "rebase_clips": Tool(moves=True, prepare=_change_idle),
     "remove_asset": Tool(repeats=True),
     "remove_clip": Tool(moves=True, repeats=True),
     "remove_row": Tool({"rows": "translations"}, repeats=True, prepare=_add_row),

@@ -199,7 +199,7 @@ def test_a_clip_made_for_another_idle_is_named_and_carried_over():
     idle, struggle = clip(**BEHIND), clip("Struggle", **IN_FRONT)
     (found,) = said(item(idle, struggle))
     assert (found.rule, found.fix.by_choice) == ("clip.off-idle", True)
-    tracks = clip_fixes.rebased(assets.player(), struggle, idle, *found.fix.limbs)
+    tracks = clip_fixes.rebased(assets.player(), struggle, idle, ["leftArm", "rightArm"])
     assert all(near(tracks[bone][0], BEHIND[bone]) and not near(tracks[bone][1], BEHIND[bone]) for bone in ARMS)
     assert said(item(idle, replace(struggle, tracks=tracks))) == []
 

@@ -227,3 +227,32 @@ def test_biped_motions_can_be_seen_and_overridden(scene):
     assert played == dict.fromkeys(played, "idle") | {"RUN": "struggle", "CLIMB": "struggle"}
     assert animations["on_equip"].startswith("mypack:wrist_cuffs/struggle")
     assert animations["equip_sound"] == "tiedup:chain"
+
+
+def test_a_second_gait_is_a_variant_unless_it_is_to_replace_the_first():
+    asset = new()
+    ops.generate_gait(style="shuffle")
+    ops.generate_gait(style="waddle")
+    first, variant = (asset.rig.tiedup.clips[name].action for name in ("FullWalk", "FullWalk.1"))
+    ops.generate_gait(style="waddle", overwrite=True)
+    assert sorted(names(asset)) == ["FullWalk", "FullWalk.1", "Idle", "Struggle"]
+    assert (first.name, variant.name) == ("Backup of PlayerArmature|FullWalk", "PlayerArmature|FullWalk.1")
+    playing_now = asset.rig.animation_data.action
+    assert (playing_now.name, playing_now.frame_range[1]) == ("PlayerArmature|FullWalk", 24)
+
+
+@pytest.mark.parametrize(("name", "last"), [("LockClose", 10), ("LockOpen", 10), ("Exit", 20)])
+def test_a_furniture_clip_that_plays_once_ends_in_the_pose_that_was_keyed_last(name, last):
+    ops.new_furniture()
+    asset = active_asset(bpy.context)
+    rig = bpy.context.view_layer.objects.active = asset.seats[0] if name == "Exit" else asset.rig
+    ops.add_clip(context_name=name)
+    bpy.context.scene.frame_set(10)
+    bone = rig.pose.bones[0]
+    start = bone.location.z
+    bone.location.z += 1
+    ops.save_pose()
+    assert rig.animation_data.action.frame_range[:] == (0, last)
+    for frame, height in ((0, start), (20, start + 1)):
+        bpy.context.scene.frame_set(frame)
+        assert bone.location.z == pytest.approx(height)
