@@ -15,7 +15,8 @@ from ..model.errors import TiedUpError
 from ..model.problems import Severity
 from ..pack import disk
 from ..validation.catalogue import refusal
-from ..validation.framework import Finding, by_severity, fails, tally
+from ..validation.framework import Finding, fails, tally
+from ..validation.groups import Group, grouped
 
 DONE, FAILED, UNUSABLE = 0, 1, 2
 
@@ -55,7 +56,7 @@ class Report:
                 self.refuse(error)
         for finding in self.refusals:
             _print(f"tiedup: {_printable(finding.message)}", sys.stderr)
-        for line in [self._json()] if self.as_json else [*_grouped(self.findings), *map(_printable, self.summary)]:
+        for line in [self._json()] if self.as_json else [*_by_asset(self.findings), *map(_printable, self.summary)]:
             _print(line, sys.stdout)
         status = self._status()
         self.findings, self.refusals, self.files, self.summary = [], [], [], []
@@ -95,15 +96,26 @@ def _wrapped(text: str) -> str:
     return "\n".join(_INDENT + line for line in lines)
 
 
-def _grouped(findings: Iterable[Finding]) -> Iterable[str]:
+def _by_asset(findings: Iterable[Finding]) -> Iterable[str]:
     groups = defaultdict(list)
     for finding in findings:
         groups[finding.file, finding.asset].append(finding)
     for (file, asset), own in groups.items():
         yield _styled(_printable(f"{asset} ({file})" if asset and file else asset or file), _BOLD)
-        for finding in by_severity(own):
-            yield f"  {_styled(finding.severity, _COLOURS[finding.severity])} {finding.rule}"
-            yield _wrapped(finding.message)
-            if finding.hint:
-                yield _styled(_wrapped(finding.hint), _FAINT)
+        for group in grouped(own):
+            count = f" ({len(group.findings)})" * (len(group.findings) > 1)
+            severity = _styled(group.severity, _COLOURS[group.severity])
+            yield f"  {severity}: {group.title}{count} {_styled(f'[{group.rule}]', _FAINT)}"
+            yield from _messages_and_hints(group)
         yield ""
+
+
+def _messages_and_hints(group: Group) -> Iterable[str]:
+    """A hint is printed once, after all the messages that it is for."""
+    by_hint = defaultdict(list)
+    for finding in group.findings:
+        by_hint[finding.hint].append(finding.message)
+    for hint, messages in by_hint.items():
+        yield from map(_wrapped, messages)
+        if hint:
+            yield _styled(_wrapped(hint), _FAINT)

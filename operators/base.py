@@ -102,9 +102,9 @@ class AssetEdit(AssetAction):
             if edited:
                 modes.set_mode("EDIT")
             raise
-        # Edit Mode's undo cannot take back a mesh that was made single-user.
-        is_same = all(obj.data == data and obj in view_layer().objects.selected[:] for obj, data in edited.items())
-        if edited and is_same and self.stays_in_edit_mode():
+        # Edit Mode's undo cannot take back a mesh that was made single-user. Another tool may have deleted the mesh.
+        unchanged = (obj.data == data and obj in view_layer().objects.selected[:] for obj, data in edited.items())
+        if edited and self.stays_in_edit_mode() and all(unchanged):
             modes.set_mode("EDIT")
         return message
 

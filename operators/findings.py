@@ -4,6 +4,7 @@ from bpy.props import IntProperty, StringProperty
 from bpy.types import Context
 
 from ..model.errors import TiedUpError
+from ..model.fix_labels import tooltip_of
 from ..model.names import counted
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.edit import fixes, select
@@ -60,7 +61,7 @@ class TIEDUP_OT_fix(AssetEdit):
     @classmethod
     def description(cls, context: Context, properties: "TIEDUP_OT_fix") -> str:  # type: ignore[override]
         finding = _finding(active_asset(context), properties.index)
-        return finding.fix.description if finding and finding.fix else ""
+        return tooltip_of(finding.fix) if finding and finding.fix else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         listed = _finding(asset, self.index)

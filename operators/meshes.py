@@ -38,7 +38,7 @@ class TIEDUP_OT_attach(_OnSelection):
     """Bind the selected meshes or curves to the rig with new weights, and add UVs and a material if they have none"""
 
     bl_idname = "tiedup.attach"
-    bl_label = "Attach to Body"
+    bl_label = "Attach"
     adopts = False
 
     mode: EnumProperty(
@@ -218,7 +218,7 @@ class TIEDUP_OT_pixel_unwrap(_OnSelection):
     def run(self, context: Context, asset: SceneAsset) -> str:
         meshes = [obj for obj in _selected(context) if obj.type == "MESH"]
         if not meshes:
-            raise TiedUpError("Only a mesh can be unwrapped. Attach to Body makes one of a curve.")
+            raise TiedUpError("Only a mesh can be unwrapped. Attach makes one of a curve.")
         side = surfaces.pixel_unwrap(asset, meshes, self.density)
         return f"Unwrapped onto {side} × {side} texels"
 

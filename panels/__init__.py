@@ -2,16 +2,18 @@
 
 from importlib import import_module
 
-# Panels appear in this order.
+# Panels appear in this order, which is that of the work.
 _MODULES = (
+    "state",
     "overview",
     "findings",
-    "furniture",
-    "clips",
     "model",
-    "definition",
-    "inventory",
+    "seats",
+    "clips",
     "preview",
+    "definition",
+    "furniture",
+    "inventory",
     "pack",
     "menus",
 )

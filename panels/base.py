@@ -1,6 +1,6 @@
 """What the panels share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar
 
 import blf
@@ -11,7 +11,8 @@ from ..model.game.fields import Field, Type
 from ..model.kinds import EVERY_KIND, Kind
 from ..scene.data.access import present
 from ..scene.data.assets import SceneAsset, active_asset
-from ..scene.data.fields import switch_of
+from ..scene.data.fields import editable, switch_of
+from ..scene.data.lengths import pixels_of
 
 Layout = Any
 """A UILayout. The stubs want an icon's name as a literal, and cannot know an operator's properties."""
@@ -19,7 +20,11 @@ Layout = Any
 _SIDEBAR = 280
 """Its default width, for when there is no window to ask."""
 _MARGINS = 62
-_PLACEHOLDERS = {"model": "From the id", "translation_key": "From the id", "animation_source": "Its own"}
+_LONGEST = 2000
+_LINE_HEIGHT = 0.75
+_REGION_COLUMNS = 4
+_LABEL_SHARE = 0.4
+"""Of a row's width, as in Blender's own split properties."""
 
 
 class Sidebar(bpy.types.Panel):
@@ -56,22 +61,32 @@ def button(layout: Layout, operator: str, arguments: dict[str, Any] | None = Non
         setattr(properties, name, value)
 
 
-def paragraph(layout: Layout, context: Context, text: str, faint: bool = False) -> None:
-    """Text that wraps to the sidebar's width, which a label does not."""
-    column = layout.column(align=True)
-    column.scale_y, column.active = 0.75, not faint
-    scale = present(context.preferences).system.ui_scale or 1
-    blf.size(0, present(context.preferences).ui_styles[0].widget.points * scale)
-    for line in _lines(text, (context.region.width if context.region else _SIDEBAR) - _MARGINS * scale):
+def paragraph(layout: Layout, context: Context, text: str, faint: bool = False, width: float = 0) -> None:
+    column = text_column(layout)
+    column.active = not faint
+    for line in wrapped(context, text, width):
         column.label(text=line, translate=False)
 
 
-def _lines(text: str, width: float) -> Iterator[str]:
-    def fits(line: str) -> bool:
-        return blf.dimensions(0, line)[0] <= width or len(line) < 2
+def text_column(layout: Layout) -> Layout:
+    """A column whose labels are as close as the lines of a paragraph."""
+    column = layout.column(align=True)
+    column.scale_y = _LINE_HEIGHT
+    return column
 
+
+def wrapped(context: Context, text: str, width: float = 0) -> list[str]:
+    """The lines that fit the sidebar, or a width in pixels at the interface's normal scale."""
+    preferences = present(context.preferences)
+    scale = preferences.system.ui_scale or 1
+    blf.size(0, preferences.ui_styles[0].widget.points * scale)
+    room = width * scale or (context.region.width if context.region else _SIDEBAR) - _MARGINS * scale
+    return list(_lines(text[:_LONGEST], lambda line: blf.dimensions(0, line)[0] <= room or len(line) < 2))
+
+
+def _lines(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
     line = ""
-    for word in text[:2000].split():
+    for word in text.split():
         if line and not fits(f"{line} {word}"):
             yield line
             line = ""
@@ -81,34 +96,57 @@ def _lines(text: str, width: float) -> Iterator[str]:
             cut = line.rfind("/", 1, cut) + 1 or cut
             yield line[:cut]
             line = line[cut:]
-    yield line
+    if line:
+        yield line
+
+
+def faint_label(layout: Layout, text: str, alignment: str = "EXPAND", icon: str = "NONE") -> None:
+    row = layout.row()
+    row.active, row.alignment = False, alignment
+    row.label(text=text, icon=icon, translate=False)
 
 
 def draw_fields(layout: Layout, group: Any, fields: Iterable[Field], *prefixes: str) -> None:
     """The fields whose paths start with each prefix in turn."""
-    for field in (
-        candidate
-        for prefix in prefixes
-        for candidate in fields
-        if candidate.path.startswith(prefix) and not candidate.derived
-    ):
-        switch = switch_of(field)
-        if field.type is Type.REGIONS:
-            if switch:
-                layout.column(heading=field.label).prop(group, switch, text="Override")
-            if not switch or getattr(group, switch):
-                toggles(layout, group, field.attribute, columns=3)
-        elif switch:
-            row = layout.row(align=True, heading=field.label)
-            row.prop(group, switch, text="")
-            if not getattr(group, switch):
-                row.label(text=" Default")
-            elif field.type is Type.FLAG:
-                row.prop(group, field.attribute, text="Yes" if getattr(group, field.attribute) else "No", toggle=True)
-            else:
-                row.prop(group, field.attribute, text="")
-        else:
-            layout.prop(group, field.attribute, placeholder=_PLACEHOLDERS.get(field.path, ""))
+    for prefix in prefixes:
+        for field in editable(fields):
+            if field.path.startswith(prefix):
+                _draw_field(layout, group, field)
+
+
+def _draw_field(layout: Layout, group: Any, field: Field) -> None:
+    if switch := switch_of(field):
+        _draw_optional(layout, group, field, switch)
+    elif field.type is Type.REGIONS:
+        toggles(layout, group, field.attribute, columns=_REGION_COLUMNS)
+    elif field.type is Type.SOUND:  # an id needs the panel's whole width
+        column = layout.column(align=True)
+        column.use_property_split = False
+        column.label(text=field.label)
+        column.prop(group, field.attribute, text="", icon="SOUND", placeholder="Search for a sound")
+    else:
+        layout.prop(group, pixels_of(field) or field.attribute, placeholder=field.unset)
+
+
+def _draw_optional(layout: Layout, group: Any, field: Field, switch: str) -> None:
+    """While it is left out, a button that says what holds instead. Once set, its value and a button to go back."""
+    split = layout.split(factor=_LABEL_SHARE)
+    split.use_property_split = False
+    label = split.row()
+    label.alignment = "RIGHT"
+    label.label(text=field.label)
+    row = split.row(align=True)
+    if not getattr(group, switch):
+        row.prop(group, switch, text=field.unset, icon="GREASEPENCIL", toggle=True)
+        return
+    if field.type is Type.REGIONS:
+        row.label(text="These regions")
+        toggles(layout, group, field.attribute, columns=_REGION_COLUMNS)
+    elif field.type is Type.FLAG:
+        row.prop(group, field.attribute, text="Yes" if getattr(group, field.attribute) else "No", toggle=True)
+    else:
+        row.prop(group, field.attribute, text="")
+    row.prop(group, switch, text="", icon="LOOP_BACK", toggle=True, invert_checkbox=True)
 
 
 def toggles(layout: Layout, group: Any, name: str, columns: int) -> None:

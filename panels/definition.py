@@ -1,29 +1,25 @@
-"""An item's definition."""
+"""The rest of an item's definition. Its name and regions are at the top of the tab."""
 
 from bpy.types import Context
 
 from ..model.game.fields import COMPONENTS, ITEM_FIELDS, PRIORITY_BANDS
 from ..model.kinds import WORN
 from ..scene.data.assets import SceneAsset
-from .base import AssetPanel, Layout, button, draw_fields, toggles
+from .base import AssetPanel, Layout, draw_fields, faint_label, paragraph, toggles
 
 
 class TIEDUP_PT_item(AssetPanel):
-    bl_label = "Item"
+    bl_label = "Gameplay"
     kinds = WORN
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         item = asset.settings.item
-        draw_fields(layout, item, ITEM_FIELDS, "display_name")
-        layout.prop(asset.settings, "asset_id", placeholder=asset.id)
-        row = layout.row()
-        row.label(text="Regions")
-        button(row, "suggest_regions", text="Suggest", icon="LIGHT")
-        draw_fields(layout, item, ITEM_FIELDS, "regions", "blocked_regions", "pose_priority")
-        band = layout.row()
-        band.alignment, band.active, band.scale_y = "RIGHT", False, 0.7
-        band.label(text=next((text for top, text in PRIORITY_BANDS.items() if item.pose_priority <= top), "Total"))
-        draw_fields(layout, item, ITEM_FIELDS, "escape_difficulty", "lockable", "creator")
+        draw_fields(layout, item, ITEM_FIELDS, "escape_difficulty", "lockable")
+        column = layout.column(align=True)
+        draw_fields(column, item, ITEM_FIELDS, "pose_priority")
+        band = next((text for top, text in PRIORITY_BANDS.items() if item.pose_priority <= top), "Total")
+        faint_label(column, band, alignment="RIGHT")
+        draw_fields(layout, item, ITEM_FIELDS, "blocked_regions")
 
 
 class _UnderItem(AssetPanel):
@@ -42,15 +38,23 @@ class TIEDUP_PT_components(_UnderItem):
     bl_label = "Components"
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        toggles(layout, asset.settings, "components", columns=2)
-        chosen = [f"components.{name}." for name in COMPONENTS if name in asset.settings.components]
-        draw_fields(layout, asset.stated, ITEM_FIELDS, *chosen)
+        settings = asset.settings
+        toggles(layout, settings, "components", columns=2)
+        for name in (name for name in COMPONENTS if name in settings.components):
+            prefix = f"components.{name}."
+            if any(field.path.startswith(prefix) for field in ITEM_FIELDS):
+                box = layout.box()
+                box.label(text=settings.bl_rna.properties["components"].enum_items[name].name)  # type: ignore[attr-defined]
+                draw_fields(box, asset.stated, ITEM_FIELDS, prefix)
+                if name == "lockable" and not settings.item.lockable:
+                    paragraph(box, context, "Takes a Padlock is off, under Gameplay.", faint=True)
 
 
 class TIEDUP_PT_item_advanced(_UnderItem):
-    bl_label = "Advanced"
+    bl_label = "Id and Files"
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        layout.prop(asset.settings, "asset_id", placeholder=asset.id)
         layout.prop(asset.settings, "namespace", placeholder=asset.namespace)
-        draw_fields(layout, asset.stated, ITEM_FIELDS, "model", "texture", "translation_key")
+        draw_fields(layout, asset.stated, ITEM_FIELDS, "creator", "model", "texture", "translation_key")
         layout.prop(asset.settings, "other_fields")

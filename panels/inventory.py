@@ -1,11 +1,19 @@
 """How an asset shows in the inventory: its icon, its names and its recipe."""
 
+from collections import Counter
+
 from bpy.types import Context
 
-from ..model.game import recipes
+from ..model.game import ingredients, recipes
 from ..model.kinds import MODELS, WORN
 from ..scene.data.assets import SceneAsset, active_asset
-from .base import AssetPanel, Layout, button, entries
+from ..scene.data.saved_types import RecipeSettings
+from ..scene.jobs.session import SESSION
+from . import sprites
+from .base import AssetPanel, Layout, button, entries, paragraph
+from .state import panel_state
+
+_ICON_SCALE = 5
 
 
 class TIEDUP_PT_inventory(AssetPanel):
@@ -14,27 +22,58 @@ class TIEDUP_PT_inventory(AssetPanel):
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         settings = asset.settings
-        layout.prop(settings, "icon_mode")
-        if settings.icon_mode == "IMAGE":
-            layout.template_ID(settings, "icon_image", new="image.new", open="image.open")
-        if settings.icon_mode == "MODEL" or asset.stated.icon:
-            layout.prop(asset.stated, "icon", placeholder="minecraft:item/chain")
-
+        _draw_icon(layout, context, asset)
+        layout.separator()
         for row, entry in entries(layout, asset, "translations"):
             code = row.row(align=True)
             code.ui_units_x = 3
             code.prop(entry, "name", text="")
             row.prop(entry, "text", text="", placeholder=asset.title)
         button(layout, "add_row", {"rows": "translations"}, text="Add Language", icon="ADD")
-
         if asset.traits.is_worn:
-            layout.prop(settings.recipe, "enabled")
+            layout.separator()
+            column = layout.column()
+            column.use_property_split = False
+            column.prop(settings.recipe, "enabled", text="Crafting Recipe")
             if settings.recipe.enabled:
-                grid = layout.grid_flow(row_major=True, columns=recipes.SIDE, even_columns=True, align=True)
-                grid.use_property_split, grid.scale_y = False, 1.5
-                for index in range(recipes.SIDE**2):
-                    grid.prop(settings.recipe, f"cell_{index}", text="")
+                _draw_cells(column, context, settings.recipe)
                 layout.prop(settings.recipe, "count")
+
+
+def _draw_icon(layout: Layout, context: Context, asset: SceneAsset) -> None:
+    settings = asset.settings
+    modes = layout.row()
+    modes.use_property_split = False
+    modes.prop(settings, "icon_mode", expand=True)
+    if settings.icon_mode == "DRAWN":
+        box = layout.box()
+        if (pixels := SESSION.icon(asset)) is None:
+            paragraph(box, context, "The icon shows here once Validate finds no error.", faint=True)
+        else:
+            box.template_icon(sprites.icon_id(pixels), scale=_ICON_SCALE)
+        button(box, "validate", text="Validate and Redraw", icon="FILE_REFRESH")
+    elif settings.icon_mode == "IMAGE":
+        if settings.icon_image:
+            layout.box().template_icon(layout.icon(settings.icon_image), scale=_ICON_SCALE)
+        layout.template_ID(settings, "icon_image", new="image.new", open="image.open")
+    if settings.icon_mode == "MODEL" or asset.stated.icon:
+        layout.prop(asset.stated, "icon", placeholder="minecraft:item/chain")
+
+
+def _draw_cells(layout: Layout, context: Context, recipe: RecipeSettings) -> None:
+    """A cell is too narrow to search in, so the chosen one is edited beneath the grid."""
+    state, column = panel_state(context), layout.column(align=True)
+    cells = {f"cell_{index}": getattr(recipe, f"cell_{index}").strip() for index in range(recipes.SIDE**2)}
+    grid = column.grid_flow(row_major=True, columns=recipes.SIDE, even_columns=True, align=True)
+    grid.scale_y = 1.5
+    for name, text in cells.items():
+        icon = "ERROR" if text and ingredients.is_unknown(text) else "NONE"
+        grid.prop_enum(state, "cell", name, text=ingredients.in_words(text) or " ", icon=icon, translate=False)
+    column.prop(recipe, state.cell, text="", icon="VIEWZOOM", placeholder="Search for this cell's item")
+    summary = layout.column(align=True)
+    for text, count in Counter(filter(None, cells.values())).items():
+        words = f"{text}, which Minecraft lacks" if ingredients.is_unknown(text) else ingredients.in_words(text)
+        paragraph(summary, context, f"{count} × {words}")
 
 
 class TIEDUP_PT_recipe_options(AssetPanel):

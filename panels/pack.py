@@ -8,6 +8,7 @@ from ..scene.data.assets import SceneAsset
 from ..scene.data.preferences import preferences
 from ..scene.data.saved import pack_settings
 from ..scene.jobs.packs import SETTINGS, lender_of
+from ..scene.jobs.session import SESSION
 from .base import AssetPanel, Layout, button, paragraph
 
 
@@ -26,6 +27,8 @@ class TIEDUP_PT_pack(AssetPanel):
         button(column, "export_client_zip", text="Client Zip…", icon="FILE_ARCHIVE")
         if asset.collection:
             button(column, "blockbench_template", text="Blockbench Template…", icon="MESH_CUBE")
+        if SESSION.installed:
+            paragraph(layout.box(), context, SESSION.installed)
 
 
 class TIEDUP_PT_mod(AssetPanel):
@@ -39,6 +42,14 @@ class TIEDUP_PT_mod(AssetPanel):
                 layout.prop(preferences(), name)
         layout.prop(pack_settings(scene_of(context)), "constructor")
         button(layout, "match_mod", icon="FILE_REFRESH")
+
+
+class TIEDUP_PT_assumptions(AssetPanel):
+    bl_label = "Confirmed and Assumed"
+    bl_parent_id = "TIEDUP_PT_pack"
+    needs_settings = False
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         statuses = options.facts(scene_of(context)).statuses().values()
         for status in (
             known for known in statuses if not known.subject.startswith("Preview")

@@ -1,4 +1,4 @@
-"""Exported icons as images that a panel can show."""
+"""Icons as images that a panel can show."""
 
 from functools import cache
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from bpy.utils import previews
 
-from ..formats import png
+from ..model.transforms import Array
 from ..pack.disk import digest
 
 _SIDE = 128
 """Blender blurs what it enlarges, so the pixels are repeated up to this size first."""
+_MOST_KEPT = 32
 
 
 @cache
@@ -18,15 +19,17 @@ def _collection() -> Any:
     return previews.new()
 
 
-def icon_id(sprite: bytes) -> int:
-    name = digest(sprite)
-    if name not in _collection():
-        pixels = png.decode(sprite)[::-1]
+def icon_id(pixels: Array) -> int:
+    """Of a picture (height, width, 4) of bytes, top row first."""
+    name, known = digest(pixels.tobytes()), _collection()
+    if name not in known:
+        if len(known) >= _MOST_KEPT:
+            del known[next(iter(known))]
         rows, columns = (np.arange(_SIDE) * side // _SIDE for side in pixels.shape[:2])
-        preview = _collection().new(name)
+        preview = known.new(name)
         preview.image_size = (_SIDE, _SIDE)
-        preview.image_pixels_float.foreach_set((pixels[rows][:, columns] / np.float32(255)).ravel())
-    return int(_collection()[name].icon_id)
+        preview.image_pixels_float.foreach_set((pixels[::-1][rows][:, columns] / np.float32(255)).ravel())
+    return int(known[name].icon_id)
 
 
 def release() -> None:

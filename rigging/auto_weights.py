@@ -7,6 +7,7 @@ import numpy as np
 
 from ..model.errors import TiedUpError
 from ..model.game.standards import CLASSIC, LIMBS
+from ..model.lengths import pixels
 from ..model.rig import Rig
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, invert
 from .body import BOXES, box_distances, limb_boxes, to_standard_space
@@ -69,7 +70,7 @@ class Figure:
     def require_near(self, points: Array, name: str) -> None:
         if (distance := self.distances(points).min()) > _FAR:
             raise TiedUpError(
-                f"{name} is {distance:.2g} blocks from the body. Move it onto the figure first; one unit is one block."
+                f"{name} is {pixels(distance)} px from the body. Move it onto the figure first; one unit is 16 px."
             )
 
     def rigid(self, points: Array, parts: Array) -> Array:

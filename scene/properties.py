@@ -15,17 +15,18 @@ from bpy.props import (
 )
 from bpy.types import Context, PropertyGroup
 
-from ..model.game import recipes
+from ..model.game import ingredients, recipes
 from ..model.game.clip_names import CONTEXTS, ITEM_CLIPS
-from ..model.game.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Field, Type
+from ..model.game.fields import COMPONENT_LABELS, COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Field, Type
 from ..model.game.generations import GENERATIONS
 from ..model.game.locations import DEFAULT_NAMESPACE
 from ..model.game.motion_table import BOUND_MOTIONS
 from ..model.game.standards import LIMBS, SEAT_PREFIX
+from ..model.game.vanilla_sounds import VANILLA_SOUNDS
 from ..model.kinds import Kind
 from ..model.limits import TEXTURE_SIDE
 from ..model.names import without_suffix
-from .data import fields, options
+from .data import fields, lengths, options
 from .data.access import scene_of
 from .data.assets import active_asset
 from .data.cliplist import listed_clips
@@ -43,20 +44,28 @@ def _own_clips(_owner: Any, context: Context, _text: str) -> Iterable[str]:
     return [clip.name for clip in listed_clips(asset.rig)] if asset and asset.rig else []
 
 
+def _sounds(_owner: Any, context: Context, _text: str) -> Iterable[str]:
+    return [*options.facts(scene_of(context)).sounds, *(f"minecraft:{name}" for name in VANILLA_SOUNDS)]
+
+
 def _suggestions(field: Field) -> fields.Suggestions | None:
     if field.type is Type.SOUND:
-        return lambda _owner, context, _text: options.facts(scene_of(context)).sounds
+        return _sounds
     if field.path == "animation_source":
         return lambda _owner, context, _text: list(options.facts(scene_of(context)).templates)
     return _own_clips if field.type is Type.CLIP else None
 
 
+def _definition(table: tuple[Field, ...]) -> dict[str, Any]:
+    return fields.declare(table, _suggestions) | lengths.declare(table)
+
+
 class TIEDUP_PG_item(PropertyGroup):
-    __annotations__ = fields.declare(ITEM_FIELDS, _suggestions)
+    __annotations__ = _definition(ITEM_FIELDS)
 
 
 class TIEDUP_PG_furniture(PropertyGroup):
-    __annotations__ = fields.declare(FURNITURE_FIELDS, _suggestions)
+    __annotations__ = _definition(FURNITURE_FIELDS)
 
 
 class TIEDUP_PG_seat(PropertyGroup):
@@ -148,7 +157,10 @@ class TIEDUP_PG_recipe(PropertyGroup):
         ),
     } | {
         f"cell_{index}": StringProperty(
-            name="Ingredient", description="An item such as minecraft:string, a #tag, or several separated by |"
+            name="Ingredient",
+            description="Type to search. An item such as string or create:cogwheel, a #tag, or several separated by |",
+            search=lambda _self, _context, text: ingredients.suggestions(text),
+            search_options={"SUGGESTION", "SORT"},
         )
         for index in range(recipes.SIDE**2)
     }
@@ -172,7 +184,12 @@ class TIEDUP_PG_asset(PropertyGroup):
     components: EnumProperty(
         name="Components",
         description="Gameplay behaviours",
-        items=fields.flag_items({name: f"Give the item the {name} component" for name in COMPONENTS}),
+        items=[
+            (name, COMPONENT_LABELS.get(name, label), tooltip, bit)
+            for name, label, tooltip, bit in fields.flag_items(
+                {name: f"Give the item the {name} component" for name in COMPONENTS}
+            )
+        ],
         options={"ENUM_FLAG"},
     )
     components_toggles: fields.toggles_for("components", COMPONENTS, "A gameplay behaviour of the item")
@@ -330,7 +347,12 @@ class TIEDUP_PG_pack(PropertyGroup):
         subtype="PIXEL",
         options=set(),
     )
-    live: BoolProperty(name="Live", description="Refresh the findings after each edit", default=True, options=set())
+    live: BoolProperty(
+        name="Live",
+        description="Refresh the findings after each edit. Only Validate and an export run the slow rules",
+        default=True,
+        options=set(),
+    )
     export_on_save: BoolProperty(
         name="Export on Save", description="Export every asset each time that the file is saved", options=set()
     )

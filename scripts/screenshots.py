@@ -1,6 +1,6 @@
 """Retakes the manual's screenshots in the real window, with the extension installed and enabled.
 
-xvfb-run -s '-screen 0 1400x1150x24' blender --enable-event-simulate --window-geometry 0 0 1400 1150 \
+xvfb-run -s '-screen 0 1400x1080x24' blender --enable-event-simulate --window-geometry 0 0 1400 1080 \
     --python scripts/screenshots.py -- docs/images
 """
 

@@ -59,7 +59,7 @@ def of_item(item: Asset) -> Iterator[Problem]:
     at_fault = {sinking.wearing.clip for sinking in own if "body" in sinking.wearing.held}
     if missing := [sinking for sinking in sinkings if sinking.lacks_a_posture and sinking.wearing.clip not in at_fault]:
         can_generate = not {"leftLeg", "body"}.isdisjoint(limbs_of(item.regions)) and not item.borrowed_clips
-        hint = "It has no clip for that posture, so it holds the limbs as when standing. Press Generate Postures."
+        hint = "It has no clip for that posture, so it holds the limbs as when standing. Press Postures, under Clips."
         yield _problem(item, missing, hint, fixes.AddPostures() if can_generate else None)
     if own:
         hint = "Raise the body in that clip, or bend the limbs that reach too low."

@@ -12,6 +12,7 @@ from ..model.game.generations import GENERATIONS
 from ..model.kinds import MODELS, Kind
 from ..model.names import counted
 from ..model.problems import Moment, Pointer, Problem, Severity
+from .titles import TITLES
 
 ERROR, WARNING, NOTE = Severity.ERROR, Severity.WARNING, Severity.NOTE
 
@@ -71,6 +72,10 @@ class Rule:
     def __call__(self, check: Check) -> Check:
         self.check = check
         return check
+
+    @property
+    def title(self) -> str:
+        return TITLES.get(self.id, self.id)
 
     def applies_to(self, asset: Asset) -> bool:
         return asset.kind in self.kinds and asset.generation.name in self.targets

@@ -9,6 +9,7 @@ from ..model.game.fields import DIFFICULTY_CAP, DIFFICULTY_RANGE, MOST_SEATS, SE
 from ..model.game.locations import slug
 from ..model.game.standards import SEAT_PREFIX
 from ..model.kinds import WITH_SEATS
+from ..model.lengths import pixels
 from ..model.names import unused
 from ..model.problems import Objects, Problem
 from ..model.rig import Rig
@@ -149,10 +150,9 @@ def hitbox_fits_the_mesh(asset: Asset) -> Iterator[Problem]:
     stated = {side: asset.value(f"hitbox.{side}", (int, float)) or 1.0 for side in fitted}
     if any(abs(stated[side] - size) > 0.5 and not 0.5 <= stated[side] / size <= 2 for side, size in fitted.items()):
         yield Problem(
-            "The hitbox is {width:g} wide and {height:g} high, ".format(**stated)
-            + "but the model is {width:g} and {height:g}, so players will bump into air or walk through it.".format(
-                **fitted
-            ),
-            hint="Press Fit to Mesh.",
+            f"The hitbox is {pixels(stated['width'])} px wide and {pixels(stated['height'])} px high, but the model "
+            f"is {pixels(fitted['width'])} and {pixels(fitted['height'])}, so players will bump into air or walk "
+            "through it.",
+            hint="Press Fit to Mesh, under Gameplay.",
             fix=fixes.SetField("hitbox", fitted),
         )

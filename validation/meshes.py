@@ -7,6 +7,7 @@ import numpy as np
 from ..model import fixes
 from ..model.asset import Asset
 from ..model.kinds import EVERY_KIND, WORN
+from ..model.lengths import pixels
 from ..model.mesh import Mesh, Part
 from ..model.names import counted, listed
 from ..model.problems import Objects, Problem, Vertices
@@ -32,7 +33,7 @@ def faces_are_required(asset: Asset) -> Iterator[Problem]:
     if not asset.mesh:
         yield Problem(
             f"{asset.display_name} has no faces, so it would be invisible.",
-            hint="Model something in its collection, then press Attach to Body. A curve needs a bevel to have faces.",
+            hint="Model something in its collection, then press Attach. A curve needs a bevel to have faces.",
             select=_objects(asset.mesh) if asset.mesh.parts else Objects((asset.rig.source,)),
         )
 
@@ -70,7 +71,7 @@ def meshes_follow_the_rig(asset: Asset) -> Iterator[Problem]:
     for part in (part for mesh in asset.meshes for part in mesh.parts if not part.bound):
         yield Problem(
             f"{part.name} does not follow {asset.rig.name}, so it would hang frozen in the air.",
-            hint="Press Attach to Body. If it is only a helper, turn off its Export.",
+            hint="Press Attach. If it is only a helper, set its Export to Never.",
             select=Objects((part.name,)),
             fix=fixes.BindMesh(part.name),
         )
@@ -123,7 +124,7 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
     # One stray part also makes the whole look large, but then the others are on the body and of a sane size.
     huge = size > largest and (any(_size(piece) > largest for piece in pieces.values()) or _all_far(asset, pieces))
     if huge or (size < smallest and not _is_jewellery(asset, whole)):
-        fault = f"is {size:.3g} blocks across, so it would be {'huge' if huge else 'a speck'}"
+        fault = f"is {pixels(size)} px across, so it would be {'huge' if huge else 'a speck'}"
         yield _off_body(asset, tuple(pieces), whole, 1 / 16 if huge else 16, fault, space)
     elif asset.traits.is_worn:
         far = {part: piece for part, piece in pieces.items() if _distance(piece) > _FAR}
@@ -132,7 +133,7 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
         far = {part: piece for part, piece in far.items() if not near or _distance(piece) > 3 * _FAR}
         if far:
             stray = np.concatenate(list(far.values()))
-            fault = f"is {_distance(stray):.2g} blocks from the player, so it would float in the air"
+            fault = f"is {pixels(_distance(stray))} px from the player, so it would float in the air"
             yield _off_body(asset, tuple(far), stray, 1, fault, space)
 
 

@@ -8,6 +8,7 @@ from ..model import fixes, transforms
 from ..model.asset import Asset
 from ..model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PREFIX
 from ..model.kinds import EVERY_KIND
+from ..model.lengths import pixels
 from ..model.names import listed, near_miss
 from ..model.problems import Bones, Problem
 from ..model.rig import Rig
@@ -138,7 +139,7 @@ def rest_pose_is_the_players(asset: Asset) -> Iterator[Problem]:
         if difference and all(_rest_difference(rig, skeleton) for skeleton in learnt):
             yield Problem(
                 f"At rest, {rig.name} {difference}, so the model may not sit on the player.",
-                hint="The player stands on the origin, 2 blocks tall, facing +Y, arms down. If the mod's own rig is "
+                hint="The player stands on the origin, 32 px tall, facing +Y, arms down. If the mod's own rig is "
                 "like yours, let Match the Mod see its jar.",
                 select=Bones(rig.source, rig.as_player.skeleton.names),
             )
@@ -165,7 +166,7 @@ def _rest_difference(rig: Rig, standard: Skeleton) -> str:
     if turn >= _FAR_DEGREES:
         return f"is turned {turn:.0f}° from the way the player faces"
     away = np.linalg.norm(heads.mean(0) - expected.mean(0))
-    return f"stands {away:.2g} blocks from where the player does" if away > _FAR_BLOCKS else ""
+    return f"stands {pixels(float(away))} px from where the player does" if away > _FAR_BLOCKS else ""
 
 
 rule(

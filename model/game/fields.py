@@ -36,6 +36,8 @@ COMPONENTS = (
     *("lockable", "resistance", "gagging", "shock", "gps"),
     *("choking", "adjustable", "blinding", "ownership", "built_in_lock"),
 )
+COMPONENT_LABELS = {"lockable": "Lock Resistance"}
+"""Where a component's own name would be taken for something else, here the field `lockable`."""
 RESISTANCES = (
     *("rope", "chain", "armbinder", "wrap", "straitjacket", "latex_sack", "ribbon"),
     *("vine", "web", "slime", "tape", "gag", "blindfold", "collar"),
@@ -73,6 +75,10 @@ class Field:
     """The Blender property that holds it, where that is not the path's last part."""
     start: float | None = None
     """The value that an optional number is first shown with."""
+    unset: str = ""
+    """What holds while it is left out, in a few words for the panel."""
+    is_length: bool = False
+    """True if it is in blocks, which the panel shows as pixels."""
     derived: bool = False
     """True if the export works it out, or a part of the panel other than one property edits it."""
 
@@ -91,8 +97,20 @@ def _sound(path: str, label: str, when: str) -> Field:
 
 _SHARED = (
     Field("display_name", Type.TEXT, "Name", "The name that players see", ""),
-    Field("translation_key", Type.TEXT, "Translation Key", "The name's key in the lang files. Empty: from the id"),
-    Field("model", Type.LOCATION, "Model", "Where the GLB goes, as namespace:models/gltf/name.glb. Empty: from the id"),
+    Field(
+        "translation_key",
+        Type.TEXT,
+        "Translation Key",
+        "The name's key in the lang files. Empty: from the id",
+        unset="From the id",
+    ),
+    Field(
+        "model",
+        Type.LOCATION,
+        "Model",
+        "Where the GLB goes, as namespace:models/gltf/name.glb. Empty: from the id",
+        unset="From the id",
+    ),
     Field("icon", Type.LOCATION, "Icon Model", "The item model shown in the inventory, such as minecraft:item/chain"),
     _derived("supports_color", Type.FLAG, "Whether there is a tintable material"),
     _derived("tint_channels", Type.OBJECT, "The default colour of each tintable material"),
@@ -105,52 +123,53 @@ ITEM_FIELDS = (
     _derived("slim_model", Type.LOCATION, "The GLB for 3-pixel arms, if a mesh is marked slim or wide"),
     Field("texture", Type.LOCATION, "Texture", "A texture that the game uses in place of the model's own"),
     Field("animation_source", Type.LOCATION, "Clips From",
-          "Another GLB to take the clips from: one of the mod's templates, or any location"),
+          "Another GLB to take the clips from: one of the mod's templates, or any location", unset="Its own"),
     Field("regions", Type.REGIONS, "Regions", "The slots that the item takes, and so the limbs that it poses", ()),
     Field("blocked_regions", Type.REGIONS, "Blocks",
-          "The slots that other items cannot use while this is worn. Unset: its own regions"),
+          "The slots that other items cannot use while this is worn. Unset: its own regions", unset="Its Own Regions"),
     _derived("animation_bones", Type.OBJECT, "The limbs that each clip may move"),
     Field("pose_priority", Type.INTEGER, "Pose Priority",
           "Of two items on one limb, the higher poses it. 1 to 10 light, 20 to 40 standard, 40 to 60 heavy, "
           "60 to 80 full-body, 80 to 100 total", 30),
     Field("escape_difficulty", Type.INTEGER, "Difficulty", "How hard it is to struggle free", 5, 1, 10),
-    Field("lockable", Type.FLAG, "Lockable", "Whether a padlock can be put on it", True),
+    Field("lockable", Type.FLAG, "Takes a Padlock", "Whether a padlock can be put on it", True),
     Field("creator", Type.TEXT, "Creator", "Shown in the item's tooltip. Empty: the pack's creator"),
     Field("movement_style", Type.CHOICE, "Movement Style",
           "How the wearer moves: waddle at 0.6 of the speed, shuffle at 0.4, hop at 0.35, crawl at 0.2",
           choices=MOVEMENT_STYLES),
     Field("movement_modifier.speed_multiplier", Type.NUMBER, "Speed",
-          "The share of normal speed, in place of the style's own", low=0, start=0.4),
-    Field("movement_modifier.jump_disabled", Type.FLAG, "No Jumping", "Overrules whether the style lets one jump"),
+          "The share of normal speed, in place of the style's own", low=0, start=0.4, unset="As the Style"),
+    Field("movement_modifier.jump_disabled", Type.FLAG, "No Jumping", "Overrules whether the style lets one jump",
+          unset="As the Style"),
     _derived("animations", Type.OBJECT, '"auto", or the clip to play for each name or motion'),
     Field("animations.on_equip", Type.CLIP, "On Equip", "A clip played once as the item is put on (biped)"),
     Field("animations.on_unequip", Type.CLIP, "On Unequip", "A clip played once as the item is taken off (biped)"),
     _sound("animations.equip_sound", "Equip Sound", "as the item is put on (biped)"),
     _sound("animations.unequip_sound", "Unequip Sound", "as the item is taken off (biped)"),
     _derived("components", Type.OBJECT, "Gameplay behaviours, each with its own fields"),
-    Field("components.lockable.lock_resistance", Type.INTEGER, "Lock Resistance",
-          "How much a lock adds to the struggle. Unset: 250", low=0, start=250),
-    Field("components.resistance.base", Type.INTEGER, "Base Resistance", "How much struggling it takes", low=0,
-          name="resistance_base", start=100),
+    Field("components.lockable.lock_resistance", Type.INTEGER, "A Lock Adds",
+          "How much a lock adds to the struggle. Unset: 250", low=0, start=250, unset="Default: 250"),
+    Field("components.resistance.base", Type.INTEGER, "Base", "How much struggling it takes", low=0,
+          name="resistance_base", start=100, unset="Left to the Mod"),
     Field("components.resistance.id", Type.CHOICE, "Resists Like", "Take the resistance of one of the mod's own kinds",
           choices=RESISTANCES, name="resistance_id"),
     Field("components.gagging.material", Type.TEXT, "Material", "What muffles the speech", name="gagging_material"),
-    Field("components.gagging.comprehension", Type.NUMBER, "Comprehension", "The share of speech that is understood",
-          low=0, high=1, start=0.5),
+    Field("components.gagging.comprehension", Type.NUMBER, "Understood", "The share of speech that is understood",
+          low=0, high=1, start=0.5, unset="Left to the Mod"),
     Field("components.gagging.range", Type.NUMBER, "Range", "How many blocks away speech is heard", low=0,
-          name="gagging_range", start=8),
+          name="gagging_range", start=8, unset="Left to the Mod"),
 )
 
 FURNITURE_FIELDS = (
     _derived("id", Type.LOCATION, "The namespace and the id"),
     *_SHARED,
     Field("hitbox.width", Type.NUMBER, "Hitbox Width", "The side of the collision box, in blocks", 1.0,
-          *HITBOX_RANGE, name="hitbox_width"),
+          *HITBOX_RANGE, name="hitbox_width", is_length=True),
     Field("hitbox.height", Type.NUMBER, "Hitbox Height", "The height of the collision box, in blocks", 1.0,
-          *HITBOX_RANGE, name="hitbox_height"),
+          *HITBOX_RANGE, name="hitbox_height", is_length=True),
     Field("placement.snap_to_wall", Type.FLAG, "Snap to Wall", "Turn to the nearest wall when placed", False),
     Field("placement.floor_only", Type.FLAG, "Floor Only", "Can be placed on solid ground only", True),
-    Field("lockable", Type.FLAG, "Lockable", "Whether its seats can be locked with a key", False),
+    Field("lockable", Type.FLAG, "Seats Can Lock", "Whether a key locks its seats. Each seat may differ", False),
     Field("break_resistance", Type.INTEGER, "Resistance", "The damage that it takes to break", 100, 1, 10_000),
     Field("drop_on_break", Type.FLAG, "Drop on Break", "Whether breaking it gives the item back", True),
     _derived("seats", Type.LIST, f"1 to {MOST_SEATS} seats"),
@@ -169,7 +188,8 @@ SEAT_FIELDS = (
     _derived("sit_animation", Type.CLIP, "The seat's Idle, as a biped clip"),
     Field("blocked_regions", Type.REGIONS, "Blocked Regions",
           "The regions that the seat poses. Items worn there are hidden", ()),
-    Field("lockable", Type.FLAG, "Lockable", "Whether this seat can be locked. Unset: as the furniture"),
+    Field("lockable", Type.FLAG, "This Seat Locks", "Whether this seat can be locked. Unset: as the furniture",
+          unset="As the Furniture"),
     Field("locked_difficulty", Type.INTEGER, "Difficulty",
           f"How hard it is to struggle free when locked. The game caps it at {DIFFICULTY_CAP}", 100,
           *DIFFICULTY_RANGE),
@@ -179,6 +199,12 @@ SEAT_FIELDS = (
 
 FURNITURE_REQUIRED = ("id", "display_name", "model", "seats")
 SEAT_REQUIRED = ("id", "armature")
+
+
+def field_label(path: str) -> str:
+    """What the panel calls a field or, for a path without a control of its own, its last part in words."""
+    labels = (field.label for field in (*ITEM_FIELDS, *FURNITURE_FIELDS, *SEAT_FIELDS) if field.path == path)
+    return next(filter(None, labels), path.rpartition(".")[2].replace("_", " ").title())
 
 
 def is_seat_id(text: str) -> bool:

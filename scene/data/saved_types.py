@@ -67,6 +67,8 @@ class FurnitureSettings(Group):
     escape_sound: str
     denied_sound: str
     category: str
+    hitbox_width_pixels: float
+    hitbox_height_pixels: float
 
 
 class SeatSettings(Group):

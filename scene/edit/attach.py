@@ -1,4 +1,4 @@
-"""Attach to Body: from a bare mesh or curve to one that exports."""
+"""Attach: from a bare mesh or curve to one that exports."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -50,7 +50,7 @@ def suggest_regions(asset: SceneAsset) -> list[str]:
     read = read_asset(asset, detail=Detail.NO_TEXTURES)
     regions = body.suggest_regions(read.mesh, read.rig)
     if not regions:
-        raise TiedUpError("There are no weights or keys to go by. Press Attach to Body first.")
+        raise TiedUpError("There are no weights or keys to go by. Press Attach first.")
     set_field(asset, "regions", regions)
     return regions
 

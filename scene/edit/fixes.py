@@ -191,7 +191,7 @@ def _part(asset: SceneAsset, name: str) -> Object:
 def _mesh(asset: SceneAsset, part: str) -> Object:
     obj = named(asset.meshes, part)
     if obj.type != "MESH" or obj.data.library:
-        raise TiedUpError(f"{part} is no mesh of this file's own. Press Attach to Body to make it one.")
+        raise TiedUpError(f"{part} is no mesh of this file's own. Press Attach to make it one.")
     return sharing.own_object(asset, obj)
 
 

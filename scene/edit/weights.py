@@ -110,7 +110,7 @@ def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
 
 def swap_sides(asset: SceneAsset, obj: Object) -> None:
     if carrier := next((ancestor for ancestor in attachment.lineage(obj) if ancestor.parent_type == "BONE"), None):
-        raise TiedUpError(f"{carrier.name} is parented to a bone. Press Attach to Body to weigh it instead.")
+        raise TiedUpError(f"{carrier.name} is parented to a bone. Press Attach to weigh it instead.")
     obj = sharing.own_object(asset, obj)
     skin = read_skin(asset, obj)
     wrong, parts = body.on_wrong_side(skin.mesh, skin.rig), skin.loose_parts

@@ -1,5 +1,6 @@
 """The Export button, and the buttons that use its pack: install, client zip and contact sheet."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +27,7 @@ from ..data.saved import pack_settings
 from ..read.detail import Detail
 from . import building
 from .packs import ScenePack, as_in, lender_of, pack_of, packs_of_file
-from .session import SESSION
+from .session import SESSION, LastExport
 
 
 def validate(asset: SceneAsset, detail: Detail = Detail.FULL) -> list[Finding]:
@@ -53,8 +54,9 @@ def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
 
 def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | None = None) -> str:
     """Returns a sentence for the artist. Raises TiedUpError, once the others are written, if an asset has an error."""
-    SESSION.of_pack, SESSION.outcome, SESSION.output = [], "", None
+    SESSION.of_pack, SESSION.installed = [], ""
     assets, output = as_in(pack, assets), output or pack.output
+    SESSION.exports |= {asset.anchor.session_uid: LastExport("The last export failed", output) for asset in assets}
     require_writable(output)
     manager = window_manager()
     manager.progress_begin(0, len(assets))
@@ -66,14 +68,21 @@ def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | 
     _show(assets, source, written)
     stopped = [asset.title for asset in assets if fails(SESSION.findings(asset) or ())]
     done = [built.title for built in written.assets]
-    if done:
-        SESSION.output = output
-        SESSION.outcome = f"Exported {done[0] if len(done) == 1 else counted(len(done), 'asset')} to {output}"
+    outcome = f"Exported {done[0] if len(done) == 1 else counted(len(done), 'asset')} to {output}" if done else ""
+    _note_exports(assets, written, output)
     # An error in a file that is not this export's has stopped nothing, so it is only listed.
     errors = [finding for finding in (*source.findings, *written.refusals) if finding.severity is ERROR]
     if errors:
         raise TiedUpError(f"Not exported: {listed(stopped) or 'some files'}. {errors[0].message}")
-    return SESSION.outcome
+    return outcome
+
+
+def _note_exports(assets: Sequence[SceneAsset], written: Written, output: Path) -> None:
+    done, when = {(built.origin, built.id) for built in written.assets}, time.strftime("%H:%M")
+    for asset in assets:
+        is_written = (asset.anchor.name, asset.id) in done
+        message = f"Exported at {when} to “{output.name}”" if is_written else f"An error stopped the export at {when}"
+        SESSION.exports[asset.anchor.session_uid] = LastExport(message, output, is_written)
 
 
 def _show(assets: Sequence[SceneAsset], source: Source, written: Written) -> None:
@@ -117,8 +126,8 @@ def install_to_game(scene: Scene) -> str:
     target = target_of(pack.scenes[0], Options())
     sentences, written = install(_exported(pack), name, target, game, preferred_path("world"))
     SESSION.of_pack += written.findings
-    SESSION.outcome = " ".join(sentences)
-    return SESSION.outcome
+    SESSION.installed = " ".join(sentences)
+    return SESSION.installed
 
 
 def export_client_zip(scene: Scene, path: Path) -> None:

@@ -1,15 +1,27 @@
-"""What the panel shows but no file saves: findings, and the last export's result. Undo does not affect it."""
+"""What the panel shows but no file saves: findings, icons and the last export's result. Undo does not affect it."""
 
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 
 from ...model.asset import Asset
 from ...model.game.motions import Binding, bindings
 from ...model.mesh import Mesh
+from ...model.transforms import Array
+from ...preview.icon import draw_icon
 from ...validation.catalogue import RULES
-from ...validation.framework import Cost, Finding, by_severity
+from ...validation.framework import Cost, Finding, by_severity, fails
 from ..data.assets import SceneAsset
+
+
+@dataclass(frozen=True)
+class LastExport:
+    message: str
+    """Short enough for one line of the panel."""
+    output: Path
+    is_written: bool = False
 
 
 @dataclass
@@ -17,13 +29,17 @@ class Session:
     by_asset: dict[int, list[Finding]] = field(default_factory=dict)
     outlines: dict[int, Asset | None] = field(default_factory=dict)
     """Each asset as it was last read, less its meshes."""
+    icons: dict[int, Callable[[], Array]] = field(default_factory=dict)
+    """Gives each asset's drawn icon as of its last full check. It is drawn when it is first asked for."""
     sprites: dict[int, bytes | None] = field(default_factory=dict)
     """Each asset's icon as it was last exported."""
+    chosen: dict[int, tuple[tuple[object, ...], int]] = field(default_factory=dict)
+    """For each asset, the key of the row that is chosen in the list, and the place of a finding in that row."""
+    exports: dict[int, LastExport] = field(default_factory=dict)
     of_pack: list[Finding] = field(default_factory=list)
     """The last export's findings about the pack rather than one asset."""
-    outcome: str = ""
-    """A sentence or two on the last export."""
-    output: Path | None = None
+    installed: str = ""
+    """Where Install to Game put the pack, and what to press in the game."""
     file_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Stands for the open file's name until it is saved."""
 
@@ -36,6 +52,14 @@ class Session:
         outline = self.outlines.get(asset.anchor.session_uid)
         return outline is not None and outline.is_approximate
 
+    def last_export(self, asset: SceneAsset) -> LastExport | None:
+        return self.exports.get(asset.anchor.session_uid)
+
+    def icon(self, asset: SceneAsset) -> Array | None:
+        """(16, 16, 4) bytes, top row first. None until a full check has found no error."""
+        draw = self.icons.get(asset.anchor.session_uid)
+        return draw() if draw else None
+
     def bindings(self, asset: SceneAsset) -> list[Binding]:
         """What each of the biped's motions played when the asset was last read."""
         outline = self.outlines.get(asset.anchor.session_uid)
@@ -46,6 +70,8 @@ class Session:
             heavy = (found for found in self.findings(asset) or () if RULES[found.rule].cost is Cost.HEAVY)
             kept = [found for found in heavy if found.rule not in {*read.muted, *(new.rule for new in findings)}]
             findings = by_severity([*findings, *kept])
+        elif read and read.traits.has_mesh and not fails(findings):
+            self.icons[asset.anchor.session_uid] = cache(partial(draw_icon, read))
         self.by_asset[asset.anchor.session_uid] = findings
         self.outlines[asset.anchor.session_uid] = read and replace(read, mesh=Mesh(), slim_mesh=None)
 

@@ -80,7 +80,7 @@ def _left_out(source: SceneAsset) -> Iterator[Remark]:
         if is_ours and _has_faces(obj, source):
             problem = Problem(
                 f"{obj.name} is not bound to {rig.name}, so the game will not show it.",
-                "Press Attach to Body. If it is only a helper, set its Export to Never.",
+                "Press Attach. If it is only a helper, set its Export to Never.",
                 Objects((obj.name,)),
                 fixes.TakeIn(obj.name),
             )

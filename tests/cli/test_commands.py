@@ -51,7 +51,7 @@ def test_the_report_is_that_of_the_design(cuffs, unweighted, pack, tmp_path):
 
 def test_text_is_grouped_and_ends_in_a_summary(unweighted, pack):
     lines = tiedup("export", unweighted, "-o", pack).out.splitlines()
-    assert lines[:2] == [f"loose ({unweighted})", "  error weights.unweighted"]
+    assert lines[:2] == [f"loose ({unweighted})", "  error: Unweighted vertices [weights.unweighted]"]
     assert lines[-1].startswith("Exported 0 assets from 1 file")
     assert "1 error" in lines[-1]
     assert not pack.exists()

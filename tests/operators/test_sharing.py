@@ -109,3 +109,10 @@ def test_removing_an_asset_leaves_it_in_another_scene(scene):
     ops.remove_asset()
     assert not scene.collection.children
     assert snapshots.of_collection(bpy.data.scenes["Other"].collection.children[0]) == before
+
+
+def test_an_asset_can_be_removed_while_its_mesh_is_in_edit_mode():
+    ops.new_item()
+    scenes.enter(bpy.data.objects["Cuffs"], "EDIT")
+    assert ops.remove_asset() == {"FINISHED"}
+    assert "Cuffs" not in bpy.data.objects

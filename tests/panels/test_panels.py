@@ -1,43 +1,26 @@
 """Every panel draws in every state, and every control explains itself."""
 
-from types import SimpleNamespace
-
 import bpy
 import pytest
 
 from support import layout, scenes
+from support.layout import draw_all
 from support.mistakes import MISTAKES
-from tiedup_blender import operators, panels
+from tiedup_blender import operators
 from tiedup_blender.model.game.fields import COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Type
-from tiedup_blender.panels import menus
 from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.data.fields import editable, switch_of
-from tiedup_blender.scene.jobs import building
+from tiedup_blender.scene.data.lengths import pixels_of
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
 OPERATORS = [cls for cls in operators.classes() if issubclass(cls, bpy.types.Operator)]
 
 
-def is_shown(panel):
-    parent = getattr(panel, "bl_parent_id", "")
-    return (not parent or is_shown(getattr(bpy.types, parent))) and (
-        not hasattr(panel, "poll") or panel.poll(bpy.context)
-    )
-
-
-def draw_all(drawn=None):
-    drawn = drawn or layout.record()
-    for cls in panels.classes():
-        if issubclass(cls, bpy.types.Panel) and is_shown(cls):
-            layout.draw(cls, drawn)
-    for _, entry in menus.ENTRIES:
-        entry(SimpleNamespace(layout=layout.Layout(drawn)), bpy.context)
-    return drawn
-
-
 def names(fields):
-    return {field.attribute + "_toggles" * (field.type is Type.REGIONS) for field in editable(fields)}
+    return {
+        pixels_of(field) or field.attribute + "_toggles" * (field.type is Type.REGIONS) for field in editable(fields)
+    }
 
 
 def busy_item():
@@ -78,22 +61,41 @@ def test_every_operator_has_a_button():
     assert {cls.bl_idname for cls in OPERATORS} <= drawn.operators
 
 
-@pytest.mark.parametrize("name", MISTAKES)
-def test_a_finding_is_shown_whole_and_drawing_never_validates(name, monkeypatch):
-    MISTAKES[name].make(MISTAKES[name].start())
-    (finding,) = scenes.findings(MISTAKES[name].rule)
-    monkeypatch.setattr(building, "read_asset", None)
-    shown = "".join("".join(draw_all().texts).split())
-    assert "".join(f"{finding.message}{finding.hint}".split()) in shown
-
-
-def test_the_panel_says_where_the_pack_went_and_what_plays_when(tmp_path):
+def test_the_panel_says_what_plays_when():
     ops.new_item()
     scenes.export()
     texts = draw_all().texts
-    assert str(tmp_path / "pack") in "".join(texts)
     assert texts[texts.index("Kneeling, struggling") + 1] == "Struggle"
     assert "Idle Overlay Every motion" in " ".join(filter(None, texts))
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        (ops.new_item, ["Model", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe"]),
+        (ops.new_furniture, ["Model", "Seats", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe"]),
+        (ops.new_context, ["Clips", "Game Preview"]),
+        (scenes.make_cuffs, ["Model", "Game Preview"]),
+    ],
+)
+def test_the_panels_follow_the_work(start, expected):
+    start()
+    labels = [cls.bl_label for cls in layout.shown_panels() if not hasattr(cls, "bl_parent_id")]
+    assert labels == ["TiedUp", "Findings", *expected, "Pack"]
+
+
+def test_no_two_controls_of_an_asset_are_called_lockable():
+    for start in (busy_item, ops.new_furniture, ops.add_seat):
+        start()
+        assert not {"Lockable", "Default"} & draw_all().labels
+
+
+def test_a_field_that_is_left_out_says_what_holds_instead():
+    optional = [field for field in editable((*ITEM_FIELDS, *FURNITURE_FIELDS, *SEAT_FIELDS)) if switch_of(field)]
+    assert [field.path for field in optional if not field.unset] == []
+    ops.new_item()
+    active_asset(bpy.context).settings.components = {"lockable"}
+    assert "Default: 250" in layout.draw_panel("components").labels
 
 
 @pytest.mark.parametrize("cls", OPERATORS, ids=lambda cls: cls.bl_idname)

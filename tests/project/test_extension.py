@@ -119,7 +119,7 @@ def test_batch_py_exports_the_open_file_with_the_right_status(program, home):
 def test_a_first_item_by_mouse_in_the_real_window(program):
     folder, blender = program
     script = ("--python", ROOT / "tests" / "support" / "first_item.py", "--", folder)
-    screen = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x1000x24")
-    blender("--enable-event-simulate", "--window-geometry", "0", "0", "1400", "1000", *script, before=screen)
+    screen = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24")
+    blender("--enable-event-simulate", "--window-geometry", "0", "0", "1920", "1080", *script, before=screen)
     failure = json.loads((folder / "outcome.json").read_text())["failure"]
     assert failure is None, failure

@@ -38,6 +38,9 @@ def steps():
 
 def live_findings_select_and_fix():
     cuffs = bpy.data.objects["Cuffs"]
+    cuffs.select_set(True)
+    *_, attach = yield from ui.find("display_name", "tiedup.export", "tiedup.attach")
+    top = yield from ui.top_of("tiedup.attach", *attach)
     cuffs.vertex_groups["leftLowerArm"].remove(list(range(len(cuffs.data.vertices))))
     cuffs.modifiers.new("Triangulate", "TRIANGULATE")  # so that reading it takes a stage
     with ui.in_view():
@@ -45,8 +48,9 @@ def live_findings_select_and_fix():
         bpy.ops.wm.save_as_mainfile(filepath=str(ui.OUTPUT / "cuffs.blend"))
     yield from ui.until(lambda: "weights.unweighted" in listed_rules(), "the live finding")
     yield from ui.screenshot("finding")
+    assert (yield from ui.top_of("tiedup.attach", *attach)) == top, "a finding must move no button"
     assert not bpy.data.is_dirty, "live findings must not mark the file as changed"
-    yield from ui.click("tiedup.select_finding", across=0.25)
+    yield from ui.click("tiedup.select_finding", across=0.2)
     assert bpy.data.objects["Cuffs"].data.total_vert_sel
     yield from ui.screenshot("selected")
     yield from ui.click("tiedup.fix", across=0.7)

@@ -61,21 +61,45 @@ def open_tab():
     yield from settle()
 
 
-def click(operator, across=0.4):
-    """Run the pointer down the sidebar until it is over the operator's button, and click there."""
-    sidebar, manager = region("UI"), bpy.context.window_manager
+def under_pointer(x, y):
+    """The Python command or the data path of the sidebar's button at a place."""
+    manager = bpy.context.window_manager
+    window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+    yield
+    manager.clipboard = ""
+    with bpy.context.temp_override(window=window(), area=view(), region=region("UI")):
+        for copy in (bpy.ops.ui.copy_python_command_button, bpy.ops.ui.copy_data_path_button):
+            if copy.poll():
+                copy()
+                break
+    return manager.clipboard
+
+
+def find(*wanted, across=0.4):
+    """Run the pointer down the sidebar, and give the place of each operator's or property's button, in turn."""
+    sidebar, places = region("UI"), []
     x = sidebar.x + int(sidebar.width * across)
     for y in range(sidebar.y + sidebar.height - 30, sidebar.y, -14):
-        window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
-        yield
-        manager.clipboard = ""
-        with bpy.context.temp_override(window=window(), area=view(), region=sidebar):
-            if bpy.ops.ui.copy_python_command_button.poll():
-                bpy.ops.ui.copy_python_command_button()
-        if manager.clipboard.startswith(f"bpy.ops.{operator}("):
-            yield from press("LEFTMOUSE", x, y)
-            return
-    raise AssertionError(f"no button for {operator}")
+        name, text = wanted[len(places)], (yield from under_pointer(x, y))
+        if text.startswith(f"bpy.ops.{name}(") or text.endswith(name):
+            places.append((x, y))
+            if len(places) == len(wanted):
+                return places
+    raise AssertionError(f"no button for {wanted[len(places)]}")
+
+
+def top_of(operator, x, y):
+    """The upper edge of the button at a place, to the pixel."""
+    assert (yield from under_pointer(x, y)).startswith(f"bpy.ops.{operator}("), f"{operator} has moved"
+    own = bpy.context.window_manager.clipboard
+    while (yield from under_pointer(x, y + 1)) == own:
+        y += 1
+    return y
+
+
+def click(operator, across=0.4):
+    (place,) = yield from find(operator, across=across)
+    yield from press("LEFTMOUSE", *place)
 
 
 def screenshot(name):

@@ -135,7 +135,7 @@ def test_what_cannot_be_attached_is_told_so_and_nothing_changes():
     near, far = scenes.make_boxes("Near", [(6, 0, 14)]), scenes.make_boxes("Far", [(80, 0, 14)])
     scenes.enter(near, "OBJECT")
     far.select_set(True)
-    with pytest.raises(RuntimeError, match=r"Far is 4\.3 blocks from the body"):
+    with pytest.raises(RuntimeError, match=r"Far is 69(\.\d)? px from the body"):
         ops.attach()
     assert (near.parent, len(near.vertex_groups)) == (None, 0)
     wire = rope("Wire", (0, 3, 14), (4, 3, 14))

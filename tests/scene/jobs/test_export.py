@@ -69,7 +69,8 @@ def test_an_asset_with_an_error_keeps_its_files_and_stops_no_other(collar, scene
     after = scenes.Pack("pack").files
     assert all(after[path] == data for path, data in before.items() if path != LANG)
     assert "data/mypack/tiedup_furniture/chair.json" in after
-    assert SESSION.outcome.startswith("Exported Chair")
+    assert not SESSION.last_export(collar).is_written
+    assert [last.is_written for last in SESSION.exports.values()].count(True) == 1
 
 
 def test_one_id_twice_names_both(collar):
@@ -121,12 +122,12 @@ def test_install_needs_a_game_folder(collar, preferences):
 def test_install_classic(collar, preferences, tmp_path):
     ops.install()
     assert halves("game/resourcepacks/mypack") == {"assets", "pack.mcmeta"}
-    assert ("F3+T" in SESSION.outcome, "choose one" in SESSION.outcome) == (True, True)
+    assert ("F3+T" in SESSION.installed, "choose one" in SESSION.installed) == (True, True)
     preferences.world = str(tmp_path / "game/saves/world")
     ops.install()
     installed = contents(Path("game/resourcepacks/mypack")) | contents(Path("game/saves/world/datapacks/mypack"))
     assert installed == contents(Path("out"))
-    assert "/reload" in SESSION.outcome
+    assert "/reload" in SESSION.installed
 
 
 def test_install_follows_the_jar_in_the_game_folder(collar, preferences, tmp_path):

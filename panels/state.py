@@ -1,0 +1,82 @@
+"""What is chosen in the panel: a finding, and a recipe's cell. No file saves it, and undo leaves it alone."""
+
+# Blender declares properties as calls in annotations.
+# mypy: disable-error-code="valid-type, func-returns-value"
+
+from typing import Any
+
+import bpy
+from bpy.app import handlers
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty
+from bpy.types import Context, PropertyGroup
+
+from ..model.game import recipes
+from ..scene.data.access import window_manager
+from ..scene.data.assets import active_asset
+from ..scene.jobs.session import SESSION
+from ..validation.catalogue import RULES
+from .finding_rows import chosen, rows_of
+
+
+def _choice() -> tuple[int, int]:
+    asset = active_asset(bpy.context)
+    return chosen(asset, rows_of(asset)) if asset else (0, 0)
+
+
+def _choose(index: int, place: int = 0) -> None:
+    asset = active_asset(bpy.context)
+    if asset and index < len(rows := rows_of(asset)):
+        SESSION.chosen[asset.anchor.session_uid] = rows[index].key, place
+
+
+class TIEDUP_PG_finding_slot(PropertyGroup):
+    """Blender's lists show only its own collections, so each row is drawn in an empty slot of one."""
+
+
+class TIEDUP_PG_panel(PropertyGroup):
+    slots: CollectionProperty(type=TIEDUP_PG_finding_slot, name="Findings", description="What the rules have found")
+    row: IntProperty(
+        name="Finding",
+        description="Click a finding to read it below",
+        min=0,
+        options=set(),
+        get=lambda _: _choice()[0],
+        set=lambda _, index: _choose(index),
+    )
+    number: IntProperty(
+        name="Number",
+        description="Step through the findings of this kind",
+        min=1,
+        options=set(),
+        get=lambda _: _choice()[1] + 1,
+        set=lambda _, number: _choose(_choice()[0], number - 1),
+    )
+    cell: EnumProperty(
+        name="Cell",
+        description="The cell of the crafting grid to fill in",
+        items=[(f"cell_{index}", f"Cell {index + 1}", "Fill in this cell below") for index in range(recipes.SIDE**2)],
+        options=set(),
+    )
+
+    @classmethod
+    def register(cls) -> None:
+        bpy.types.WindowManager.tiedup = PointerProperty(type=cls)  # type: ignore[attr-defined]
+        handlers.load_post.append(_add_slots)  # opening a file empties the window manager's properties
+        _add_slots()
+
+    @classmethod
+    def unregister(cls) -> None:
+        handlers.load_post.remove(_add_slots)
+        del bpy.types.WindowManager.tiedup  # type: ignore[attr-defined]
+
+
+def panel_state(context: Context) -> Any:
+    return context.window_manager.tiedup  # type: ignore[union-attr]
+
+
+@handlers.persistent
+def _add_slots(*_: object) -> None:
+    """One for each row that there can be: a rule's at each severity, for the asset and the pack, and when muted."""
+    slots = window_manager().tiedup.slots  # type: ignore[attr-defined]
+    for _slot in range(len(slots), sum(2 * len(rule.severities) + 1 for rule in RULES.values())):
+        slots.add()

@@ -1,0 +1,32 @@
+"""Like findings together, for the panel and the printed report."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..model.problems import Severity
+from .framework import RULES, Finding
+
+
+@dataclass(frozen=True)
+class Group:
+    """The findings of one rule at one severity."""
+
+    rule: str
+    severity: Severity
+    findings: tuple[Finding, ...]
+    indices: tuple[int, ...]
+    """Where each finding is in the list that was grouped."""
+
+    @property
+    def title(self) -> str:
+        return RULES[self.rule].title
+
+
+def grouped(findings: Iterable[Finding]) -> list[Group]:
+    """The most severe first, and otherwise in the order of their first findings."""
+    alike: dict[tuple[str, Severity], dict[int, Finding]] = defaultdict(dict)
+    for index, finding in enumerate(findings):
+        alike[finding.rule, finding.severity][index] = finding
+    groups = (Group(rule, severity, tuple(own.values()), tuple(own)) for (rule, severity), own in alike.items())
+    return sorted(groups, key=lambda group: list(Severity).index(group.severity))
