@@ -31,7 +31,7 @@ from .data.access import scene_of
 from .data.assets import active_asset
 from .data.cliplist import listed_clips
 from .data.compat import BLEND_RELATIVE
-from .edit import bodies, clips, seats, tint
+from .edit import bodies, clips, naming, seats, tint
 
 
 def _among(names: Iterable[str]) -> fields.Suggestions:
@@ -57,7 +57,13 @@ def _suggestions(field: Field) -> fields.Suggestions | None:
 
 
 def _definition(table: tuple[Field, ...]) -> dict[str, Any]:
-    return fields.declare(table, _suggestions) | lengths.declare(table)
+    """The properties of an asset's definition. Its name also names its collection."""
+    declared = fields.declare(table, _suggestions) | lengths.declare(table)
+    declared["display_name"] = StringProperty(
+        **declared["display_name"].keywords,
+        update=lambda self, _: naming.name_collection(self.id_data, self.display_name),
+    )
+    return declared
 
 
 class TIEDUP_PG_item(PropertyGroup):
@@ -177,6 +183,10 @@ class TIEDUP_PG_asset(PropertyGroup):
         name="Id",
         description="The name of its files, by which worlds know it. Empty: made from the name",
         search=lambda self, _context, _text: CONTEXTS if self.kind == "CONTEXT" else (),
+        update=lambda self, _: naming.name_collection(self.id_data, self.asset_id if self.kind == "CONTEXT" else ""),
+    )
+    first_name: StringProperty(
+        name="First Name", description="The collection's name before it took the asset's", options={"HIDDEN"}
     )
     namespace: StringProperty(name="Namespace", description="For this asset alone. Empty: the pack's")
     item: PointerProperty(type=TIEDUP_PG_item)

@@ -41,14 +41,14 @@ def rules() -> str:
         scope = ["all" if len(rule.kinds) == len(Kind) else ", ".join(rule.kinds)]
         scope += [f"({name})" for name in rule.targets if len(rule.targets) < len(GENERATIONS)]
         buttons = ", ".join(_BUTTONS[letter] for letter in rule.buttons)
-        return [f"`{rule.id}`", ", ".join(rule.severities), rule.summary, " ".join(scope), buttons]
+        return [f"`{rule.id}`", rule.title, ", ".join(rule.severities), rule.summary, " ".join(scope), buttons]
 
     def subject(rule: Rule) -> str:
         return rule.id.partition(".")[0]
 
     order = list(dict.fromkeys(map(subject, RULES.values())))
     groups = groupby(sorted(RULES.values(), key=lambda rule: order.index(subject(rule))), subject)
-    header = ("Rule", "Level", "Fires when", "Applies to", "Buttons")
+    header = ("Rule", "Title", "Level", "Fires when", "Applies to", "Buttons")
     return "\n".join(f"### {name}\n\n{table(header, map(row, group))}" for name, group in groups)
 
 

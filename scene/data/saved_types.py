@@ -131,6 +131,7 @@ class AssetSettings(Group):
     format_version: int
     kind: Literal["NONE", "ITEM", "FURNITURE", "CONTEXT"]
     asset_id: str
+    first_name: str
     namespace: str
     item: ItemSettings
     furniture: FurnitureSettings

@@ -177,6 +177,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
             copy.stated.property_unset(name)
         settings.recipe.file_name = ""
         settings.icon_image = settings.icon_image and copies.copy_image(settings.icon_image)
+    settings.first_name = ""
     copy = managed_asset(asset.scene, collection)
     for rig in copy.rigs:
         for entry in object_settings(rig).clips:

@@ -20,6 +20,7 @@ from ...validation.catalogue import finding, refusal
 from ...validation.framework import Finding
 from ..data.assets import SceneAsset, all_assets
 from ..data.options import resolved, target_of
+from ..edit.naming import origin_of
 from ..read.asset import read_asset
 from ..read.detail import Detail
 from ..read.missing_links import MissingLinks
@@ -69,12 +70,10 @@ def build_source(
         SESSION.note(asset, read, findings)
         source.findings += findings
         if built:
-            source.built.append(replace(built, origin=asset.anchor.name))
+            source.built.append(replace(built, origin=origin_of(asset)))
             done.add(asset.anchor)
-            sprites = (data for path, data in built.files.items() if path.endswith(".png"))
-            SESSION.sprites[asset.anchor.session_uid] = next(sprites, None)
     waiting = [asset for asset in everything if asset.anchor not in done]
-    keeps = [name for asset in waiting for name in (_key(asset, options), asset.anchor.name)]
+    keeps = [name for asset in waiting for name in (_key(asset, options), origin_of(asset))]
     keeps += _add_extra_files(source, pack, output)
     # A placeholder does not say which assets it held, so none can be known to have left the file.
     is_partial = missing.outside(everything) or any(map(missing.of_asset, everything))

@@ -24,6 +24,7 @@ from ..data.assets import SceneAsset, refreshed
 from ..data.options import facts, target_of
 from ..data.preferences import preferred_path
 from ..data.saved import pack_settings
+from ..edit.naming import origin_of
 from ..read.detail import Detail
 from . import building
 from .packs import ScenePack, as_in, lender_of, pack_of, packs_of_file
@@ -80,7 +81,7 @@ def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | 
 def _note_exports(assets: Sequence[SceneAsset], written: Written, output: Path) -> None:
     done, when = {(built.origin, built.id) for built in written.assets}, time.strftime("%H:%M")
     for asset in assets:
-        is_written = (asset.anchor.name, asset.id) in done
+        is_written = (origin_of(asset), asset.id) in done
         message = f"Exported at {when} to “{output.name}”" if is_written else f"An error stopped the export at {when}"
         SESSION.exports[asset.anchor.session_uid] = LastExport(message, output, is_written)
 

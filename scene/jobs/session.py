@@ -31,8 +31,6 @@ class Session:
     """Each asset as it was last read, less its meshes."""
     icons: dict[int, Callable[[], Array]] = field(default_factory=dict)
     """Gives each asset's drawn icon as of its last full check. It is drawn when it is first asked for."""
-    sprites: dict[int, bytes | None] = field(default_factory=dict)
-    """Each asset's icon as it was last exported."""
     chosen: dict[int, tuple[tuple[object, ...], int]] = field(default_factory=dict)
     """For each asset, the key of the row that is chosen in the list, and the place of a finding in that row."""
     exports: dict[int, LastExport] = field(default_factory=dict)

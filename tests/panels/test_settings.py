@@ -25,6 +25,36 @@ def export_line():
     return next(text for text in layout.draw_panel("overview").texts if "xport" in text)
 
 
+@pytest.mark.parametrize("new", [ops.new_item, ops.new_furniture])
+def test_a_collection_takes_its_assets_name(new):
+    new()
+    asset().stated.display_name = " Old Oak "
+    assert asset().collection.name == "Old Oak"
+    asset().stated.display_name = ""
+    assert (asset().collection.name, asset().id) == ("Old Oak", "old_oak")
+
+
+def test_a_contexts_collection_takes_its_id_and_an_items_does_not():
+    ops.new_context()
+    asset().settings.asset_id = "sit_idle"
+    assert asset().collection.name == "sit_idle"
+    ops.new_item()
+    asset().settings.asset_id = "irons"
+    assert asset().collection.name == "Wrist Cuffs"
+
+
+def test_a_renamed_asset_keeps_its_last_export_until_it_is_exported_again():
+    ops.new_item()
+    scenes.export()
+    asset().stated.display_name = "Irons"
+    asset().stated.display_name = "Shackles"
+    ops.duplicate_asset()
+    assert scenes.export().definition("wrist_cuffs")
+    assert scenes.export().definition("wrist_cuffs")
+    definitions = [path for path in scenes.export(everything=True).files if "tiedup_items" in path]
+    assert {path.rpartition("/")[2] for path in definitions} == {"shackles.json", "shackles_copy.json"}
+
+
 def test_the_last_exports_message_belongs_to_its_asset(tmp_path):
     ops.new_item()
     scenes.export()
