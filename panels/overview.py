@@ -56,14 +56,11 @@ def _draw_start(layout: Layout) -> None:
 
 def _draw_name(row: Layout, asset: SceneAsset) -> None:
     """As Blender shows a datablock: a menu of them all, the name to edit, and buttons."""
-    if asset.collection and not asset.is_newer:
+    if asset.collection and asset.traits.definition and not asset.is_newer:
         menu = row.row(align=True)
         menu.ui_units_x = 1.7
         menu.menu("TIEDUP_MT_assets", text=" ", icon=asset.traits.icon)
-        if asset.traits.definition:
-            row.prop(asset.stated, "display_name", text="", placeholder=asset.title)
-        else:
-            row.prop(asset.settings, "asset_id", text="")
+        row.prop(asset.stated, "display_name", text="", placeholder=asset.title)
     else:
         row.menu("TIEDUP_MT_assets", text=asset.title, icon=asset.traits.icon, translate=False)
     row.menu("TIEDUP_MT_new", text="", icon="ADD")
