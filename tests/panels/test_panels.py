@@ -58,6 +58,10 @@ def test_every_operator_has_a_button():
     for step in (ops.validate, ops.fix_all, busy_item, ops.preview, ops.new_context, ops.new_furniture):
         step()
         draw_all(drawn)
+    ops.new_item()
+    ops.keep_pose(name="Mine")
+    draw_all(drawn)
+    ops.forget_pose(name="Mine")
     assert {cls.bl_idname for cls in OPERATORS} <= drawn.operators
 
 
