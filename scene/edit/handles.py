@@ -128,8 +128,8 @@ def _copy_keys(guide: Any, bone: Any) -> None:
 
 def _pull(bone: Any, handle: Any, bend: tuple[int, int]) -> None:
     # A keyed elbow may bend sideways, which a lock would undo at the first touch. Stiffness only prefers the hinge.
-    bone.lock_ik_y = bone.lock_ik_z = False
-    bone.ik_stiffness_y = bone.ik_stiffness_z = 0.99
+    bone.lock_ik_y, bone.lock_ik_z = True, False
+    bone.ik_stiffness_z = 0.99
     bone.use_ik_limit_x = True
     bone.ik_min_x, bone.ik_max_x = map(radians, bend)
     # Blender's solver cannot fold a straight limb, so the joint is given a start in the way that it bends.
