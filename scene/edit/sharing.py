@@ -11,6 +11,7 @@ from ..data import attachment
 from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.saved import object_settings
+from ..read.slim import follows_one_of
 
 
 def require_editable(asset: SceneAsset, obj: Object) -> None:
@@ -36,10 +37,11 @@ def _users_of(data: Any) -> list[Object]:
 
 
 def is_used_beyond(material: Material, objects: Group[Object]) -> bool:
-    """Whether any other object shows the material. The hidden sources of the `objects` do not count."""
+    """Whether any other object shows the material. The hidden sources and slim copies of `objects` do not count."""
     ours = {*objects, *(object_settings(obj).attached.source for obj in objects)}
     others = (obj for obj in bpy.data.objects if obj not in ours and obj.users)
-    return bool(material.library) or any(slot.material == material for obj in others for slot in obj.material_slots)
+    users = (obj for obj in others if any(slot.material == material for slot in obj.material_slots))
+    return bool(material.library) or not all(follows_one_of(obj, objects) for obj in users)
 
 
 def own_material(material: Material, objects: Group[Object]) -> Material:

@@ -18,6 +18,7 @@ from ..data import attachment
 from ..data.assets import SceneAsset
 from ..data.saved import object_settings
 from ..data.slim_records import key_of, record_of
+from .armature import place_at_rest
 from .geometry import Piece, array, read_weights
 
 _STEPS = 100_000
@@ -39,6 +40,21 @@ def has_copies(asset: SceneAsset) -> bool:
 
 def _is_copy(obj: Object) -> bool:
     return object_settings(obj).fit == "SLIM" and record_of(obj) is not None
+
+
+def _is_as_made(copy: Object, pieces: Sequence[Piece]) -> bool:
+    record = record_of(copy)
+    return record is not None and (record.own, record.materials) == (fingerprint(pieces), materials_of(pieces))
+
+
+def follows_one_of(obj: Object, sources: Collection[Object]) -> bool:
+    """Whether it is the unedited slim copy of one of these, which will get whatever they get."""
+    record, rig = record_of(obj), attachment.rig_of(obj)
+    keys = [key_of(source) for source in sources if attachment.rig_of(source) == rig]
+    if not (rig and record and record.key in keys and _is_copy(obj) and obj.type == "MESH"):
+        return False
+    materials = [slot.material for slot in obj.material_slots]
+    return _is_as_made(obj, [Piece(obj, obj.data, place_at_rest(obj, rig), materials, obj.vertex_groups.keys())])
 
 
 class SlimCopies:
@@ -80,8 +96,7 @@ class SlimCopies:
         return [piece for obj in objects for piece in self.pieces[obj]]
 
     def is_as_made(self, copy: Object) -> bool:
-        record, pieces = record_of(copy), self.pieces[copy]
-        return record is not None and (record.own, record.materials) == (fingerprint(pieces), materials_of(pieces))
+        return _is_as_made(copy, self.pieces[copy])
 
     def is_older(self, copy: Object, sources: Sequence[Object]) -> bool:
         """Whether the sources have changed since the copy was made. A new material that it has too is no change."""

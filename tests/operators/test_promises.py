@@ -40,6 +40,7 @@ def test_a_tool_keeps_its_promises(name, open_subject):
         assert once is not None, "it refused, so the row proves nothing"
         if not tool.repeats:
             assert snapshots.differences(once, press(name, tool.arguments, moves=False) or once) == []
+        promises.check_slim_follows()
         promises.check_rope_follows_or_is_reported()
 
 

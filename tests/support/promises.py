@@ -13,6 +13,10 @@ from dataclasses import dataclass, field
 import bpy
 
 from tiedup_blender.scene.data.assets import active_asset
+from tiedup_blender.scene.edit.slim import artists_meshes
+from tiedup_blender.scene.read.asset import read_asset
+from tiedup_blender.scene.read.detail import Detail
+from tiedup_blender.scene.read.slim import has_copies
 from tiedup_blender.scene.read.sources import stale_remarks
 
 from . import parts, scenes, snapshots
@@ -125,7 +129,7 @@ TOOLS = {
 
 
 def make_item():
-    """Subject has a painted cuff and a rope that is older than its source. Others share all that Blender lets them."""
+    """Subject has a painted cuff, a rope older than its source, and slim copies. Others share all that they can."""
     subject, rig = parts.new_item("wrists_behind", name="Subject")
     subject.tiedup.item.regions = {"ARMS"}
     cuff = parts.attach(parts.on_bone(rig, "rightLowerArm", "Cuff"))
@@ -142,6 +146,7 @@ def make_item():
     neighbour.objects.link(twin)
     bpy.data.scenes.new("Elsewhere").collection.objects.link(bpy.data.objects.new("Prop", cuff.data))
     ops.activate_asset(index=0)
+    ops.make_slim()
     parts.select(cuff)
 
 
@@ -186,6 +191,16 @@ def press(name, arguments, moves=True):
         ]
         assert moved == [], f"{name} moved {moved}"
     return after if refusal is None else None
+
+
+def check_slim_follows():
+    """Promise 4, for the slim copies, which no row selects."""
+    asset = active_asset(bpy.context)
+    if asset and asset.rig and has_copies(asset):
+        assert artists_meshes(asset) == []
+        wide, slim = read_asset(asset, detail=Detail.NO_TEXTURES).meshes
+        assert (slim.materials, slim.uvs.tolist()) == (wide.materials, wide.uvs.tolist())
+        assert slim.positions[:, 1:].round(5).tolist() == wide.positions[:, 1:].round(5).tolist()
 
 
 def check_rope_follows_or_is_reported():
