@@ -78,6 +78,10 @@ class TIEDUP_MT_poses(bpy.types.Menu):
         button(layout, "keep_pose", text="Keep This Pose…", icon="ADD")
         if names:
             layout.menu("TIEDUP_MT_forget_pose", icon="REMOVE")
+        else:
+            nothing_to_remove = layout.row()
+            nothing_to_remove.enabled = False
+            button(nothing_to_remove, "forget_pose", icon="REMOVE")
 
 
 class TIEDUP_MT_forget_pose(bpy.types.Menu):

@@ -9,7 +9,7 @@ from mathutils import Euler
 
 from tiedup_blender.scene.data.cliplist import SceneClip
 
-from . import scenes
+from . import parts, scenes
 from .assets import ARMS, LEGS
 from .scenes import add_modifier, enter, make_action, make_bound, make_material, weigh
 from .viewport import untick
@@ -613,6 +613,19 @@ def seat_keys_the_head(s):
 @mistake("clip.off-idle", by_hand)
 def idle_changed_after_struggle(s):
     key(s.rig, "PlayerArmature|Idle", leftUpperArm=turned(-60), rightUpperArm=turned(-60))
+
+
+@mistake("fit.stale", adopted)
+def cuffs_moved_after_their_slim_copy_was_edited(s):
+    bpy.ops.tiedup.make_slim()
+    bpy.data.objects[f"{s.mesh.name} Slim"].data.vertices[0].co.z += 0.01
+    s.mesh.location.z += 1 / 16
+
+
+@mistake("fit.stale", adopted)
+def rope_moved_after_it_was_attached(s):
+    parts.attach(source := parts.between_wrists(s.rig), mode="FLEXIBLE")
+    source.location.z -= 1 / 16
 
 
 @mistake("fit.sunk", by_hand)
