@@ -99,7 +99,8 @@ def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Re
         following, followed = copies.following, copies.followed
         pieces = [piece for piece in pieces if piece.owner not in following]
         meshes, found = read_meshes(source.scene, pieces, source.rig, rig.skeleton, detail)
-        found += copies.stale_remarks()
+        if detail is Detail.FULL:
+            found += copies.stale_remarks()
         fits = [object_settings(piece.owner).fit if source.traits.is_worn else "BOTH" for piece in pieces]
     if source.traits.is_worn:
         meshes = [

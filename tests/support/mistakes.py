@@ -625,6 +625,7 @@ def cuffs_moved_after_their_slim_copy_was_edited(s):
 @mistake("fit.stale", adopted)
 def rope_moved_after_it_was_attached(s):
     parts.attach(source := parts.between_wrists(s.rig), mode="FLEXIBLE")
+    bpy.ops.tiedup.make_slim()
     source.location.z -= 1 / 16
 
 
