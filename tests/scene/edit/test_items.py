@@ -261,7 +261,7 @@ def test_the_guides_definitions_can_be_made_through_the_properties(scene, path):
 def test_the_rest_of_an_items_fields(scene):
     asset = new("wrist_cuffs")
     item, settings = asset.stated, asset.settings
-    scene.tiedup.creator, item.texture = "Somebody", "mypack:textures/other.png"
+    scene.tiedup.creator, item.texture = "Somebody", "minecraft:textures/block/iron_block.png"
     settings.components = {"gagging", "shock", "lockable"}
     item.use_comprehension, item.comprehension, item.use_resistance_base = True, 0.35, True
     settings.other_fields = '"components": {"shock": {"damage": 2}} // typed without its braces'
@@ -270,7 +270,7 @@ def test_the_rest_of_an_items_fields(scene):
     written = scenes.export().definition()
     assert written["components"] == {"lockable": {}, "gagging": {"comprehension": 0.35}, "shock": {"damage": 2}}
     assert written["animations"] == {"struggle": "Struggle"}
-    assert (written["creator"], written["texture"]) == ("Somebody", "mypack:textures/other.png")
+    assert (written["creator"], written["texture"]) == ("Somebody", "minecraft:textures/block/iron_block.png")
 
 
 def test_a_region_toggle_adds_to_the_others():

@@ -75,7 +75,7 @@ def user(library_bytes, scene):
     return assets_of(scene)[0]
 
 
-@pytest.mark.fires(RULE)
+@pytest.mark.fires("scene.missing-library")
 @pytest.mark.parametrize(("use", "is_file_gone"), [(use, number % 2 == 0) for number, use in enumerate(USES)])
 def test_missing_data_is_one_error_that_loses_nothing_and_stops_no_other_asset(library_bytes, user, use, is_file_gone):
     if use == "object":  # which is not bound, and so would be an error of its own
