@@ -11,7 +11,8 @@ from ..scene.edit import fixes, select
 from ..scene.jobs import export
 from ..scene.jobs.session import SESSION
 from ..scene.read.detail import Detail
-from ..validation.framework import RULES, Finding, tally
+from ..validation.catalogue import RULES
+from ..validation.framework import Finding, tally
 from .base import AssetAction, AssetEdit
 
 

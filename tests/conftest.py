@@ -17,12 +17,24 @@ from tiedup_blender.validation.framework import Finding
 
 # Before bpy is imported, here or in a child process: the tests must not touch the developer's own Blender.
 RESOURCES = os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp(prefix="tiedup-tests-")
+# Without their bytecode, each child process would spend a second compiling numpy and the add-on again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 WITH_BLENDER = ("scene", "operators", "panels", "cli", "project")
 """The folders whose tests may load Blender."""
 
 
 def _uses_blender(path):
     return path.relative_to(ROOT / "tests").parts[0] in WITH_BLENDER
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="also run the wide and slow sweeps")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("thorough"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 def pytest_pycollect_makemodule(module_path):

@@ -2,6 +2,7 @@
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 
@@ -9,7 +10,7 @@ from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.problems import Problem, Remark
 from ..model.rule_ids import RuleId
-from .framework import ERROR, RULES, Finding, by_severity
+from .framework import DECLARED, ERROR, Finding, Rule, by_severity
 
 # Importing a subject declares its rules. Findings, Fix All and the manual keep this order.
 SUBJECTS = (
@@ -32,8 +33,29 @@ SUBJECTS = (
     "packs",
     "builds",
 )
-for _subject in SUBJECTS:
-    import_module(f".{_subject}", __package__)
+
+
+@cache
+def _declared() -> dict[str, Rule]:
+    for subject in SUBJECTS:
+        import_module(f".{subject}", __package__)
+    return DECLARED
+
+
+class _Rules(Mapping[str, Rule]):
+    """The rules by id. They load on first use, since an unchanged rebuild needs none of them."""
+
+    def __getitem__(self, rule_id: str) -> Rule:
+        return _declared()[rule_id]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_declared())
+
+    def __len__(self) -> int:
+        return len(_declared())
+
+
+RULES = _Rules()
 
 
 def validate(asset: Asset) -> list[Finding]:

@@ -94,7 +94,8 @@ class Rule:
         )
 
 
-RULES: dict[str, Rule] = {}
+DECLARED: dict[str, Rule] = {}
+"""The rules of the subjects that are imported. `catalogue.RULES` has them all."""
 
 
 def rule(
@@ -111,8 +112,8 @@ def rule(
 ) -> Rule:
     """Declare a rule. As a decorator, it also takes the function that checks an asset."""
     severities = severity if isinstance(severity, tuple) else (severity,)
-    RULES[rule_id] = Rule(rule_id, severities, summary, kinds, tuple(targets), buttons, unless, needs_model, cost)
-    return RULES[rule_id]
+    DECLARED[rule_id] = Rule(rule_id, severities, summary, kinds, tuple(targets), buttons, unless, needs_model, cost)
+    return DECLARED[rule_id]
 
 
 def fails(findings: Iterable[Finding], strict: bool = False) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..model.problems import Severity
-from .framework import RULES, Finding
+from .framework import Finding
+from .titles import TITLES
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Group:
 
     @property
     def title(self) -> str:
-        return RULES[self.rule].title
+        return TITLES.get(self.rule, self.rule)
 
 
 def grouped(findings: Iterable[Finding]) -> list[Group]:

@@ -54,7 +54,8 @@ class Rechecker:
 
             new = updated(old, files, exported, self._facts)
         earlier = [entry for path, entries in new.of_models.items() if path not in exported for entry in entries]
-        own = {path: _of_models(*pair, path) for pair in assets for path in pair[1].files if path in new.of_models}
+        earlier = [entry for entry in earlier if RULES[entry["rule"]].check and RULES[entry["rule"]].needs_model]
+        own = {path: _found_in(*pair, path) for pair in assets for path in pair[1].files if path in new.of_models}
         self._new = replace(new, of_models=new.of_models | own)
         entries = (*new.between, *(entry for verdict in new.verdicts.values() for entry in verdict.findings), *earlier)
         return by_severity(map(Finding.from_json, entries))
@@ -73,8 +74,7 @@ def _context(facts: "ModFacts | None") -> str:
     return f"{own_code()} {facts.found_sounds} {facts.found_templates} {rests}"
 
 
-def _of_models(source: Source, built: Built, path: str) -> list[dict[str, str]]:
-    """What the rules that need a model found in this export. Later exports say it again, and so decode nothing."""
+def _found_in(source: Source, built: Built, path: str) -> list[dict[str, str]]:
+    """What this export found in an asset. Later ones repeat what needs its model, and so decode nothing."""
     own = (found for found in source.findings if found.asset == built.id and found.severity is not ERROR)
-    needing_models = (found for found in own if RULES[found.rule].check and RULES[found.rule].needs_model)
-    return [replace(found, file=path).to_json() for found in needing_models]
+    return [replace(found, file=path).to_json() for found in own]

@@ -40,7 +40,7 @@ class Memory:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     """By the file that the game finds the asset by."""
     of_models: dict[str, list[dict[str, str]]] = field(default_factory=dict)
-    """For each undecoded asset, what its export found in its models."""
+    """For each undecoded asset, what its export found."""
     between: list[dict[str, str]] = field(default_factory=list)
     """The findings that lie in no one asset."""
 
