@@ -11,8 +11,9 @@ from ..model.errors import TiedUpError
 from ..model.problems import Problem, Remark
 from ..model.rule_ids import RuleId
 from .framework import DECLARED, ERROR, Finding, Rule, by_severity
+from .titles import TITLES
 
-# Importing a subject declares its rules. Findings, Fix All and the manual keep this order.
+# Importing a subject declares its rules.
 SUBJECTS = (
     "rigs",
     "meshes",
@@ -39,7 +40,7 @@ SUBJECTS = (
 def _declared() -> dict[str, Rule]:
     for subject in SUBJECTS:
         import_module(f".{subject}", __package__)
-    return DECLARED
+    return {rule_id: DECLARED[rule_id] for rule_id in (*TITLES, *DECLARED) if rule_id in DECLARED}
 
 
 class _Rules(Mapping[str, Rule]):

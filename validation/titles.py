@@ -1,4 +1,7 @@
-"""Each rule's title: a few words that fit a row of the panel's list, and differ from every other."""
+"""Each rule's title: a few words that fit a row of the panel's list, and differ from every other.
+
+Findings, Fix All and the manual keep the order of this table.
+"""
 
 TITLES = {
     "rig.missing": "No armature",
