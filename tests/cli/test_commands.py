@@ -326,6 +326,7 @@ def test_a_blend_is_previewed_as_its_pack(cuffs, unweighted, pack, tmp_path):
     assert not (tmp_path / "loose.png").exists()
 
 
+@pytest.mark.thorough
 def test_the_demo_is_strictly_right_and_is_what_the_button_gives(tmp_path):
     demo = tmp_path / "demo"
     assert tiedup("demo", "-o", demo).status == 0

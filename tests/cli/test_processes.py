@@ -123,7 +123,7 @@ def test_a_terminal_gets_colour_and_a_bar_and_jobs_change_no_byte(cuffs, tmp_pat
 
     text = on_a_terminal(NO_COLOR="")
     assert re.findall(r"\[[#.]+\] (\d/\d)", text) == ["0/3", "1/3", "2/3"]
-    assert "\x1b[36mnote\x1b[0m scene.inferred" in text
+    assert "\x1b[36mnote\x1b[0m: Made by hand" in text
     text = on_a_terminal(NO_COLOR="1", COLUMNS="50")
     assert "\x1b" not in text
     assert max(len(line) for line in text.splitlines() if line.startswith(" ")) in range(40, 51)

@@ -72,6 +72,7 @@ def spoilt(files, part, spoil, chance):
     return path, spoil(files[path], chance)
 
 
+@pytest.mark.thorough
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("spoil", [with_odd_value, with_odd_bytes])
 @pytest.mark.parametrize("part", [".glb", "tiedup_", "animmodels", ".json"])
@@ -98,6 +99,7 @@ def test_a_spoilt_lone_file(tmp_path, part, spoil, seed=2):
     assert noticed > ROUNDS / 4
 
 
+@pytest.mark.thorough
 def test_a_spoilt_zip(tmp_path, seed=3):
     chance, noticed = random.Random(seed), 0
     path = save(valid("item", "biped"), tmp_path / "pack.zip")

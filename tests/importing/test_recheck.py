@@ -105,6 +105,7 @@ def change_by_hand(chance, folder):
         put(folder / name, chance.choice(LOOSE[name]))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", [0, 1, 12, 67])
 def test_after_any_history_an_export_says_what_check_says(seed):
     chance, target = random.Random(seed), ("classic", "biped")[seed % 2]

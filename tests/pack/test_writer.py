@@ -307,6 +307,7 @@ def test_a_damaged_ledger_loses_nothing(pack, text):
     assert write_pack(pack, [blend(item())]).findings == []
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("wrong", [None, 0, [[]], {"a": []}, 1e999, "\ud800", "\0"], ids=ascii)
 def test_a_wrong_value_anywhere_in_the_ledger_is_survived(pack, wrong):
     write_pack(pack, [blend(item(), replace(block(), muted=["pack.lang"]))])
@@ -371,6 +372,7 @@ def start_over(name):
 FULL = OSError(errno.ENOSPC, "No space left on device")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("name", "error"), [("pack", FULL), ("pack.zip", FULL), ("pack", KeyboardInterrupt())], ids=repr
 )
@@ -421,6 +423,7 @@ def kill_at_every_step(name):
     return step
 
 
+@pytest.mark.thorough
 @posix
 @outputs
 def test_a_kill_at_any_step_tears_nothing_and_the_next_run_is_right(name):

@@ -148,6 +148,7 @@ def test_a_seated_player_stays_in_its_place(tmp_path, variant):
         assert np.allclose(hand, seat.placement @ skinning @ ef.BIPED["Hand_L"][1][:, 3], atol=CLOSE)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", DRAWN)
 def test_every_starter_exports_to_both_targets(name):
     asset = STARTERS[name].make()

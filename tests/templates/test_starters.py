@@ -86,6 +86,7 @@ def test_what_is_on_the_arms_has_a_slim_variant(key):
         assert [part.name for part in asset.slim_mesh.parts] == [f"{part.name} Slim" for part in asset.mesh.parts]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("key", [key for key in STARTERS if key != "blank"])
 def test_a_starter_gives_the_same_bytes_each_time(key):
     first, second = (Classic().model_files(tidied(Classic().define(STARTERS[key].make()))) for _ in range(2))
@@ -169,6 +170,7 @@ def test_furniture_lists_its_seats_and_fits_its_hitbox(key):
         assert near(seated(seat, "Exit", 0).positions, seated(seat).positions)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("key", FURNITURE)
 def test_a_seated_figure_does_not_sink_into_its_furniture(key):
     asset = made(key)

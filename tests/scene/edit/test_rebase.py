@@ -48,6 +48,7 @@ def test_struggle_moves_about_the_new_idle_and_a_second_press_changes_nothing(sk
     assert 0.3 < gaps[1] * 16 < 6
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("starter", ["ankle_chains", "mittens", "straitjacket"])
 def test_a_starter_is_left_as_it_is(starter):
     new(starter)

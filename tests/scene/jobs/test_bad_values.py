@@ -26,6 +26,7 @@ def assert_sound(path, data):
     assert "/lang/" not in path or ("null" not in value and None not in value.values())
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("target", ["classic", "biped"])
 def test_through_import_and_export(tmp_path, target, seed=1, most=1):
     exported = 0

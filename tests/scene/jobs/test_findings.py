@@ -66,6 +66,7 @@ def test_fix_clears_its_finding_in_one_undo_step(name):
     assert scenes.findings(rule)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", with_button("F"))
 def test_fix_all_leaves_an_asset_that_exports(name):
     make(name)
@@ -83,6 +84,7 @@ def test_fix_all_leaves_a_matter_of_choice_alone(name):
     assert scenes.export("after").files == before
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", with_button("S"))
 def test_select_shows_something_even_if_it_was_hidden(name):
     make(name)
@@ -94,6 +96,7 @@ def test_select_shows_something_even_if_it_was_hidden(name):
     assert bpy.context.object.select_get()
 
 
+@pytest.mark.thorough
 def test_every_kind_of_fix_is_offered_by_some_mistake():
     offered = set()
     for name in with_button("Ff"):
@@ -198,6 +201,7 @@ def test_a_finding_that_is_out_of_date_is_refused_in_one_line():
         ops.fix(index=index)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", sorted(set(MISTAKES) - {"coloured_procedural_tint"}))
 def test_live_findings_are_those_of_the_button(name):
     make(name)

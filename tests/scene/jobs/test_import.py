@@ -54,6 +54,7 @@ def stock_export(name, **options):
     return Path(name)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("target", "name"), [("classic", "pack"), ("biped", "pack.zip")])
 def test_the_pack_of_all_starters_comes_out_as_it_went_in(scene, target, name):
     add_starters(name for name in STARTERS if name != "blank")
@@ -138,6 +139,7 @@ def test_a_definition_that_leaves_fields_out_gets_the_defaults_of_the_game():
     assert (definition["lockable"], definition["break_resistance"], definition["drop_on_break"]) == (False, 100, True)
 
 
+@pytest.mark.thorough
 def test_a_classic_pack_upgrades_to_what_its_scene_gives_for_the_biped(scene):
     add_starters(["wrist_cuffs", "ankle_chains", "collar", "cross"])
     export_all("classic")

@@ -95,6 +95,7 @@ def refuse_each():
     os._exit(0)
 
 
+@pytest.mark.thorough
 def test_each_limit_is_refused_within_a_cap_on_memory(tmp_path):
     run = subprocess.run(
         [sys.executable, "-c", f"import {Path(__file__).stem} as test; test.refuse_each()"],
