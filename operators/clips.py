@@ -1,5 +1,6 @@
 """Clips and poses."""
 
+import re
 from contextlib import suppress
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
@@ -137,7 +138,8 @@ class TIEDUP_OT_apply_pose(AssetEdit):
         clip, keyed = clips.active_clip(self.rig(context, asset)), []
         with suppress(TiedUpError):  # `run` reports it
             keyed = poses.keyed_limbs(clip, self.chosen()) if clip else []
-        return f"Replace the keys of {listed(keyed)} on this frame?" if keyed else ""
+        limbs = (re.sub("(?=[A-Z])", " ", limb).lower() for limb in keyed)
+        return f"Replace the keys of the {listed(limbs)} on this frame?" if keyed else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         clip, frame = poses.apply_pose(asset, self.rig(context, asset), self.chosen())

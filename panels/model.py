@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Context, Object
 
 from ..model.game.standards import standard_of
@@ -13,6 +14,7 @@ from ..scene.data.access import pose_bones, present, view_layer
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.saved import material_settings, object_settings
 from ..scene.edit import tint
+from ..scene.read.geometry import array
 from .base import AssetPanel, Layout, button, faint_label
 
 
@@ -73,8 +75,12 @@ def _active_mesh() -> Object | None:
     return obj if obj and attachment.is_geometry(obj) else None
 
 
-def _size(obj: Object) -> str:
-    return " × ".join(pixels(round(side, 5)) for side in obj.dimensions[:]) + " px"
+def _size(obj: Any) -> str:
+    """Blender's own Dimensions are those of the posed mesh, so they would change with every turn of its limb."""
+    sides = obj.dimensions[:]
+    if obj.type == "MESH" and obj.mode != "EDIT" and obj.modifiers[:] == attachment.deformers(obj) and any(sides):
+        sides = (np.ptp(array(obj.data.vertices, "co", np.float32, 3), axis=0) * obj.matrix_world.to_scale()).tolist()
+    return " × ".join(pixels(round(abs(side), 5)) for side in sides) + " px"
 
 
 class _UnderModel(AssetPanel):

@@ -27,7 +27,7 @@ def set_mode(mode: Any) -> None:
 
 
 @contextlib.contextmanager
-def object_mode(back_to_edit_mode: bool = False) -> Iterator[None]:
+def object_mode() -> Iterator[None]:
     """Edit Mode's undo steps hold only the mesh or the bones, so an edit that does more must end outside it."""
     objects = view_layer().objects
     active = objects.active
@@ -36,7 +36,7 @@ def object_mode(back_to_edit_mode: bool = False) -> Iterator[None]:
     try:
         yield
     finally:
-        if objects.active and objects.active.name == name and (mode != "EDIT" or back_to_edit_mode):
+        if objects.active and objects.active.name == name and mode != "EDIT":
             set_mode(mode)
 
 

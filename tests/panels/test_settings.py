@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import layout, scenes
+from support import layout, parts, scenes
 from tiedup_blender.model.game import ingredients
 from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.jobs.session import SESSION
@@ -79,6 +79,14 @@ def test_the_selected_meshs_size_is_shown_in_pixels():
     ops.new_item(starter="blank")
     bpy.ops.mesh.primitive_cube_add(size=1 / 16, scale=(9, 5, 2.5))
     assert "Cube: 9 × 5 × 2.5 px" in layout.draw_panel("model").texts
+
+
+def test_a_meshs_size_does_not_change_with_the_pose():
+    _, rig = parts.new_item("wrists_in_front")
+    parts.attach(parts.on_bone(rig, "rightLowerArm", "Sleeve", (5, 5, 5)))
+    for pose in ("wrists_in_front", "arms_crossed"):
+        ops.apply_pose(pose=pose)
+        assert "Sleeve: 5 × 5 × 5 px" in layout.draw_panel("model").texts
 
 
 @pytest.mark.parametrize("new", [ops.new_item, ops.new_furniture])

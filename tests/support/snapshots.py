@@ -14,7 +14,8 @@ def numbers(collection, name, width=1, dtype=np.float32):
 
 
 def _digest(values):
-    return hash((np.asarray(values, float).round(4) + 0.0).tobytes())
+    """The small shift keeps a texel's edge, such as 1/32, off a rounding tie: Bevel's UVs vary in their last bit."""
+    return hash(((np.asarray(values, float) + 3e-6).round(4) + 0.0).tobytes())
 
 
 def _settings(group):
