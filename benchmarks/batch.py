@@ -1,4 +1,4 @@
-"""Times `tiedup export` on 100 .blend files, cold and then unchanged. Fails if the second takes over 15% of the first.
+"""Times `tiedup export` on 100 .blend files, cold and then unchanged. Fails if the second takes over 10% of the first.
 
 uv run benchmarks/batch.py
 """
@@ -20,7 +20,7 @@ from tiedup_blender.templates.starters import STARTERS
 
 FILES = 100
 RUNS = 3
-MOST = 0.15
+MOST = 0.10
 COMMAND = [sys.executable, "-P", str(Path(tiedup_blender.__file__).with_name("batch.py")), "--"]
 
 

@@ -58,6 +58,10 @@ class _Gltf(pygltflib.GLTF2):
         """pygltflib's own copies every value three times on the way, which was a quarter of an export's time."""
         return json.dumps(self, default=_stated, separators=separators, indent=indent, allow_nan=False)
 
+    def buffers_to_binary_blob(self) -> bytearray:
+        """The one buffer is packed and aligned already, so it need not be copied view by view."""
+        return self.binary_blob()
+
 
 def _stated(entry: object) -> Json:
     return {key: value for key, value in vars(entry).items() if value not in (None, [], {}) and key[0] != "_"}
@@ -73,13 +77,14 @@ class _Document:
     def to_bytes(self) -> bytes:
         limits.GLB_SIZE.enforce_bytes(len(self.blob), "The model")
         self.gltf.buffers = [pygltflib.Buffer(byteLength=len(self.blob))]
-        self.gltf.set_binary_blob(bytes(self.blob))
+        self.gltf.set_binary_blob(self.blob)
         return b"".join(self.gltf.save_to_bytes())
 
     def view(self, data: bytes, target: int | None = None) -> int:
-        view = pygltflib.BufferView(buffer=0, byteOffset=len(self.blob), byteLength=len(data), target=target)
-        self.blob += data + bytes(-len(data) % 4)
-        return _append(self.gltf.bufferViews, view)
+        view = {"buffer": 0, "byteOffset": len(self.blob), "byteLength": len(data)}
+        self.blob += data
+        self.blob += bytes(-len(data) % 4)
+        return _append(self.gltf.bufferViews, view | {"target": target} if target else view)
 
     def accessor(self, values: Array, target: int | None = None, bounded: bool = False) -> int:
         """Equal arrays share one accessor, which keeps the file small."""

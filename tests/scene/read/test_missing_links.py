@@ -47,11 +47,17 @@ def link_helper(user):
     user.collection.children[0].objects.link(box)
 
 
+def link_override(user):
+    """From 5.3, Blender overrides only a collection that is in the scene."""
+    shared, children = linked("collections", "Shared"), user.scene.collection.children
+    children.link(shared)
+    assert shared.override_hierarchy_create(user.scene, bpy.context.view_layer)
+    children.unlink(shared)
+
+
 USES = {
     "collection": lambda user: user.scene.collection.children.link(linked("collections", "Shared")),
-    "override": lambda user: linked("collections", "Shared").override_hierarchy_create(
-        user.scene, bpy.context.view_layer
-    ),
+    "override": link_override,
     "object": link_helper,
     "material": lambda user: user.meshes[0].data.materials.__setitem__(0, linked("materials", "Paint")),
     "image": lambda user: setattr(image_node(user.meshes[0]), "image", linked("images", "stripes")),
