@@ -31,7 +31,7 @@ def carried_over(pixels: Array, old_uvs: Array, uvs: Array, side: int) -> Array:
 
     Each face's colours run one texel past its edge, so that no background shows at a seam."""
     painted, size = _background(side), np.array(pixels.shape[1::-1])
-    for texels, triangles, _ in _texels(uvs * side, side):
+    for texels, triangles, _ in covered_texels(uvs * side, side):
         shares = barycentric(uvs[triangles] * side, texels + 0.5).clip(1e-4)  # just inside, not on the old edge
         at = np.einsum("nc,ncj->nj", shares / shares.sum(1, keepdims=True), np.nan_to_num(old_uvs[triangles]))
         columns, rows = (np.floor(at * size) % size).astype(int).T
@@ -42,7 +42,7 @@ def carried_over(pixels: Array, old_uvs: Array, uvs: Array, side: int) -> Array:
 def marked(colours: Array, uvs: Array, side: int) -> Array:
     """A texture with each triangle in its colour (triangles, 4), and a darker line round each patch."""
     painted = _background(side)
-    for texels, triangles, is_border in _texels(uvs * side, side):
+    for texels, triangles, is_border in covered_texels(uvs * side, side):
         painted[texels[:, 1], texels[:, 0]] = colours[triangles] * np.where(is_border[:, None], (0.6, 0.6, 0.6, 1), 1)
     return painted[::-1].copy()
 
@@ -59,7 +59,7 @@ def _background(side: int) -> Array:
     return _BACKGROUND[steps[:, None] ^ steps]
 
 
-def _texels(corners: Array, side: int) -> Iterator[tuple[Array, Array, Array]]:
+def covered_texels(corners: Array, side: int) -> Iterator[tuple[Array, Array, Array]]:
     """Batches of texels (n, 2), the triangle for each, and whether the texel only borders on it.
 
     A texel comes again only with a nearer triangle, so the last one counts."""

@@ -7,8 +7,10 @@ from ..model.transforms import Array, unit
 
 _GAP = 2
 """Texels between patches, so that each has a border of its own."""
-_FLAT = 0.02
+_OFF_SIDE = 0.02
 """Texels by which a box's face may be off its side."""
+FLAT = 0.999
+"""The cosine of a bend too slight to see."""
 
 
 def islands(count: int, links: Array) -> Array:
@@ -26,6 +28,16 @@ def islands(count: int, links: Array) -> Array:
 def loose_parts(vertex_count: int, triangles: Array) -> Array:
     """(vertices,) the number of each vertex's loose part."""
     return islands(vertex_count, triangles[:, [0, 1, 1, 2]].reshape(-1, 2))
+
+
+def smooth_faces(triangles: Array, normals: Array, least_cosine: float) -> Array:
+    """(triangles,) a number for each run of triangles that share edges, with no sharper bend than this at any."""
+    ends = np.sort(np.stack([triangles, np.roll(triangles, 1, 1)], 2), 2).astype(np.int64)
+    edges = (ends[..., 0] * (ends.max() + 1) + ends[..., 1]).ravel()
+    order = np.argsort(edges, kind="stable")
+    pairs = np.column_stack([order[:-1], order[1:]])[np.diff(edges[order]) == 0] // 3
+    cosines = (unit(normals[pairs[:, 0]]) * unit(normals[pairs[:, 1]])).sum(1)
+    return islands(len(triangles), pairs[cosines > least_cosine])
 
 
 def unwrap(positions: Array, triangles: Array, faces: Array, density: float) -> tuple[Array, int]:
@@ -73,7 +85,7 @@ def _nets(corners: Array, normals: Array, parts: Array) -> tuple[Array, Array]:
     """
     local = corners @ _box_axes(normals, parts)[parts]
     low, high = (bound[parts, None] for bound in _bounds(local, parts))
-    on_side = np.concatenate([(np.abs(local - bound) < _FLAT).all(1) for bound in (low, high)], 1)
+    on_side = np.concatenate([(np.abs(local - bound) < _OFF_SIDE).all(1) for bound in (low, high)], 1)
     sides = on_side.argmax(1)
     has_side = np.zeros((parts.max() + 1, 6), bool)
     has_side[parts, sides] = True

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..model.material import TINT_PREFIX
 from ..model.transforms import Array
+from .surfaces import SURFACES
 
 TINT = f"{TINT_PREFIX}1"
 
@@ -25,6 +26,20 @@ class Paint:
         rows, columns = np.indices((height, width))
         shaded = self.pattern(rows, columns, seed)[..., None] * self.colour // 100
         return np.dstack([shaded.clip(0, 255), np.full((height, width), 255)]).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class SurfacePaint:
+    """One of `SURFACES`, for a solid."""
+
+    material: str
+    surface: str
+    keyhole: bool = False
+
+
+def of_surface(surface: str, channel: str = "", keyhole: bool = False) -> SurfacePaint:
+    """With a tint `channel` it is grey. A keyhole goes on the solid's largest faces."""
+    return SurfacePaint(channel or SURFACES[surface].name, surface, keyhole)
 
 
 def speckle(rows: Array, columns: Array, seed: int) -> Array:

@@ -7,12 +7,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model.material import Material, Texture
+from ..model.material import NO_TINT, Material, Texture, is_tint_channel
 from ..model.mesh import Mesh, Part, flat_normals, join
 from ..model.names import opposite
 from ..model.transforms import PIXEL, Array, apply, invert, unit
 from ..rigging.unwrap import shelve
-from .paints import Paint
+from .paints import Paint, SurfacePaint
+from .surfaces import SURFACES, paint_over
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _HALVES = [0, 1, 2, 0, 2, 3]
@@ -32,7 +33,7 @@ class Solid:
     """(vertices, 3) in pixels."""
     quads: Array
     """(faces, 4) anticlockwise from outside."""
-    paint: Paint
+    paint: Paint | SurfacePaint
     weights: Mapping[str, ArrayLike] = field(default_factory=dict)
     """For each bone, one weight or (vertices,)."""
 
@@ -55,12 +56,12 @@ def placing(centre: ArrayLike = (0, 0, 0), degrees: ArrayLike = (0, 0, 0)) -> Ar
     )
 
 
-def box(paint: Paint, size: ArrayLike, centre: ArrayLike, degrees: ArrayLike = (0, 0, 0)) -> Solid:
+def box(paint: Paint | SurfacePaint, size: ArrayLike, centre: ArrayLike, degrees: ArrayLike = (0, 0, 0)) -> Solid:
     return Solid(BOX_CORNERS * np.asarray(size), BOX_QUADS, paint).moved(placing(centre, degrees))
 
 
 def band(
-    paint: Paint,
+    paint: Paint | SurfacePaint,
     size: ArrayLike,
     centre: ArrayLike,
     degrees: ArrayLike = (0, 0, 0),
@@ -77,7 +78,7 @@ def band(
     return Solid(np.concatenate(loops), quads, paint).moved(placing(centre, degrees))
 
 
-def tapered(paint: Paint, sections: Sequence[tuple[float, float, float]], centre: ArrayLike) -> Solid:
+def tapered(paint: Paint | SurfacePaint, sections: Sequence[tuple[float, float, float]], centre: ArrayLike) -> Solid:
     """A closed shell through rectangles, each given as its width, depth and height, from the bottom up."""
     points = np.concatenate([_outline(height, width, depth) for width, depth, height in sections])
     storeys = len(sections) - 1
@@ -156,8 +157,7 @@ def built(parts: Mapping[str, Sequence[Solid]], density: int) -> Mesh:
     meshes: dict[Solid, Mesh] = {}
     for name in dict.fromkeys(solid.paint.material for solid in solids):
         own = [solid for solid in solids if solid.paint.material == name]
-        texture, uvs = _atlas(own, density)
-        material = Material(name, texture)
+        material, uvs = _atlas(name, own, density)
         meshes |= {s: quad_mesh(s.points, s.quads, uv, material, s.weights) for s, uv in zip(own, uvs, strict=True)}
     return join([as_part(name, [meshes[solid] for solid in part]) for name, part in parts.items()])
 
@@ -182,16 +182,35 @@ def _flattened(solid: Solid) -> Array:
     return np.where((height > width)[:, None, None], flat[..., ::-1], flat)
 
 
-def _atlas(solids: Sequence[Solid], density: int) -> tuple[Texture, list[Array]]:
-    """The solids' texture, and the UVs (faces, 4, 2) of each."""
+def _atlas(name: str, solids: Sequence[Solid], density: int) -> tuple[Material, list[Array]]:
+    """The solids' material, and the UVs (faces, 4, 2) of each."""
     faces = np.concatenate([_flattened(solid) for solid in solids]) * density
     paints = [solid.paint for solid in solids for _ in solid.quads]
     sizes = np.ceil(faces.max(1)).astype(int)
     # A border of one texel keeps a neighbour's colour from showing along the edges.
     places, side = shelve(sizes + 2)
-    pixels = np.full((side, side, 4), (*paints[0].colour, 255), np.uint8)
+    starts = np.cumsum([len(solid.quads) for solid in solids])[:-1]
+    if isinstance(paints[0], SurfacePaint):  # stretched to whole texels, so that no edge is cut short
+        faces *= (sizes / np.maximum(faces.max(1), 1e-9))[:, None]
+    uvs = np.split((faces + places[:, None] + 1) / (side, -side) + (0, 1), starts)
+    pixels, tint = np.zeros((side, side, 4), np.uint8), NO_TINT
+    if isinstance(paints[0], Paint):
+        pixels[:] = (*paints[0].colour, 255)
     for seed, (paint, (across, down), (left, top)) in enumerate(zip(paints, sizes, places, strict=True)):
-        tile = np.pad(paint.tile(down, across, seed), ((1, 1), (1, 1), (0, 0)), "edge")
-        pixels[top : top + down + 2, left : left + across + 2] = tile
-    uvs = (faces + places[:, None] + 1) / (side, -side) + (0, 1)
-    return Texture(pixels), np.split(uvs, np.cumsum([len(solid.quads) for solid in solids])[:-1])
+        if isinstance(paint, Paint):
+            tile = np.pad(paint.tile(down, across, seed), ((1, 1), (1, 1), (0, 0)), "edge")
+            pixels[top : top + down + 2, left : left + across + 2] = tile
+    for surface in dict.fromkeys(paint.surface for paint in paints if isinstance(paint, SurfacePaint)):
+        own = [(s, uv) for s, uv in zip(solids, uvs, strict=True) if getattr(s.paint, "surface", "") == surface]
+        mesh = join([quad_mesh(s.points, s.quads, uv, Material(name), {"": 1}) for s, uv in own])
+        keyholes = np.concatenate([_keyholes(solid) for solid, _ in own]).repeat(2)
+        pixels = paint_over(pixels, mesh, surface, is_tint_channel(name), keyholes)
+        tint = SURFACES[surface].tint if is_tint_channel(name) else NO_TINT
+    pixels[..., 3] = 255
+    return Material(name, Texture(pixels), tint=tint), uvs
+
+
+def _keyholes(solid: Solid) -> Array:
+    """(faces,) True for those that have one."""
+    areas = _flattened(solid).max(1).prod(1).round(3)
+    return (areas == areas.max()) & (isinstance(solid.paint, SurfacePaint) and solid.paint.keyhole)

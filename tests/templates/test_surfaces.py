@@ -1,0 +1,79 @@
+"""The painter, judged by the texels that points on a mesh show."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tiedup_blender.model.material import from_hex
+from tiedup_blender.templates.paints import of_surface
+from tiedup_blender.templates.solids import box, built, on
+from tiedup_blender.templates.surfaces import INK, SURFACES, paint_over, surfaced
+
+
+def block(size=(6, 6, 2), surface="IRON", **options):
+    return built({"Block": on("torso", box(of_surface(surface, **options), size, (0, 0, 0)))}, 2)
+
+
+def front(mesh, width, height, pixels=None):
+    """(rows, columns, 3): the face toward +Y as it is seen, at two texels a pixel."""
+    pixels = mesh.materials[0].texture.pixels if pixels is None else pixels
+    facing = mesh.normals[:, 0, 1] > 0.9
+    points = mesh.positions[mesh.triangles[facing]].reshape(-1, 3) * 16
+    to_uv = np.linalg.lstsq(np.c_[points[:, [0, 2]], np.ones(len(points))], mesh.uvs[facing].reshape(-1, 2))[0]
+    down, across = (np.indices((2 * height, 2 * width)) + 0.5) / 2
+    u, v = np.moveaxis(np.dstack([width / 2 - across, height / 2 - down, np.ones_like(down)]) @ to_uv, 2, 0)
+    return pixels[((1 - v) * len(pixels)).astype(int), (u * pixels.shape[1]).astype(int), :3].astype(int)
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_a_face_shows_several_tones_of_its_surface_and_nothing_else(surface):
+    seen = {tuple(texel) for texel in front(surfaced(block((8, 8, 8)), surface), 8, 8).reshape(-1, 3)}
+    assert len(seen) >= 4
+    assert seen <= set(map(tuple, SURFACES[surface].tones().tolist()))
+
+
+@pytest.mark.parametrize(
+    "turn", [lambda uv: uv, lambda uv: 1 - uv, lambda uv: uv[..., ::-1], lambda uv: uv[..., ::-1] * (1, -1) + 3]
+)
+def test_the_highlight_is_on_the_upper_edge_however_the_face_lies_in_the_texture(turn):
+    mesh = surfaced(block(), "IRON")
+    mesh = replace(mesh, uvs=turn(mesh.uvs))
+    pixels = paint_over(np.zeros_like(mesh.materials[0].texture.pixels), mesh, "IRON")
+    rows = front(replace(mesh, uvs=mesh.uvs % 1), 6, 2, pixels).mean((1, 2))
+    assert rows[0] > rows[1:-1].max() > rows[1:-1].min() > rows[-1]
+
+
+@pytest.mark.parametrize(("width", "height"), [(8, 3), (3, 8)])
+def test_stitches_run_along_both_long_edges(width, height):
+    seen = front(surfaced(block((width, 2, height)), "LEATHER"), width, height)
+    is_thread = (seen == SURFACES["LEATHER"].tones()[-1]).all(2)
+    assert np.flatnonzero(is_thread.any(1 if width > height else 0)).tolist() == [1, 4]
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_the_tintable_form_is_grey_and_its_tint_gives_the_colour_back(surface):
+    plain, tintable = surfaced(block(), surface), surfaced(block(), surface, channel="tintable_2")
+    (material,), grey = tintable.materials, front(tintable, 6, 2)
+    assert material.name == "tintable_2"
+    assert np.ptp(grey, axis=2).max() == 0
+    assert (grey * from_hex(material.tint)).mean((0, 1)) == pytest.approx(front(plain, 6, 2).mean((0, 1)), abs=20)
+
+
+def test_keyholes_and_holes_outlast_another_surface():
+    lock = block((2, 1, 2), keyhole=True)
+    pixels = lock.materials[0].texture.pixels.copy()
+    pixels[::2, ::2, 3] = 0
+    gilded = paint_over(pixels, lock, "GOLD")
+    assert np.argwhere((front(lock, 2, 2, gilded) == INK).all(2)).tolist() == [[1, 1], [1, 2], [2, 1], [2, 2]]
+    assert (gilded[..., 3] == pixels[..., 3]).all()
+
+
+def test_any_uvs_can_be_painted_on_a_texture_of_any_shape():
+    mesh, random = block(), np.random.default_rng(1)
+    for surface in SURFACES:
+        uvs = random.normal(size=mesh.uvs.shape) * random.choice([0, 1e-3, 1, 1e6], (12, 1, 1))
+        uvs[0, 0] = np.nan, np.inf
+        painted = paint_over(np.zeros((5, 24, 4), np.uint8), replace(mesh, uvs=uvs), surface)
+        assert painted.shape == (5, 24, 4)
+        assert painted.any()
