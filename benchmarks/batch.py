@@ -27,7 +27,7 @@ COMMAND = [sys.executable, "-P", str(Path(tiedup_blender.__file__).with_name("ba
 def make_files(folder: Path) -> None:
     """The starters that have a mesh, in turn, each file with an id of its own."""
     tiedup_blender.register()
-    names = [name for name, starter in STARTERS.items() if starter.kind is not Kind.CONTEXT and name != "blank"]
+    names = [name for name, starter in STARTERS.items() if starter.kind is not Kind.CONTEXT and "blank" not in name]
     for first, name in enumerate(names):
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         asset = lifecycle.create(bpy.data.scenes[0], STARTERS[name].make())

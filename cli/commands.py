@@ -27,7 +27,7 @@ def demo(arguments: Namespace, report: Report) -> None:
 
     folder: Path = arguments.output
     disk.require_folder(folder)
-    blends = {name: folder / f"{name}.blend" for name in STARTERS if name != "blank"}
+    blends = {name: folder / f"{name}.blend" for name in STARTERS if not name.startswith("blank")}
     jobs = [_new_job(name, blend) for name, blend in blends.items() if not blend.exists()]
     with Pool() as pool:
         for result in pool.map(jobs, report.progress):

@@ -15,6 +15,7 @@ from ..validation.framework import Finding, fails
 from .derive import recipe_file, sprite_model
 from .targets.base import Target
 from .tidy import tidied
+from .variants import family
 
 
 def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
@@ -23,21 +24,22 @@ def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
 
 
 def review(asset: Asset, target: Target) -> list[Finding]:
-    """What an export would find."""
-    return validate(target.define(asset))
+    """What an export would find. A variant has its asset's shape and clips, so the heavy rules are left out."""
+    first, *variants = family(asset, target, paints=False)
+    return [*validate(first), *(found for other in variants for found in validate(replace(other, is_approximate=True)))]
 
 
-def build(asset: Asset, target: Target) -> tuple[Built | None, list[Finding]]:
-    """The asset's files, unless it has an error, and its findings."""
+def build(asset: Asset, target: Target) -> tuple[list[Built], list[Finding]]:
+    """The files of the asset and of each variant, unless any of them has an error, and their findings."""
     assert not asset.is_approximate
-    asset = target.define(asset)
-    findings = validate(asset)
+    members = family(asset, target)
+    findings = [found for member in members for found in validate(member)]
     if fails(findings):
-        return None, findings
+        return [], findings
     try:
-        return replace(_built(tidied(asset), target), muted=sorted(asset.muted)), findings
+        return [replace(_built(tidied(member), target), muted=sorted(asset.muted)) for member in members], findings
     except TiedUpError as error:
-        return None, [refusal(error, asset.id, asset.file), *findings]
+        return [], [refusal(error, asset.id, asset.file), *findings]
 
 
 def _built(asset: Asset, target: Target) -> Built:

@@ -14,6 +14,7 @@ from .mesh import Mesh
 from .problems import Remark
 from .rig import Clip, Rig
 from .transforms import Array
+from .variants import Variant
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,7 @@ class Asset:
     muted: frozenset[str] = frozenset()
     borrowed_clips: tuple[Clip, ...] = ()
     """The clips of an item's `animation_source`, on the item's own skeleton. Empty if the source was not found."""
+    variants: tuple[Variant, ...] = ()
     before_binding: Json | None = None
     """The definition as it was until the biped target bound the motions, and dropped the classic fields."""
 

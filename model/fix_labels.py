@@ -35,6 +35,7 @@ LABELS: dict[type, str] = {
     fixes.AddPostures: "Add Postures",
     fixes.PushOut: "Push the Faces Out",
     fixes.UpdateParts: "Update Parts",
+    fixes.RebuildPart: "Rebuild the Part",
     fixes.AddRestClip: "Add {name}",
     fixes.RenameClip: "Rename to {name}",
     fixes.RenumberClips: "Renumber the Variants",

@@ -336,7 +336,14 @@ class PushOut(_ByChoice):
 
 @dataclass(frozen=True)
 class UpdateParts(_ByChoice):
-    """Rebuild the meshes whose sources have changed. Edits to those meshes' shapes and weights are lost"""
+    """Rebuild the parts that are out of date. A mesh whose source has changed loses edits to its shape and weights"""
+
+
+@dataclass(frozen=True)
+class RebuildPart(_ByChoice):
+    """Build {part} afresh from its settings. What you have reshaped or painted on it is lost"""
+
+    part: str
 
 
 @dataclass(frozen=True)
@@ -438,6 +445,7 @@ Fix = (
     | AddPostures
     | PushOut
     | UpdateParts
+    | RebuildPart
     | RemakeSlim
     | RebaseClips
     | ClipFix

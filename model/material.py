@@ -39,6 +39,8 @@ class Material:
     """The full name of the Blender material that it came from, which includes its library."""
     tint: str = NO_TINT
     """The default colour that the Blender material has saved."""
+    surface: str = ""
+    """The ready-made surface that its texture was painted with, if any."""
 
     @property
     def tintable(self) -> bool:

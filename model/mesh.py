@@ -7,6 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from .designs import Design
 from .material import Material
 from .transforms import IDENTITY, Array, apply, invert, unit
 
@@ -25,6 +26,8 @@ class Part:
     has_uv: bool = True
     bound: bool = True
     """Whether the object follows the rig."""
+    design: Design | None = None
+    """What it was built from, if it is a ready-made part that has not been through Blender yet."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +145,7 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
     width = max(mesh.joints.shape[1] for mesh in meshes)
 
     def widened(array: Array) -> Array:
-        return np.pad(array, ((0, 0), (0, width - array.shape[1])))
+        return array if array.shape[1] == width else np.pad(array, ((0, 0), (0, width - array.shape[1])))
 
     def renumbered(indices: Array, own: Sequence[object], shared: Sequence[object]) -> Array:
         return np.array([shared.index(location) for location in own] or [0])[indices]

@@ -13,12 +13,12 @@ from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.edit import lifecycle
 from ..scene.jobs import game_preview
-from ..templates.starters import STARTERS, new_context
+from ..templates.starters import new_context, starters_of
 from .base import Action, AssetEdit, Status, choices
 
 
 def _starters(kind: Kind) -> list[tuple[str, str, str]]:
-    return [(key, starter.label, starter.description) for key, starter in STARTERS.items() if starter.kind is kind]
+    return [(key, starter.label, starter.description) for key, starter in starters_of(kind).items()]
 
 
 class _New(Action):
@@ -30,7 +30,7 @@ class _New(Action):
     )
 
     def made(self) -> Asset:
-        return STARTERS[self.starter].make()  # type: ignore[attr-defined]
+        return starters_of(self.kind)[self.starter].make()  # type: ignore[attr-defined]
 
     def perform(self, context: Context) -> str:
         game_preview.leave(scene_of(context))
@@ -51,6 +51,7 @@ class TIEDUP_OT_new_item(_New):
 
     bl_idname = "tiedup.new_item"
     bl_label = "New TiedUp Item"
+    kind = Kind.ITEM
 
     starter: EnumProperty(
         name="Starter", description="What to begin with", items=_starters(Kind.ITEM), options={"SKIP_SAVE"}
@@ -62,6 +63,7 @@ class TIEDUP_OT_new_furniture(_New):
 
     bl_idname = "tiedup.new_furniture"
     bl_label = "New Furniture"
+    kind = Kind.FURNITURE
 
     starter: EnumProperty(
         name="Starter", description="What to begin with", items=_starters(Kind.FURNITURE), options={"SKIP_SAVE"}

@@ -7,8 +7,8 @@ import bpy
 from bpy.types import Context, Event, Object
 
 from ..model.errors import TiedUpError
-from ..model.kinds import EVERY_KIND, Kind
-from ..scene.data import modes
+from ..model.kinds import EVERY_KIND, MODELS, Kind
+from ..scene.data import attachment, modes
 from ..scene.data.access import view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.lifecycle import adopted
@@ -25,6 +25,13 @@ def choices(descriptions: dict[str, str]) -> list[tuple[str, str, str]]:
 
 def meshes_in_edit_mode() -> list[Object]:
     return [obj for obj in view_layer().objects if obj and obj.type == "MESH" and obj.mode == "EDIT"]
+
+
+def selected_meshes() -> list[Object]:
+    """Curves and text too, but no reference body."""
+    return [
+        obj for obj in view_layer().objects.selected if attachment.is_geometry(obj) and not attachment.is_reference(obj)
+    ]
 
 
 class Action(bpy.types.Operator):
@@ -124,3 +131,12 @@ class AssetEdit(AssetAction):
     @staticmethod
     def rig(context: Context, asset: SceneAsset) -> Object:
         return active_rig(context, asset) or asset.require_rig()
+
+
+class OnSelection(AssetEdit):
+    kinds = MODELS
+
+    @classmethod
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        reason = "" if selected_meshes() else "Select a mesh that is no reference body"
+        return super().why_disabled(context, asset) or reason

@@ -9,14 +9,15 @@ from bpy.types import Context, Event
 from ..model.errors import TiedUpError
 from ..model.game.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CLIPS, ClipName
 from ..model.game.fields import MOVEMENT_STYLES
-from ..model.kinds import WORN, kinds_where
+from ..model.kinds import MODELS, WORN, kinds_where
 from ..model.names import counted, listed
 from ..model.rig import Rig
 from ..scene.data import own_poses
-from ..scene.data.access import present, scene_of, window_manager
-from ..scene.data.assets import SceneAsset, active_rig, assets_of
+from ..scene.data.access import present, window_manager
+from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.cliplist import SceneClip, known_names, listed_clips
-from ..scene.edit import clips, generated, handles, poses, rebase
+from ..scene.edit import clips, generated, handles, part_meshes, poses, rebase
+from ..scene.read.parts import parts_of
 from ..templates.poses import POSES
 from .base import Action, AssetAction, AssetEdit, Status, choices
 
@@ -41,6 +42,13 @@ class _OnActiveClip(AssetEdit):
         clip = clips.active_clip(self.rig(context, asset))
         assert clip
         return clip
+
+
+class _KeysPose(AssetEdit):
+    def refit_parts(self, asset: SceneAsset) -> None:
+        """A chain follows a new Idle at once. A script, which may key many poses, calls Update Parts itself."""
+        if self.options.is_invoke:
+            part_meshes.update(asset, parts_of(asset))
 
 
 class TIEDUP_OT_add_clip(AssetEdit):
@@ -90,7 +98,7 @@ class TIEDUP_OT_remove_clip(_OnActiveClip):
         return f"Removed {clip.name}"
 
 
-class TIEDUP_OT_save_pose(AssetEdit):
+class TIEDUP_OT_save_pose(_KeysPose):
     """Key the posed bones, and no others, in the active clip"""
 
     bl_idname = "tiedup.save_pose"
@@ -100,6 +108,7 @@ class TIEDUP_OT_save_pose(AssetEdit):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         clip, frame = poses.save_pose(asset, self.rig(context, asset), self.clip)
+        self.refit_parts(asset)
         return f"Saved the pose in {clip.name}, on frame {frame}"
 
 
@@ -114,7 +123,7 @@ class TIEDUP_OT_name_actions(AssetEdit):
         return f"Named {counted(clips.name_actions(asset), 'action')}"
 
 
-class TIEDUP_OT_apply_pose(AssetEdit):
+class TIEDUP_OT_apply_pose(_KeysPose):
     """Key a ready-made pose, or one of your own, in the active clip. Other limbs keep their keys"""
 
     bl_idname = "tiedup.apply_pose"
@@ -143,6 +152,7 @@ class TIEDUP_OT_apply_pose(AssetEdit):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         clip, frame = poses.apply_pose(asset, self.rig(context, asset), self.chosen())
+        self.refit_parts(asset)
         return f"Keyed {self.own_pose or POSES[self.pose].label} in {clip.name}, on frame {frame}"
 
 
@@ -209,24 +219,28 @@ class TIEDUP_OT_mirror_pose(_OnActiveClip):
 
 
 class TIEDUP_OT_copy_clips(AssetEdit):
-    """Copy the clips of another item of this file"""
+    """Copy the clips of another item of this file or, to a seat, those of another seat"""
 
     bl_idname = "tiedup.copy_clips"
     bl_label = "Copy Clips"
-    kinds = WORN
+    kinds = MODELS
 
-    source: StringProperty(name="From", description="The other item's id")
+    source: StringProperty(name="From", description="The other item's or seat's id, or one such as chair/main")
+
+    @classmethod
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        is_frame = asset.traits.has_seats and active_rig(context, asset) not in asset.seats
+        return super().why_disabled(context, asset) or ("Choose a seat" if is_frame else "")
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        keyed = asset.rig and any(clip.curves for clip in listed_clips(asset.rig))
+        keyed = asset.rig and any(clip.curves for clip in listed_clips(self.rig(context, asset)))
         return "Replace the clips that have the same names? Backup actions keep them" if keyed else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        others = [other for other in assets_of(scene_of(context)) if other.traits.is_worn and other.rig != asset.rig]
-        source = next((other for other in others if other.id == self.source), None)
-        if source is None:
-            raise TiedUpError(f"There is no other item with the id {self.source!r}.")
-        return f"Copied {counted(poses.copy_clips(asset, asset.require_rig(), source), 'clip')}"
+        rig = self.rig(context, asset)
+        if not (source := poses.clip_sources(asset, rig).get(self.source)):
+            raise TiedUpError(f"There is no other {'seat' if asset.seats else 'item'} with the id {self.source!r}.")
+        return f"Copied {counted(poses.copy_clips(asset, rig, *source), 'clip')}"
 
 
 class TIEDUP_OT_generate_struggle(AssetEdit):

@@ -10,31 +10,16 @@ from ..scene.data import attachment, modes
 from ..scene.data.access import view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import object_settings
-from ..scene.edit import attach, fields, parts, slim, sources, surfaces, tint, weights
-from ..scene.read.sources import may_have_source, meshes_by_source
-from .base import AssetEdit, meshes_in_edit_mode
-
-
-def _selected(context: Context) -> list[Object]:
-    objects = view_layer().objects.selected
-    return [obj for obj in objects if attachment.is_geometry(obj) and not attachment.is_reference(obj)]
+from ..scene.edit import attach, fields, part_meshes, slim, sources, surfaces, tint, weights
+from ..scene.read.sources import may_have_source
+from .base import AssetEdit, OnSelection, meshes_in_edit_mode, selected_meshes
 
 
 def _meshes_being_edited(context: Context) -> list[Object]:
     return meshes_in_edit_mode() or list(filter(None, [view_layer().objects.active]))
 
 
-class _OnSelection(AssetEdit):
-    kinds = MODELS
-
-    @classmethod
-    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
-        return super().why_disabled(context, asset) or (
-            "" if _selected(context) else "Select a mesh that is no reference body"
-        )
-
-
-class TIEDUP_OT_attach(_OnSelection):
+class TIEDUP_OT_attach(OnSelection):
     """Bind the selected meshes or curves to the rig with new weights, and add UVs and a material if they have none"""
 
     bl_idname = "tiedup.attach"
@@ -60,7 +45,7 @@ class TIEDUP_OT_attach(_OnSelection):
         return properties.bl_rna.properties["in_pose"].description if properties.in_pose else cls.__doc__ or ""
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        painted = [obj.name for obj in _selected(context) if asset.rig and attach.has_weights(asset, obj)]
+        painted = [obj.name for obj in selected_meshes() if asset.rig and attach.has_weights(asset, obj)]
         return f"Replace the weights of {listed(painted)}?" if painted else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
@@ -69,7 +54,8 @@ class TIEDUP_OT_attach(_OnSelection):
             self.mode == "FLEXIBLE" if is_set("mode") else None,
             self.in_pose if is_set("in_pose") else None,
         )
-        attached = attach.attach(asset, _selected(context), flexible, in_pose)
+        attached = attach.attach(asset, selected_meshes(), flexible, in_pose)
+        fields.follow_hitbox(asset)
         modes.select_only(attached)
         is_posed = all(object_settings(obj).attached.pose for obj in attached)
         if is_posed:  # so that the Adjust Last Operation panel shows the choice, and can undo it
@@ -77,7 +63,7 @@ class TIEDUP_OT_attach(_OnSelection):
         return f"Attached {listed(obj.name for obj in attached)}" + " to the posed figure" * is_posed
 
 
-class TIEDUP_OT_edit_source(_OnSelection):
+class TIEDUP_OT_edit_source(OnSelection):
     """Show the curve or modifiers that the selected mesh was made from. Attach it again when you have changed it"""
 
     bl_idname = "tiedup.edit_source"
@@ -86,29 +72,13 @@ class TIEDUP_OT_edit_source(_OnSelection):
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
-        has_source = any(map(may_have_source, _selected(context)))
+        has_source = any(map(may_have_source, selected_meshes()))
         reason = "" if has_source else "Select a mesh that was attached as a curve or with modifiers"
         return super().why_disabled(context, asset) or reason
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        shown = sources.show(asset, _selected(context))
+        shown = sources.show(asset, selected_meshes())
         return f"Edit {listed(obj.name for obj in shown)}, then press Update Parts"
-
-
-class TIEDUP_OT_update_parts(AssetEdit):
-    """Rebuild the meshes whose sources have changed, and hide the sources. Materials and tints are kept"""
-
-    bl_idname = "tiedup.update_parts"
-    bl_label = "Update Parts"
-    kinds = MODELS
-    adopts = False
-
-    def run(self, context: Context, asset: SceneAsset) -> str:
-        edited = [mesh for source, mesh in meshes_by_source(asset).items() if source in _selected(context)]
-        rebuilt = parts.update_parts(asset)
-        if edited:
-            modes.select_only(edited)
-        return f"Rebuilt {listed(obj.name for obj in rebuilt)}" if rebuilt else "Every part is up to date"
 
 
 class TIEDUP_OT_assign_to_bone(AssetEdit):
@@ -192,14 +162,15 @@ class TIEDUP_OT_make_tintable(AssetEdit):
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        selected = list(filter(None, dict.fromkeys([view_layer().objects.active, *_selected(context)])))
-        name = tint.make_tintable(asset, selected, self.objects, self.channel)
+        selected = list(filter(None, dict.fromkeys([view_layer().objects.active, *selected_meshes()])))
+        with part_meshes.kept_as_built(asset):
+            name = tint.make_tintable(asset, selected, self.objects, self.channel)
         if self.options.is_invoke:
             modes.show_materials()
         return f"Added to {name}" if self.channel else f"Made {name}"
 
 
-class TIEDUP_OT_pixel_unwrap(_OnSelection):
+class TIEDUP_OT_pixel_unwrap(OnSelection):
     """Unwrap the selected meshes onto whole texels, with a new texture that keeps their paint"""
 
     bl_idname = "tiedup.pixel_unwrap"
@@ -216,7 +187,7 @@ class TIEDUP_OT_pixel_unwrap(_OnSelection):
     )
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        meshes = [obj for obj in _selected(context) if obj.type == "MESH"]
+        meshes = [obj for obj in selected_meshes() if obj.type == "MESH"]
         if not meshes:
             raise TiedUpError("Only a mesh can be unwrapped. Attach makes one of a curve.")
         side = surfaces.pixel_unwrap(asset, meshes, self.density)

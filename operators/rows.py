@@ -7,7 +7,7 @@ from ..scene.data.assets import SceneAsset
 from ..scene.edit import fields
 from .base import AssetEdit
 
-_LISTS = [(name, name, "") for name in ("animation_bones", "aliases", "bindings", "translations")]
+_LISTS = [(name, name, "") for name in ("animation_bones", "aliases", "bindings", "translations", fields.OF_VARIANT)]
 
 
 class TIEDUP_OT_add_row(AssetEdit):
@@ -36,5 +36,5 @@ class TIEDUP_OT_remove_row(AssetEdit):
     index: IntProperty(name="Entry", description="Its place in the list", min=0)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        getattr(asset.settings, self.rows).remove(self.index)
+        fields.rows_named(asset, self.rows).remove(self.index)
         return ""

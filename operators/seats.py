@@ -1,15 +1,21 @@
 """Furniture and its seats."""
 
-from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Context
+from math import radians
+
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.types import Context, Object
 
 from ..model.game.clip_names import FURNITURE_SITUATIONS
 from ..model.kinds import WITH_SEATS
+from ..model.names import listed
+from ..model.transforms import PIXEL, Array
+from ..rigging.moving_parts import EDGES, Movement, hinged, sliding
 from ..scene.data import modes
+from ..scene.data.access import present
 from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.saved import object_settings
-from ..scene.edit import fields, seats
-from .base import AssetAction, AssetEdit, choices
+from ..scene.edit import fields, furniture_clips, moving_parts, seats
+from .base import AssetAction, AssetEdit, OnSelection, choices, meshes_in_edit_mode, selected_meshes
 
 
 class _OnFurniture(AssetEdit):
@@ -65,6 +71,96 @@ class TIEDUP_OT_remove_seat(_OnSeat):
         seats.remove_seat(asset, self.rig(context, asset))
         modes.select_only([asset.require_rig()])
         return "Removed the seat"
+
+
+class TIEDUP_OT_generate_transitions(_OnSeat):
+    """Add Enter and Exit clips that settle into this seat's Idle and leave it, as ordinary keys"""
+
+    bl_idname = "tiedup.generate_transitions"
+    bl_label = "Generate Enter and Exit"
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        return _before_replacing(self.rig(context, asset), "Enter", "Exit")
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        furniture_clips.generate_transitions(asset, self.rig(context, asset))
+        return "Made Enter and Exit"
+
+
+class TIEDUP_OT_generate_shake(_OnFurniture):
+    """Add the loop in which the frame rattles while somebody struggles, as ordinary keys"""
+
+    bl_idname = "tiedup.generate_shake"
+    bl_label = "Generate Shake"
+
+    def question(self, context: Context, asset: SceneAsset) -> str:
+        return _before_replacing(asset.rig, "Shake") if asset.rig else ""
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        furniture_clips.generate_shake(asset)
+        return "Made Shake"
+
+
+def _before_replacing(rig: Object, *names: str) -> str:
+    own = [clip.name for clip in furniture_clips.artists_own(rig, *names)]
+    return f"Replace {listed(own)}? A backup action keeps the keys" if own else ""
+
+
+class TIEDUP_OT_make_moving_part(OnSelection):
+    """Give the selection a bone that opens it while the furniture is empty. As modelled it is shut. Keys are kept"""
+
+    bl_idname = "tiedup.make_moving_part"
+    bl_label = "Make Moving Part"
+    kinds = WITH_SEATS
+
+    kind: EnumProperty(
+        name="Kind",
+        description="How it opens",
+        items=[("HINGE", "Hinge", "It swings on an edge"), ("SLIDE", "Slide", "It runs toward an edge")],
+    )
+    edge: EnumProperty(
+        name="Edge",
+        description="That of the hinge, or the one that it slides toward, as the furniture has them",
+        items=[("AUTO", "Automatic", "By its shape"), *((name, name.title(), "") for name in EDGES)],
+        options={"SKIP_SAVE"},
+    )
+    angle: FloatProperty(
+        name="Angle",
+        description="How far it swings. Below 0, the other way",
+        subtype="ANGLE",
+        default=radians(90),
+        min=radians(-179),
+        max=radians(179),
+        options={"SKIP_SAVE"},
+    )
+    distance: FloatProperty(
+        name="Distance",
+        description="How far it slides. 0: most of its own length",
+        subtype="PIXEL",
+        min=0,
+        max=256,
+        options={"SKIP_SAVE"},
+    )
+
+    def draw(self, _context: Context) -> None:
+        layout = present(self.layout)
+        layout.use_property_split = True
+        for name in ("kind", "edge", "angle" if self.kind == "HINGE" else "distance"):
+            layout.prop(self, name)
+
+    def perform(self, context: Context) -> str:
+        self.edited = meshes_in_edit_mode()
+        return super().perform(context)
+
+    def shaping(self, points: Array, centre: Array) -> Movement:
+        if self.kind == "HINGE":
+            return hinged(points, centre, self.edge, self.angle)
+        return sliding(points, self.edge, self.distance * PIXEL)
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        bone = moving_parts.make_moving_part(asset, selected_meshes(), self.edited, self.shaping)
+        fields.follow_hitbox(asset)
+        return f"The bone {bone} opens it in Idle, and shuts it in Occupied"
 
 
 class TIEDUP_OT_select_rig(AssetAction):

@@ -128,14 +128,19 @@ def _draw_field(layout: Layout, group: Any, field: Field) -> None:
         layout.prop(group, pixels_of(field) or field.attribute, placeholder=field.unset)
 
 
-def _draw_optional(layout: Layout, group: Any, field: Field, switch: str) -> None:
-    """While it is left out, a button that says what holds instead. Once set, its value and a button to go back."""
+def labelled_row(layout: Layout, text: str) -> Layout:
+    """A row for buttons, with a label in line with those of properties."""
     split = layout.split(factor=_LABEL_SHARE)
     split.use_property_split = False
     label = split.row()
     label.alignment = "RIGHT"
-    label.label(text=field.label)
-    row = split.row(align=True)
+    label.label(text=text)
+    return split.row(align=True)
+
+
+def _draw_optional(layout: Layout, group: Any, field: Field, switch: str) -> None:
+    """While it is left out, a button that says what holds instead. Once set, its value and a button to go back."""
+    row = labelled_row(layout, field.label)
     if not getattr(group, switch):
         row.prop(group, switch, text=field.unset, icon="GREASEPENCIL", toggle=True)
         return
@@ -157,9 +162,9 @@ def toggles(layout: Layout, group: Any, name: str, columns: int) -> None:
         grid.prop(group, f"{name}_toggles", index=index, text=item.name, toggle=True)
 
 
-def entries(layout: Layout, asset: SceneAsset, rows: str) -> Iterator[tuple[Layout, Any]]:
+def entries(layout: Layout, items: Iterable[Any], rows: str) -> Iterator[tuple[Layout, Any]]:
     """A row of the panel for each entry of one of the asset's lists, which ends with its own − button."""
-    for index, entry in enumerate(getattr(asset.settings, rows)):
+    for index, entry in enumerate(items):
         row = layout.row(align=True)
         row.use_property_split = False
         yield row, entry

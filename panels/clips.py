@@ -14,10 +14,10 @@ from ..model.kinds import WORN
 from ..model.names import listed
 from ..scene.data import options, own_poses
 from ..scene.data.access import present, scene_of
-from ..scene.data.assets import SceneAsset, active_asset, active_rig, assets_of
+from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.data.cliplist import SceneClip, listed_clips
 from ..scene.data.saved import object_settings
-from ..scene.edit import clips, handles
+from ..scene.edit import clips, handles, poses
 from ..scene.jobs.session import SESSION
 from ..templates.poses import POSES
 from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
@@ -36,21 +36,19 @@ class TIEDUP_UL_clips(bpy.types.UIList):
 
 
 class TIEDUP_MT_copy_clips(bpy.types.Menu):
-    """Copy the clips of another item of this file"""
+    """Copy the clips of another item or seat of this file"""
 
     bl_label = "Copy Clips From"
 
     def draw(self, context: Context) -> None:
         layout = present(self.layout)
         asset = active_asset(context)
-        others = [
-            item for item in assets_of(scene_of(context)) if item.traits.is_worn and asset and item.rig != asset.rig
-        ]
+        sources = poses.clip_sources(asset, active_rig(context, asset)) if asset else {}
         layout.operator_context = "INVOKE_DEFAULT"
-        for other in others:
-            button(layout, "copy_clips", {"source": other.id}, text=other.title, translate=False)
-        if not others:
-            layout.label(text="This file has no other item")
+        for name, (other, _) in sources.items():
+            button(layout, "copy_clips", {"source": name}, text=name if other.seats else other.title, translate=False)
+        if not sources:
+            layout.label(text=f"This file has no other {'seat' if asset and asset.seats else 'item'}")
 
 
 def _own_pose_names(layout: Layout) -> list[str]:
@@ -126,6 +124,7 @@ class TIEDUP_PT_clips(AssetPanel):
             button(row, "save_pose", {"clip": IDLE}, text="Save Pose as Idle", icon="KEY_HLT")
         button(row, "name_actions", icon="SORTALPHA")
         if asset.traits.has_seats and rig == asset.rig:
+            button(layout, "generate_shake", text="Shake", icon="FORCE_TURBULENCE")
             return
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         grid.menu("TIEDUP_MT_poses", text="Pose", icon="ARMATURE_DATA")
@@ -136,6 +135,9 @@ class TIEDUP_PT_clips(AssetPanel):
             grid.operator_menu_enum("tiedup.generate_gait", "style", text="Gait", icon="MOD_DYNAMICPAINT")
         if asset.traits.is_worn:
             button(grid, "generate_postures", text="Postures", icon="POSE_HLT")
+        if asset.traits.has_seats:
+            button(grid, "generate_transitions", text="Enter, Exit", icon="ARROW_LEFTRIGHT")
+        if asset.traits.has_mesh:
             grid.menu("TIEDUP_MT_copy_clips", text="Copy", icon="COPYDOWN")
         if not asset.traits.has_one_clip:
             button(grid, "rebase_clips", icon="FILE_REFRESH")
@@ -220,12 +222,12 @@ class TIEDUP_PT_overrides(_UnderClips):
         layout.use_property_split = False
         layout.prop(settings, "use_animation_bones")
         if settings.use_animation_bones:
-            for row, entry in entries(layout, asset, "animation_bones"):
+            for row, entry in entries(layout, settings.animation_bones, "animation_bones"):
                 row.prop(entry, "name", text="")
                 row.prop_menu_enum(entry, "limbs", text=listed(sorted(entry.limbs), 2) or "No limbs")
             button(layout, "add_row", {"rows": "animation_bones"}, text="Add Clip", icon="ADD")
         layout.label(text="Animations: " + ("by these names" if settings.aliases else "auto"))
-        for row, entry in entries(layout, asset, "aliases"):
+        for row, entry in entries(layout, settings.aliases, "aliases"):
             row.prop(entry, "name", text="", placeholder="name")
             row.prop(entry, "clip", text="", placeholder="clip")
         button(layout, "add_row", {"rows": "aliases"}, text="Map a Name", icon="ADD")

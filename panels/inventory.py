@@ -1,13 +1,15 @@
 """How an asset shows in the inventory: its icon, its names and its recipe."""
 
 from collections import Counter
+from typing import Any
 
 from bpy.types import Context
 
 from ..model.game import ingredients, recipes
 from ..model.kinds import MODELS, WORN
+from ..model.transforms import Array
 from ..scene.data.assets import SceneAsset, active_asset
-from ..scene.data.saved_types import RecipeSettings
+from ..scene.data.saved_types import AssetSettings, RecipeSettings, VariantSettings
 from ..scene.jobs.session import SESSION
 from . import sprites
 from .base import AssetPanel, Layout, button, entries, paragraph
@@ -21,43 +23,52 @@ class TIEDUP_PT_inventory(AssetPanel):
     kinds = MODELS
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        settings = asset.settings
-        _draw_icon(layout, context, asset)
-        layout.separator()
-        for row, entry in entries(layout, asset, "translations"):
-            code = row.row(align=True)
-            code.ui_units_x = 3
-            code.prop(entry, "name", text="")
-            row.prop(entry, "text", text="", placeholder=asset.title)
-        button(layout, "add_row", {"rows": "translations"}, text="Add Language", icon="ADD")
+        draw_icon(layout, context, asset.settings, asset.stated, SESSION.icon(asset))
+        draw_names(layout, asset.settings, "translations", asset.title)
         if asset.traits.is_worn:
-            layout.separator()
-            column = layout.column()
-            column.use_property_split = False
-            column.prop(settings.recipe, "enabled", text="Crafting Recipe")
-            if settings.recipe.enabled:
-                _draw_cells(column, context, settings.recipe)
-                layout.prop(settings.recipe, "count")
+            draw_recipe(layout, context, asset.settings.recipe)
 
 
-def _draw_icon(layout: Layout, context: Context, asset: SceneAsset) -> None:
-    settings = asset.settings
+def draw_names(layout: Layout, settings: AssetSettings | VariantSettings, rows: str, name: str) -> None:
+    layout.separator()
+    for row, entry in entries(layout, settings.translations, rows):
+        code = row.row(align=True)
+        code.ui_units_x = 3
+        code.prop(entry, "name", text="")
+        row.prop(entry, "text", text="", placeholder=name)
+    button(layout, "add_row", {"rows": rows}, text="Add Language", icon="ADD")
+
+
+def draw_recipe(layout: Layout, context: Context, recipe: RecipeSettings) -> None:
+    layout.separator()
+    column = layout.column()
+    column.use_property_split = False
+    column.prop(recipe, "enabled", text="Crafting Recipe")
+    if recipe.enabled:
+        _draw_cells(column, context, recipe)
+        layout.prop(recipe, "count")
+
+
+def draw_icon(
+    layout: Layout, context: Context, settings: AssetSettings | VariantSettings, stated: Any, drawn: Array | None
+) -> None:
+    """`stated` holds the `icon` field."""
     modes = layout.row()
     modes.use_property_split = False
     modes.prop(settings, "icon_mode", expand=True)
     if settings.icon_mode == "DRAWN":
         box = layout.box()
-        if (pixels := SESSION.icon(asset)) is None:
+        if drawn is None:
             paragraph(box, context, "The icon shows here once Validate finds no error.", faint=True)
         else:
-            box.template_icon(sprites.icon_id(pixels), scale=_ICON_SCALE)
+            box.template_icon(sprites.icon_id(drawn), scale=_ICON_SCALE)
         button(box, "validate", text="Validate and Redraw", icon="FILE_REFRESH")
     elif settings.icon_mode == "IMAGE":
         if settings.icon_image:
             layout.box().template_icon(layout.icon(settings.icon_image), scale=_ICON_SCALE)
         layout.template_ID(settings, "icon_image", new="image.new", open="image.open")
-    if settings.icon_mode == "MODEL" or asset.stated.icon:
-        layout.prop(asset.stated, "icon", placeholder="minecraft:item/chain")
+    if settings.icon_mode == "MODEL" or (stated.icon and stated is not settings):
+        layout.prop(stated, "icon", placeholder="minecraft:item/chain")
 
 
 def _draw_cells(layout: Layout, context: Context, recipe: RecipeSettings) -> None:
@@ -87,10 +98,13 @@ class TIEDUP_PT_recipe_options(AssetPanel):
         return asset is not None and super().poll(context) and asset.settings.recipe.enabled
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        recipe = asset.settings.recipe
-        layout.prop(recipe, "file_name", placeholder=asset.id)
-        layout.prop(recipe, "group")
-        layout.prop(recipe, "category")
-        layout.prop(recipe, "conditions", placeholder="Always")
-        layout.prop(recipe, "nbt")
-        layout.prop(recipe, "other_fields")
+        draw_recipe_options(layout, asset.settings.recipe, asset.id)
+
+
+def draw_recipe_options(layout: Layout, recipe: RecipeSettings, item_id: str) -> None:
+    layout.prop(recipe, "file_name", placeholder=item_id)
+    layout.prop(recipe, "group")
+    layout.prop(recipe, "category")
+    layout.prop(recipe, "conditions", placeholder="Always")
+    layout.prop(recipe, "nbt")
+    layout.prop(recipe, "other_fields")

@@ -6,6 +6,7 @@ import bpy
 from bpy.types import Context
 
 from ..model.kinds import KINDS, Kind
+from ..scene.data.assets import active_asset
 from .base import Layout, button
 
 
@@ -25,8 +26,10 @@ class TIEDUP_MT_new(bpy.types.Menu):
         button(layout, "import_file", text="Import…", icon="IMPORT")
 
 
-def _add(menu: Any, _context: Context) -> None:
+def _add(menu: Any, context: Context) -> None:
     menu.layout.menu("TIEDUP_MT_new", icon=KINDS[Kind.ITEM].icon)
+    if (asset := active_asset(context)) and asset.traits.is_worn:
+        menu.layout.menu("TIEDUP_MT_parts", icon="MESH_TORUS")
 
 
 def _import(menu: Any, _context: Context) -> None:

@@ -47,6 +47,7 @@ def _draw_start(layout: Layout) -> None:
     button(row, "new_item", icon="ADD")
     row.menu("TIEDUP_MT_new", text="", icon="DOWNARROW_HLT")
     column = layout.column(align=True)
+    button(column, "new_item", {"starter": "blank"}, text="Blank Item", icon=KINDS[Kind.ITEM].icon)
     column.operator_menu_enum("tiedup.new_furniture", "starter", icon=KINDS[Kind.FURNITURE].icon)
     column.operator_menu_enum("tiedup.new_context", "context_name", icon=KINDS[Kind.CONTEXT].icon)
     column = layout.column(align=True)

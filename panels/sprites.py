@@ -11,7 +11,7 @@ from ..pack.disk import digest
 
 _SIDE = 128
 """Blender blurs what it enlarges, so the pixels are repeated up to this size first."""
-_MOST_KEPT = 32
+_MOST_KEPT = 128
 
 
 @cache
@@ -27,8 +27,10 @@ def icon_id(pixels: Array) -> int:
             del known[next(iter(known))]
         rows, columns = (np.arange(_SIDE) * side // _SIDE for side in pixels.shape[:2])
         preview = known.new(name)
-        preview.image_size = (_SIDE, _SIDE)
-        preview.image_pixels_float.foreach_set((pixels[::-1][rows][:, columns] / np.float32(255)).ravel())
+        large = pixels[::-1][rows][:, columns] / np.float32(255)
+        preview.image_size, preview.icon_size = (_SIDE, _SIDE), (_SIDE // 4, _SIDE // 4)
+        preview.image_pixels_float.foreach_set(large.ravel())
+        preview.icon_pixels_float.foreach_set(large[::4, ::4].ravel())
     return int(known[name].icon_id)
 
 

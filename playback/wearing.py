@@ -16,7 +16,7 @@ from ..model.rig import Clip, Rig
 from ..model.transforms import IDENTITY, Array, invert, near
 from ..rigging.rest_pose import RestPose, rest_pose_of
 from . import biped, layers
-from .carrying import CLASSIC_PLAYER, carried, same_skeleton
+from .carrying import CLASSIC_PLAYER, carried
 from .outcome import Layer, Outcome
 from .vanilla import STATES, State
 
@@ -189,9 +189,5 @@ def _figure(rig: Rig, skinning: Mapping[str, Array], count: int) -> dict[str, Ar
     }
 
 
-@lru_cache(maxsize=8)
 def _rest_pose(rig: Rig) -> RestPose:
-    skeleton, standard = rig.as_player.skeleton, rig.standard
-    if same_skeleton(skeleton, standard.skeleton):
-        return RestPose(IDENTITY, dict.fromkeys(skeleton.names, IDENTITY))
-    return rest_pose_of(skeleton, standard)
+    return rest_pose_of(rig.as_player.skeleton, rig.standard)

@@ -13,6 +13,8 @@ _LEAST_COVER = 7
 """Of a pixel's 16 samples. Under half, so that a chain stays whole."""
 _ALIKE = 90
 _BRIGHT = 190
+_SLOT = 139
+_COLOURLESS = 25
 _MOST_GAIN = 1.7
 _SKETCH_COLOUR = (90, 90, 96, 255)
 
@@ -35,7 +37,8 @@ def sprite(picture: Picture) -> Array:
 
     light = _relief(depth / FINE)
     brightest = np.sort(colours.max(0)[solid])[solid.sum() * 9 // 10]
-    gain = np.clip(_BRIGHT / max(brightest, 1), 1, _MOST_GAIN)
+    is_grey = np.median(np.ptp(colours, axis=0)[solid]) < _COLOURLESS  # and, if brightened, lost on the slot's grey
+    gain = 1 if is_grey and brightest < _SLOT else np.clip(_BRIGHT / max(brightest, 1), 1, _MOST_GAIN)
     lit = np.minimum(colours * light * gain + 0.5, 255)
     return (np.dstack([*lit, np.full((SIDE, SIDE), 255)]) * solid[..., None]).astype(np.uint8)
 

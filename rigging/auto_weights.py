@@ -11,6 +11,7 @@ from ..model.lengths import pixels
 from ..model.rig import Rig
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, invert
 from .body import BOXES, box_distances, limb_boxes, to_standard_space
+from .unwrap import islands
 
 _FAR = 0.75
 """Blocks from the body past which no bone is a better guess than another."""
@@ -22,6 +23,9 @@ _HEAD_START = 1.5 * PIXEL
 """How much nearer another limb must be to win a part from one that the item's regions own."""
 _NECK = 0.6 * PIXEL
 """Added to the head's distance. The figure has no neck, and a collar must not turn with the head."""
+_ON = 1.5 * PIXEL
+_BETWEEN_BARS = 4.5 * PIXEL
+_MOST_COMPARED = 2000
 
 _NAMES = list(BOXES)
 _COLUMNS = {limb: [_NAMES.index(bone) for bone in limb_boxes(limb)] for limb in LIMBS}
@@ -127,18 +131,25 @@ class Furniture:
 
     rig: Rig
     skinning: Mapping[str, Array]
+    moving: Mapping[str, Array]
+    """The lowest and highest corner (2, 3) at rest of what each bone but the first moves already."""
 
     @property
     def bones(self) -> list[str]:
         return list(self.rig.skeleton.names)
 
     def distances(self, points: Array) -> Array:
-        """(points, bones)"""
+        """(points, bones). A bone that has a door is at no distance from what is on the door, and far from all else."""
         gaps = []
         for bone in self.rig.skeleton:
-            local = apply(invert(self.skinning.get(bone.name, IDENTITY) @ bone.rest), points)
-            local[:, 1] -= np.clip(local[:, 1], 0, bone.length)
-            gaps.append(np.linalg.norm(local, axis=1))
+            at_rest = apply(invert(self.skinning.get(bone.name, IDENTITY)), points)
+            if bone.name in self.moving:
+                low, high = self.moving[bone.name]
+                gaps.append(np.where(((at_rest > low - _ON) & (at_rest < high + _ON)).all(1), -_TOUCH, np.inf))
+            else:
+                local = apply(invert(bone.rest), at_rest)
+                local[:, 1] -= np.clip(local[:, 1], 0, bone.length)
+                gaps.append(np.linalg.norm(local, axis=1))
         return np.stack(gaps, 1)
 
     def misfit(self, points: Array) -> float:
@@ -149,10 +160,21 @@ class Furniture:
             raise TiedUpError(f"{self.rig.name} has no bone for {name} to follow.")
 
     def rigid(self, points: Array, parts: Array) -> Array:
-        """(points, bones): each loose part wholly on the nearest bone."""
-        return np.eye(len(self.bones))[self.distances(_means(points, parts)).argmin(1)][parts]
+        """(points, bones): loose parts that lie together, like the bars of a door, wholly on their nearest bone."""
+        groups = _lying_together(points, parts)[parts] if len(self.bones) > 1 else parts
+        low, high = _extremes(points, groups)
+        return np.eye(len(self.bones))[self.distances((low + high) / 2).argmin(1)][groups]
 
     flexible = rigid
+
+
+def _lying_together(points: Array, parts: Array) -> Array:
+    """(parts,) the number of each one's group. Too many to compare each with each are one group."""
+    low, high = _extremes(points, parts)
+    if len(low) > _MOST_COMPARED:
+        return np.zeros(len(low), int)
+    are_close = ((low[:, None] < high + _BETWEEN_BARS) & (low < high[:, None] + _BETWEEN_BARS)).all(2)
+    return islands(len(low), np.argwhere(are_close))
 
 
 def _means(values: Array, parts: Array) -> Array:

@@ -1,6 +1,7 @@
 """A player skeleton's rest pose, compared with the standard one, which faces +Y with its limbs hanging."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,8 +30,14 @@ class RestPose:
     """For what each bone moves. It differs from `figure` on a limb that is held out."""
 
 
+@lru_cache(maxsize=16)
 def rest_pose_of(skeleton: Skeleton, standard: Standard) -> RestPose:
     """The skeleton may lack bones, and have any rolls."""
+    usual = standard.skeleton
+    if all(name in skeleton for name in usual.names):
+        own, standards = (np.array([bones[name].rest for name in usual.names]) for bones in (skeleton, usual))
+        if near(own, standards, 1e-5):  # as nearly all rigs are
+            return RestPose(IDENTITY, dict.fromkeys(usual.names, IDENTITY))
     figure = _figure(skeleton, standard)
     pieces = dict.fromkeys(standard.skeleton.names, figure)
     for upper, lower in segments(standard):

@@ -65,9 +65,10 @@ class _Retargeting:
         self.old, self.new = rest_pose_of(rig.skeleton, own), rest_pose_of(self.skeleton, standard)
         self.figure = self.new.figure @ invert(self.old.figure)
         self.successor = {name: self._successor(name) for name in own.skeleton.names}
+        backs = invert(np.array([self.old.pieces[name] for name in self.successor]))
         self.carry = {
-            name: self.new.pieces[successor] @ invert(self.old.pieces[name])
-            for name, successor in self.successor.items()
+            name: self.new.pieces[successor] @ back
+            for (name, successor), back in zip(self.successor.items(), backs, strict=True)
         }
 
     def _successor(self, name: str) -> str:

@@ -26,12 +26,15 @@ from ..model.game.vanilla_sounds import VANILLA_SOUNDS
 from ..model.kinds import Kind
 from ..model.limits import TEXTURE_SIDE
 from ..model.names import without_suffix
+from ..templates.surfaces import SURFACES, surface_items
 from .data import fields, lengths, options
 from .data.access import scene_of
 from .data.assets import active_asset
 from .data.cliplist import listed_clips
 from .data.compat import BLEND_RELATIVE
 from .edit import bodies, clips, naming, seats, tint
+from .part_properties import TIEDUP_PG_part
+from .read.variants import surface_setting
 
 
 def _among(names: Iterable[str]) -> fields.Suggestions:
@@ -172,6 +175,62 @@ class TIEDUP_PG_recipe(PropertyGroup):
     }
 
 
+def _icon_mode() -> Any:
+    return EnumProperty(
+        name="Icon",
+        description="Where the inventory sprite comes from",
+        items=[
+            ("DRAWN", "Drawn", "Drawn from the model at every export"),
+            ("IMAGE", "Image", "A picture of your own"),
+            ("MODEL", "Existing", "An item model of the game, the mod or another pack"),
+        ],
+    )
+
+
+def _icon_image() -> Any:
+    return PointerProperty(type=bpy.types.Image, name="Icon Image", description="The sprite, usually 16 × 16")
+
+
+def _tint(description: str, **more: Any) -> Any:
+    """COLOR_GAMMA holds sRGB, so the hex in the picker is the hex in the definition."""
+    limits: dict[str, Any] = {"default": (1, 1, 1), "min": 0, "max": 1, "options": set()}
+    return FloatVectorProperty(name="Default Colour", description=description, subtype="COLOR_GAMMA", **limits, **more)
+
+
+class TIEDUP_PG_tint(PropertyGroup):
+    name: StringProperty(name="Channel", description="The name of its materials, such as tintable_1")
+    colour: _tint("This variant's colour until a player dyes it")
+
+
+class TIEDUP_PG_variant(PropertyGroup):
+    __annotations__ = {
+        "name": StringProperty(name="Name", description="What players see it called"),
+        "asset_id": StringProperty(
+            name="Id", description="The name of its files, by which worlds know it. Empty: made from the name"
+        ),
+        "tints": CollectionProperty(type=TIEDUP_PG_tint),
+        "use_difficulty": BoolProperty(name="Set Difficulty", description="Give it another than the asset's"),
+        "difficulty": IntProperty(
+            name="Difficulty", description="Of escaping the item, or each locked seat", default=5, min=0, max=10_000
+        ),
+        "icon_mode": _icon_mode(),
+        "icon_image": _icon_image(),
+        "icon": StringProperty(name="Icon", description="The item model that it shows in the inventory"),
+        "recipe": PointerProperty(type=TIEDUP_PG_recipe),
+        "translations": CollectionProperty(type=TIEDUP_PG_translation),
+        "other_fields": StringProperty(
+            name="Other Fields", description='JSON that is merged over its definition, such as {"lockable": false}'
+        ),
+    } | {
+        surface_setting(surface): EnumProperty(
+            name="Surface",
+            description="What this variant has in its place",
+            items=[("SAME", "Same", "As the asset has it"), *surface_items()],
+        )
+        for surface in (*SURFACES, "")
+    }
+
+
 class TIEDUP_PG_asset(PropertyGroup):
     format_version: IntProperty(name="Format Version", description="Of the saved data", options={"HIDDEN"})
     kind: EnumProperty(
@@ -213,18 +272,12 @@ class TIEDUP_PG_asset(PropertyGroup):
         name="Other Fields",
         description='JSON that is merged over the definition, such as {"components": {"shock": {"damage": 2}}}',
     )
-    icon_mode: EnumProperty(
-        name="Icon",
-        description="Where the inventory sprite comes from",
-        items=[
-            ("DRAWN", "Drawn", "Drawn from the model at every export"),
-            ("IMAGE", "Image", "A picture of your own"),
-            ("MODEL", "Existing", "An item model of the game, the mod or another pack"),
-        ],
-    )
-    icon_image: PointerProperty(type=bpy.types.Image, name="Icon Image", description="The sprite, usually 16 × 16")
+    icon_mode: _icon_mode()
+    icon_image: _icon_image()
     recipe: PointerProperty(type=TIEDUP_PG_recipe)
     translations: CollectionProperty(type=TIEDUP_PG_translation)
+    variants: CollectionProperty(type=TIEDUP_PG_variant)
+    variant_index: IntProperty(name="Variant", description="The one whose settings are shown", options=set())
     muted: CollectionProperty(type=TIEDUP_PG_muted)
     arms: EnumProperty(
         name="Body",
@@ -297,21 +350,16 @@ class TIEDUP_PG_object(PropertyGroup):
     )
     other_fields: StringProperty(name="Other Fields", description="JSON that is merged over the seat's definition")
     attached: PointerProperty(type=TIEDUP_PG_attached)
+    part: PointerProperty(type=TIEDUP_PG_part)
 
 
 class TIEDUP_PG_material(PropertyGroup):
-    # COLOR_GAMMA holds sRGB, so the hex in the picker is the hex in the definition.
-    tint: FloatVectorProperty(
-        name="Default Colour",
-        description="The colour until a player dyes it. It is shown here and never baked into the texture",
-        subtype="COLOR_GAMMA",
-        default=(1, 1, 1),
-        min=0,
-        max=1,
-        options=set(),
+    tint: _tint(
+        "The colour until a player dyes it. It is shown here and never baked into the texture",
         update=lambda self, _: tint.set_colour(self.id_data),
     )
     original: PointerProperty(type=bpy.types.Image, name="Original", description="The texture before it was made grey")
+    surface: StringProperty(name="Surface", description="The ready-made one that it shows", options={"HIDDEN"})
 
 
 class TIEDUP_PG_pack(PropertyGroup):

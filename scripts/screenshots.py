@@ -44,15 +44,13 @@ def steps() -> Iterator[None]:
 
     with ui.in_view():
         ops.tiedup.remove_asset()
-        ops.tiedup.new_item("INVOKE_DEFAULT", starter="blank", name="Belt")
-        ops.mesh.primitive_cube_add(size=1 / 16, location=(0, 0, 13 / 16), scale=(9, 5, 2))
-        context.object.name = "Belt"
-        ops.tiedup.attach()
-        ops.tiedup.suggest_regions()
-        ops.tiedup.make_tintable()
-        context.object.active_material.tiedup.tint = (0.55, 0.3, 0.12)
+        ops.tiedup.new_item("INVOKE_DEFAULT", starter="blank", name="Shackles")
+        ops.tiedup.apply_pose(pose="ankles_apart")
+        ops.tiedup.add_band(on="ANKLES", surface="GOLD")
+        ops.tiedup.add_link()
+        ops.tiedup.generate_postures()
         ops.tiedup.export()
-    yield from ui.screenshot("belt")
+    yield from ui.screenshot("shackles")
 
 
 ui.run(steps())

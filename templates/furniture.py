@@ -1,14 +1,17 @@
 """The starter furniture, in pixels, each piece built around the pose of its seats."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model.asset import Asset
-from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged
+from ..model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged, without
+from ..model.game.regions import limbs_of
 from ..model.game.standards import FURNITURE_ARMATURE
 from ..model.kinds import Kind
+from ..model.mesh import Mesh
 from ..model.names import opposite
 from ..model.rig import Clip, Rig
 from ..model.skeleton import Bone, Skeleton
@@ -16,13 +19,16 @@ from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
 from ..rigging.body import fitted_hitbox
 from .keys import held, keyed, looped
 from .limbs import Changes, arm, limb, sides, turned
-from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT
-from .seats import SEATED, seat_in, settling, shuffling, straining, trying_the_holds
-from .solids import Solid, box, built, on, paired, placing
+from .paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT, of_surface
+from .seats import SEATED, entering_and_leaving, new_seat, seat_in, shuffling, straining
+from .solids import Solid, band, box, built, on, paired, placing, tapered
+from .stances import KNEELING
+from .struggles import struggle
 
 _FRAME = "frame"
 _UP = (90, 0, 0)
 """Points a bone along +Z."""
+_JOLTS = ((0, 0, 0), (0.5, 0.4, 0.2), (-0.3, -0.5, 0), (0.4, 0.2, -0.3), (-0.4, -0.3, 0.2))
 _SMALLER = 15 / 16
 """The size at which the game may draw a player on furniture. Every hold has room for that figure too."""
 _LIMB_HOLD = 6.5
@@ -37,20 +43,25 @@ def _locking_clips(opened: Changes) -> list[Clip]:
     """The clips of a piece whose moving parts stand open while it is empty, and are shut at rest."""
     opened = {_FRAME: IDENTITY} | opened
     shut = dict.fromkeys(opened, IDENTITY)
-    jolts = [(0, 0, 0), (0.5, 0.4, 0.2), (-0.3, -0.5, 0), (0.4, 0.2, -0.3), (-0.4, -0.3, 0.2)]
     return [
         held(opened),
         held(shut, "Occupied"),
         keyed("LockClose", {0: opened, 6: shut}),
         keyed("LockOpen", {0: shut, 8: opened}),
-        looped("Shake", [shut | {_FRAME: placing(degrees=jolt)} for jolt in jolts], 15),
+        shake(shut, [_FRAME]),
     ]
+
+
+def shake(pose: Changes, roots: Sequence[str]) -> Clip:
+    """A rattle of the whole piece, about a pose."""
+    jolts = ({root: pose.get(root, IDENTITY) @ placing(degrees=jolt) for root in roots} for jolt in _JOLTS)
+    return looped("Shake", [pose | jolt for jolt in jolts], 15)
 
 
 def _furniture(
     key: str, parts: Mapping[str, Sequence[Solid]], rig: Rig, seats: Sequence[Rig], stated: Json, each_seat: Json
 ) -> Asset:
-    mesh = built(parts, density=1)
+    mesh = built(parts, density=1) if parts else Mesh()
     entries = [{"id": seat.seat_id, "armature": seat.name} | defaults(SEAT_FIELDS) | each_seat for seat in seats]
     common = {"display_name": key.replace("_", " ").title(), "hitbox": fitted_hitbox(mesh), "seats": entries}
     return Asset(
@@ -60,6 +71,12 @@ def _furniture(
 
 def _rig(moving: Sequence[Bone], clips: Sequence[Clip]) -> Rig:
     return Rig(FURNITURE_ARMATURE, Skeleton((_bone(_FRAME), *moving)), tuple(clips))
+
+
+def blank() -> Asset:
+    rig = _rig([], [held({_FRAME: IDENTITY})])
+    made = _furniture("blank_furniture", {}, rig, [new_seat("main")], {"display_name": "New Furniture"}, {})
+    return replace(made, definition=without(made.definition, "hitbox"))  # it follows the mesh, until it is set
 
 
 def chair() -> Asset:
@@ -77,7 +94,7 @@ def chair() -> Asset:
     ]
     cushions = [box(DYED_PADDING, (10, 6, 1), (0, 0.25, 6.5)), box(DYED_PADDING, (8, 2, 6), (0, -3.5, 13))]
     parts = {"Chair": on(_FRAME, *wood), "Cushions": on(_FRAME, *cushions)}
-    seat = seat_in("main", SEATED, (0, -0.5, 3), *settling())
+    seat = seat_in("main", SEATED, (0, -0.5, 3), *entering_and_leaving(SEATED))
     rig = _rig([], [held({_FRAME: IDENTITY})])
     return _furniture("chair", parts, rig, [seat], {"tint_channels": {TINT: "#B8453A"}}, {})
 
@@ -107,7 +124,7 @@ def cross() -> Asset:
     arm_angle, leg_angle = -116, -28
     # Swung a little, since an arm that lay in the plane of the chest would flicker where the two overlap.
     pose = sides(limb("Arm", (-1.5, arm_angle, 0)) | limb("Leg", (0, leg_angle, 0)))
-    seat = seat_in("main", pose, (0, 1.75, 2), straining(pose), *trying_the_holds(pose))
+    seat = seat_in("main", pose, (0, 1.75, 2), straining(pose), *entering_and_leaving(pose))
     wrist = _between_sizes(seat, "rightLowerArm", (6, 0, 14.5))
     ankle = _between_sizes(seat, "rightLowerLeg", (2, 0, 3.5))
     edge = _LIMB_HOLD / 2 + 0.25
@@ -162,3 +179,34 @@ def double_pillory() -> Asset:
     ]
     each_seat = {"blocked_regions": ["ARMS", "HANDS", "HEAD"], "locked_difficulty": 120}
     return _furniture("double_pillory", parts, rig, seats, {"lockable": True, "category": "restraint"}, each_seat)
+
+
+def cage() -> Asset:
+    iron, wood = of_surface("IRON"), of_surface("WOOD")
+    side = [box(iron, (2, 2, 35), (11, y, 19.5)) for y in (-9, 9)]
+    side += [box(iron, (1, 1, 35), (11, y, 19.5)) for y in (-4.5, 0, 4.5)]
+    side += [box(iron, (1, 1, 35), (x, -9, 19.5)) for x in (2.25, 6.75)]
+    frame = [*paired(side), box(wood, (26, 22, 2), (0, 0, 1)), box(wood, (26, 22, 2), (0, 0, 38))]
+    door = paired([box(iron, (1, 1, 32), (x, 9.5, 19.5)) for x in (4.5, 9)])
+    door += [box(iron, (1, 1, 20), (0, 9.5, 13)), *(box(iron, (19.5, 1.5, 2), (0, 9.5, z)) for z in (3.5, 22, 35.5))]
+    door.append(box(of_surface("GOLD", keyhole=True), (3, 2.5, 4), (-8, 9.75, 22)))
+    rig = _rig([_bone("door", (10, 10, 2))], _locking_clips({"door": placing(degrees=(0, -95, 0))}))
+    pose = sides(limb("Arm", (4, -2, 0), 14))
+    seat = seat_in("main", pose, (0, 0, 2), struggle(pose, limbs_of(["ARMS"])), *entering_and_leaving(pose))
+    parts = {"Cage": on(_FRAME, *frame), "Door": on("door", *door)}
+    stated = {"lockable": True, "break_resistance": 200, "category": "restraint"}
+    return _furniture("cage", parts, rig, [seat], stated, {"locked_difficulty": 150})
+
+
+def pet_bed() -> Asset:
+    basket, cloth = of_surface("ROPE"), of_surface("CLOTH", TINT)
+    weave = [band(basket, (25 + flare, 23 + flare, 2), (0, 0, 1 + 2 * flare), wall=2, corner=5) for flare in (0, 1)]
+    cushions = [
+        tapered(cloth, [(17, 15, 0.25), (20, 17, 1.5), (17, 14, 3)], (0, 0, 0)),
+        band(cloth, (27.5, 25.5, 2), (0, 0, 5), wall=3, corner=5.5),
+    ]
+    pose = {**KNEELING.pose(), **turned("body"), **sides(limb("Arm", (10, 0, 10), 25))}
+    seat = seat_in("main", pose, (0, 2, 2.5), *entering_and_leaving(pose))
+    parts = {"Basket": on(_FRAME, *weave), "Cushions": on(_FRAME, *cushions)}
+    rig = _rig([], [held({_FRAME: IDENTITY})])
+    return _furniture("pet_bed", parts, rig, [seat], {"tint_channels": {TINT: "#5C8AC8"}}, {})

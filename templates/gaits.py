@@ -11,7 +11,7 @@ from ..model.rig import Clip
 from ..model.transforms import Array
 from .keys import looped, poses_of, stacked
 from .limbs import limb, sides
-from .stances import Stance, crouched
+from .stances import Stance, crouched, spreads
 from .ties import NO_TIES, Ties
 
 GAIT = "Generate Gait: "
@@ -79,4 +79,5 @@ def gait(style: str, idle: Mapping[str, Array] | None = None, ties: Ties = NO_TI
         raise TiedUpError(f"There is no gait called {style!r}; there are {listed(_GAITS)}.")
     cycle = _GAITS[style]
     strides = (stacked([stance.narrowed(share).pose(idle) for stance in cycle.stances]) for share in _STRIDES)
-    return replace(looped(cycle.name, poses_of(ties.first_to_hold(strides)), cycle.frames), source=GAIT + style)
+    steps = ties.first_to_hold(spreads(strides))
+    return replace(looped(cycle.name, poses_of(steps), cycle.frames), source=GAIT + style)

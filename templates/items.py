@@ -1,44 +1,38 @@
-"""The starter items. Each is modelled on the right side and mirrored, in pixels."""
+"""The starter items. Their straps, chains and fastenings are ready-made parts; the rest is modelled in pixels."""
 
-from collections.abc import Sequence
-
-import numpy as np
-from numpy.typing import ArrayLike
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from ..model.asset import Asset
+from ..model.designs import Design, PartKind
 from ..model.game.fields import ITEM_FIELDS, defaults
 from ..model.game.regions import limbs_of
-from ..model.game.standards import CLASSIC
 from ..model.kinds import Kind
-from ..model.mesh import Mesh
+from ..model.mesh import Mesh, join
 from ..model.rig import Clip
-from ..model.transforms import PIXEL, Array, apply
 from ..rigging.slim import slim_mesh
 from .gaits import gait
 from .keys import held, player
 from .limbs import Changes, limb, sides
 from .paints import (
-    BRONZE,
     CANVAS,
     DYED_CLOTH,
-    DYED_LEATHER,
     DYED_PADDING,
     DYED_WOOL,
-    IRON,
-    LOCK,
-    STEEL,
-    STRAP,
     TINT,
     WOOL,
-    Paint,
+    of_surface,
 )
+from .parts import part_mesh
+from .parts.catalogue import usual_design
 from .poses import POSES
 from .postures import on_limbs, postures
-from .solids import Solid, band, box, built, carried_to_rest, chain, on, paired, tapered
+from .solids import Solid, band, box, built, on, paired, tapered
 from .struggles import struggle
+from .surfaces import DENSITY
 from .ties import Ties
 
-_DENSITY = 2
 _UPRIGHT = (90, 0, 0)
 """Turns a band into a ring that faces forward."""
 _ARMS = limbs_of(["ARMS"])
@@ -53,29 +47,26 @@ def _item(key: str, mesh: Mesh, clips: Sequence[Clip], tint: str = "", **stated:
     return Asset(Kind.ITEM, key, definition, rig, mesh, slim_mesh(mesh, rig))
 
 
-def _strap(paint: Paint, size: ArrayLike, centre: ArrayLike) -> Solid:
-    """A band that just clears the skin's outer layer, and has its inside in the limb."""
-    return band(paint, np.add(size, (0.75, 0.75, 0)), centre, wall=0.625)
+def _design(kind: PartKind, form: str, surface: str = "", **settings: Any) -> Design:
+    return replace(usual_design(kind, form, surface), **settings)
+
+
+def _with_parts(
+    own: Mapping[str, Sequence[Solid]],
+    designs: Mapping[str, Design],
+    dyed: Collection[str] = (),
+    pose: Changes | None = None,
+) -> Mesh:
+    """Shapes that no ready-made part has, and then parts, each after those that it is fixed to."""
+    parts: dict[str, Mesh] = {}
+    for name, design in designs.items():
+        hosts = [parts[host] for host in design.hosts]
+        parts[name] = part_mesh(name, design, pose or {}, hosts, TINT if name in dyed else "")
+    return join([*([built(own, DENSITY)] if own else []), *parts.values()])
 
 
 def _postures(ties: Ties, limbs: Sequence[str]) -> list[Clip]:
     return [*postures(ties, limbs), on_limbs(gait("crawl", ties.idle, ties), limbs)]
-
-
-def _chained(name: str, cuff: Sequence[Solid], bone: str, pose: Changes, eye: Array, slack: Array) -> Mesh:
-    """Two cuffs, and a chain that hangs between them in a pose.
-
-    It leaves the right cuff at `eye`, at rest. Each row of `slack` is a joint of its right half: the share of the
-    eye's x that is left, and its offset in y and z."""
-    skinning = CLASSIC.skeleton.skinning(pose)
-    posing = np.diag([1 / PIXEL] * 3 + [1]) @ skinning[bone] @ np.diag([PIXEL] * 3 + [1])
-    x, y, z = apply(posing, eye)
-    half = np.vstack([(1, 0, 0), slack]) * (x, 1, 1) + (0, y, z)
-    parts = {
-        name: paired(on(bone, *(solid.moved(posing) for solid in cuff))),
-        "Chain": chain((STEEL, IRON), np.vstack([half, half[::-1] * (-1, 1, 1)]), bone),
-    }
-    return carried_to_rest(built(parts, _DENSITY), skinning)
 
 
 def blank() -> Asset:
@@ -84,57 +75,50 @@ def blank() -> Asset:
 
 def wrist_cuffs() -> Asset:
     pose = POSES["wrists_behind"].changes
-    cuff = [
-        _strap(DYED_LEATHER, (4, 4, 1.5), (6, 0, 14.5)),
-        box(LOCK, (0.5, 1.5, 1.5), (8.375, 0, 14.375)),
-        box(IRON, (1, 1, 1), (6.5, -2.625, 14.5)),
-    ]
-    slack = np.array([(0.68, -0.5, -1.2), (0.24, -0.8, -2)])
-    mesh = _chained("Cuffs", cuff, "rightLowerArm", pose, np.array([6.5, -2.9, 14.5]), slack)
+    designs = {
+        "Cuffs": _design("BAND", "WRISTS", "LEATHER", thickness=0.25),
+        "Chain": _design("LINK", "CHAIN", hosts=("Cuffs",)),
+        "Fastenings": _design("HARDWARE", "BUCKLE", "GOLD", hosts=("Cuffs",)),
+    }
+    mesh = _with_parts({}, designs, ["Cuffs"], pose)
     clips = [held(pose), struggle(pose, _ARMS, ties=Ties(mesh, pose))]
     return _item("wrist_cuffs", mesh, clips, "#B8683A", regions=["ARMS"])
 
 
 def ankle_chains() -> Asset:
-    pose = sides(limb("Leg", (0, -11, 0)))
-    cuff = [
-        _strap(BRONZE, (4, 4, 1.5), (2, 0, 3.5)),
-        box(LOCK, (0.5, 1.5, 2), (4.5, 0, 3.5)),
-        box(IRON, (1, 1, 1), (2.75, -2.625, 3.5)),
-    ]
-    # The chain hangs behind the heels, where it stays off the floor when the wearer kneels.
-    slack = np.array([(0.66, -0.1, -1.4), (0.23, -0.2, -2.2)])
-    mesh = _chained("Shackles", cuff, "rightLowerLeg", pose, np.array([2.75, -2.9, 3.5]), slack)
+    pose = POSES["ankles_apart"].changes
+    designs = {
+        "Shackles": _design("BAND", "ANKLES", thickness=0.25),
+        "Chain": _design("LINK", "CHAIN", side="FRONT", slack=1.5, hosts=("Shackles",)),
+        "Padlocks": _design("HARDWARE", "PADLOCK", shift=0.5, hosts=("Shackles",)),
+    }
+    mesh = _with_parts({}, designs, pose=pose)
     ties = Ties(mesh, pose)
     clips = [held(pose), on_limbs(gait("shuffle", pose, ties), _LEGS), *_postures(ties, _LEGS)]
     return _item("ankle_chains", mesh, clips, regions=["FEET"], movement_style="shuffle")
 
 
 def collar() -> Asset:
-    """The figure has no neck, so the collar suggests one: round, narrower than the shoulders, and up under the chin."""
-    solids = [
-        band(DYED_LEATHER, (7, 7, 2.5), (0, 0, 23.5), wall=1, corner=2),
-        box(STEEL, (1, 0.5, 1), (0, 3.625, 22.75)),
-        band(STEEL, (2, 2, 0.5), (0, 3.55, 21.625), _UPRIGHT),
-        *paired([box(STEEL, (0.5, 0.5, 0.5), (2.125, y, 22.875), (0, 0, 45)) for y in (2.95, -2.95)]),
-        box(STEEL, (2, 0.5, 1.5), (0, -3.625, 22.875)),
-        box(LOCK, (1.5, 1, 1.5), (0, -3.5, 21.375)),
-    ]
-    mesh = built({"Collar": on("torso", *solids)}, _DENSITY)
+    designs = {
+        "Collar": _design("BAND", "NECK"),
+        "Ring": _design("HARDWARE", "RING", hosts=("Collar",)),
+        "Padlock": _design("HARDWARE", "PADLOCK", side="BACK", hosts=("Collar",)),
+    }
+    mesh = _with_parts({}, designs, ["Collar"])
     return _item("collar", mesh, [held({})], "#A83232", regions=["NECK"], pose_priority=5, escape_difficulty=3)
 
 
 def blindfold() -> Asset:
     """It keys no pose, since a keyed head no longer follows the mouse."""
     solids = [
-        band(DYED_CLOTH, (9.5, 9.5, 2), (0, 0, 28.125), wall=1),
         box(DYED_PADDING, (8, 1.5, 2), (0, 4.375, 28.625)),
         *paired([box(DYED_PADDING, (3, 1.5, 1), (2.25, 4.375, 27.125))]),
         box(DYED_CLOTH, (2, 1, 2.5), (0, -5.25, 28.125)),
         box(DYED_CLOTH, (1.5, 0.5, 4), (1.1, -5.1, 25.6), (0, -20, 0)),
         box(DYED_CLOTH, (1.5, 0.5, 3), (-1.1, -5.3, 26.1), (0, 28, 0)),
     ]
-    mesh = built({"Blindfold": on("head", *solids)}, _DENSITY)
+    strap = _design("BAND", "EYES", width=2, thickness=0.25, shift=-0.125)
+    mesh = _with_parts({"Blindfold": on("head", *solids)}, {"Strap": strap}, ["Strap"])
     stated = {"regions": ["EYES"], "pose_priority": 10, "escape_difficulty": 1, "lockable": False}
     return _item("blindfold", mesh, [held({})], "#4A5AA0", **stated)
 
@@ -144,10 +128,12 @@ def mittens() -> Asset:
         tapered(DYED_WOOL, [(3, 3.75, 10.25), (4.75, 4.75, 11.625), (4.75, 4.75, 15.125)], (6, 0, 0)),
         box(DYED_WOOL, (1.5, 1.5, 2.5), (5.25, 2.625, 12.75), (20, 0, 0)),
         band(WOOL, (5, 5, 2), (6, 0, 16), wall=0.75),
-        band(STRAP, (5.25, 5.25, 0.5), (6, 0, 15.5), wall=1),
-        box(LOCK, (0.5, 1.5, 1.5), (8.75, 0, 15.5)),
     ]
-    mesh = built({"Mittens": paired(on("rightLowerArm", *mitten))}, _DENSITY)
+    designs = {
+        "Straps": _design("BAND", "WRISTS", "LEATHER", width=0.75, shift=1),
+        "Padlocks": _design("HARDWARE", "PADLOCK", hosts=("Straps",)),
+    }
+    mesh = _with_parts({"Mittens": paired(on("rightLowerArm", *mitten))}, designs)
     pose = sides(limb("Arm", (3, -6, 0), 14))
     stated = {"regions": ["HANDS"], "blocked_regions": ["HANDS", "FINGERS"], "pose_priority": 20}
     clips = [held(pose), struggle(pose, _ARMS), on_limbs(gait("crawl"), _ARMS)]
@@ -155,20 +141,24 @@ def mittens() -> Asset:
 
 
 def straitjacket() -> Asset:
-    heights = (13, 17, 21)
+    heights = (17, 21)
     jacket = on("torso", box(CANVAS, (8.75, 4.75, 12.75), (0, 0, 18)))
     sleeve = [
         *on("rightUpperArm", box(CANVAS, (4.75, 4.75, 7.25), (6, 0, 20.75))),
         *on("rightLowerArm", tapered(CANVAS, [(2, 2, 9), (4.625, 4.625, 11.625), (4.625, 4.625, 19)], (6, 0, 0))),
     ]
-    belts = on(
+    straps = on(
         "torso",
-        band(DYED_LEATHER, (9.25, 5.25, 1.5), (0, 0, heights[0]), wall=1),
-        *(box(DYED_LEATHER, (8, 0.5, 1.5), (0, -2.375, z)) for z in heights[1:]),
-        *(band(STEEL, (2, 2.5, 0.5), (0, -2.625, z), _UPRIGHT) for z in heights),
+        *(box(of_surface("LEATHER", TINT), (8, 0.5, 1.5), (0, -2.375, z)) for z in heights),
+        *(band(of_surface("IRON"), (2, 2.5, 0.5), (0, -2.625, z), _UPRIGHT) for z in heights),
     )
-    straps = on("rightLowerArm", band(DYED_LEATHER, (5, 5, 1), (6, 0, 14.5), wall=1))
-    mesh = built({"Jacket": [*jacket, *paired(sleeve)], "Straps": [*belts, *paired(straps)]}, _DENSITY)
+    designs = {
+        "Waist Strap": _design("BAND", "WAIST", width=1.5, shift=-0.5),
+        "Waist Buckle": _design("HARDWARE", "BUCKLE", side="BACK", hosts=("Waist Strap",)),
+        "Wrist Straps": _design("BAND", "WRISTS", "LEATHER", width=1, thickness=0.25),
+    }
+    own = {"Jacket": [*jacket, *paired(sleeve)], "Straps": straps}
+    mesh = _with_parts(own, designs, ["Waist Strap", "Wrist Straps"])
     pose, regions = POSES["arms_crossed"].changes, ["ARMS", "HANDS", "TORSO"]
     limbs = limbs_of(regions)
     # It owns the body, which the mod's postures then leave alone: without its own, it would sit in the air.

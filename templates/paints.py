@@ -92,11 +92,8 @@ def _wood(rows: Array, columns: Array, seed: int) -> Array:
     return 100 + 8 * speckle(rows, (columns + 3 * rows) // 5, seed) + 2 * speckle(rows, columns, seed)
 
 
-STEEL = Paint("metal", (176, 183, 192), _metal)
 IRON = Paint("metal", (104, 110, 121), _metal)
-BRONZE = Paint("metal", (200, 146, 62), _metal)
 LOCK = Paint("metal", (214, 170, 72), _keyhole)
-STRAP = Paint("leather", (92, 60, 40), _leather)
 CANVAS = Paint("canvas", (226, 219, 200), _canvas)
 OAK = Paint("wood", (172, 130, 78), _wood)
 DARK_OAK = Paint("wood", (112, 78, 46), _wood)

@@ -29,10 +29,10 @@ _PLANK = 5
 
 def _noise(*keys: Array | int) -> Array:
     """0 to 99 for each set of keys. It is a hash, since numpy's random numbers may change between versions."""
-    mixed = np.zeros(1, np.uint32)
+    mixed: Array = np.zeros(1, np.uint32)
     for key in keys:
         mixed = (mixed ^ np.asarray(key).astype(np.uint32)) * np.uint32(0x9E3779B1) + np.uint32(0x7F4A7C15)
-        mixed ^= mixed >> 15
+        mixed = mixed ^ (mixed >> np.uint32(15))
     return (mixed % 100).astype(int)
 
 
@@ -90,7 +90,7 @@ def rope(at: FaceTexels) -> Array:
     coils = np.maximum((at.breadth + 1) // 4, 1)
     row, is_last = _strips(at, coils)[1:]
     strand = np.array([LIGHT, LIGHT, BASE, SHADE])[(at.along + row) % 4]
-    return strand + ((row == 0) & (at.along % 4 == 1)) - is_last * np.minimum(row, 1 + (coils > 1))
+    return strand + ((row == 0) & (at.along % 4 == 1)) - is_last * np.minimum(row, 2)
 
 
 def cloth(at: FaceTexels) -> Array:

@@ -34,4 +34,5 @@ POSES = {
     "hands_behind_head": Pose("Hands Behind Head", sides(arm((0.42, -0.45, 0.79), (-0.72, -0.48, 0.5)))),
     "arms_overhead": Pose("Arms Overhead", sides(limb("Arm", (170, 5, 0)))),
     "lying": Pose("Lying", grounded(turned("body", (85.2, 0, 0)) | sides(limb("Leg")))),
+    "ankles_apart": Pose("Ankles Apart", sides(limb("Leg", (0, -11, 0)))),
 }

@@ -8,10 +8,11 @@ import numpy as np
 from ..model.game.standards import CLASSIC
 from ..model.rig import Clip
 from ..model.transforms import PIXEL
+from ..rigging.posing import frame_of
 from .gaits import gait
 from .keys import held
 from .limbs import MOST_BEND, Changes
-from .stances import KNEELING, SITTING
+from .stances import KNEELING, SITTING, spreads
 from .struggles import struggle
 from .ties import Ties
 
@@ -32,7 +33,7 @@ def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
     idle = {bone: change for bone, change in ties.idle.items() if bone in bones}
     clips = []
     for name, pose in (("Sit", SITTING.pose(idle)), ("Kneel", _kneeling(ties, idle))):
-        own = {bone: change for bone, change in pose.items() if bone in bones}
+        own = frame_of(ties.first_to_hold(spreads([on_limbs(held(pose), limbs)])))
         tugs = struggle(own, CLASSIC.limbs(own), ties=ties)
         clips += [held(own, f"{name}Idle"), replace(tugs, name=f"{name}Struggle")]
     clips.append(on_limbs(gait("sneak", idle, ties), limbs))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +16,6 @@ from .surfaces import SURFACES, paint_over
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _HALVES = [0, 1, 2, 0, 2, 3]
-_WIRE = 0.375
-_LINK_WIDTH = 1.25
 
 BOX_CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for x, y in _SQUARE])
 BOX_QUADS = np.array([(3, 2, 1, 0), (4, 5, 6, 7), (0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7)])
@@ -74,16 +71,25 @@ def band(
     inner_corner = corner and corner - wall * (2 - np.sqrt(2))
     outer, inner = (width, depth, corner), (width - 2 * wall, depth - 2 * wall, inner_corner)
     loops = [_outline(z * height, *shape) for shape, z in ((outer, -0.5), (outer, 0.5), (inner, 0.5), (inner, -0.5))]
-    quads = _walls(len(loops[0]), 4) % (4 * len(loops[0]))
-    return Solid(np.concatenate(loops), quads, paint).moved(placing(centre, degrees))
+    return hoop(paint, *loops).moved(placing(centre, degrees))
+
+
+def hoop(paint: Paint | SurfacePaint, *loops: Array) -> Solid:
+    """A ring through four loops (corners, 3): up its outside, and down its inside."""
+    return Solid(np.concatenate(loops), _walls(len(loops[0]), 4) % (4 * len(loops[0])), paint)
 
 
 def tapered(paint: Paint | SurfacePaint, sections: Sequence[tuple[float, float, float]], centre: ArrayLike) -> Solid:
     """A closed shell through rectangles, each given as its width, depth and height, from the bottom up."""
-    points = np.concatenate([_outline(height, width, depth) for width, depth, height in sections])
-    storeys = len(sections) - 1
-    quads = np.vstack([BOX_QUADS[0], BOX_QUADS[1] + 4 * (storeys - 1), _walls(4, storeys)])
-    return Solid(points, quads, paint).moved(placing(centre))
+    return lofted(paint, [_outline(height, width, depth) for width, depth, height in sections]).moved(placing(centre))
+
+
+def lofted(paint: Paint | SurfacePaint, loops: Sequence[Array]) -> Solid:
+    """A closed shell through loops (corners, 3), each anticlockwise seen from the next. Corners are even."""
+    corners, storeys = len(loops[0]), len(loops) - 1
+    cap = np.array([(i, i + 1, corners - 2 - i, corners - 1 - i) for i in range(corners // 2 - 1)])
+    quads = np.vstack([cap[:, ::-1], cap + corners * storeys, _walls(corners, storeys)])
+    return Solid(np.concatenate(loops), quads, paint)
 
 
 def _outline(height: float, width: float, depth: float, corner: float = 0) -> Array:
@@ -109,22 +115,6 @@ def paired(solids: Sequence[Solid]) -> list[Solid]:
     """The solids and their mirror images, which follow the opposite bones."""
     flipped = [solid.moved(np.diag([-1.0, 1, 1, 1])) for solid in solids]
     return [*solids, *(replace(s, weights={opposite(bone): w for bone, w in s.weights.items()}) for s in flipped)]
-
-
-def chain(paints: tuple[Paint, Paint], joints: ArrayLike, right_bone: str) -> list[Solid]:
-    """A link between each two points (links + 1, 3), which run from a bone on the right to its opposite.
-
-    Every other link lies on its side and takes the second paint."""
-    points = np.asarray(joints, float)
-    links = []
-    for number, (start, end) in enumerate(pairwise(points)):
-        x, y, z = end - start
-        heading = (90 * (1 - number % 2), -np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x)))
-        size = (float(np.linalg.norm(end - start)) + 2 * _WIRE, _LINK_WIDTH, _WIRE)
-        link = band(paints[number % 2], size, (start + end) / 2, heading, _WIRE)
-        share = np.interp(link.points[:, 0], points[[-1, 0], 0], (0, 1))
-        links.append(replace(link, weights={right_bone: share, opposite(right_bone): 1 - share}))
-    return links
 
 
 def quad_mesh(points: Array, quads: Array, uvs: Array, material: Material, weights: Mapping[str, ArrayLike]) -> Mesh:
@@ -169,9 +159,8 @@ def carried_to_rest(mesh: Mesh, skinning: Mapping[str, Array]) -> Mesh:
     return replace(mesh, positions=positions, normals=flat_normals(positions, mesh.triangles))
 
 
-def _flattened(solid: Solid) -> Array:
+def _flattened(corners: Array) -> Array:
     """(faces, 4, 2): each face laid out from (0, 0), with its long side across and its upper edge first."""
-    corners = solid.points[solid.quads]
     first, second = corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]
     along = unit(first)
     down = unit(second - along * (second * along).sum(1, keepdims=True))
@@ -184,7 +173,7 @@ def _flattened(solid: Solid) -> Array:
 
 def _atlas(name: str, solids: Sequence[Solid], density: int) -> tuple[Material, list[Array]]:
     """The solids' material, and the UVs (faces, 4, 2) of each."""
-    faces = np.concatenate([_flattened(solid) for solid in solids]) * density
+    faces = _flattened(np.concatenate([solid.points[solid.quads] for solid in solids])) * density
     paints = [solid.paint for solid in solids for _ in solid.quads]
     sizes = np.ceil(faces.max(1)).astype(int)
     # A border of one texel keeps a neighbour's colour from showing along the edges.
@@ -202,15 +191,19 @@ def _atlas(name: str, solids: Sequence[Solid], density: int) -> tuple[Material, 
             pixels[top : top + down + 2, left : left + across + 2] = tile
     for surface in dict.fromkeys(paint.surface for paint in paints if isinstance(paint, SurfacePaint)):
         own = [(s, uv) for s, uv in zip(solids, uvs, strict=True) if getattr(s.paint, "surface", "") == surface]
-        mesh = join([quad_mesh(s.points, s.quads, uv, Material(name), {"": 1}) for s, uv in own])
+        points = np.concatenate([solid.points[solid.quads] for solid, _ in own]).reshape(-1, 3)
+        quads = np.arange(len(points)).reshape(-1, 4)
+        mesh = quad_mesh(points, quads, np.concatenate([uv for _, uv in own]), Material(name), {"": 1})
         keyholes = np.concatenate([_keyholes(solid) for solid, _ in own]).repeat(2)
         pixels = paint_over(pixels, mesh, surface, is_tint_channel(name), keyholes)
         tint = SURFACES[surface].tint if is_tint_channel(name) else NO_TINT
     pixels[..., 3] = 255
-    return Material(name, Texture(pixels), tint=tint), uvs
+    return Material(name, Texture(pixels), tint=tint, surface=getattr(paints[0], "surface", "")), uvs
 
 
 def _keyholes(solid: Solid) -> Array:
     """(faces,) True for those that have one."""
-    areas = _flattened(solid).max(1).prod(1).round(3)
-    return (areas == areas.max()) & (isinstance(solid.paint, SurfacePaint) and solid.paint.keyhole)
+    if not (isinstance(solid.paint, SurfacePaint) and solid.paint.keyhole):
+        return np.zeros(len(solid.quads), bool)
+    areas = _flattened(solid.points[solid.quads]).max(1).prod(1).round(3)
+    return areas == areas.max()

@@ -1,12 +1,14 @@
 """Ways to stand, sit and kneel, which legs that an item holds take on without being pulled apart."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
 from ..model.game.standards import CLASSIC
-from ..model.transforms import Array
+from ..model.rig import Clip
+from ..model.transforms import IDENTITY, Array
 from .limbs import (
     DOWN,
     MOST_BEND,
@@ -23,6 +25,7 @@ from .solids import placing
 
 _FOLDED = 60
 """Knees that Idle bends by more degrees than this are taken to be bound so, and are never straightened."""
+_SPREADS = (1.5, -1.5, 3, -3, 5, -5, 8, -8)
 _ROLLS = np.arange(-45, 45.1, 1)
 _ANKLE = 0.6
 """How far down the shin a cuff sits, as a share of its length."""
@@ -90,6 +93,17 @@ def _bent(idle: Mapping[str, Array], side: str, bend: float) -> Changes:
 
 def _ankle_x(leg: Mapping[str, Array], shin: str) -> Array:
     return CLASSIC.skeleton.posed(leg)[shin][..., 0, :] @ (0, _ANKLE * CLASSIC.skeleton[shin].length, 0, 1)
+
+
+def spreads(choices: Iterable[Clip]) -> Iterator[Clip]:
+    """The clips, and then each with its legs a little further apart or closer, by which a bar between them may fit."""
+    tried = []
+    for clip in choices:
+        tried.append(clip)
+        yield clip
+    for clip, degrees in product(tried, _SPREADS):
+        turns = {f"{side}UpperLeg": placing(degrees=(0, 0, degrees * sign)) for side, sign in SIDES.items()}
+        yield replace(clip, tracks={bone: track @ turns.get(bone, IDENTITY) for bone, track in clip.tracks.items()})
 
 
 def crouched(depth: float, lean: float, clearance: float = 0) -> Stance:

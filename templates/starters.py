@@ -10,7 +10,7 @@ from . import furniture, items
 from .contexts import new_context
 from .seats import new_seat
 
-__all__ = ["STARTERS", "Starter", "new_context", "new_seat"]
+__all__ = ["STARTERS", "Starter", "new_context", "new_seat", "starters_of"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,17 @@ STARTERS = {
     "double_pillory": Starter(
         Kind.FURNITURE, "Double Pillory", "Two lockable seats under a sliding board", furniture.double_pillory
     ),
+    "cage": Starter(Kind.FURNITURE, "Cage", "Iron bars round one standing player, with a hinged door", furniture.cage),
+    "pet_bed": Starter(Kind.FURNITURE, "Pet Bed", "A basket with dyeable cushions, to kneel in", furniture.pet_bed),
+    "blank_furniture": Starter(
+        Kind.FURNITURE, "Blank", "The frame and one seat, for a mesh of your own", furniture.blank
+    ),
     "stand_walk": Starter(
         Kind.CONTEXT, "Walk Cycle", "A walk to replace the mod's own", partial(new_context, "stand_walk")
     ),
 }
+
+
+def starters_of(kind: Kind) -> dict[str, Starter]:
+    """By the names that the kind's own operator takes. Each kind has a `blank`."""
+    return {key.removesuffix(f"_{kind}"): starter for key, starter in STARTERS.items() if starter.kind is kind}

@@ -1,15 +1,15 @@
 """The surfaces that parts are made of, and a painter that puts one on any mesh."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from ..model import limits
-from ..model.material import NO_TINT, Material, Texture, to_hex
-from ..model.mesh import Mesh, face_vectors
-from ..model.transforms import PIXEL, Array
+from ..formats import png
+from ..model.material import Material, Texture, to_hex
+from ..model.mesh import Mesh
+from ..model.transforms import Array
 from ..rigging.face_texels import face_texels
-from ..rigging.unwrap import FLAT, smooth_faces, unwrap
 from . import patterns
 from .patterns import Pattern, Tone
 
@@ -40,11 +40,13 @@ class Surface:
     def tones(self, grey: bool = False) -> Array:
         """(tones, 3) bytes. Grey ones have the same contrast with no colour, for the game to tint."""
         colours = np.frombuffer(bytes.fromhex(self.ramp), np.uint8).reshape(-1, 3)
-        if not grey:
-            return colours
-        brightness = colours @ _LUMA
-        greys = np.rint(brightness * max(_GREY_BASE, *colours[Tone.BASE].tolist()) / brightness[Tone.BASE]).clip(0, 255)
-        return greys.astype(np.uint8)[:, None].repeat(3, 1)
+        return self.greyed(colours) if grey else colours
+
+    def greyed(self, colours: Array) -> Array:
+        """Bytes (..., 3) without their colour, and brightened since a tint can only darken."""
+        base = self.tones()[Tone.BASE]
+        greys = np.rint(colours @ _LUMA * max(_GREY_BASE, *base.tolist()) / (base @ _LUMA)).clip(0, 255)
+        return greys.astype(np.uint8)[..., None].repeat(3, -1)
 
     @property
     def tint(self) -> str:
@@ -58,7 +60,7 @@ SURFACES = {
         "Leather", "Brown hide with stitched edges", patterns.leather, "2E1A14 4A2A1B 633A22 74462A 855433 B58A58"
     ),
     "IRON": Surface(
-        "Iron", "Grey metal with bright edges", patterns.metal, "34373F 565B66 7C828D 969CA6 BCC1C8 E8EBEE", True
+        "Iron", "Dark metal with bright edges", patterns.metal, "22252C 3A3F4A 4E5461 626977 868E9D C9CFD9", True
     ),
     "GOLD": Surface(
         "Gold", "Yellow metal with bright edges", patterns.metal, "6B3A0E A5650F D1931A E9B62C F8D957 FFF6B5", True
@@ -94,22 +96,45 @@ def paint_over(pixels: Array, mesh: Mesh, surface: str, grey: bool = False, keyh
     return painted
 
 
-def new_texture(mesh: Mesh, side: int, surface: str, grey: bool = False, keyholes: Array | None = None) -> Texture:
+def _in_tones(pixels: Array, surface: str, grey: bool = False) -> Array:
+    """(height, width): True for the texels that have one of a surface's own colours."""
+    return np.any([(pixels[..., :3] == tone).all(2) for tone in SURFACES[surface].tones(grey)], 0)
+
+
+def is_painted_as(pixels: Array, surface: str) -> bool:
+    """Whether most of a texture is still in that surface's colours."""
+    return surface in SURFACES and bool(_in_tones(pixels, surface).mean() > 0.5)
+
+
+def made_grey(pixels: Array, surface: str) -> Array:
+    """A texture of a surface in its grey form. Paint that was added to it keeps its brightness."""
+    grey = pixels.copy()
+    grey[..., :3] = SURFACES[surface].greyed(pixels[..., :3])
+    grey[(pixels[..., :3] == INK).all(2), :3] = INK
+    return grey
+
+
+def resurfaced(mesh: Mesh, material: Material, surface: str) -> Material:
+    """One of a mesh's materials in another surface. Paint that the artist has added to a surface stays."""
+    chosen = np.array([own is material for own in mesh.materials])[mesh.material_indices]
+    faces = replace(mesh, triangles=mesh.triangles[chosen], uvs=mesh.uvs[chosen])
+    pixels = png.pixels_of(material.texture or Texture.plain(255))
+    painted = paint_over(pixels, faces, surface, material.tintable)
+    if material.surface:
+        is_added = ~_in_tones(pixels, material.surface, material.tintable)
+        painted[is_added] = pixels[is_added]
+    name = material.name if material.tintable else SURFACES[surface].name
+    return replace(material, name=name, texture=Texture(painted), surface=surface)
+
+
+def new_texture(mesh: Mesh, side: int, surface: str, grey: bool = False) -> Texture:
     """A square texture for an unwrapped mesh."""
     ground = np.full((side, side, 4), (*SURFACES[surface].tones(grey)[Tone.SHADE], 255), np.uint8)
-    return Texture(paint_over(ground, mesh, surface, grey, keyholes))
+    return Texture(paint_over(ground, mesh, surface, grey))
 
 
-def surfaced(
-    mesh: Mesh, surface: str, *, channel: str = "", density: float = DENSITY, keyholes: Array | None = None
-) -> Mesh:
-    """The mesh unwrapped, with one material: the surface or, for a tint `channel`, its grey form.
-
-    The mesh must be in the shape in which it is seen. `density` is in texels a pixel."""
-    faces = smooth_faces(mesh.triangles, face_vectors(mesh.positions, mesh.triangles), FLAT)
-    uvs, side = unwrap(mesh.positions, mesh.triangles, faces, density / PIXEL)
-    limits.TEXTURE_SIDE.enforce(side, "At that density, the texture")
-    mesh = replace(mesh, uvs=uvs, material_indices=np.zeros(len(uvs), int))
-    texture = new_texture(mesh, side, surface, bool(channel), keyholes)
-    tint = SURFACES[surface].tint if channel else NO_TINT
-    return replace(mesh, materials=(Material(channel or SURFACES[surface].name, texture, tint=tint),))
+@cache
+def swatch(surface: str) -> Array:
+    """(8, 8, 4): a sample, for a button."""
+    corners, halves = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float), np.array([(0, 1, 2), (0, 2, 3)])
+    return png.pixels_of(new_texture(Mesh(np.insert(corners, 1, 0, 1), halves, uvs=corners[halves]), 8, surface))

@@ -10,10 +10,17 @@ from ..model.game.standards import CLASSIC
 from ..model.mesh import Mesh
 from ..model.rig import Clip
 from ..model.transforms import PIXEL, Array
+from .chains import Chains, chains_of
 from .limbs import SIDES
 
 _GIVE = 0.17
 """By how much of its length an edge of a chain may grow or shrink."""
+_MOST_CHANGE = 0.35 * PIXEL
+"""And by how much at most, so that a bar keeps its length."""
+_PLAY = 0.55 * PIXEL
+"""How far a link may slide in its neighbour."""
+_TAUT = 0.1 * PIXEL
+"""How much further apart than its length the ends of a chain may be."""
 _SHORTEST = 0.1 * PIXEL
 _MOST_EDGES = 2000
 """Of a denser mesh, an even sample is measured."""
@@ -32,32 +39,34 @@ class Ties:
         return bool(self._spanning.weights_on(CLASSIC.bones([limb])).any())
 
     def strain(self, tracks: Mapping[str, Array]) -> float:
-        """The most that an edge between two limbs grows or shrinks in any frame, as a share of its length in Idle."""
+        """Over 1 if, in any frame, an edge between two limbs changes its length too much, or a chain would break."""
         if not len(self._spanning.positions):
             return 0
-        lengths, (in_idle,) = self._lengths({**self.idle, **tracks}), self._lengths(self.idle)
+        pose = {**self.idle, **tracks}
+        lengths, in_idle = _lengths(self._spanning, pose), self._in_idle
         measured = in_idle > _SHORTEST
-        return float(np.abs(lengths[:, measured] / in_idle[measured] - 1).max(initial=0))
+        allowed = np.minimum(_GIVE * in_idle[measured], _MOST_CHANGE)
+        strains = [np.abs(lengths[:, measured] - in_idle[measured]) / allowed]
+        if chains := self._chains:
+            strains += [_lengths(chains.joints, pose) / _PLAY, (_lengths(chains.ends, pose) - chains.lengths) / _TAUT]
+        return max(float(strain.max(initial=0)) for strain in strains)
 
     def first_to_hold(self, choices: Iterable[Clip]) -> Clip:
         """The first clip that tears nothing, or else the one that strains least. There must be one to choose."""
         tried = []
         for clip in choices:
-            if (strain := self.strain(clip.tracks)) <= _GIVE:
+            if (strain := self.strain(clip.tracks)) <= 1:
                 return clip
-            tried.append((round(strain, 2), clip))
+            tried.append((round(strain, 1), clip))
         return min(tried, key=lambda entry: entry[0])[1]
 
-    def _lengths(self, tracks: Mapping[str, Array]) -> Array:
-        """(frames, edges)."""
-        mesh, skinning = self._spanning, CLASSIC.skeleton.skinning(tracks)
-        matrices = np.stack(np.broadcast_arrays(*(skinning[bone] for bone in mesh.bones)), -3)
-        points = np.column_stack([mesh.positions, np.ones(len(mesh.positions))])
-        shares = np.column_stack([mesh.weights_on([bone]).sum(1) for bone in mesh.bones])
-        ends = np.tensordot(
-            matrices.reshape(-1, len(mesh.bones), 4, 4), shares[..., None] * points[:, None], ((1, 3), (1, 2))
-        )
-        return np.linalg.norm(ends[:, :3, ::2] - ends[:, :3, 1::2], axis=1)
+    @cached_property
+    def _in_idle(self) -> Array:
+        return _lengths(self._spanning, self.idle)[0]
+
+    @cached_property
+    def _chains(self) -> Chains | None:
+        return chains_of(self.mesh, CLASSIC.skeleton.skinning(self.idle))
 
     @cached_property
     def _spanning(self) -> Mesh:
@@ -75,6 +84,18 @@ class Ties:
         return Mesh(
             positions=mesh.positions[ends], joints=mesh.joints[ends], weights=mesh.weights[ends], bones=mesh.bones
         )
+
+
+def _lengths(pairs: Mesh, tracks: Mapping[str, Array]) -> Array:
+    """(frames, pairs): the distance from each even vertex to the next one."""
+    skinning = CLASSIC.skeleton.skinning(tracks)
+    matrices = np.stack(np.broadcast_arrays(*(skinning[bone] for bone in pairs.bones)), -3)
+    points = np.column_stack([pairs.positions, np.ones(len(pairs.positions))])
+    shares = np.column_stack([pairs.weights_on([bone]).sum(1) for bone in pairs.bones])
+    ends = np.tensordot(
+        matrices.reshape(-1, len(pairs.bones), 4, 4), shares[..., None] * points[:, None], ((1, 3), (1, 2))
+    )
+    return np.linalg.norm(ends[:, :3, ::2] - ends[:, :3, 1::2], axis=1)
 
 
 NO_TIES = Ties()

@@ -24,6 +24,7 @@ from ..defaults import with_main_seat
 from ..packs import Contents
 from .fields import without_derived
 from .mesh import welded
+from .variants import with_variants
 
 _FRAME = "frame"
 _NO_MODEL = (RuleId.PACK_REFERENCE, RuleId.PACK_HALF)
@@ -35,7 +36,7 @@ def editable(contents: Contents) -> list[Asset]:
         raise TiedUpError(contents.unreadable[0])
     if not contents.assets:
         raise TiedUpError("The pack has no item, furniture or context to import.")
-    return [_editable(asset) for asset in contents.assets]
+    return with_variants([_editable(asset) for asset in contents.assets])
 
 
 def _editable(asset: Asset) -> Asset:

@@ -64,6 +64,21 @@ class SceneAsset:
         return name.replace("_", " ").title() if name == self.id else name
 
     @property
+    def variant_names(self) -> list[str]:
+        rows = self.settings.variants if self.collection and self.traits.has_mesh else ()
+        return [row.name.strip() or f"{self.title} {number}" for number, row in enumerate(rows, 2)]
+
+    @property
+    def variant_ids(self) -> list[str]:
+        names = enumerate(self.variant_names)
+        return [self.settings.variants[index].asset_id.strip() or slug(name) for index, name in names]
+
+    @property
+    def ids(self) -> list[str]:
+        """Its own, and then its variants'."""
+        return [self.id, *self.variant_ids]
+
+    @property
     def namespace(self) -> str:
         return (self.settings.namespace.strip() if self.collection else "") or pack_settings(
             self.scene

@@ -99,6 +99,12 @@ def clips_of(asset: SceneAsset, rig: Object) -> list[SceneClip]:
     return listed_clips(rig) + ([] if asset.collection else claimed_clips(asset, rig))
 
 
+def clip_named(clips: list[SceneClip], name: str) -> SceneClip | None:
+    """The clip with this name, or else the first of its variants."""
+    matches = [clip for clip in clips if name in (clip.name, ClipName.parse(clip.name).base)]
+    return min(matches, key=lambda clip: clip.name, default=None)
+
+
 def renamed_to(asset: SceneAsset, clip: SceneClip) -> str | None:
     """The other clip's name that a listed clip's action has been given in the Action Editor, if it has."""
     name = ClipName.parse(without_suffix(clip.action.name).rpartition("|")[2])

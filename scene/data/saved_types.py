@@ -11,6 +11,27 @@ from .group_types import Group, Rows
 # ruff: noqa: E501
 
 
+class PartSettings(Group):
+    kind: Literal["NONE", "BAND", "SHELL", "LINK", "HARDWARE"]
+    band: Literal["EYES", "MOUTH", "NECK", "CHEST", "WAIST", "UPPER_ARMS", "WRISTS", "THIGHS", "KNEES", "ANKLES"]
+    shell: Literal["HEAD", "TORSO", "ARMS", "HANDS", "LEGS", "FEET"]
+    link: Literal["CHAIN", "ROPE", "STRAP", "BAR"]
+    hardware: Literal["BUCKLE", "RING", "PADLOCK", "STUDS"]
+    surface: Literal["LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    together: bool
+    shift: float
+    width: float
+    thickness: float
+    coils: int
+    link_size: float
+    slack: float
+    side: Literal["AUTO", "FRONT", "BACK", "OUTSIDE", "INSIDE"]
+    host: bpy.types.Object | None
+    other_host: bpy.types.Object | None
+    built: str
+    problem: str
+
+
 class ItemSettings(Group):
     display_name: str
     translation_key: str
@@ -127,6 +148,32 @@ class RecipeSettings(Group):
     cell_8: str
 
 
+class TintSettings(Group):
+    name: str
+    colour: Sequence[float]
+
+
+class VariantSettings(Group):
+    name: str
+    asset_id: str
+    tints: Rows[TintSettings]
+    use_difficulty: bool
+    difficulty: int
+    icon_mode: Literal["DRAWN", "IMAGE", "MODEL"]
+    icon_image: bpy.types.Image | None
+    icon: str
+    recipe: RecipeSettings
+    translations: Rows[TranslationSettings]
+    other_fields: str
+    for_leather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    for_iron: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    for_gold: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    for_rope: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    for_cloth: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    for_wood: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    for_others: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+
+
 class AssetSettings(Group):
     format_version: int
     kind: Literal["NONE", "ITEM", "FURNITURE", "CONTEXT"]
@@ -146,6 +193,8 @@ class AssetSettings(Group):
     icon_image: bpy.types.Image | None
     recipe: RecipeSettings
     translations: Rows[TranslationSettings]
+    variants: Rows[VariantSettings]
+    variant_index: int
     muted: Rows[MutedSettings]
     arms: Literal["WIDE", "SLIM"]
     skin: bpy.types.Image | None
@@ -175,11 +224,13 @@ class ObjectSettings(Group):
     seat_id: str
     other_fields: str
     attached: AttachedSettings
+    part: PartSettings
 
 
 class MaterialSettings(Group):
     tint: Sequence[float]
     original: bpy.types.Image | None
+    surface: str
 
 
 class PackSettings(Group):

@@ -72,15 +72,16 @@ def _apply(planned: Fitting, mesh: Object | None) -> Object:
     obj = sharing.own_object(asset, planned.obj)
     if not needs_source:
         sharing.own_data(obj)  # weights live in the mesh
-        _weigh(planned, obj, may_move_object=True)
+        _weigh(planned, obj, read_skin(asset, obj).mesh, may_move_object=True)
         return obj
     mesh = sharing.own_object(asset, mesh) if mesh else sources.new_mesh(asset, obj)
+    earlier = read_skin(asset, mesh).mesh
     old = sources.rebuild(asset, mesh, obj, planned.pose)
     sources.put_away(asset, obj, mesh)
     if not obj.parent and not obj.constraints:  # so that it goes along when the rig is moved
         _parent(obj, asset.require_rig())
     _collect(asset, obj)
-    _weigh(planned, mesh, may_move_object=False)
+    _weigh(planned, mesh, earlier, may_move_object=False)
     sources.keep_surface(mesh, old)
     return mesh
 
@@ -100,14 +101,17 @@ def _can_hold_weights(planned: Fitting) -> bool:
     return len(planned.bones) == 1 and not obj.children and kinds <= _STAY_IN_PLACE - {"MIRROR", "BOOLEAN"}
 
 
-def _weigh(planned: Fitting, obj: Any, may_move_object: bool) -> None:
-    """Weigh the vertices where the pose shows them, and carry them back to rest."""
+def _weigh(planned: Fitting, obj: Any, earlier: Mesh, may_move_object: bool) -> None:
+    """Weigh the vertices where the pose shows them, and carry them back to rest. `earlier` has its old weights."""
     asset, skinning = planned.asset, planned.figure.skinning
     before = read_skin(asset, obj).mesh
     shown = before.skinned(skinning, normals=False).positions
     bind(asset, obj)
     skin = read_skin(asset, obj)
-    mesh = _with_dense(skin.mesh, planned.figure.bones, planned.weigh(shown, skin.loose_parts))
+    bones, weights = planned.figure.bones, planned.weigh(shown, skin.loose_parts)
+    if asset.traits.has_seats and earlier.weights_on(bones).any():
+        weights = _on_earlier_bones(earlier, bones, skin.loose_parts)
+    mesh = _with_dense(skin.mesh, bones, weights)
     skin.store(np.ones(len(shown), bool), mesh, skin.mesh.bones)
     add_opposite_groups(obj, skin.bones)
     record = object_settings(obj).attached
@@ -127,6 +131,15 @@ def _weigh(planned: Fitting, obj: Any, may_move_object: bool) -> None:
         local = transforms.apply(transforms.invert(place_at_rest(obj, asset.require_rig())), at_rest)
         obj.data.vertices.foreach_set("co", local.astype(np.float32).ravel())
         obj.data.update()
+
+
+def _on_earlier_bones(earlier: Mesh, bones: Sequence[str], parts: Array) -> Array:
+    """(vertices, bones): each loose part on the bone that it followed most, and a new one on that of the mesh."""
+    dense = _dense(earlier.reweighted({bone: bone for bone in bones}, bones))
+    votes = np.tile(dense.mean(0) * 1e-3, (parts.max() + 1, 1))
+    if len(dense) == len(parts):
+        np.add.at(votes, parts, dense)
+    return np.eye(len(bones))[votes.argmax(1)][parts]
 
 
 def bind_keeping_weights(asset: SceneAsset, obj: Object) -> None:

@@ -17,6 +17,7 @@ from ..data.cliplist import (
     SceneClip,
     action_name,
     claimed_clips,
+    clip_named,
     clips_of,
     known_names,
     listed_clips,
@@ -145,12 +146,6 @@ def active_clip(rig: Object) -> SceneClip | None:
     settings = object_settings(rig)
     entry = settings.clips[settings.clip_index] if 0 <= settings.clip_index < len(settings.clips) else None
     return SceneClip(rig, entry.name.strip(), entry.action, entry.slot) if entry and entry.action else None
-
-
-def clip_named(clips: list[SceneClip], name: str) -> SceneClip | None:
-    """The clip with this name, or else the first of its variants."""
-    matches = [clip for clip in clips if name in (clip.name, ClipName.parse(clip.name).base)]
-    return min(matches, key=lambda clip: clip.name, default=None)
 
 
 def idle_of(rig: Object) -> SceneClip | None:

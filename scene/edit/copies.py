@@ -1,6 +1,6 @@
 """Copying and deleting groups of objects with what they alone use."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import bpy
@@ -41,6 +41,7 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
         slim_records.relink_materials(copy, lambda material: blocks.get(material, material))
         record = object_settings(copy).attached
         record.source = record.source and copies.get(record.source)
+        relink_hosts(copy, copies.get)
         attachment.relink(copy, lambda obj: copies.get(obj, obj))
         for entry in object_settings(copy).clips:
             entry.action = own(entry.action)
@@ -49,6 +50,14 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
             data.use_tweak_mode = False
             compat.assign(copy, own(action), handle)
     return copies
+
+
+def relink_hosts(obj: Object, stand_in: Callable[[Object], Object | None]) -> None:
+    """Fix a ready-made part to other meshes."""
+    part = object_settings(obj).part
+    for name in ("host", "other_host"):
+        if host := getattr(part, name):
+            setattr(part, name, stand_in(host))
 
 
 def _has_images(tree: Any) -> bool:

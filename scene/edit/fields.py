@@ -8,7 +8,7 @@ from ...model.errors import TiedUpError
 from ...model.game.fields import SEAT_FIELDS, Field, lookup, merged, nested, without
 from ...model.game.motions import LIVING_MOTIONS
 from ...rigging import body
-from ..data.assets import SceneAsset
+from ..data.assets import SceneAsset, refreshed
 from ..data.fields import editable, set_value
 from ..data.options import facts
 from ..data.saved import object_settings
@@ -17,6 +17,11 @@ from ..read.asset import read_asset
 from ..read.definition import other_fields
 from ..read.detail import Detail
 from ..write.definition import add_row, set_other_fields
+from .variants import require_variant
+
+_FITTED = "tiedup_fitted_hitbox"
+OF_VARIANT = "variant_translations"
+"""The name of the one list that is the active variant's, and not the asset's."""
 
 
 def set_field(asset: SceneAsset, path: str, value: Any, seat: str = "") -> None:
@@ -61,9 +66,24 @@ def fit_hitbox(asset: SceneAsset) -> dict[str, float]:
     return hitbox
 
 
+def follow_hitbox(asset: SceneAsset) -> None:
+    """Fit a hitbox that the artist has never chosen, as blank furniture's is."""
+    if not (asset.traits.has_seats and asset.collection):
+        return
+    stated = asset.settings.furniture
+    is_unset = not any(map(stated.is_property_set, ("hitbox_width", "hitbox_height")))
+    if is_unset or list(asset.collection.get(_FITTED, ())) == [stated.hitbox_width, stated.hitbox_height]:
+        fit_hitbox(refreshed(asset))
+        asset.collection[_FITTED] = [stated.hitbox_width, stated.hitbox_height]
+
+
+def rows_named(asset: SceneAsset, rows: str) -> Any:
+    return require_variant(asset).translations if rows == OF_VARIANT else getattr(asset.settings, rows)
+
+
 def add_entry(asset: SceneAsset, rows: str, name: str) -> None:
     """A new row of one of the settings' lists. An override of `animation_bones` starts from what is derived."""
-    entries = getattr(asset.settings, rows)
+    entries = rows_named(asset, rows)
     is_first = rows == "animation_bones" and not entries
     if is_first and (
         derived := animation_bones(read_asset(asset, detail=Detail.NO_TEXTURES), facts(asset.scene).templates)

@@ -1,7 +1,8 @@
 """Which figure a part was modelled on, posed or resting, and its weights there."""
 
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from bpy.types import Object
@@ -18,7 +19,7 @@ from ..data.assets import SceneAsset
 from ..data.saved import object_settings
 from ..read.asset import read_own_rig
 from ..read.sources import Pose, Shape, fitted_pose, is_stale, shape_in_pose
-from .weights import read_skin
+from .weights import read_skin, skins
 
 _TIE = 0.05 * PIXEL
 _CLEARLY_BETTER = 0.5 * PIXEL
@@ -27,8 +28,19 @@ _CLEARLY_BETTER = 0.5 * PIXEL
 def figure_of(asset: SceneAsset, rig: Rig, pose: Pose) -> Figure | Furniture:
     skinning = rig.skeleton.skinning(pose)
     if asset.traits.has_seats:
-        return Furniture(rig.as_furniture, skinning)
+        return Furniture(rig.as_furniture, skinning, _moving_parts(asset) if len(rig.skeleton) > 1 else {})
     return Figure(rig, limbs_of(asset.settings.item.regions) if asset.collection else (), skinning)
+
+
+@lru_cache(maxsize=1)
+def _moving_parts(asset: SceneAsset) -> dict[str, Array]:
+    """As they were when this edit began: each edit finds its asset afresh."""
+    found: dict[str, list[Array]] = defaultdict(list)
+    for skin in skins(asset):
+        for bone in set(skin.bones[1:]).intersection(skin.mesh.bones):
+            if len(points := skin.mesh.positions[skin.mesh.weights_on([bone]).sum(1) > 0.5]):
+                found[bone] += [points.min(0), points.max(0)]
+    return {bone: np.array([np.min(corners, 0), np.max(corners, 0)]) for bone, corners in found.items()}
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from ..data.cliplist import SceneClip, clips_of, find_clip
 from ..data.saved import object_settings, pack_settings
 from ..read.armature import world_at_rest
 from ..read.asset import read_own_rig
+from ..read.parts import parts_of
 from ..read.space import world_of_export
 from ..write.keys import key_pose, remove_keys
 from . import (
@@ -28,6 +29,7 @@ from . import (
     generated,
     keys,
     lifecycle,
+    part_meshes,
     pose_fixes,
     push_out,
     sharing,
@@ -110,6 +112,8 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             push_out.push_out(asset, [_mesh(asset, part) for part in parts], sunk)
         case fixes.RebaseClips(rig, actions):
             rebase_clips(asset, asset.rig_named(rig), actions)
+        case fixes.RebuildPart(part):
+            part_meshes.rebuild(asset, named(parts_of(asset), part))
         case fixes.UpdateParts():
             update_parts(asset)
         case _ if isinstance(fix, fixes.PoseFix):

@@ -6,28 +6,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 from bpy.types import Object
 
-from ...exporting.options import Options
 from ...model.errors import TiedUpError
-from ...model.game.clip_names import IDLE, ClipName
+from ...model.game.clip_names import ClipName
 from ...model.game.regions import limbs_of
 from ...model.game.standards import CLASSIC, LIMBS
 from ...model.mesh import Mesh
 from ...model.rig import Clip
 from ...model.transforms import IDENTITY
-from ...playback.channels import reduced
-from ...rigging.retarget import retarget_mesh, retarget_rig
+from ...rigging.retarget import retarget_mesh
 from ...templates.gaits import GAIT, gait
 from ...templates.keys import player
 from ...templates.postures import GENERATED, POSTURE_LIMBS, on_limbs, postures
 from ...templates.struggles import struggle
 from ...templates.ties import NO_TIES, Ties
-from ..data import options
 from ..data.assets import SceneAsset
-from ..data.cliplist import SceneClip, listed_clips
+from ..data.cliplist import SceneClip, clip_named, listed_clips
 from ..read.armature import read_rig
 from ..read.asset import read_geometry, read_own_rig
-from ..read.clips import read_clips
 from ..read.detail import Detail
+from ..read.idle import classic_idle
 from ..write.clips import new_clip
 from ..write.fingerprints import is_as_generated, mark_as_generated, recipe_of
 from ..write.keys import remove_keys, write_clip
@@ -40,16 +37,11 @@ _ARMS = limbs_of(["ARMS"])
 
 
 def _ties(asset: SceneAsset, rig: Object) -> Ties:
-    """The item's mesh and its Idle, with the effect of any constraints, and without what the game would lose."""
+    """The item's mesh and its Idle."""
     require_player(rig)
     own = read_own_rig(asset) if asset.traits.is_worn else read_rig(rig)
-    source = next(iter(listed_clips(rig)), None) if asset.traits.has_one_clip else clips.idle_of(rig)
-    (idle,) = read_clips(asset.scene, rig, own.skeleton, [source])[0] if source else (Clip(IDLE),)
-    (idle,) = retarget_rig(replace(own, clips=(idle,)), CLASSIC).clips
-    if options.target_of(asset.scene, Options()).generation.standard is CLASSIC:
-        idle = reduced(player(), idle)
     mesh = read_geometry(asset, own, Detail.NO_TEXTURES, [])[0] if asset.traits.is_worn else Mesh()
-    return Ties(retarget_mesh(mesh, own, CLASSIC) if mesh else mesh, idle.at(0))
+    return Ties(retarget_mesh(mesh, own, CLASSIC) if mesh else mesh, classic_idle(asset, rig, own))
 
 
 def _own_limbs(asset: SceneAsset, ties: Ties) -> list[str]:
@@ -89,7 +81,7 @@ def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: i
 
 def earlier_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip | None:
     """The first clip of an item that a new gait would be a variant of."""
-    return clips.clip_named(listed_clips(rig), f"Full{gait(style).name}") if asset.traits.is_worn else None
+    return clip_named(listed_clips(rig), f"Full{gait(style).name}") if asset.traits.is_worn else None
 
 
 def generate_gait(asset: SceneAsset, rig: Object, style: str, overwrite: bool = False) -> SceneClip:
@@ -170,13 +162,13 @@ def generate_postures(asset: SceneAsset, overwrite: bool = False) -> Postures:
             continue
         for old in artists:
             clips.set_aside(old)
-        ours = clips.clip_named(listed_clips(rig), clip.name)
+        ours = clip_named(listed_clips(rig), clip.name)
         made = clips.made_own(ours) if ours else new_clip(rig, clip.name)
         remove_keys(made, {bone for bone, _, _ in made.bone_curves()})
         write_clip(asset.scene, made, _in_frames(asset, clip) if "Struggle" in clip.name else clip)
         mark_as_generated(made, GENERATED)
         done.made.append(made.name)
-    if still_there := active and clips.clip_named(listed_clips(rig), active.name):
+    if still_there := active and clip_named(listed_clips(rig), active.name):
         clips.activate(asset.scene, still_there)
     clips.play_active(asset.scene, rig)
     return done

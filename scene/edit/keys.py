@@ -35,6 +35,10 @@ def keyed_tracks(clip: SceneClip) -> tuple[Array, dict[str, Array]]:
     return np.array(frames), tracks
 
 
+def first_pose(clip: SceneClip) -> dict[str, Array]:
+    return {bone: track[0] for bone, track in keyed_tracks(clip)[1].items()}
+
+
 def convert_rotations(clip: SceneClip, bones: Sequence[str]) -> None:
     frames, tracks = keyed_tracks(clip)
     write_tracks(clip, frames, {bone: tracks[bone] for bone in bones if bone in tracks})

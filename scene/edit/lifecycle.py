@@ -29,7 +29,7 @@ from ..read.detail import Detail
 from ..write.asset import all_or_nothing, new_collection, write_asset
 from ..write.clips import list_clip
 from ..write.definition import write_settings
-from . import clips, copies, slim
+from . import clips, copies, part_meshes, slim, variants
 
 
 def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CLASSIC) -> SceneAsset:
@@ -40,7 +40,7 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
     if not starter.traits.has_fixed_id:
         name = name.strip()
         wanted = slug(name or starter.display_name)  # so that the id goes on following the name
-        asset_id = unused(wanted, {other.id for other in others})
+        asset_id = unused(wanted, {own_id for other in others for own_id in other.ids})
         name = name or (starter.display_name + asset_id.removeprefix(wanted).replace("_", " "))
         starter = replace(starter, id=asset_id, definition=starter.definition | {"display_name": name})
     if not others:
@@ -48,6 +48,7 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
     with all_or_nothing():
         wide = replace(starter, slim_mesh=None)
         asset = write_asset(scene, wide if standard is CLASSIC else retargeted(wide, standard))
+        part_meshes.take_over(asset, starter.mesh)
         if starter.slim_mesh:  # made here, so that it follows
             slim.make_slim_variant(asset)
             asset.forget_contents()
@@ -162,7 +163,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
         collection.objects.unlink(obj)
     for child in list(collection.children):
         collection.children.unlink(child)
-    taken = {other.id for other in assets_of(asset.scene)}
+    taken = {own_id for other in assets_of(asset.scene) for own_id in other.ids}
     asset.scene.collection.children.link(collection)
     copies.copy_objects(asset.objects, collection)
     copy, settings = managed_asset(asset.scene, collection), asset_settings(collection)
@@ -179,6 +180,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
         settings.icon_image = settings.icon_image and copies.copy_image(settings.icon_image)
     settings.first_name = ""
     copy = managed_asset(asset.scene, collection)
+    variants.rename_copies(copy)
     for rig in copy.rigs:
         for entry in object_settings(rig).clips:
             clips.name_action(entry)

@@ -1,20 +1,23 @@
 """Update Parts: rebuilds the meshes that are made from something else."""
 
+from dataclasses import replace
+
 from bpy.types import Object
 
 from ...model.game.clip_names import IDLE
 from ..data.assets import SceneAsset
-from ..data.cliplist import clips_of
+from ..data.cliplist import clip_named, clips_of
 from ..data.saved import object_settings
 from ..read.armature import read_rig
 from ..read.clips import read_clips
+from ..read.parts import parts_of
 from ..read.sources import Pose, is_skinned, is_stale, meshes_by_source, shape_in_pose, shown_pose, without_rest
-from . import attach, clips, fitting, sources
+from . import attach, fitting, part_meshes, sources
 from .fitting import Fitting
 
 
-def update_parts(asset: SceneAsset) -> list[Object]:
-    """Returns the meshes that were rebuilt. One that is up to date is left alone, with any edits that it has had."""
+def update_parts(asset: SceneAsset) -> part_meshes.Updated:
+    """A mesh that is up to date is left alone, with any edits that it has had."""
     rig, pairs = asset.require_rig(), meshes_by_source(asset)
     idle, shown = _idle_pose(asset), shown_pose(rig)
     fittings = [_refitting(asset, source, mesh, idle, shown) for source, mesh in pairs.items()]
@@ -22,7 +25,8 @@ def update_parts(asset: SceneAsset) -> list[Object]:
     for source, mesh in pairs.items():
         if not source.hide_viewport:
             sources.put_away(asset, source, mesh)
-    return rebuilt
+    done = part_meshes.update(asset, parts_of(asset))
+    return replace(done, rebuilt=[*rebuilt, *done.rebuilt])
 
 
 def _refitting(asset: SceneAsset, source: Object, mesh: Object, idle: Pose, shown: Pose) -> Fitting | None:
@@ -42,5 +46,5 @@ def _refitting(asset: SceneAsset, source: Object, mesh: Object, idle: Pose, show
 
 def _idle_pose(asset: SceneAsset) -> Pose:
     rig = asset.require_rig()
-    idle = clips.clip_named(clips_of(asset, rig), IDLE)
+    idle = clip_named(clips_of(asset, rig), IDLE)
     return without_rest(read_clips(asset.scene, rig, read_rig(rig).skeleton, [idle])[0][0].at(0)) if idle else {}

@@ -23,7 +23,7 @@ from ...playback.clip_fixes import Tracks
 from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.attachment import drivers_of
-from ..data.cliplist import SceneClip, clips_of, find_clip
+from ..data.cliplist import SceneClip, clip_named, clips_of, find_clip
 from ..read.armature import read_rig, world_at_rest
 from ..read.clips import read_clips
 from ..read.space import world_of_export
@@ -83,7 +83,7 @@ def _read(asset: SceneAsset, rig: Rig, clip: SceneClip) -> Clip:
 
 
 def _idle(asset: SceneAsset, rig: Object) -> Clip:
-    idle = clips.clip_named(clips_of(asset, rig), IDLE)
+    idle = clip_named(clips_of(asset, rig), IDLE)
     if idle is None:
         raise TiedUpError(f"{rig.name} no longer has an Idle. Validate again.")
     return _read(asset, read_rig(rig), idle)

@@ -19,15 +19,16 @@ from ...templates.limbs import lowest, mirrored
 from ...templates.poses import POSES
 from ..data import own_poses
 from ..data.access import pose_bones
-from ..data.assets import SceneAsset
-from ..data.cliplist import SceneClip, clips_of, listed_clips
+from ..data.assets import SceneAsset, assets_of
+from ..data.cliplist import SceneClip, clip_named, clips_of, listed_clips
+from ..data.saved import object_settings
 from ..read.armature import matrices, read_rig
 from ..read.clips import read_clips
 from ..read.sources import shown_pose
 from ..write.clips import add_keyed_clip, list_clip, new_clip
 from ..write.keys import key_pose, remove_keys, write_tracks
 from . import clips, handles
-from .keys import keyed_tracks
+from .keys import first_pose, keyed_tracks
 
 _MOVING = frozenset({*LOOPS, "Enter", "Exit", "LockClose", "LockOpen"})
 """The clips that are no still pose, even while they have one key."""
@@ -57,7 +58,7 @@ def _own_bones(asset: SceneAsset, rig: Object) -> list[str]:
 
 def _idle_pose(rig: Object) -> dict[str, Array]:
     idle = clips.idle_of(rig)
-    return {bone: track[0] for bone, track in keyed_tracks(idle)[1].items()} if idle else {}
+    return first_pose(idle) if idle else {}
 
 
 def add_clip(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
@@ -76,7 +77,7 @@ def add_clip(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
 
 def _target(rig: Object, name: str) -> SceneClip:
     """The clip with this name, made if need be; with no name, the active one or else Idle."""
-    clip = clips.clip_named(listed_clips(rig), name) if name else clips.active_clip(rig) or clips.idle_of(rig)
+    clip = clip_named(listed_clips(rig), name) if name else clips.active_clip(rig) or clips.idle_of(rig)
     return clips.made_own(clip) if clip else new_clip(rig, name or IDLE)
 
 
@@ -166,9 +167,21 @@ def mirror(clip: SceneClip) -> SceneClip:
     return clip
 
 
-def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset) -> int:
-    """Copies of another item's clips. Those that they replace are set aside."""
-    other = source.require_rig()
+def clip_sources(asset: SceneAsset, rig: Object | None) -> dict[str, tuple[SceneAsset, Object]]:
+    """Where a rig can copy clips from. An item is named by its id, a seat by its own, or else as `chair/main`."""
+    alike = [other for other in assets_of(asset.scene) if other.kind is asset.kind and other.rig]
+    if not asset.traits.has_seats:
+        return {other.id: (other, other.require_rig()) for other in alike if other.rig != rig}
+    return {
+        f"{other.id}/" * (other.rig != asset.rig) + object_settings(seat).seat_id: (other, seat)
+        for other in alike
+        for seat in other.seats
+        if seat != rig
+    }
+
+
+def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset, other: Object) -> int:
+    """Copies of the clips of another item's rig, or of another seat. Those that they replace are set aside."""
     originals = clips_of(source, other)
     theirs, ours = read_rig(other), read_rig(rig)
     # Keys carry over as they are only between like rigs; otherwise what they show does.

@@ -15,11 +15,11 @@ from ...model.transforms import IDENTITY, blend, near
 from ...playback.clip_fixes import Tracks
 from ...playback.rebasing import carried_over
 from ..data.assets import SceneAsset
-from ..data.cliplist import SceneClip, clips_of
+from ..data.cliplist import SceneClip, clip_named, clips_of
 from ..read.armature import read_rig
 from ..read.clips import read_clips
 from ..write.fingerprints import mark_as_generated, recipe_of
-from . import clips, generated, pose_fixes
+from . import generated, pose_fixes
 from .poses import require_player
 
 _SAME = 0.002
@@ -35,7 +35,7 @@ def rebase_clips(asset: SceneAsset, rig: Object, actions: Collection[str] | None
     idles = [clip for clip in every if ClipName.parse(clip.name).context == IDLE]
     if not idles:
         raise TiedUpError(f"{rig.name} has no Idle to carry its clips over to. Press Save Pose as Idle.")
-    (idle,), _ = read_clips(asset.scene, rig, read_rig(rig).skeleton, [clips.clip_named(idles, IDLE) or idles[0]])
+    (idle,), _ = read_clips(asset.scene, rig, read_rig(rig).skeleton, [clip_named(idles, IDLE) or idles[0]])
     others = [clip for clip in every if clip not in idles and (actions is None or clip.action.name in actions)]
     owned = limbs_of(asset.settings.item.regions) if asset.traits.is_worn and asset.collection else LIMBS
     fresh = generated.made_afresh(asset, rig, others)

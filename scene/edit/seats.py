@@ -17,7 +17,7 @@ from ...templates.starters import new_seat
 from ..data import attachment
 from ..data.access import pose_bones, view_layer
 from ..data.assets import SceneAsset
-from ..data.cliplist import clips_of, listed_clips
+from ..data.cliplist import clip_named, clips_of, listed_clips
 from ..data.saved import object_settings
 from ..read.armature import place_at_rest, world_at_rest
 from ..write.asset import write_seat_rig
@@ -99,7 +99,7 @@ def play_situation(asset: SceneAsset, situation: str) -> None:
     for rig in asset.rigs:
         own = clips_of(asset, rig)
         name = of_furniture if rig == asset.rig else of_seat or IDLE
-        if clip := clips.clip_named(own, name) or clips.clip_named(own, IDLE):
+        if clip := clip_named(own, name) or clip_named(own, IDLE):
             clips.activate(asset.scene, clip)
             spans.append(clip.frame_range())
     for obj in asset.objects:

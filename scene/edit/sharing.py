@@ -12,6 +12,7 @@ from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.saved import object_settings
 from ..read.slim import follows_one_of
+from .copies import relink_hosts
 
 
 def require_editable(asset: SceneAsset, obj: Object) -> None:
@@ -78,6 +79,8 @@ def own_object(asset: SceneAsset, obj: Object) -> Object:
     copy = obj.copy()
     _replace_within(asset.require_collection(), obj, copy, foreign)
     asset.forget_contents()
+    for other in (other for other in asset.members if foreign.isdisjoint(other.users_collection)):
+        relink_hosts(other, lambda host: copy if host == obj else host)
     view_layer().update()
     if obj in view_layer().objects[:]:
         obj.select_set(False)

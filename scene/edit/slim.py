@@ -61,6 +61,13 @@ def make_slim_variant(asset: SceneAsset) -> int:
     return len(sources)
 
 
+def add_copies(asset: SceneAsset, objects: Sequence[Object]) -> None:
+    """Give a copy to each of these meshes that is for both kinds of arms, and never had one."""
+    if wanted := [obj for obj in objects if object_settings(obj).fit == "BOTH" and not key_of(obj)]:
+        _update(asset, wanted=wanted)
+        asset.forget_contents()
+
+
 def remake(asset: SceneAsset, names: Sequence[str]) -> None:
     """Make copies afresh, given the names of edited ones, which stay as backups, or of sources that lost theirs."""
     chosen = [named(asset.meshes, name) for name in names]

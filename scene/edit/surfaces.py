@@ -1,6 +1,7 @@
 """UVs, materials and textures: for meshes that have none, and Pixel Unwrap."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -69,7 +70,7 @@ def _pieces(objects: Sequence[Any]) -> list[Piece]:
     ]
 
 
-def _as_modelled(piece: Piece) -> Array:
+def as_modelled(piece: Piece) -> Array:
     """Its vertices. A mesh that was fitted across a bent joint has its true shape only in that pose."""
     rig, pose = attachment.rig_of(piece.owner), fitted_pose(piece.owner)
     if rig and pose:
@@ -82,7 +83,7 @@ def _as_modelled(piece: Piece) -> Array:
 
 def _layout(pieces: Sequence[Piece], density: float) -> tuple[list[Array], int]:
     """Each piece's UVs (triangles, 3, 2), and the side of the texture."""
-    points = [_as_modelled(piece) for piece in pieces]
+    points = [as_modelled(piece) for piece in pieces]
     starts = np.cumsum([0, *map(len, points)])
     triangles = [piece.corner_vertices[piece.loops] + start for piece, start in zip(pieces, starts, strict=False)]
     if not sum(map(len, triangles)) or not np.isfinite(np.concatenate(points)).all():
@@ -102,28 +103,61 @@ def _add_map(data: Any, loops: Array, uvs: Array) -> None:
     layers.active, layer.active_render = layer, True
 
 
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A place on whole texels for each face of some objects, before anything has changed."""
+
+    objects: Sequence[Any]
+    pieces: list[Piece]
+    uvs: list[Array]
+    """(triangles, 3, 2) for each piece."""
+    side: int
+
+    @classmethod
+    def of(cls, objects: Sequence[Object], density: float) -> "Layout":
+        pieces = _pieces(objects)
+        return cls(objects, pieces, *_layout(pieces, density))
+
+    @property
+    def materials(self) -> list[Any]:
+        """Those that some face has. None stands for no material."""
+        return list(dict.fromkeys(piece.materials[slot] for piece in self.pieces for slot in np.unique(piece.slots)))
+
+    @property
+    def is_in_place(self) -> bool:
+        are_ready = all(_is_ready(old, self.side, self.objects) for old in self.materials)
+        return are_ready and all(map(_has_layout, self.pieces, self.uvs))
+
+    def users_of(self, material: Any) -> Iterator[tuple[Piece, Array, Array]]:
+        """Each piece that has it, a mask (triangles,) of where, and the new UVs there."""
+        for piece, uvs in zip(self.pieces, self.uvs, strict=True):
+            if (chosen := np.array([other == material for other in piece.materials])[piece.slots]).any():
+                yield piece, chosen, uvs[chosen]
+
+    def apply(self, asset: SceneAsset, successors: Mapping[Any, Material]) -> None:
+        """Add the UV map, and put a new material in each old one's place. The old ones stay in the file."""
+        own = {obj: sharing.own_object(asset, obj) for obj in self.objects}
+        objects = list(own.values())
+        for piece, uvs in zip(self.pieces, self.uvs, strict=True):
+            obj: Any = own[piece.owner]
+            sharing.own_data(obj, objects)
+            _add_map(obj.data, piece.loops, uvs)
+            if not obj.material_slots:
+                obj.data.materials.append(None)
+        for old, new in successors.items():
+            if old and not sharing.is_used_beyond(old, objects):
+                old.name, old.use_fake_user = f"Backup of {old.name}", True
+            sharing.swap_material(objects, old, write_material(new, objects[0].name, new.tint))
+
+
 def pixel_unwrap(asset: SceneAsset, objects: Sequence[Any], density: float) -> int:
-    """New UVs, and for each material a new one that looks like it. The old ones stay. Returns the textures' side."""
+    """New UVs, and for each material a new one that looks like it. Returns the textures' side."""
     for selected in objects:
         sharing.require_editable(asset, selected)
-    pieces = _pieces(objects)
-    layouts, side = _layout(pieces, density)
-    shown = dict.fromkeys(piece.materials[slot] for piece in pieces for slot in np.unique(piece.slots))
-    if all(_is_ready(old, side, objects) for old in shown) and all(map(_has_layout, pieces, layouts)):
-        return side
-    textures = {old: _repainted(asset.scene, old, pieces, layouts, side) for old in shown}
-
-    own = {obj: sharing.own_object(asset, obj) for obj in objects}
-    objects = list(own.values())
-    for piece, uvs in zip(pieces, layouts, strict=True):
-        obj: Any = own[piece.owner]
-        sharing.own_data(obj, objects)
-        _add_map(obj.data, piece.loops, uvs)
-        if not obj.material_slots:
-            obj.data.materials.append(None)
-    for old, pixels in textures.items():
-        sharing.swap_material(objects, old, _successor(old, objects, pixels))
-    return side
+    layout = Layout.of(objects, density)
+    if not layout.is_in_place:
+        layout.apply(asset, {old: _successor(old, _repainted(asset.scene, old, layout)) for old in layout.materials})
+    return layout.side
 
 
 def _is_ready(material: Any, side: int, objects: Sequence[Object]) -> bool:
@@ -141,11 +175,10 @@ def _has_layout(piece: Piece, uvs: Array) -> bool:
     return own is not None and near(own[piece.loops], uvs, 1e-6)
 
 
-def _repainted(scene: Scene, material: Any, pieces: Sequence[Piece], layouts: Sequence[Array], side: int) -> Array:
+def _repainted(scene: Scene, material: Any, layout: Layout) -> Array:
     """A material's texture for the new layout."""
-    masks = [np.array([other == material for other in piece.materials])[piece.slots] for piece in pieces]
-    users = [(piece, chosen) for piece, chosen in zip(pieces, masks, strict=True) if chosen.any()]
-    uvs = np.concatenate([layout[chosen] for layout, chosen in zip(layouts, masks, strict=True)])
+    found, side = list(layout.users_of(material)), layout.side
+    users, uvs = [(piece, chosen) for piece, chosen, _ in found], np.concatenate([own for _, _, own in found])
     texture, old_uvs = _paint_of(scene, material, analyse(material), users)
     pixels = png.pixels_of(texture)
     if (pixels != pixels[0, 0]).any() or len(pixels) > _SWATCH:
@@ -159,7 +192,7 @@ def _repainted(scene: Scene, material: Any, pieces: Sequence[Piece], layouts: Se
 def _face_normals(piece: Piece) -> Array:
     """(triangles, 3): the way that each triangle's whole face looks."""
     normals = np.zeros((len(piece.data.polygons), 3))
-    np.add.at(normals, piece.faces, face_vectors(_as_modelled(piece), piece.corner_vertices[piece.loops]))
+    np.add.at(normals, piece.faces, face_vectors(as_modelled(piece), piece.corner_vertices[piece.loops]))
     return normals[piece.faces]
 
 
@@ -184,10 +217,8 @@ def require_images(material: bpy.types.Material | None) -> None:
         raise TiedUpError(f"The image of {material.name} cannot be read. Open it again first.")
 
 
-def _successor(old: Any, objects: Sequence[Object], pixels: Array) -> bpy.types.Material:
-    name = without_suffix(old.name) if old else PLAIN
-    if old and not sharing.is_used_beyond(old, objects):
-        old.name, old.use_fake_user = f"Backup of {old.name}", True
-    material = Material(name, Texture(pixels))
-    tint = to_hex(material_settings(old).tint) if old else None
-    return write_material(material, objects[0].name, tint)
+def _successor(old: Any, pixels: Array) -> Material:
+    if not old:
+        return Material(PLAIN, Texture(pixels))
+    settings = material_settings(old)
+    return Material(without_suffix(old.name), Texture(pixels), tint=to_hex(settings.tint), surface=settings.surface)

@@ -9,9 +9,10 @@ from bpy.types import Material, Object
 
 from ...formats import png
 from ...model.errors import TiedUpError
-from ...model.material import TINT_PREFIX, Texture, is_tint_channel, next_tint_channel, to_bytes, to_srgb
+from ...model.material import TINT_PREFIX, Texture, from_hex, is_tint_channel, next_tint_channel, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.transforms import Array
+from ...templates.surfaces import SURFACES, is_painted_as, made_grey
 from ..data.assets import SceneAsset, all_assets
 from ..data.compat import give_nodes, uses_nodes
 from ..data.saved import material_settings, object_settings
@@ -150,7 +151,10 @@ def make_grey(material: Any, objects: list[Object]) -> None:
     if surface.way is nodes.Way.IMAGE:
         original = surface.image_node.image
         pixels = png.pixels_of(images.read_texture(original))
-        grey, colour = _split_colour(pixels, _texels_in_use(pixels, material, surface.uv_map, objects))
+        if is_painted_as(pixels, ready_made := material_settings(material).surface):
+            grey, colour = made_grey(pixels, ready_made), np.asarray(from_hex(SURFACES[ready_made].tint))
+        else:
+            grey, colour = _split_colour(pixels, _texels_in_use(pixels, material, surface.uv_map, objects))
         surface.image_node.image = write_image(f"{original.name} grey", Texture(grey))
         material_settings(material).original = material_settings(material).original or original
     elif surface.way is nodes.Way.COLOUR or not had_nodes:

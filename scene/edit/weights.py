@@ -56,6 +56,11 @@ class Skin:
         add_weights(obj, mesh.bones, vertices, mesh.joints[chosen], mesh.weights[chosen])
         return len(vertices)
 
+    def give(self, chosen: Array, bone: str) -> int:
+        """Give the chosen vertices wholly to one bone."""
+        joints, weights = np.zeros((len(chosen), 1), int), np.ones((len(chosen), 1))
+        return self.store(chosen, replace(self.mesh, bones=(bone,), joints=joints, weights=weights), self.mesh.bones)
+
 
 def read_skin(asset: SceneAsset, obj: Any) -> Skin:
     rig_object, rig = asset.require_rig(), read_own_rig(asset)
@@ -125,9 +130,7 @@ def assign_selection(asset: SceneAsset, obj: Object, bone: str) -> int:
     if bone not in skin.bones:
         raise TiedUpError(f"{bone!r} is not one of the bones that the game knows.")
     skin = replace(skin, obj=sharing.own_object(asset, obj))
-    chosen = array(skin.obj.data.vertices, "select", bool)
-    whole = replace(skin.mesh, bones=(bone,), joints=np.zeros((len(chosen), 1), int), weights=np.ones((len(chosen), 1)))
-    count = skin.store(chosen, whole, skin.mesh.bones)
+    count = skin.give(array(skin.obj.data.vertices, "select", bool), bone)
     add_opposite_groups(skin.obj, skin.bones)
     return count
 

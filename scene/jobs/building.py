@@ -15,9 +15,9 @@ from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ...pack.ledger import UNSAVED
 from ...pack.output import working_folder
-from ...pack.source import EXTRAS_KEY, Source
+from ...pack.source import EXTRAS_KEY, Built, Source
 from ...validation.catalogue import finding, refusal
-from ...validation.framework import Finding
+from ...validation.framework import Finding, by_severity
 from ..data.assets import SceneAsset, all_assets
 from ..data.options import resolved, target_of
 from ..edit.naming import origin_of
@@ -36,13 +36,24 @@ def review(asset: SceneAsset, options: Options, detail: Detail = Detail.FULL) ->
     if not findings:
         try:
             read = with_clip_source(_read(asset, options, everything, detail), asset, options.namespace)
-            findings = build.review(read, target_of(asset.scene, options))
+            findings = for_panel(asset, build.review(read, target_of(asset.scene, options)))
         except TiedUpError as error:
             findings = [refusal(error, asset.id, bpy.data.filepath)]
     outside = _missing(missing.outside(everything))
     SESSION.of_pack = [known for known in SESSION.of_pack if known not in outside]
     SESSION.note(asset, read, [*outside, *findings])
     return [*outside, *findings]
+
+
+def for_panel(asset: SceneAsset, findings: Sequence[Finding]) -> list[Finding]:
+    """A variant repeats its asset's findings, so only its own are kept. A Fix would change the asset, not the row."""
+    names = {key: name for key, name in zip(asset.variant_ids, asset.variant_names, strict=True) if key != asset.id}
+    own = list({(found.rule, found.message): found for found in findings if found.asset not in names}.values())
+    said = {(found.rule, found.severity) for found in own}
+    others = (found for found in findings if found.asset in names and (found.rule, found.severity) not in said)
+    return by_severity(
+        [*own, *(replace(found, message=f"{names[found.asset]}: {found.message}", fix=None) for found in others)]
+    )
 
 
 def build_source(
@@ -59,7 +70,8 @@ def build_source(
     done = set()
     for count, asset in enumerate(assets):
         progress(count)
-        read, built, findings = None, None, _missing(missing.of_asset(asset), asset.id)
+        built: list[Built] = []
+        read, findings = None, _missing(missing.of_asset(asset), asset.id)
         if not findings:
             try:
                 read = _read(asset, options, everything)
@@ -67,13 +79,13 @@ def build_source(
                 built, findings = build.build(read, target_of(asset.scene, options))
             except TiedUpError as error:
                 findings = [refusal(error, asset.id, bpy.data.filepath)]
-        SESSION.note(asset, read, findings)
+        SESSION.note(asset, read, for_panel(asset, findings))
         source.findings += findings
         if built:
-            source.built.append(replace(built, origin=origin_of(asset)))
+            source.built += [replace(member, origin=origin_of(asset)) for member in built]
             done.add(asset.anchor)
     waiting = [asset for asset in everything if asset.anchor not in done]
-    keeps = [name for asset in waiting for name in (_key(asset, options), origin_of(asset))]
+    keeps = [name for asset in waiting for name in (*_keys(asset, options), origin_of(asset))]
     keeps += _add_extra_files(source, pack, output)
     # A placeholder does not say which assets it held, so none can be known to have left the file.
     is_partial = missing.outside(everything) or any(map(missing.of_asset, everything))
@@ -100,19 +112,24 @@ def _missing(problems: Sequence[Problem], asset_id: str = "") -> list[Finding]:
     return [finding(Remark(RuleId.SCENE_MISSING_LIBRARY, problem), asset_id, bpy.data.filepath) for problem in problems]
 
 
-def _key(asset: SceneAsset, options: Options) -> str:
-    return build.asset_key(asset.kind, options.namespace or asset.namespace, asset.id)
+def _keys(asset: SceneAsset, options: Options) -> list[str]:
+    """Its own, and those of its variants."""
+    return [build.asset_key(asset.kind, options.namespace or asset.namespace, own_id) for own_id in asset.ids]
 
 
 def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset], detail: Detail = Detail.FULL) -> Asset:
     read = read_asset(asset, options.namespace, detail)
-    twins = (other for other in everything if other.id == asset.id and other.anchor != asset.anchor)
+    ids = asset.ids
+    alike = [asset, *(other for other in everything if other.anchor != asset.anchor and set(other.ids) & set(ids))]
+    holders = [
+        holder
+        for other in alike
+        for holder in zip(_keys(other, options), other.ids, [other.anchor.name, *other.variant_names], strict=True)
+    ]
     remarks = [
-        Remark(
-            RuleId.PACK_DUPLICATE_ID,
-            Problem(f"{asset.anchor.name} and {twin.anchor.name} have one id, {asset.id}.", "Give one another id."),
-        )
-        for twin in twins
-        if _key(twin, options) == _key(asset, options)
+        Remark(RuleId.PACK_DUPLICATE_ID, Problem(f"{name} and {twin} have one id, {own_id}.", "Give one another id."))
+        for index, (key, own_id, name) in enumerate(holders[: len(ids)])
+        for other_key, _, twin in holders[index + 1 :]
+        if other_key == key
     ]
     return replace(read, remarks=(*read.remarks, *remarks))

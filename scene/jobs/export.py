@@ -89,10 +89,14 @@ def _note_exports(assets: Sequence[SceneAsset], written: Written, output: Path) 
 def _show(assets: Sequence[SceneAsset], source: Source, written: Written) -> None:
     """Give the panel what was found in the pack: under an asset of this export, or else with the file's name."""
     of_pack = [finding for finding in source.findings if not finding.asset]
-    by_id = {asset.id: asset for asset in assets}
+    by_id = {own_id: asset for asset in assets for own_id in asset.ids}
     for finding in written.findings:
         if finding.file == source.path and (asset := by_id.get(finding.asset)):
-            SESSION.by_asset[asset.anchor.session_uid] = by_severity([*(SESSION.findings(asset) or ()), finding])
+            known = SESSION.findings(asset) or []
+            if finding.asset == asset.id or finding.rule not in {found.rule for found in known}:
+                SESSION.by_asset[asset.anchor.session_uid] = by_severity(
+                    [*known, *building.for_panel(asset, [finding])]
+                )
         elif finding.file in finding.message:
             of_pack.append(finding)
         else:

@@ -21,6 +21,7 @@ from ...model.material import Material
 from ...model.mesh import Mesh
 from ...model.names import counted, listed, unused
 from ...model.rig import FPS, Clip
+from ...model.variants import Variant
 from ...pack import disk
 from ...pack.plan import DEFAULT_DESCRIPTION
 from ..data.assets import SceneAsset, assets_of
@@ -80,21 +81,31 @@ def import_file(
 def _with_free_ids(others: Sequence[SceneAsset], assets: Sequence[Asset], notes: list[str]) -> list[Asset]:
     """The assets under ids that the file does not have yet. A context can have no other, so it is left out."""
     contexts = {other.id for other in others if other.traits.has_fixed_id}
-    present = {(other.namespace, other.id) for other in others if not other.traits.has_fixed_id}
-    taken = {other.id for other in others} | {other.id for other in assets}
+    present = {(other.namespace, own_id) for other in others if not other.traits.has_fixed_id for own_id in other.ids}
+    taken = {own_id for other in others for own_id in other.ids}
+    taken |= {asset.id for asset in assets} | {variant.id for asset in assets for variant in asset.variants}
+
+    def new_id(old: str) -> str:
+        taken.add(new := unused(old, taken))
+        notes.append(f"This file has {old} already, so the new one is {new}.")
+        return new
+
+    def free_variant(namespace: str, variant: Variant) -> Variant:
+        if (namespace, variant.id) not in present:
+            return variant
+        fields = {key: value for key, value in variant.other_fields.items() if key not in _OWN_FILES}
+        return replace(variant, id=new_id(variant.id), other_fields=fields, recipe_name="")
+
     free = []
     for asset in assets:
         if asset.traits.has_fixed_id and asset.id in contexts:
             notes.append(f"This file has the context {asset.id} already. Remove it to import the other one.")
-        elif not asset.traits.has_fixed_id and (asset.namespace, asset.id) in present:
-            new_id = unused(asset.id, taken)
-            taken.add(new_id)
-            notes.append(f"This file has {asset.id} already, so the new one is {new_id}.")
+            continue
+        if not asset.traits.has_fixed_id and (asset.namespace, asset.id) in present:
             dropped = set(_OWN_FILES) - ({"icon"} if asset.borrows_icon else set())
             definition = {key: value for key, value in asset.definition.items() if key not in dropped}
-            free.append(replace(asset, id=new_id, definition=definition, recipe_name=""))
-        else:
-            free.append(asset)
+            asset = replace(asset, id=new_id(asset.id), definition=definition, recipe_name="")
+        free.append(replace(asset, variants=tuple(free_variant(asset.namespace, row) for row in asset.variants)))
     if not free:
         raise TiedUpError(notes[-1])
     return free

@@ -6,14 +6,20 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
+from ...exporting.variants import as_asset
 from ...model.asset import Asset
 from ...model.game.motions import Binding, bindings
 from ...model.mesh import Mesh
 from ...model.transforms import Array
+from ...model.variants import Variant
 from ...preview.icon import draw_icon
 from ...validation.catalogue import RULES
 from ...validation.framework import Cost, Finding, by_severity, fails
 from ..data.assets import SceneAsset
+
+
+def _icon(asset: Asset, variant: Variant | None) -> Array:
+    return draw_icon(as_asset(asset, variant) if variant else asset)
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,8 @@ class Session:
     by_asset: dict[int, list[Finding]] = field(default_factory=dict)
     outlines: dict[int, Asset | None] = field(default_factory=dict)
     """Each asset as it was last read, less its meshes."""
-    icons: dict[int, Callable[[], Array]] = field(default_factory=dict)
-    """Gives each asset's drawn icon as of its last full check. It is drawn when it is first asked for."""
+    icons: dict[int, dict[str, Callable[[], Array]]] = field(default_factory=dict)
+    """Each asset's drawn icon as of its last full check, and each variant's by its id. They are drawn on demand."""
     chosen: dict[int, tuple[tuple[object, ...], int]] = field(default_factory=dict)
     """For each asset, the key of the row that is chosen in the list, and the place of a finding in that row."""
     exports: dict[int, LastExport] = field(default_factory=dict)
@@ -53,9 +59,9 @@ class Session:
     def last_export(self, asset: SceneAsset) -> LastExport | None:
         return self.exports.get(asset.anchor.session_uid)
 
-    def icon(self, asset: SceneAsset) -> Array | None:
+    def icon(self, asset: SceneAsset, variant_id: str = "") -> Array | None:
         """(16, 16, 4) bytes, top row first. None until a full check has found no error."""
-        draw = self.icons.get(asset.anchor.session_uid)
+        draw = self.icons.get(asset.anchor.session_uid, {}).get(variant_id)
         return draw() if draw else None
 
     def bindings(self, asset: SceneAsset) -> list[Binding]:
@@ -69,7 +75,10 @@ class Session:
             kept = [found for found in heavy if found.rule not in {*read.muted, *(new.rule for new in findings)}]
             findings = by_severity([*findings, *kept])
         elif read and read.traits.has_mesh and not fails(findings):
-            self.icons[asset.anchor.session_uid] = cache(partial(draw_icon, read))
+            self.icons[asset.anchor.session_uid] = {
+                variant.id if variant else "": cache(partial(_icon, read, variant))
+                for variant in (None, *read.variants)
+            }
         self.by_asset[asset.anchor.session_uid] = findings
         self.outlines[asset.anchor.session_uid] = read and replace(read, mesh=Mesh(), slim_mesh=None)
 

@@ -24,7 +24,6 @@ from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of
 from ..data.saved import object_settings, pack_settings
 from . import definition as definitions
-from . import images
 from .actions import action_remarks
 from .armature import read_rig
 from .as_shown import differences
@@ -33,11 +32,13 @@ from .detail import Detail
 from .geometry import modifier_remarks
 from .membership import membership_remarks
 from .meshes import read_meshes
+from .parts import stale_parts
 from .resting import resting_pieces
 from .seats import placement_of, settled
 from .slim import SlimCopies
 from .sources import stale_remarks
 from .space import export_space
+from .variants import read_variants
 
 
 def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.FULL) -> Asset:
@@ -63,7 +64,7 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
         remarks += membership_remarks(source)
         if detail is Detail.FULL:
             remarks += differences(source, asset, space)
-            remarks += stale_remarks(source)
+            remarks += (*stale_remarks(source), *stale_parts(source))
     return replace(asset, remarks=(*remarks, *action_remarks(source)))
 
 
@@ -193,20 +194,12 @@ def _with_settings(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> A
         remarks.append(
             Remark(RuleId.SCENE_NEWER_FORMAT, Problem(message, "Update the add-on. Until then it will not edit it."))
         )
-    icon = None
-    wants_image = source.traits.has_mesh and settings.icon_mode == "IMAGE"
-    if wants_image and images.is_readable(settings.icon_image):
-        icon = images.read_texture(settings.icon_image)
-    elif wants_image:
-        message = f"The icon's image {'cannot be read' if settings.icon_image else 'is not chosen'}."
-        remarks.append(
-            Remark(RuleId.MATERIAL_IMAGE_MISSING, Problem(message, "Open one under Icon, or let it be drawn."))
-        )
     asset = replace(
         asset,
-        icon=icon,
+        icon=definitions.icon_of(settings, source.title, remarks) if source.traits.has_mesh else None,
+        variants=read_variants(source, asset.namespace, remarks),
         borrows_icon=settings.icon_mode == "MODEL" and "icon" in asset.definition,
-        translations=definitions.translations_of(source),
+        translations=definitions.translations_of(settings),
         muted=frozenset(settings.muted.keys()),
     )
     return definitions.with_recipe(source, asset, remarks)

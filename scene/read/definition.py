@@ -12,12 +12,14 @@ from ...model.game import recipes
 from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Json, merged
 from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.game.standards import LIMBS, SEAT_PREFIX
+from ...model.material import Texture
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ..data.assets import SceneAsset
 from ..data.fields import UNSET, values_of
 from ..data.saved import object_settings
-from ..data.saved_types import AssetSettings, BindingSettings, ObjectSettings
+from ..data.saved_types import AssetSettings, BindingSettings, ObjectSettings, RecipeSettings, VariantSettings
+from . import images
 
 
 def stated_fields(source: SceneAsset) -> Json:
@@ -58,12 +60,12 @@ def seat_fields(seat: Object, furniture: Json, remarks: list[Remark]) -> Json:
     return with_other_fields(entry, settings, seat.name, remarks)
 
 
-def other_fields(settings: AssetSettings | ObjectSettings, subject: str = "Other Fields") -> Json:
+def other_fields(settings: AssetSettings | ObjectSettings | VariantSettings, subject: str = "Other Fields") -> Json:
     return jsonfile.parse_fields(settings.other_fields, subject)
 
 
 def with_other_fields(
-    definition: Json, settings: AssetSettings | ObjectSettings, owner: str, remarks: list[Remark]
+    definition: Json, settings: AssetSettings | ObjectSettings | VariantSettings, owner: str, remarks: list[Remark]
 ) -> Json:
     try:
         return merged(definition, other_fields(settings, f"Other Fields of {owner}"))
@@ -73,18 +75,22 @@ def with_other_fields(
 
 
 def with_recipe(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Asset:
+    settings = source.settings.recipe
     try:
-        recipe = recipe_of(source, asset.namespace)
+        recipe = recipe_of(settings, asset.location) if source.traits.is_worn else None
     except TiedUpError as error:
         remarks.append(Remark(RuleId.RECIPE_SHAPE, Problem(str(error), "Correct it, or empty it.")))
         return asset
-    return replace(asset, recipe=recipe, recipe_name=source.settings.recipe.file_name.strip().removesuffix(".json"))
+    return replace(asset, recipe=recipe, recipe_name=recipe_name_of(settings))
 
 
-def recipe_of(source: SceneAsset, namespace: str) -> Json | None:
+def recipe_name_of(settings: RecipeSettings) -> str:
+    return settings.file_name.strip().removesuffix(".json")
+
+
+def recipe_of(settings: RecipeSettings, item: Location) -> Json | None:
     """Raises TiedUpError if one of its lines of JSON is broken."""
-    settings = source.settings.recipe
-    if not source.traits.is_worn or not settings.enabled:
+    if not settings.enabled:
         return None
     form = RecipeForm(
         [getattr(settings, f"cell_{index}") for index in range(recipes.SIDE**2)],
@@ -96,10 +102,21 @@ def recipe_of(source: SceneAsset, namespace: str) -> Json | None:
         settings.other_fields,
         settings.spelling,
     )
-    return to_recipe(form, Location(namespace, source.id))
+    return to_recipe(form, item)
 
 
-def translations_of(source: SceneAsset) -> dict[str, str]:
+def translations_of(settings: AssetSettings | VariantSettings) -> dict[str, str]:
     """`pt-BR` is how people write what Minecraft calls `pt_br`."""
-    rows = source.settings.translations
+    rows = settings.translations
     return {row.name.strip().lower().replace("-", "_"): row.text.strip() for row in rows if row.text.strip()}
+
+
+def icon_of(settings: AssetSettings | VariantSettings, owner: str, remarks: list[Remark]) -> Texture | None:
+    """The artist's own picture, if that is what they chose."""
+    if settings.icon_mode != "IMAGE":
+        return None
+    if images.is_readable(settings.icon_image):
+        return images.read_texture(settings.icon_image)
+    message = f"The image for the icon of {owner} {'cannot be read' if settings.icon_image else 'is not chosen'}."
+    remarks.append(Remark(RuleId.MATERIAL_IMAGE_MISSING, Problem(message, "Open one under Icon, or let it be drawn.")))
+    return None

@@ -15,6 +15,7 @@ from ...model.problems import MaterialFaces, Problem, Remark
 from ...model.rule_ids import RuleId
 from ...model.skeleton import Skeleton
 from ...model.transforms import Array
+from ...templates.surfaces import SURFACES
 from ..data.saved import material_settings, pack_settings
 from . import bake, images
 from .detail import Detail
@@ -96,6 +97,8 @@ def _read_material(
     material = Material(
         without_suffix(name), needs_uv=bool(surface.uv_maps), source=source.name_full if source else name
     )
+    if source and material_settings(source).surface in SURFACES:
+        material = replace(material, surface=material_settings(source).surface)
     if source and material.tintable:
         material = replace(material, tint=to_hex(material_settings(source).tint))
     missing = list(_missing_images(material.source, surface))

@@ -11,7 +11,7 @@ from ...model.problems import Problem
 from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of
-from ..data.saved import asset_settings
+from ..data.saved_types import AssetSettings, VariantSettings
 
 _MOST_NAMED = 4
 
@@ -45,8 +45,9 @@ class MissingLinks:
             return []
         waiting: list[ID] = [*asset.rigs, *asset.meshes]
         waiting += [clip.action for rig in asset.rigs for clip in clips_of(asset, rig)]
-        if asset.collection and asset_settings(asset.collection).icon_mode == "IMAGE":
-            waiting += filter(None, [asset_settings(asset.collection).icon_image])
+        if asset.collection:
+            members: list[AssetSettings | VariantSettings] = [asset.settings, *asset.settings.variants]
+            waiting += filter(None, (member.icon_image for member in members if member.icon_mode == "IMAGE"))
         # A bone's shape is only drawn, and a driver that reads the scene does not need all that is in it.
         seen = {*waiting, *bpy.data.scenes, *(bone.custom_shape for rig in asset.rigs for bone in pose_bones(rig))}
         for block in waiting:

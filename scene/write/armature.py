@@ -27,8 +27,9 @@ def write_armature(rig: Rig, collection: Collection) -> Object:
     return obj
 
 
-def add_bone(edit_bones: Any, bone: Bone) -> Any:
-    made = edit_bones.new(bone.name)
+def add_bone(edit_bones: Any, bone: Bone, existing: Any = None) -> Any:
+    """With an `existing` one, that is moved instead."""
+    made = existing or edit_bones.new(bone.name)
     # Blender deletes a bone of no length.
     made.head, made.tail = bone.head, bone.head + unit(bone.rest[:3, 1]) * max(bone.length, 0.01)
     made.align_roll(bone.rest[:3, 2].tolist())

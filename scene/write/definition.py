@@ -12,11 +12,13 @@ from ...model.game.fields import COMPONENTS, SEAT_FIELDS, Field, Json, lookup, w
 from ...model.game.locations import slug
 from ...model.game.motions import LIVING_MOTIONS, MODES
 from ...model.game.standards import LIMBS
+from ...model.material import from_hex
+from ...model.variants import Variant
 from ..data.assets import SceneAsset
 from ..data.fields import UNSET, editable, set_value
 from ..data.group_types import Group, Rows, T
 from ..data.saved import object_settings
-from ..data.saved_types import AssetSettings, ObjectSettings, RecipeSettings
+from ..data.saved_types import AssetSettings, ObjectSettings, RecipeSettings, VariantSettings
 from .materials import write_image
 
 
@@ -33,9 +35,27 @@ def write_settings(target: SceneAsset, asset: Asset) -> None:
         _write_recipe(settings.recipe, asset)
     # Seats and tints live on their armatures and materials.
     set_other_fields(settings, {key: inner for key, inner in rest.items() if key not in ("seats", "tint_channels")})
+    _write_inventory(settings, asset, asset.borrows_icon)
+    for variant in asset.variants:
+        _write_variant(settings.variants.add(), variant)
+
+
+def _write_variant(row: VariantSettings, variant: Variant) -> None:
+    """Worlds know an imported one by its id, so that does not follow its name."""
+    row.name, row.asset_id, row.icon = variant.name, variant.id, variant.borrowed_icon
+    if variant.difficulty is not None:
+        row.use_difficulty, row.difficulty = True, variant.difficulty
+    for channel, text in variant.tints.items():
+        add_row(row.tints, name=channel, colour=from_hex(text))
+    _write_recipe(row.recipe, variant)
+    _write_inventory(row, variant, bool(variant.borrowed_icon))
+    set_other_fields(row, variant.other_fields)
+
+
+def _write_inventory(settings: AssetSettings | VariantSettings, asset: Asset | Variant, borrows_icon: bool) -> None:
     if asset.icon:
         settings.icon_mode, settings.icon_image = "IMAGE", write_image(f"{asset.id} icon", asset.icon)
-    elif asset.borrows_icon:
+    elif borrows_icon:
         settings.icon_mode = "MODEL"
     for language, text in asset.translations.items():
         add_row(settings.translations, name=language, text=text)
@@ -48,7 +68,7 @@ def write_seat(seat: Object, entry: Json) -> None:
     )
 
 
-def set_other_fields(settings: AssetSettings | ObjectSettings, fields: Json) -> None:
+def set_other_fields(settings: AssetSettings | ObjectSettings | VariantSettings, fields: Json) -> None:
     settings.other_fields = json.dumps(fields, ensure_ascii=False) if fields else ""
 
 
@@ -111,7 +131,7 @@ def _write_animations(settings: AssetSettings, rest: Json) -> Json:
     return rest
 
 
-def _write_recipe(settings: RecipeSettings, asset: Asset) -> None:
+def _write_recipe(settings: RecipeSettings, asset: Asset | Variant) -> None:
     if asset.recipe:
         form = to_form(asset.recipe)
         settings.enabled, settings.file_name, settings.count = True, asset.recipe_name, form.count

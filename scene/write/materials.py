@@ -45,6 +45,8 @@ def write_material(material: Material, owner: str, tint: object = None) -> bpy.t
     shader.inputs["Specular IOR Level"].default_value = 0
     if material.texture:
         show_image(made, write_image(f"{owner} {material.name}", material.texture))
+    if material.surface:
+        material_settings(made).surface = material.surface
     if material.tintable:
         add_tint_node(made, shader.inputs["Base Color"])
         colour = from_hex(tint)

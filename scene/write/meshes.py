@@ -6,11 +6,13 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Collection, Object
+from mathutils import Matrix
 
 from ...model import transforms
 from ...model.material import Material
 from ...model.mesh import Mesh, Part, face_vectors
 from ...model.transforms import Array
+from ..data import attachment
 
 
 def write_mesh(
@@ -31,6 +33,20 @@ def write_mesh(
             add_deformer(obj, rig)
             objects.append(obj)
     return objects
+
+
+def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.types.Material]) -> None:
+    """Give an object a mesh of one part in place of its own, and bind it where the mesh says. Its modifiers stay."""
+    old, name, vertices = obj.data, obj.data.name, np.arange(len(mesh.positions))
+    obj.data = _data(mesh, Part(name, 0, len(vertices)), np.arange(len(mesh.triangles)), materials)
+    if not old.users:
+        bpy.data.meshes.remove(old)
+        obj.data.name = name
+    obj.material_slots[0].link = "DATA"
+    add_weights(obj, mesh.bones, vertices, mesh.joints, mesh.weights)
+    obj.parent, obj.parent_type, obj.matrix_parent_inverse, obj.matrix_basis = rig, "OBJECT", Matrix(), Matrix()
+    if not attachment.is_deformed_by(obj, rig):
+        add_deformer(obj, rig)
 
 
 def add_deformer(obj: Object, rig: Object) -> None:

@@ -77,7 +77,7 @@ def made(asset_id, variant="plain", target="classic", muted=()):
         asset = assets.context()
     else:
         asset = replace(assets.item(FIELDS.get(variant), id=asset_id, rig=STILL), **CHANGES.get(variant, {}))
-    built, findings = build(replace(asset, file=f"{asset_id}.blend", muted=frozenset(muted)), target_for(target))
+    (built,), findings = build(replace(asset, file=f"{asset_id}.blend", muted=frozenset(muted)), target_for(target))
     return built, findings, asset_key(asset.kind, "test", asset.id)
 
 

@@ -47,12 +47,12 @@ def pack(tmp_path):
 @cache
 def item(asset_id="cuffs", name="Cuffs", namespace="test", target="classic", origin=None, **definition):
     asset = assets.item({"display_name": name, **definition}, id=asset_id, namespace=namespace)
-    return replace(build(asset, target_for(target))[0], origin=origin or asset_id)
+    return replace(build(asset, target_for(target))[0][0], origin=origin or asset_id)
 
 
 @cache
 def block(target="classic"):
-    return build(assets.furniture(), target_for(target))[0]
+    return build(assets.furniture(), target_for(target))[0][0]
 
 
 def blend(*built, path="a.blend", keeps=(), **fields):
@@ -220,7 +220,7 @@ def test_one_id_in_two_files_names_both_and_writes_neither(pack):
 
 @pytest.mark.fires("pack.duplicate-id")
 def test_a_context_is_one_whatever_its_namespace(pack):
-    one, other = (build(assets.context(namespace=each), target_for())[0] for each in "ab")
+    one, other = (build(assets.context(namespace=each), target_for())[0][0] for each in "ab")
     (error,) = write_pack(pack, [blend(one), blend(other, path="b.blend")]).findings
     assert (error.rule, error.asset) == ("pack.duplicate-id", "stand_walk")
 

@@ -44,6 +44,7 @@ def labels(scene):
     layout.draw_all(drawn)
     ops.new_item()
     scenes.enter(active_asset(bpy.context).meshes[0], "OBJECT")
+    bpy.context.object.location.z += 1 / 16
     layout.draw_all(drawn)
     return {label.removesuffix("…") for label in drawn.labels if label}
 

@@ -36,6 +36,8 @@ def busy_item():
     for rows in ("animation_bones", "aliases", "bindings", "translations"):
         ops.add_row(rows=rows)
     ops.mute(rule="clip.length")
+    ops.add_variant(surface="GOLD")
+    asset.meshes[0].location.z += 1 / 16
     scenes.enter(asset.meshes[0], "OBJECT")
 
 
@@ -55,7 +57,7 @@ def test_every_field_of_furniture_and_its_seats_is_in_the_panel():
 def test_every_operator_has_a_button():
     drawn = draw_all()
     MISTAKES["never_painted"].make(MISTAKES["never_painted"].start())
-    for step in (ops.validate, ops.fix_all, busy_item, ops.preview, ops.new_context, ops.new_furniture):
+    for step in (ops.validate, ops.fix_all, busy_item, ops.preview, ops.new_context, ops.new_furniture, ops.add_seat):
         step()
         draw_all(drawn)
     ops.new_item()
@@ -76,8 +78,11 @@ def test_the_panel_says_what_plays_when():
 @pytest.mark.parametrize(
     ("start", "expected"),
     [
-        (ops.new_item, ["Model", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe"]),
-        (ops.new_furniture, ["Model", "Seats", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe"]),
+        (ops.new_item, ["Model", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe", "Variants"]),
+        (
+            ops.new_furniture,
+            ["Model", "Seats", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe", "Variants"],
+        ),
         (ops.new_context, ["Clips", "Game Preview"]),
         (scenes.make_cuffs, ["Model", "Game Preview"]),
     ],

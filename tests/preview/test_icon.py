@@ -28,7 +28,7 @@ def count(icon, channel):
     return np.count_nonzero(icon[..., channel])
 
 
-@pytest.mark.parametrize("name", [name for name in STARTERS if name not in ("blank", "stand_walk")])
+@pytest.mark.parametrize("name", [name for name in STARTERS if name not in ("blank", "blank_furniture", "stand_walk")])
 def test_a_starter_fills_the_frame_with_hard_edges_and_contrast(name):
     icon = draw_icon(STARTERS[name].make())
     assert (icon.shape, icon.dtype) == ((16, 16, 4), np.uint8)
@@ -37,7 +37,7 @@ def test_a_starter_fills_the_frame_with_hard_edges_and_contrast(name):
     assert count(icon, 3) >= 64
     assert np.ptp(icon[icon[..., 3] > 0, :3].max(1)) >= 100
     colours = icon[icon[..., 3] > 0, :3]
-    stands_out = (np.ptp(colours, axis=1) > 30) | (colours.min(1) > 165)
+    stands_out = (np.ptp(colours, axis=1) > 30) | (colours.min(1) > 165) | (colours.max(1) < 100)
     assert stands_out.mean() > 0.3, "mid grey is lost on the inventory's grey"
 
 

@@ -13,7 +13,7 @@ from . import assets, ef
 
 def files(asset, *target):
     """The files of an export, less the icon."""
-    built, findings = build(replace(asset, borrows_icon=True), target_for(*target))
+    (built,), findings = build(replace(asset, borrows_icon=True), target_for(*target))
     assert built, findings
     return built.files
 

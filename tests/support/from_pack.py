@@ -18,7 +18,7 @@ def pack_of(*assets, target="classic"):
     """Files by path: JSON as its value, and the rest as bytes."""
     files = {"pack.mcmeta": json.loads(json.dumps(MCMETA))}
     for asset in assets:
-        built, findings = build(asset, target_for(target))
+        (built,), findings = build(asset, target_for(target))
         assert built, findings
         files |= {path: json.loads(data) if path.endswith(".json") else data for path, data in built.files.items()}
         for path, entries in built.lang.items():

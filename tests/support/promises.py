@@ -68,12 +68,26 @@ def _add_row():
     ops.add_row(rows="translations")
 
 
+def _add_door():
+    parts.select(parts.box("Door", (0, 10, 8), (12, 1, 16)))
+
+
+def _add_tinted_variant():
+    ops.make_tintable()
+    ops.add_variant()
+
+
 NOWHERE = {"filepath": ""}
 TOOLS = {
     "activate_asset": Tool({"index": 0}, refused={"index": 99}),
+    "add_band": Tool({"on": "WRISTS"}, repeats=True, refused={"on": "NECK", "together": True}),
     "add_clip": Tool({"context_name": "Idle"}, moves=True, repeats=True),
+    "add_hardware": Tool({"kind": "PADLOCK"}, repeats=True),
+    "add_link": Tool(repeats=True, prepare=lambda: ops.add_band()),
     "add_row": Tool({"rows": "translations"}, repeats=True),
     "add_seat": Tool(on="furniture", repeats=True),
+    "add_shell": Tool({"on": "HANDS"}, repeats=True, refused={"on": "HEAD", "together": True}),
+    "add_variant": Tool({"surface": "GOLD"}, repeats=True),
     "adopt": Tool(on="hand-made"),
     "apply_pose": Tool({"pose": "arms_crossed"}, moves=True, refused={"own_pose": "Nobody"}),
     "assign_to_bone": Tool({"bone": "torso"}, moves=True, refused={"bone": "tail"}),
@@ -87,18 +101,23 @@ TOOLS = {
     "export": Tool({"directory": "pack"}),
     "export_bedrock": Tool({"filepath": "model.geo.json"}, refused=NOWHERE),
     "export_client_zip": Tool({"filepath": "client.zip"}, on="hand-made", refused=NOWHERE),
+    "fill_surface": Tool({"surface": "WOOD"}),
     "fit_hitbox": Tool(on="furniture"),
     "fix": Tool({"index": 0}, moves=True, repeats=True, prepare=_unweigh, refused={"index": 99}),
     "fix_all": Tool(moves=True, prepare=_unweigh),
     "forget_pose": Tool({"name": "Subject"}, prepare=lambda: ops.keep_pose(), refused={"name": "Nobody"}),
     "generate_gait": Tool(moves=True, repeats=True),
     "generate_postures": Tool(moves=True, prepare=_hold_legs),
+    "generate_shake": Tool(on="furniture", moves=True),
     "generate_struggle": Tool(moves=True, repeats=True),
+    "generate_transitions": Tool(on="furniture", moves=True, prepare=_select_seat),
     "import_file": Tool({"filepath": "model.geo.json"}, repeats=True, refused={"filepath": "missing.glb"},
                         prepare=lambda: ops.export_bedrock(filepath="model.geo.json")),
     "install": Tool(on="nothing", refused={}),
+    "keep_as_mesh": Tool(repeats=True, prepare=lambda: ops.add_band()),
     "keep_pose": Tool(),
     "leave_preview": Tool(),
+    "make_moving_part": Tool(on="furniture", moves=True, prepare=_add_door, refused={"edge": "FRONT"}),
     "make_slim": Tool(),
     "make_tintable": Tool(refused={"channel": 9}),
     "match_mod": Tool(on="nothing", refused={}),
@@ -113,15 +132,18 @@ TOOLS = {
     "play_situation": Tool({"situation": "Occupied"}, on="furniture", moves=True),
     "preview": Tool(),
     "rebase_clips": Tool(moves=True, prepare=_change_idle),
+    "rebuild_part": Tool(moves=True, prepare=lambda: ops.add_band()),
     "remove_asset": Tool(repeats=True),
     "remove_clip": Tool(moves=True, repeats=True),
     "remove_row": Tool({"rows": "translations"}, repeats=True, prepare=_add_row),
     "remove_seat": Tool(on="furniture", repeats=True, prepare=lambda: ops.add_seat()),
+    "remove_variant": Tool(repeats=True, prepare=lambda: ops.add_variant()),
     "save_pose": Tool(),
     "select_finding": Tool({"index": 0}, moves=True, prepare=_unweigh, refused={"index": 99}),
     "select_rig": Tool({"name": "Furniture_Armature"}, on="furniture", refused={"name": "Nobody"}),
     "suggest_regions": Tool(),
     "toggle_ik": Tool(repeats=True),
+    "toggle_variant_tint": Tool(repeats=True, prepare=_add_tinted_variant, refused={"channel": "tintable_9"}),
     "update_parts": Tool(moves=True),
     "validate": Tool(),
 }  # fmt: skip

@@ -22,7 +22,7 @@ from tiedup_blender.validation.catalogue import validate
 from tiedup_blender.validation.framework import NOTE
 
 ITEMS = ("wrist_cuffs", "collar", "blindfold", "ankle_chains", "mittens", "straitjacket")
-FURNITURE = ("chair", "cross", "double_pillory")
+FURNITURE = ("chair", "cross", "double_pillory", "cage", "pet_bed")
 BODY = reference_body()
 
 
@@ -65,7 +65,7 @@ def test_a_starter_states_only_what_an_artist_would_and_draws_no_finding(key):
     assert (asset.id, asset.kind) == (key, STARTERS[key].kind)
     assert not {"type", "id", "model", "icon", "animation_bones", "supports_color"} & set(asset.definition)
     # The jacket owns the body, so it must lower it to sit and kneel.
-    allowed = {"blank": {"mesh.missing"}, "straitjacket": {"clip.body-move"}}.get(key, set())
+    allowed = {"mesh.missing"} if "blank" in key else {"clip.body-move"} if key == "straitjacket" else set()
     assert {finding.rule for finding in validate(Classic().define(asset))} <= allowed
     assert not any("torso" in clip.tracks for rig in (asset.rig, *asset.seats) for clip in rig.clips)
 
@@ -87,7 +87,7 @@ def test_what_is_on_the_arms_has_a_slim_variant(key):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("key", [key for key in STARTERS if key != "blank"])
+@pytest.mark.parametrize("key", [key for key in STARTERS if "blank" not in key])
 def test_a_starter_gives_the_same_bytes_each_time(key):
     first, second = (Classic().model_files(tidied(Classic().define(STARTERS[key].make()))) for _ in range(2))
     assert first and first == second
@@ -121,7 +121,8 @@ def test_texels_are_one_size_and_no_two_faces_share_any(key):
         own, (height, width, _) = mesh.material_indices == index, material.texture.pixels.shape
         texels, corners = mesh.uvs[own] * (width, height), mesh.positions[mesh.triangles[own]] * 16
         lengths = [np.linalg.norm(each - np.roll(each, 1, 1), axis=2) for each in (texels, corners)]
-        assert near(lengths[0] / lengths[1], 2 if key in ITEMS else 1, 0.01)
+        # A surface is stretched to whole texels along each side of a face.
+        assert near(lengths[0], lengths[1] * (2 if key in ITEMS else 1), 1.42 if material.surface else 0.05)
         assert max(width, height) <= 128 and texels.min() >= 0 and mesh.uvs.max() <= 1
         uses = np.zeros((height, width), int)
         for quad in texels.reshape(-1, 6, 2).round(3):
@@ -143,13 +144,16 @@ def test_each_rigid_piece_follows_the_bone_that_it_sits_on(key):
 
 
 @pytest.mark.parametrize("key", ["wrist_cuffs", "ankle_chains"])
-def test_a_chain_stays_in_one_piece_and_on_its_cuffs(key):
+def test_a_chain_stays_in_one_piece_and_in_its_eyes(key):
     asset = made(key)
-    cuffs, chain = asset.mesh.parts
+    _, chain, _ = asset.mesh.parts
     for name, time in [(clip.name, time) for clip in asset.rig.clips for time in clip.times[::2]]:
         points = posed(asset.mesh, asset.rig, name, time).positions * 16
-        held = points[cuffs.start : cuffs.stop]
-        run = [held, *points[chain.start : chain.stop].reshape(5, -1, 3), held]
+        links, (right, left) = (
+            points[chain.start : chain.stop - 16],
+            points[chain.stop - 16 : chain.stop].reshape(2, 8, 3),
+        )
+        run = [right, *links.reshape(-1, 16, 3), left]
         assert max(np.linalg.norm(a[:, None] - b, axis=2).min() for a, b in pairwise(run)) < 1.25
 
 

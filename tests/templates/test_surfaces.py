@@ -8,7 +8,7 @@ import pytest
 from tiedup_blender.model.material import from_hex
 from tiedup_blender.templates.paints import of_surface
 from tiedup_blender.templates.solids import box, built, on
-from tiedup_blender.templates.surfaces import INK, SURFACES, paint_over, surfaced
+from tiedup_blender.templates.surfaces import INK, SURFACES, paint_over
 
 
 def block(size=(6, 6, 2), surface="IRON", **options):
@@ -20,7 +20,7 @@ def front(mesh, width, height, pixels=None):
     pixels = mesh.materials[0].texture.pixels if pixels is None else pixels
     facing = mesh.normals[:, 0, 1] > 0.9
     points = mesh.positions[mesh.triangles[facing]].reshape(-1, 3) * 16
-    to_uv = np.linalg.lstsq(np.c_[points[:, [0, 2]], np.ones(len(points))], mesh.uvs[facing].reshape(-1, 2))[0]
+    to_uv = np.linalg.lstsq(np.c_[points[:, [0, 2]], np.ones(len(points))], mesh.uvs[facing].reshape(-1, 2), None)[0]
     down, across = (np.indices((2 * height, 2 * width)) + 0.5) / 2
     u, v = np.moveaxis(np.dstack([width / 2 - across, height / 2 - down, np.ones_like(down)]) @ to_uv, 2, 0)
     return pixels[((1 - v) * len(pixels)).astype(int), (u * pixels.shape[1]).astype(int), :3].astype(int)
@@ -28,7 +28,7 @@ def front(mesh, width, height, pixels=None):
 
 @pytest.mark.parametrize("surface", SURFACES)
 def test_a_face_shows_several_tones_of_its_surface_and_nothing_else(surface):
-    seen = {tuple(texel) for texel in front(surfaced(block((8, 8, 8)), surface), 8, 8).reshape(-1, 3)}
+    seen = {tuple(texel) for texel in front(block((8, 8, 8), surface), 8, 8).reshape(-1, 3)}
     assert len(seen) >= 4
     assert seen <= set(map(tuple, SURFACES[surface].tones().tolist()))
 
@@ -37,7 +37,7 @@ def test_a_face_shows_several_tones_of_its_surface_and_nothing_else(surface):
     "turn", [lambda uv: uv, lambda uv: 1 - uv, lambda uv: uv[..., ::-1], lambda uv: uv[..., ::-1] * (1, -1) + 3]
 )
 def test_the_highlight_is_on_the_upper_edge_however_the_face_lies_in_the_texture(turn):
-    mesh = surfaced(block(), "IRON")
+    mesh = block()
     mesh = replace(mesh, uvs=turn(mesh.uvs))
     pixels = paint_over(np.zeros_like(mesh.materials[0].texture.pixels), mesh, "IRON")
     rows = front(replace(mesh, uvs=mesh.uvs % 1), 6, 2, pixels).mean((1, 2))
@@ -46,14 +46,14 @@ def test_the_highlight_is_on_the_upper_edge_however_the_face_lies_in_the_texture
 
 @pytest.mark.parametrize(("width", "height"), [(8, 3), (3, 8)])
 def test_stitches_run_along_both_long_edges(width, height):
-    seen = front(surfaced(block((width, 2, height)), "LEATHER"), width, height)
+    seen = front(block((width, 2, height), "LEATHER"), width, height)
     is_thread = (seen == SURFACES["LEATHER"].tones()[-1]).all(2)
     assert np.flatnonzero(is_thread.any(1 if width > height else 0)).tolist() == [1, 4]
 
 
 @pytest.mark.parametrize("surface", SURFACES)
 def test_the_tintable_form_is_grey_and_its_tint_gives_the_colour_back(surface):
-    plain, tintable = surfaced(block(), surface), surfaced(block(), surface, channel="tintable_2")
+    plain, tintable = block(surface=surface), block(surface=surface, channel="tintable_2")
     (material,), grey = tintable.materials, front(tintable, 6, 2)
     assert material.name == "tintable_2"
     assert np.ptp(grey, axis=2).max() == 0

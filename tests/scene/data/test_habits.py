@@ -112,7 +112,8 @@ def test_tools_take_every_mesh_that_is_in_edit_mode():
     asset = new("wrist_cuffs")
     meshes = scenes.wide_meshes(asset)
     scenes.enter(meshes[0], "OBJECT")
-    meshes[1].select_set(True)
+    for obj in meshes:
+        obj.select_set(True)
     bpy.ops.object.mode_set(mode="EDIT")
     bpy.ops.mesh.select_all(action="SELECT")
     ops.assign_to_bone(bone="torso")

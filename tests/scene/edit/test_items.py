@@ -20,7 +20,7 @@ from tiedup_blender.templates.starters import STARTERS
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
 SAMPLES = SHARED / "samples" / "definitions"
-WITH_A_MESH = [name for name, each in STARTERS.items() if each.kind is not Kind.CONTEXT and name != "blank"]
+WITH_A_MESH = [name for name, each in STARTERS.items() if each.kind is not Kind.CONTEXT and "blank" not in name]
 
 
 def active():
@@ -138,7 +138,7 @@ def test_a_duplicate_is_independent_of_its_original():
     copy.stated.pose_priority = 77
     copy.meshes[0].data.vertices[0].co.z += 0.1
     ops.apply_pose(pose="arms_spread")
-    next(each for each in copy.meshes[-1].data.materials if "tintable" in each.name).tiedup.tint = (0, 0, 1)
+    next(each for each in copy.materials if "tintable" in each.name).tiedup.tint = (0, 0, 1)
     scenes.enter(original.rig, "OBJECT")
     assert scenes.export().files == before
 

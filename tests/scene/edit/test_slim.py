@@ -25,7 +25,7 @@ def meshes(fit):
 
 def cuffs(**arguments):
     ops.new_item(starter="wrist_cuffs", name="Cuffs", **arguments)
-    bpy.data.batch_remove([bpy.data.objects["Chain"], bpy.data.objects["Chain Slim"]])
+    bpy.data.batch_remove([obj for obj in asset().meshes if not obj.name.startswith("Cuffs")])
     return meshes("WIDE")[0]
 
 

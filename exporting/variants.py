@@ -1,0 +1,80 @@
+"""An asset's variants, as assets of their own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..model.asset import Asset
+from ..model.game.fields import Json, merged
+from ..model.material import Material
+from ..model.mesh import Mesh
+from ..model.variants import Variant
+from ..templates.surfaces import SURFACES, resurfaced
+from .targets.base import Target
+
+MODEL_FIELDS = ("model", "slim_model")
+_OWN_FIELDS = ("id", "translation_key", "icon", *MODEL_FIELDS)
+
+
+def family(asset: Asset, target: Target, paints: bool = True) -> list[Asset]:
+    """The asset and then its variants, each defined. Those with the same textures share the first one's GLB.
+
+    Rules do not look at a surface, so for them it need not be painted."""
+    members = [target.define(replace(asset, variants=()))]
+    owners = {frozenset[tuple[Material, str]](): members[0]}
+    for variant in asset.variants:
+        looks = frozenset(_new_surfaces(asset, variant).items())
+        member = as_asset(asset, variant, paints and looks not in owners)
+        if owner := owners.get(looks):
+            shared = {key: owner.definition[key] for key in MODEL_FIELDS if key in owner.definition}
+            member = replace(member, definition=shared | member.definition, mesh=owner.mesh, slim_mesh=owner.slim_mesh)
+        members.append(target.define(member))
+        owners.setdefault(looks, members[-1])
+    return members
+
+
+def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
+    """With files of its own."""
+    surfaces = _new_surfaces(asset, variant)
+    meshes = _repainted(asset, surfaces) if paints else asset.meshes
+    return replace(
+        asset,
+        id=variant.id,
+        definition=_definition(asset, variant, surfaces),
+        mesh=meshes[0],
+        slim_mesh=meshes[1] if asset.slim_mesh else None,
+        icon=variant.icon,
+        borrows_icon=bool(variant.borrowed_icon),
+        recipe=variant.recipe,
+        recipe_name=variant.recipe_name,
+        translations=variant.translations,
+        variants=(),
+    )
+
+
+def _new_surfaces(asset: Asset, variant: Variant) -> dict[Material, str]:
+    wanted = ((material, variant.surfaces.get(material.surface, material.surface)) for material in asset.materials)
+    return {material: surface for material, surface in wanted if surface != material.surface}
+
+
+def _repainted(asset: Asset, surfaces: Mapping[Material, str]) -> list[Mesh]:
+    """A material is painted once, on the first mesh that has it."""
+    painted: dict[Material, Material] = {}
+    for mesh in asset.meshes:
+        waiting = (material for material in mesh.materials if material in surfaces and material not in painted)
+        painted |= {material: resurfaced(mesh, material, surfaces[material]) for material in waiting}
+    return [replace(mesh, materials=tuple(painted.get(own, own) for own in mesh.materials)) for mesh in asset.meshes]
+
+
+def _definition(asset: Asset, variant: Variant, surfaces: Mapping[Material, str]) -> Json:
+    definition = {key: value for key, value in asset.definition.items() if key not in _OWN_FIELDS}
+    definition["display_name"] = variant.name
+    if variant.borrowed_icon:
+        definition["icon"] = variant.borrowed_icon
+    if tints := asset.value("tint_channels", dict):
+        natural = {material.name: SURFACES[surface].tint for material, surface in surfaces.items()}
+        definition["tint_channels"] = {name: {**tints, **natural, **variant.tints}[name] for name in tints}
+    if variant.difficulty is not None and asset.traits.has_seats:
+        definition["seats"] = [seat | {"locked_difficulty": variant.difficulty} for seat in asset.seat_definitions]
+    elif variant.difficulty is not None:
+        definition["escape_difficulty"] = variant.difficulty
+    return merged(definition, variant.other_fields)

@@ -1,0 +1,69 @@
+"""The list of variants."""
+
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context
+
+from ..model.kinds import MODELS
+from ..scene.data.assets import SceneAsset
+from ..scene.edit import variants
+from ..templates.surfaces import SURFACES, surface_items
+from .base import AssetEdit
+
+
+class TIEDUP_OT_add_variant(AssetEdit):
+    """Add another item or piece of furniture that shares this one's meshes, clips and settings"""
+
+    bl_idname = "tiedup.add_variant"
+    bl_label = "Add Variant"
+    kinds = MODELS
+
+    name: StringProperty(name="Name", description="Empty: made from the asset's", options={"SKIP_SAVE"})
+    surface: EnumProperty(
+        name="Surface",
+        description="A metal takes the place of the asset's metals, and any other surface that of the rest",
+        items=[("SAME", "Same", "As the asset has them"), *surface_items()],
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, context: Context, properties: "TIEDUP_OT_add_variant") -> str:  # type: ignore[override]
+        surface = SURFACES.get(properties.surface)
+        return f"Add a variant in {surface.name}" if surface else cls.__doc__ or ""
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return f"Added {variants.add_variant(asset, self.name, self.surface.replace('SAME', '')).name}"
+
+
+class _OnVariant(AssetEdit):
+    kinds = MODELS
+
+    @classmethod
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        is_chosen = asset.collection and variants.active_variant(asset)
+        return super().why_disabled(context, asset) or ("" if is_chosen else "Choose a variant first")
+
+
+class TIEDUP_OT_remove_variant(_OnVariant):
+    """Remove this variant. Its files leave the pack at the next export"""
+
+    bl_idname = "tiedup.remove_variant"
+    bl_label = "Remove Variant"
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        name = asset.variant_names[asset.settings.variant_index]
+        variants.remove_variant(asset)
+        return f"Removed {name}"
+
+
+class TIEDUP_OT_toggle_variant_tint(_OnVariant):
+    """Give this variant a default colour of its own for the channel, or let it follow the asset's again"""
+
+    bl_idname = "tiedup.toggle_variant_tint"
+    bl_label = "Own Tint"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    channel: StringProperty(name="Channel", description="Such as tintable_1", default="tintable_1")
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        variants.toggle_tint(asset, self.channel)
+        return ""

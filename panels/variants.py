@@ -1,0 +1,92 @@
+"""The asset's variants."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+from ..model.game.fields import ITEM_FIELDS, SEAT_FIELDS
+from ..model.kinds import MODELS
+from ..scene.data.assets import SceneAsset, active_asset
+from ..scene.data.saved_types import VariantSettings
+from ..scene.edit import tint, variants
+from ..scene.jobs.session import SESSION
+from ..scene.read.variants import surface_setting
+from ..templates.surfaces import SURFACES
+from . import inventory, sprites
+from .base import AssetPanel, Layout, button, labelled_row
+from .parts import surface_buttons
+
+
+class TIEDUP_UL_variants(bpy.types.UIList):
+    def draw_item(  # type: ignore[override]
+        self, context: Context, layout: Layout, _data: Any, item: Any, _icon: int, _owner: Any, _name: str, index: int
+    ) -> None:
+        asset = active_asset(context)
+        pixels = SESSION.icon(asset, asset.variant_ids[index]) if asset else None
+        layout.prop(item, "name", text="", emboss=False, icon_value=0 if pixels is None else sprites.icon_id(pixels))
+
+
+class TIEDUP_PT_variants(AssetPanel):
+    bl_label = "Variants"
+    bl_options = set()
+    kinds = MODELS
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        settings = asset.settings
+        row = layout.row(align=True)
+        button(row, "add_variant", text="Add", icon="ADD")
+        surface_buttons(row, "add_variant")
+        if not settings.variants:
+            return
+        row = layout.row()
+        row.template_list("TIEDUP_UL_variants", "", settings, "variants", settings, "variant_index", rows=2)
+        button(row.column(), "remove_variant", text="", icon="REMOVE")
+        if variant := variants.active_variant(asset):
+            _draw_looks(layout.column(), asset, variant)
+            _draw_difficulty(layout, asset, variant)
+
+
+def _draw_looks(layout: Layout, asset: SceneAsset, variant: VariantSettings) -> None:
+    for surface in variants.surfaces_of(asset):
+        layout.prop(variant, surface_setting(surface), text=SURFACES[surface].label if surface else "Other Paint")
+    for channel, material in tint.channels(asset).items():
+        row = labelled_row(layout, f"Tint {tint.channel_number(material)}")
+        if channel in variant.tints:
+            row.prop(variant.tints[channel], "colour", text="")
+            button(row, "toggle_variant_tint", {"channel": channel}, text="", icon="LOOP_BACK")
+        else:
+            button(row, "toggle_variant_tint", {"channel": channel}, text="Same", icon="GREASEPENCIL")
+
+
+def _draw_difficulty(layout: Layout, asset: SceneAsset, variant: VariantSettings) -> None:
+    fields = SEAT_FIELDS if asset.traits.has_seats else ITEM_FIELDS
+    row = labelled_row(layout, next(field.label for field in fields if field.path.endswith("_difficulty")))
+    if variant.use_difficulty:
+        row.prop(variant, "difficulty", text="")
+        row.prop(variant, "use_difficulty", text="", icon="LOOP_BACK", toggle=True, invert_checkbox=True)
+    else:
+        row.prop(variant, "use_difficulty", text="Same", icon="GREASEPENCIL", toggle=True)
+
+
+class TIEDUP_PT_variant_inventory(AssetPanel):
+    bl_label = "Its Id, Icon, Names and Recipe"
+    bl_parent_id = "TIEDUP_PT_variants"
+    kinds = MODELS
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        asset = active_asset(context)
+        return asset is not None and super().poll(context) and bool(variants.active_variant(asset))
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        variant, own_id = variants.require_variant(asset), asset.variant_ids[asset.settings.variant_index]
+        layout.prop(variant, "asset_id", placeholder=own_id)
+        inventory.draw_icon(layout, context, variant, variant, SESSION.icon(asset, own_id))
+        inventory.draw_names(layout, variant, "variant_translations", variant.name)
+        if asset.traits.is_worn:
+            inventory.draw_recipe(layout, context, variant.recipe)
+        if variant.recipe.enabled:
+            inventory.draw_recipe_options(layout, variant.recipe, own_id)
+            layout.separator()
+        layout.prop(variant, "other_fields")

@@ -1,0 +1,80 @@
+"""Changes to an asset's list of variants."""
+
+from typing import Any
+
+from ...model.errors import TiedUpError
+from ...model.game.locations import slug
+from ...model.names import unused
+from ...templates.surfaces import SURFACES
+from ..data.assets import SceneAsset, all_assets
+from ..data.saved import material_settings
+from ..data.saved_types import VariantSettings
+from ..read.variants import surface_setting
+from ..write.definition import add_row
+from . import copies, tint
+
+
+def surfaces_of(asset: SceneAsset) -> list[str]:
+    """Those that its materials have, and last the empty one if some material has none."""
+    found = {material_settings(material).surface for material in asset.materials}
+    return [surface for surface in (*SURFACES, "") if surface in found]
+
+
+def add_variant(asset: SceneAsset, name: str, surface: str) -> VariantSettings:
+    """A metal takes the place of the asset's metals, and anything else that of the rest; failing that, of all."""
+    name = name.strip() or _free_name(f"{SURFACES[surface].label} {asset.title}" if surface else asset.title)
+    own_id = unused(slug(name), _ids_in_use())
+    row = add_row(asset.settings.variants, name=name, asset_id="" if own_id == slug(name) else own_id)
+    if surface:
+        used = list(filter(None, surfaces_of(asset)))
+        alike = [old for old in used if SURFACES[old].is_metal == SURFACES[surface].is_metal]
+        for old in alike or used or [""]:
+            setattr(row, surface_setting(old), surface)
+    asset.settings.variant_index = len(asset.settings.variants) - 1
+    return row
+
+
+def _ids_in_use() -> set[str]:
+    return {own_id for asset in all_assets() for own_id in asset.ids}
+
+
+def _free_name(name: str) -> str:
+    """With a number, if its id is in use."""
+    return name + unused(slug(name), _ids_in_use()).removeprefix(slug(name)).replace("_", " ")
+
+
+def active_variant(asset: SceneAsset) -> VariantSettings | None:
+    rows, index = asset.settings.variants, asset.settings.variant_index
+    return rows[index] if 0 <= index < len(rows) else None
+
+
+def require_variant(asset: SceneAsset) -> VariantSettings:
+    if not (row := active_variant(asset)):
+        raise TiedUpError("Choose a variant first.")
+    return row
+
+
+def remove_variant(asset: SceneAsset) -> None:
+    require_variant(asset)
+    settings = asset.settings
+    settings.variants.remove(settings.variant_index)
+    settings.variant_index = max(min(settings.variant_index, len(settings.variants) - 1), 0)
+
+
+def toggle_tint(asset: SceneAsset, channel: str) -> None:
+    """Give the active variant a colour of its own for a channel, or let it follow the asset's again."""
+    tints, channels = require_variant(asset).tints, tint.channels(asset)
+    if channel in tints:
+        tints.remove(tints.find(channel))
+    elif channel in channels:
+        add_row(tints, name=channel, colour=material_settings(channels[channel]).tint)
+    else:
+        raise TiedUpError(f"{asset.title} has no channel {channel!r}.")
+
+
+def rename_copies(copy: SceneAsset) -> None:
+    """The rows of a duplicated asset would name the original's files."""
+    row: Any
+    for row, name in zip(copy.settings.variants, copy.variant_names, strict=False):
+        row.name, row.asset_id, row.recipe.file_name = _free_name(f"{name} Copy"), "", ""
+        row.icon_image = row.icon_image and copies.copy_image(row.icon_image)
