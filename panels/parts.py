@@ -14,7 +14,7 @@ from ..scene.read.parts import design_of, is_edited, is_part
 from ..templates.parts.catalogue import LINKS, PLACES, settings_used
 from ..templates.surfaces import SURFACES, swatch
 from . import sprites
-from .base import AssetPanel, Layout, button, faint_label, paragraph
+from .base import AssetPanel, Layout, button, paragraph
 
 
 def surface_buttons(row: Layout, operator: str) -> None:
@@ -29,13 +29,13 @@ class _Places(bpy.types.Menu):
     def draw(self, _context: Context) -> None:
         layout: Layout = self.layout
         operator, row = f"add_{self.part_kind.lower()}", layout.row()
-        each, both = row.column(), row.column()
-        faint_label(each, "On")
-        faint_label(both, "Round Both")
-        for key, place in PLACES[self.part_kind].items():
-            button(each, operator, {"on": key}, text=place.label)
-            if place.is_pair:
-                button(both, operator, {"on": key, "together": True}, text=place.label)
+        for heading, together in (("On", False), ("Round Both", True)):  # a menu's columns must be filled in turn
+            column = row.column()
+            column.label(text=heading)
+            column.separator()
+            for key, place in PLACES[self.part_kind].items():
+                if place.is_pair or not together:
+                    button(column, operator, {"on": key, "together": together}, text=place.label)
 
 
 class TIEDUP_MT_bands(_Places):

@@ -70,14 +70,15 @@ def asset_material(asset: SceneAsset, material: Material) -> Material:
 
 def own_object(asset: SceneAsset, obj: Object) -> Object:
     """The object itself, unless another asset or scene holds it too. Then a copy takes its place in this asset."""
-    if obj not in asset.members:
+    is_member = obj in asset.members
+    if not (is_member or (asset.collection and len(bpy.data.scenes) > 1)):
         return obj
-    foreign = _held_elsewhere(asset, with_neighbours=attachment.rig_of(obj) != asset.rig)
+    foreign = _held_elsewhere(asset, with_neighbours=is_member and attachment.rig_of(obj) != asset.rig)
     if foreign.isdisjoint(obj.users_collection):
         return obj
     was_selected, was_active = obj in view_layer().objects.selected[:], obj == view_layer().objects.active
     copy = obj.copy()
-    _replace_within(asset.require_collection(), obj, copy, foreign)
+    _replace_within(asset.require_collection() if is_member else asset.scene.collection, obj, copy, foreign)
     asset.forget_contents()
     for other in (other for other in asset.members if foreign.isdisjoint(other.users_collection)):
         relink_hosts(other, lambda host: copy if host == obj else host)

@@ -71,8 +71,10 @@ def _face_materials(obj: Any) -> Array:
 
 
 def _whole_channel(asset: SceneAsset, faces: Mapping[Object, Array]) -> str | None:
-    """The channel that has exactly these faces, if there is one."""
-    meshes = {obj.data: obj for obj in (*asset.meshes, *faces) if obj.type == "MESH"}.values()
+    """The channel that has exactly these faces, if there is one. Meshes for the other kind of arms do not count."""
+    fits = {"BOTH", *(object_settings(obj).fit for obj in faces)}
+    alike = (obj for obj in (*asset.meshes, *faces) if obj.type == "MESH" and object_settings(obj).fit in fits)
+    meshes = {obj.data: obj for obj in alike}.values()
     names = {obj: np.array([without_suffix(own.name) if own else "" for own in _face_materials(obj)]) for obj in meshes}
     for name in channels(asset):
         if all(((own == name) == faces.get(obj, False)).all() for obj, own in names.items()):

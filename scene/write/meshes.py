@@ -52,6 +52,7 @@ def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.t
 def add_deformer(obj: Object, rig: Object) -> None:
     deformer: Any = obj.modifiers.new("Armature", "ARMATURE")
     deformer.object = rig
+    deformer.show_in_editmode = deformer.show_on_cage = True  # so that Edit Mode works on the posed figure
 
 
 def add_weights(obj: Object, bones: Sequence[str], vertices: Array, joints: Array, weights: Array) -> None:

@@ -293,3 +293,12 @@ def test_fill_surface_on_a_part_changes_its_setting():
     parts.select(cuffs)
     ops.fill_surface(surface="ROPE")
     assert (cuffs.tiedup.part.surface, cuffs.active_material.name, stale()) == ("ROPE", "rope", [])
+
+
+def test_a_second_make_tintable_on_the_same_faces_changes_nothing_though_the_slim_copy_has_them_too():
+    cuffs, _ = cuffs_and_chain()
+    scenes.enter(cuffs, "EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    ops.make_tintable()
+    ops.make_tintable()
+    assert list(scenes.export().definition()["tint_channels"]) == ["tintable_1"]

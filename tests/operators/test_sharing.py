@@ -116,3 +116,11 @@ def test_an_asset_can_be_removed_while_its_mesh_is_in_edit_mode():
     scenes.enter(bpy.data.objects["Cuffs"], "EDIT")
     assert ops.remove_asset() == {"FINISHED"}
     assert "Cuffs" not in bpy.data.objects
+
+
+def test_attach_leaves_another_scenes_object_as_it_is():
+    parts.new_item()
+    box = parts.box("Belt", (0, 0, 13), (9, 5, 2))
+    bpy.data.scenes.new("Elsewhere").collection.objects.link(box)
+    assert parts.attach(box).vertex_groups.keys() == ["torso"]
+    assert (box.parent, [scene.name for scene in box.users_scene]) == (None, ["Elsewhere"])
