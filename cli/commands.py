@@ -43,9 +43,17 @@ def new(arguments: Namespace, report: Report) -> None:
 
 
 def import_(arguments: Namespace, report: Report) -> None:
-    given = {"kind": arguments.kind, "texture": str(arguments.texture or ""), "geometry": arguments.geometry}
+    of_model = {name: str(getattr(arguments, name) or "") for name in ("kind", "texture", "geometry", "animation")}
+    of_motion = {name: getattr(arguments, name) for name in ("clip", "limbs", "source", "asset", "bone")}
     paths = {"path": str(arguments.file), "output": str(arguments.output)}
-    _make_blend(Job("import_into_new_file", str(arguments.file), given | paths), arguments.output, report)
+    if stray := [name for name, value in (of_model if arguments.onto else of_motion).items() if value]:
+        needs = "is for a model, and does not go with" if arguments.onto else "is for a motion, and needs"
+        raise TiedUpError(f"--{stray[0].replace('kind', 'as')} {needs} --onto.")
+    if arguments.onto:
+        job = Job("import_onto", str(arguments.file), of_motion | paths | {"onto": str(arguments.onto)})
+    else:
+        job = Job("import_into_new_file", str(arguments.file), of_model | paths)
+    _make_blend(job, arguments.output, report)
 
 
 def export(arguments: Namespace, report: Report) -> None:

@@ -85,13 +85,28 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument("--json", action="store_true", help="print the report as JSON, and nothing else")
         sub.add_argument("--report", type=_path, metavar="FILE", help="write the JSON report to a file")
 
-    bring = command(commands.import_, "import", "Make a .blend of a pack, a .glb or Bedrock geometry", "FILE.blend")
-    bring.add_argument("file", type=_path, metavar="FILE")
-    bring.add_argument(
-        "--as", dest="kind", choices=[str(kind) for kind in MODELS], default="", help="what geometry becomes"
+    bring = command(
+        commands.import_, "import", "Make a .blend of a pack or a model, or add a motion to one", "FILE.blend"
     )
-    bring.add_argument("--texture", type=_path, metavar="IMAGE", help="the geometry's texture")
-    bring.add_argument("--geometry", metavar="ID", default="", help="which one, if the file holds several")
+    bring.add_argument("file", type=_path, metavar="FILE")
+    model = bring.add_argument_group("a model: .glb, .gltf, .bbmodel, Bedrock geometry or a Java model")
+    model.add_argument("--as", dest="kind", choices=[str(kind) for kind in MODELS], default="", help="what it becomes")
+    model.add_argument("--texture", type=_path, metavar="IMAGE", help="its texture")
+    model.add_argument("--geometry", metavar="ID", default="", help="which one, if the file holds several")
+    model.add_argument("--animation", type=_path, metavar="FILE", help="its Bedrock or GeckoLib .animation.json")
+    motion = bring.add_argument_group("a motion: .bvh, .fbx, .glb, .gltf, an emote or an Epic Fight clip")
+    motion.add_argument("--onto", type=_path, metavar="ITEM.blend", help="the file that gains it; -o gets the result")
+    motion.add_argument("--clip", metavar="NAME", default="", help="the clip to make (default: FullWalk)")
+    motion.add_argument("--limbs", choices=("all", "legs", "arms"), default="", help="what it moves (default: all)")
+    motion.add_argument("--source", metavar="NAME", default="", help="which animation, if the file holds several")
+    motion.add_argument("--asset", metavar="ID", default="", help="which asset, or seat such as chair/main")
+    motion.add_argument(
+        "--bone",
+        action="append",
+        default=[],
+        metavar="JOINT=BONE",
+        help="the bone that starts at a joint, such as left_knee",
+    )
 
     preview = command(commands.preview, "preview", "Draw a contact sheet of a pack, a .glb or a .blend", "FILE.png")
     preview.add_argument("path", type=_path, metavar="PATH")

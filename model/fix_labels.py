@@ -43,6 +43,7 @@ LABELS: dict[type, str] = {
     fixes.DropObjectKeys: "Remove the Object's Keys",
     fixes.DropBoneKeys: "Remove Those Keys",
     fixes.MoveKeys: "Give the Keys to {name}",
+    fixes.RetargetClip: "Retarget the Clip",
     fixes.KeepFirstFrame: "Keep the First Frame",
     fixes.ConvertRotationKeys: "Convert the Keys",
     fixes.CloseLoop: "Close the Loop",

@@ -217,6 +217,15 @@ class MoveKeys(_Described):
 
 
 @dataclass(frozen=True)
+class RetargetClip(_Described):
+    """Carry the motion of {clip} over from {armature}; the old action stays in the file"""
+
+    rig: str
+    clip: str
+    armature: str
+
+
+@dataclass(frozen=True)
 class KeepFirstFrame(_Described):
     """Cut {clip} down to its first frame; a backup action keeps the rest"""
 
@@ -411,6 +420,7 @@ ClipFix = (
     | DropObjectKeys
     | DropBoneKeys
     | MoveKeys
+    | RetargetClip
     | KeepFirstFrame
     | ConvertRotationKeys
     | CloseLoop

@@ -28,6 +28,8 @@ class Limit:
 TRIANGLES = Limit(1_000_000, "triangles", "an asset")
 FRAMES = Limit(100_000, "sampled frames", "an asset")
 BONES = Limit(256, "bones", "a rig")
+MOTION_BONES = Limit(2048, "bones", "a motion's skeleton")
+MOTION_POSES = Limit(4_000_000, "bone poses", "a motion, all its frames together")
 TEXTURE_SIDE = Limit(8192, "px", "a texture side")
 GLB_SIZE = Limit(50, "MB", "a GLB")
 JSON_SIZE = Limit(32, "MB", "a JSON file")

@@ -2,7 +2,19 @@
 
 from importlib import import_module
 
-_MODULES = ("assets", "clips", "meshes", "parts", "variants", "seats", "findings", "files", "preview", "rows")
+_MODULES = (
+    "assets",
+    "clips",
+    "motions",
+    "meshes",
+    "parts",
+    "variants",
+    "seats",
+    "findings",
+    "files",
+    "preview",
+    "rows",
+)
 
 
 def classes() -> list[type]:

@@ -11,6 +11,7 @@ from bpy.types import Context, Event
 from ..exporting import bedrock, mod
 from ..exporting.options import Options
 from ..importing.importers import SUFFIXES, importer_for
+from ..importing.request import Request
 from ..model.errors import TiedUpError
 from ..model.kinds import MODELS, Kind
 from ..model.names import counted, listed
@@ -220,7 +221,7 @@ class TIEDUP_OT_blockbench_template(_SaveGeometry):
 
 
 class TIEDUP_OT_import_file(Action):
-    """Bring in a pack (its folder, zip or pack.mcmeta), a GLB or Bedrock geometry as editable assets"""
+    """Bring in a pack (its folder, zip or pack.mcmeta) or a model (glTF, .bbmodel, Bedrock, Java) as editable assets"""
 
     bl_idname = "tiedup.import_file"
     bl_label = "Import TiedUp"
@@ -236,18 +237,26 @@ class TIEDUP_OT_import_file(Action):
         options={"HIDDEN"},
     )
     kind: EnumProperty(
-        name="Geometry As",
-        description="What Bedrock geometry becomes. A pack or a GLB says for itself",
+        name="Model As",
+        description="What a model becomes. A pack says for itself",
         items=[
-            ("FURNITURE", "Furniture", "Its bones become the frame, and a seat is added"),
-            ("ITEM", "Item", "Humanoid and armour bones are mapped to the player's"),
+            ("AUTO", "Automatic", "An item if it is a glTF model on the player's bones, and otherwise furniture", 2),
+            ("FURNITURE", "Furniture", "Its bones become the frame, and a seat is added", 0),
+            ("ITEM", "Item", "Humanoid and armour bones are mapped to the player's", 1),
         ],
+        default="AUTO",
+        options={"SKIP_SAVE"},
     )
     texture: StringProperty(
-        name="Texture", description="The geometry's image. Empty: look beside it", options={"SKIP_SAVE"}
+        name="Texture", description="The model's image. Empty: look beside it", options={"SKIP_SAVE"}
     )
     geometry: StringProperty(
         name="Geometry", description="Its identifier. Empty: the file's first", options={"SKIP_SAVE"}
+    )
+    animation: StringProperty(
+        name="Animation",
+        description="A Bedrock or GeckoLib .animation.json. Empty: the one with the model's name",
+        options={"SKIP_SAVE"},
     )
 
     @property
@@ -263,7 +272,7 @@ class TIEDUP_OT_import_file(Action):
     def draw(self, context: Context) -> None:
         layout = present(self.layout)
         layout.use_property_split = True
-        for name in ("kind", "texture", "geometry"):
+        for name in ("kind", "texture", "geometry", "animation"):
             layout.prop(self, name)
 
     def perform(self, context: Context) -> str:
@@ -271,11 +280,10 @@ class TIEDUP_OT_import_file(Action):
             raise TiedUpError("Name the file to import.")
         game_preview.leave(scene_of(context))
         modes.set_mode("OBJECT")
-        texture = resolved(self.texture) if self.texture.strip() else None
-        kind = Kind(self.kind.lower()) if self.has_options else None
-        assets, notes = import_file(
-            scene_of(context), resolved(self.filepath), kind, texture, self.geometry, bpy.data.filepath
-        )
+        texture, animation = (resolved(path) if path.strip() else None for path in (self.texture, self.animation))
+        kind = None if self.kind == "AUTO" else Kind(self.kind.lower())
+        request = Request(resolved(self.filepath), kind, texture, self.geometry, animation)
+        assets, notes = import_file(scene_of(context), request, bpy.data.filepath)
         if self.options.is_invoke and len(assets) == len(assets_of(scene_of(context))):
             lifecycle.look_at(assets[0])
         for note in notes:

@@ -18,6 +18,7 @@ from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.data.cliplist import SceneClip, listed_clips
 from ..scene.data.saved import object_settings
 from ..scene.edit import clips, handles, poses
+from ..scene.jobs.motions import foreign_armatures
 from ..scene.jobs.session import SESSION
 from ..templates.poses import POSES
 from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
@@ -49,6 +50,21 @@ class TIEDUP_MT_copy_clips(bpy.types.Menu):
             button(layout, "copy_clips", {"source": name}, text=name if other.seats else other.title, translate=False)
         if not sources:
             layout.label(text=f"This file has no other {'seat' if asset and asset.seats else 'item'}")
+
+
+class TIEDUP_MT_import_motion(bpy.types.Menu):
+    """Key a motion from a file, or from another armature of this one, as a clip"""
+
+    bl_label = "Import Motion"
+
+    def draw(self, context: Context) -> None:
+        layout = present(self.layout)
+        layout.operator_context = "INVOKE_DEFAULT"
+        button(layout, "import_clip", text="From a File…", icon="FILEBROWSER")
+        if armatures := foreign_armatures(scene_of(context)):
+            layout.separator()
+        for obj in armatures:
+            button(layout, "import_clip", {"source": obj.name}, text=obj.name, icon="ARMATURE_DATA", translate=False)
 
 
 def _own_pose_names(layout: Layout) -> list[str]:
@@ -141,6 +157,7 @@ class TIEDUP_PT_clips(AssetPanel):
             grid.menu("TIEDUP_MT_copy_clips", text="Copy", icon="COPYDOWN")
         if not asset.traits.has_one_clip:
             button(grid, "rebase_clips", icon="FILE_REFRESH")
+        grid.menu("TIEDUP_MT_import_motion", icon="IMPORT")
 
 
 class _UnderClips(AssetPanel):

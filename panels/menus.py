@@ -33,7 +33,7 @@ def _add(menu: Any, context: Context) -> None:
 
 
 def _import(menu: Any, _context: Context) -> None:
-    button(menu.layout, "import_file", text="TiedUp (pack, .glb, .geo.json)")
+    button(menu.layout, "import_file", text="TiedUp (pack, glTF, .bbmodel, .json)")
 
 
 def _export(menu: Any, _context: Context) -> None:

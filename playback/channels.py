@@ -18,6 +18,8 @@ LOWER_BONES = tuple(lower for _, lower in segments(CLASSIC))
 """The forearms and shins, of which the game keeps only the bend."""
 
 _STRAIGHT = 1e-6
+_SLENDERNESS = 3
+"""A limb is 12 px long and 4 wide."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,12 @@ def bend_of(turns: Array) -> tuple[Array, Array, Array]:
     sideways = np.where(np.abs(x) > _STRAIGHT, x, 0.0)  # so that a plain knee is 180, never -180
     twist = np.arctan2(turns[..., 1, 0] - turns[..., 0, 1], turns[..., 0, 0] + turns[..., 1, 1])
     return np.arctan2(across, z), np.where(across > _STRAIGHT, np.arctan2(sideways, -y), 0), twist
+
+
+def steepest_bend(direction: Array) -> Array:
+    """In degrees: the bend at which the mitre's innermost corner reaches the end of the limb."""
+    radians = np.radians(direction)
+    return 2 * np.degrees(np.arctan(_SLENDERNESS / (np.abs(np.sin(radians)) + np.abs(np.cos(radians)))))
 
 
 def turn_and_scale(matrices: Array) -> tuple[Array, Array]:

@@ -85,10 +85,19 @@ def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
         _narrowed(region, points[share > 0, 2], share[share > 0])
         for region, share in by_region.items()
         if share.sum() >= most * (0.6 if region == "TORSO" else _NOTABLE_SHARE)  # chains hang from the trunk
+        or (region == "TORSO" and _wraps_the_trunk(points[share > 0], share.sum() * mesh.vertex_areas.sum()))
     ]
     posed = [bone for clip in rig.as_player.clips if not clip.parsed.scope for bone in clip.moved]
     owned = limbs_of(regions)
     return in_order([*regions, *(region_for(limb) for limb in rig.standard.limbs(posed) if limb not in owned)])
+
+
+def _wraps_the_trunk(points: Array, area: float) -> bool:
+    """Whether points, in pixels, reach round the trunk and up most of it, with a surface to cover half of it."""
+    low, high = BOXES["torso"] / PIXEL
+    reach = np.minimum(points.max(0), high) - np.maximum(points.min(0), low)
+    wide, deep, tall = high - low
+    return bool((reach > 0.7 * (high - low)).all() and area / PIXEL**2 > (wide + deep) * tall)
 
 
 def _narrowed(region: str, heights: Array, shares: Array) -> str:

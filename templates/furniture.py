@@ -206,7 +206,7 @@ def pet_bed() -> Asset:
         band(cloth, (27.5, 25.5, 2), (0, 0, 5), wall=3, corner=5.5),
     ]
     pose = {**KNEELING.pose(), **turned("body"), **sides(limb("Arm", (10, 0, 10), 25))}
-    seat = seat_in("main", pose, (0, 2, 2.5), *entering_and_leaving(pose))
+    seat = seat_in("main", pose, (0, 2, 3), *entering_and_leaving(pose))
     parts = {"Basket": on(_FRAME, *weave), "Cushions": on(_FRAME, *cushions)}
     rig = _rig([], [held({_FRAME: IDENTITY})])
     return _furniture("pet_bed", parts, rig, [seat], {"tint_channels": {TINT: "#5C8AC8"}}, {})

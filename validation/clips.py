@@ -201,7 +201,7 @@ def _widened(rig: Rig, clip: Clip, outside: tuple[str, ...]) -> str:
     "A clip has no keys, a pose-less `Idle` aside",
     kinds=EVERY_KIND,
     buttons="SF",
-    unless=BROKEN_RIG,
+    unless=(*BROKEN_RIG, "clip.missing-bone"),
 )
 def clips_have_keys(asset: Asset) -> Iterator[Problem]:
     for rig, clip in _clips(asset):
@@ -217,7 +217,7 @@ def clips_have_keys(asset: Asset) -> Iterator[Problem]:
 rule(
     "clip.missing-bone",
     WARNING,
-    "Keys for a bone that the rig lacks, as after renaming it",
+    "Keys for a bone that the rig lacks, as after renaming it, or for another armature",
     kinds=EVERY_KIND,
     buttons="F",
     unless=BROKEN_RIG,

@@ -14,7 +14,7 @@ from ..model.kinds import EVERY_KIND, WITH_SEATS, WORN
 from ..model.problems import Problem
 from ..model.rig import Clip
 from ..model.transforms import Array
-from ..playback.channels import LOWER_BONES
+from ..playback.channels import LOWER_BONES, steepest_bend
 from ..playback.layers import seats_of
 from ..playback.reach import reach_of
 from ..playback.seams import seam_gaps
@@ -119,7 +119,7 @@ def torso_keeps_still(asset: Asset) -> Iterator[Problem]:
 def joints_do_not_fold_over(asset: Asset) -> Iterator[Problem]:
     for frames in player_frames(asset):
         lower = {bone: does for bone, does in frames.channels.items() if bone in LOWER_BONES}
-        limits = {bone: _steepest_bend(does.direction) for bone, does in lower.items()}
+        limits = {bone: steepest_bend(does.direction) for bone, does in lower.items()}
         if fault := frames.worst({bone: does.bend - limits[bone] for bone, does in lower.items()}, 0.01):
             bend, limit = lower[fault.piece].bend[fault.frame], limits[fault.piece][fault.frame]
             overshoot = _HALF_LENGTH * (np.tan(np.radians(min(bend, 179)) / 2) / np.tan(np.radians(limit) / 2) - 1)
@@ -130,12 +130,6 @@ def joints_do_not_fold_over(asset: Asset) -> Iterator[Problem]:
                 select=fault.keys,
                 moment=fault.moment,
             )
-
-
-def _steepest_bend(direction: Array) -> Array:
-    """In degrees: the bend at which the mitre's innermost corner reaches the end of the limb."""
-    radians = np.radians(direction)
-    return 2 * np.degrees(np.arctan(_HALF_LENGTH / _HALF_WIDTH / (np.abs(np.sin(radians)) + np.abs(np.cos(radians)))))
 
 
 @classic_rule("clip.body-move", NOTE, "`body` moves by over a pixel. A seat's drop can go into its place", buttons="F")

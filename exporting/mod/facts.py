@@ -59,6 +59,8 @@ class ModFacts:
     found_templates: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     template_glbs: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """The files of `found_templates`. One is only read when an item names it."""
+    context_files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The mod's own context clips, as emotes or biped clips, by the context's name."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())

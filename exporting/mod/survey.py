@@ -12,7 +12,7 @@ from ...formats.glb.document import Document
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.game import layout
-from ...model.game.clip_names import ClipName
+from ...model.game.clip_names import CONTEXTS, ClipName
 from ...model.game.constructor import GAIT_CLASS, POSE_CLASS, Constructor
 from ...model.game.generations import BIPED_GENERATION, GENERATIONS, Generation
 from ...model.game.locations import MOD_NAMESPACE, Location, is_path
@@ -68,7 +68,14 @@ def _from_mod(files: Mapping[str, bytes]) -> ModFacts:
     glbs = [name for name in own if name.endswith(".glb")]
     rests = _rests(files, armatures, glbs)
     constructor, form = _clip_facts(files, clips)
-    return ModFacts(_generation(rests, form, own), rests, constructor, form, _sounds(files), *_templates(files, glbs))
+    found = (_sounds(files), *_templates(files, glbs), _contexts(files, own))
+    return ModFacts(_generation(rests, form, own), rests, constructor, form, *found)
+
+
+def _contexts(files: Mapping[str, bytes], names: list[str]) -> dict[str, bytes]:
+    """Where the mod keeps them is not known, so they are found by name."""
+    stems = {name: PurePosixPath(name).stem.removeprefix("context_") for name in names if name.endswith(".json")}
+    return {stems[name]: data for name, data in _contents(files, (name for name in stems if stems[name] in CONTEXTS))}
 
 
 def _contents(files: Mapping[str, bytes], names: Iterable[str]) -> Iterator[tuple[str, bytes]]:

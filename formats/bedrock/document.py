@@ -14,20 +14,17 @@ GEOMETRIES = "minecraft:geometry"
 
 _LARGEST = 1_000_000
 """Far beyond any model, and small enough that no product of such numbers overflows."""
-_EXPORT = "File > Export > Export Bedrock Geometry"
-_CONVERT = f"In Blockbench, use File > Convert Project to make it a Bedrock Entity, then {_EXPORT}"
+_CONVERT = "Open it in Blockbench, and save it as a project"
 _CHOOSE = "Import the .geo.json file from the resource pack's models folder"
 _OTHER_FILES = (
-    (("meta", "outliner"), "a Blockbench project", f"Open it in Blockbench and use {_EXPORT}"),
     (("minecraft:client_entity",), "an entity definition", _CHOOSE),
     (("minecraft:attachable",), "an attachable definition", _CHOOSE),
     (("minecraft:entity", "minecraft:block", "minecraft:item"), "a behaviour pack's definition", _CHOOSE),
     (("display_name",), "a TiedUp! definition", "Import the pack that it belongs to"),
     (("animation_controllers",), "an animation controller file", _CHOOSE),
     (("render_controllers",), "a render controller file", _CHOOSE),
-    (("animations", "animation"), "an animation file", "Import the model's .geo.json file, and animate it in Blender"),
-    (("elements", "parent", "textures"), "a Java block or item model", _CONVERT),
-    (("variants", "multipart"), "a Java block state file", "Convert the model that it names in Blockbench"),
+    (("animations", "animation"), "an animation file", "Import its model, and name this file as the Animation"),
+    (("variants", "multipart"), "a Java block state file", "Import the model that it names"),
     (("models", "boxes"), "an OptiFine entity model", _CONVERT),
     (("header", "modules"), "a Bedrock pack's manifest", _CHOOSE),
 )
@@ -45,13 +42,18 @@ class Entry:
     bones: Cursor
 
 
-def read_entries(data: bytes, file: str) -> list[Entry]:
+def read_top(data: bytes, file: str) -> Cursor:
+    """A JSON file of Minecraft's or Blockbench's."""
+    return Cursor(jsonfile.parse_object(data, file), Source(file, _LARGEST, null_is_absent=True))
+
+
+def holds_geometry(top: Cursor) -> bool:
+    return any(key == GEOMETRIES or key.startswith(PREFIX) for key in top.value)
+
+
+def entries_in(top: Cursor) -> list[Entry]:
     """At least one."""
-    if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
-        raise FormatError(f"{file} is a picture, not Bedrock geometry. Import the .geo.json file that it belongs to.")
-    if data.startswith(b"PK\x03\x04"):
-        raise FormatError(f"{file} is an archive, not Bedrock geometry. Unpack it and import a .geo.json file from it.")
-    top = Cursor(jsonfile.parse_object(data, file), Source(file, _LARGEST, null_is_absent=True))
+    file = top.source.name
     entries = [
         _entry(node["description"]["identifier"].text(), node["description"], "texture_", node["bones"])
         for node in top[GEOMETRIES].entries()
@@ -63,12 +65,13 @@ def read_entries(data: bytes, file: str) -> list[Entry]:
         return entries
     if top[GEOMETRIES]:
         raise top[GEOMETRIES].wrong("a list of at least one geometry")
-    if top["asset"] and top["nodes"]:
-        raise FormatError(f"{file} is a glTF model, not Bedrock geometry. Export it as a .glb file and import that.")
     for keys, what, advice in _OTHER_FILES:
         if any(top[key] for key in keys):
-            raise FormatError(f"{file} is {what}, not Bedrock geometry. {advice}.")
-    raise FormatError(f'{file} is not Bedrock geometry: it has no "{GEOMETRIES}". In Blockbench, use {_EXPORT}.')
+            raise FormatError(f"{file} is {what}, not a model. {advice}.")
+    raise FormatError(
+        f'{file} is not a model: it has no "{GEOMETRIES}" as Bedrock geometry has, no "elements" or "parent" as a Java '
+        'model has, and no "meta" as a Blockbench project has.'
+    )
 
 
 def _entry(name: str, description: Cursor, size_prefix: str, bones: Cursor) -> Entry:

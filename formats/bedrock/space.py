@@ -15,7 +15,7 @@ FLIP: Array = np.array([-1.0, 1, 1])
 TO_BLENDER: Array = Y_UP.T @ np.diag([PIXEL, PIXEL, PIXEL, 1])
 FROM_BLENDER: Array = np.diag([1 / PIXEL, 1 / PIXEL, 1 / PIXEL, 1]) @ Y_UP
 
-_ANGLE_SIGNS = (-1, -1, 1)
+ANGLE_SIGNS = (-1, -1, 1)
 
 FACES = ("east", "north", "west", "south", "up", "down")
 ACROSS: Array = np.array([(0, 0, -1), (-1, 0, 0), (0, 0, 1), (1, 0, 0), (-1, 0, 0), (-1, 0, 0)])
@@ -30,7 +30,7 @@ RECTANGLE: Array = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
 
 def turn(degrees: ArrayLike, pivot: ArrayLike = (0, 0, 0)) -> Array:
     """Model-space matrices (..., 4, 4) for a file's rotations about a file's pivots."""
-    matrices = compose(rotation=euler(np.radians(degrees) * _ANGLE_SIGNS))
+    matrices = compose(rotation=euler(np.radians(degrees) * ANGLE_SIGNS))
     centre = np.asarray(pivot) * FLIP
     matrices[..., :3, 3] = centre - np.einsum("...ij,...j->...i", matrices[..., :3, :3], centre)
     return matrices
@@ -44,4 +44,4 @@ def degrees_of(matrix: Array) -> Array:
         x, z = np.arctan2(-matrix[1, 2], matrix[1, 1]), 0
     else:
         x, z = np.arctan2(matrix[2, 1], matrix[2, 2]), np.arctan2(matrix[1, 0], matrix[0, 0])
-    return np.degrees([x, y, z]) * _ANGLE_SIGNS
+    return np.degrees([x, y, z]) * ANGLE_SIGNS

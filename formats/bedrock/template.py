@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.game.standards import CLASSIC
+from ...model.transforms import Array
 from ...rigging.body import BOXES, limb_boxes
 from ..cursor import Vector
 from .cubes import Cube
@@ -36,6 +37,11 @@ def write_template(box_uvs: Mapping[str, tuple[int, int]], texture_size: tuple[i
         bones += [bone_entry(limb, None, pivot), bone_entry(_PREFIX + limb, limb, pivot) | {"cubes": [cube]}]
     corners = np.concatenate(list(BOXES.values()))
     return document("tiedup_player", texture_size, (corners.min(0), corners.max(0)), bones)
+
+
+def is_own_box(group: str, low: Array, high: Array) -> bool:
+    """Whether a box in model space is one of the template's."""
+    return _BODY.get(group) == ((-high[0], low[1], low[2]), tuple(high - low))
 
 
 def without_reference(geometry: Geometry, notes: list[str]) -> Geometry:

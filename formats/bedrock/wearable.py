@@ -1,6 +1,6 @@
 """Puts a model on the player's classic skeleton."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from ...model.game.standards import CLASSIC, LIMBS
 from ...model.material import Material
 from ...model.mesh import Mesh
 from ...model.names import listed, opposite
-from ...model.transforms import PIXEL, Array
+from ...model.transforms import PIXEL, Array, compose
 from ...rigging.body import BOXES, box_distances, limb_boxes
 from ..cursor import ZERO
 from .cutting import cut
@@ -28,6 +28,7 @@ _JOINT_HEIGHTS = np.array([BOXES[bones[1]][1, 2] if bones[1:] else np.nan for bo
 _SIDES = np.array([limb.startswith("right") - limb.startswith("left") for limb in LIMBS])
 _OPPOSITES = np.array([LIMBS.index(opposite(limb)) for limb in LIMBS])
 
+_NECK, _CROWN = 24 * PIXEL, 32 * PIXEL
 _BLEND = PIXEL / 8
 """How far above and below an elbow or knee the cuts lie. The band between them stretches to close the bend.
 
@@ -53,6 +54,28 @@ def at_rest(geometry: Geometry, notes: list[str]) -> Geometry:
     if posed:
         notes.append(f"The rotation of {listed(posed)} was dropped, to fit the player at rest.")
     return replace(geometry, groups=tuple(groups))
+
+
+def off_the_ground(geometry: Geometry, surface: Surface, notes: list[str]) -> tuple[Surface, tuple[Locator, ...]]:
+    """The faces and the locators, with what is named after the head but modelled on the ground put on the head.
+
+    The ground stands for the neck, as in a Bedrock attachable. What is too low to hold a head sits on top of it."""
+    parts = np.array(
+        [anchor.index if anchor and anchor.limb == "head" else -1 for anchor in anchors_of(geometry.groups)]
+    )
+    lifts = np.zeros(len(parts))
+    for part in np.unique(parts[parts >= 0]):
+        heights = surface.positions[parts[surface.owners] == part, 2]
+        if len(heights) and max(heights.min(), geometry.groups[part].pivot[1] * PIXEL) < _NECK / 2:
+            is_brim_down = abs(heights.min()) < PIXEL / 4 and heights.max() < _CROWN - _NECK
+            lifts[parts == part] = _CROWN - PIXEL if is_brim_down else _NECK
+    if lifts.any():
+        names = listed(geometry.groups[index].name for index in np.unique(parts[lifts > 0]))
+        notes.append(f"What {names} holds was modelled on the ground, and was raised onto the head.")
+    by_name = {group.name: lift for group, lift in zip(geometry.groups, lifts, strict=True)}
+    raised = (replace(spot, matrix=compose((0, 0, by_name[spot.bone])) @ spot.matrix) for spot in locators_of(geometry))
+    positions = surface.positions + np.outer(lifts[surface.owners], (0, 0, 1))
+    return replace(surface, positions=positions), _worn_locators(geometry, raised)
 
 
 def worn_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material], notes: list[str]) -> Mesh:
@@ -84,7 +107,7 @@ def worn_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material
     return weighted.reweighted({bone: bone for bone in _BONES}, _BONES)
 
 
-def worn_locators(geometry: Geometry) -> tuple[Locator, ...]:
+def _worn_locators(geometry: Geometry, locators: Iterable[Locator]) -> tuple[Locator, ...]:
     anchors = dict(zip((group.name for group in geometry.groups), anchors_of(geometry.groups), strict=True))
 
     def worn(locator: Locator) -> Locator:
@@ -93,7 +116,7 @@ def worn_locators(geometry: Geometry) -> tuple[Locator, ...]:
         nearest = -1 if _is_held(anchor) else box_distances(locator.matrix[None, :3, 3], bones).argmin()
         return replace(locator, bone=bones[nearest])
 
-    return tuple(map(worn, locators_of(geometry)))
+    return tuple(map(worn, locators))
 
 
 def _piece_heights(surface: Surface) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 import base64
 import struct
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,10 +21,14 @@ SOURCE = Source("The GLB", float(np.finfo(np.float32).max), joiner="'s ")
 
 
 class Document:
+    understood: ClassVar[tuple[str, ...]] = ()
+    """How the names begin of the extensions that a file may require. The game knows none."""
+
     def __init__(self, data: bytes) -> None:
-        text, self._binary, self.spare_bytes = _chunks(data)
+        text, self._binary, self.spare_bytes = self.unpacked(data)
         self.top = top = Cursor(jsonfile.parse_object(text, "The GLB's JSON"), SOURCE)
-        if required := [name.text() for name in top["extensionsRequired"].entries()]:
+        stated = (name.text() for name in top["extensionsRequired"].entries())
+        if required := [name for name in stated if not name.startswith(self.understood)]:
             raise FormatError(
                 f"The GLB requires {listed(required)}, which cannot be read. Export it again without extensions."
             )
@@ -36,6 +40,13 @@ class Document:
         self._buffer_bytes: dict[Cursor, memoryview] = {}
         self._values: dict[Cursor, Array] = {}
 
+    def unpacked(self, data: bytes) -> tuple[bytes, memoryview, int]:
+        return _chunks(data)
+
+    def file(self, entry: Cursor) -> bytes:
+        """That of a buffer or an image with a `uri`."""
+        return embedded(entry)
+
     @property
     def animation_names(self) -> list[str]:
         return [animation["name"].text() for animation in self.top["animations"].objects()]
@@ -43,7 +54,7 @@ class Document:
     def view(self, view: Cursor) -> memoryview:
         buffer = view["buffer"].follow(self._buffers)
         if buffer not in self._buffer_bytes:
-            self._buffer_bytes[buffer] = memoryview(embedded(buffer)) if "uri" in buffer else self._binary
+            self._buffer_bytes[buffer] = memoryview(self.file(buffer)) if "uri" in buffer else self._binary
         data = self._buffer_bytes[buffer][: buffer["byteLength"].integer()]
         start = view["byteOffset"].integer(0)
         stop = start + view["byteLength"].integer()
@@ -102,10 +113,15 @@ def embedded(entry: Cursor) -> bytes:
     uri = entry["uri"].text()
     if not uri.startswith("data:"):
         raise entry.error(f"is in another file, {uri[:80]!r}, and not embedded")
+    return decoded(entry["uri"])
+
+
+def decoded(uri: Cursor) -> bytes:
+    """The bytes of a data URI."""
     try:
-        return base64.b64decode(uri.partition(",")[2])
+        return base64.b64decode(uri.text().partition(",")[2])
     except ValueError as error:
-        raise entry["uri"].error("must be base64 data") from error
+        raise uri.error("must be base64 data") from error
 
 
 def _dtype(entry: Cursor) -> np.dtype[Any]:

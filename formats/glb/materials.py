@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 import png
 
-from ...model.errors import FormatError
+from ...model.errors import FormatError, LimitError, TiedUpError
 from ...model.material import Material, Texture, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.problems import Problem, Remark, Severity
 from ...model.rule_ids import RuleId
 from ..cursor import Cursor
 from ..png import size_of
-from .document import SOURCE, Document, embedded
+from .document import SOURCE, Document
 
 _JPEG = b"\xff\xd8\xff"
 _NO_MATERIAL = Cursor({}, SOURCE)
@@ -60,12 +60,16 @@ class Materials:
         view = self.document.view(image["bufferView"].follow(self.document.views)) if "bufferView" in image else b""
         severity = jpeg = None
         try:
-            data = embedded(image) if "uri" in image else bytes(view)
+            data = self.document.file(image) if "uri" in image else bytes(view)
+            if not data:
+                raise FormatError("The file holds no image for it.")
             if not data.startswith(_JPEG):
                 return png_texture(data)
             cause = "It is a JPEG, and only PNG is known to work in the game."
             severity, jpeg = Severity.WARNING, data
-        except FormatError as error:
+        except LimitError:
+            raise
+        except TiedUpError as error:
             cause = str(error)
         message = f"The texture of {material} cannot be read. {cause}"
         problem = Problem(message, "Save the image as a PNG, and export again with it embedded.", severity=severity)

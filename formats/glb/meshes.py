@@ -1,6 +1,6 @@
 """A GLB's meshes, placed as they show when nothing plays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +17,8 @@ from .materials import Materials
 from .nodes import Armature, Tree
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
+Column = Callable[[Cursor, str], Array]
+"""An accessor of a given type, with a row for each vertex that the primitive uses."""
 
 
 class MeshReader:
@@ -32,7 +34,7 @@ class MeshReader:
         triangles = 0
         for node in nodes:
             counted = list(self._faces(node))
-            triangles += sum(count for _, count in counted)
+            triangles += sum(count for _, count in counted) * self.copies(node)
             limits.TRIANGLES.enforce(triangles, "The GLB")
             faces[node] = [primitive for primitive, _ in counted]
         parts: dict[str, Mesh] = {}
@@ -42,6 +44,17 @@ class MeshReader:
                 name = unused(f"{name}_{len(parts) + 1}", parts) if name in parts else name
                 parts[name] = self._part(name, node, primitives)
         return join(list(parts.values()))
+
+    def copies(self, node: int) -> int:
+        """How many times `repeated` gives the node's mesh."""
+        return 1
+
+    def repeated(self, mesh: Mesh, node: int) -> Mesh:
+        return mesh
+
+    def finished(self, mesh: Mesh, primitive: Cursor, node: int, column: Column) -> Mesh:
+        """A primitive with anything that the game itself would not read."""
+        return mesh
 
     def _faces(self, node: int) -> Iterator[tuple[Cursor, int]]:
         """The primitives that are not points or lines, each with its number of triangles."""
@@ -60,8 +73,8 @@ class MeshReader:
             "JOINTS_0" in attribute_set and "WEIGHTS_0" in attribute_set for attribute_set in attributes
         )
         slots = tuple(map(str, range(skin["joints"].count()))) if skin and weighted else ()
-        pieces = [self._primitive(primitive, slots) for primitive in primitives]
-        mesh = join([piece for piece, _ in pieces])
+        pieces = [self._primitive(primitive, node, slots) for primitive in primitives]
+        mesh = self.repeated(join([piece for piece, _ in pieces]), node)
         carrier = next((bones[ancestor] for ancestor in (node, *self.tree.ancestors(node)) if ancestor in bones), None)
         if skin and weighted:
             mesh = self._on_skin(mesh, skin)
@@ -78,7 +91,7 @@ class MeshReader:
         has_uv = all(mapped for _, mapped in pieces)
         return replace(mesh, parts=(Part(name, 0, len(mesh.positions), has_uv, bound=bool(skin or carrier)),))
 
-    def _primitive(self, primitive: Cursor, slots: tuple[str, ...]) -> tuple[Mesh, bool]:
+    def _primitive(self, primitive: Cursor, node: int, slots: tuple[str, ...]) -> tuple[Mesh, bool]:
         """The mesh as stored, weighted to a skin's `slots`, and whether it has the UVs that its material needs."""
         attributes = primitive["attributes"]
         count = self.document.count(attributes["POSITION"])
@@ -86,11 +99,14 @@ class MeshReader:
         used, corners = np.unique(self._triangles(primitive, count).ravel(), return_inverse=True)
         triangles = corners.reshape(-1, 3)
 
-        def column(key: str, shape: str, whole: bool = False) -> Array:
-            values = self.document.values(attributes[key], shape, whole)
+        def rows_of(reference: Cursor, shape: str, whole: bool = False) -> Array:
+            values = self.document.values(reference, shape, whole)
             if len(values) != count:
-                raise attributes[key].error(f"must be as long as POSITION, {count:,}")
+                raise reference.error(f"must be as long as POSITION, {count:,}")
             return values[used].astype(int if whole else float)
+
+        def column(key: str, shape: str, whole: bool = False) -> Array:
+            return rows_of(attributes[key], shape, whole)
 
         positions = column("POSITION", "VEC3")
         material, uv_key = self.materials.of(primitive)
@@ -115,7 +131,7 @@ class MeshReader:
             weights=weights,
             bones=slots,
         )
-        return mesh, has_uv or not material.needs_uv
+        return self.finished(mesh, primitive, node, rows_of), has_uv or not material.needs_uv
 
     def _triangles(self, primitive: Cursor, vertices: int) -> Array:
         if "indices" in primitive:
@@ -134,7 +150,7 @@ class MeshReader:
     def _on_skin(self, mesh: Mesh, skin: Cursor) -> Mesh:
         """The mesh carried from its bind pose to the rest pose, and weighted to bones by name."""
         nodes = skin["joints"].indices_in(self.document.nodes)
-        matrices = self.tree.world[nodes] @ self._binds(skin, nodes)
+        matrices = self.tree.world[nodes] @ binds_of(self.document, self.tree, skin, nodes)
         if near(matrices, matrices[0]):
             mesh = mesh.transformed(self.space @ matrices[0])
         else:
@@ -145,15 +161,17 @@ class MeshReader:
         weights = np.where(joints >= 0, mesh.weights, 0)
         return replace(mesh, joints=np.where(weights > 0, joints, 0), weights=weights, bones=bones)
 
-    def _binds(self, skin: Cursor, nodes: list[int]) -> Array:
-        if "inverseBindMatrices" not in skin:
-            return np.eye(4)
-        if bind_fault(self.document, skin):
-            return invert(self.tree.world[nodes])
-        binds = self.document.values(skin["inverseBindMatrices"], "MAT4")[: len(nodes)].astype(float)
-        if not np.isfinite(binds).all():
-            raise skin["inverseBindMatrices"].error("must be finite numbers")
-        return binds.reshape(-1, 4, 4).transpose(0, 2, 1)
+
+def binds_of(document: Document, tree: Tree, skin: Cursor, nodes: list[int]) -> Array:
+    """(joints, 4, 4): the inverse bind matrices."""
+    if "inverseBindMatrices" not in skin:
+        return np.tile(np.eye(4), (len(nodes), 1, 1))
+    if bind_fault(document, skin):
+        return invert(tree.world[nodes])
+    binds = document.values(skin["inverseBindMatrices"], "MAT4")[: len(nodes)].astype(float)
+    if not np.isfinite(binds).all():
+        raise skin["inverseBindMatrices"].error("must be finite numbers")
+    return binds.reshape(-1, 4, 4).transpose(0, 2, 1)
 
 
 def mesh_name(document: Document, node: int) -> str:

@@ -11,7 +11,7 @@ from ...model import limits
 from ...model.errors import FormatError
 from ...model.game.standards import SEAT_PREFIX, STANDARDS, is_player
 from ...model.names import unused, without_suffix
-from ...model.transforms import IDENTITY, Array, compose
+from ...model.transforms import IDENTITY, Array, compose, invert, near
 from .document import Document
 
 WXYZ = [3, 0, 1, 2]
@@ -56,6 +56,16 @@ class Tree:
         scene = document.top["scene"].follow(scenes) if "scene" in document.top else next(iter(scenes), None)
         self.shown = sorted(self.below(scene["nodes"].indices_in(nodes)) if scene else self.order)
         """The nodes of the scene that a viewer would open."""
+        self.posed: dict[int, Array] = {}
+
+    def rest_at(self, places: dict[int, Array]) -> None:
+        """Make these matrices, in the scene's space, the rest of some nodes. `posed` keeps how the file has them."""
+        for node in self.order:
+            above = self.matrix(self.parents.get(node))
+            if node in places and not near(local := invert(above) @ places[node], self.local[node]):
+                self.posed.setdefault(node, self.local[node].copy())
+                self.local[node] = local
+            self.world[node] = above @ self.local[node]
 
     def label(self, node: int) -> str:
         return self.names[node] or f"node_{node}"

@@ -35,13 +35,9 @@ def read_glb(data: bytes) -> Model:
     """Raises FormatError or LimitError for a file that cannot be read. Lesser faults are remarks."""
     document = Document(data)
     tree = Tree(document)
-    drawn = [node for node in tree.shown if "mesh" in document.nodes[node] and not _is_reference(document, node)]
-    skinned_to = {
-        node: document.nodes[node]["skin"].follow(document.skins)["joints"].indices_in(document.nodes)
-        for node in drawn
-        if "skin" in document.nodes[node]
-    }
-    own, seats = _roles(armatures(document, tree), {joint for joints in skinned_to.values() for joint in joints}, tree)
+    drawn = [node for node in tree.shown if "mesh" in document.nodes[node] and not is_reference(document, node)]
+    skinned_to = skins_of(document, drawn)
+    own, seats = roles(armatures(document, tree), {joint for joints in skinned_to.values() for joint in joints}, tree)
     # Other programs turn and scale the armature to stand a model up, so a foreign one keeps the scene's space.
     space = Y_UP.T @ invert(tree.matrix(own.node if own.is_player or seats else None))
     rigs, rig_remarks = read_rigs(document, tree, [own, *seats], space)
@@ -53,13 +49,22 @@ def read_glb(data: bytes) -> Model:
     return Model(rig, mesh, tuple(rigs[1:]), (*structure, *rig_remarks, *reader.remarks))
 
 
-def _is_reference(document: Document, node: int) -> bool:
+def skins_of(document: Document, nodes: list[int]) -> dict[int, list[int]]:
+    """The joints of each of these nodes that has a skin."""
+    return {
+        node: document.nodes[node]["skin"].follow(document.skins)["joints"].indices_in(document.nodes)
+        for node in nodes
+        if "skin" in document.nodes[node]
+    }
+
+
+def is_reference(document: Document, node: int) -> bool:
     entry = document.nodes[node]
     names = (entry["name"].text(), entry["mesh"].follow(document.meshes)["name"].text())
     return _REFERENCE_BODY in map(without_suffix, names) and MESH_NAME not in names
 
 
-def _roles(found: list[Armature], skinned: set[int], tree: Tree) -> tuple[Armature, list[Armature]]:
+def roles(found: list[Armature], skinned: set[int], tree: Tree) -> tuple[Armature, list[Armature]]:
     """The asset's own armature, and its seats. Any further foreign armature joins the first."""
 
     def has_mesh(armature: Armature) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...model import limits
+from ...model.game.clip_names import IDLE, intended
 from ...model.game.standards import PLAYER_ARMATURE, standard_of
 from ...model.names import listed, without_suffix
 from ...model.problems import Problem, Remark, Severity
-from ...model.rig import Clip, Rig
+from ...model.rig import FPS, Clip, Rig
 from ...model.rule_ids import RuleId
 from ...model.skeleton import Bone, Skeleton, parents_first
 from ...model.transforms import Y_UP, Array, compose, decompose, invert
@@ -37,6 +38,8 @@ def read_rigs(
             frames += len(times)
             limits.FRAMES.enforce(frames, "The GLB")
             owner.add_clip(source, own, times, fps)
+    if tree.posed and not any(intended(clip.name, [IDLE]) for clip in builders[0].clips):
+        builders[0].add_clip(IDLE, [], np.zeros(1), FPS)  # to show the pose that the file is in
     own_rig, *seats = (builder.rig for builder in builders)
     placed = (
         replace(seat, placement=space @ tree.matrix(armature.node) @ Y_UP)
@@ -79,9 +82,12 @@ class _RigBuilder:
         return min((gap for gap in gaps if gap > 0.01), default=Bone.length)
 
     def add_clip(self, source: str, channels: list[Channel], times: Array, fps: float) -> None:
+        posed = {
+            node: np.tile(local, (len(times), 1, 1)) for node, local in self.tree.posed.items() if node in self.rests
+        }
         tracks = {
             self.armature.bones[node]: self.into_bone[node] @ matrices @ self.out_of_bone[node]
-            for node, matrices in sample(channels, times, self.tree).items()
+            for node, matrices in (posed | sample(channels, times, self.tree)).items()
         }
         prefix, name = _split(source)
         prefixed = prefix == self.armature.name or (prefix == PLAYER_ARMATURE and not self.armature.is_seat)

@@ -1,12 +1,13 @@
-"""The files around a Bedrock model: its textures, and the models that it extends."""
+"""The files around a Bedrock model: its textures, its animations, and the models that it extends."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ...formats import jsonfile
-from ...formats.bedrock.document import PREFIX, Entry, model_name, read_entries
+from ...formats.bedrock.document import PREFIX, Entry, entries_in, model_name, read_top
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.game.fields import Json, lookup
@@ -22,6 +23,10 @@ _DEFINITIONS = {"entity": "minecraft:client_entity", "attachables": "minecraft:a
 class NeighbourFiles:
     model: Path
     """Absolute."""
+
+    @classmethod
+    def of(cls, model: Path) -> "NeighbourFiles":
+        return cls(model.parent.resolve() / model.name)
 
     @cached_property
     def _model_folders(self) -> list[Path]:
@@ -52,16 +57,24 @@ class NeighbourFiles:
         in_pack = _with_suffix(contents_of(self._model_folders[0]), (".json",)) if self._model_folders else []
         for path, data in _mentioning(dict.fromkeys(self._models_beside + in_pack), identifier):
             try:
-                entries = read_entries(data, path.name)
+                entries = entries_in(read_top(data, path.name))
             except TiedUpError:
                 continue
             if any(entry.identifier == identifier for entry in entries):
                 return entries
         return []
 
+    def animation_file(self) -> Path | None:
+        """The one with the model's name, beside it or in its pack's folder of animations."""
+        folders = [home / "animations" for folder in self._model_folders for home in (folder.parent, folder)]
+        in_pack = _with_suffix(
+            (path for folder in folders if folder.is_dir() for path in contents_of(folder)), (".json",)
+        )
+        return _named(self._models_beside + in_pack, [f"{model_name(self.model)}.animation"])
+
     def texture(self, identifier: str) -> Path | None:
         """The image that a geometry is drawn with."""
-        names = [model_name(self.model), identifier.removeprefix(PREFIX), identifier.rpartition(".")[2]]
+        names = [model_name(self.model), identifier.removeprefix(PREFIX)]
         declared = self._declared(identifier)
         alone = self._images_beside[0] if len(self._images_beside) == 1 and len(self._models_beside) <= 1 else None
         return (
@@ -99,6 +112,11 @@ class NeighbourFiles:
                 own = next(name for name, geometry_id in geometries.items() if geometry_id == identifier)
                 return found | {"default": found[own]} if own in found else found
         return {}
+
+
+def existing(places: Iterable[Path]) -> Path | None:
+    """The first that is a file. A name from a model may be one that the system refuses, which `Path.is_file` raises."""
+    return next(filter(os.path.isfile, places), None)
 
 
 def _descriptions(pack: Path, identifier: str) -> Iterator[Json]:

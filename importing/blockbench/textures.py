@@ -1,31 +1,20 @@
 """The pictures that an imported model is given."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from ...formats import png
 from ...formats.bedrock.geometry import Geometry
-from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.material import Texture
 from ...model.names import listed
-from ...pack.files import read_file
+from ..request import ImageLoader
 from .neighbour_files import NeighbourFiles
 
-ImageLoader = Callable[[Path], Texture]
 _PLACEHOLDER_SIDE = 64
 """Also the size that UVs are counted in when neither the file nor an image gives one."""
 _ALIKE = 0.9
-
-
-def load_png(path: Path) -> Texture:
-    data = read_file(path, limits.GLB_SIZE)
-    try:
-        return Texture(png.decode(data), data)
-    except TiedUpError as error:
-        raise type(error)(f"{path.name}: {error}") from error
 
 
 def textures_of(
@@ -37,7 +26,7 @@ def textures_of(
         if path is None:
             return None
         try:
-            texture = load(path)
+            texture = _without_dye_mask(path, load(path))
         except TiedUpError as error:
             notes.append(f"A texture was found but cannot be used. {error}")
             return None
@@ -46,10 +35,10 @@ def textures_of(
 
     others = model.materials[1:]
     own = {name: found(path) for name, path in neighbours.material_textures(model.identifier, others).items()}
-    main = load(given) if given else found(neighbours.texture(model.identifier))
+    main = _without_dye_mask(given, load(given)) if given else found(neighbours.texture(model.identifier))
     lacking = [name for name in others if not own.get(name)]
     if main is None:
-        main = _placeholder()
+        main = placeholder()
         notes.append(
             "The model has no texture, so it was given a placeholder. Import it again with one to replace that."
         )
@@ -60,6 +49,15 @@ def textures_of(
     if any(still is not texture for texture, still in stills.items()):
         notes.append("The texture is a strip of animation frames, and only the first was kept.")
     return [stills[texture] for texture in textures]
+
+
+def _without_dye_mask(path: Path, texture: Texture) -> Texture:
+    """In a TGA, Minecraft marks what takes no dye with a low alpha. Only 0 is a hole."""
+    if path.suffix.lower() != ".tga":
+        return texture
+    pixels = png.pixels_of(texture).copy()
+    pixels[..., 3] = np.where(pixels[..., 3] > 0, 255, 0)
+    return Texture(pixels)
 
 
 def _first_frame(texture: Texture, declared: tuple[float, float]) -> Texture:
@@ -73,7 +71,7 @@ def _first_frame(texture: Texture, declared: tuple[float, float]) -> Texture:
     return Texture(pixels[: int(frame)]) if (clear[1:] == clear[0]).mean() > _ALIKE else texture
 
 
-def _placeholder() -> Texture:
+def placeholder() -> Texture:
     """A grey chequer, which shows how the UVs lie."""
     dark = (np.indices((_PLACEHOLDER_SIDE, _PLACEHOLDER_SIDE)) // 2).sum(0) % 2
     return Texture(np.array([(190, 190, 190, 255), (150, 150, 150, 255)], np.uint8)[dark])

@@ -8,7 +8,7 @@ from ...formats import png
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game.clip_ids import USE_MARK
-from ...model.game.clip_names import FURNITURE_CLIPS, IDLE, intended, renumbered
+from ...model.game.clip_names import IDLE
 from ...model.game.fields import defaults
 from ...model.game.regions import limbs_of
 from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
@@ -20,7 +20,7 @@ from ...model.skeleton import Bone, Skeleton
 from ...model.transforms import Y_UP, Array
 from ...preview.icon import draw_icon
 from ...rigging.body import fitted_hitbox
-from ..defaults import with_main_seat
+from ..defaults import as_furniture_clips, with_main_seat
 from ..packs import Contents
 from .fields import without_derived
 from .mesh import welded
@@ -30,22 +30,22 @@ _FRAME = "frame"
 _NO_MODEL = (RuleId.PACK_REFERENCE, RuleId.PACK_HALF)
 
 
-def editable(contents: Contents) -> list[Asset]:
+def editable(contents: Contents, notes: list[str] | None = None) -> list[Asset]:
     """Raises TiedUpError if there is nothing to import, or if part of the pack could not be read."""
     if contents.unreadable:
         raise TiedUpError(contents.unreadable[0])
     if not contents.assets:
         raise TiedUpError("The pack has no item, furniture or context to import.")
-    return with_variants([_editable(asset) for asset in contents.assets])
+    return with_variants([_editable(asset, [] if notes is None else notes) for asset in contents.assets])
 
 
-def _editable(asset: Asset) -> Asset:
+def _editable(asset: Asset, notes: list[str]) -> Asset:
     _require_model(asset)
-    if asset.traits.is_worn and not asset.rig.skeleton and asset.file.lower().endswith(".glb"):
+    if asset.traits.is_worn and not asset.rig.skeleton and asset.file.lower().endswith((".glb", ".gltf")):
         definition = defaults(KINDS[Kind.FURNITURE].fields) | {"display_name": asset.display_name}
         asset = replace(asset, kind=Kind.FURNITURE, definition=definition | {"hitbox": fitted_hitbox(asset.mesh)})
     if asset.traits.has_seats:
-        asset = _completed_furniture(asset)
+        asset = _completed_furniture(asset, notes)
     elif not asset.rig.skeleton:
         asset = replace(asset, rig=Rig(PLAYER_ARMATURE, asset.generation.standard.skeleton, source=PLAYER_ARMATURE))
     if not asset.generation.clips_in_glb:
@@ -74,7 +74,7 @@ def _require_model(asset: Asset) -> None:
         raise TiedUpError(f"{asset.file} cannot be imported: its model has a position or UV that is not a number.")
 
 
-def _completed_furniture(asset: Asset) -> Asset:
+def _completed_furniture(asset: Asset, notes: list[str]) -> Asset:
     """Furniture with what a foreign model lacks: a bone for every vertex, and a seat."""
     rig, mesh = asset.rig, asset.mesh
     loose = ~(mesh.weights > LEAST_WEIGHT).any(1)
@@ -86,9 +86,8 @@ def _completed_furniture(asset: Asset) -> Asset:
     rig = replace(rig, name=rig.name or FURNITURE_ARMATURE, source=rig.source or FURNITURE_ARMATURE)
     if asset.seats or asset.seat_definitions:
         return replace(asset, rig=rig, mesh=mesh)
-    names = renumbered([intended(name, FURNITURE_CLIPS) or name for name in rig.clip_names])
-    clips = tuple(replace(clip, name=name) for clip, name in zip(rig.clips, names, strict=True))
-    return with_main_seat(replace(asset, rig=replace(rig, name=FURNITURE_ARMATURE, clips=clips), mesh=mesh))
+    clips = tuple(as_furniture_clips(rig.clips, notes))
+    return with_main_seat(replace(asset, rig=replace(rig, name=FURNITURE_ARMATURE, clips=clips), mesh=mesh), notes)
 
 
 def _on_frame(mesh: Mesh, loose: Array) -> Mesh:

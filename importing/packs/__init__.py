@@ -26,13 +26,13 @@ def read_path(path: str | Path) -> Contents:
     if path.name == layout.MCMETA and path.is_file():
         path = path.parent
     if path.suffix.lower() in _NOT_YET_IN_A_PACK and not path.is_dir():
-        return _read_in_place(path) or read_single_file(path)
+        return read_in_place(path) or read_single_file(path)
     with open_files(path) as files:
         contents = read_pack(files)
         return replace(contents, findings=(*packing_findings(files, path.name), *contents.findings))
 
 
-def _read_in_place(path: Path) -> Contents | None:
+def read_in_place(path: Path) -> Contents | None:
     """Just this asset, if the file is one by which the game finds an asset in a pack."""
     whole = path.absolute()
     if path.is_file():

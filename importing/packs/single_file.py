@@ -40,7 +40,7 @@ def read_single_file(path: Path) -> Contents:
         data = read_file(path)
         if is_json:
             return _read_single_json(data, path)
-        return Contents((_from_model(read_glb(data), path),))
+        return Contents((from_model(read_glb(data), path),))
     except (FormatError, LimitError) as error:
         return failed(unreadable(error, RuleId.PACK_JSON) if is_json else unreadable_glb(error, path.name), str(path))
 
@@ -96,12 +96,12 @@ def _from_definition(definition: Json, path: Path) -> Asset:
     )
 
 
-def _from_model(model: Model, path: Path) -> Asset:
+def from_model(model: Model, path: Path, is_furniture: bool = False) -> Asset:
     asset_id = as_id(path.stem)
     if asset_id in CONTEXTS and not model.mesh:
         kind = Kind.CONTEXT
     else:
-        kind = Kind.FURNITURE if model.seats or _is_foreign(model.rig) else Kind.ITEM
+        kind = Kind.FURNITURE if is_furniture or model.seats or _is_foreign(model.rig) else Kind.ITEM
     asset = with_model(Asset(kind, asset_id, file=str(path), from_pack=True), model)
     asset = replace(asset, generation=generation_of(next(iter(asset.player_rigs), Rig())))
     if not asset.traits.definition:

@@ -109,3 +109,9 @@ def is_player(names: Iterable[str]) -> bool:
     """Whether these bones are recognisably one of the player's skeletons, misspelt or incomplete as it may be."""
     names = list(names)
     return _shared_bones(standard_of(names), names) > len(CLASSIC.skeleton) / 2
+
+
+def is_exactly_player(names: Iterable[str]) -> bool:
+    """Whether they have the player's own names. Other humanoids share enough words with the biped for `is_player`."""
+    present = set(names)
+    return any(present.issuperset(standard.counterpart.values()) for standard in STANDARDS.values())

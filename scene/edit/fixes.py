@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import assert_never
 
+import bpy
 from bpy.types import Object
 from mathutils import Matrix
 
@@ -29,6 +30,7 @@ from . import (
     generated,
     keys,
     lifecycle,
+    motions,
     part_meshes,
     pose_fixes,
     push_out,
@@ -148,6 +150,8 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
             remove_keys(backed_up(rig, action), names)
         case fixes.MoveKeys(rig, action, bone, name):
             bones.move_keys(find_clip(asset, rig, action), bone, name)
+        case fixes.RetargetClip(rig, action, armature):
+            motions.retarget_clip(asset, find_clip(asset, rig, action), named(bpy.data.objects, armature))
         case fixes.KeepFirstFrame(rig, action):
             keys.keep_first_frame(backed_up(rig, action))
         case fixes.ConvertRotationKeys(rig, action, names):

@@ -10,6 +10,7 @@ from bpy.types import Collection, Object, Scene
 from ...exporting.options import Options
 from ...exporting.targets.base import Target
 from ...exporting.tidy import tidied
+from ...importing.motions.contexts import mods_contexts
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game.generations import CLASSIC_GENERATION
@@ -134,7 +135,7 @@ def _cast(scene: Scene, target: Target, request: Request, missing: list[str]) ->
         raise TiedUpError(f"This scene has no item {listed(unknown)}.")
     if not request.seat:
         names = [context_name(request.situation, items)] if standard is CLASSIC else []
-        return Cast(standard, items, exportable(Kind.CONTEXT, names))
+        return Cast(standard, items, exportable(Kind.CONTEXT, names) or mods_contexts(target.facts, names))
     if request.seat not in seats_in(scene):
         raise TiedUpError(f"This scene has no seat {request.seat}. It has {listed(seats_in(scene)) or 'none'}.")
     furniture_id, _, seat_id = request.seat.rpartition(SEAT_MARK)

@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import Object
 
 from ...exporting.options import Options
+from ...importing.request import Request
 from ...model.errors import TiedUpError
+from ...model.game.standards import SEAT_PREFIX
 from ...model.kinds import Kind
+from ...model.names import listed, without_suffix
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ...pack import disk
@@ -27,6 +31,7 @@ from ..edit.fixes import fix_all
 from ..read.named_files import named_files
 from . import building
 from .importing import import_file
+from .motions import MotionRequest, import_motion
 from .packs import whole_file
 
 _NOT_SAVED = "The .blend is unchanged. Press Fix All in Blender to keep this."
@@ -61,14 +66,43 @@ def new_file(starter: str, output: str) -> list[str]:
     return _save(Path(output))
 
 
-def import_into_new_file(path: str, output: str, kind: str, texture: str, geometry: str) -> list[str]:
+def import_into_new_file(path: str, output: str, kind: str, texture: str, geometry: str, animation: str) -> list[str]:
     _start_empty()
-    image = Path(texture) if texture else None
-    assets, notes = import_file(
-        scene_of(bpy.context), Path(path), Kind(kind) if kind else None, image, geometry, output
-    )
+    image, clips = (Path(given) if given else None for given in (texture, animation))
+    request = Request(Path(path), Kind(kind) if kind else None, image, geometry, clips)
+    assets, notes = import_file(scene_of(bpy.context), request, output)
     lifecycle.look_at(assets[0])
     return notes + _save(Path(output))
+
+
+def import_onto(
+    path: str, output: str, onto: str, clip: str, limbs: str, source: str, asset: str, bone: list[str]
+) -> list[str]:
+    if not Path(onto).is_file():
+        raise TiedUpError(f"Cannot open {onto}: there is no such file.")
+    _open(Path(onto))
+    target, seat = _asset_and_seat(asset, onto)
+    joints = {joint.strip(): name for joint, _, name in (pair.partition("=") for pair in bone)}
+    request = MotionRequest(Path(path), source, clip, limbs.upper() or "ALL", joints)
+    with bpy.context.temp_override(scene=target.scene, view_layer=target.scene.view_layers[0]):
+        modes.set_mode("OBJECT")
+        managed = lifecycle.adopt(target)
+        made, notes = import_motion(managed, seat or managed.require_rig(), request)
+    if Path(output).absolute().parent != Path(onto).absolute().parent:
+        bpy.ops.file.make_paths_absolute()
+    return [*notes, f"Keyed the motion as {made.name}.", *_save(Path(output))]
+
+
+def _asset_and_seat(wanted: str, file: str) -> tuple[SceneAsset, Object | None]:
+    places: dict[str, tuple[SceneAsset, Object | None]] = {}
+    for asset in (asset for asset in whole_file().assets if not asset.is_newer and not asset.anchor.library):
+        seats = {f"{asset.id}/{without_suffix(seat.name).removeprefix(SEAT_PREFIX)}": seat for seat in asset.seats}
+        places |= {name: (asset, seat) for name, seat in seats.items()} if seats else {asset.id: (asset, None)}
+    if wanted in places or (not wanted and len(places) == 1):
+        return places[wanted or next(iter(places))]
+    if not places:
+        raise TiedUpError(f"{file} has no asset that can be given a clip.")
+    raise TiedUpError(f"Name one of the assets of {file} with --asset: {listed(places, 20)}.")
 
 
 def _start_empty() -> None:

@@ -1,4 +1,4 @@
-"""Brings a pack, a GLB or Bedrock geometry into the open file."""
+"""Brings a pack or a model into the open file."""
 
 import contextlib
 import math
@@ -13,11 +13,11 @@ from bpy.types import Scene
 
 from ...formats.glb.materials import JpegMaterial
 from ...importing import importers
+from ...importing.request import Request
 from ...model.asset import Asset
-from ...model.errors import TiedUpError
+from ...model.errors import FormatError, TiedUpError
 from ...model.game.layout import MCMETA
-from ...model.kinds import Kind
-from ...model.material import Material
+from ...model.material import Material, Texture
 from ...model.mesh import Mesh
 from ...model.names import counted, listed, unused
 from ...model.rig import FPS, Clip
@@ -29,7 +29,7 @@ from ..data.saved import pack_settings
 from ..data.timeline import Timeline
 from ..edit import lifecycle
 from ..read.images import is_readable, load_texture, read_texture
-from ..write.asset import all_or_nothing, write_asset
+from ..write.asset import all_or_nothing, write_assets
 from ..write.materials import temporary_image
 from ..write.names import with_short_names
 
@@ -39,12 +39,10 @@ _OWN_FILES = ("id", "model", "slim_model", "translation_key", "icon")
 """The fields by which a copy would claim what is its original's."""
 
 
-def import_file(
-    scene: Scene, path: Path, kind: Kind | None = None, texture: Path | None = None, geometry: str = "", blend: str = ""
-) -> tuple[list[SceneAsset], list[str]]:
+def import_file(scene: Scene, request: Request, blend: str = "") -> tuple[list[SceneAsset], list[str]]:
     """The new assets, and notes for the artist. A pack's extra files go beside `blend`, or else beside the pack."""
     settings, others = pack_settings(scene), assets_of(scene)
-    read = importers.read(importers.Request(path, kind, texture, geometry, load_texture))
+    read = importers.read(replace(request, load_image=load_texture, decode_image=_decode))
     assets, pack, notes = read.assets, read.pack, list(read.notes)
     if not pack:
         assets = [replace(asset, namespace=settings.namespace.strip()) for asset in assets]
@@ -55,9 +53,9 @@ def import_file(
             for name, value in (("fps", _rate(assets)), ("fps_base", 1)):
                 on_failure.callback(setattr, scene.render, name, getattr(scene.render, name))
                 setattr(scene.render, name, value)
-        made = [write_asset(scene, asset) for asset in assets]
+        made = write_assets(scene, assets)
         if pack and pack.extra_files:
-            notes.append(_keep_extra_files(scene, pack.extra_files, Path(blend or path)))
+            notes.append(_keep_extra_files(scene, pack.extra_files, Path(blend or request.path)))
         on_failure.pop_all()
     notes += _resampled(assets, scene.render.fps / scene.render.fps_base)
     if not others:
@@ -125,11 +123,19 @@ def _for_blender(asset: Asset, notes: list[str]) -> Asset:
     return replace(asset, mesh=textured(asset.mesh), slim_mesh=asset.slim_mesh and textured(asset.slim_mesh))
 
 
+def _decode(file: bytes) -> Texture:
+    with temporary_image("Imported", file) as image:
+        if not is_readable(image):
+            raise FormatError("It is not a picture that Blender can read.")
+        return read_texture(image)
+
+
 def _decoded(material: Material) -> Material:
     if not isinstance(material, JpegMaterial):
         return material
-    with temporary_image(material.name, material.jpeg) as image:
-        return replace(material, texture=read_texture(image)) if is_readable(image) else material
+    with contextlib.suppress(FormatError):
+        return replace(material, texture=_decode(material.jpeg))
+    return material
 
 
 def _moving(asset: Asset) -> list[Clip]:

@@ -44,6 +44,8 @@ class Session:
     """The last export's findings about the pack rather than one asset."""
     installed: str = ""
     """Where Install to Game put the pack, and what to press in the game."""
+    motion_bones: list[str] = field(default_factory=list)
+    """Those of the last motion that was read, for the artist to choose among."""
     file_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Stands for the open file's name until it is saved."""
 

@@ -1,7 +1,7 @@
 """A whole asset as a collection."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import bpy
@@ -12,6 +12,7 @@ from ...model.kinds import Kind
 from ...model.rig import Rig
 from ...templates.gaits import GAIT
 from ...templates.postures import GENERATED
+from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, managed_asset
 from ..data.modes import set_mode
 from ..data.saved import FORMAT_VERSION, Fit, asset_settings, object_settings
@@ -68,6 +69,25 @@ def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
     for locator in asset.locators:
         write_locator(locator, rig, collection)
     return managed_asset(scene, collection)
+
+
+def write_assets(scene: Scene, assets: Sequence[Asset]) -> list[SceneAsset]:
+    """Each is made alone in a spare scene, since Blender evaluates the whole of a scene at every change of mode."""
+    if len(assets) == 1:
+        return [write_asset(scene, assets[0])]
+    spare, made = bpy.data.scenes.new("TiedUp Temporary"), []
+    spare.render.fps, spare.render.fps_base = scene.render.fps, scene.render.fps_base
+    try:
+        with bpy.context.temp_override(scene=spare, view_layer=spare.view_layers[0]):
+            for asset in assets:
+                made.append(present(write_asset(spare, asset).collection))
+                spare.collection.children.unlink(made[-1])
+    finally:
+        bpy.data.scenes.remove(spare)
+    for collection in made:
+        scene.collection.children.link(collection)
+    view_layer().update()
+    return [managed_asset(scene, collection) for collection in made]
 
 
 def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:

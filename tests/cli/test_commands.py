@@ -330,7 +330,7 @@ def test_a_blend_is_previewed_as_its_pack(cuffs, unweighted, pack, tmp_path):
 def test_the_demo_is_strictly_right_and_is_what_the_button_gives(tmp_path):
     demo = tmp_path / "demo"
     assert tiedup("demo", "-o", demo).status == 0
-    assert {path.stem for path in demo.glob("*.blend")} == STARTERS.keys() - {"blank"}
+    assert {path.stem for path in demo.glob("*.blend")} == STARTERS.keys() - {"blank", "blank_furniture"}
     assert tiedup("check", "--strict", demo / "pack").status == 0
     with Image.open(demo / "preview.png") as sheet:
         assert sheet.getcolors(50) is None

@@ -18,6 +18,7 @@ from support.bedrock import (
     cube,
     farthest,
     gltf_corners,
+    import_model,
     load,
     model,
     needs_samples,
@@ -25,7 +26,6 @@ from support.bedrock import (
     volume,
 )
 from tiedup_blender.exporting.bedrock import export_geometry, player_template
-from tiedup_blender.importing.blockbench.geometry import import_geometry
 from tiedup_blender.model.errors import LimitError, TiedUpError
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Material, Texture
@@ -203,7 +203,7 @@ def schema():
 @needs_samples
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.name.split(".")[0])
 def test_public_models_survive_export_and_import(tmp_path, schema, path):
-    asset, _ = import_geometry(path, Kind.FURNITURE)
+    asset, _ = import_model(path, Kind.FURNITURE)
     text, _ = export_geometry(asset)
     schema.validate(json.loads(text))
     assert (b"poly_mesh" in text) == (b"poly_mesh" in path.read_bytes())

@@ -1,59 +1,25 @@
 """Valid files, spoilt at random, must give findings or a TiedUpError and nothing else."""
 
 import random
-from copy import deepcopy
 from functools import cache
 
 import pytest
 
 from support import assets
-from support.from_pack import encoded, pack_of, recipe, save
-from support.handmade import Handmade
+from support.from_pack import pack_of, recipe, save
+from support.spoiling import with_odd_bytes, with_odd_value
 from tiedup_blender.importing.check import check_path
 from tiedup_blender.importing.editable import editable
 from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.errors import TiedUpError
 
 ROUNDS = 30
-ODD_VALUES = (
-    *(None, True, False, 0, 1, 2, 5, -1, 0.5, 1e30, 10**400, 2**31),
-    *("", "x", "a:b", "../..", "\ud800", "\0", "Player_x", "Root", "test:cuffs/idle", "MAT4", "STEP", "CUBICSPLINE"),
-    *([], [[]], [None], [0], [0, 0, 0], [0, 0, 0, 0], ["x"], [{}], {}, {"": {}}, {"x": [1]}),
-)
 
 
 @cache
 def valid(kind, target):
     asset = assets.item(recipe=recipe()) if kind == "item" else assets.furniture()
     return pack_of(asset, target=target)
-
-
-def places(value, depth=0):
-    """Every container and key; of a long list, only the first few."""
-    keys = value if isinstance(value, dict) else range(min(len(value), 14 >> depth // 2))
-    for key in keys:
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from places(value[key], depth + 1)
-
-
-def with_odd_value(data, chance):
-    glb = Handmade(data) if isinstance(data, bytes) else None
-    value = glb.doc if glb else deepcopy(data)
-    container, key = chance.choice(list(places(value)))
-    if chance.random() < 0.15:
-        del container[key]
-    else:
-        container[key] = deepcopy(chance.choice(ODD_VALUES))
-    return bytes(glb) if glb else value
-
-
-def with_odd_bytes(data, chance):
-    data = bytearray(encoded({"": data})[""])
-    for _ in range(chance.choice((1, 2, 8))):
-        start = chance.randrange(len(data) - 4)
-        data[start : start + 4] = chance.choice((chance.randbytes(4), b"\xff" * 4, b"\0\0\x80\x7f", bytes(4)))
-    return bytes(data[: chance.randrange(len(data))] if chance.random() < 0.1 else data)
 
 
 def outcome(path):

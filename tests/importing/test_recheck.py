@@ -77,13 +77,13 @@ def made(asset_id, variant="plain", target="classic", muted=()):
         asset = assets.context()
     else:
         asset = replace(assets.item(FIELDS.get(variant), id=asset_id, rig=STILL), **CHANGES.get(variant, {}))
-    (built,), findings = build(replace(asset, file=f"{asset_id}.blend", muted=frozenset(muted)), target_for(target))
+    built, findings = build(replace(asset, file=f"{asset_id}.blend", muted=frozenset(muted)), target_for(target))
     return built, findings, asset_key(asset.kind, "test", asset.id)
 
 
 def blend(asset_id, *choices, **named):
     built, findings, key = made(asset_id, *choices, **named)
-    return replace(source(f"{asset_id}.blend", *filter(None, [built]), findings=list(findings)), keeps=[key])
+    return replace(source(f"{asset_id}.blend", *built, findings=list(findings)), keeps=[key])
 
 
 def export(*sources):
@@ -141,7 +141,7 @@ def test_an_asset_with_an_error_keeps_its_last_export_and_takes_its_dependants_a
     errors = [(found.rule, found.asset, found.file) for found in findings if found.severity == "error"]
     assert errors == [("pack.reference", "b", "b.blend"), ("pack.reference", "a", "a.blend")]
     assert ids(contents(PACK)) == ["a", "c"]
-    assert all(contents(PACK)[path] == before[path] for path in made("a")[0].files)
+    assert all(contents(PACK)[path] == before[path] for path in made("a")[0][0].files)
 
 
 def test_a_finding_is_said_once_and_a_muted_one_never():

@@ -18,7 +18,7 @@ from tiedup_blender.templates.starters import STARTERS
 CLOSE = 0.001
 BIPEDS, CLASSICS = jars.variants(ef.BIPED), jars.variants(jars.CLASSIC)
 TRUNK = ("body", "torso", "head")
-DRAWN = [name for name in STARTERS if name != "blank"]
+DRAWN = [name for name in STARTERS if not name.startswith("blank")]
 
 
 def walker():

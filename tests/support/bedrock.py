@@ -8,7 +8,8 @@ from PIL import Image
 
 from tiedup_blender.exporting.build import review
 from tiedup_blender.exporting.targets import target_for
-from tiedup_blender.importing.blockbench.geometry import import_geometry
+from tiedup_blender.importing import importers
+from tiedup_blender.importing.request import Request
 from tiedup_blender.model.kinds import Kind
 
 from .paths import SHARED
@@ -44,7 +45,7 @@ def paint(path, colour=(255, 0, 0, 255), size=(16, 16)):
 
 
 def load(folder, content, kind=Kind.FURNITURE, **options):
-    return import_geometry(save(folder / "test.geo.json", content), kind, **options)
+    return import_model(save(folder / "test.geo.json", content), kind, **options)
 
 
 def faults(asset):
@@ -81,3 +82,9 @@ def gltf_corners(mesh):
     """(n, 5): x, y and z in blocks, and u and v, as glTF has them."""
     points = mesh.positions[mesh.triangles][..., [0, 2, 1]] * (1, 1, -1)
     return np.unique(np.concatenate([points, mesh.uvs * (1, -1) + (0, 1)], 2).reshape(-1, 5).round(6), axis=0)
+
+
+def import_model(path, kind=None, **options):
+    """The asset and the notes."""
+    imported = importers.read(Request(path, kind, **options))
+    return imported.assets[0], imported.notes

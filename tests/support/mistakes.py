@@ -9,7 +9,7 @@ from mathutils import Euler
 
 from tiedup_blender.scene.data.cliplist import SceneClip
 
-from . import parts, scenes
+from . import motions, parts, scenes
 from .assets import ARMS, LEGS
 from .scenes import add_modifier, enter, make_action, make_bound, make_material, weigh
 from .viewport import untick
@@ -712,3 +712,18 @@ def pose_bound_to_the_whole_body_twice(s):
 @mistake("overlay.root", biped)
 def root_in_a_mask(s):
     s.binding.joints = "Root, Arm_L, Hand_L"
+
+
+@mistake("clip.missing-bone", adopted)
+def clip_from_another_armature(s):
+    entry = s.rig.tiedup.clips.add()
+    entry.action, entry.name = motions.dancer().animation_data.action, "FullWalk"
+
+
+def reshape_a_chain_and_change_idle():
+    """Unlike its rule's other Fixes, the one for this is a matter of choice."""
+    bpy.ops.tiedup.new_item(starter="blank")
+    bpy.ops.tiedup.add_band(on="WRISTS")
+    bpy.ops.tiedup.add_link()
+    bpy.context.object.data.vertices[0].co.z += 0.01
+    bpy.ops.tiedup.apply_pose(pose="arms_crossed")

@@ -19,7 +19,7 @@ from tiedup_blender.scene.read.detail import Detail
 from tiedup_blender.scene.read.slim import has_copies
 from tiedup_blender.scene.read.sources import stale_remarks
 
-from . import parts, scenes, snapshots
+from . import motions, parts, scenes, snapshots
 from .gltf import gap
 
 ops = bpy.ops.tiedup
@@ -111,6 +111,7 @@ TOOLS = {
     "generate_shake": Tool(on="furniture", moves=True),
     "generate_struggle": Tool(moves=True, repeats=True),
     "generate_transitions": Tool(on="furniture", moves=True, prepare=_select_seat),
+    "import_clip": Tool({"source": "Dancer"}, moves=True, repeats=True, prepare=motions.dancer, refused={"clip": "x"}),
     "import_file": Tool({"filepath": "model.geo.json"}, repeats=True, refused={"filepath": "missing.glb"},
                         prepare=lambda: ops.export_bedrock(filepath="model.geo.json")),
     "install": Tool(on="nothing", refused={}),

@@ -8,10 +8,9 @@ import random
 import numpy as np
 import pytest
 
-from support.bedrock import bone, corners, cube, load, model, paint, save, span
+from support.bedrock import bone, corners, cube, import_model, load, model, paint, save, span
 from tiedup_blender.exporting.bedrock import export_geometry
 from tiedup_blender.formats import png
-from tiedup_blender.importing.blockbench.geometry import import_geometry
 from tiedup_blender.model.errors import FormatError, LimitError, TiedUpError
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Texture
@@ -33,7 +32,7 @@ def test_the_way_a_file_is_saved_changes_nothing(tmp_path):
     text = "// a chair\n" + json.dumps(PLAIN, indent=1).replace('"bones"', '/* all */ "bones"')
     path = save(tmp_path / "Mes modèles [1]" / "Chaise dorée.geo.json", text.replace("\n", "\r\n").encode("utf-8-sig"))
     paint(path.with_name("Chaise dorée.PNG"))
-    asset, _ = import_geometry(path, Kind.FURNITURE)
+    asset, _ = import_model(path, Kind.FURNITURE)
     assert corners(asset.mesh) == corners(load(tmp_path, PLAIN)[0].mesh)
     assert (asset.id, asset.display_name, colours(asset)) == ("chaise_doree", "Chaise Dorée", [RED])
 
@@ -110,7 +109,7 @@ def test_the_texture_is_found(tmp_path, geometry, image):
     paint(tmp_path / image)
     paint(tmp_path / "another.png", BLUE)
     paint(tmp_path / "assets/mod/textures/item/chair.png", BLUE)
-    assert colours(import_geometry(save(tmp_path / geometry, PLAIN), Kind.FURNITURE)[0]) == [RED]
+    assert colours(import_model(save(tmp_path / geometry, PLAIN), Kind.FURNITURE)[0]) == [RED]
 
 
 def test_an_attachable_names_the_texture(tmp_path):
@@ -166,9 +165,8 @@ def test_material_instances_become_materials(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ({"parent": "block/cube", "textures": {}}, "Java block or item model.*Convert Project"),
-        ({"meta": {}, "elements": [], "animations": []}, "Blockbench project.*Export Bedrock Geometry"),
-        ({"format_version": "1.8.0", "animations": {}}, r"animation file.*\.geo\.json"),
+        ({"parent": "block/stairs", "textures": {}}, "its parent block/stairs is not in the pack"),
+        ({"format_version": "1.8.0", "animations": {}}, "animation file.*Import its model"),
         ({"minecraft:client_entity": {}}, "entity definition"),
         ({"minecraft:attachable": {}}, "attachable"),
         ({"name": "x"}, 'has no "minecraft:geometry"'),
@@ -274,4 +272,4 @@ def test_a_copy_in_a_hidden_folder_is_not_the_parent(tmp_path):
 def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
     os.mkfifo(tmp_path / "pipe.json")
     with pytest.raises(TiedUpError, match="not an ordinary file"):
-        import_geometry(tmp_path / "pipe.json", Kind.FURNITURE)
+        import_model(tmp_path / "pipe.json", Kind.FURNITURE)

@@ -15,6 +15,7 @@ from support.bedrock import (
     farthest,
     faults,
     gltf_corners,
+    import_model,
     in_file,
     load,
     model,
@@ -23,7 +24,6 @@ from support.bedrock import (
     volume,
 )
 from tiedup_blender.exporting.bedrock import player_template
-from tiedup_blender.importing.blockbench.geometry import import_geometry
 from tiedup_blender.model import transforms
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.kinds import Kind
@@ -97,7 +97,7 @@ def test_what_is_held_stays_rigid(item):
 def test_a_posed_arm_is_lowered(item):
     asset, notes = item(bone("rightArm", SLEEVE, pivot=[-5, 22, 0], rotation=[-90, 0, 0]))
     assert span(asset.mesh) == ([-8, 12, -2], [-4, 24, 2])
-    assert "rotation of rightArm" in notes[0]
+    assert any("rotation of rightArm" in note for note in notes)
 
 
 def test_a_limb_named_from_the_front_follows_the_side_that_it_is_on(item):
@@ -135,7 +135,7 @@ def test_a_tail_stays_in_one_piece(item):
 @needs_samples
 @pytest.mark.parametrize("name", ["geckolib_gecko_armor", "geckolib_wolf_armor"])
 def test_geckolib_armour_keeps_its_place_and_uses_every_limb(name):
-    asset, notes = import_geometry(SAMPLES / f"{name}.geo.json", Kind.ITEM)
+    asset, notes = import_model(SAMPLES / f"{name}.geo.json", Kind.ITEM)
     expected = np.array(json.loads((SAMPLES / f"{name}.expected.json").read_text())["corners"])
     assert farthest(expected, gltf_corners(asset.mesh)) < 2e-4
     assert weighted(asset.mesh) == set(CLASSIC.skeleton.names) - {"body"}

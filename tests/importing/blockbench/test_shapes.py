@@ -14,6 +14,7 @@ from support.bedrock import (
     farthest,
     faults,
     gltf_corners,
+    import_model,
     in_file,
     load,
     model,
@@ -22,7 +23,6 @@ from support.bedrock import (
     span,
     volume,
 )
-from tiedup_blender.importing.blockbench.geometry import import_geometry
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.mesh import flat_normals
 
@@ -47,7 +47,7 @@ def mesh_of(tmp_path):
 @needs_samples
 @pytest.mark.parametrize("expected", sorted(SAMPLES.glob("*.expected.json")), ids=lambda path: path.name.split(".")[0])
 def test_public_models_have_the_corners_that_other_tools_give(expected):
-    asset, _ = import_geometry(SAMPLES / expected.name.replace("expected", "geo"), Kind.FURNITURE)
+    asset, _ = import_model(SAMPLES / expected.name.replace("expected", "geo"), Kind.FURNITURE)
     got, wanted = gltf_corners(asset.mesh), np.array(json.loads(expected.read_text())["corners"])
     assert max(farthest(got, wanted), farthest(wanted, got)) < 2e-4
     assert faults(asset) <= {"mesh.triangles"}

@@ -11,6 +11,7 @@ import pytest
 from support import bad_values, from_pack
 from support.imports import bring_in, export_all, start_again
 from tiedup_blender.exporting.options import Options
+from tiedup_blender.importing.request import Request
 from tiedup_blender.scene.data.assets import assets_of
 from tiedup_blender.scene.jobs.building import review
 from tiedup_blender.scene.jobs.importing import import_file
@@ -51,7 +52,7 @@ def test_a_null_field_comes_in_as_unset(tmp_path):
     nulls = dict.fromkeys(("icon", "translation_key", "creator", "movement_modifier"))
     files[path] = json.loads(files[path]) | nulls
     files = {name: data for name, data in files.items() if "cuffs_icon" not in name}
-    _, notes = import_file(bpy.context.scene, from_pack.save(files, Path("in")))
+    _, notes = import_file(bpy.context.scene, Request(from_pack.save(files, Path("in"))))
     assert "translation_key" in notes[0]
     export_all(tmp_path / "out")
     written = json.loads((tmp_path / "out" / path).read_text())
@@ -60,7 +61,7 @@ def test_a_null_field_comes_in_as_unset(tmp_path):
 
 def test_in_other_fields_and_the_recipe(tmp_path, target="biped", seed=2, most=6):
     files = bad_values.full_pack(target)
-    import_file(bpy.context.scene, from_pack.save(files, Path("in")))
+    import_file(bpy.context.scene, Request(from_pack.save(files, Path("in"))))
     item, bench = sorted(assets_of(bpy.context.scene), key=lambda asset: asset.id, reverse=True)
     recipe = item.settings.recipe
 

@@ -53,9 +53,11 @@ def test_a_sleeve_becomes_an_item_that_bends_at_the_elbow():
 
 
 @pytest.mark.parametrize("name", ["thing.tga", "chosen.tga"])
-def test_a_tga_texture_keeps_its_colours_its_alpha_and_its_way_up(name):
+def test_a_tga_texture_keeps_its_colours_and_its_way_up_and_only_alpha_0_is_a_hole(name):
     pixels = np.random.default_rng(0).integers(1, 256, (64, 64, 4), np.uint8)
+    pixels[0, :, 3] = 0
     Image.fromarray(pixels).save(name)
+    pixels[1:, :, 3] = 255
     paint(Path("other.png"))
     bring_in(saved(bone("a", cube())), texture=str(Path(name).absolute()) if name == "chosen.tga" else "")
     assert np.array_equal(scenes.export().glb().image(), pixels)

@@ -105,6 +105,9 @@ def test_every_kind_of_fix_is_offered_by_some_mistake():
         (finding,) = scenes.findings(MISTAKES[name].rule)
         assert "{" not in finding.fix.description.partition(" to ")[0]
         offered.add(type(finding.fix))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    mistakes.reshape_a_chain_and_change_idle()
+    offered |= {type(finding.fix) for finding in scenes.findings("fit.stale")}
     assert offered == set(get_args(Fix))
 
 

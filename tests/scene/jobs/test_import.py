@@ -57,11 +57,11 @@ def stock_export(name, **options):
 @pytest.mark.thorough
 @pytest.mark.parametrize(("target", "name"), [("classic", "pack"), ("biped", "pack.zip")])
 def test_the_pack_of_all_starters_comes_out_as_it_went_in(scene, target, name):
-    add_starters(name for name in STARTERS if name != "blank")
+    add_starters(name for name in STARTERS if not name.startswith("blank"))
     scene.tiedup.namespace, scene.tiedup.title, scene.tiedup.target = "iron", "Fers forgés", target
     files = export_all(name)
     start_again()
-    assert len(bring_in(name)) == len(STARTERS) - 1
+    assert len(bring_in(name)) == len(STARTERS) - 2
     settings = bpy.context.scene.tiedup
     assert (settings.namespace, settings.title, settings.target) == ("iron", "Fers forgés", target)
     assert not settings.extra_files
@@ -318,7 +318,7 @@ def _renamed_glb(data, names):
         ("absent.glb", None, "no such file"),
         ("cut.glb", b"glTF\x02\0\0\0", "truncated"),
         ("empty.zip", b"PK", "zip"),
-        ("block.json", b'{"elements": [], "textures": {}}', "Java"),
+        ("block.json", b'{"elements": [], "textures": {}}', "has no elements"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(name, content, words):

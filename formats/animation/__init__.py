@@ -1,0 +1,1 @@
+"""Keyframes as Blockbench, Bedrock and GeckoLib have them."""

@@ -1,0 +1,135 @@
+"""Animations, and the clips that they make on a model's bones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...model import limits
+from ...model.names import listed
+from ...model.rig import FPS, Clip
+from ...model.transforms import IDENTITY, PIXEL, Array, blend, compose, euler, invert
+from ..bedrock.geometry import Geometry
+from ..bedrock.space import ANGLE_SIGNS, FLIP
+from .curves import Curve
+
+CHANNELS = ("position", "rotation", "scale")
+_RATES = (FPS, 24, 30, 25, 60)
+_ENDLESS_SECONDS = 2
+"""Whole laps of the usual `math.sin(query.anim_time * 180)` and its multiples."""
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """What one bone does."""
+
+    curves: Mapping[str, Curve]
+    """By one of CHANNELS."""
+    has_bedrock_signs: bool = True
+    ignores_parents_turn: bool = False
+    blends_turns: bool = False
+    """Whether it turns the short way from key to key, in place of blending each angle."""
+
+    def at(self, channel: str, times: Array, loops: bool = False) -> Array:
+        """(times, 3) in model space: pixels, degrees or factors."""
+        if channel not in self.curves:
+            return np.full((len(times), 3), float(channel == "scale"))
+        signs = {"position": FLIP, "rotation": ANGLE_SIGNS}.get(channel, 1) if self.has_bedrock_signs else 1
+        return self.curves[channel].at(times, loops) * np.asarray(signs)
+
+    def turns(self, rest: Array, times: Array, loops: bool = False) -> Array:
+        """(times, 4, 4). The angles add to those of the `rest`."""
+        if self.blends_turns and "rotation" in self.curves:
+            keyed = np.unique([key.time for key in self.curves["rotation"].keys])
+            return blend(keyed, _turned(rest + self.at("rotation", keyed)), times)
+        return _turned(rest + self.at("rotation", times, loops))
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    name: str
+    stated_length: float = 0
+    loops: bool = False
+    tracks: Mapping[str, Track] = field(default_factory=dict)
+    """By the bone's name, in any letter case."""
+
+    @property
+    def curves(self) -> list[Curve]:
+        return [curve for track in self.tracks.values() for curve in track.curves.values()]
+
+    @property
+    def keyed_length(self) -> float:
+        return max(self.stated_length or max((curve.keys[-1].time for curve in self.curves), default=0), 0)
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether it is all expressions of the time, with no length."""
+        return not self.keyed_length and any(curve.varies for curve in self.curves)
+
+    @property
+    def length(self) -> float:
+        return _ENDLESS_SECONDS if self.is_endless else self.keyed_length
+
+    @property
+    def short_name(self) -> str:
+        """`open` for `animation.chest.open`."""
+        words = self.name.split(".", 2)
+        return words[-1] if words[0].casefold() == "animation" and words[-1] else self.name
+
+    def times(self, rate: float) -> Array:
+        limits.FRAMES.enforce(round(self.length * rate), f"The animation {self.name}")
+        return np.linspace(0, self.length, round(self.length * rate) + 1)
+
+
+def clips_of(animations: Sequence[Animation], geometry: Geometry, notes: list[str]) -> list[Clip]:
+    """On the skeleton that `skeleton_of` gives. One that moves none of its bones is left out."""
+    rate = _rate(animations)
+    limits.FRAMES.enforce(sum(round(animation.length * rate) for animation in animations), "The model")
+    exact = {group.name: group.name for group in geometry.groups}
+    names = {name.casefold(): name for name in reversed(exact)} | exact
+    clips, absent, empty = [], dict[str, None](), []
+    for animation in animations:
+        own = {name: names.get(name) or names.get(name.casefold()) for name in animation.tracks}
+        absent |= {name: None for name, bone in own.items() if not bone}
+        if tracks := {bone: animation.tracks[name] for name, bone in own.items() if bone}:
+            times = animation.times(rate)
+            changes = _changes(tracks, geometry, times, animation.loops)
+            clips.append(Clip(animation.short_name, np.arange(len(times)) / rate, changes, rate))
+        else:
+            empty.append(animation.short_name)
+    if absent:
+        notes.append(f"The model has no bone {listed(absent)}, so the keys for that were left out.")
+    if empty:
+        notes.append(f"No bone of the model moves in {listed(empty)}, so that was left out.")
+    if endless := [animation.short_name for animation in animations if animation.is_endless]:
+        notes.append(f"The file gives no length for {listed(endless)}, so {_ENDLESS_SECONDS} seconds were taken.")
+    return clips
+
+
+def _rate(animations: Sequence[Animation]) -> float:
+    """The first usual one at which every key falls on a frame."""
+    times = np.array([key.time for animation in animations for curve in animation.curves for key in curve.keys])
+    return next((rate for rate in _RATES if (np.abs((times * rate + 0.5) % 1 - 0.5) < 0.02).all()), FPS)
+
+
+def _turned(degrees: Array) -> Array:
+    return compose(rotation=euler(np.radians(degrees)))
+
+
+def _changes(tracks: Mapping[str, Track], geometry: Geometry, times: Array, loops: bool) -> dict[str, Array]:
+    changes = {}
+    needs_parents = any(track.ignores_parents_turn for track in tracks.values())
+    in_model: dict[int | None, Array] = {None: IDENTITY}
+    for index, group in enumerate(geometry.groups):
+        rest, track = np.multiply(group.rotation, ANGLE_SIGNS), tracks.get(group.name)
+        if not track and not needs_parents:
+            continue
+        turn = track.turns(rest, times, loops) if track else _turned(rest)
+        if track and track.ignores_parents_turn:
+            turn = invert(in_model[group.parent]) @ turn
+        if needs_parents:
+            in_model[index] = in_model[group.parent] @ turn
+        if track:
+            move, scale = track.at("position", times, loops) * PIXEL, track.at("scale", times, loops)
+            changes[group.name] = invert(_turned(rest)) @ compose(move) @ turn @ compose(scale=scale)
+    return changes

@@ -1,0 +1,192 @@
+"""Molang's plain expressions. Each is parsed into a function of time; no text is ever run as code."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...model.names import listed
+from ...model.transforms import Array
+
+Value = Callable[[Array], Any]
+"""From times in seconds to a number, or to one for each time."""
+
+_TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?f?|[a-z_][a-z0-9_.]*|'[^']*'|[<>=!]=|&&|\|\||\?\?|\S", re.ASCII)
+_MOST_TOKENS, _DEEPEST = 500, 40
+"""Far beyond what people write, and within what Python can nest."""
+_LONG_NAMES = {"q": "query", "v": "variable", "t": "temp", "c": "context"}
+_TIMES = ("query.anim_time", "query.life_time")
+_CONSTANTS = {"math.pi": np.pi, "true": 1.0, "false": 0.0}
+_OPERATORS: tuple[dict[str, Callable[[Any, Any], Any]], ...] = (
+    {"??": lambda a, b: np.where(a != 0, a, b)},  # what is not set reads as 0
+    {"||": np.logical_or},
+    {"&&": np.logical_and},
+    {"==": np.equal, "!=": np.not_equal},
+    {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal},
+    {"+": np.add, "-": np.subtract},
+    {"*": np.multiply, "/": lambda a, b: np.where(b != 0, np.divide(a, b), 0)},
+)
+"""The loosest first."""
+_RANKS = {sign: rank for rank, signs in enumerate(_OPERATORS) for sign in signs}
+_FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
+    "abs": (1, np.abs),
+    "sin": (1, lambda a: np.sin(np.radians(a))),
+    "cos": (1, lambda a: np.cos(np.radians(a))),
+    "asin": (1, lambda a: np.degrees(np.arcsin(a))),
+    "acos": (1, lambda a: np.degrees(np.arccos(a))),
+    "atan": (1, lambda a: np.degrees(np.arctan(a))),
+    "atan2": (2, lambda y, x: np.degrees(np.arctan2(y, x))),
+    "sqrt": (1, np.sqrt),
+    "pow": (2, np.float_power),
+    "exp": (1, np.exp),
+    "ln": (1, np.log),
+    "floor": (1, np.floor),
+    "ceil": (1, np.ceil),
+    "round": (1, lambda a: np.floor(a + 0.5)),
+    "trunc": (1, np.trunc),
+    "mod": (2, np.fmod),
+    "min": (2, np.minimum),
+    "max": (2, np.maximum),
+    "clamp": (3, np.clip),
+    "lerp": (3, lambda a, b, t: a + (b - a) * t),
+    "lerprotate": (3, lambda a, b, t: a + ((b - a + 180) % 360 - 180) * t),
+    "hermite_blend": (1, lambda t: 3 * t * t - 2 * t * t * t),
+}
+"""Those of `math.`, each with the number of its arguments."""
+
+
+class _UnreadableError(Exception):
+    """The text is more than a plain expression."""
+
+
+@dataclass(frozen=True)
+class Expression:
+    value: Value
+    varies: bool = False
+    """Whether it depends on the time."""
+
+    @classmethod
+    def of(cls, number: float) -> "Expression":
+        return cls(lambda _: float(number))
+
+
+@dataclass
+class Molang:
+    """Reads the expressions of one file, and remembers what it had to take for 0."""
+
+    unknown: dict[str, None] = field(default_factory=dict)
+    unreadable: dict[str, None] = field(default_factory=dict)
+    _known: dict[str, Expression] = field(default_factory=dict)
+
+    def read(self, text: str) -> Expression:
+        if text not in self._known:
+            try:
+                parser = _Parser(text)
+                self._known[text] = Expression(parser.whole(), parser.varies)
+                self.unknown |= parser.unknown
+            except _UnreadableError:
+                self._known[text] = Expression.of(0)
+                self.unreadable[repr(text.strip()[:60])] = None
+        return self._known[text]
+
+    def notes(self) -> list[str]:
+        said = (
+            (self.unknown, "Only the game knows {}, so 0 was used."),
+            (self.unreadable, "The Molang {} is more than a plain expression, so 0 was used."),
+        )
+        return [sentence.format(listed(names)) for names, sentence in said if names]
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        tokens = _TOKEN.findall(text.lower().strip().rstrip(";"))
+        if len(tokens) > _MOST_TOKENS:
+            raise _UnreadableError
+        self.waiting = (tokens[1:] if tokens[:1] == ["return"] else tokens)[::-1] or ["0"]
+        self.unknown: dict[str, None] = {}
+        self.varies, self.depth = False, 0
+
+    def whole(self) -> Value:
+        value = self.choice()
+        if self.waiting:
+            raise _UnreadableError
+        return value
+
+    def takes(self, sign: str) -> bool:
+        return self.waiting[-1:] == [sign] and bool(self.waiting.pop())
+
+    def choice(self) -> Value:
+        self.depth += 1
+        if self.depth > _DEEPEST:
+            raise _UnreadableError
+        value = self.binary(0)
+        if self.takes("?"):
+            chosen = self.choice()
+            value = _applied(np.where, value, chosen, self.choice() if self.takes(":") else lambda _: 0.0)
+        self.depth -= 1
+        return value
+
+    def binary(self, loosest: int) -> Value:
+        left = self.unary()
+        while self.waiting and (rank := _RANKS.get(self.waiting[-1], -1)) >= loosest:
+            left = _applied(_OPERATORS[rank][self.waiting.pop()], left, self.binary(rank + 1))
+        return left
+
+    def unary(self) -> Value:
+        signs = []
+        while self.waiting[-1:] in (["-"], ["+"], ["!"]):
+            signs.append(self.waiting.pop())
+        value = self.operand()
+        for sign in reversed(signs):
+            value = _applied(np.negative if sign == "-" else np.logical_not if sign == "!" else np.positive, value)
+        return value
+
+    def operand(self) -> Value:
+        token = self.waiting.pop() if self.waiting else ""
+        if token == "(":
+            value = self.choice()
+            if self.takes(")"):
+                return value
+        elif re.match(r"\.?\d", token, re.ASCII):
+            return Expression.of(float(token.rstrip("f"))).value
+        elif re.match("[a-z_]|'.*'", token):
+            return self.named(token)
+        raise _UnreadableError
+
+    def named(self, token: str) -> Value:
+        scope, dot, rest = token.partition(".")
+        name, arguments = _LONG_NAMES.get(scope, scope) + dot + rest, self.arguments()
+        if name in _TIMES:
+            self.varies = True
+            return lambda times: times
+        if name in _CONSTANTS:
+            return Expression.of(_CONSTANTS[name]).value
+        if scope == "math" and rest in _FUNCTIONS:
+            count, function = _FUNCTIONS[rest]
+            if len(arguments) != count:
+                raise _UnreadableError
+            return _applied(function, *arguments)
+        self.unknown[name[:60]] = None
+        return lambda _: 0.0
+
+    def arguments(self) -> list[Value]:
+        if not self.takes("(") or self.takes(")"):
+            return []
+        found = [self.choice()]
+        while self.takes(","):
+            found.append(self.choice())
+        if not self.takes(")"):
+            raise _UnreadableError
+        return found
+
+
+def _applied(function: Callable[..., Any], *operands: Value) -> Value:
+    def value(times: Array) -> Array:
+        numbers = []
+        for operand in operands:  # a comprehension would nest twice as deep
+            numbers.append(operand(times))
+        return np.asarray(function(*numbers), float)
+
+    return value

@@ -1,0 +1,1 @@
+"""Blockbench projects and Java models, which share their axes and their box faces."""

@@ -1,0 +1,1 @@
+"""Motions from other programs: captures, emotes and their skeletons."""

@@ -1,0 +1,1 @@
+"""Other people's motions as clips of the player."""

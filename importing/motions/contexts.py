@@ -1,0 +1,25 @@
+"""The mod's own contexts, where its jar has them in a format that can be read."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from ...exporting.mod.facts import ModFacts
+from ...model.asset import Asset
+from ...model.errors import TiedUpError
+from ...model.kinds import Kind
+from ...model.rig import FPS
+from ...templates.keys import player
+from ...templates.postures import POSTURE_LIMBS
+from .clips import Wanted, clip_of
+from .files import read_json_motion
+
+
+def mods_contexts(facts: ModFacts, names: Iterable[str]) -> list[Asset]:
+    """For one that the jar lacks, or that cannot be read, a stand-in plays as it does without the jar."""
+    contexts = []
+    for name in (name for name in names if name in facts.context_files):
+        with suppress(TiedUpError):
+            take = read_json_motion(facts.context_files[name], name, "", [])
+            clip = clip_of(take, Wanted(name, FPS, POSTURE_LIMBS, loops=True), [])
+            contexts.append(Asset(Kind.CONTEXT, name, rig=player(clip)))
+    return contexts

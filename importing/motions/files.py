@@ -1,0 +1,101 @@
+"""The motion in a file of any format that is read without Blender."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from ...formats import efjson
+from ...formats.animation.bedrock import read_animations
+from ...formats.bedrock.document import read_top
+from ...formats.glb.shown import read_as_shown
+from ...formats.motion import emote
+from ...formats.motion.bvh import read_bvh
+from ...formats.motion.capture import Capture
+from ...formats.motion.gltf import read_capture
+from ...model import limits
+from ...model.errors import FormatError, TiedUpError
+from ...model.game.standards import BIPED, is_exactly_player
+from ...model.names import listed
+from ...model.rig import Rig
+from ...model.take import Take
+from ...pack.files import read_file
+from ..gltf import open_gltf
+from ..refusals import MOTIONS, refusal, refuse_by_content
+from ..request import decode_png
+from .clips import take_of_player
+
+Motion = Capture | Take
+"""A capture still needs its bones told."""
+
+
+def chosen(names: Sequence[str], wanted: str, file: str, notes: list[str]) -> int:
+    """The number of the animation with this name, which may lack its prefix; the first if none is named."""
+    if not names:
+        raise TiedUpError(f"{file} has no animation of a figure.")
+    if not wanted.strip():
+        if len(names) > 1:
+            notes.append(
+                f"The first animation, {names[0]}, was taken. Name another as the Source: {listed(names[1:], 12)}."
+            )
+        return 0
+    wanted = wanted.strip()
+    endings = (f"|{wanted}".casefold(), f".{wanted}".casefold())
+    matches = [number for number, name in enumerate(names) if f"|{name}".casefold().endswith(endings)]
+    if not matches:
+        raise TiedUpError(f"{file} has no animation {wanted!r}. It has {listed(names, 12)}.")
+    return min(matches, key=lambda number: names[number] != wanted)
+
+
+def _bvh(path: Path, _wanted: str, _notes: list[str]) -> Motion:
+    data = read_file(path, limits.GLB_SIZE)
+    refuse_by_content(path, data, MOTIONS)
+    return read_bvh(data.decode(json.detect_encoding(data), errors="replace"), path.name)
+
+
+def _gltf(path: Path, wanted: str, notes: list[str]) -> Motion:
+    document = open_gltf(path)
+    names = [name or f"Animation_{number}" for number, name in enumerate(document.animation_names, 1)]
+    number = chosen(names, wanted, path.name, notes)
+    capture = read_capture(document, document.top["animations"].objects()[number], path.name)
+    if is_exactly_player(capture.names):
+        model = read_as_shown(document, decode_png, [])
+        for rig in (rig for rig in (model.rig, *model.seats) if is_exactly_player(rig.skeleton.names)):
+            if clip := next((clip for clip in rig.clips if clip.source == names[number]), None):
+                return take_of_player(rig, clip)
+    return capture
+
+
+def _json(path: Path, wanted: str, notes: list[str]) -> Motion:
+    data = read_file(path, limits.JSON_SIZE)
+    refuse_by_content(path, data, MOTIONS)
+    return read_json_motion(data, path.name, wanted, notes)
+
+
+def read_json_motion(data: bytes, file: str, wanted: str, notes: list[str]) -> Take:
+    top = read_top(data, file)
+    if top["emote"]:
+        return emote.read_emote(top, notes)
+    if top["animations"]:
+        found = [animation for animation in read_animations(top, notes) if emote.moves_a_player(animation)]
+        return emote.emote_of(found[chosen([animation.name for animation in found], wanted, file, notes)], notes)
+    if not top["animation"]:
+        raise FormatError(f'{file} is not a motion: it has no "emote", "animation" or "animations". {MOTIONS}.')
+    clip = efjson.read_clip(data, BIPED.skeleton, "", file)
+    if not clip.tracks:
+        raise FormatError(f"{file} moves no joint of the biped, so it is the clip of another creature.")
+    return take_of_player(Rig(skeleton=BIPED.skeleton), clip)
+
+
+READERS: Mapping[str, Callable[[Path, str, list[str]], Motion]] = {
+    ".bvh": _bvh,
+    ".glb": _gltf,
+    ".gltf": _gltf,
+    ".json": _json,
+}
+
+
+def read_motion(path: Path, wanted: str, notes: list[str]) -> Motion:
+    """`wanted` names one of several animations."""
+    if reader := READERS.get(path.suffix.lower()):
+        return reader(path, wanted, notes)
+    raise refusal(path, read_file(path, limits.GLB_SIZE), MOTIONS)
