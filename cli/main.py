@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from ..model.errors import TiedUpError
 from ..model.game.generations import GENERATIONS
 from ..model.kinds import MODELS
+from ..pack.typed_paths import expanded, matching
 from . import commands
 from .pool import blender_program
 from .report import Report
@@ -40,7 +41,7 @@ def _positive(text: str) -> int:
 def _path(text: str) -> Path:
     if not text:
         raise argparse.ArgumentTypeError("a path cannot be empty")
-    return Path(text).expanduser() if text.startswith("~/") else Path(text)
+    return Path(expanded(text))
 
 
 def parser() -> argparse.ArgumentParser:
@@ -118,10 +119,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if blender_program():  # whose own answer to Ctrl+C is to stop a render
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # or the classic console prints the codes for colours
     # Until the arguments have parsed, only `--json` is known, and a script that gave it still gets its object.
     report = Report(as_json="--json" in arguments)
     try:
         options = parser().parse_args(arguments)
+        if hasattr(options, "paths"):
+            options.paths = [found for path in options.paths for found in matching(path)]
         report = Report(options.json, options.report, options.strict)
         options.run(options, report)
     except TiedUpError as error:

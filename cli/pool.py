@@ -9,7 +9,7 @@ import queue
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -22,6 +22,8 @@ DEBUG = "TIEDUP_DEBUG"
 """Set this variable to see what Blender prints, tracebacks included."""
 
 _MOST_BY_DEFAULT = 8
+_BREATH = 0.1
+"""How many seconds to wait at a time. On Windows, Ctrl+C does not end a wait."""
 
 
 @dataclass(frozen=True)
@@ -114,8 +116,10 @@ class Pool:
         results = []
         if progress:
             progress(0, len(jobs))
-        for result in self._threads.map(self._run, jobs):
-            results.append(result)
+        for future in [self._threads.submit(self._run, job) for job in jobs]:
+            while not wait([future], _BREATH).done:
+                pass
+            results.append(future.result())
             if progress:
                 progress(len(results), len(jobs))
         return results

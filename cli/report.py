@@ -1,5 +1,6 @@
 """What a command tells its caller: text for a person, one JSON object for a script, and the exit status."""
 
+import errno
 import json
 import os
 import shutil
@@ -77,7 +78,9 @@ def _print(text: str, stream: TextIO) -> None:
     """Characters that the terminal cannot show are escaped."""
     try:
         print(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), file=stream, flush=True)
-    except BrokenPipeError:  # the reader, such as head, has seen enough
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the reader, such as head, has seen enough
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 

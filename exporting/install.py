@@ -16,6 +16,7 @@ from ..pack.output import working_folder, write_pack
 from ..pack.source import EXTRAS_KEY, Built, Source
 from ..pack.writer import Written
 from .extras import with_lang_apart
+from .games import require_game, require_world
 from .targets.base import Target
 
 _READ_BY_THE_GAME = (".json", ".mcmeta", ".png", ".glb", ".nbt", ".ogg", ".mcfunction", ".ttf", ".fsh", ".vsh", ".glsl")
@@ -72,9 +73,9 @@ def _has_a_place(path: str) -> bool:
 
 def install(pack: Path, name: str, target: Target, game: Path, world: Path | None) -> tuple[list[str], Written]:
     """Put an exported pack where the game reads it. Returns what to tell the artist, a sentence for each place."""
-    for folder in filter(None, (game, world)):
-        if not folder.is_dir():
-            raise TiedUpError(f"There is no folder {folder}. Check the add-on's preferences.")
+    require_game(game)
+    if world:
+        require_world(world)
     destinations = target.destinations(game, world)
     sentences, total = [], Written()
     for destination in destinations:
@@ -86,5 +87,5 @@ def install(pack: Path, name: str, target: Target, game: Path, world: Path | Non
             sentences.append(f"Installed in {folder}. In the game, {destination.afterwards}.")
     has_data = any(path.startswith("data/") for path in _pack_files(pack, Ledger.read(pack)))
     if has_data and not any("data" in place.halves for place in destinations):
-        sentences.append("Furniture and recipes go into a world: choose one in the add-on's preferences.")
+        sentences.append("Furniture and recipes go into a world: choose one, and install again.")
     return sentences, total

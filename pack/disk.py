@@ -5,7 +5,6 @@ import hashlib
 import itertools
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,8 @@ from ..model.errors import TiedUpError
 from ..model.game.layout import BOOKKEEPING
 
 _STAGING = "staging-"
+_IN_USE = (5, 32)
+"""What Windows answers to a change of a file that is open: access denied, or a sharing violation."""
 
 
 def digest(data: bytes) -> str:
@@ -36,11 +37,24 @@ def writing_to(output: Path) -> Iterator[None]:
 def require_folder(folder: Path) -> None:
     """Raise TiedUpError now if it is clear that the folder cannot be written."""
     with writing_to(folder):
-        existing = next(ancestor for ancestor in (folder, *folder.absolute().parents) if ancestor.exists())
+        existing = next((ancestor for ancestor in (folder, *folder.absolute().parents) if ancestor.exists()), None)
+    if existing is None:
+        raise TiedUpError(f"Cannot write {folder}: there is no drive or share {folder.absolute().drive}.")
     if not existing.is_dir():
         raise TiedUpError(f"Cannot write {folder}: {existing} is a file, not a folder.")
     if not os.access(existing, os.W_OK):
         raise TiedUpError(f"Cannot write {folder}: {existing} is read-only.")
+
+
+@contextlib.contextmanager
+def scratch_folder(parent: Path, prefix: str = ".tiedup-") -> Iterator[Path]:
+    """Not `tempfile`'s: on Windows that tries for ever where it may not write, and its files stay their owner's alone."""
+    folder = parent / f"{prefix}{os.urandom(6).hex()}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
@@ -53,7 +67,7 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
     for abandoned in scratch.glob(f"{_STAGING}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     with contextlib.ExitStack() as temporary:
-        staging: dict[int, str] = {}
+        staging: dict[int, Path] = {}
         numbers = itertools.count()
 
         def free_name(path: Path) -> Path:
@@ -61,9 +75,9 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
             folder = next(ancestor for ancestor in path.absolute().parents if ancestor.exists())
             disk = folder.stat().st_dev
             if disk not in staging:
-                parent, prefix = (scratch, _STAGING) if disk == scratch.stat().st_dev else (folder, ".tiedup-")
-                staging[disk] = temporary.enter_context(tempfile.TemporaryDirectory(prefix=prefix, dir=parent))
-            return Path(staging[disk], str(next(numbers)))
+                made = scratch_folder(scratch, _STAGING) if disk == scratch.stat().st_dev else scratch_folder(folder)
+                staging[disk] = temporary.enter_context(made)
+            return staging[disk] / str(next(numbers))
 
         def staged(path: Path, data: bytes | None) -> Path | None:
             if data is None:
@@ -87,8 +101,24 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
                 for folder in reversed([ancestor for ancestor in path.parents if not ancestor.exists()]):
                     undo.callback(_undo, folder.rmdir)
                 undo.callback(_undo, partial(_put, old, path))
-                _put(new, path)
+                with _unless_in_use(path):
+                    _put(new, path)
             undo.pop_all()
+
+
+@contextlib.contextmanager
+def _unless_in_use(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        if getattr(error, "winerror", 0) not in _IN_USE or not path.exists():
+            raise
+        if not os.access(path, os.W_OK):
+            raise TiedUpError(f"Cannot write {path}: it is read-only.") from error
+        raise TiedUpError(
+            f"Cannot write {path}: another program seems to have it open. The game holds a zip while that pack is on, "
+            "so turn the pack off, or export to a folder."
+        ) from error
 
 
 def _put(file: Path | None, path: Path) -> None:
@@ -117,8 +147,8 @@ def save(path: Path, data: bytes) -> None:
         path = Path(os.path.realpath(path))
         require_folder(path.parent)
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".tiedup-", dir=path.parent) as scratch:
-            replace_files({path: data}, Path(scratch))
+        with scratch_folder(path.parent) as scratch:
+            replace_files({path: data}, scratch)
 
 
 def save_with_backup(path: Path, data: bytes) -> Path | None:

@@ -14,6 +14,7 @@ from ..validation.catalogue import finding
 from ..validation.framework import Finding
 from .disk import digest, read_if_there
 from .ledger import UNFINISHED, Ledger, Owner, is_lang_entry
+from .letter_case import renamed_by_case
 from .source import Built, Source
 
 DEFAULT_DESCRIPTION = "A pack for TiedUp!"
@@ -29,6 +30,8 @@ class Plan:
     """Every file of this export, whether it has to change or not."""
     changes: dict[str, bytes | None]
     """The files that differ from those on the disk. None removes one."""
+    renamed: dict[str, str]
+    """The old name of each file that is only spelt in another letter case, on a disk that ignores case."""
     findings: list[Finding]
 
 
@@ -62,8 +65,9 @@ def make_plan(
         if source.stamp:
             after.builds[source.name_in(pack)] = source.stamp
     wanted: dict[str, bytes | None] = {**dict.fromkeys(stale), **files}
-    changes = {path: data for path, data in wanted.items() if read_if_there(pack / path) != data}
-    return Plan(pack, accepted, after, files, changes, findings)
+    renamed = renamed_by_case(pack, stale, files)
+    changes = {path: data for path, data in wanted.items() if path in renamed or read_if_there(pack / path) != data}
+    return Plan(pack, accepted, after, files, changes, renamed, findings)
 
 
 def _description(kept: Ledger, sources: Sequence[Source], pack: Path) -> str:

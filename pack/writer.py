@@ -16,6 +16,7 @@ from .clashes import without_clashes
 from .disk import digest, free_backup, read_if_there, replace_files
 from .leaving import Leaving
 from .ledger import LEDGER, UNFINISHED, Ledger, Owner
+from .letter_case import respell
 from .plan import Plan, make_plan
 from .source import Built, Source
 
@@ -76,21 +77,24 @@ def _commit(plan: Plan, before: Ledger) -> list[Finding]:
     pack, scratch = plan.pack, plan.pack / layout.BOOKKEEPING
     backups: dict[Path, bytes | None] = {}
     findings = []
-    for path in plan.changes:
-        found = read_if_there(pack / path)
-        if found is not None and digest(found) not in before.digests.get(path, ()):
+    old_spellings = set(plan.renamed.values())
+    changes = {path: data for path, data in plan.changes.items() if path not in old_spellings}
+    for path in changes:
+        found, known = read_if_there(pack / path), before.digests.get(plan.renamed.get(path, path), ())
+        if found is not None and digest(found) not in known:
             backup = free_backup(pack, path, found)
             backups[backup] = found
-            findings.append(backup_finding(path, backup, edited=path in before.digests))
+            findings.append(backup_finding(path, backup, edited=bool(known)))
     ledger, old_ledger = plan.ledger.to_bytes(), read_if_there(pack / LEDGER)
     if before.is_damaged:
         findings.append(_keep_damaged_ledger(pack, old_ledger or b""))
     if plan.changes:
         replace_files({pack / LEDGER: _interim_ledger(before, plan).to_bytes()}, scratch)
     if plan.changes or ledger != old_ledger:
-        changes = {pack / path: data for path, data in plan.changes.items()}
-        replace_files(backups | changes | {pack / LEDGER: ledger}, scratch)
-    for emptied in (path for path, data in plan.changes.items() if data is None):
+        respell(pack, (path for path, data in changes.items() if data is not None))
+        files = {pack / path: data for path, data in changes.items()}
+        replace_files(backups | files | {pack / LEDGER: ledger}, scratch)
+    for emptied in (path for path, data in changes.items() if data is None):
         with contextlib.suppress(OSError):
             for folder in Path(emptied).parents[:-1]:
                 (pack / folder).rmdir()

@@ -18,6 +18,7 @@ _MODULES = (
     "inventory",
     "variants",
     "pack",
+    "game",
     "menus",
 )
 

@@ -5,7 +5,7 @@ from bpy.types import Context
 from ..scene.data import options
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
-from ..scene.data.preferences import preferences
+from ..scene.data.preferences import draw_preferences, preferences, preferred_path
 from ..scene.data.saved import pack_settings
 from ..scene.jobs.packs import SETTINGS, lender_of
 from ..scene.jobs.session import SESSION
@@ -23,6 +23,8 @@ class TIEDUP_PT_pack(AssetPanel):
         for name in SETTINGS:
             layout.prop(pack_settings(scene_of(context)), name)
         column = layout.column(align=True)
+        if preferences() and not preferred_path("game_folder"):
+            column.menu("TIEDUP_MT_games", icon="VIEWZOOM")
         button(column, "install", icon="PACKAGE")
         button(column, "export_client_zip", text="Client Zip…", icon="FILE_ARCHIVE")
         if asset.collection:
@@ -38,8 +40,7 @@ class TIEDUP_PT_mod(AssetPanel):
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         if preferences():
-            for name in ("game_folder", "world", "mod"):
-                layout.prop(preferences(), name)
+            draw_preferences(layout)
         layout.prop(pack_settings(scene_of(context)), "constructor")
         button(layout, "match_mod", icon="FILE_REFRESH")
 

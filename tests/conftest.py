@@ -48,12 +48,18 @@ def registered():
     return importlib.import_module("bpy")
 
 
+@pytest.fixture(autouse=True)
+def _home_of_its_own(tmp_path, monkeypatch):
+    """An unsaved file exports into the home folder, and games are looked for there. Windows goes by other names."""
+    for name in ("HOME", "USERPROFILE", "APPDATA", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+
+
 @pytest.fixture
 def scene(registered, request, tmp_path, monkeypatch):
     """An empty file, with the add-on registered, in a folder of its own."""
     assert _uses_blender(request.path), "a test of the core must not need Blender"
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
     registered.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     return registered.context.scene
 

@@ -6,13 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...model.errors import TiedUpError
+from ...pack.typed_paths import expanded
 from .facts import ModFacts
 from .survey import survey
 
 
 def learn(path: str | Path) -> ModFacts:
     """Raises TiedUpError if there is nothing to learn. A path is read again once its size or time has changed."""
-    path = Path(path).expanduser()
+    path = Path(expanded(str(path)))
     path = find_jar(path) or path
     try:
         stat = path.stat()
@@ -29,16 +30,23 @@ def forget() -> None:
     _remembered.cache_clear()
 
 
-def find_jar(game_folder: str | Path) -> Path | None:
-    """The newest jar with TiedUp in its name and something to learn, in a game's `mods/` or in the folder itself."""
+def mod_jars(game_folder: Path) -> list[Path]:
+    """The jars with TiedUp in their names, in a game's `mods/` or in the folder itself."""
     with suppress(OSError):
-        jars = [
-            (jar, jar.stat())
-            for folder in (Path(game_folder) / "mods", Path(game_folder))
+        return [
+            jar
+            for folder in (game_folder / "mods", game_folder)
             if folder.is_dir()
             for jar in sorted(folder.iterdir())
             if re.fullmatch(r".*tied[ _-]?up.*\.jar", jar.name.lower()) and jar.is_file()
         ]
+    return []
+
+
+def find_jar(game_folder: str | Path) -> Path | None:
+    """The newest of a game's `mod_jars` that has something to learn."""
+    with suppress(OSError):
+        jars = [(jar, jar.stat()) for jar in mod_jars(Path(game_folder))]
         for jar, stat in sorted(jars, key=lambda pair: -pair[1].st_mtime_ns):
             if isinstance(_remembered(jar.resolve(), stat.st_size, stat.st_mtime_ns), ModFacts):
                 return jar

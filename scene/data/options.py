@@ -12,6 +12,7 @@ from ...exporting.options import Options
 from ...exporting.targets import target_for
 from ...exporting.targets.base import Target
 from ...model.errors import TiedUpError
+from ...pack.typed_paths import expanded
 from .preferences import preferred_path
 from .saved import pack_settings
 
@@ -36,10 +37,10 @@ def facts(scene: Scene) -> ModFacts:
 
 def resolved(path: str) -> Path:
     """A path as Blender's fields have it. Until the file is saved, `//` is a folder in the artist's home."""
-    path = path.strip()
+    path = expanded(path.strip())
     if path.startswith("//") and not bpy.data.filepath:
         return Path.home() / "TiedUp" / path[2:]
-    return Path(bpy.path.abspath(path.replace("\\", "/") if path.startswith("//") else path)).expanduser()
+    return Path(bpy.path.abspath(path.replace("\\", "/") if path.startswith("//") else path))
 
 
 def output_of(scene: Scene) -> Path:

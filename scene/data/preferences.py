@@ -7,6 +7,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ... import __name__ as ADDON  # noqa: N812  (bl_ext.<repository>.tiedup_blender in Blender)
+from ...pack.typed_paths import expanded
 from .access import present
 from .saved_types import PreferencesSettings
 
@@ -33,8 +34,17 @@ class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
     def draw(self, _context: bpy.types.Context) -> None:
         layout = present(self.layout)
         layout.use_property_split = True
-        for name in ("game_folder", "world", "mod"):
-            layout.prop(self, name)
+        draw_preferences(layout)
+
+
+def draw_preferences(layout: bpy.types.UILayout) -> None:
+    """Each folder's field has a list of those that were found."""
+    settings: Any = preferences()
+    for name, menu in (("game_folder", "TIEDUP_MT_games"), ("world", "TIEDUP_MT_worlds")):
+        row = layout.row(align=True)
+        row.prop(settings, name)
+        row.menu(menu, text="", icon="DOWNARROW_HLT")
+    layout.prop(settings, "mod")
 
 
 def preferences() -> PreferencesSettings | None:
@@ -45,4 +55,4 @@ def preferences() -> PreferencesSettings | None:
 
 def preferred_path(name: Literal["game_folder", "world", "mod"]) -> Path | None:
     text = getattr(preferences(), name, "").strip()
-    return Path(bpy.path.abspath(text)).expanduser() if text else None
+    return Path(bpy.path.abspath(expanded(text))) if text else None

@@ -125,7 +125,7 @@ def _exported(pack: ScenePack) -> Path:
 def install_to_game(scene: Scene) -> str:
     game = preferred_path("game_folder")
     if game is None:
-        raise TiedUpError("Set the Game Folder in the add-on's preferences first.")
+        raise TiedUpError("Choose a Game Folder first, under Pack > The Mod.")
     pack = pack_of(scene)
     name = require_namespace(pack_settings(pack.scenes[0]).namespace.strip())
     target = target_of(pack.scenes[0], Options())

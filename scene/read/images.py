@@ -15,14 +15,14 @@ from ...model.errors import TiedUpError
 from ...model.material import Texture, to_bytes, to_srgb
 from ...model.transforms import Array
 from ..data.access import present
+from ..data.file_paths import absolute_path
 
 _SMALL = 256 * 256
 """Up to this many pixels, a packed image is encoded afresh: the PNGs that Blender packs differ between versions."""
 
 
 def path_of(image: Image) -> Path:
-    """A file saved on Windows has backslashes in its relative paths."""
-    return Path(bpy.path.abspath(image.filepath.replace("\\", "/"), library=image.library))
+    return Path(absolute_path(image.filepath, image))
 
 
 def is_readable(image: Image | None) -> TypeGuard[Image]:

@@ -11,6 +11,8 @@ from typing import Any
 import bpy
 from bpy.types import ID
 
+from ..data.file_paths import absolute_path
+
 
 @dataclass(frozen=True)
 class NamedFiles:
@@ -47,7 +49,7 @@ def _import_sockets() -> Iterator[Any]:
 
 
 def _absolute(path: str, owner: ID) -> Path:
-    return Path(os.path.normpath(bpy.path.abspath(path.replace("\\", "/"), library=owner.library)))
+    return Path(os.path.normpath(absolute_path(path, owner)))
 
 
 def _siblings(path: Path, varying: str) -> list[Path]:

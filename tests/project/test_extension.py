@@ -81,7 +81,7 @@ def test_blender_accepts_the_zip(zip_file, tmp_path):
 
 
 def test_it_installs_disables_and_enables_again_in_the_module(zip_file, tmp_path):
-    (tmp_path / "game").mkdir()
+    (tmp_path / "game" / "mods").mkdir(parents=True)
     done = run(sys.executable, "-c", IN_THE_MODULE, zip_file, cwd=tmp_path)
     assert "Policy violation" not in done.stdout + done.stderr
     assert Pack(tmp_path / "game" / "resourcepacks" / "mypack").files == Pack(tmp_path / "pack").files

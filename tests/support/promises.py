@@ -114,6 +114,8 @@ TOOLS = {
     "import_clip": Tool({"source": "Dancer"}, moves=True, repeats=True, prepare=motions.dancer, refused={"clip": "x"}),
     "import_file": Tool({"filepath": "model.geo.json"}, repeats=True, refused={"filepath": "missing.glb"},
                         prepare=lambda: ops.export_bedrock(filepath="model.geo.json")),
+    "choose_game": Tool(on="nothing", refused={}),
+    "choose_world": Tool(on="nothing", refused={}),
     "install": Tool(on="nothing", refused={}),
     "keep_as_mesh": Tool(repeats=True, prepare=lambda: ops.add_band()),
     "keep_pose": Tool(),
