@@ -9,15 +9,26 @@ import importlib
 import importlib.util
 import os
 import sys
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = "tiedup_blender"
 
 
+class _Wheels:
+    """Finds in the extension's wheels what this Python lacks. They are pure Python, and import from their zips."""
+
+    paths = tuple(str(wheel) for wheel in sorted(ROOT.glob("wheels/*.whl")))
+
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, _target: object = None, /) -> ModuleSpec | None:
+        return None if path else PathFinder.find_spec(name, cls.paths)
+
+
 def load_package() -> None:
-    """Whatever the folder is called. The wheels are pure Python, and import from their zips."""
-    sys.path += [str(wheel) for wheel in sorted(ROOT.glob("wheels/*.whl"))]
+    """Whatever the folder is called. The extension platform allows no change to Python's list of paths."""
+    sys.meta_path.append(_Wheels)
     spec = importlib.util.spec_from_file_location(PACKAGE, ROOT / "__init__.py")
     assert spec
     assert spec.loader

@@ -3,24 +3,26 @@
 import contextlib
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from ..exporting.options import Options
+from ..exporting.projects import project_source, removed_ids
 from ..importing.recheck import write_checked
 from ..model.errors import TiedUpError
-from ..model.names import counted
-from ..model.problems import Severity
+from ..model.names import counted, listed
+from ..model.problems import Problem, Remark, Severity
 from ..model.rule_ids import RuleId
 from ..pack.clashes import without_clashes
 from ..pack.folders import blends_in, contents_of
 from ..pack.ledger import Ledger
 from ..pack.lock import locked
 from ..pack.output import require_writable, working_folder
+from ..pack.project import FILE, Project, read_project
 from ..pack.source import Source
 from ..pack.writer import Written
-from ..validation.catalogue import refusal
+from ..validation.catalogue import finding, refusal
 from ..validation.framework import Finding
 from .cache import Cache, mod_facts, mod_files
 from .pool import Job, Pool, blender_version
@@ -30,12 +32,18 @@ _POLL_SECONDS = 0.3
 _ATTEMPTS = 3
 
 
-def given_or_open(paths: Sequence[Path]) -> Sequence[Path]:
-    """With no path, the file that Blender was started on."""
+def open_file() -> list[Path]:
+    """The one that Blender was started on, if any."""
     opened = getattr(getattr(sys.modules.get("bpy"), "data", None), "filepath", "")
-    if not paths and not opened:
-        raise TiedUpError("Name at least one PATH.")
-    return paths or [Path(opened)]
+    return [Path(opened)] if opened else []
+
+
+def sources_of(project: Project) -> list[Path]:
+    """A project that names none, and has none, may still have extra files."""
+    if not project:
+        raise TiedUpError(f"Name at least one PATH, or run this in a folder that has a {FILE}.")
+    project.require_inputs()
+    return [project.path(typed) for typed in project.sources] or [project.folder] * bool(blends_in(project.folder))
 
 
 def is_blend(path: Path) -> bool:
@@ -60,6 +68,9 @@ class Batch:
     options: Options
     pool: Pool
     report: Report
+    project: Project = field(default_factory=Project)
+    sources: list[Source] = field(default_factory=list)
+    """Those of the last export."""
     inputs: set[Path] = field(default_factory=set)
     """The images, libraries and extra files that the exports so far have read."""
 
@@ -75,7 +86,9 @@ class Batch:
             self.report.findings += [found for found in first.written.findings if found.rule == RuleId.PACK_BACKUP]
         self.inputs |= {Path(path) for source in run.sources for path in source.inputs}
         self.report.refusals += run.refusals
-        self.report.findings += run.findings + run.written.findings
+        self.sources = run.sources
+        found = (*run.findings, *run.written.findings, *self._between(run.sources, output))
+        self.report.findings += self.project.unmuted(found)
         self.report.files += run.written.files
         if run.sources:
             self.report.summary.append(
@@ -88,13 +101,14 @@ class Batch:
     def _run(self, blends: Sequence[Path], output: Path, attempts: int = _ATTEMPTS) -> _Run:
         """Build what has changed, and write the pack. It is not locked while Blender works, which may take minutes."""
         folder = working_folder(output)
+        of_project = [project_source(self.project, output)] if self.project else []
         with _locked_if_there(folder):
             cache = Cache(folder, self.options, blender_version())
             recalled = {blend: source for blend in blends if (source := cache.recall(blend))}
         fresh, refusals = self._build([blend for blend in blends if blend not in recalled], output)
         for source in fresh.values():
             cache.stamp(source)
-        sources = [source for blend in blends if (source := recalled.get(blend) or fresh.get(blend))]
+        sources = [*of_project, *(source for blend in blends if (source := recalled.get(blend) or fresh.get(blend)))]
         findings = self._findings(sources)
         # A folder with no .blend at all is more likely a mistake than a wish to empty the pack.
         scanned = [path for path in self.paths if path.is_dir() and any(blend.is_relative_to(path) for blend in blends)]
@@ -109,14 +123,33 @@ class Batch:
         built, refusals = self._build(self._blends(), None)
         sources = list(built.values())
         self.report.refusals += refusals
-        self.report.findings += self._findings(sources)
-        self.report.findings += without_clashes(sources, Ledger(), Path())[1]
+        found = (*self._findings(sources), *without_clashes(sources, Ledger(), Path())[1])
+        self.report.findings += self.project.unmuted([*found, *self._between(sources, None)] if sources else [])
+
+    def _between(self, sources: Sequence[Source], output: Path | None) -> Iterator[Finding]:
+        yield from removed_ids(self.project, sources, output)
+        titles = {source.description: source.path for source in reversed(sources) if source.description}
+        if len(titles) > 1:
+            first = next(source for source in sources if source.description)
+            others = listed(f"{title!r} in {path}" for title, path in titles.items() if title != first.description)
+            problem = Problem(
+                f"The pack is named {first.description!r}, as in {first.path}, and not {others}.",
+                f"Give all the files one name, best in a {FILE}: run tiedup init.",
+            )
+            yield finding(Remark(RuleId.PACK_SETTINGS, problem), file=first.path)
 
     def watch(self, output: Path) -> None:
         """Ends only by KeyboardInterrupt."""
         while True:
             before, mod = _times(self._watched()), _times(mod_files(self.options))
-            is_current = self.export(output)
+            try:
+                self.project = read_project(self.project.file if self.project else None)
+                is_current = self.export(output)
+            except TiedUpError as error:
+                if not self.project:
+                    raise
+                self.report.refuse(error)  # the file may be in the middle of an edit
+                is_current = True
             # A save during the export counts; an input that the export has only now named does not.
             before = _times(self.inputs) | before
             self.report.summary.append("Watching for saves. Ctrl+C stops.")
@@ -129,7 +162,7 @@ class Batch:
 
     def _watched(self) -> list[Path]:
         blends = [blend for path in self.paths for blend in (blends_in(path) if path.is_dir() else [path])]
-        return [*blends, *self.inputs, *mod_files(self.options)]
+        return [*blends, *self.inputs, *([self.project.file] if self.project else []), *mod_files(self.options)]
 
     def _blends(self) -> list[Path]:
         found: dict[Path, Path] = {}
@@ -156,7 +189,7 @@ class Batch:
     def _findings(self, sources: Sequence[Source]) -> list[Finding]:
         """A file with no asset, such as a library, is only a note if it was found by scanning a folder."""
         named = set(map(str, self.paths))
-        some_asset = any(not source.is_empty for source in sources)
+        some_asset = any(not source.is_empty and (source.built or is_blend(Path(source.path))) for source in sources)
         findings: list[Finding] = []
         of_files = set()
         for source in sources:

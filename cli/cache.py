@@ -15,6 +15,7 @@ from ..pack.code_version import own_code
 from ..pack.disk import digest, read_if_there
 from ..pack.folders import contents_of
 from ..pack.ledger import LEDGER, Ledger, source_name
+from ..pack.project import FILE, RELEASES
 from ..pack.source import Built, Source
 from ..validation.framework import Finding
 
@@ -37,11 +38,6 @@ def mod_facts(options: Options) -> "ModFacts | None":
     from ..exporting.mod import learn
 
     return learn(options.mod)
-
-
-def _content_digest(built: Built) -> str:
-    files = {path: digest(data) for path, data in built.files.items()}
-    return digest(json.dumps([files, built.lang], sort_keys=True).encode())
 
 
 def _seal(stamp: dict[str, Any]) -> str:
@@ -75,7 +71,10 @@ class Cache:
         self._ledger = Ledger.read(pack)
         self._digests: dict[Path, str] = {}
         mod = [self._fingerprint(path) for path in mod_files(options)]
-        self._options = asdict(options) | {"mod": mod, "code": own_code(), "blender": blender}
+        shared = [
+            self._fingerprint(Path(options.project).with_name(name)) for name in (FILE, RELEASES) if options.project
+        ]
+        self._options = asdict(options) | {"project": shared, "mod": mod, "code": own_code(), "blender": blender}
 
     def recall(self, blend: Path) -> Source | None:
         """The file's last build, read back from the pack; None if anything on either side has changed."""
@@ -93,7 +92,7 @@ class Cache:
             if any(self._fingerprint(Path(path)) != found for path, found in inputs.items()):
                 return None
             built = [self._read_back(*names) for *names, _ in stamp["built"]]
-            if list(map(_content_digest, built)) != [known for *_, known in stamp["built"]]:
+            if [part.digest for part in built] != [known for *_, known in stamp["built"]]:
                 return None
             findings = [
                 Finding.from_json(finding | {"file": finding["file"] or str(blend)}) for finding in stamp["findings"]
@@ -115,8 +114,7 @@ class Cache:
             "is_portable": source.is_portable and not self._pack_inputs(source),
             "pack": self._prefix if self._pack_inputs(source) else "",
             "built": [
-                (built.key, built.title, built.namespace, built.id, built.muted, _content_digest(built))
-                for built in source.built
+                (built.key, built.title, built.namespace, built.id, built.muted, built.digest) for built in source.built
             ],
             "keeps": source.keeps,
             "is_empty": source.is_empty,

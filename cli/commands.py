@@ -2,17 +2,22 @@
 
 import tempfile
 from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from ..exporting.options import Options
 from ..model.errors import TiedUpError
 from ..model.game import layout
-from ..model.game.locations import require_namespace
+from ..model.game.locations import DEFAULT_NAMESPACE, require_namespace, slug
 from ..model.names import counted
 from ..pack import disk
 from ..pack.folders import blends_in
-from .blends import Batch, given_or_open, is_blend
+from ..pack.output import working_folder
+from ..pack.project import FILE, Project, create_project, project_file, read_project
+from ..validation.framework import fails
+from .blends import Batch, is_blend, open_file, sources_of
 from .cache import mod_facts
 from .pool import Job, Pool
 from .report import Report
@@ -56,22 +61,71 @@ def import_(arguments: Namespace, report: Report) -> None:
     _make_blend(job, arguments.output, report)
 
 
+def init(arguments: Namespace, report: Report) -> None:
+    namespace = require_namespace(arguments.namespace or slug(Path.cwd().name))
+    report.summary.append(f"Wrote {create_project(Path.cwd(), {'namespace': namespace})}. Open it to see the settings.")
+
+
 def export(arguments: Namespace, report: Report) -> None:
     namespace = "" if arguments.namespace is None else require_namespace(arguments.namespace)
-    options = replace(_options(arguments), namespace=namespace, fix=arguments.fix)
+    paths, project, options = _subject(arguments)
+    output = arguments.output or _usual_output(project)
     with Pool(arguments.jobs) as pool:
-        batch = Batch(given_or_open(arguments.paths), options, pool, report)
+        batch = Batch(paths, replace(options, namespace=namespace, fix=arguments.fix), pool, report, project)
         if arguments.watch:
-            batch.watch(arguments.output)
+            batch.watch(output)
         else:
-            batch.export(arguments.output)
+            batch.export(output)
+    if not (batch.sources and any(source.built for source in batch.sources)) and not paths and not report.findings:
+        raise TiedUpError(f"The project in {project.folder} has no .blend file and no extra file.")
+
+
+def release(arguments: Namespace, report: Report) -> None:
+    from .release import FOLDER, release
+
+    project = read_project(project_file(*(path.parent for path in open_file()), Path()))
+    if not project:
+        raise TiedUpError(f"A release needs a {FILE}, here or in a folder above. Run tiedup init.")
+    with Pool(arguments.jobs) as pool:
+        release(project, _options(arguments, project), pool, report, arguments.output or project.folder / FOLDER)
+
+
+def install(arguments: Namespace, report: Report) -> None:
+    from ..exporting import games
+    from ..exporting.install import install
+    from ..exporting.mod import find_jar
+    from ..exporting.targets import target_for
+
+    game = arguments.game or games.only_game("Name one with --game.")
+    games.require_game(game)
+    if arguments.world:
+        games.require_world(arguments.world)
+    paths, project, options = _subject(arguments, str(find_jar(game) or ""))
+    target = target_for(options.target or project.target, options.mod)
+    with tempfile.TemporaryDirectory() as scratch, Pool(arguments.jobs) as pool:
+        pack = _usual_output(project) if project and not arguments.target else Path(scratch, "pack")
+        batch = Batch(paths, replace(options, target=target.generation.name), pool, report, project)
+        batch.export(pack)
+        if report.refusals or fails(report.findings, report.strict):
+            report.summary[:] = [f"Nothing was installed: {report.tally()}."]
+            return
+        namespaces = (built.namespace for source in batch.sources for built in source.built if built.namespace)
+        name = project.namespace or next(namespaces, DEFAULT_NAMESPACE)
+        report.summary[:], written = install(working_folder(pack), name, target, game, arguments.world)
+    report.findings += written.findings
 
 
 def check(arguments: Namespace, report: Report) -> None:
     from ..exporting.targets import target_for
     from ..importing.check import check_path
 
-    options, paths = _options(arguments), given_or_open(arguments.paths)
+    if not arguments.paths and not open_file():  # all that an export of the project would find, with its extra files
+        paths, project, options = _subject(arguments)
+        with tempfile.TemporaryDirectory() as scratch, Pool(arguments.jobs) as pool:
+            Batch(paths, options, pool, report, project).export(Path(scratch, "pack"))
+        report.files, report.summary = [], [f"Checked the project in {project.folder}: {report.tally()}."]
+        return
+    paths, project, options = _subject(arguments)
     facts = target_for(mod=options.mod).facts
     scenes = [path for path in paths if _holds_scenes(path)]
     for path in (path for path in paths if path not in scenes):
@@ -81,12 +135,12 @@ def check(arguments: Namespace, report: Report) -> None:
                 replace(finding, file=str(path / finding.file))
                 if len(paths) > 1 and finding.file != str(path)
                 else finding
-                for finding in check_path(path, facts)
+                for finding in project.unmuted(check_path(path, facts))
             ]
         except TiedUpError as error:
             report.refuse(error, str(path))
     with Pool(arguments.jobs) as pool:
-        Batch(scenes, options, pool, report).check()
+        Batch(scenes, options, pool, report, project).check()
     if report.findings or not report.refusals:
         report.summary.append(f"Checked {counted(len(paths), 'path')}: {report.tally()}.")
 
@@ -95,19 +149,52 @@ def preview(arguments: Namespace, report: Report) -> None:
     from ..importing.sheet import write_sheet
 
     _require_suffix(arguments.output, ".png")
-    options = _options(arguments)
-    with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
-        pack = Path(scratch) if _holds_scenes(arguments.path) else arguments.path
-        if pack != arguments.path:
-            Batch([arguments.path], options, pool, report).export(pack)
-            report.summary.clear()
-        if report.files or pack == arguments.path:
+    with _finished_pack(arguments, report) as (pack, _, options):
+        if pack:
             write_sheet(pack, arguments.output, mod_facts(options))
             report.summary.append(f"Wrote {arguments.output}.")
 
 
-def _options(arguments: Namespace) -> Options:
-    options = Options(target=arguments.target, mod=str(arguments.mod or ""))
+def gallery(arguments: Namespace, report: Report) -> None:
+    from ..importing.gallery import write_gallery
+
+    with _finished_pack(arguments, report) as (pack, project, options):
+        if pack:
+            report.summary.append(f"Wrote {write_gallery(pack, arguments.output, mod_facts(options), project)}.")
+
+
+@contextmanager
+def _finished_pack(arguments: Namespace, report: Report) -> Iterator[tuple[Path | None, Project, Options]]:
+    """The pack that was named, or one that is made for the moment of `.blend` files. None if those give nothing."""
+    path = arguments.path
+    project = read_project(project_file(path, Path()))
+    options = _options(arguments, project)
+    if not _holds_scenes(path):
+        yield path, project, options
+        return
+    with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
+        is_project = project and path.resolve() == project.folder.resolve()
+        Batch(sources_of(project) if is_project else [path], options, pool, report, project).export(Path(scratch))
+        report.summary.clear()
+        yield Path(scratch) if report.files else None, project, options
+
+
+def _subject(arguments: Namespace, usual_mod: str = "") -> tuple[Sequence[Path], Project, Options]:
+    """The files to work on: those named, or the open one, or else the project's."""
+    paths = arguments.paths or open_file()
+    project = read_project(project_file(*paths[:1], Path()))
+    return paths or sources_of(project), project, _options(arguments, project, usual_mod)
+
+
+def _usual_output(project: Project) -> Path:
+    return project.path(project.output or "out") if project else Path("out")
+
+
+def _options(arguments: Namespace, project: Project, usual_mod: str = "") -> Options:
+    if project.mod and not arguments.mod:
+        project.require_inputs()
+    mod = arguments.mod or (project.mod and project.path(project.mod)) or usual_mod
+    options = Options(target=arguments.target, mod=str(mod), project=str(project.file) if project else "")
     if options.mod:
         from ..exporting.mod import learn
 

@@ -10,9 +10,10 @@ from typing import Any, NoReturn
 from ..model.errors import TiedUpError
 from ..model.game.generations import GENERATIONS
 from ..model.kinds import MODELS
+from ..pack.code_version import VERSION
+from ..pack.launch import blender_program
 from ..pack.typed_paths import expanded, matching
 from . import commands
-from .pool import blender_program
 from .report import Report
 
 INTERRUPTED = 130
@@ -47,6 +48,7 @@ def _path(text: str) -> Path:
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="tiedup", description="Make, check and export packs for the TiedUp! Minecraft mod.")
     top.set_defaults(json=False, report=None, strict=False)
+    top.add_argument("--version", action="version", version=f"tiedup {VERSION}")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Any, name: str, text: str, output: str = "", default: str | None = None) -> Any:
@@ -64,7 +66,13 @@ def parser() -> argparse.ArgumentParser:
     new = command(commands.new, "new", "Write a .blend that holds one starter", "FILE.blend")
     new.add_argument("starter", choices=_Starters(), metavar="STARTER", help="%(choices)s")
 
-    export = command(commands.export, "export", "Check .blend files and export them to a pack", "DIR|FILE.zip", "out")
+    init = command(commands.init, "init", "Write a tiedup.toml here, for settings that all of a pack's files share")
+    init.add_argument("--namespace", metavar="NS", default="", help="in place of this folder's name")
+
+    export = command(commands.export, "export", "Check .blend files, or the project, and export them to a pack")
+    export.add_argument(
+        "-o", "--output", type=_path, metavar="DIR|FILE.zip", help="where to write (default: the project's, or out)"
+    )
     export.add_argument("paths", type=_path, nargs="*", metavar="PATH", help=".blend files, or folders of them")
     export.add_argument("--namespace", metavar="NS", help="in place of each file's own")
     export.add_argument("--fix", action="store_true", help="apply every fix in memory first; no .blend is saved")
@@ -75,11 +83,21 @@ def parser() -> argparse.ArgumentParser:
         "paths", type=_path, nargs="*", metavar="PATH", help=".blend, pack folder or zip, .glb, definition"
     )
 
+    release = command(commands.release, "release", "Build the project afresh for each target, and write its zips")
+    release.add_argument("-o", "--output", type=_path, metavar="DIR", help="where to write (default: dist)")
+
+    install = command(commands.install, "install", "Export .blend files, or the project, to where the game reads them")
+    install.add_argument("paths", type=_path, nargs="*", metavar="PATH", help=".blend files, or folders of them")
+    install.add_argument(
+        "--game", type=_path, metavar="DIR", help="the game's folder (default: the one that has the mod)"
+    )
+    install.add_argument("--world", type=_path, metavar="DIR", help="a world, for classic furniture and recipes")
+
     def add_target(sub: Any) -> None:
         sub.add_argument("--target", choices=GENERATIONS, default="", help="in place of each .blend's own")
         sub.add_argument("--mod", type=_path, metavar="JAR", help="the mod's jar, to learn from")
 
-    for sub in (export, check):
+    for sub in (export, check, release, install):
         add_target(sub)
         sub.add_argument("--strict", action="store_true", help="fail on a warning too")
         sub.add_argument("--jobs", type=_positive, metavar="N", help="how many Blenders to run (default: one a core)")
@@ -112,6 +130,10 @@ def parser() -> argparse.ArgumentParser:
     preview = command(commands.preview, "preview", "Draw a contact sheet of a pack, a .glb or a .blend", "FILE.png")
     preview.add_argument("path", type=_path, metavar="PATH")
     add_target(preview)
+
+    gallery = command(commands.gallery, "gallery", "Write a web page with pictures of a pack or of .blend files", "DIR")
+    gallery.add_argument("path", type=_path, metavar="PATH")
+    add_target(gallery)
     return top
 
 

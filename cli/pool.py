@@ -11,10 +11,10 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Self
 
 from ..model.errors import TiedUpError
+from ..pack.launch import own_command
 
 ANSWER = b"tiedup-answer "
 """Starts the line with which a worker answers, among whatever Blender prints."""
@@ -35,11 +35,6 @@ class Job:
     arguments: dict[str, Any] = field(default_factory=dict)
 
 
-def blender_program() -> str:
-    """The Blender that runs this command. Empty under plain Python, where Blender is only a module."""
-    return getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", "")
-
-
 def blender_version() -> str:
     """The version that the workers will run, found without starting one."""
     if bpy := sys.modules.get("bpy"):
@@ -47,13 +42,6 @@ def blender_version() -> str:
     from importlib import metadata
 
     return next((distribution.version for distribution in metadata.distributions(name="bpy")), "")
-
-
-def _command() -> list[str]:
-    batch = str(Path(__file__).resolve().parent.parent / "batch.py")
-    if blender := blender_program():
-        return [blender, "-b", "--factory-startup", "--disable-autoexec", "--python", batch, "--", "--worker"]
-    return [sys.executable, "-P", batch, "--", "--worker"]
 
 
 class _Worker:
@@ -65,7 +53,7 @@ class _Worker:
     def run(self, job: Job) -> Any:
         if self.process is None:
             pipe = subprocess.PIPE
-            self.process = subprocess.Popen(_command(), stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT)
+            self.process = subprocess.Popen(own_command("--worker"), stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT)
         process = self.process
         with contextlib.suppress(OSError, ValueError):  # a worker that has died, or was stopped
             process.stdin.write(json.dumps(vars(job)).encode() + b"\n")

@@ -20,7 +20,9 @@ from .variants import family
 
 def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
     """Items and furniture share their icons' folder, and so must not share an id. A context is found by name alone."""
-    return f"{kind} {asset_id}" if KINDS[kind].has_fixed_id else f"asset {namespace}:{asset_id}"
+    if KINDS[kind].has_fixed_id:
+        return f"{kind} {asset_id}"
+    return f"{'asset' if KINDS[kind].definition else kind} {namespace}:{asset_id}"
 
 
 def review(asset: Asset, target: Target) -> list[Finding]:
@@ -46,14 +48,17 @@ def _built(asset: Asset, target: Target) -> Built:
     key = asset_key(asset.kind, asset.namespace, asset.id)
     files = target.model_files(asset)
     if not asset.traits.definition:
-        return Built(key, files, title=asset.id, id=asset.id)
+        return Built(
+            key, files, title=asset.id, namespace="" if asset.traits.has_fixed_id else asset.namespace, id=asset.id
+        )
     files[asset.main_file] = jsonfile.encode(asset.definition)
     if not asset.borrows_icon:
         icon = Location.parse(asset.definition["icon"])
         files[layout.ITEM_MODEL.path(icon)] = jsonfile.encode(sprite_model(icon))
         files[layout.TEXTURE.path(icon)] = png.file_of(asset.icon) if asset.icon else png.encode(draw_icon(asset))
-    if asset.recipe:
-        files[recipe_file(asset)] = jsonfile.encode(asset.recipe)
+    files |= {recipe_file(asset, name): jsonfile.encode(recipe) for name, recipe in asset.recipes}
+    if asset.override:
+        files[Location.parse(asset.definition["texture"]).file()] = png.file_of(asset.override)
     names = {layout.DEFAULT_LANGUAGE: asset.display_name, **asset.translations}
     lang = {
         layout.LANG.path(Location(asset.namespace, language)): {asset.definition["translation_key"]: name}

@@ -4,7 +4,7 @@ from ..model.asset import Asset
 from ..model.game import layout
 from ..model.game.assumptions import translation_key
 from ..model.game.fields import Json
-from ..model.game.locations import Location
+from ..model.game.locations import Location, is_location
 from ..model.game.recipes import recipe_id
 from ..model.material import NO_TINT
 
@@ -13,7 +13,7 @@ def completed(asset: Asset) -> Json:
     """The definition, with the derived fields that both generations share. What the artist stated is kept."""
     schema = asset.traits.definition
     if schema is None:
-        return {}
+        return asset.definition if asset.traits.has_roles else {}
     derived: Json = {
         **schema.identity(asset.location),
         "translation_key": translation_key(asset.kind, asset.namespace, asset.id),
@@ -23,6 +23,8 @@ def completed(asset: Asset) -> Json:
     if channels := sorted({material.name for material in asset.materials if material.tintable}):
         derived |= {"supports_color": True, "tint_channels": dict.fromkeys(channels, NO_TINT)}
     definition = derived | asset.definition
+    if asset.override and not is_location(definition.get("texture")):
+        definition["texture"] = str(Location(asset.namespace, layout.OVERRIDE.format(asset.id)))
     if isinstance(definition["model"], str):
         if ":" not in definition["model"]:  # the game would look under minecraft:
             definition["model"] = str(Location(asset.namespace, definition["model"]))
@@ -36,8 +38,8 @@ def in_field_order(asset: Asset, definition: Json) -> Json:
     return {key: definition[key] for key in known if key in definition} | definition
 
 
-def recipe_file(asset: Asset) -> str:
-    return layout.RECIPE.path(recipe_id(asset.location, asset.recipe_name))
+def recipe_file(asset: Asset, name: str) -> str:
+    return layout.RECIPE.path(recipe_id(asset.location, name))
 
 
 def sprite_model(icon: Location, parent: str = "minecraft:item/generated") -> Json:

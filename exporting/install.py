@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.errors import TiedUpError
-from ..model.game.layout import MCMETA
+from ..model.game.layout import MCMETA, PACK_ICON
 from ..model.game.pack_paths import misplacement
 from ..pack.disk import writing_to
 from ..pack.files import read_file
@@ -68,7 +68,7 @@ def _pack_files(pack: Path, ledger: Ledger) -> list[str]:
 
 
 def _has_a_place(path: str) -> bool:
-    return path in (MCMETA, "pack.png") or (path.startswith(("assets/", "data/")) and not misplacement(path))
+    return path in (MCMETA, PACK_ICON) or (path.startswith(("assets/", "data/")) and not misplacement(path))
 
 
 def install(pack: Path, name: str, target: Target, game: Path, world: Path | None) -> tuple[list[str], Written]:

@@ -11,3 +11,5 @@ class Options:
     target: str = ""
     mod: str = ""
     fix: bool = False
+    project: str = ""
+    """The `tiedup.toml` that the command has found."""

@@ -19,7 +19,8 @@ def tidied(asset: Asset) -> Asset:
         first = replace(rig.clips[0], name=rig.clips[0].parsed.base)
         rig = replace(rig, clips=(first,))
     if not asset.traits.has_mesh:
-        return replace(asset, rig=rig, mesh=Mesh(), slim_mesh=None)
+        partners = tuple(_tidy_rig(seat.as_player, SEAT_PREFIX + seat.seat_id) for seat in asset.seats)
+        return replace(asset, rig=rig, mesh=Mesh(), slim_mesh=None, seats=partners)
     return replace(
         asset,
         rig=rig,

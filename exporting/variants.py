@@ -46,6 +46,7 @@ def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
         borrows_icon=bool(variant.borrowed_icon),
         recipe=variant.recipe,
         recipe_name=variant.recipe_name,
+        more_recipes=(),
         translations=variant.translations,
         variants=(),
     )

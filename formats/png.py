@@ -1,8 +1,10 @@
 """PNG files and pixels. pypng is slow on large pictures, so neither direction runs unless it has to."""
 
 import io
+import itertools
 import struct
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -33,6 +35,22 @@ def encode(pixels: Array) -> bytes:
     file = io.BytesIO()
     rows = np.ascontiguousarray(pixels, np.uint8).reshape(height, -1)
     png.Writer(width, height, greyscale=False, alpha=True).write_packed(file, map(bytes, rows))
+    return file.getvalue()
+
+
+def animated(frames: Sequence[Array], seconds: float) -> bytes:
+    """An APNG that loops for ever. A program that knows only PNG shows its first frame."""
+    height, width, _ = frames[0].shape
+    delay = min(max(round(1000 * seconds / len(frames)), 1), 65535)
+    chunks, numbers = list[tuple[bytes, bytes]](), itertools.count()
+    for frame in frames:
+        header, *rest, end = png.Reader(bytes=encode(frame)).chunks()
+        control = (b"fcTL", struct.pack(">5I2H2B", next(numbers), width, height, 0, 0, delay, 1000, 0, 0))
+        if chunks:
+            chunks += [control, *((b"fdAT", struct.pack(">I", next(numbers)) + data) for _, data in rest)]
+        else:
+            chunks += [header, (b"acTL", struct.pack(">2I", len(frames), 0)), control, *rest]
+    png.write_chunks(file := io.BytesIO(), [*chunks, end])
     return file.getvalue()
 
 

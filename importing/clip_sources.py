@@ -4,12 +4,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from ..formats.efjson import read_clip
+from ..formats.glb.clips import frame_rate
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
-from ..model.game.clip_ids import USE_MARK
+from ..model.game import layout
+from ..model.game.clip_ids import USE_MARK, clip_folder, name_in_id
 from ..model.game.generations import BIPED_GENERATION, GENERATIONS
 from ..model.game.locations import Location
-from ..model.game.standards import BIPED
+from ..model.game.standards import BIPED, PLAYER_ARMATURE
+from ..model.kinds import Kind
 from ..model.rig import Rig
 from .packs.assets import asset_at, read_asset
 from .packs.pack_index import PackIndex
@@ -32,7 +36,23 @@ def rig_in_pack(source: Location, files: Mapping[str, bytes]) -> tuple[Rig | Non
         if rig is None or rig.standard is BIPED:  # a biped item's GLB has only a token Idle
             lender = _lender(source, definitions, index)
             rig = _with_each_clip_once(read_asset(lender, index).rig) if lender else rig
+    library = layout.LIBRARY.location(source.file())
+    if rig is None and library:
+        folder = clip_folder(Asset(Kind.LIBRARY, library.path, namespace=library.namespace), Rig())
+        definitions.append(layout.CLIP.path(folder).removesuffix(layout.CLIP.suffix))
+        with suppress(TiedUpError):
+            rig = _library_in(folder, index)
     return rig, {source.file(), *definitions, *index.taken}
+
+
+def _library_in(folder: Location, index: PackIndex) -> Rig | None:
+    """On the biped, a clip library is a folder of clip files."""
+    clips = []
+    for location in (clip for clip in index.clips if str(clip).rpartition("/")[0] == str(folder)):
+        path = layout.CLIP.path(location)
+        clip = read_clip(index.take_standard_json(path), BIPED.skeleton, str(name_in_id(str(location))), path)
+        clips.append(replace(clip, fps=frame_rate(clip.times)))
+    return Rig(PLAYER_ARMATURE, BIPED.skeleton, tuple(clips)) if clips else None
 
 
 def _biped_definitions(source: Location) -> Iterator[str]:

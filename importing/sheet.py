@@ -11,17 +11,21 @@ from ..model.errors import TiedUpError
 from ..pack import disk
 from ..preview.override import with_override
 from ..preview.sheet import contact_sheet
-from .packs import read_path
+from .packs import Contents, read_path
 
 
 def write_sheet(pack: Path, output: Path, facts: ModFacts | None = None) -> None:
     """Draw what a pack's files hold, or a lone GLB. With the mod's `facts`, its templates play too."""
+    disk.save(output, png.encode(contact_sheet(drawable(pack, facts)[1])))
+
+
+def drawable(pack: Path, facts: ModFacts | None) -> tuple[Contents, list[Asset]]:
+    """The pack, and its assets as the game draws them."""
     contents = read_path(pack)
     if not contents.assets:
         cause = contents.findings[0].message if contents.findings else "It has no item, furniture or context."
         raise TiedUpError(f"There is nothing to draw in {pack}. {cause}")
-    assets = [_as_drawn(asset, contents.extra_files, facts or ModFacts()) for asset in contents.assets]
-    disk.save(output, png.encode(contact_sheet(assets)))
+    return contents, [_as_drawn(asset, contents.extra_files, facts or ModFacts()) for asset in contents.assets]
 
 
 def _as_drawn(asset: Asset, files: Mapping[str, bytes], facts: ModFacts) -> Asset:

@@ -29,7 +29,7 @@ class Locator:
 
 @dataclass(frozen=True, eq=False)
 class Asset:
-    """An item, a piece of furniture or a context clip. What is missing is empty, so that rules can say so."""
+    """An item, a piece of furniture, or clips alone. What is missing is empty, so that rules can say so."""
 
     kind: Kind
     id: str
@@ -43,6 +43,7 @@ class Asset:
     slim_mesh: Mesh | None = None
     """The whole item for 3-pixel arms."""
     seats: tuple[Rig, ...] = ()
+    """The seats of furniture, or the second player of a synced action."""
     namespace: str = DEFAULT_NAMESPACE
     generation: Generation = CLASSIC_GENERATION
     """The one that it is being written for, or was read from."""
@@ -53,6 +54,10 @@ class Asset:
     recipe: Json | None = None
     recipe_name: str = ""
     """The recipe's id, with or without a namespace. Empty for the asset's own."""
+    more_recipes: tuple[tuple[str, Json], ...] = ()
+    """Further ones, each after its id."""
+    override: Texture | None = None
+    """The picture to write for the definition's `texture`."""
     translations: Mapping[str, str] = field(default_factory=dict)
     """The name by language, such as `fr_fr`. `en_us` is the display name unless it is here."""
     locators: tuple[Locator, ...] = ()
@@ -109,6 +114,10 @@ class Asset:
         return [name.upper() for name in names] if self.generation.lenient else names
 
     @property
+    def recipes(self) -> list[tuple[str, Json]]:
+        return [(name, recipe) for name, recipe in ((self.recipe_name, self.recipe), *self.more_recipes) if recipe]
+
+    @property
     def seat_definitions(self) -> list[Json]:
         return [seat for seat in self.value("seats", list) or [] if isinstance(seat, dict)]
 
@@ -123,7 +132,7 @@ class Asset:
     @property
     def player_rigs(self) -> tuple[Rig, ...]:
         """The rigs that must have the player's bones."""
-        rigs = self.seats if self.traits.has_seats else (self.rig,)
+        rigs = self.seats if self.traits.has_seats else (self.rig, *self.seats)
         return tuple(rig for rig in rigs if rig.name)
 
     @property

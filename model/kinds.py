@@ -1,7 +1,7 @@
 """The kinds of asset, and one table of all that differs between them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal, assert_never
 
@@ -19,6 +19,8 @@ class Kind(StrEnum):
     ITEM = "item"
     FURNITURE = "furniture"
     CONTEXT = "context"
+    LIBRARY = "library"
+    ACTION = "action"
 
 
 @dataclass(frozen=True)
@@ -55,9 +57,17 @@ class Traits:
     has_seats: bool
     """Its own rig is not a player's; players are on rigs of their own."""
     has_one_clip: bool
-    """It plays one looping clip, whatever that is called."""
+    """Each of its rigs plays one clip, whatever that is called."""
     has_fixed_id: bool
     """Its id is one of the mod's own, which it replaces in any namespace."""
+    has_roles: bool
+    """One player or two play its clips once. Its file is checked and imported as an extra file, not as an asset."""
+    clip_folder: str
+    """The folder, among the biped's clips, in which those of all assets of the kind lie; empty for none."""
+
+    @property
+    def always_loops(self) -> bool:
+        return self.has_one_clip and not self.has_roles
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -85,6 +95,8 @@ def _row(kind: Kind) -> Traits:
                 has_seats=False,
                 has_one_clip=False,
                 has_fixed_id=False,
+                has_roles=False,
+                clip_folder="",
             )
         case Kind.FURNITURE:
             return Traits(
@@ -105,6 +117,8 @@ def _row(kind: Kind) -> Traits:
                 has_seats=True,
                 has_one_clip=False,
                 has_fixed_id=False,
+                has_roles=False,
+                clip_folder="",
             )
         case Kind.CONTEXT:
             return Traits(
@@ -119,6 +133,28 @@ def _row(kind: Kind) -> Traits:
                 has_seats=False,
                 has_one_clip=True,
                 has_fixed_id=True,
+                has_roles=False,
+                clip_folder="contexts",
+            )
+        case Kind.LIBRARY:
+            return replace(
+                _row(Kind.CONTEXT),
+                noun="a clip library",
+                icon="ASSET_MANAGER",
+                file_kind=lambda _: layout.LIBRARY,
+                has_one_clip=False,
+                has_fixed_id=False,
+                clip_folder="templates",
+            )
+        case Kind.ACTION:
+            return replace(
+                _row(Kind.CONTEXT),
+                noun="a synced action",
+                icon="COMMUNITY",
+                file_kind=lambda _: layout.SYNCED_ACTION,
+                has_fixed_id=False,
+                has_roles=True,
+                clip_folder="actions",
             )
         case _:
             assert_never(kind)

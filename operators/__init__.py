@@ -2,7 +2,21 @@
 
 from importlib import import_module
 
-_MODULES = ("assets", "clips", "motions", "meshes", "parts", "variants", "seats", "findings", "files", "game", "project", "preview", "rows")
+_MODULES = (
+    "assets",
+    "clips",
+    "motions",
+    "meshes",
+    "parts",
+    "variants",
+    "seats",
+    "findings",
+    "files",
+    "game",
+    "project",
+    "preview",
+    "rows",
+)
 
 
 def classes() -> list[type]:

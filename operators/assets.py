@@ -13,6 +13,7 @@ from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.edit import lifecycle
 from ..scene.jobs import game_preview
+from ..templates.clip_sets import clip_library, synced_action
 from ..templates.starters import new_context, starters_of
 from .base import Action, AssetEdit, Status, choices
 
@@ -83,6 +84,28 @@ class TIEDUP_OT_new_context(_New):
 
     def made(self) -> Asset:
         return new_context(self.context_name)
+
+
+class TIEDUP_OT_new_clip_library(_New):
+    """Add clips with no mesh, which any number of items can play through their Clips From"""
+
+    bl_idname = "tiedup.new_clip_library"
+    bl_label = "New Clip Library"
+
+    def made(self) -> Asset:
+        return clip_library()
+
+
+class TIEDUP_OT_new_synced_action(_New):
+    """Add an action that one player or two play together, for the biped generation"""
+
+    bl_idname = "tiedup.new_synced_action"
+    bl_label = "New Synced Action"
+
+    players: IntProperty(name="Players", description="How many take part", default=1, min=1, max=2)
+
+    def made(self) -> Asset:
+        return synced_action(self.players)
 
 
 class TIEDUP_OT_adopt(AssetEdit):

@@ -23,7 +23,7 @@ from ..scene.data.assets import SceneAsset, active_asset, all_assets, assets_of
 from ..scene.data.compat import BLEND_RELATIVE
 from ..scene.data.options import mod_path, resolved, target_of
 from ..scene.data.preferences import preferred_path
-from ..scene.data.saved import pack_settings
+from ..scene.data.project import namespace_of
 from ..scene.edit import lifecycle
 from ..scene.jobs import export, game_preview
 from ..scene.jobs.importing import import_file
@@ -139,7 +139,7 @@ class _SaveAs(Action):
     )
 
     def stem(self, context: Context) -> str:
-        return pack_settings(pack_of(scene_of(context)).scenes[0]).namespace
+        return namespace_of(pack_of(scene_of(context)).scenes[0])
 
     @property
     def path(self) -> Path:

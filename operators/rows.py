@@ -7,7 +7,10 @@ from ..scene.data.assets import SceneAsset
 from ..scene.edit import fields
 from .base import AssetEdit
 
-_LISTS = [(name, name, "") for name in ("animation_bones", "aliases", "bindings", "translations", fields.OF_VARIANT)]
+_LISTS = [
+    (name, name, "")
+    for name in ("animation_bones", "aliases", "bindings", "translations", fields.OF_VARIANT, "more_recipes")
+]
 
 
 class TIEDUP_OT_add_row(AssetEdit):

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from .disk import digest
 
+VERSION = "0.1.0"
+"""That of the manifest and of `pyproject.toml`, neither of which every kind of installation has."""
+
 
 @cache
 def own_code() -> str:

@@ -48,7 +48,7 @@ def require_folder(folder: Path) -> None:
 
 @contextlib.contextmanager
 def scratch_folder(parent: Path, prefix: str = ".tiedup-") -> Iterator[Path]:
-    """Not `tempfile`'s: on Windows that tries for ever where it may not write, and its files stay their owner's alone."""
+    """Not `tempfile`'s: on Windows that hangs where it may not write, and its files stay their owner's alone."""
     folder = parent / f"{prefix}{os.urandom(6).hex()}"
     folder.mkdir()
     try:
@@ -149,6 +149,15 @@ def save(path: Path, data: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder(path.parent) as scratch:
             replace_files({path: data}, scratch)
+
+
+def save_all(files: Mapping[Path, bytes | None], folder: Path) -> None:
+    """Write or remove several files outside a pack, all or none. Most are in this folder."""
+    with writing_to(folder):
+        require_folder(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(folder) as scratch:
+            replace_files({path: data for path, data in files.items() if read_if_there(path) != data}, scratch)
 
 
 def save_with_backup(path: Path, data: bytes) -> Path | None:

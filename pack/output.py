@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..model.errors import TiedUpError
@@ -67,14 +67,18 @@ def _empty(folder: Path) -> None:
             path.unlink()
 
 
-def _write_zip(folder: Path, output: Path, written: Written) -> None:
+def zipped(files: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for path in sorted(files_in(folder)):
+        for path in sorted(files):
             entry = zipfile.ZipInfo(path)  # dated 1980, so that the same files give the same zip
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, (folder / path).read_bytes(), zipfile.ZIP_DEFLATED)
-    data, found = buffer.getvalue(), read_if_there(output)
+            archive.writestr(entry, files[path], zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _write_zip(folder: Path, output: Path, written: Written) -> None:
+    data, found = zipped({path: (folder / path).read_bytes() for path in files_in(folder)}), read_if_there(output)
     ours = (read_if_there(folder / _ZIP_DIGESTS) or b"").decode(errors="replace").split()
     changes: dict[Path, bytes | None] = {}
     known = [digest(data)]

@@ -1,11 +1,13 @@
 """What one `.blend` has for a pack."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..validation.framework import Finding
+from . import disk
 from .ledger import source_name
 
 EXTRAS_KEY = "extra files"
@@ -34,6 +36,11 @@ class Built:
     @property
     def is_extras(self) -> bool:
         return self.origin == EXTRAS_KEY
+
+    @property
+    def digest(self) -> str:
+        files = {path: disk.digest(data) for path, data in self.files.items()}
+        return disk.digest(json.dumps([files, self.lang], sort_keys=True).encode())
 
     @property
     def full_id(self) -> str:

@@ -1,4 +1,4 @@
-"""Paths as people type and paste them. Windows' shells expand neither wildcards nor `~`, and Blender's fields nothing."""
+"""Paths as people type and paste them. Neither Windows' shells nor Blender's fields expand wildcards or `~`."""
 
 import glob
 import os

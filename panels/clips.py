@@ -7,6 +7,7 @@ from bpy.types import Context
 
 from ..model.errors import TiedUpError
 from ..model.game.clip_names import IDLE, SITUATIONS, playing
+from ..model.game.content import SHIPPED_ACTIONS
 from ..model.game.fields import ITEM_FIELDS
 from ..model.game.motion_table import BOUND_MOTIONS, MOTIONS, motions_in_words
 from ..model.game.motions import alike
@@ -110,6 +111,15 @@ class TIEDUP_MT_forget_pose(bpy.types.Menu):
             button(layout, "forget_pose", {"name": name}, text=name, translate=False)
 
 
+def _draw_action(layout: Layout, context: Context, asset: SceneAsset) -> None:
+    layout.prop(asset.settings, "asset_id", text="Replaces")
+    if asset.id not in SHIPPED_ACTIONS:
+        text = "A new action cannot be hooked to an event yet. Choose one of the mod's to replace."
+        paragraph(layout, context, text, faint=True)
+    for name in ("priority", "other_fields"):
+        layout.prop(asset.settings, name)
+
+
 class TIEDUP_PT_clips(AssetPanel):
     bl_label = "Clips"
     bl_options = set()
@@ -118,9 +128,14 @@ class TIEDUP_PT_clips(AssetPanel):
         rig = active_rig(context, asset)
         if asset.traits.has_fixed_id:
             layout.prop(asset.settings, "asset_id", text="Replaces")
+        elif asset.traits.has_roles:
+            _draw_action(layout, context, asset)
+        elif not asset.traits.definition:
+            layout.prop(asset.settings, "asset_id")
+            paragraph(layout, context, "To play these clips, choose this library in an item's Clips From.", faint=True)
         if rig is None:
             return
-        if asset.traits.has_seats:
+        if asset.traits.has_seats or asset.seats:
             layout.label(text=rig.name, icon="ARMATURE_DATA", translate=False)
         row = layout.row()
         row.template_list(

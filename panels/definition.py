@@ -57,4 +57,5 @@ class TIEDUP_PT_item_advanced(_UnderItem):
         layout.prop(asset.settings, "asset_id", placeholder=asset.id)
         layout.prop(asset.settings, "namespace", placeholder=asset.namespace)
         draw_fields(layout, asset.stated, ITEM_FIELDS, "creator", "model", "texture", "translation_key")
+        layout.template_ID(asset.settings, "texture_image", open="image.open", text="Texture Image")
         layout.prop(asset.settings, "other_fields")

@@ -27,6 +27,20 @@ class TIEDUP_PT_inventory(AssetPanel):
         draw_names(layout, asset.settings, "translations", asset.title)
         if asset.traits.is_worn:
             draw_recipe(layout, context, asset.settings.recipe)
+            if asset.settings.recipe.enabled:
+                _draw_more_recipes(layout, context, asset)
+
+
+def _draw_more_recipes(layout: Layout, context: Context, asset: SceneAsset) -> None:
+    for index, recipe in enumerate(asset.settings.more_recipes):
+        box = layout.box()
+        row = box.row(align=True)
+        row.prop(recipe, "file_name", placeholder=f"{asset.id}_{index + 2}")
+        button(row, "remove_row", {"rows": "more_recipes", "index": index}, text="", icon="REMOVE")
+        _draw_cells(box, context, recipe)
+        for name in ("count", "conditions"):
+            box.prop(recipe, name)
+    button(layout, "add_row", {"rows": "more_recipes"}, text="Add Recipe", icon="ADD")
 
 
 def draw_names(layout: Layout, settings: AssetSettings | VariantSettings, rows: str, name: str) -> None:

@@ -11,7 +11,7 @@ from .base import Layout, button
 
 
 class TIEDUP_MT_new(bpy.types.Menu):
-    """Add an item, a piece of furniture or a context"""
+    """Add an item, a piece of furniture, or clips alone"""
 
     bl_label = "TiedUp"
 
@@ -22,6 +22,9 @@ class TIEDUP_MT_new(bpy.types.Menu):
         layout.separator()
         layout.operator_menu_enum("tiedup.new_furniture", "starter", text="Furniture", icon=KINDS[Kind.FURNITURE].icon)
         layout.operator_menu_enum("tiedup.new_context", "context_name", text="Context", icon=KINDS[Kind.CONTEXT].icon)
+        button(layout, "new_clip_library", text="Clip Library", icon=KINDS[Kind.LIBRARY].icon)
+        for players, text in ((1, "Synced Action for One"), (2, "Synced Action for Two")):
+            button(layout, "new_synced_action", {"players": players}, text=text, icon=KINDS[Kind.ACTION].icon)
         layout.separator()
         button(layout, "import_file", text="Import…", icon="IMPORT")
 

@@ -2,14 +2,27 @@
 
 from bpy.types import Context
 
+from ..model.errors import TiedUpError
+from ..pack.project import Project
 from ..scene.data import options
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
 from ..scene.data.preferences import draw_preferences, preferences, preferred_path
+from ..scene.data.project import require_project
 from ..scene.data.saved import pack_settings
 from ..scene.jobs.packs import SETTINGS, lender_of
 from ..scene.jobs.session import SESSION
 from .base import AssetPanel, Layout, button, paragraph
+
+
+def _draw_project(box: Layout, context: Context, shared: Project) -> None:
+    row = box.row(align=True)
+    row.label(text=f"From {shared.folder.name}/{shared.file.name}", icon="PROPERTIES", translate=False)
+    row.operator("wm.path_open", text="", icon="GREASEPENCIL", emboss=False).filepath = str(shared.file)
+    column = box.column(align=True)
+    for key, value in shared.stated.items():
+        text = value if isinstance(value, str) else ", ".join(value)
+        paragraph(column, context, f"{key.replace('_', ' ').title()}: {text}", faint=True)
 
 
 class TIEDUP_PT_pack(AssetPanel):
@@ -20,13 +33,25 @@ class TIEDUP_PT_pack(AssetPanel):
         if lender := lender_of(scene_of(context)):
             text = f"Until something is set here, this scene exports to the pack of the scene {lender.name}."
             paragraph(layout, context, text, faint=True)
-        for name in SETTINGS:
+        try:
+            shared = require_project()
+        except TiedUpError as error:
+            shared = Project()
+            paragraph(layout.box(), context, str(error))
+        if shared:
+            _draw_project(layout.box(), context, shared)
+        overruled = {*shared.stated, "target" if shared.targets else ""}
+        for name in (name for name in SETTINGS if name not in overruled):
             layout.prop(pack_settings(scene_of(context)), name)
+        if not shared:
+            button(layout, "create_project", text="Share Settings…", icon="PROPERTIES")
         column = layout.column(align=True)
         if preferences() and not preferred_path("game_folder"):
             column.menu("TIEDUP_MT_games", icon="VIEWZOOM")
         button(column, "install", icon="PACKAGE")
         button(column, "export_client_zip", text="Client Zip…", icon="FILE_ARCHIVE")
+        button(column, "release", icon="CHECKMARK")
+        button(column, "gallery", icon="RENDERLAYERS")
         if asset.collection:
             button(column, "blockbench_template", text="Blockbench Template…", icon="MESH_CUBE")
         if SESSION.installed:

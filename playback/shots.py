@@ -1,8 +1,9 @@
 """What a contact sheet shows of an asset: one posed mesh for each clip that the game plays, the player included."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -26,7 +27,13 @@ _NO_CLIP, _NOTHING_BOUND = "No clip", "Nothing bound"
 @dataclass(frozen=True, eq=False)
 class Shot:
     label: str
-    mesh: Mesh
+    pose: Callable[[], Mesh]
+    seconds: float = 0
+    """The length of the clip that it is a frame of; 0 if nothing moves."""
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        return self.pose()
 
 
 def shot_count(asset: Asset) -> int:
@@ -36,18 +43,27 @@ def shot_count(asset: Asset) -> int:
     return len(biped.all_bound(asset) if _plays_bindings(asset) else asset.borrowed_clips or asset.rig.clips) or 1
 
 
-def shots(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Shot]:
-    """An item is posed by the rules of its generation: on classic, over one of `contexts` or a stand-in."""
+def shots(asset: Asset, contexts: Sequence[Asset], share: float | None = None) -> Iterator[Shot]:
+    """An item is posed by the rules of its generation: on classic, over one of `contexts` or a stand-in.
+
+    Each clip is shown that `share` of its way through, or else in its most telling frame."""
     if asset.traits.has_seats:
-        yield from _of_furniture(asset)
+        yield from _of_furniture(asset, share)
     elif _is_on_player(asset):
         standard = asset.rig.standard
         worn = retarget_mesh(asset.mesh, asset.rig, standard) if asset.traits.has_mesh else Mesh()
-        for label, outcome in _bound(asset) if _plays_bindings(asset) else _each_clip(asset, contexts):
-            yield Shot(label, _player(outcome, standard, worn))
+        found = _bound(asset, share) if _plays_bindings(asset) else _each_clip(asset, contexts, share)
+        for label, outcome, clip in found:
+            yield Shot(label, partial(_player, outcome, standard, worn), _seconds(clip))
     else:
         for clip in asset.rig.clips or [Clip(_NO_CLIP)]:
-            yield Shot(clip.name, posed(asset.mesh, asset.rig.skeleton, frame_of(_still(clip, asset.rig))))
+            pose = frame_of(_still(clip, asset.rig, share))
+            yield Shot(clip.name, partial(posed, asset.mesh, asset.rig.skeleton, pose), _seconds(clip))
+
+
+def _seconds(*clips: Clip | None) -> float:
+    moving = (clip for clip in clips if clip and not all(near(track, track[0]) for track in clip.tracks.values()))
+    return max((clip.duration for clip in moving), default=0)
 
 
 def _is_on_player(asset: Asset) -> bool:
@@ -72,30 +88,34 @@ def _player(outcome: Outcome, standard: Standard, worn: Mesh) -> Mesh:
     return join([posed(worn, standard.skeleton, frame_of(clip)), body]) if worn else body
 
 
-def _bound(item: Asset) -> Iterator[tuple[str, Outcome]]:
+def _bound(item: Asset, share: float | None) -> Iterator[tuple[str, Outcome, Clip | None]]:
     bound = [(binding, binding.clip) for binding in biped.all_bound(item) if binding.clip]
     uses = Counter(clip for _, clip in bound)
     for binding, clip in bound:
         label = f"{clip.name}, {binding.motion}" if uses[clip] > 1 else clip.name
-        yield label, biped.layered([(item, replace(binding, clip=_still(clip, item.played_rig)))], binding.motion)
+        still = replace(binding, clip=_still(clip, item.played_rig, share))
+        yield label, biped.layered([(item, still)], binding.motion), clip
     if not bound:
-        yield _NOTHING_BOUND, biped.layered([], "")
+        yield _NOTHING_BOUND, biped.layered([], ""), None
 
 
-def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[str, Outcome]]:
+def _each_clip(
+    asset: Asset, contexts: Sequence[Asset], share: float | None
+) -> Iterator[tuple[str, Outcome, Clip | None]]:
     rig = asset.played_rig
     remark = " (not played)" if rig.clips and not playable(asset) else ""
     if asset.traits.is_worn and not _has_regions(asset):
         limbs = rig.standard.limbs(bone for clip in rig.clips for bone in clip.tracks)
         asset = replace(asset, definition=asset.definition | {"regions": list(map(region_for, limbs))})
-    for clip in (_still(clip, rig) for clip in rig.clips or [Clip(_NO_CLIP)]):
+    for whole in rig.clips or [Clip(_NO_CLIP)]:
+        clip = _still(whole, rig, share)
         if asset.generation.standard is not CLASSIC or not asset.traits.is_worn:
-            yield clip.name, _alone(asset, Layer(asset.display_name, rig, clip))
+            yield clip.name, _alone(asset, Layer(asset.display_name, rig, clip)), whole
             continue
         situation = situation_of(clip.name)
         beneath = context_layer(context_name(situation, [asset]), contexts)
-        beneath = replace(beneath, clip=beneath.clip and _still(beneath.clip, beneath.rig))
-        yield clip.name + remark, layered([(asset, clip)], beneath, situation)
+        beneath = replace(beneath, clip=beneath.clip and _still(beneath.clip, beneath.rig, share))
+        yield clip.name + remark, layered([(asset, clip)], beneath, situation), whole
 
 
 def _alone(asset: Asset, layer: Layer) -> Outcome:
@@ -105,19 +125,22 @@ def _alone(asset: Asset, layer: Layer) -> Outcome:
     return biped.layered([], "", replace(layer, limbs=LIMBS))
 
 
-def _of_furniture(asset: Asset) -> Iterator[Shot]:
+def _of_furniture(asset: Asset, share: float | None) -> Iterator[Shot]:
     frame, seats = asset.rig, _seat_rigs(asset)
-    placements = [retarget_seat(replace(seat, clips=()), seat.standard).placement for seat in seats]
-    for (own, seated), label in _pairings(frame, seats).items():
-        clip = frame.clip(own)
-        meshes = [posed(asset.mesh, frame.skeleton, frame_of(clip and _still(clip, frame)))]
-        if seated:
-            for seat, placement in zip(seats, placements, strict=True):
-                clip = seat.clip(seated) or seat.clip(IDLE)
-                outcome = _alone(asset, Layer(seat.name, seat, clip and _still(clip, seat)))
-                body = _player(outcome, seat.standard, Mesh())
-                meshes.append(replace(body, positions=apply(placement, body.positions)))
-        yield Shot(label, join(meshes))
+
+    def pose(own: Clip | None, seated: Sequence[Clip | None]) -> Mesh:
+        meshes = [posed(asset.mesh, frame.skeleton, frame_of(own and _still(own, frame, share)))]
+        for seat, clip in zip(seats, seated, strict=False):
+            body = _player(
+                _alone(asset, Layer(seat.name, seat, clip and _still(clip, seat, share))), seat.standard, Mesh()
+            )
+            placement = retarget_seat(replace(seat, clips=()), seat.standard).placement
+            meshes.append(replace(body, positions=apply(placement, body.positions)))
+        return join(meshes)
+
+    for (own, in_seats), label in _pairings(frame, seats).items():
+        seated = [seat.clip(in_seats) or seat.clip(IDLE) for seat in seats if in_seats]
+        yield Shot(label, partial(pose, frame.clip(own), seated), _seconds(frame.clip(own), *seated))
 
 
 def _seat_rigs(furniture: Asset) -> list[Rig]:
@@ -142,8 +165,10 @@ def _pairings(frame: Rig, seats: Sequence[Rig]) -> dict[tuple[str, str], str]:
     return pairings | {(IDLE, name): name for name in seated if name not in used_seated}
 
 
-def _still(clip: Clip, rig: Rig) -> Clip:
+def _still(clip: Clip, rig: Rig, share: float | None) -> Clip:
     """One frame of a clip: of a loop, the one least like Idle; of any other, one near the middle."""
+    if share is not None:
+        return Clip(clip.name, tracks={bone: change[None] for bone, change in clip.at(share * clip.duration).items()})
     idle = frame_of(rig.clip(IDLE))
     distances = np.zeros(len(clip.times))
     for bone, track in clip.tracks.items():

@@ -20,9 +20,9 @@ def with_override(asset: Asset, files: Mapping[str, bytes]) -> Asset:
         return asset
     location = Location.parse(named)
     path = next((path for path in (location.file(), layout.TEXTURE.path(location)) if path in files), None)
-    if path is None:
+    if path is None and not asset.override:
         raise TiedUpError(f"The texture {named} is not among the pack's own files.")
-    texture = png_texture(files[path])
+    texture = asset.override or png_texture(files[path or ""])
 
     def repainted(mesh: Mesh) -> Mesh:
         return replace(mesh, materials=tuple(replace(material, texture=texture) for material in mesh.materials))

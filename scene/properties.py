@@ -17,8 +17,10 @@ from bpy.types import Context, PropertyGroup
 
 from ..model.game import ingredients, recipes
 from ..model.game.clip_names import CONTEXTS, ITEM_CLIPS
+from ..model.game.content import PRIORITIES, SHIPPED_ACTIONS
 from ..model.game.fields import COMPONENT_LABELS, COMPONENTS, FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, Field, Type
 from ..model.game.generations import GENERATIONS
+from ..model.game.layout import library_location
 from ..model.game.locations import DEFAULT_NAMESPACE
 from ..model.game.motion_table import BOUND_MOTIONS
 from ..model.game.standards import LIMBS, SEAT_PREFIX
@@ -29,7 +31,7 @@ from ..model.names import without_suffix
 from ..templates.surfaces import SURFACES, surface_items
 from .data import fields, lengths, options
 from .data.access import scene_of
-from .data.assets import active_asset
+from .data.assets import active_asset, all_assets
 from .data.cliplist import listed_clips
 from .data.compat import BLEND_RELATIVE
 from .edit import bodies, clips, naming, seats, tint
@@ -51,11 +53,17 @@ def _sounds(_owner: Any, context: Context, _text: str) -> Iterable[str]:
     return [*options.facts(scene_of(context)).sounds, *(f"minecraft:{name}" for name in VANILLA_SOUNDS)]
 
 
+def _clip_sources(_owner: Any, context: Any, _text: str) -> list[str]:
+    libraries = (asset for asset in all_assets() if asset.kind is Kind.LIBRARY)
+    own = (str(library_location(library.namespace, library.id)) for library in libraries)
+    return [*own, *options.facts(scene_of(context)).templates]
+
+
 def _suggestions(field: Field) -> fields.Suggestions | None:
     if field.type is Type.SOUND:
         return _sounds
     if field.path == "animation_source":
-        return lambda _owner, context, _text: list(options.facts(scene_of(context)).templates)
+        return _clip_sources
     return _own_clips if field.type is Type.CLIP else None
 
 
@@ -241,8 +249,8 @@ class TIEDUP_PG_asset(PropertyGroup):
     asset_id: StringProperty(
         name="Id",
         description="The name of its files, by which worlds know it. Empty: made from the name",
-        search=lambda self, _context, _text: CONTEXTS if self.kind == "CONTEXT" else (),
-        update=lambda self, _: naming.name_collection(self.id_data, self.asset_id if self.kind == "CONTEXT" else ""),
+        search=lambda self, _context, _text: {"CONTEXT": CONTEXTS, "ACTION": SHIPPED_ACTIONS}.get(self.kind, ()),
+        update=lambda self, _: naming.name_after_id(self.id_data),
     )
     first_name: StringProperty(
         name="First Name", description="The collection's name before it took the asset's", options={"HIDDEN"}
@@ -275,6 +283,17 @@ class TIEDUP_PG_asset(PropertyGroup):
     icon_mode: _icon_mode()
     icon_image: _icon_image()
     recipe: PointerProperty(type=TIEDUP_PG_recipe)
+    more_recipes: CollectionProperty(type=TIEDUP_PG_recipe)
+    texture_image: PointerProperty(
+        type=bpy.types.Image,
+        name="Texture Image",
+        description="A picture to write into the pack, for the game to use in place of the model's own",
+    )
+    priority: EnumProperty(
+        name="Priority",
+        description="Which of Epic Fight's layers a synced action plays on",
+        items=[(name, name.title(), "") for name in PRIORITIES],
+    )
     translations: CollectionProperty(type=TIEDUP_PG_translation)
     variants: CollectionProperty(type=TIEDUP_PG_variant)
     variant_index: IntProperty(name="Variant", description="The one whose settings are shown", options=set())

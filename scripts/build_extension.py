@@ -1,9 +1,10 @@
-"""Builds the extension's zip into dist/, and leaves its wheels in wheels/ for batch.py.
+"""Builds the extension's zip and its repository's index into dist/, and leaves its wheels in wheels/ for batch.py.
 
-uv run scripts/build_extension.py [-o DIR]
+python scripts/build_extension.py [-o DIR]
 """
 
 import argparse
+import hashlib
 import json
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MANIFEST = "blender_manifest.toml"
+INDEX = "index.json"
 IN_BLENDER = ("bpy", "numpy")
 
 
@@ -49,7 +51,19 @@ def build(output: Path) -> Path:
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    (output / INDEX).write_text(json.dumps(index_of(tomllib.loads(manifest), path), indent=2) + "\n", encoding="utf-8")
     return path
+
+
+def index_of(manifest: dict[str, object], archive: Path) -> dict[str, object]:
+    """The listing of an extension repository that holds just this zip, beside it. Blender looks there for updates."""
+    data = archive.read_bytes()
+    entry = {key: value for key, value in manifest.items() if key != "wheels"} | {
+        "archive_url": f"./{archive.name}",
+        "archive_size": len(data),
+        "archive_hash": f"sha256:{hashlib.sha256(data).hexdigest()}",
+    }
+    return {"version": "v1", "blocklist": [], "data": [entry]}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Rewrites Minecraft 1.20.1's ids of items and sounds in model/game/, from npm's `minecraft-data`.
+"""Rewrites Minecraft 1.20.1's ids of items, blocks and sounds in model/game/, from npm's `minecraft-data`.
 
 npm pack minecraft-data@3.117.0
 uv run scripts/generate_ids.py minecraft-data-3.117.0.tgz
@@ -11,7 +11,7 @@ import textwrap
 from pathlib import Path
 
 FOLDER = Path(__file__).parent.parent / "model" / "game"
-_LISTS = {"items": "1.20/items.json", "sounds": "1.20.1/sounds.json"}
+_LISTS = {"items": "1.20/items.json", "blocks": "1.20/blocks.json", "sounds": "1.20.1/sounds.json"}
 _MODULE = '''"""The ids of Minecraft 1.20.1's {kind}, without `minecraft:`, from PrismarineJS's minecraft-data (MIT).
 
 Do not edit: scripts/generate_ids.py writes this file.

@@ -10,3 +10,4 @@ rule(
     "An asset stays in the pack although its `.blend` is gone; a note if that was never saved",
     kinds=EVERY_KIND,
 )
+rule("pack.id-removed", WARNING, "An id of the last release is gone", kinds=EVERY_KIND, buttons="F")

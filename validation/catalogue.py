@@ -28,6 +28,7 @@ SUBJECTS = (
     "furniture",
     "seat_places",
     "contexts",
+    "actions",
     "overlays",
     "scenes",
     "recipes",

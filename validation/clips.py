@@ -47,7 +47,7 @@ def _clips(asset: Asset) -> Iterator[tuple[Rig, Clip]]:
 
 
 def _title(asset: Asset, rig: Rig, clip: Clip) -> str:
-    return f"{rig.name}|{clip.name}" if asset.traits.has_seats else clip.name
+    return f"{rig.name}|{clip.name}" if asset.seats or asset.traits.has_seats else clip.name
 
 
 def _strings(value: object) -> Iterator[str]:
@@ -229,7 +229,7 @@ rule("clip.rotation-mode", WARNING, "Keys that the bone's rotation mode ignores"
 @rule("clip.loop-seam", NOTE, "A loop does not end as it began", kinds=EVERY_KIND, buttons="F")
 def loops_are_seamless(asset: Asset) -> Iterator[Problem]:
     for rig, clip in _clips(asset):
-        loops = asset.traits.has_one_clip or clip.parsed.context in LOOPS
+        loops = asset.traits.always_loops or clip.parsed.context in LOOPS
         if loops and (jumping := [bone for bone, track in clip.tracks.items() if not near(track[0], track[-1], 0.005)]):
             yield Problem(
                 f"{_title(asset, rig, clip)} ends on another pose than it starts with, so {listed(jumping)} will "

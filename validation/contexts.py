@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from ..model import fixes
 from ..model.asset import Asset
 from ..model.game.clip_names import CONTEXTS, IDLE
-from ..model.kinds import Kind
+from ..model.kinds import Kind, kinds_where
 from ..model.names import listed, near_miss
 from ..model.problems import ClipKeys, Problem
 from .framework import ERROR, NOTE, WARNING, rule
 
 _CONTEXTS = (Kind.CONTEXT,)
+_CLIPS_ALONE = kinds_where(lambda traits: not traits.has_mesh)
 
 
 @rule("context.name", WARNING, "The name is not one of the 16, so it replaces nothing", kinds=_CONTEXTS, buttons="F")
@@ -24,12 +25,12 @@ def name_is_known(context: Asset) -> Iterator[Problem]:
         )
 
 
-@rule("context.mesh", WARNING, "A context has a mesh", kinds=_CONTEXTS, buttons="F")
+@rule("context.mesh", WARNING, "An asset that is only clips has a mesh", kinds=_CLIPS_ALONE, buttons="F")
 def has_no_mesh(context: Asset) -> Iterator[Problem]:
     if context.mesh:
         parts = tuple(part.name for part in context.mesh.parts)
         yield Problem(
-            f"A context is only a clip, so {listed(parts)} will not be seen in the game.",
+            f"{context.traits.noun.capitalize()} has only clips, so {listed(parts)} will not be seen in the game.",
             hint="Remove the mesh, or make it an item of its own.",
             fix=fixes.LeaveOut(parts),
         )
@@ -38,8 +39,8 @@ def has_no_mesh(context: Asset) -> Iterator[Problem]:
 @rule(
     "context.clips",
     (ERROR, WARNING),
-    "A context has no clip; a warning for several, of which only the first plays",
-    kinds=_CONTEXTS,
+    "A context, library or action has no clip; a warning for several where only the first plays",
+    kinds=_CLIPS_ALONE,
     buttons="F",
     unless=("rig.missing",),
 )
@@ -47,14 +48,14 @@ def has_one_clip(context: Asset) -> Iterator[Problem]:
     rig = context.rig
     if not rig.clips:
         yield Problem(
-            "The context has no clip, so there is nothing to play.",
-            hint="Add one, and key the body and legs.",
+            f"The {context.kind} has no clip, so there is nothing to play.",
+            hint="Add one, and key it.",
             fix=fixes.AddRestClip(rig.source, IDLE),
         )
-    elif rest := rig.clips[1:]:
+    elif context.traits.has_one_clip and (rest := rig.clips[1:]):
         yield Problem(
-            f"A context plays only its first clip, {rig.clips[0].name}, and never {listed(c.name for c in rest)}.",
-            hint="Make a context of its own for each.",
+            f"The {context.kind} plays only {rig.clips[0].name}, its first clip, not {listed(c.name for c in rest)}.",
+            hint=f"Make {context.traits.noun} of its own for each.",
             fix=fixes.SetClipsAside(rig.source, tuple(clip.source for clip in rest)),
             severity=WARNING,
         )

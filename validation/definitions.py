@@ -12,6 +12,7 @@ from ..model.game import fields, locations
 from ..model.game.fields import Field, Json, Type, lookup
 from ..model.game.regions import REGIONS
 from ..model.game.standards import LIMBS
+from ..model.game.vanilla_sounds import VANILLA_SOUNDS
 from ..model.kinds import EVERY_KIND
 from ..model.names import listed, near_miss
 from ..model.problems import Problem
@@ -196,7 +197,7 @@ def _right_location(field: Field, text: str) -> str:
 @rule(
     "sound.unknown",
     WARNING,
-    "A sound outside `minecraft:` that the mod does not register, or an `.ogg` in the pack, which can never play",
+    "A sound that neither Minecraft nor the mod has, or an `.ogg` in the pack, which can never play",
     unless=("definition.location",),
     needs_model=False,
 )
@@ -204,7 +205,15 @@ def sounds_are_registered(asset: Asset) -> Iterator[Problem]:
     known = asset.generation.sounds
     for field in asset.traits.fields:
         sound = asset.value(field.path, str) if field.type is Type.SOUND else None
-        if sound and sound not in known and locations.Location.parse(sound).namespace != "minecraft":
+        if not sound or sound in known:
+            continue
+        if (vanilla := locations.Location.parse(sound)).namespace == "minecraft":
+            if vanilla.path not in VANILLA_SOUNDS:
+                yield Problem(
+                    f"Minecraft 1.20.1 has no sound {sound}, so {field.path} does not play it.",
+                    hint=f"The nearest is {near_miss(vanilla.path, VANILLA_SOUNDS, 0)}.",
+                )
+        else:
             yield Problem(
                 f"The mod registers no sound {sound}, so {field.path} plays its default one.",
                 hint=f"A pack cannot add sounds. Use a minecraft: id, or one of {', '.join(known)}.",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -39,6 +39,10 @@ class Finding:
     select: Pointer | None = None
     fix: Fix | None = None
     moment: Moment | None = None
+
+    def with_its_file(self) -> "Finding":
+        """For a list that shows only messages."""
+        return self if self.file in self.message else replace(self, message=f"{self.file}: {self.message}")
 
     def to_json(self) -> dict[str, str]:
         """The finding as the report has it."""

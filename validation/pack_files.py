@@ -1,5 +1,6 @@
 """Checks on the files of a pack that belong to no asset."""
 
+import zlib
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,11 +20,13 @@ from ..model.problems import Problem, Remark
 from ..model.rule_ids import RuleId
 from . import recipes, sprites
 from .catalogue import finding
+from .content import content_remarks
 from .framework import WARNING, Finding
 from .json_files import all_remarks, syntax_rule, without_echoes
 
 MCMETA_HINT = f'It must hold {{"pack": {{"pack_format": {layout.PACK_FORMAT}, "description": "..."}}}}.'
-_GZIP = b"\x1f\x8b"
+_COMPOUND = b"\x0a"
+_LARGEST_STRUCTURE = 64 * 1024 * 1024
 _TEXT_COMPONENT_KEYS = ("text", "translate", "score", "selector", "keybind", "nbt")
 
 
@@ -33,6 +36,8 @@ class _Pack:
 
     files: Mapping[str, bytes]
     data_driven: Container[str]
+    is_whole: bool
+    """Whether `files` are all of the pack's, so that one which is named and not there is missing."""
 
     @cached_property
     def atlas(self) -> Atlas:
@@ -58,7 +63,7 @@ def check_extra_files(
     files: Mapping[str, bytes], data_driven: Container[str] = (), whole_pack: Mapping[str, bytes] | None = None
 ) -> list[Finding]:
     """What is wrong with the files that belong to no asset. `data_driven` holds the ids of the pack's items."""
-    pack = _Pack(files if whole_pack is None else whole_pack, data_driven)
+    pack = _Pack(files if whole_pack is None else whole_pack, data_driven, whole_pack is not None)
     findings = check_dev_assets(files)
     misplaced: dict[str, str] = {}
     for path in files:
@@ -111,7 +116,7 @@ def _check_content(path: str, data: bytes, pack: _Pack) -> list[Finding]:
             reading = gson.read(data, parser, path)
             remarks = [*all_remarks(reading, path), *_json_remarks(path, data, reading.value, pack)]
             return without_echoes(findings_of(remarks))
-        if layout.TEXTURE.holds(path):
+        if path.endswith(layout.TEXTURE.suffix):
             return findings_of(_texture_remarks(path, data, pack))
         if path.endswith(layout.STRUCTURE.suffix):
             return findings_of(_structure_remarks(path, data))
@@ -134,6 +139,8 @@ def _json_remarks(path: str, data: bytes, value: Json, pack: _Pack) -> Iterator[
         yield from _remarks(RuleId.PACK_MCMETA, _mcmeta_problems(value))
     elif recipe := layout.RECIPE.location(path):
         yield from recipe_remarks(value, recipe.namespace, pack.data_driven)
+        if not any(recipes.shape_problems(value)):
+            yield from _remarks(RuleId.RECIPE_INGREDIENT, recipes.ingredient_problems(value, pack.files))
         yield from _remarks(RuleId.PACK_ID, recipes.skipped_id_problems(recipe))
     elif language := layout.LANG.location(path):
         gson.lang_entries(data, path)
@@ -143,6 +150,8 @@ def _json_remarks(path: str, data: bytes, value: Json, pack: _Pack) -> Iterator[
     elif kind is layout.TEXTURE_META:
         size = pack.sprite_size(path.removesuffix(".mcmeta"))
         yield from _remarks(RuleId.PACK_TEXTURE, sprites.animation_problems(value, path, size))
+    elif pack.is_whole:
+        yield from content_remarks(path, value, pack.files)
 
 
 def _mcmeta_problems(meta: Json) -> Iterator[Problem]:
@@ -195,9 +204,19 @@ def _texture_remarks(path: str, data: bytes, pack: _Pack) -> Iterator[Remark]:
         yield from _remarks(RuleId.PACK_TEXTURE, sprites.size_problems(path, *size, is_plain_icon))
 
 
+def _is_structure(data: bytes) -> bool:
+    """Whether it is whole, and unpacks to one compound of NBT. Only so much is unpacked as a structure could be."""
+    stream = zlib.decompressobj(zlib.MAX_WBITS | 16)
+    try:
+        start = stream.decompress(data, _LARGEST_STRUCTURE)
+    except zlib.error:
+        return False
+    return start.startswith(_COMPOUND) and (stream.eof or bool(stream.unconsumed_tail))
+
+
 def _structure_remarks(path: str, data: bytes) -> Iterator[Remark]:
-    if not data.startswith(_GZIP):
-        message = f"{path} is not a compressed structure file, so the game cannot load it."
+    if not _is_structure(data):
+        message = f"{path} is not a whole, compressed structure file, so the game cannot load it."
         yield Remark(
             RuleId.PACK_UNREADABLE, Problem(message, "Save the build with a structure block, and copy that file.")
         )

@@ -23,10 +23,22 @@ for _id, _severity, _summary in (
     (
         "pack.lang",
         (WARNING, NOTE),
-        "The name's key has no lang entry, or a language's code never loads; a note for a biped asset with no key",
+        "The name's key has no lang entry, or a language's code never loads; a note for a biped asset with no key, "
+        "or for a name that one language lacks",
     ),
     ("pack.dev-assets", WARNING, "A file is named like one of Epic Fight's, which may not be shipped"),
     ("pack.backup", WARNING, "A file that was in the export's way has been kept as a backup"),
+    (
+        "pack.content",
+        (ERROR, WARNING),
+        "A skin, dialogue, room theme or synced action breaks its known format; a warning if the mod passes over it",
+    ),
+    (
+        "pack.settings",
+        WARNING,
+        "Files of one pack disagree on its target or title, or their namespaces are a near miss",
+    ),
+    ("recipe.duplicate", WARNING, "Two recipes have one grid"),
     ("pack.structure", NOTE, "A structure replaces one of the mod's own"),
 ):
     rule(_id, _severity, _summary, kinds=EVERY_KIND, needs_model=False)

@@ -5,13 +5,16 @@ from typing import Any
 
 from ..formats.numbers import is_number
 from ..model.asset import Asset
+from ..model.game import layout
 from ..model.game.fields import Json, lookup
+from ..model.game.ingredients import VANILLA_TAGS
 from ..model.game.layout import RECIPE_TYPE
 from ..model.game.locations import MOD_NAMESPACE, Location, corrected, is_location
 from ..model.game.recipes import CONDITIONAL, SIDE, choices_of, recipe_id
-from ..model.names import listed
+from ..model.game.vanilla_items import VANILLA_ITEMS
+from ..model.names import listed, near_miss
 from ..model.problems import Problem
-from .framework import ERROR, rule
+from .framework import ERROR, WARNING, rule
 
 _SHAPED = (RECIPE_TYPE, "minecraft:crafting_shaped", "crafting_shaped")
 _SHAPELESS = ("minecraft:crafting_shapeless", "crafting_shapeless")
@@ -26,12 +29,43 @@ _DATA_DRIVEN = f'Use "type": "{RECIPE_TYPE}", with the item\'s id as result.tied
     needs_model=False,
 )
 def pattern_matches_key(asset: Asset) -> Iterator[Problem]:
-    return shape_problems(asset.recipe) if asset.recipe else iter(())
+    return (problem for _, recipe in asset.recipes for problem in shape_problems(recipe))
 
 
 @rule("recipe.result", ERROR, "A recipe has a vanilla result for a data-driven item, or no result", needs_model=False)
 def result_suits_the_type(asset: Asset) -> Iterator[Problem]:
-    return result_problems(asset.recipe, asset.namespace, [str(asset.location)]) if asset.recipe else iter(())
+    for _, recipe in asset.recipes:
+        yield from result_problems(recipe, asset.namespace, [str(asset.location)])
+
+
+@rule(
+    "recipe.ingredient",
+    WARNING,
+    "A `minecraft:` item or tag does not exist",
+    unless=("recipe.shape",),
+    needs_model=False,
+)
+def ingredients_exist(asset: Asset) -> Iterator[Problem]:
+    return (problem for _, recipe in asset.recipes for problem in ingredient_problems(recipe))
+
+
+def ingredient_problems(recipe: Json, pack_files: Container[str] = ()) -> Iterator[Problem]:
+    """A pack may add tags of its own under `minecraft:`."""
+    for key, name in dict.fromkeys(_named_in(recipe)):
+        known = VANILLA_TAGS if key == "tag" else VANILLA_ITEMS
+        is_the_packs = key == "tag" and layout.TAG.path(Location(name.namespace, f"items/{name.path}")) in pack_files
+        if name.namespace == "minecraft" and name.path not in known and not is_the_packs:
+            message = f"Minecraft 1.20.1 has no {key} {name}, so the recipe can never be crafted."
+            yield Problem(message, f"The nearest is {near_miss(name.path, known, 0)}.")
+
+
+def _named_in(value: Any) -> Iterator[tuple[str, Location]]:
+    """Each item and tag, at any depth. A condition may well ask after one that is not there."""
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        if key in ("item", "tag") and is_location(inner):
+            yield key, Location.parse(inner)
+        elif key not in ("conditions", "nbt"):
+            yield from _named_in(inner)
 
 
 @rule(
@@ -42,13 +76,17 @@ def result_suits_the_type(asset: Asset) -> Iterator[Problem]:
     needs_model=False,
 )
 def recipe_has_an_id_that_loads(asset: Asset) -> Iterator[Problem]:
-    if asset.recipe:
-        name = recipe_id(asset.location, asset.recipe_name)
+    names = [recipe_id(asset.location, stated) for stated, _ in asset.recipes]
+    for name in {name for name in names if names.count(name) > 1}:
+        yield Problem(
+            f"Two of its recipes are named {name}, so one would replace the other.", "Give each its own Recipe Id."
+        )
+    for name, (stated, _) in zip(names, asset.recipes, strict=True):
         if is_location(str(name)):
             yield from skipped_id_problems(name)
         else:
             hint = f"Use lower-case letters, digits, _, - and ., as in {corrected(name.path)!r}."
-            yield Problem(f"The recipe is named {asset.recipe_name!r}, which Minecraft cannot load.", hint)
+            yield Problem(f"The recipe is named {stated!r}, which Minecraft cannot load.", hint)
 
 
 def skipped_id_problems(name: Location) -> Iterator[Problem]:

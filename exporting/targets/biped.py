@@ -3,13 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ...formats import efjson
+from ...formats import efjson, jsonfile
 from ...model.asset import Asset
 from ...model.game import layout
 from ...model.game.assumptions import CLASSIC_ONLY_FIELDS
-from ...model.game.clip_ids import USE_MARK, clip_ids, find_clip, player_rigs
+from ...model.game.clip_ids import USE_MARK, clip_ids, find_clip, player_rigs, role_of
 from ...model.game.clip_names import IDLE
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR
+from ...model.game.content import ACTION_DEFAULTS
 from ...model.game.fields import Json
 from ...model.game.generations import BIPED_GENERATION
 from ...model.game.locations import Location
@@ -56,6 +57,9 @@ class Biped(Target):
             )
             for file in clips
         }
+        if asset.traits.has_roles:
+            roles = [{"role": role_of(asset, file.rig), "clip": file.id} for file in clips]
+            files[asset.main_file] = jsonfile.encode(ACTION_DEFAULTS | asset.definition | {"roles": roles})
         if not asset.traits.has_mesh:
             return files
         if asset.traits.has_seats:  # the frame's own clips have no other place than the GLB

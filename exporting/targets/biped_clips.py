@@ -55,6 +55,8 @@ def clip_files(asset: Asset) -> list[ClipFile]:
     """A file for each id that a defined asset gives one of its own clips, and for each other clip that poses."""
     ids = clip_ids(asset)
     rigs = {clip: rig for rig in player_rigs(asset) for clip in rig.clips}
+    if asset.traits.has_roles:
+        return [_file(asset, clip_id, rigs[clip], clip, Use.ONCE, []) for clip, clip_id in ids.items()]
     bound = bindings(asset)
     references: list[tuple[Any, Use]] = [
         *((binding.animation, Use.of(binding)) for binding in bound),
@@ -87,7 +89,7 @@ def _is_worth_a_file(asset: Asset, rig: Rig, clip: Clip) -> bool:
 
 
 def _file(asset: Asset, clip_id: str, rig: Rig, clip: Clip, use: Use, bound: list[Binding]) -> ClipFile:
-    name, moves, is_context = clip.parsed, len(clip.times) > 1, asset.traits.has_one_clip
+    name, moves, is_context = clip.parsed, len(clip.times) > 1, asset.traits.always_loops
     looks_like_a_loop = is_context or not moves or name.context in (IDLE, *LOOPS)
     loops = looks_like_a_loop if use is Use.UNBOUND else use is not Use.ONCE
     if is_context:
@@ -96,7 +98,8 @@ def _file(asset: Asset, clip_id: str, rig: Rig, clip: Clip, use: Use, bound: lis
         is_gait = (moves or name.context != "Sneak") and not any(map(would_freeze, bound))  # Sneak may be a crouch
     else:
         is_gait = moves and bool(bound) and all(binding.motion in _GAIT_MOTIONS for binding in bound)
-    is_whole = use is Use.FULL_BODY or (use is not Use.OVERLAY and (not asset.traits.is_worn or bool(name.scope)))
+    poses_all = asset.traits.has_seats or asset.traits.has_one_clip
+    is_whole = use is Use.FULL_BODY or (use is not Use.OVERLAY and (poses_all or bool(name.scope)))
     mask = frozenset(joint for binding in bound for joint in binding.joints if joint in BIPED.skeleton)
     if use is Use.OVERLAY and mask:  # above all, the legs must not take over the turn of a root that is not the item's
         held = rig.standard.bones(BIPED.limbs(mask))

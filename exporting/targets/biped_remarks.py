@@ -34,7 +34,7 @@ def about_clips(asset: Asset, facts: ModFacts) -> Iterator[Remark]:
         )
     elif asset.traits.is_worn:
         yield from _unplayed(asset, files)
-    elif unbound:
+    elif unbound and asset.traits.has_seats:
         problem = Problem(
             f"A biped seat plays one clip, so nothing plays {listed(file.id for file in unbound)}.",
             hint="They are written all the same, for an item or a later build of the mod to use.",

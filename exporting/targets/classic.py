@@ -30,12 +30,20 @@ class Classic(Target):
         if asset.traits.is_worn:
             definition = {"animation_bones": animation_bones(asset, self.facts.templates)} | definition
         remarks = [*asset.remarks, *_lost_motion(asset)]
+        if asset.traits.has_roles:
+            message = f"Classic has no synced actions, so {asset.id} is left out."
+            remarks = [
+                *asset.remarks,
+                unsupported(message, "Export for the biped, or mute this if the pack serves both."),
+            ]
         if dropped:
             hint = "Export for the biped, or mute this if the same scene serves both."
             remarks.append(unsupported(f"Classic has no place for {listed(dropped)}; left out.", hint))
         return replace(asset, definition=definition, remarks=tuple(remarks))
 
     def model_files(self, asset: Asset) -> dict[str, bytes]:
+        if asset.traits.has_roles:
+            return {}
         # Unless the mod's own rig is known, an artist's classic one is as likely to be right as the assumed one.
         skeleton = self.facts.skeleton(CLASSIC)
         if asset.traits.has_seats:

@@ -10,7 +10,6 @@ from ...formats.glb.reader import Model
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game import layout
-from ...model.game.clip_ids import CONTEXT_FOLDER
 from ...model.game.clip_names import CONTEXTS
 from ...model.game.fields import Json
 from ...model.game.generations import BIPED_GENERATION, CLASSIC_GENERATION, GENERATIONS, Generation
@@ -38,12 +37,12 @@ def asset_at(path: str) -> Asset | None:
         return Asset(kind, name, namespace=namespace, generation=generation, file=path, from_pack=True, has_model=False)
 
     for (kind, traits), generation in product(KINDS.items(), GENERATIONS.values()):
-        if location := traits.file_kind(generation).location(path):
+        if not traits.has_roles and (location := traits.file_kind(generation).location(path)):
             return found(kind, location, generation)
     # On the biped a context is only a clip.
     if clip := layout.CLIP.location(path):
         folder, _, name = clip.path.partition("/")
-        if folder == CONTEXT_FOLDER and name in CONTEXTS:
+        if folder == KINDS[Kind.CONTEXT].clip_folder and name in CONTEXTS:
             return found(Kind.CONTEXT, replace(clip, path=name), BIPED_GENERATION)
     return None
 

@@ -13,6 +13,7 @@ from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.game.recipes import RESULT, choices_of
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
+from ...validation import across_pack
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
 from ...validation.pack_files import MCMETA_HINT, check_dev_assets, check_extra_files, unreadable
@@ -62,6 +63,10 @@ def _findings_between(
     yield from check_extra_files(rest, {str(asset.location) for asset in found if asset.traits.is_worn}, index.files)
     yield from check_dev_assets(sorted(index.taken))
     yield from _recipes_without_an_item(index, found)
+    yield from across_pack.duplicate_recipes(index.recipes)
+    yield from across_pack.twins(list(rest), index.object)
+    yield from across_pack.missing_names(index.lang, assets)
+    yield from across_pack.mixed_settings(found)
     # While a definition or its model's path is broken, a model that seems unused is likely that one's.
     if len(assets) == len(found) and all(asset.has_model or _is_borrowed(asset) for asset in assets):
         yield from _unused_models(index, rest)
@@ -92,12 +97,12 @@ def _unclaimed_files(index: PackIndex) -> tuple[dict[str, bytes], list[Finding]]
 
 
 def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
-    first: dict[tuple[bool, str], Asset] = {}
+    first: dict[tuple[str, str], Asset] = {}
     for asset in assets:
         stated = asset.value("id", str) if asset.traits.has_seats else None
         # A context is found by its file's name alone, whatever the namespace.
         name = asset.id if asset.traits.has_fixed_id else stated or str(asset.location)
-        other = first.setdefault((asset.traits.has_fixed_id, name), asset)
+        other = first.setdefault(("" if asset.traits.definition else asset.kind, name), asset)
         if other is not asset:
             problem = Problem(
                 f"{other.file} and {asset.file} have one id, {name}, so one hides the other.",

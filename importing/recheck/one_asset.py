@@ -16,7 +16,7 @@ from . import changes
 from .changes import WholeIndex
 from .memory import Verdict
 
-_OUTLINE = ("id", "model")
+_OUTLINE = ("translation_key", "id", "model")
 
 
 class _NotingFiles(Mapping[str, bytes]):

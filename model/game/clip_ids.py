@@ -7,6 +7,7 @@ from ..asset import Asset
 from ..names import unused
 from ..rig import Clip, Rig
 from .clip_names import ClipName, renumbered
+from .content import ROLES
 from .fields import lookup
 from .locations import Location, slug
 
@@ -17,7 +18,6 @@ USE_MARK = "-"
 """Comes before the use in the id of a clip's second file, as in `idle-once`. A clip's own part of an id has none."""
 
 _RESERVED_FOLDERS = ("data", "pov")
-CONTEXT_FOLDER = "contexts"
 
 
 def clip_ids(asset: Asset) -> dict[Clip, str]:
@@ -36,6 +36,8 @@ def player_rigs(asset: Asset) -> tuple[Rig, ...]:
     """The rigs whose clips have ids, as the game sees them."""
     if asset.traits.has_seats:
         return asset.game_rigs[1:]
+    if asset.traits.has_roles:
+        return tuple(replace(rig, clips=rig.clips[:1]) for rig in asset.game_rigs)
     rig = asset.played_rig
     if asset.borrowed_clips:  # one of its own still plays where the definition asks for it by name
         asked = _asked_for(asset) - {clip.parsed.base for clip in rig.clips} - set(rig.clip_names)
@@ -56,8 +58,8 @@ def _asked_for(item: Asset) -> set[str]:
 def clip_folder(asset: Asset, rig: Rig) -> Location:
     """The folder, within the biped's clips, that an export puts this rig's in."""
     folders = asset.id.split("/")
-    if asset.traits.has_one_clip:
-        folders = [CONTEXT_FOLDER, *folders[:-1]]
+    if asset.traits.clip_folder:
+        folders = [asset.traits.clip_folder, *(folders[:-1] if asset.traits.has_fixed_id else folders)]
     elif asset.traits.has_seats:
         folders.append(slug(rig.seat_id))
     return Location(
@@ -67,7 +69,14 @@ def clip_folder(asset: Asset, rig: Rig) -> Location:
 
 def _derived_id(asset: Asset, rig: Rig, name: str) -> str:
     words = slug(re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", name))
-    return f"{clip_folder(asset, rig)}/{asset.id.rpartition('/')[2] if asset.traits.has_one_clip else words}"
+    if asset.traits.has_roles:
+        words = role_of(asset, rig)
+    return f"{clip_folder(asset, rig)}/{asset.id.rpartition('/')[2] if asset.traits.has_fixed_id else words}"
+
+
+def role_of(action: Asset, rig: Rig) -> str:
+    roles = ROLES[2 if action.seats else 1]
+    return roles[0] if rig.name == action.rig.name else roles[-1]
 
 
 def find_clip(ids: dict[Clip, str], reference: object) -> Clip | None:

@@ -113,6 +113,8 @@ TEMPLATES = {
     "tiedup:models/gltf/templates/full_body_anims.glb": ("Idle", "Walk", "Struggle", "SitIdle"),
 }
 """The mod's own files for `animation_source`, with the clips that each holds."""
+TEMPLATE_REGIONS = dict(zip(TEMPLATES, (("ARMS",), ("LEGS",), ("ARMS", "LEGS", "TORSO")), strict=True))
+"""What each poses, going by its name."""
 
 
 @dataclass(frozen=True)

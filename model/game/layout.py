@@ -7,11 +7,14 @@ from .locations import Location
 
 PACK_FORMAT = 15
 MCMETA = "pack.mcmeta"
+PACK_ICON = "pack.png"
 BOOKKEEPING = ".tiedup"
 """The dot-folder for the ledger, backups and temporary files."""
 DEFAULT_LANGUAGE = "en_us"
 ICON = "item/{}_icon"
 """The path of an asset's icon, as a model and as a texture, from its id."""
+OVERRIDE = "textures/tiedup/{}.png"
+"""The location of the picture that an export writes for an item's `texture`, from its id."""
 RECIPE_TYPE = "tiedup:bondage_item_crafting"
 
 
@@ -67,15 +70,19 @@ STRUCTURE = FileKind("data", "structures", ".nbt")
 TEXTURE_META = FileKind("assets", "textures", ".png.mcmeta", Parser.STRICT)
 ATLAS = FileKind("assets", "atlases", ".json", Parser.LENIENT)
 TAG = FileKind("data", "tags", ".json", Parser.LENIENT)
+LIBRARY = FileKind("assets", "models/gltf/templates", ".glb")
+SKIN = FileKind("data", "skins", ".json")
+DIALOGUE = FileKind("data", "dialogue", ".json")
+ROOM_THEME = FileKind("data", "tiedup_room_themes", ".json")
+SYNCED_ACTION = FileKind("data", "synced_actions", ".json")
+NPC_NAMES = FileKind("data", "tiedup_npc_names", ".json")
+MOD_DATA = FileKind("data", "tiedup", ".json")
 
 # fmt: off
 FILE_KINDS = (
     CLASSIC_ITEM, BIPED_ITEM, FURNITURE, CONTEXT, CLIP, GLB, ITEM_MODEL, TEXTURE, LANG, RECIPE, STRUCTURE,
-    TEXTURE_META, ATLAS, TAG,
+    TEXTURE_META, ATLAS, TAG, SKIN, NPC_NAMES, DIALOGUE, ROOM_THEME, SYNCED_ACTION, MOD_DATA,
     # The rest are known by their folder alone.
-    *(FileKind("data", folder, ".json") for folder in (
-        "skins", "tiedup_npc_names", "dialogue", "tiedup_room_themes", "synced_actions", "tiedup",
-    )),
     *(FileKind("assets", folder) for folder in (
         "models", "textures", "sounds", "font", "shaders", "texts",
     )),
@@ -89,6 +96,11 @@ FILE_KINDS = (
     )),
 )
 # fmt: on
+
+
+def library_location(namespace: str, library_id: str) -> Location:
+    """What an item's `animation_source` calls a clip library."""
+    return Location(namespace, f"{LIBRARY.folder}/{library_id}{LIBRARY.suffix}")
 
 
 def kind_of(path: str) -> FileKind | None:

@@ -11,7 +11,7 @@ _FOLDERS = {
     for half in ("assets", "data")
 }
 """The top folders of a namespace in each half, with the ending of their files where they take only one."""
-_AT_THE_TOP = (layout.MCMETA, "pack.png")
+_AT_THE_TOP = (layout.MCMETA, layout.PACK_ICON)
 _BUILT_IN_STRUCTURES = ("kidnap_tent", "cell_tent", "kidnap_tent_trader", "kidnap_fortress", "kidnap_outpost")
 _FOR_PEOPLE = re.compile(r"(?:.*/)?(?:readme|licen[cs]e|copying|credits|changelog|notice)[^/]*|[^/]*\.(?:md|txt)", re.I)
 _LOADABLE = re.compile(r"[a-z0-9_./-]+")

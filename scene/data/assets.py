@@ -18,7 +18,8 @@ from ...model.kinds import KINDS, Kind, Traits
 from ...model.names import plain, unused, without_suffix
 from . import attachment
 from .access import present, scene_of, view_layer
-from .saved import FORMAT_VERSION, PREVIEW, asset_settings, object_settings, pack_settings
+from .project import namespace_of
+from .saved import FORMAT_VERSION, PREVIEW, asset_settings, object_settings
 from .saved_types import AssetSettings, FurnitureSettings, ItemSettings
 
 
@@ -80,9 +81,7 @@ class SceneAsset:
 
     @property
     def namespace(self) -> str:
-        return (self.settings.namespace.strip() if self.collection else "") or pack_settings(
-            self.scene
-        ).namespace.strip()
+        return (self.settings.namespace.strip() if self.collection else "") or namespace_of(self.scene)
 
     @property
     def anchor(self) -> Collection | Object:
@@ -112,7 +111,8 @@ class SceneAsset:
         armatures = _armatures(self.members)
         if self.traits.has_seats:
             return _furniture_rig_and_seats(armatures, self.members)
-        return max(armatures, key=lambda found: (_is_named_player(found), _is_player(found)), default=None), []
+        own = max(armatures, key=lambda found: (_is_named_player(found), _is_player(found)), default=None)
+        return own, [rig for rig in armatures if self.traits.has_roles and rig != own and _is_player(rig)]
 
     @property
     def rig(self) -> Object | None:

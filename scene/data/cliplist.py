@@ -83,7 +83,7 @@ def action_name(rig: Object, clip_name: str) -> str:
 
 
 def known_names(asset: SceneAsset, rig: Object) -> tuple[str, ...]:
-    return tuple(SEAT_CLIPS) if rig in asset.seats else asset.traits.clips
+    return tuple(SEAT_CLIPS) if asset.traits.has_seats and rig in asset.seats else asset.traits.clips
 
 
 def listed_clips(rig: Object) -> list[SceneClip]:

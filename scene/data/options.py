@@ -14,18 +14,23 @@ from ...exporting.targets.base import Target
 from ...model.errors import TiedUpError
 from ...pack.typed_paths import expanded
 from .preferences import preferred_path
+from .project import project
 from .saved import pack_settings
 
 
 def mod_path() -> str:
     game = preferred_path("game_folder")
+    if (shared := project()).mod:
+        return str(shared.path(shared.mod))
     return str(preferred_path("mod") or (game and find_jar(game)) or "")
 
 
 def target_of(scene: Scene, options: Options) -> Target:
-    settings = pack_settings(scene)
+    settings, shared = pack_settings(scene), project()
     chosen = "" if settings.target == "AUTO" else settings.target
-    return target_for(options.target or chosen, options.mod or mod_path(), settings.constructor)
+    return target_for(
+        options.target or shared.target or chosen, options.mod or mod_path(), shared.constructor or settings.constructor
+    )
 
 
 def facts(scene: Scene) -> ModFacts:
@@ -44,4 +49,7 @@ def resolved(path: str) -> Path:
 
 
 def output_of(scene: Scene) -> Path:
-    return resolved(pack_settings(scene).output or "//out")
+    shared, settings = project(), pack_settings(scene)
+    if shared.output or (shared and not settings.is_property_set("output")):
+        return shared.path(shared.output or "out")
+    return resolved(settings.output or "//out")

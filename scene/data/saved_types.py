@@ -176,7 +176,7 @@ class VariantSettings(Group):
 
 class AssetSettings(Group):
     format_version: int
-    kind: Literal["NONE", "ITEM", "FURNITURE", "CONTEXT"]
+    kind: Literal["NONE", "ITEM", "FURNITURE", "CONTEXT", "LIBRARY", "ACTION"]
     asset_id: str
     first_name: str
     namespace: str
@@ -192,6 +192,9 @@ class AssetSettings(Group):
     icon_mode: Literal["DRAWN", "IMAGE", "MODEL"]
     icon_image: bpy.types.Image | None
     recipe: RecipeSettings
+    more_recipes: Rows[RecipeSettings]
+    texture_image: bpy.types.Image | None
+    priority: Literal["MIDDLE", "LOWEST", "LOW", "HIGH", "HIGHEST"]
     translations: Rows[TranslationSettings]
     variants: Rows[VariantSettings]
     variant_index: int

@@ -84,6 +84,9 @@ def rows_named(asset: SceneAsset, rows: str) -> Any:
 def add_entry(asset: SceneAsset, rows: str, name: str) -> None:
     """A new row of one of the settings' lists. An override of `animation_bones` starts from what is derived."""
     entries = rows_named(asset, rows)
+    if rows == "more_recipes":
+        add_row(entries, enabled=True)
+        return
     is_first = rows == "animation_bones" and not entries
     if is_first and (
         derived := animation_bones(read_asset(asset, detail=Detail.NO_TEXTURES), facts(asset.scene).templates)

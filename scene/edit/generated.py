@@ -49,6 +49,8 @@ def _own_limbs(asset: SceneAsset, ties: Ties) -> list[str]:
     posed = CLASSIC.limbs(ties.idle)
     if asset.traits.has_one_clip:
         return [limb for limb in LIMBS if limb in (*POSTURE_LIMBS, *posed)]
+    if not asset.traits.has_mesh:  # a library is for the limbs that its Idle poses
+        return posed
     limbs = limbs_of(asset.settings.item.regions) if asset.traits.is_worn else list(LIMBS)
     return [limb for limb in limbs if limb != "head" or limb in posed] or limbs
 
@@ -74,7 +76,8 @@ def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: i
     """Add a Struggle loop. With seed 0, each variant gets a different seed."""
     ties = _ties(asset, rig)
     if not (limbs := _own_limbs(asset, ties)):
-        raise TiedUpError("The item's regions hold no limb, so it has nothing to struggle with.")
+        cause = "The item's regions hold" if asset.traits.is_worn else "Idle poses"
+        raise TiedUpError(f"{cause} no limb, so it has nothing to struggle with.")
     clip = struggle(ties.idle, limbs, strength, frames, seed or len(listed_clips(rig)) + 1, ties)
     return _add(asset, rig, _in_frames(asset, clip))
 

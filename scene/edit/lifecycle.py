@@ -167,8 +167,10 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
     asset.scene.collection.children.link(collection)
     copies.copy_objects(asset.objects, collection)
     copy, settings = managed_asset(asset.scene, collection), asset_settings(collection)
+    asset_id = unused(f"{asset.id}_copy", taken)
+    if not asset.traits.definition and not asset.traits.has_fixed_id:
+        settings.asset_id = asset_id
     if asset.traits.definition:
-        asset_id = unused(f"{asset.id}_copy", taken)
         collection.name = copy.stated.display_name = (
             asset.title + asset_id.removeprefix(asset.id).replace("_", " ").title()
         )

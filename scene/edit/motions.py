@@ -100,7 +100,7 @@ def _wanted(asset: SceneAsset, rig: Object, name: str, choice: str) -> Wanted:
             for bone, change in idle.items()
             if CLASSIC.limb_of[bone] in allowed and not asset.traits.has_one_clip
         },
-        loops=parsed.context in LOOPS or asset.traits.has_one_clip,
+        loops=parsed.context in LOOPS or asset.traits.always_loops,
         is_classic=options.target_of(asset.scene, Options()).generation.standard is CLASSIC,
         on_floor=not asset.traits.has_seats,
     )

@@ -2,6 +2,7 @@
 
 from bpy.types import Collection
 
+from ...model.kinds import KINDS
 from ...model.names import without_suffix
 from ..data.assets import SceneAsset
 from ..data.saved import asset_settings
@@ -13,6 +14,13 @@ def name_collection(collection: Collection, name: str) -> None:
     if name and name != without_suffix(collection.name) and not (collection.library or collection.override_library):
         settings.first_name = settings.first_name or collection.name
         collection.name = name
+
+
+def name_after_id(collection: Collection) -> None:
+    """For the kinds that have no name but their id."""
+    settings = asset_settings(collection)
+    if any(kind.name == settings.kind and not traits.definition for kind, traits in KINDS.items()):
+        name_collection(collection, settings.asset_id)
 
 
 def origin_of(asset: SceneAsset) -> str:

@@ -1,6 +1,6 @@
 """Checks or builds the assets of the open file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,15 +11,18 @@ from ...exporting.extras import build_extras
 from ...exporting.options import Options
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
+from ...model.fixes import SetId
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ...pack.ledger import UNSAVED
 from ...pack.output import working_folder
+from ...pack.releases import source_of, vanished
 from ...pack.source import EXTRAS_KEY, Built, Source
 from ...validation.catalogue import finding, refusal
 from ...validation.framework import Finding, by_severity
 from ..data.assets import SceneAsset, all_assets
 from ..data.options import resolved, target_of
+from ..data.project import project
 from ..edit.naming import origin_of
 from ..read.asset import read_asset
 from ..read.detail import Detail
@@ -132,4 +135,16 @@ def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset],
         for other_key, _, twin in holders[index + 1 :]
         if other_key == key
     ]
-    return replace(read, remarks=(*read.remarks, *remarks))
+    return replace(read, remarks=(*read.remarks, *remarks, *_changed_id(asset, options, everything)))
+
+
+def _changed_id(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset]) -> Iterator[Remark]:
+    """If the last release had this very asset under another id, the Fix gives it that back."""
+    shared, namespace = project(), options.namespace or asset.namespace
+    if not shared or not bpy.data.filepath:
+        return
+    own = source_of(shared, bpy.data.filepath), origin_of(asset)
+    for released, problem in vanished(shared, {key for other in everything for key in _keys(other, options)}):
+        old_namespace, _, old_id = released.id.rpartition(":")
+        if (released.source, released.origin) == own and old_namespace in ("", namespace):
+            yield Remark(RuleId.PACK_ID_REMOVED, replace(problem, fix=SetId(old_id)))

@@ -9,14 +9,16 @@ from ...importing.clip_sources import default_models, rig_in_pack
 from ...importing.packs.pack_index import location_in
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
+from ...model.game.layout import library_location
 from ...model.game.locations import Location
+from ...model.kinds import Kind
 from ...model.rig import Rig
 from ...pack.files import open_files
 from ...pack.output import working_folder
 from ...rigging.borrowing import borrowing
 from ..data.assets import SceneAsset, all_assets
 from ..data.options import output_of, resolved
-from ..data.saved import pack_settings
+from ..data.project import extra_files_of, project
 from ..read.asset import read_asset
 from ..read.detail import Detail
 
@@ -31,9 +33,11 @@ def with_clip_source(
     if not source or not item.traits.is_worn:
         return item
     rig = _in_this_file(source, item, owner, namespace)
-    for folder in dict.fromkeys(pack_settings(scene).extra_files.strip() for scene in (owner.scene, *bpy.data.scenes)):
+    for folder in dict.fromkeys(map(extra_files_of, (owner.scene, *bpy.data.scenes))):
         if rig is None and folder:
-            rig, _ = _in_folder(source, resolved(folder))
+            rig, paths = _in_folder(source, resolved(folder))
+            if inputs is not None and project().extra_files:  # a scene's own folder is among its inputs already
+                inputs += sorted(str(resolved(folder) / path) for path in paths)
     if rig is None:
         pack = working_folder(output or output_of(owner.scene))
         rig, paths = _in_folder(source, pack)
@@ -44,7 +48,7 @@ def with_clip_source(
 
 def _in_this_file(source: Location, item: Asset, owner: SceneAsset, namespace: str) -> Rig | None:
     for other in all_assets():
-        if other.traits.is_worn and source in _models_of(other, namespace or other.namespace):
+        if source in _models_of(other, namespace or other.namespace):
             if other.anchor == owner.anchor:
                 return item.rig
             detail = Detail.APPROXIMATE if item.is_approximate else Detail.NO_TEXTURES
@@ -56,6 +60,10 @@ def _in_this_file(source: Location, item: Asset, owner: SceneAsset, namespace: s
 
 
 def _models_of(item: SceneAsset, namespace: str) -> list[Location]:
+    if item.kind is Kind.LIBRARY:
+        return [library_location(namespace, item.id)]
+    if not item.traits.is_worn:
+        return []
     if stated := item.stated.model.strip() if item.collection else "":
         return [Location.parse(stated) if ":" in stated else Location(namespace, stated)]
     return default_models(Location(namespace, item.id))

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Scene
 
 from ...exporting.install import copy_pack, install
 from ...exporting.options import Options
+from ...exporting.projects import project_source, removed_ids
+from ...importing.gallery import write_gallery
 from ...importing.recheck import write_checked
 from ...importing.sheet import write_sheet
 from ...model.errors import TiedUpError
@@ -23,7 +24,7 @@ from ..data.access import window_manager
 from ..data.assets import SceneAsset, refreshed
 from ..data.options import facts, target_of
 from ..data.preferences import preferred_path
-from ..data.saved import pack_settings
+from ..data.project import namespace_of, project, require_project
 from ..edit.naming import origin_of
 from ..read.detail import Detail
 from . import building
@@ -59,13 +60,17 @@ def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | 
     assets, output = as_in(pack, assets), output or pack.output
     SESSION.exports |= {asset.anchor.session_uid: LastExport("The last export failed", output) for asset in assets}
     require_writable(output)
+    shared = require_project()
+    of_project = [project_source(shared, output)] if shared else []
     manager = window_manager()
     manager.progress_begin(0, len(assets))
     try:
         source = building.build_source(assets, pack, Options(), output, manager.progress_update)
     finally:
         manager.progress_end()
-    written = write_checked(output, [source], facts=facts(pack.scenes[0]))
+    written = write_checked(output, [*of_project, source], facts=facts(pack.scenes[0]))
+    source.findings += [found for own in of_project for found in own.findings]
+    written.findings = shared.unmuted([*written.findings, *removed_ids(shared, [source], output)])
     _show(assets, source, written)
     stopped = [asset.title for asset in assets if fails(SESSION.findings(asset) or ())]
     done = [built.title for built in written.assets]
@@ -88,7 +93,7 @@ def _note_exports(assets: Sequence[SceneAsset], written: Written, output: Path) 
 
 def _show(assets: Sequence[SceneAsset], source: Source, written: Written) -> None:
     """Give the panel what was found in the pack: under an asset of this export, or else with the file's name."""
-    of_pack = [finding for finding in source.findings if not finding.asset]
+    of_pack = project().unmuted(finding for finding in source.findings if not finding.asset)
     by_id = {own_id: asset for asset in assets for own_id in asset.ids}
     for finding in written.findings:
         if finding.file == source.path and (asset := by_id.get(finding.asset)):
@@ -97,10 +102,8 @@ def _show(assets: Sequence[SceneAsset], source: Source, written: Written) -> Non
                 SESSION.by_asset[asset.anchor.session_uid] = by_severity(
                     [*known, *building.for_panel(asset, [finding])]
                 )
-        elif finding.file in finding.message:
-            of_pack.append(finding)
         else:
-            of_pack.append(replace(finding, message=f"{finding.file}: {finding.message}"))
+            of_pack.append(finding.with_its_file())
     SESSION.of_pack = by_severity(of_pack)
 
 
@@ -127,7 +130,7 @@ def install_to_game(scene: Scene) -> str:
     if game is None:
         raise TiedUpError("Choose a Game Folder first, under Pack > The Mod.")
     pack = pack_of(scene)
-    name = require_namespace(pack_settings(pack.scenes[0]).namespace.strip())
+    name = require_namespace(namespace_of(pack.scenes[0]))
     target = target_of(pack.scenes[0], Options())
     sentences, written = install(_exported(pack), name, target, game, preferred_path("world"))
     SESSION.of_pack += written.findings
@@ -143,3 +146,8 @@ def export_client_zip(scene: Scene, path: Path) -> None:
 def draw_sheet(scene: Scene, path: Path) -> None:
     pack = pack_of(scene)
     write_sheet(_exported(pack), path, facts(pack.scenes[0]))
+
+
+def draw_gallery(scene: Scene, folder: Path) -> Path:
+    pack = pack_of(scene)
+    return write_gallery(_exported(pack), folder, facts(pack.scenes[0]), project())

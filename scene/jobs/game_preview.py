@@ -31,7 +31,8 @@ from ..data import modes
 from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.options import resolved, target_of
-from ..data.saved import PREVIEW, object_settings, pack_settings
+from ..data.project import extra_files_of
+from ..data.saved import PREVIEW, object_settings
 from ..edit import clips, copies
 from ..read.asset import read_asset
 from ..write.asset import all_or_nothing, datablocks, write_model, write_rig
@@ -155,9 +156,9 @@ def _with_texture(scene: Scene, asset: Asset, missing: list[str]) -> Asset:
     """The picture that `texture` names goes into a pack from the Extra Files."""
     if not asset.value("texture", str):
         return asset
-    folder = pack_settings(scene).extra_files.strip()
+    folder = extra_files_of(scene)
     try:
-        if not folder:
+        if not folder or asset.override:
             return with_override(asset, {})
         with open_files(resolved(folder)) as files:
             return with_override(asset, files)

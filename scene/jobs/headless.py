@@ -23,7 +23,7 @@ from ...pack.source import Source
 from ...templates.starters import STARTERS
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
-from ..data import modes
+from ..data import modes, project
 from ..data.access import scene_of
 from ..data.assets import SceneAsset
 from ..edit import lifecycle
@@ -44,6 +44,11 @@ def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, An
     """The file's Source, as plain data. With no output it is only checked."""
     _open(Path(path))
     chosen = Options(**options)
+    with project.given(Path(chosen.project) if chosen.project else None):
+        return _exported(path, output, chosen)
+
+
+def _exported(path: str, output: str, chosen: Options) -> dict[str, Any]:
     fixed = [note for asset in whole_file().assets for note in _fixed(asset, chosen)] if chosen.fix else []
     pack, named = whole_file(), named_files()
     source = building.build_source(pack.assets, pack, chosen, Path(output or bpy.app.tempdir))

@@ -9,6 +9,7 @@ from bpy.types import Scene
 
 from ..data.assets import SceneAsset, assets_of
 from ..data.options import output_of
+from ..data.project import project
 from ..data.saved import pack_settings
 
 SETTINGS = ("namespace", "title", "creator", "target", "output", "extra_files", "bake_size", "export_on_save")
@@ -28,11 +29,14 @@ class ScenePack:
 
     @property
     def title(self) -> str:
-        return next(filter(None, (pack_settings(scene).title.strip() for scene in self.scenes)), "")
+        titles = (pack_settings(scene).title.strip() for scene in self.scenes)
+        return project().title or next(filter(None, titles), "")
 
     @property
     def extra_files(self) -> list[str]:
-        """Each scene's folder, as it is typed."""
+        """Each scene's folder, as it is typed. A project's own is built with the project."""
+        if project().extra_files:
+            return []
         return list(dict.fromkeys(filter(None, (pack_settings(scene).extra_files.strip() for scene in self.scenes))))
 
     @property

@@ -22,7 +22,8 @@ from ...rigging.spaces import carried
 from ..data import attachment
 from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of
-from ..data.saved import object_settings, pack_settings
+from ..data.project import creator_of, project
+from ..data.saved import object_settings
 from . import definition as definitions
 from .actions import action_remarks
 from .armature import read_rig
@@ -56,6 +57,9 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
     asset = replace(asset, is_approximate=detail is Detail.APPROXIMATE)
     if source.traits.definition:
         asset = replace(asset, definition=_definition(source, asset, remarks))
+    elif source.traits.has_roles:
+        stated = {"priority": source.settings.priority}
+        asset = replace(asset, definition=definitions.with_other_fields(stated, source.settings, source.title, remarks))
     if source.collection:
         asset = _with_settings(source, asset, remarks)
     else:
@@ -65,7 +69,7 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
         if detail is Detail.FULL:
             remarks += differences(source, asset, space)
             remarks += (*stale_remarks(source), *stale_parts(source))
-    return replace(asset, remarks=(*remarks, *action_remarks(source)))
+    return replace(asset, remarks=(*remarks, *action_remarks(source)), muted=asset.muted.union(project().mute))
 
 
 def read_own_rig(source: SceneAsset) -> Rig:
@@ -138,7 +142,7 @@ def _definition(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Json
         definition = defaults(source.traits.fields) | {"display_name": source.title} | _inferred(asset)
     if source.traits.has_seats:
         definition["seats"] = [definitions.seat_fields(seat, definition, remarks) for seat in source.seats]
-    elif creator := pack_settings(source.scene).creator.strip():
+    elif creator := creator_of(source.scene):
         definition.setdefault("creator", creator)
     tinted = sorted(
         (material for material in asset.materials if material.tintable),
@@ -197,6 +201,7 @@ def _with_settings(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> A
     asset = replace(
         asset,
         icon=definitions.icon_of(settings, source.title, remarks) if source.traits.has_mesh else None,
+        override=definitions.override_of(settings, source.title, remarks) if source.traits.is_worn else None,
         variants=read_variants(source, asset.namespace, remarks),
         borrows_icon=settings.icon_mode == "MODEL" and "icon" in asset.definition,
         translations=definitions.translations_of(settings),

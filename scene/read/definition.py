@@ -78,10 +78,15 @@ def with_recipe(source: SceneAsset, asset: Asset, remarks: list[Remark]) -> Asse
     settings = source.settings.recipe
     try:
         recipe = recipe_of(settings, asset.location) if source.traits.is_worn else None
+        more = [
+            (recipe_name_of(row) or f"{asset.id}_{number}", further)
+            for number, row in enumerate(source.settings.more_recipes, 2)
+            if recipe and (further := recipe_of(row, asset.location))
+        ]
     except TiedUpError as error:
         remarks.append(Remark(RuleId.RECIPE_SHAPE, Problem(str(error), "Correct it, or empty it.")))
         return asset
-    return replace(asset, recipe=recipe, recipe_name=recipe_name_of(settings))
+    return replace(asset, recipe=recipe, recipe_name=recipe_name_of(settings), more_recipes=tuple(more))
 
 
 def recipe_name_of(settings: RecipeSettings) -> str:
@@ -109,6 +114,15 @@ def translations_of(settings: AssetSettings | VariantSettings) -> dict[str, str]
     """`pt-BR` is how people write what Minecraft calls `pt_br`."""
     rows = settings.translations
     return {row.name.strip().lower().replace("-", "_"): row.text.strip() for row in rows if row.text.strip()}
+
+
+def override_of(settings: AssetSettings, owner: str, remarks: list[Remark]) -> Texture | None:
+    if images.is_readable(settings.texture_image):
+        return images.read_texture(settings.texture_image)
+    if settings.texture_image:
+        problem = Problem(f"The image for the texture of {owner} cannot be read.", "Open it again, or clear it.")
+        remarks.append(Remark(RuleId.MATERIAL_IMAGE_MISSING, problem))
+    return None
 
 
 def icon_of(settings: AssetSettings | VariantSettings, owner: str, remarks: list[Remark]) -> Texture | None:

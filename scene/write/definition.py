@@ -25,7 +25,7 @@ from .materials import write_image
 def write_settings(target: SceneAsset, asset: Asset) -> None:
     assert not asset.is_approximate
     settings = target.settings
-    follows_name = not asset.traits.has_fixed_id and asset.id == slug(asset.display_name)
+    follows_name = asset.traits.definition and asset.id == slug(asset.display_name)
     settings.asset_id = "" if follows_name else asset.id
     if not asset.traits.definition:
         return

@@ -1,0 +1,51 @@
+"""What a project itself puts into a pack, and what its record of releases has to say."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..model.errors import TiedUpError
+from ..model.game.layout import PACK_ICON
+from ..model.problems import Remark
+from ..model.rule_ids import RuleId
+from ..pack.files import read_file
+from ..pack.ledger import Ledger
+from ..pack.output import working_folder
+from ..pack.project import Project
+from ..pack.releases import source_of, vanished
+from ..pack.source import EXTRAS_KEY, Built, Source
+from ..validation.catalogue import finding
+from ..validation.framework import Finding
+
+
+def project_source(project: Project, output: Path) -> Source:
+    """Its title, its icon and its extra files. Raises TiedUpError if a path that it names is not there."""
+    project.require_inputs()
+    source = Source(str(project.file), keeps=[], description=project.title)
+    if project.icon:
+        from ..formats.glb.materials import png_texture  # slow to import, like `extras`
+
+        source.inputs.append(str(icon := project.path(project.icon)))
+        try:
+            png_texture(data := read_file(icon))
+        except TiedUpError as error:
+            raise TiedUpError(f"{project.file}: the icon {project.icon} cannot be used. {error}") from error
+        source.built.append(Built(f"{EXTRAS_KEY} {PACK_ICON}", {PACK_ICON: data}, title="The icon", origin=EXTRAS_KEY))
+    if project.extra_files:
+        from .extras import build_extras
+
+        source.inputs.append(str(folder := project.path(project.extra_files)))
+        built, source.findings = build_extras(folder, working_folder(output))
+        source.built += [built] if built else []
+        source.keeps = [] if built else [EXTRAS_KEY]
+    return source
+
+
+def removed_ids(project: Project, sources: Sequence[Source], output: Path | None) -> Iterator[Finding]:
+    """The released ids that these files once gave, or a file that is gone. Of other files nothing is known."""
+    present = {key for source in sources for key in (*(built.key for built in source.built), *(source.keeps or ()))}
+    present.update(Ledger.read(working_folder(output)).owners if output and project else ())
+    read = {source_of(project, source.path) for source in sources if project and source.keeps is not None}
+    said = {found.message for source in sources for found in source.findings if found.rule == RuleId.PACK_ID_REMOVED}
+    for asset, problem in vanished(project, present):
+        if problem.message not in said and (asset.source in read or not project.path(asset.source).exists()):
+            yield finding(Remark(RuleId.PACK_ID_REMOVED, problem), file=asset.source)

@@ -1,0 +1,72 @@
+"""The pictures of one asset for a pack's page: a large one, a turntable, and each clip that moves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..formats import png
+from ..model.asset import Asset
+from ..model.mesh import Mesh
+from ..model.transforms import Array
+from ..playback.shots import shots
+from .camera import Camera, View
+from .raster import drawable_points, render, tints_of
+
+LARGE, SMALL = 640, 256
+_MARGIN = 0.05
+_PITCH, _FROM_THE_FRONT, _FROM_BEHIND = 15, 35, 145
+_TURNTABLE_FRAMES, _TURNTABLE_SECONDS = 24, 4.0
+_FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 12, 10, 24
+_MOST_CLIPS = 12
+_OCCUPIED = 1
+"""The number of the shot of furniture that has its players in it."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    label: str
+    file: bytes
+
+
+def portrait(asset: Asset, contexts: Sequence[Asset], side: int = LARGE) -> bytes:
+    """Drawn at twice the size and halved, for smooth edges."""
+    mesh = _at_rest(asset, contexts)
+    pixels = _drawn([mesh], asset, [_view(asset, mesh)], 2 * side)[0].astype(np.uint16)
+    sums = pixels.reshape(side, 2, side, 2, 4).sum((1, 3))
+    covered = np.maximum(sums[..., 3:] // 255, 1)
+    return png.encode(np.dstack([sums[..., :3] // covered, sums[..., 3] // 4]))
+
+
+def moving_pictures(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Picture]:
+    mesh = _at_rest(asset, contexts)
+    view = _view(asset, mesh)
+    if asset.traits.has_mesh:
+        views = [View(view.yaw + 360 * step / _TURNTABLE_FRAMES, _PITCH) for step in range(_TURNTABLE_FRAMES)]
+        yield Picture("Turntable", png.animated(_drawn([mesh] * len(views), asset, views, SMALL), _TURNTABLE_SECONDS))
+    moving = [(number, shot) for number, shot in enumerate(shots(asset, contexts)) if shot.seconds]
+    for number, shot in moving[:_MOST_CLIPS]:
+        count = int(np.clip(round(shot.seconds * _FRAMES_A_SECOND), _FEWEST_FRAMES, _MOST_FRAMES))
+        meshes = [list(shots(asset, contexts, step / count))[number].mesh for step in range(count)]
+        yield Picture(shot.label, png.animated(_drawn(meshes, asset, [view] * count, SMALL), shot.seconds))
+
+
+def _at_rest(asset: Asset, contexts: Sequence[Asset]) -> Mesh:
+    found = list(shots(asset, contexts, 0))
+    idle = next((shot for shot in found if shot.label.lower().startswith("idle")), found[0])
+    return (found[_OCCUPIED] if asset.traits.has_seats and len(found) > _OCCUPIED else idle).mesh
+
+
+def _view(asset: Asset, shown: Mesh) -> View:
+    """From behind, for an item that is worn there. Its vertices come first in a shot."""
+    worn = shown.positions[: len(asset.mesh.positions)] if asset.traits.is_worn else np.zeros((0, 3))
+    return View(_FROM_BEHIND if len(worn) and np.median(worn[:, 1]) < -0.1 else _FROM_THE_FRONT, _PITCH)
+
+
+def _drawn(meshes: Sequence[Mesh], asset: Asset, views: Sequence[View], side: int) -> list[Array]:
+    """All at one scale and about one middle, so that the frames do not jump."""
+    points = np.concatenate([np.zeros((1, 3)), *map(drawable_points, dict.fromkeys(meshes))])
+    middle = (points.min(0) + points.max(0)) / 2
+    reach = max(np.abs(view.project(points - middle)[:2]).max() for view in dict.fromkeys(views))
+    cameras = (Camera(view, (side, side), view.axes @ middle, side * (0.5 - _MARGIN) / (reach or 1)) for view in views)
+    return [render(mesh, tints_of(asset), camera).colours for mesh, camera in zip(meshes, cameras, strict=True)]
