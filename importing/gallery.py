@@ -26,7 +26,7 @@ from ..pack import disk
 from ..pack.plan import DEFAULT_DESCRIPTION
 from ..pack.project import Project
 from ..preview import gallery_pages as pages
-from ..preview.gallery_pictures import SMALL, moving_pictures, portrait
+from ..preview.gallery_pictures import close_up, moving_pictures, portrait
 from .sheet import drawable
 
 PAGE, TEXT, PICTURES = "index.html", "index.md", "pictures"
@@ -88,22 +88,20 @@ class _Maker:
     _stems: set[str] = field(default_factory=set)
 
     def entry(self, asset: Asset, *variants: Asset) -> pages.Entry:
+        family, moving = (asset, *variants), moving_pictures(asset, self.contexts)
+        close_ups = [
+            pages.Figure(member.display_name, self._kept(member, "close_up", close_up(member, self.contexts)))
+            for member in family
+            if variants or asset.traits.is_worn
+        ]
         return pages.Entry(
             asset.display_name,
             _facts(asset),
             " · ".join(dict.fromkeys(asset.translations.values())),
             self._kept(asset, "portrait", portrait(asset, self.contexts)),
-            [
-                pages.Figure(shown.label, self._kept(asset, shown.label, shown.file))
-                for shown in moving_pictures(asset, self.contexts)
-            ],
-            [
-                pages.Figure(
-                    other.display_name, self._kept(other, "portrait", portrait(other, self.contexts, 2 * SMALL))
-                )
-                for other in variants
-            ],
-            [grid for member in (asset, *variants) for grid in self._grids(member, is_named=bool(variants))],
+            [pages.Figure(shown.label, self._kept(asset, shown.label, shown.file)) for shown in moving],
+            close_ups,
+            [grid for member in family for grid in self._grids(member, is_named=bool(variants))],
         )
 
     def _kept(self, asset: Asset, label: str, data: bytes) -> str:

@@ -51,6 +51,7 @@ class Entry:
     portrait: str
     moving: Sequence[Figure]
     variants: Sequence[Figure]
+    """The asset itself first."""
     recipes: Sequence[Recipe]
 
 
@@ -73,7 +74,10 @@ def _article(number: int, entry: Entry) -> Iterator[str]:
     yield f"<h2><bdi>{escape(entry.title)}</bdi></h2><p>{escape(entry.facts)}</p>"
     if entry.other_names:
         yield f"<p><bdi>{escape(entry.other_names)}</bdi></p>"
-    for heading, figures in (("In motion", entry.moving), ("Variants", entry.variants)):
+    for heading, figures in (
+        ("Variants" if entry.variants[1:] else "Up close", entry.variants),
+        ("In motion", entry.moving),
+    ):
         if figures:
             yield f'<h3>{heading}</h3><div class="row">'
             for figure in figures:
@@ -97,7 +101,7 @@ def as_markdown(title: str, byline: str, entries: Sequence[Entry]) -> str:
     for entry in entries:
         blocks += [f"## {_text(entry.title)}", _text(entry.facts), _text(entry.other_names)]
         blocks.append(_linked(Figure(entry.title, entry.portrait)))
-        for figures in (entry.moving, entry.variants):
+        for figures in (entry.variants, entry.moving):
             for row in (figures[start : start + 3] for start in range(0, len(figures), 3)):
                 blocks.append(_table([[_text(figure.caption) for figure in row], list(map(_linked, row))]))
         for recipe in entry.recipes:

@@ -1,7 +1,7 @@
 """The pictures of one asset for a pack's page: a large one, a turntable, and each clip that moves."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ LARGE, SMALL = 640, 256
 _MARGIN = 0.05
 _PITCH, _FROM_THE_FRONT, _FROM_BEHIND = 15, 35, 145
 _TURNTABLE_FRAMES, _TURNTABLE_SECONDS = 24, 4.0
-_FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 12, 10, 24
+_FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 10, 10, 16
 _MOST_CLIPS = 12
 _OCCUPIED = 1
 """The number of the shot of furniture that has its players in it."""
@@ -29,10 +29,24 @@ class Picture:
     file: bytes
 
 
-def portrait(asset: Asset, contexts: Sequence[Asset], side: int = LARGE) -> bytes:
-    """Drawn at twice the size and halved, for smooth edges."""
+def portrait(asset: Asset, contexts: Sequence[Asset]) -> bytes:
     mesh = _at_rest(asset, contexts)
-    pixels = _drawn([mesh], asset, [_view(asset, mesh)], 2 * side)[0].astype(np.uint16)
+    return _smooth(mesh, asset, _view(asset, mesh), LARGE)
+
+
+def close_up(asset: Asset, contexts: Sequence[Asset]) -> bytes:
+    """An item as it is worn, but without its wearer, who would hide most of it."""
+    mesh = _at_rest(asset, contexts)
+    view, own = _view(asset, mesh), slice(len(asset.mesh.triangles))
+    if asset.traits.is_worn and asset.mesh:
+        columns = {name: getattr(mesh, name)[own] for name in ("triangles", "normals", "uvs", "material_indices")}
+        mesh, view = replace(mesh, **columns), replace(view, pitch=2 * _PITCH)
+    return _smooth(mesh, asset, view, SMALL)
+
+
+def _smooth(mesh: Mesh, asset: Asset, view: View, side: int) -> bytes:
+    """Drawn at twice the size and halved, for smooth edges."""
+    pixels = _drawn([mesh], asset, [view], 2 * side)[0].astype(np.uint16)
     sums = pixels.reshape(side, 2, side, 2, 4).sum((1, 3))
     covered = np.maximum(sums[..., 3:] // 255, 1)
     return png.encode(np.dstack([sums[..., :3] // covered, sums[..., 3] // 4]))
@@ -65,7 +79,8 @@ def _view(asset: Asset, shown: Mesh) -> View:
 
 def _drawn(meshes: Sequence[Mesh], asset: Asset, views: Sequence[View], side: int) -> list[Array]:
     """All at one scale and about one middle, so that the frames do not jump."""
-    points = np.concatenate([np.zeros((1, 3)), *map(drawable_points, dict.fromkeys(meshes))])
+    points = np.concatenate(list(map(drawable_points, dict.fromkeys(meshes))))
+    points = points if len(points) else np.zeros((1, 3))
     middle = (points.min(0) + points.max(0)) / 2
     reach = max(np.abs(view.project(points - middle)[:2]).max() for view in dict.fromkeys(views))
     cameras = (Camera(view, (side, side), view.axes @ middle, side * (0.5 - _MARGIN) / (reach or 1)) for view in views)

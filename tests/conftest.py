@@ -64,6 +64,18 @@ def scene(registered, request, tmp_path, monkeypatch):
     return registered.context.scene
 
 
+@pytest.fixture
+def preferences(scene, registered, tmp_path):
+    """Blender keeps preferences only for what is in its list of enabled add-ons."""
+    (tmp_path / "game/saves/world").mkdir(parents=True)
+    name = importlib.import_module("tiedup_blender.scene.data.preferences").ADDON
+    addons = registered.context.preferences.addons
+    addons.new().module = name
+    addons[name].preferences.game_folder = str(tmp_path / "game")
+    yield addons[name].preferences
+    addons.remove(addons[name])
+
+
 @pytest.fixture(scope="session")
 def exported_glbs():
     """Judged together at the end, since starting the validator costs more than running it."""

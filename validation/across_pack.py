@@ -85,7 +85,7 @@ def missing_names(lang: Mapping[str, Json], assets: Sequence[Asset]) -> Iterator
     for path, entries in lang.items():
         place = layout.LANG.location(path) or Location("", "")
         lacking = [name for key, name in keys[place.namespace].items() if key not in entries]
-        if lacking and place.path != layout.DEFAULT_LANGUAGE and not place.path.startswith("en_"):
+        if 0 < len(lacking) < len(keys[place.namespace]) and not place.path.startswith("en_"):
             problem = Problem(
                 f"{path} has no name for {listed(lacking)}, so players of that language see the English one.",
                 "Press Add Language, on each.",

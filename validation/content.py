@@ -97,11 +97,15 @@ def _dialogue(path: str, dialogue: Json, _files: Files) -> Iterator[Remark]:
     for number, entry in enumerate(entries):
         variants = lookup(entry, "variants")
         if not isinstance(lookup(entry, "id"), str):
-            yield _fault(path, f"has no id in entries[{number}]", shape)
+            yield _doubt(path, f"has no id in entries[{number}], so that line is never said", shape)
         elif not isinstance(variants, list) or not variants:
-            yield _fault(path, f"has no variants in entries[{number}]", shape)
+            yield _doubt(path, f"has no variants in entries[{number}], so that line is never said", shape)
         elif not all(isinstance(lookup(one, "text"), str) and is_number(lookup(one, "weight")) for one in variants):
-            yield _fault(path, f"has a variant without a text or a weight in entries[{number}]", shape)
+            yield _doubt(
+                path,
+                f"has a variant without a text or a weight in entries[{number}], so that line is never said",
+                shape,
+            )
 
 
 def _theme(path: str, theme: Json, _files: Files) -> Iterator[Remark]:

@@ -57,7 +57,7 @@ def priority_is_positive(item: Asset) -> Iterator[Problem]:
             hint="Use 1 to 10 for something light, 20 to 40 for cuffs, and more for heavier items.",
             fix=fixes.SetField("pose_priority", 1),
         )
-    elif priority is not None and priority > 2 * _HIGHEST_PRIORITY:
+    elif priority is not None and 2 * _HIGHEST_PRIORITY < priority < 2**31:  # a larger one is refused
         yield Problem(
             f"The pose priority is {priority}, so this item overrides the pose of every other.",
             hint=f"The mod's own scale ends at {_HIGHEST_PRIORITY}.",

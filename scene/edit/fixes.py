@@ -45,6 +45,8 @@ from .parts import update_parts
 from .rebase import rebase_clips
 
 _MOST_ROUNDS = 200
+_OF_ONE_MESH = (fixes.BindMesh, fixes.AddUVs, fixes.DeformLast, fixes.TakeIn)
+"""These leave the other meshes as they were, so all of one kind need only one look at the asset."""
 
 
 def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
@@ -165,7 +167,7 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
 
 
 def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) -> tuple[list[Finding], list[str]]:
-    """Apply every fix but those by choice, looking again after each.
+    """Apply every fix but those by choice, looking again after each that may have changed the others.
 
     Returns the findings that were fixed, and why any could not be."""
     fixed: list[Finding] = []
@@ -173,18 +175,21 @@ def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) ->
     for _ in range(_MOST_ROUNDS):
         tried = {repr(found.fix) for found in fixed} | refused.keys()
         certain = (found for found in review(asset) if found.fix and not found.fix.by_choice)
-        finding = next((found for found in certain if repr(found.fix) not in tried), None)
-        if finding is None or finding.fix is None:
-            break
-        try:
-            apply_fix(asset, finding.fix)
-        except TiedUpError as error:
-            refused[repr(finding.fix)] = str(error)
-        else:
-            fixed.append(finding)
-            refused.clear()  # this one may have cleared the way
-        asset = refreshed(asset)
-    return fixed, list(refused.values())
+        waiting = [(found, found.fix) for found in certain if found.fix and repr(found.fix) not in tried]
+        if not waiting:
+            return fixed, list(refused.values())
+        first = waiting[0][1]
+        together = [pair for pair in waiting if type(pair[1]) is type(first)] if isinstance(first, _OF_ONE_MESH) else []
+        for finding, fix in {repr(pair[1]): pair for pair in together or waiting[:1]}.values():
+            try:
+                apply_fix(asset, fix)
+            except TiedUpError as error:
+                refused[repr(fix)] = str(error)
+            else:
+                fixed.append(finding)
+                refused.clear()  # this one may have cleared the way
+            asset = refreshed(asset)
+    return fixed, [*refused.values(), f"Fix All stopped after {_MOST_ROUNDS} rounds. Press it again for the rest."]
 
 
 def _rename_rig(asset: SceneAsset, rig_name: str, name: str) -> None:

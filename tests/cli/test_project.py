@@ -60,7 +60,7 @@ def test_releases_remember_their_ids():
     Path("models/blindfold.blend").unlink()
     settings("1.1.0")
     refused = run("release", "--strict", "--json")
-    assert (refused.status, refused.rules("warning"), contents(Path("dist"))) == (1, {"pack.id-removed"}, first)
+    assert (refused.status, refused.rules("warning"), contents(Path("dist"))) == (1, ["pack.id-removed"], first)
     assert "Changed: iron:collar\nRemoved: iron:blindfold" in run("release").out
     assert run("export", "--strict").status == 0
 
@@ -84,7 +84,7 @@ def test_the_button_and_the_command_share_one_pack_and_follow_an_edit_of_the_fil
     bpy.context.scene.tiedup.namespace = "iron"
     ops.create_project(directory=str(Path.cwd()))
     bpy.context.scene.tiedup.namespace = "typo"
-    assert "Namespace: iron" in " ".join(filter(None, layout.draw_all().labels))
+    assert "Namespace: iron" in " ".join(filter(None, layout.draw_all().texts))
     ops.export()
     by_button = contents(Path("out"))
     assert run("export").status == 0
@@ -99,7 +99,7 @@ def test_files_with_two_titles_are_told():
         blend(starter, f"{starter}.blend")
         bpy.context.scene.tiedup.title = starter
         save(f"{starter}.blend")
-    assert tiedup("export", Path.cwd(), "-o", "pack", "--json").rules("warning") == {"pack.settings"}
+    assert tiedup("export", Path.cwd(), "-o", "pack", "--json").rules("warning") == ["pack.settings"]
 
 
 @pytest.mark.parametrize("target", ["classic", "biped"])
@@ -114,7 +114,7 @@ def test_an_item_plays_a_library_of_another_file(target):
     active_asset(bpy.context).rig.tiedup.clips.clear()
     save("cuffs.blend")
     outcome = run("export", "--target", target, "--json")
-    assert outcome.rules("warning") | outcome.rules("error") == set()
+    assert outcome.rules("warning") + outcome.rules("error") == []
     files = contents(Path("out"))
     if target == "biped":
         idle = json.loads(files["data/iron/tiedup_items/wrist_cuffs.json"])["animations"]["living_motions"]["IDLE"]

@@ -59,7 +59,7 @@ def test_any_other_that_the_game_rejects_is_refused(build, path, data, rule):
 
 
 def test_the_folder_is_never_taken_for_a_wrapped_pack(build):
-    files = {"pack.png": b"1", "old/data/ns/a.txt": b"2"}
+    files = {"pack.txt": b"1", "old/data/ns/a.txt": b"2"}
     built, findings = build(files)
     assert (built.files, findings) == (files, [("pack.folder", "warning")])
 

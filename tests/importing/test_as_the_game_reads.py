@@ -35,7 +35,7 @@ def picture(width, height):
 @cache
 def clean():
     others = {
-        "data/test/recipes/other.json": recipe(),
+        "data/test/recipes/other.json": recipe(pattern=["S"]),
         SOUNDS: {"clink": {"sounds": []}},
         TAG: {"values": ["minecraft:string"]},
         ATLAS: {"sources": []},
@@ -160,11 +160,11 @@ def test_a_sound_zip_may_have_folders_litter_and_accents(tmp_path):
 
 @pytest.mark.fires("pack.id")
 def test_forge_skips_a_recipe_whose_name_starts_with_an_underscore():
-    assert said({"data/test/recipes/_a.json": recipe()}) == [("pack.id", "error")]
+    assert said({"data/test/recipes/_a.json": recipe(pattern=["SS"])}) == [("pack.id", "error")]
     assert said({"data/test/recipes/_a.json": recipe()}, RECIPE, "data/test/recipes/other.json") == [
         ("pack.id", "error")
     ]
-    assert said({"data/test/recipes/sub/_a.json": recipe()}) == []
+    assert said({"data/test/recipes/sub/_a.json": recipe(pattern=["SS"])}) == []
     for name, rules in (("_a", ["pack.id"]), ("My Recipe", ["pack.id"]), ("../a", ["pack.id"]), ("other:sub/_a", [])):
         findings = live_findings(recipe=recipe(), recipe_name=name)
         assert [found.rule for found in findings if found.severity != "note"] == rules
@@ -179,7 +179,7 @@ def test_forge_skips_a_recipe_whose_name_starts_with_an_underscore():
     ],
 )
 def test_only_the_games_own_characters_decide_whether_a_file_is_read(path, is_read):
-    assert said({path: recipe()}) == ([] if is_read else [("pack.folder", "warning")])
+    assert said({path: recipe(pattern=["SS"])}) == ([] if is_read else [("pack.folder", "warning")])
 
 
 def icon_at(texture, *sources, sprite=None):
@@ -261,11 +261,11 @@ def conditional(inner, conditions=(LOADED,)):
 @pytest.mark.parametrize(
     ("content", "rule"),
     [
-        (recipe(group="a", category="misc", show_notification=False), None),
+        (recipe(pattern=["SS"], group="a", category="misc", show_notification=False), None),
         (recipe(conditions=[{"type": "forge:not", "value": {"type": "forge:or", "values": [LOADED]}}]), None),
         (recipe(conditions=[{"type": "forge:tag_empty", "tag": "a:b"}, {"type": "create:config"}]), None),
         (recipe(conditions=[{"type": "forge:item_exists", "item": "a:b"}, {"type": "forge:true"}]), None),
-        (recipe(type="crafting_shaped", result={"item": "minecraft:stick", "nbt": {"a": 1}}), None),
+        (recipe(type="crafting_shaped", pattern=["SS"], result={"item": "minecraft:stick", "nbt": {"a": 1}}), None),
         (conditional(recipe()), None),
         (with_ingredient("minecraft:item", **STRING), None),
         (with_ingredient("forge:nbt", **STRING, nbt="{a:1b}"), None),

@@ -11,6 +11,7 @@ import pytest
 from support import assets
 from support.from_pack import MCMETA, encoded, pack_of, recipe, save
 from support.handmade import Handmade
+from support.models import png
 from support.paths import SHARED
 from tiedup_blender.exporting.build import review
 from tiedup_blender.exporting.targets import target_for
@@ -71,7 +72,7 @@ def cut(path):
 @pytest.mark.parametrize("name", ["pack", "pack.zip"])
 @pytest.mark.parametrize("target", ["classic", "biped"])
 def test_a_correct_pack_draws_no_warning(tmp_path, target, name):
-    path = save(pack(target) | {"README.md": b"", "LICENSE": b"", "pack.png": b""}, tmp_path / name)
+    path = save(pack(target) | {"README.md": b"", "LICENSE": b"", "pack.png": png()}, tmp_path / name)
     contents = read_path(path)
     assert faults(path) == []
     assert sorted(asset.id for asset in contents.assets) == ["block", "cuffs", "stand_walk"]
@@ -103,7 +104,7 @@ def test_the_guides_minimal_pack_lacks_only_an_icon(tmp_path):
         (edit(ITEM, texture="test:textures/blue.png"), "pack.reference", "blue.png"),
         (drop(ICON), "pack.reference", ICON),
         (drop(SPRITE), "pack.reference", SPRITE),
-        (put("data/test/recipes/x.json", recipe("test:cufs")), "pack.reference", "test:cufs"),
+        (put("data/test/recipes/x.json", recipe("test:cufs", pattern=["S"])), "pack.reference", "test:cufs"),
         (put(SPRITE, b"GIF89a"), "pack.unreadable", "not a PNG"),
         (put(ITEM, b"[" * 70), "pack.unreadable", "64 levels"),
         pytest.param(cut(GLB), "glb.structure", "truncated", marks=pytest.mark.fires("glb.structure")),
@@ -191,7 +192,10 @@ def test_one_fault_in_a_biped_pack_is_one_finding(tmp_path, spoil, rule, words):
         edit(ITEM, animation_source="test:models/gltf/cuffs.glb"),
         edit(ITEM, icon="minecraft:item/chain"),
         edit(ITEM, icon="othermod:item/wrench"),
-        put("data/test/recipes/whip.json", recipe(type="minecraft:crafting_shaped", result={"item": "tiedup:whip"})),
+        put(
+            "data/test/recipes/whip.json",
+            recipe(type="minecraft:crafting_shaped", pattern=["S"], result={"item": "tiedup:whip"}),
+        ),
         put("pack.mcmeta", {"pack": {"pack_format": 15, "description": [{"text": "A"}]}}),
     ],
 )
@@ -317,8 +321,9 @@ def test_sound_extra_files_draw_nothing():
         "tiedup/armatures",
     )
     files = {f"data/ns/{folder}/a.json": {} for folder in (*folders, "worldgen/structure_set")}
-    files |= dict.fromkeys(("pack.png", "README.md", "Licence.txt"), b"") | {
-        "assets/ns/textures/entity/a.png": pack()[SPRITE]
+    files |= dict.fromkeys(("README.md", "Licence.txt"), b"") | {
+        "pack.png": png(),
+        "assets/ns/textures/entity/a.png": pack()[SPRITE],
     }
     files |= {"data/ns/structures/hut.nbt": STRUCTURE, "assets/ns/sounds.json": {}, "pack.mcmeta": MCMETA}
     shapeless = {"type": "minecraft:crafting_shapeless", "ingredients": [[{"tag": "minecraft:planks"}]]}

@@ -58,7 +58,7 @@ def test_a_row_has_its_own_name_difficulty_recipe_and_icon_and_shares_the_rest()
     assert pack.json("assets/*/lang/fr_fr.json") == {"item.mypack.blue_cuffs": "Menottes bleues"}
     assert "mypack:blue_cuffs" in str(pack.json("data/*/recipes/blue_cuffs.json")["result"])
     assert len({data for path, data in pack.files.items() if path.endswith("_icon.png")}) == 2
-    assert check_path(pack.folder) == []
+    assert [found.rule for found in check_path(pack.folder)] == ["pack.lang"]  # only the row has a French name
 
 
 def test_a_metal_replaces_the_metals_and_rows_that_look_alike_share_a_glb():

@@ -18,7 +18,7 @@ _VERB = r"[Pp]ress|[Uu]se|[Uu]nder|[Cc]hoose|[Cc]lick|[Ss]et (?:the|its)|off its
 _DIRECTION = re.compile(rf"\b(?:{_VERB}) ({_LABEL})")
 ELSEWHERE = {"File", "Preferences", "Options", "Bendy Bones", "Blender File in the Outliner", "Relocate", "F"}
 """Blender's own, Blockbench's, and Minecraft's with its key F3."""
-IN_THE_PREFERENCES = {"Game Folder", "Mod"}
+IN_THE_PREFERENCES = {"Game Folder", "Mod", "Game", "World"}
 """The panel shows these only where the add-on is installed as an extension."""
 
 

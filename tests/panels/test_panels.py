@@ -3,7 +3,7 @@
 import bpy
 import pytest
 
-from support import layout, scenes
+from support import jars, layout, scenes
 from support.layout import draw_all
 from support.mistakes import MISTAKES
 from tiedup_blender import operators
@@ -54,7 +54,9 @@ def test_every_field_of_furniture_and_its_seats_is_in_the_panel():
     assert names(FURNITURE_FIELDS) | names(SEAT_FIELDS) <= draw_all().properties
 
 
+@pytest.mark.usefixtures("preferences")
 def test_every_operator_has_a_button():
+    jars.instance()
     drawn = draw_all()
     MISTAKES["never_painted"].make(MISTAKES["never_painted"].start())
     for step in (ops.validate, ops.fix_all, busy_item, ops.preview, ops.new_context, ops.new_furniture, ops.add_seat):

@@ -38,7 +38,7 @@ def full_pack(target):
             "assets/test/sounds.json": {"clink": {"sounds": ["minecraft:block/chain/break1"]}},
             "assets/test/textures/gui/a.png": files["assets/test/textures/item/cuffs_icon.png"],
             "assets/test/textures/gui/a.png.mcmeta": {"animation": {"width": 16, "frames": [{"index": 0, "time": 2}]}},
-            "data/test/dialogue/a.json": {"entries": [{"id": "a"}]},
+            "data/test/tiedup_npc_names/a.json": {"names": [{"id": "a"}]},
             "data/test/recipes/more.json": {
                 "type": "forge:conditional",
                 "recipes": [{"conditions": [condition], "recipe": recipe()}],

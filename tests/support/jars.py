@@ -2,7 +2,9 @@
 
 import json
 import struct
+import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 
@@ -116,3 +118,11 @@ def jar(folder, files, name="tiedup-1.0.jar"):
         for path, data in {"META-INF/MANIFEST.MF": b"Manifest-Version: 1.0\n", **files}.items():
             archive.writestr(path, data)
     return str(folder / name)
+
+
+def instance(name="Game"):
+    """A launcher's game folder, in the test's own home, with the mod in it."""
+    data = "Library/Application Support" if sys.platform == "darwin" else ""
+    folder = Path.home() / data / "PrismLauncher" / "instances" / name / "minecraft"
+    jar(folder / "mods", {"assets/tiedup/sounds.json": b'{"chain": {}}'})
+    return folder

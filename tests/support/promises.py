@@ -9,6 +9,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import bpy
 
@@ -112,7 +113,7 @@ TOOLS = {
     "generate_struggle": Tool(moves=True, repeats=True),
     "generate_transitions": Tool(on="furniture", moves=True, prepare=_select_seat),
     "import_clip": Tool({"source": "Dancer"}, moves=True, repeats=True, prepare=motions.dancer, refused={"clip": "x"}),
-    "create_project": Tool(on="nothing", refused={}),
+    "create_project": Tool(on="nothing", refused={"directory": "."}, prepare=Path("tiedup.toml").touch),
     "release": Tool(on="nothing", refused={}),
     "gallery": Tool({"directory": "site"}, on="hand-made"),
     "new_clip_library": Tool(repeats=True),

@@ -1,6 +1,7 @@
 """The mod's other content, and faults that lie between a pack's files."""
 
 import gzip
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -68,8 +69,9 @@ MIRRORED = {"pattern": ["   ", " YX"], "key": {"X": {"item": "string"}, "Y": {"t
         ({PICTURE: png(np.zeros((32, 64, 4)))}, DOUBT),
         ({SKIN.replace("ann", "bea"): SOUND[SKIN]}, DOUBT),
         ({SKIN: []}, ERROR),
-        (changed(TALK, entries=[{"id": "a", "variants": []}]), ERROR),
-        (changed(TALK, entries=[{"id": "a", "variants": [{"txt": "a", "weight": 1}]}]), ERROR),
+        (changed(TALK, entries=[{"id": "a", "variants": []}]), DOUBT),
+        (changed(TALK, entries=[{"id": "a", "variants": [{"txt": "a", "weight": 1}]}]), DOUBT),
+        ({TALK: {"lines": []}}, ERROR),
         ({TALK.replace("en_us", "fr_fr"): SOUND[TALK]}, DOUBT),
         ({THEME: {"weight": 1}}, ERROR),
         (changed(THEME, wall_shell="minecraft:stoen"), DOUBT),
@@ -144,7 +146,14 @@ def test_a_definition_that_loads_but_cannot_be_meant(fields, rule):
 
 
 def test_a_sound_that_minecraft_lacks():
+    chair = assets.furniture()
+
     def rules(sound):
-        return {each.rule for each in review(assets.furniture({"feedback": {"lock_sound": sound}}), target_for())}
+        return {
+            each.rule
+            for each in review(
+                replace(chair, definition=chair.definition | {"feedback": {"lock_sound": sound}}), target_for()
+            )
+        }
 
     assert "sound.unknown" in rules("minecraft:block.chian.place") - rules("minecraft:block.chain.place")

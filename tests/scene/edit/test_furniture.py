@@ -196,7 +196,7 @@ def test_feedback_sounds_go_out_and_an_unknown_one_is_reported():
     ops.new_furniture(starter="chair")
     assert "feedback" not in scenes.export().definition()
     names = [field.attribute for field in FURNITURE_FIELDS if field.path.startswith("feedback.")]
-    sounds = {name: f"minecraft:block.{name}" for name in names} | {"lock_sound": "tiedup:chain"}
+    sounds = dict.fromkeys(names, "minecraft:block.chain.place") | {"lock_sound": "tiedup:chain"}
     for name, sound in sounds.items():
         setattr(active().stated, name, sound)
     assert (len(sounds), scenes.export().definition()["feedback"], scenes.complaints()) == (6, sounds, set())

@@ -9,7 +9,6 @@ import pytest
 from support import jars, scenes
 from support.folders import backups, contents, put
 from tiedup_blender.scene.data.assets import assets_of
-from tiedup_blender.scene.data.preferences import ADDON
 from tiedup_blender.scene.jobs import live
 from tiedup_blender.scene.jobs.session import SESSION
 
@@ -24,17 +23,6 @@ def collar(scene):
     ops.new_item(starter="collar")
     scenes.save("both.blend")
     return next(asset for asset in assets_of(scene) if asset.id == "collar")
-
-
-@pytest.fixture
-def preferences(scene, tmp_path):
-    """Blender keeps preferences only for what is in its list of enabled add-ons."""
-    (tmp_path / "game/saves/world").mkdir(parents=True)
-    addons = bpy.context.preferences.addons
-    addons.new().module = ADDON
-    addons[ADDON].preferences.game_folder = str(tmp_path / "game")
-    yield addons[ADDON].preferences
-    addons.remove(addons[ADDON])
 
 
 def names(pack):

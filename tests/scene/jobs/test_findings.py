@@ -12,7 +12,8 @@ from support.gltf import gap
 from support.mistakes import MISTAKES
 from tiedup_blender.model.fixes import Fix
 from tiedup_blender.scene.data.assets import active_asset
-from tiedup_blender.scene.jobs import live
+from tiedup_blender.scene.edit.fixes import fix_all
+from tiedup_blender.scene.jobs import export, live
 from tiedup_blender.scene.jobs.session import SESSION
 from tiedup_blender.validation.catalogue import RULES
 from tiedup_blender.validation.framework import Cost
@@ -224,3 +225,17 @@ def test_a_live_refresh_changes_nothing():
     live.refresh()
     assert np.allclose(bone.rotation_quaternion, (0.6, 0, 0.8, 0))
     assert {block.name for block in bpy.data.user_map()} == names
+
+
+def test_fix_all_looks_at_the_asset_no_more_often_for_many_meshes():
+    made, looks = mistakes.by_hand(), []
+    for number in range(12):
+        band = scenes.make_bound(f"Band {number}", made.rig, [((6, 0, 21), "rightUpperArm")], material=made.material)
+        band.data.uv_layers.remove(band.data.uv_layers[0])
+
+    def review(asset):
+        looks.append(asset)
+        return export.validate(asset)
+
+    fixed, refusals = fix_all(active_asset(bpy.context), review)
+    assert (len(fixed) >= 12, refusals, len(looks) < 6) == (True, [], True)
