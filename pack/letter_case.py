@@ -30,4 +30,5 @@ def respell(pack: Path, paths: Iterable[str]) -> None:
         if wanted.exists() and wanted.name not in names_in(wanted.parent):
             for name in names_in(wanted.parent):
                 if name.casefold() == wanted.name.casefold():
-                    wanted.with_name(name).rename(wanted)
+                    # Some disks take a change of case alone for no change at all.
+                    wanted.with_name(name).rename(wanted.with_name(f"{name}.renaming")).rename(wanted)

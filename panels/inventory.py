@@ -37,7 +37,9 @@ def _draw_more_recipes(layout: Layout, context: Context, asset: SceneAsset) -> N
         row = box.row(align=True)
         row.prop(recipe, "file_name", placeholder=f"{asset.id}_{index + 2}")
         button(row, "remove_row", {"rows": "more_recipes", "index": index}, text="", icon="REMOVE")
-        _draw_cells(box, context, recipe)
+        cells = box.column()
+        cells.use_property_split = False
+        _draw_cells(cells, context, recipe)
         for name in ("count", "conditions"):
             box.prop(recipe, name)
     button(layout, "add_row", {"rows": "more_recipes"}, text="Add Recipe", icon="ADD")

@@ -20,7 +20,7 @@ def _draw_project(box: Layout, context: Context, shared: Project) -> None:
     row.label(text=f"From {shared.folder.name}/{shared.file.name}", icon="PROPERTIES", translate=False)
     row.operator("wm.path_open", text="", icon="GREASEPENCIL", emboss=False).filepath = str(shared.file)
     column = box.column(align=True)
-    for key, value in shared.stated.items():
+    for key, value in ({"output": "out"} | shared.stated).items():
         text = value if isinstance(value, str) else ", ".join(value)
         paragraph(column, context, f"{key.replace('_', ' ').title()}: {text}", faint=True)
 
@@ -41,6 +41,8 @@ class TIEDUP_PT_pack(AssetPanel):
         if shared:
             _draw_project(layout.box(), context, shared)
         overruled = {*shared.stated, "target" if shared.targets else ""}
+        if shared and not pack_settings(scene_of(context)).is_property_set("output"):
+            overruled.add("output")
         for name in (name for name in SETTINGS if name not in overruled):
             layout.prop(pack_settings(scene_of(context)), name)
         if not shared:

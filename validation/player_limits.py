@@ -10,7 +10,7 @@ from ..model.asset import Asset
 from ..model.game.clip_names import FREE_LIMBS, IDLE
 from ..model.game.regions import limbs_of
 from ..model.game.standards import CLASSIC
-from ..model.kinds import EVERY_KIND, WITH_SEATS, WORN
+from ..model.kinds import WITH_SEATS, WORN, kinds_where
 from ..model.problems import Problem
 from ..model.rig import Clip
 from ..model.transforms import Array
@@ -21,7 +21,8 @@ from ..playback.seams import seam_gaps
 from .frames import CANNOT_POSE, Frames, player_frames
 from .framework import NOTE, WARNING, Cost, rule
 
-classic_rule = partial(rule, kinds=EVERY_KIND, targets=("classic",), unless=CANNOT_POSE)
+_ON_CLASSIC = kinds_where(lambda traits: not traits.has_roles)
+classic_rule = partial(rule, kinds=_ON_CLASSIC, targets=("classic",), unless=CANNOT_POSE)
 
 _MOST_SCALE = 0.02
 _MOST_TWIST = 15

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from support.folders import needs_links
 from support.from_pack import MCMETA, recipe, save
 from tiedup_blender.exporting.extras import build_extras
 
@@ -64,6 +65,7 @@ def test_the_folder_is_never_taken_for_a_wrapped_pack(build):
     assert (built.files, findings) == (files, [("pack.folder", "warning")])
 
 
+@needs_links
 def test_a_linked_folder_is_searched_once_round(build, tmp_path):
     save({"notes/.keep": b"", ".shared/credits.txt": b"1"}, tmp_path / "extra")
     (tmp_path / "extra/notes/linked").symlink_to("../.shared", target_is_directory=True)

@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from support.folders import needs_links
 from support.from_pack import save
 from tiedup_blender.model import limits
 from tiedup_blender.model.errors import LimitError, TiedUpError
@@ -44,6 +45,7 @@ def test_an_entry_that_leads_outside_is_refused(tmp_path, name):
         contents(save(CLEAN | {name: b""}, tmp_path / "p.zip"))
 
 
+@needs_links
 def test_a_link_that_leads_outside_is_refused(tmp_path):
     (tmp_path / "elsewhere.txt").write_text("x")
     (save(CLEAN, tmp_path / "p") / "link.txt").symlink_to(tmp_path / "elsewhere.txt")

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from support.folders import contents, put
+from support.folders import contents, needs_links, put
 from support.sources import ids, named, source
 from tiedup_blender.exporting.install import copy_pack
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.pack.folders import blends_in
 from tiedup_blender.pack.output import write_pack
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="making a link needs a privilege")
+pytestmark = needs_links
 FILE = "assets/test/tiedup_items/a.json"
 
 

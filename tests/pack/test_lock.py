@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support.folders import contents
+from support.folders import contents, needs_links
 from support.sources import ids, named, source
 from tiedup_blender.exporting.install import copy_pack
 from tiedup_blender.model.errors import TiedUpError
@@ -55,7 +55,10 @@ def assert_both_arrived(output):
     assert ids(files) == list(json.loads(files["assets/test/lang/en_us.json"])) == ["a", "b"]
 
 
-@pytest.mark.parametrize(("output", "alias"), [("pack", "pack"), ("pack.zip", "pack.zip"), ("pack.zip", "link.zip")])
+@pytest.mark.parametrize(
+    ("output", "alias"),
+    [("pack", "pack"), ("pack.zip", "pack.zip"), pytest.param("pack.zip", "link.zip", marks=needs_links)],
+)
 def test_both_arrive(monkeypatch, output, alias):
     if alias != output:
         Path(alias).symlink_to(output)

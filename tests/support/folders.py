@@ -1,7 +1,10 @@
 """What is on the disk, read without the add-on's code."""
 
 import json
+import os
 import zipfile
+
+import pytest
 
 
 def contents(pack):
@@ -27,3 +30,6 @@ def put(path, data):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data if isinstance(data, bytes) else json.dumps(data).encode())
     return path
+
+
+needs_links = pytest.mark.skipif(os.name != "posix", reason="making a link needs a privilege")
