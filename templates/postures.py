@@ -11,7 +11,7 @@ from ..model.transforms import PIXEL
 from ..rigging.posing import frame_of
 from .gaits import gait
 from .keys import held
-from .limbs import MOST_BEND, Changes
+from .limbs import Changes
 from .stances import KNEELING, SITTING, spreads
 from .struggles import struggle
 from .ties import Ties
@@ -21,6 +21,8 @@ POSTURE_LIMBS = ("rightLeg", "leftLeg", "body")
 GENERATED = "Generate Postures"
 """The `source` of these clips."""
 
+_FURTHEST_BACK = 35
+"""Degrees by which kneeling thighs may swing back, to raise the feet."""
 _DEEPEST = 0.75
 """Pixels by which an item on a kneeling shin may reach into the floor. Any cuff does, by its own thickness."""
 
@@ -49,8 +51,8 @@ def _kneeling(ties: Ties, idle: Changes) -> Changes:
     """Kneeling, with the feet raised as far as it takes to lift what is on the ankles out of the floor."""
     mesh, flat = ties.mesh, KNEELING.pose(idle)
     poses = [flat]
-    for knee in range(95, MOST_BEND, 5):
-        pose = replace(KNEELING, right=(0, knee), left=(0, knee)).pose(idle)
+    for back in range(5, _FURTHEST_BACK + 1, 5):  # a sharper knee would push its own corner into the floor
+        pose = replace(KNEELING, right=(-back, 90), left=(-back, 90)).pose(idle)
         poses.append(pose | {"body": flat["body"]})
     depths = []
     for pose in poses:
