@@ -2,10 +2,12 @@
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import tomllib
+import zipfile
 from pathlib import Path
 
 import bpy
@@ -86,6 +88,31 @@ def test_it_installs_disables_and_enables_again_in_the_module(zip_file, tmp_path
     assert "Policy violation" not in done.stdout + done.stderr
     assert Pack(tmp_path / "game" / "resourcepacks" / "mypack").files == Pack(tmp_path / "pack").files
     assert Pack(tmp_path / "pack").definition()["display_name"] == "Wrist Cuffs"
+
+
+@needs_program
+def test_the_real_program_installs_from_the_index_and_then_updates(zip_file, tmp_path):
+    def extension(*arguments):
+        return run(Path(BLENDER).absolute(), "--online-mode", "--command", "extension", *arguments, cwd=tmp_path).stdout
+
+    def installed():
+        manifest = tmp_path / "resources" / "extensions" / "ours" / "tiedup_blender" / "blender_manifest.toml"
+        return tomllib.loads(manifest.read_text())
+
+    site = shutil.copytree(zip_file.parent, tmp_path / "site")
+    extension("repo-add", "--clear-all", "--url", (site / "index.json").as_uri(), "ours")
+    extension("install", "--sync", "--enable", "tiedup_blender")
+    version = installed()["version"]
+    assert version in run(Path(BLENDER).absolute(), "--command", "tiedup", "--version", cwd=tmp_path).stdout
+
+    with zipfile.ZipFile(zip_file) as old, zipfile.ZipFile(site / "next.zip", "w") as new:
+        for name in old.namelist():
+            data = old.read(name)
+            new.writestr(name, data.replace(f'\nversion = "{version}"'.encode(), b'\nversion = "99.0.0"'))
+    index_of = runpy.run_path(str(ROOT / "scripts" / "build_extension.py"))["index_of"]
+    (site / "index.json").write_text(json.dumps(index_of(installed() | {"version": "99.0.0"}, site / "next.zip")))
+    extension("update", "--sync")
+    assert installed()["version"] == "99.0.0"
 
 
 @needs_program
