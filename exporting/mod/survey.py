@@ -12,6 +12,7 @@ from ...formats.glb.document import Document
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.game import layout
+from ...model.game.assumptions import context_named_by
 from ...model.game.clip_names import CONTEXTS, ClipName
 from ...model.game.constructor import GAIT_CLASS, POSE_CLASS, Constructor
 from ...model.game.generations import BIPED_GENERATION, GENERATIONS, Generation
@@ -73,8 +74,7 @@ def _from_mod(files: Mapping[str, bytes]) -> ModFacts:
 
 
 def _contexts(files: Mapping[str, bytes], names: list[str]) -> dict[str, bytes]:
-    """Where the mod keeps them is not known, so they are found by name."""
-    stems = {name: PurePosixPath(name).stem.removeprefix("context_") for name in names if name.endswith(".json")}
+    stems = {name: context_named_by(PurePosixPath(name).stem) for name in names if name.endswith(".json")}
     return {stems[name]: data for name, data in _contents(files, (name for name in stems if stems[name] in CONTEXTS))}
 
 

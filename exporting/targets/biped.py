@@ -6,11 +6,10 @@ from pathlib import Path
 from ...formats import efjson, jsonfile
 from ...model.asset import Asset
 from ...model.game import layout
-from ...model.game.assumptions import CLASSIC_ONLY_FIELDS
+from ...model.game.assumptions import ACTION_DEFAULTS, CLASSIC_ONLY_FIELDS
 from ...model.game.clip_ids import USE_MARK, clip_ids, find_clip, player_rigs, role_of
 from ...model.game.clip_names import IDLE
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR
-from ...model.game.content import ACTION_DEFAULTS
 from ...model.game.fields import Json
 from ...model.game.generations import BIPED_GENERATION
 from ...model.game.locations import Location

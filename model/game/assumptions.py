@@ -51,9 +51,16 @@ ARMATURE_ARGUMENT = "tiedup:biped#com.tiedup.remake.rig.armature.Armature"
 
 CLASSIC_ONLY_FIELDS = ("animation_bones", "animation_source")
 
+ACTION_DEFAULTS = {"duration_ticks": 1, "proximity_gate": 0.0}
+
 
 def translation_key(kind: str, namespace: str, asset_id: str) -> str:
     return f"{kind}.{namespace}.{asset_id.replace('/', '.')}"
+
+
+def context_named_by(stem: str) -> str:
+    """The context that a JSON file of the mod's jar would hold, wherever in the jar it is."""
+    return stem.removeprefix("context_")
 
 
 def animation_bones_key(clip_name: str) -> str:
@@ -119,6 +126,11 @@ ASSUMPTIONS = {
         "They replace nothing; the clip is written for an item to bind",
         "The biped's documented pack layout has no `tiedup_contexts`",
     ),
+    "synced-actions": Assumption(
+        "Synced actions",
+        "`duration_ticks` 1 and `proximity_gate` 0; one with a shipped action's id replaces it",
+        "The mod's own actions that only play clips have those values, and packs load on top of the mod",
+    ),
     "textures": Assumption(
         "Materials", "One embedded PNG each, and nothing else", "It is the one form that the mod's docs show working"
     ),
@@ -175,8 +187,8 @@ ASSUMPTIONS = {
     ),
     "mod-contexts": Assumption(
         "Preview: the mod's own contexts",
-        "Stand-ins of ours; one that keys `body` replaces Minecraft's crouch",
-        "The mod's are not in a form that can be read",
+        "The jar's JSON files named after them, or else stand-ins; one that keys `body` replaces Minecraft's crouch",
+        "Where the mod keeps them, and in which format, is not documented",
     ),
     "crawl-and-ride": Assumption(
         "Preview: crawling, crouching and riding",

@@ -14,8 +14,6 @@ SHIPPED_ACTIONS = {
 ROLES = {1: ("self",), 2: ("initiator", "target")}
 PRIORITIES = ("MIDDLE", "LOWEST", "LOW", "HIGH", "HIGHEST")
 """Saved files number them by this order."""
-ACTION_DEFAULTS = {"duration_ticks": 1, "proximity_gate": 0.0}
-"""As in the mod's own actions that only play clips."""
 
 PALETTES = {
     "wall_palette": ("default", "bottom_row"),
