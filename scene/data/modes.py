@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import Collection, Object, Scene
 
 from .access import view_layer, window_manager
 
@@ -21,7 +21,7 @@ def current_mode() -> str:
 def set_mode(mode: Any) -> None:
     active = view_layer().objects.active
     if active and active.mode != mode:
-        active.hide_viewport = False
+        _turn_off(active, "hide_viewport")
         with bpy.context.temp_override(active_object=active, object=active):
             bpy.ops.object.mode_set(mode=mode)
 
@@ -53,15 +53,23 @@ def layer_of(collection: Collection) -> Any:
 
 
 def reveal(obj: Object) -> None:
+    homes = obj.users_collection
     for path in layer_paths(view_layer().layer_collection):
-        if path[-1].collection in obj.users_collection:
+        if path[-1].collection in homes:
             for layer in path:
-                layer.collection.hide_viewport = layer.hide_viewport = False
-                if layer.exclude:  # setting it again would rebuild the view layer
-                    layer.exclude = False
-    obj.hide_viewport = obj.hide_select = False
+                _turn_off(layer.collection, "hide_viewport")
+                _turn_off(layer, "hide_viewport", "exclude")
+    _turn_off(obj, "hide_viewport", "hide_select")
     view_layer().update()
-    obj.hide_set(False)
+    if obj.hide_get():
+        obj.hide_set(False)
+
+
+def _turn_off(holder: Any, *names: str) -> None:
+    """Only those that are on, since setting any of them makes Blender evaluate the whole scene again."""
+    for name in names:
+        if getattr(holder, name):
+            setattr(holder, name, False)
 
 
 def select_only(objects: Iterable[Object]) -> None:
@@ -93,6 +101,17 @@ def editing_bones(rig: Any) -> Iterator[Any]:
         for obj in (rig, *selected):
             obj.select_set(obj in selected)
         layer.objects.active = active
+
+
+@contextlib.contextmanager
+def spare_scene() -> Iterator[Scene]:
+    """An empty scene as the context's. Blender evaluates the whole of a scene at every change of mode or frame."""
+    spare = bpy.data.scenes.new("TiedUp Temporary")
+    try:
+        with bpy.context.temp_override(scene=spare, view_layer=spare.view_layers[0]):
+            yield spare
+    finally:
+        bpy.data.scenes.remove(spare)
 
 
 def viewports() -> list[tuple[Any, Any]]:

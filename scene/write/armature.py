@@ -9,7 +9,7 @@ from mathutils import Matrix
 from ...model.rig import Rig
 from ...model.skeleton import Bone
 from ...model.transforms import unit
-from ..data.modes import editing_bones
+from ..data.modes import editing_bones, set_mode, spare_scene
 
 
 def write_armature(rig: Rig, collection: Collection) -> Object:
@@ -18,12 +18,15 @@ def write_armature(rig: Rig, collection: Collection) -> Object:
     obj = bpy.data.objects.new(rig.name, data)
     obj.show_in_front = True
     obj.matrix_basis = Matrix(rig.placement.tolist())
+    set_mode("OBJECT")
+    with spare_scene() as spare:
+        spare.collection.objects.link(obj)
+        with editing_bones(obj) as bones:
+            made: dict[str | None, Any] = {None: None}
+            for bone in rig.skeleton:
+                made[bone.name] = add_bone(bones, bone)
+                made[bone.name].parent = made[bone.parent]
     collection.objects.link(obj)
-    with editing_bones(obj) as bones:
-        made: dict[str | None, Any] = {None: None}
-        for bone in rig.skeleton:
-            made[bone.name] = add_bone(bones, bone)
-            made[bone.name].parent = made[bone.parent]
     return obj
 
 

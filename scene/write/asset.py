@@ -14,7 +14,7 @@ from ...templates.gaits import GAIT
 from ...templates.postures import GENERATED
 from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, managed_asset
-from ..data.modes import set_mode
+from ..data.modes import set_mode, spare_scene
 from ..data.saved import FORMAT_VERSION, Fit, asset_settings, object_settings
 from .armature import write_armature
 from .bodies import add_bodies
@@ -72,18 +72,15 @@ def write_asset(scene: Scene, asset: Asset) -> SceneAsset:
 
 
 def write_assets(scene: Scene, assets: Sequence[Asset]) -> list[SceneAsset]:
-    """Each is made alone in a spare scene, since Blender evaluates the whole of a scene at every change of mode."""
+    """Each is made alone in a spare scene, so that the others do not slow it."""
     if len(assets) == 1:
         return [write_asset(scene, assets[0])]
-    spare, made = bpy.data.scenes.new("TiedUp Temporary"), []
-    spare.render.fps, spare.render.fps_base = scene.render.fps, scene.render.fps_base
-    try:
-        with bpy.context.temp_override(scene=spare, view_layer=spare.view_layers[0]):
-            for asset in assets:
-                made.append(present(write_asset(spare, asset).collection))
-                spare.collection.children.unlink(made[-1])
-    finally:
-        bpy.data.scenes.remove(spare)
+    made = []
+    with spare_scene() as spare:
+        spare.render.fps, spare.render.fps_base = scene.render.fps, scene.render.fps_base
+        for asset in assets:
+            made.append(present(write_asset(spare, asset).collection))
+            spare.collection.children.unlink(made[-1])
     for collection in made:
         scene.collection.children.link(collection)
     view_layer().update()

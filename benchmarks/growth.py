@@ -1,0 +1,71 @@
+"""Times Import, New Item and Fix All on some work and on four times as much. Growing in step gives a ratio of 4.
+
+uv run benchmarks/growth.py
+"""
+
+import contextlib
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+import tiedup_blender
+from export import ops, silenced
+
+
+def new_items(count: int) -> Callable[[], object]:
+    return lambda: [ops.tiedup.new_item(name=f"Collar {number}", starter="collar") for number in range(count)]
+
+
+def pack_import(count: int) -> Callable[[], object]:
+    pack = Path(f"pack{count}").absolute()
+    new_items(count)()
+    ops.tiedup.export(directory=str(pack), everything=True)
+    ops.wm.read_homefile(use_empty=True)
+    return partial(ops.tiedup.import_file, filepath=str(pack))
+
+
+def fix_all(count: int) -> Callable[[], object]:
+    """Copies of a collar, each with no UVs and no Armature modifier."""
+    ops.tiedup.new_item(starter="collar")
+    collar: Any = bpy.data.objects["Collar"]
+    for _ in range(count):
+        copy = collar.copy()
+        copy.data = collar.data.copy()
+        copy.data.uv_layers.remove(copy.data.uv_layers[0])
+        copy.modifiers.clear()
+        collar.users_collection[0].objects.link(copy)
+    return partial(ops.tiedup.fix_all)
+
+
+def seconds(prepare: Callable[[int], Callable[[], object]], count: int) -> float:
+    with silenced():
+        ops.wm.read_homefile(use_empty=True)
+        work = prepare(count)
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+
+def main() -> None:
+    tiedup_blender.register()
+    cases = {
+        "New Item, pressed so many times": (new_items, 25),
+        "Import, a pack of so many items": (pack_import, 25),
+        "Fix All, so many meshes with two faults each": (fix_all, 75),
+    }
+    print("| Work | Count | Seconds | Four times as many | Ratio |\n|---|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name, (prepare, count) in cases.items():
+            _, few, many = (seconds(prepare, size) for size in (2, count, 4 * count))
+            print(f"| {name} | {count} | {few:.2f} | {many:.2f} | {many / few:.1f} |", flush=True)
+    os._exit(0)  # Blender 4.5 crashes on the way out while the add-on is registered
+
+
+if __name__ == "__main__":
+    main()
