@@ -106,12 +106,16 @@ def standard_of(names: Iterable[str]) -> Standard:
 
 
 def is_player(names: Iterable[str]) -> bool:
-    """Whether these bones are recognisably one of the player's skeletons, misspelt or incomplete as it may be."""
+    """Whether these bones are recognisably one of the player's skeletons, misspelt or incomplete as it may be.
+
+    Any humanoid has a few of the biped's words, so those must be most of the biped's bones or most of its own."""
     names = list(names)
-    return _shared_bones(standard_of(names), names) > len(CLASSIC.skeleton) / 2
+    standard = standard_of(names)
+    most = max(len(CLASSIC.skeleton), min(len(standard.skeleton), len(names))) / 2
+    return _shared_bones(standard, names) > most
 
 
 def is_exactly_player(names: Iterable[str]) -> bool:
-    """Whether they have the player's own names. Other humanoids share enough words with the biped for `is_player`."""
+    """Whether they have the player's own names for every piece of the body."""
     present = set(names)
     return any(present.issuperset(standard.counterpart.values()) for standard in STANDARDS.values())
