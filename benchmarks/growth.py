@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from export import ops, silenced
 
 import tiedup_blender
-from export import ops, silenced
 
 
 def new_items(count: int) -> Callable[[], object]:

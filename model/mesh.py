@@ -60,7 +60,7 @@ class Mesh:
 
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
-        points = self.positions[self.used]
+        points = self.positions.compress(self.used, 0)
         return points.min(0), points.max(0)
 
     @cached_property
@@ -127,7 +127,7 @@ class Mesh:
 
 def face_vectors(positions: Array, triangles: Array) -> Array:
     """(triangles, 3): outward, and twice as long as the triangle's area."""
-    a, b, c = (positions[triangles[:, corner]] for corner in range(3))
+    a, b, c = (positions.take(triangles[:, corner], 0) for corner in range(3))
     return np.cross(b - a, c - a)
 
 

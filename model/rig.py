@@ -68,6 +68,17 @@ class Rig:
     def clip_names(self) -> list[str]:
         return [clip.name for clip in self.clips]
 
+    @property
+    def sheared_bones(self) -> list[str]:
+        """Those that a clip slants, which no location, rotation and scale can do."""
+        tracks = [(bone, track[:, :3, :3]) for clip in self.clips for bone, track in clip.tracks.items()]
+        if not tracks:
+            return []
+        linear = np.concatenate([track for _, track in tracks])
+        slant = np.abs(np.einsum("fij,fij->fj", linear, linear[..., [1, 2, 0]])).max(1) > 1e-3
+        owners = np.repeat([bone for bone, _ in tracks], [len(track) for _, track in tracks])
+        return list(dict.fromkeys(owners[slant].tolist()))
+
     def clip(self, name: str) -> Clip | None:
         return next((clip for clip in self.clips if clip.name == name), None)
 

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -93,9 +94,14 @@ class Project:
 
 def project_file(*starts: Path) -> Path | None:
     """The nearest one in or above the first of these folders that has any."""
-    wholes = (Path(os.path.abspath(start)) for start in starts)  # noqa: PTH100  (keeps links)
-    folders = (folder for whole in wholes for folder in (whole, *whole.parents))
-    return next(filter(os.path.isfile, (folder / FILE for folder in folders)), None)
+    wholes = tuple(map(os.path.abspath, starts))  # which keeps links
+    return next(filter(os.path.isfile, _places(wholes)), None)
+
+
+@lru_cache(maxsize=8)
+def _places(starts: tuple[str, ...]) -> tuple[Path, ...]:
+    """Where the file could be. The panel asks at every redraw."""
+    return tuple(dict.fromkeys(folder / FILE for start in map(Path, starts) for folder in (start, *start.parents)))
 
 
 def read_project(file: Path | None) -> Project:

@@ -86,7 +86,7 @@ def _vertex_heights(worn: Worn) -> tuple[Array, Array, Array]:
     count = len(worn.positions)
     heights, homes, under = np.full(count, np.inf), np.zeros(count, int), np.zeros(count, bool)
     for number, zone in enumerate(worn.zones):
-        vertices = np.flatnonzero(np.bincount(worn.mesh.triangles[zone.triangles].ravel()))
+        vertices = np.flatnonzero(np.bincount(worn.mesh.triangles.take(zone.triangles, 0).ravel()))
         own = zone.box.heights(zone.points(vertices))
         under[vertices[own <= zone.box.layer + TOUCHING]] = True
         lower = own < heights[vertices]

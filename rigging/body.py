@@ -68,7 +68,8 @@ def limb_shares(mesh: Mesh, rig: Rig) -> dict[str, Array]:
     """For each limb that has weight, (vertices,): the share of the mesh's surface that follows it there."""
     standard = rig.standard
     shares = {
-        limb: mesh.weights_on(standard.bones([limb])).sum(1) * mesh.vertex_areas for limb in standard.limbs(mesh.bones)
+        limb: np.einsum("vi,v->v", mesh.weights_on(standard.bones([limb])), mesh.vertex_areas)
+        for limb in standard.limbs(mesh.bones)
     }
     total = sum(float(share.sum()) for share in shares.values())
     return {limb: share / total for limb, share in shares.items() if share.any() and np.isfinite(total)}

@@ -45,6 +45,8 @@ def read_as_shown(
     rigs, remarks = read_rigs(document, tree, [own, *seats], space)
     lost = (RuleId.GLB_STRUCTURE, RuleId.RIG_OBJECT_KEYED)
     notes += [remark.problem.message for remark in remarks if remark.rule in lost]
+    if sheared := [bone for rig in rigs for bone in rig.sheared_bones]:
+        notes.append(f"A parent's uneven scale slants {listed(sheared)} in motion. No bone can, so that is left out.")
     seated = {node for seat in seats for node in seat.bones}
     reader = _ShownMeshes(document, tree, own, space)
     reader.looks = Looks(decode, notes, keeps_alpha=is_ours)

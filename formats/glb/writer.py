@@ -72,7 +72,7 @@ class _Document:
         self.gltf = _Gltf(asset=pygltflib.Asset(generator=GENERATOR), scene=0, scenes=[{"name": "Scene", "nodes": []}])
         self.blob = bytearray()
         self.shared_accessors: dict[tuple[Any, ...], int] = {}
-        self.shared_textures: dict[bytes, int] = {}
+        self.pictures: list[bytes] = []  # of each texture. Comparing large ones is quicker than hashing them
 
     def to_bytes(self) -> bytes:
         limits.GLB_SIZE.enforce_bytes(len(self.blob), "The model")
@@ -158,9 +158,11 @@ class _Document:
         return _append(self.gltf.meshes, {"name": MESH_NAME, "primitives": primitives})
 
     def primitive(self, mesh: Mesh, chosen: Array) -> Json:
-        vertices = mesh.triangles[chosen].ravel()
-        normals = _floats(mesh.normals[chosen].reshape(-1, 3), 4)
-        uvs = _floats(mesh.uvs[chosen].reshape(-1, 2) * (1, -1) + (0, 1))
+        vertices = mesh.triangles.compress(chosen, 0).ravel()
+        normals = _floats(mesh.normals.compress(chosen, 0).reshape(-1, 3), 4)
+        uvs = mesh.uvs.compress(chosen, 0).reshape(-1, 2).astype(float, copy=False)
+        uvs[:, 1] = 1 - uvs[:, 1]
+        uvs = _floats(uvs)
         kept, indices = _distinct_corners(vertices, np.concatenate([normals, uvs], 1))
         vertices, normals = vertices[kept], unit(normals[kept])
         normals[~normals.any(1)] = (0, 0, 1)  # a face with no area has no normal, and glTF wants one
@@ -187,16 +189,22 @@ class _Document:
     def add_material(self, material: Material) -> int:
         texture = material.texture or _WHITE
         data = png.file_of(texture)
-        if data not in self.shared_textures:
+        if data not in self.pictures:
             self.gltf.samplers = [{"magFilter": pygltflib.NEAREST, "minFilter": pygltflib.NEAREST}]
             image = {"name": material.name, "mimeType": "image/png", "bufferView": self.view(data)}
             source = _append(self.gltf.images, image)
-            self.shared_textures[data] = _append(self.gltf.textures, {"sampler": 0, "source": source})
-        surface = {"baseColorTexture": {"index": self.shared_textures[data]}, "metallicFactor": 0}
+            self.gltf.textures.append({"sampler": 0, "source": source})
+            self.pictures.append(data)
+        surface = {"baseColorTexture": {"index": self.pictures.index(data)}, "metallicFactor": 0}
         entry = {"name": material.name, "doubleSided": True, "pbrMetallicRoughness": surface}
-        if png.pixels_of(texture)[..., 3].min() < 255:
+        if not _is_opaque(png.pixels_of(texture)):
             entry["alphaMode"] = "MASK"
         return _append(self.gltf.materials, entry)
+
+
+def _is_opaque(pixels: Array) -> bool:
+    """The rows are folded into one first, since numpy is slow to step over a single channel."""
+    return bool(pixels.min(0)[:, 3].min() == 255)
 
 
 def _append(entries: list[Any], entry: object) -> int:

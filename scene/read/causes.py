@@ -39,7 +39,7 @@ def causes_in_rig(obj: Object, rig: Rig, stretch: Array) -> Iterator[Cause]:
         yield Cause(f"that {listed(bendy)} bends as a Bendy Bone", hint, fixes.StraightenBones(obj.name, bendy))
     uneven = tuple(above.name for above in attachment.lineage(obj) if _is_uneven(above))
     hint = "Give it the same scale on every axis, or apply its scale."
-    if sheared := _sheared_bones(rig):
+    if sheared := rig.sheared_bones:
         if uneven:
             yield Cause(f"the uneven scale of {listed(uneven)}", hint, fixes.EvenOutScale(uneven))
         else:
@@ -52,16 +52,6 @@ def causes_in_rig(obj: Object, rig: Rig, stretch: Array) -> Iterator[Cause]:
 
 def _is_uneven(obj: Object) -> bool:
     return not near(stretch_of(np.array(obj.matrix_basis)), IDENTITY, 1e-3)
-
-
-def _sheared_bones(rig: Rig) -> list[str]:
-    tracks = [(bone, track[:, :3, :3]) for clip in rig.clips for bone, track in clip.tracks.items()]
-    if not tracks:
-        return []
-    linear = np.concatenate([track for _, track in tracks])
-    slant = np.abs(np.einsum("fij,fij->fj", linear, linear[..., [1, 2, 0]])).max(1) > 1e-3
-    owners = np.repeat([bone for bone, _ in tracks], [len(track) for _, track in tracks])
-    return list(dict.fromkeys(owners[slant].tolist()))
 
 
 def causes_in_object(obj: Object, rig: Object) -> Iterator[Cause]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from operator import itemgetter, methodcaller
 from typing import Any
 
 import bmesh
@@ -39,12 +42,12 @@ class Piece:
     def __post_init__(self) -> None:
         self.materials = self.materials or [None]
 
-    @property
+    @cached_property
     def loops(self) -> Array:
         """(triangles, 3): each corner's number in Blender's mesh."""
         return array(self.data.loop_triangles, "loops", np.int32, 3)
 
-    @property
+    @cached_property
     def faces(self) -> Array:
         return array(self.data.loop_triangle_polygons, "value", np.int32)
 
@@ -52,7 +55,7 @@ class Piece:
     def positions(self) -> Array:
         return array(self.data.vertices, "co", np.float32, 3).astype(float)
 
-    @property
+    @cached_property
     def corner_vertices(self) -> Array:
         return array(self.data.loops, "vertex_index", np.int32)
 
@@ -205,17 +208,13 @@ def read_weights(data: Any) -> tuple[Array, Array]:
     try:
         mesh.from_mesh(data, face_normals=False, vertex_normals=False)
         layer = mesh.verts.layers.deform.active
-        # Two flat lists, since a list kept for each vertex sets the garbage collector off again and again.
-        lengths: list[int] = []
-        flat: list[float] = []
-        for vertex in mesh.verts:
-            row = vertex[layer].items() if layer else ()
-            lengths.append(len(row))
-            for pair in row:
-                flat += pair
+        rows = list(map(itemgetter(layer), mesh.verts)) if layer else [{}] * len(mesh.verts)
+        counts = np.fromiter(map(len, rows), int, len(rows))
+        # Streamed, since a list kept for each vertex sets the garbage collector off again and again.
+        flat = chain.from_iterable(chain.from_iterable(map(methodcaller("items"), rows)))
+        pairs = np.fromiter(flat, float, 2 * counts.sum()).reshape(-1, 2)
     finally:
         mesh.free()
-    counts, pairs = np.array(lengths, int), np.array(flat, float).reshape(-1, 2)
     filled = np.arange(max(counts.max(initial=0), 1)) < counts[:, None]
     groups, weights = np.full(filled.shape, -1), np.zeros(filled.shape)
     groups[filled], weights[filled] = pairs.T

@@ -55,8 +55,8 @@ def _mesh(piece: Piece, skin: Mesh, painted: list[tuple[Material, Array, Array]]
         indices[chosen], uvs[chosen] = index, own
     mesh = replace(
         skin,
-        triangles=piece.corner_vertices[loops],
-        normals=array(piece.data.corner_normals, "vector", np.float32, 3)[loops].astype(float),
+        triangles=piece.corner_vertices.take(loops),
+        normals=array(piece.data.corner_normals, "vector", np.float32, 3).take(loops, 0).astype(float),
         uvs=uvs,
         material_indices=indices,
         materials=tuple(material for material, _, _ in painted),
@@ -87,7 +87,7 @@ def _read_material(
     mapped = all(uv_map is not None for uv_map in maps)
     uvs = np.concatenate(
         [
-            np.full((chosen.sum(), 3, 2), 0.5) if own is None else own[piece.loops[chosen]]
+            np.full((chosen.sum(), 3, 2), 0.5) if own is None else own.take(piece.loops.compress(chosen, 0), 0)
             for (piece, chosen), own in zip(users, maps, strict=True)
         ]
     )

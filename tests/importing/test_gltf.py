@@ -24,6 +24,15 @@ def test_a_moving_node_becomes_a_bone(load):
     assert bounds(asset, "LockOpen", 1) == [[-16, 0, 0], [16, 32, 0]]
 
 
+@pytest.mark.parametrize(("scale", "is_named"), [([2, 1, 1], True), ([1, 1, 2], False), ([-2, 2, 2], False)])
+def test_a_turn_that_a_parents_scale_slants_is_named(load, scale, is_named):
+    file = Gltf()
+    file.doc["nodes"] += [{"name": "hinge", "children": [0]}, {"children": [1], "scale": scale}]
+    file.animate(1, "rotation", [(0, 0, 0, 1), (0, 0, 0.6, 0.8)])
+    _, notes = load(file)
+    assert any("slants hinge" in note for note in notes) == is_named
+
+
 def test_a_colour_factor_is_multiplied_in_as_light_is(load):
     file = Gltf()
     file.surface["baseColorFactor"] = [0.2159, 1, 1, 1]
