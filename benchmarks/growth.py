@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from export import ops, silenced
+from export import ops, silenced  # type: ignore[import-not-found]
 
 import tiedup_blender
 

@@ -11,7 +11,7 @@ from mathutils.kdtree import KDTree
 from ...model import problems
 from ...model.transforms import Array, apply
 from ..data import compat, modes
-from ..data.access import present
+from ..data.access import present, scene_of
 from ..data.assets import SceneAsset, named
 from ..data.cliplist import find_clip
 from ..read.geometry import array
@@ -91,7 +91,8 @@ def _show_elements(masks: dict[Any, Array | None], kind: str) -> None:
     if not editable:
         return
     modes.set_mode("EDIT")
-    present(bpy.context.tool_settings).mesh_select_mode = (kind == "VERT", False, kind == "FACE")
+    # Not `context.tool_settings`: after reading that, Blender 4.2 can crash in the next file that is opened.
+    present(scene_of(bpy.context).tool_settings).mesh_select_mode = (kind == "VERT", False, kind == "FACE")
     for obj, mask in editable.items():
         mesh: Any = bmesh.from_edit_mesh(obj.data)
         for element in (*mesh.faces, *mesh.edges, *mesh.verts):

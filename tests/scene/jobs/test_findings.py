@@ -125,6 +125,14 @@ def test_select_picks_the_offending_vertices_through_modifiers(modifier):
     assert not scenes.findings("weights.unweighted")
 
 
+def test_select_leaves_blenders_context_without_an_owner():
+    """One that had an owner would point at freed memory once another file is opened."""
+    made = mistakes.by_hand()
+    made.mesh.vertex_groups["leftLowerArm"].remove(list(range(8)))
+    ops.select_finding(index=index_of("weights.unweighted"))
+    assert bpy.context.id_data is None
+
+
 def test_select_picks_the_bones_and_plays_the_clip():
     made = make("full_clip_that_turns_the_head")
     scenes.play_alone(made.rig, made.actions["PlayerArmature|Idle"], 0)
