@@ -5,6 +5,7 @@ uv run benchmarks/growth.py
 
 import contextlib
 import os
+import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -31,14 +32,16 @@ def pack_import(count: int) -> Callable[[], object]:
 
 
 def fix_all(count: int) -> Callable[[], object]:
-    """Copies of a collar, each with no UVs and no Armature modifier."""
+    """Copies of a collar with no UVs and no Armature modifier. Every other one has no weights either."""
     ops.tiedup.new_item(starter="collar")
     collar: Any = bpy.data.objects["Collar"]
-    for _ in range(count):
+    for number in range(count):
         copy = collar.copy()
         copy.data = collar.data.copy()
         copy.data.uv_layers.remove(copy.data.uv_layers[0])
         copy.modifiers.clear()
+        if number % 2:
+            copy.vertex_groups.clear()
         collar.users_collection[0].objects.link(copy)
     return partial(ops.tiedup.fix_all)
 
@@ -57,12 +60,13 @@ def main() -> None:
     cases = {
         "New Item, pressed so many times": (new_items, 25),
         "Import, a pack of so many items": (pack_import, 25),
-        "Fix All, so many meshes with two faults each": (fix_all, 75),
+        "Fix All, so many meshes that are not bound": (fix_all, 75),
     }
     print("| Work | Count | Seconds | Four times as many | Ratio |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name, (prepare, count) in cases.items():
-            _, few, many = (seconds(prepare, size) for size in (2, count, 4 * count))
+            rounds = [[seconds(prepare, size) for size in (count, 4 * count)] for _ in range(3)]
+            few, many = map(statistics.median, zip(*rounds, strict=True))
             print(f"| {name} | {count} | {few:.2f} | {many:.2f} | {many / few:.1f} |", flush=True)
     os._exit(0)  # Blender 4.5 crashes on the way out while the add-on is registered
 

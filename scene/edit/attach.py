@@ -142,11 +142,13 @@ def _on_earlier_bones(earlier: Mesh, bones: Sequence[str], parts: Array) -> Arra
     return np.eye(len(bones))[votes.argmax(1)][parts]
 
 
-def bind_keeping_weights(asset: SceneAsset, obj: Object) -> None:
-    if obj.type == "MESH" and has_weights(asset, obj):
+def bind_keeping_weights(asset: SceneAsset, objects: Sequence[Object]) -> None:
+    """Those with no weights are attached. If one of them cannot be, none is bound."""
+    weighted = dict.fromkeys(obj for obj in objects if obj.type == "MESH" and has_weights(asset, obj))
+    if others := [obj for obj in objects if obj not in weighted]:
+        attach(asset, others)
+    for obj in weighted:
         bind(asset, sharing.own_object(asset, obj))
-    else:
-        attach(asset, [obj])
 
 
 def take_in(asset: SceneAsset, obj: Object) -> None:

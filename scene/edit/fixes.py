@@ -62,7 +62,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.RestoreBones(rig, names):
             bones.restore_bones(asset.rig_named(rig), names)
         case fixes.BindMesh(part):
-            attach.bind_keeping_weights(asset, _part(asset, part))
+            attach.bind_keeping_weights(asset, [_part(asset, part)])
         case fixes.AddUVs(part):
             surfaces.lay_out([_mesh(asset, part)], surfaces.DENSITY)
         case fixes.MoveOntoBody(parts, scale, offset):
@@ -180,16 +180,30 @@ def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) ->
             return fixed, list(refused.values())
         first = waiting[0][1]
         together = [pair for pair in waiting if type(pair[1]) is type(first)] if isinstance(first, _OF_ONE_MESH) else []
-        for finding, fix in {repr(pair[1]): pair for pair in together or waiting[:1]}.values():
+        batch = list({repr(pair[1]): pair for pair in together or waiting[:1]}.values())
+        is_done = _bound_at_once(asset, [fix.part for _, fix in batch if isinstance(fix, fixes.BindMesh)])
+        for finding, fix in batch:
             try:
-                apply_fix(asset, fix)
+                if not is_done:
+                    apply_fix(asset, fix)
             except TiedUpError as error:
                 refused[repr(fix)] = str(error)
             else:
                 fixed.append(finding)
                 refused.clear()  # this one may have cleared the way
-            asset = refreshed(asset)
+        asset = refreshed(asset)
     return fixed, [*refused.values(), f"Fix All stopped after {_MOST_ROUNDS} rounds. Press it again for the rest."]
+
+
+def _bound_at_once(asset: SceneAsset, parts: list[str]) -> bool:
+    """One by one, Blender would evaluate the whole scene for each. False if they must be, since one is refused."""
+    if len(parts) < 2:
+        return False
+    try:
+        attach.bind_keeping_weights(asset, [_part(asset, part) for part in parts])
+    except TiedUpError:
+        return False
+    return True
 
 
 def _rename_rig(asset: SceneAsset, rig_name: str, name: str) -> None:

@@ -20,6 +20,7 @@ from ...rigging import body
 from ...rigging.slim import narrowed
 from ...rigging.spaces import carried
 from ..data import attachment
+from ..data.access import pose_bones
 from ..data.assets import SceneAsset
 from ..data.cliplist import clips_of
 from ..data.project import creator_of, project
@@ -75,6 +76,8 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
 def read_own_rig(source: SceneAsset) -> Rig:
     """The asset's armature at rest, without clips."""
     rig = source.require_rig()
+    if all(pose.bone.use_deform for pose in pose_bones(rig)) and rig.mode != "EDIT":  # so no mesh need be asked
+        return read_rig(rig)
     return read_rig(rig, {attachment.carrying_bone(obj, rig) or "" for obj in source.meshes})
 
 

@@ -235,6 +235,22 @@ def test_a_live_refresh_changes_nothing():
     assert {block.name for block in bpy.data.user_map()} == names
 
 
+@pytest.mark.parametrize("has_stray", [False, True])
+def test_fix_all_binds_every_loose_mesh_even_if_one_must_first_be_moved(has_stray):
+    ops.new_item(starter="collar")
+    collar, copies = bpy.data.objects["Collar"], []
+    for _ in range(4):
+        copies.append(copy := collar.copy())
+        copy.data = collar.data.copy()
+        copy.modifiers.clear()
+        copy.vertex_groups.clear()
+        collar.users_collection[0].objects.link(copy)
+    copies[1].location.x = 3 * has_stray
+    _, refusals = fix_all(active_asset(bpy.context), export.validate)
+    assert all(copy.modifiers and copy.vertex_groups for copy in copies)
+    assert (refusals, round(copies[1].location.x, 3)) == ([], 0)
+
+
 def test_fix_all_looks_at_the_asset_no_more_often_for_many_meshes():
     made, looks = mistakes.by_hand(), []
     for number in range(12):
