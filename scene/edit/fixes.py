@@ -1,5 +1,6 @@
 """Applies the fixes that findings offer."""
 
+import contextlib
 from collections.abc import Callable
 from typing import assert_never
 
@@ -181,29 +182,36 @@ def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) ->
         first = waiting[0][1]
         together = [pair for pair in waiting if type(pair[1]) is type(first)] if isinstance(first, _OF_ONE_MESH) else []
         batch = list({repr(pair[1]): pair for pair in together or waiting[:1]}.values())
-        is_done = _bound_at_once(asset, [fix.part for _, fix in batch if isinstance(fix, fixes.BindMesh)])
-        for finding, fix in batch:
-            try:
-                if not is_done:
-                    apply_fix(asset, fix)
-            except TiedUpError as error:
-                refused[repr(fix)] = str(error)
-            else:
+        errors = _apply_batch(asset, [fix for _, fix in batch])
+        for (finding, fix), error in zip(batch, errors, strict=True):
+            if error is None:
                 fixed.append(finding)
                 refused.clear()  # this one may have cleared the way
+            else:
+                refused[repr(fix)] = error
         asset = refreshed(asset)
     return fixed, [*refused.values(), f"Fix All stopped after {_MOST_ROUNDS} rounds. Press it again for the rest."]
 
 
-def _bound_at_once(asset: SceneAsset, parts: list[str]) -> bool:
-    """One by one, Blender would evaluate the whole scene for each. False if they must be, since one is refused."""
-    if len(parts) < 2:
-        return False
+def _apply_batch(asset: SceneAsset, batch: list[fixes.Fix]) -> list[str | None]:
+    """Apply fixes of one kind. Returns, for each, why it was refused, or None.
+
+    Meshes are bound in one step, since Blender evaluates the whole scene for each step. If that is refused, they are
+    bound one by one, so that only those at fault are left."""
+    parts = [fix.part for fix in batch if isinstance(fix, fixes.BindMesh)]
+    if len(parts) > 1:
+        with contextlib.suppress(TiedUpError):
+            attach.bind_keeping_weights(asset, [_part(asset, part) for part in parts])
+            return [None] * len(batch)
+    return [_try_fix(asset, fix) for fix in batch]
+
+
+def _try_fix(asset: SceneAsset, fix: fixes.Fix) -> str | None:
     try:
-        attach.bind_keeping_weights(asset, [_part(asset, part) for part in parts])
-    except TiedUpError:
-        return False
-    return True
+        apply_fix(asset, fix)
+    except TiedUpError as error:
+        return str(error)
+    return None
 
 
 def _rename_rig(asset: SceneAsset, rig_name: str, name: str) -> None:
