@@ -7,21 +7,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from ..checking.recheck import write_checked
 from ..exporting.options import Options
 from ..exporting.projects import project_source, removed_ids
-from ..importing.recheck import write_checked
 from ..model.errors import TiedUpError
 from ..model.names import counted, listed
 from ..model.problems import Problem, Remark, Severity
 from ..model.rule_ids import RuleId
-from ..pack.clashes import without_clashes
-from ..pack.folders import blends_in, contents_of
-from ..pack.ledger import Ledger
-from ..pack.lock import locked
-from ..pack.output import require_writable, working_folder
-from ..pack.project import FILE, Project, read_project
-from ..pack.source import Source
-from ..pack.writer import Written
+from ..pack.io.folders import blends_in, contents_of
+from ..pack.io.lock import locked
+from ..pack.project.project_file import FILE, Project, read_project
+from ..pack.update.clashes import without_clashes
+from ..pack.update.ledger import Ledger
+from ..pack.update.output import require_writable, working_folder
+from ..pack.update.source import Source
+from ..pack.update.writer import Written
 from ..validation.catalogue import finding, refusal
 from ..validation.framework import Finding
 from .cache import Cache, mod_facts, mod_files

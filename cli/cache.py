@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..exporting.options import Options
 from ..pack.code_version import own_code
-from ..pack.disk import digest, read_if_there
-from ..pack.folders import contents_of
-from ..pack.ledger import LEDGER, Ledger, source_name
-from ..pack.project import FILE, RELEASES
-from ..pack.source import Built, Source
+from ..pack.io.disk import digest, read_if_there
+from ..pack.io.folders import contents_of
+from ..pack.project.project_file import FILE, RELEASES
+from ..pack.update.ledger import LEDGER, Ledger, source_name
+from ..pack.update.source import Built, Source
 from ..validation.framework import Finding
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from ..model.errors import TiedUpError
 from ..model.game import layout
 from ..model.game.locations import DEFAULT_NAMESPACE, require_namespace, slug
 from ..model.names import counted
-from ..pack import disk
-from ..pack.folders import blends_in
-from ..pack.output import working_folder
-from ..pack.project import FILE, Project, create_project, project_file, read_project
+from ..pack.io import disk
+from ..pack.io.folders import blends_in
+from ..pack.project.project_file import FILE, Project, create_project, project_file, read_project
+from ..pack.update.output import working_folder
 from ..validation.framework import fails
 from .blends import Batch, is_blend, open_file, sources_of
 from .cache import mod_facts
@@ -27,7 +27,7 @@ DEMO_NAMESPACE = "demo"
 
 def demo(arguments: Namespace, report: Report) -> None:
     """A `.blend` that already exists may have been edited, so it is exported but not made again."""
-    from ..importing.sheet import write_sheet
+    from ..checking.sheet import write_sheet
     from ..templates.starters import STARTERS
 
     folder: Path = arguments.output
@@ -116,8 +116,8 @@ def install(arguments: Namespace, report: Report) -> None:
 
 
 def check(arguments: Namespace, report: Report) -> None:
+    from ..checking.check import check_path
     from ..exporting.targets import target_for
-    from ..importing.check import check_path
 
     if not arguments.paths and not open_file():  # all that an export of the project would find, with its extra files
         paths, project, options = _subject(arguments)
@@ -146,7 +146,7 @@ def check(arguments: Namespace, report: Report) -> None:
 
 
 def preview(arguments: Namespace, report: Report) -> None:
-    from ..importing.sheet import write_sheet
+    from ..checking.sheet import write_sheet
 
     _require_suffix(arguments.output, ".png")
     with _finished_pack(arguments, report) as (pack, _, options):
@@ -156,7 +156,7 @@ def preview(arguments: Namespace, report: Report) -> None:
 
 
 def gallery(arguments: Namespace, report: Report) -> None:
-    from ..importing.gallery import write_gallery
+    from ..checking.gallery import write_gallery
 
     with _finished_pack(arguments, report) as (pack, project, options):
         if pack:

@@ -11,8 +11,8 @@ from ..model.errors import TiedUpError
 from ..model.game.generations import GENERATIONS
 from ..model.kinds import MODELS
 from ..pack.code_version import VERSION
+from ..pack.io.typed_paths import expanded, matching
 from ..pack.launch import blender_program
-from ..pack.typed_paths import expanded, matching
 from . import commands
 from .report import Report
 

@@ -11,12 +11,12 @@ from ..exporting.options import Options
 from ..model.errors import TiedUpError
 from ..model.game.locations import DEFAULT_NAMESPACE
 from ..model.names import listed
-from ..pack import disk
-from ..pack.folders import files_in
-from ..pack.output import zipped
-from ..pack.project import FILE, RELEASES, Project
-from ..pack.releases import Release, Released, encode_releases, read_releases, source_of
-from ..pack.source import Built, Source
+from ..pack.io import disk
+from ..pack.io.folders import files_in
+from ..pack.project.project_file import FILE, RELEASES, Project
+from ..pack.project.releases import Release, Released, encode_releases, read_releases, source_of
+from ..pack.update.output import zipped
+from ..pack.update.source import Built, Source
 from ..validation.framework import fails
 from .blends import Batch, sources_of
 from .pool import Pool

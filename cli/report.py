@@ -14,7 +14,7 @@ from typing import TextIO
 
 from ..model.errors import TiedUpError
 from ..model.problems import Severity
-from ..pack import disk
+from ..pack.io import disk
 from ..validation.catalogue import refusal
 from ..validation.framework import Finding, fails, tally
 from ..validation.groups import Group, grouped

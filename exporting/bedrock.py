@@ -19,7 +19,7 @@ from ..model.game.layout import BOOKKEEPING
 from ..model.game.locations import as_id
 from ..model.skeleton import Bone, Skeleton
 from ..model.transforms import IDENTITY
-from ..pack import disk
+from ..pack.io import disk
 from ..templates.reference import reference_body, skin_boxes
 
 

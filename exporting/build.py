@@ -8,7 +8,7 @@ from ..model.errors import TiedUpError
 from ..model.game import layout
 from ..model.game.locations import Location
 from ..model.kinds import KINDS, Kind
-from ..pack.source import Built
+from ..pack.update.source import Built
 from ..preview.icon import draw_icon
 from ..validation.catalogue import refusal, validate
 from ..validation.framework import Finding, fails

@@ -9,13 +9,13 @@ from ..model.errors import TiedUpError
 from ..model.game import layout, pack_paths
 from ..model.problems import Problem, Remark
 from ..model.rule_ids import RuleId
-from ..pack.files import open_files
-from ..pack.ledger import source_name
-from ..pack.source import EXTRAS_KEY, Built
+from ..pack.io.files import open_files
+from ..pack.update.ledger import source_name
+from ..pack.update.source import EXTRAS_KEY, Built
 from ..validation.catalogue import finding, refusal
 from ..validation.framework import NOTE, Finding, fails
-from ..validation.json_files import flaw_remarks
-from ..validation.pack_files import check_extra_files
+from ..validation.pack.json_files import flaw_remarks
+from ..validation.pack.pack_files import check_extra_files
 
 
 def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]:

@@ -7,14 +7,14 @@ from pathlib import Path
 from ..model.errors import TiedUpError
 from ..model.game.layout import MCMETA, PACK_ICON
 from ..model.game.pack_paths import misplacement
-from ..pack.disk import writing_to
-from ..pack.files import read_file
-from ..pack.folders import files_in
-from ..pack.ledger import Ledger, source_name
-from ..pack.lock import locked
-from ..pack.output import working_folder, write_pack
-from ..pack.source import EXTRAS_KEY, Built, Source
-from ..pack.writer import Written
+from ..pack.io.disk import writing_to
+from ..pack.io.files import read_file
+from ..pack.io.folders import files_in
+from ..pack.io.lock import locked
+from ..pack.update.ledger import Ledger, source_name
+from ..pack.update.output import working_folder, write_pack
+from ..pack.update.source import EXTRAS_KEY, Built, Source
+from ..pack.update.writer import Written
 from .extras import with_lang_apart
 from .games import require_game, require_world
 from .targets.base import Target

@@ -7,12 +7,12 @@ from ..model.errors import TiedUpError
 from ..model.game.layout import PACK_ICON
 from ..model.problems import Remark
 from ..model.rule_ids import RuleId
-from ..pack.files import read_file
-from ..pack.ledger import Ledger
-from ..pack.output import working_folder
-from ..pack.project import Project
-from ..pack.releases import source_of, vanished
-from ..pack.source import EXTRAS_KEY, Built, Source
+from ..pack.io.files import read_file
+from ..pack.project.project_file import Project
+from ..pack.project.releases import source_of, vanished
+from ..pack.update.ledger import Ledger
+from ..pack.update.output import working_folder
+from ..pack.update.source import EXTRAS_KEY, Built, Source
 from ..validation.catalogue import finding
 from ..validation.framework import Finding
 

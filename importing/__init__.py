@@ -1,1 +1,1 @@
-"""Files to assets: packs, GLBs and Blockbench's models."""
+"""Files to assets: packs, glTF models, Blockbench's models and motions."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..formats.efjson import read_clip
-from ..formats.glb.clips import frame_rate
+from ..formats.glb.animations import frame_rate
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.game import layout

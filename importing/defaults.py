@@ -13,7 +13,7 @@ from ..model.mesh import Mesh
 from ..model.names import listed
 from ..model.rig import Clip
 from ..model.transforms import axis_angle, compose
-from ..templates.seats import new_seat
+from ..templates.starters.seats import new_seat
 
 
 def first_definition(kind: Kind, file_name: str) -> Json:

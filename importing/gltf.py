@@ -9,7 +9,7 @@ from ..model import limits
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.kinds import KINDS
-from ..pack.files import read_file
+from ..pack.io.files import read_file
 from .editable import editable
 from .packs import Contents
 from .packs.single_file import from_model

@@ -11,7 +11,7 @@ from ..model.asset import Asset
 from ..model.errors import FormatError, TiedUpError
 from ..model.kinds import DEFINITION_FOLDERS
 from ..model.rule_ids import RuleId
-from ..pack.files import read_file
+from ..pack.io.files import read_file
 from ..validation.catalogue import finding
 from ..validation.framework import WARNING
 from .blockbench.geometry import import_geometry

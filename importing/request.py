@@ -9,7 +9,7 @@ from ..model import limits
 from ..model.errors import TiedUpError
 from ..model.kinds import Kind
 from ..model.material import Texture
-from ..pack.files import read_file
+from ..pack.io.files import read_file
 
 ImageLoader = Callable[[Path], Texture]
 ImageDecoder = Callable[[bytes], Texture]

@@ -17,7 +17,7 @@ LEAST_WEIGHT = 0.0001
 
 
 @dataclass(frozen=True)
-class Part:
+class Piece:
     """The run of vertices that came from one object, or from one mesh of a GLB."""
 
     name: str
@@ -48,7 +48,7 @@ class Mesh:
     weights: Array = field(default_factory=lambda: np.zeros((0, 1)))
     """(vertices, influences), as painted: in any order, with any sum."""
     bones: tuple[str, ...] = ()
-    parts: tuple[Part, ...] = ()
+    pieces: tuple[Piece, ...] = ()
 
     def __bool__(self) -> bool:
         return len(self.triangles) > 0
@@ -160,9 +160,9 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
         joints=np.concatenate([widened(renumbered(mesh.joints, mesh.bones, bones)) for mesh in meshes]),
         weights=np.concatenate([widened(mesh.weights) for mesh in meshes]),
         bones=tuple(bones),
-        parts=tuple(
-            replace(part, start=part.start + start, stop=part.stop + start)
+        pieces=tuple(
+            replace(piece, start=piece.start + start, stop=piece.stop + start)
             for mesh, start in placed
-            for part in mesh.parts
+            for piece in mesh.pieces
         ),
     )

@@ -13,8 +13,8 @@ from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.edit import lifecycle
 from ..scene.jobs import game_preview
-from ..templates.clip_sets import clip_library, synced_action
 from ..templates.starters import new_context, starters_of
+from ..templates.starters.clip_sets import clip_library, synced_action
 from .base import Action, AssetEdit, Status, choices
 
 

@@ -11,9 +11,9 @@ from ..model.kinds import EVERY_KIND, MODELS, Kind
 from ..scene.data import attachment, modes
 from ..scene.data.access import view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
+from ..scene.edit.derived.slim import kept_following
 from ..scene.edit.lifecycle import adopted
-from ..scene.edit.slim import kept_following
-from ..scene.read.missing_links import why_no_asset
+from ..scene.read.checks.missing_links import why_no_asset
 
 Status = set[Any]
 

@@ -16,9 +16,10 @@ from ..scene.data import own_poses
 from ..scene.data.access import present, window_manager
 from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.cliplist import SceneClip, known_names, listed_clips
-from ..scene.edit import clips, generated, handles, part_meshes, poses, rebase
-from ..scene.read.parts import parts_of
-from ..templates.poses import POSES
+from ..scene.edit.clips import clip_list, generated, handles, poses, rebase
+from ..scene.edit.parts import part_meshes
+from ..scene.read.parts.settings import parts_of
+from ..templates.motion.poses import POSES
 from .base import Action, AssetAction, AssetEdit, Status, choices
 
 _CHOICES = {"item": choices(ITEM_CLIPS), "furniture": choices(FURNITURE_CLIPS), "seat": choices(SEAT_CLIPS)}
@@ -36,10 +37,12 @@ class _OnActiveClip(AssetEdit):
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         rig = active_rig(context, asset)
-        return super().why_disabled(context, asset) or ("" if rig and clips.active_clip(rig) else "Choose a clip first")
+        return super().why_disabled(context, asset) or (
+            "" if rig and clip_list.active_clip(rig) else "Choose a clip first"
+        )
 
     def clip(self, context: Context, asset: SceneAsset) -> SceneClip:
-        clip = clips.active_clip(self.rig(context, asset))
+        clip = clip_list.active_clip(self.rig(context, asset))
         assert clip
         return clip
 
@@ -93,8 +96,8 @@ class TIEDUP_OT_remove_clip(_OnActiveClip):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         clip = self.clip(context, asset)
-        clips.set_aside(clip)
-        clips.renumber(listed_clips(clip.rig))
+        clip_list.set_aside(clip)
+        clip_list.renumber(listed_clips(clip.rig))
         return f"Removed {clip.name}"
 
 
@@ -120,7 +123,7 @@ class TIEDUP_OT_name_actions(AssetEdit):
     adopts = False
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return f"Named {counted(clips.name_actions(asset), 'action')}"
+        return f"Named {counted(clip_list.name_actions(asset), 'action')}"
 
 
 class TIEDUP_OT_apply_pose(_KeysPose):
@@ -144,7 +147,7 @@ class TIEDUP_OT_apply_pose(_KeysPose):
         return poses.artists_own(self.own_pose) if self.own_pose else poses.ready_made(self.pose)
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        clip, keyed = clips.active_clip(self.rig(context, asset)), []
+        clip, keyed = clip_list.active_clip(self.rig(context, asset)), []
         with suppress(TiedUpError):  # `run` reports it
             keyed = poses.keyed_limbs(clip, self.chosen()) if clip else []
         limbs = (re.sub("(?=[A-Z])", " ", limb).lower() for limb in keyed)
@@ -214,7 +217,7 @@ class TIEDUP_OT_mirror_pose(_OnActiveClip):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         clip = poses.mirror(self.clip(context, asset))
-        clips.activate(asset.scene, clip)
+        clip_list.activate(asset.scene, clip)
         return f"Mirrored {clip.name}"
 
 

@@ -16,7 +16,7 @@ from ..model.errors import TiedUpError
 from ..model.kinds import MODELS, Kind
 from ..model.names import counted, listed
 from ..model.problems import Severity
-from ..pack.output import is_zip
+from ..pack.update.output import is_zip
 from ..scene.data import modes
 from ..scene.data.access import present, scene_of, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, all_assets, assets_of
@@ -30,8 +30,8 @@ from ..scene.jobs.importing import import_file
 from ..scene.jobs.packs import pack_of
 from ..scene.jobs.session import SESSION
 from ..scene.read.asset import read_asset
-from ..scene.read.locators import read_locators
-from ..scene.read.missing_links import MissingLinks, why_no_asset
+from ..scene.read.checks.missing_links import MissingLinks, why_no_asset
+from ..scene.read.meshes.locators import read_locators
 from ..scene.read.named_files import named_files
 from .base import Action, AssetAction, Status
 

@@ -7,7 +7,7 @@ from ..model.errors import TiedUpError
 from ..model.fix_labels import tooltip_of
 from ..model.names import counted
 from ..scene.data.assets import SceneAsset, active_asset
-from ..scene.edit import fixes, select
+from ..scene.edit.fixes import applying, select
 from ..scene.jobs import export
 from ..scene.jobs.session import SESSION
 from ..scene.read.detail import Detail
@@ -69,7 +69,7 @@ class TIEDUP_OT_fix(AssetEdit):
         finding = listed and export.confirmed(asset, listed)
         if not (finding and finding.fix):
             raise TiedUpError("That finding has no fix. Validate again.")
-        fixes.apply_fix(asset, finding.fix)
+        applying.apply_fix(asset, finding.fix)
         export.validate(asset)
         return finding.fix.description
 
@@ -83,7 +83,7 @@ class TIEDUP_OT_fix_all(AssetEdit):
     adopts = False
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        fixed, refusals = fixes.fix_all(asset, export.validate)
+        fixed, refusals = applying.fix_all(asset, export.validate)
         for fix in (finding.fix for finding in fixed if finding.fix):
             self.report({"INFO"}, fix.description)
         for refusal in refusals:

@@ -10,8 +10,12 @@ from ..scene.data import attachment, modes
 from ..scene.data.access import view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import object_settings
-from ..scene.edit import attach, fields, part_meshes, slim, sources, surfaces, tint, weights
-from ..scene.read.sources import may_have_source
+from ..scene.edit import fields
+from ..scene.edit.derived import slim, sources
+from ..scene.edit.materials import tint, unwrapping
+from ..scene.edit.meshes import attach, weights
+from ..scene.edit.parts import part_meshes
+from ..scene.read.derived.sources import may_have_source
 from .base import AssetEdit, OnSelection, meshes_in_edit_mode, selected_meshes
 
 
@@ -180,7 +184,7 @@ class TIEDUP_OT_pixel_unwrap(OnSelection):
     density: IntProperty(
         name="Texels a Block",
         description="16 matches Minecraft's own",
-        default=surfaces.DENSITY,
+        default=unwrapping.DENSITY,
         min=1,
         soft_max=128,
         max=1024,
@@ -190,7 +194,7 @@ class TIEDUP_OT_pixel_unwrap(OnSelection):
         meshes = [obj for obj in selected_meshes() if obj.type == "MESH"]
         if not meshes:
             raise TiedUpError("Only a mesh can be unwrapped. Attach makes one of a curve.")
-        side = surfaces.pixel_unwrap(asset, meshes, self.density)
+        side = unwrapping.pixel_unwrap(asset, meshes, self.density)
         return f"Unwrapped onto {side} × {side} texels"
 
 

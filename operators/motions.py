@@ -13,7 +13,7 @@ from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.cliplist import known_names
 from ..scene.data.compat import BLEND_RELATIVE
 from ..scene.data.options import resolved
-from ..scene.edit.motions import LIMB_CHOICES, usual_name
+from ..scene.edit.clips.motions import LIMB_CHOICES, usual_name
 from ..scene.jobs.motions import SUFFIXES, MotionRequest, import_motion
 from ..scene.jobs.session import SESSION
 from .base import AssetEdit, Status

@@ -12,9 +12,12 @@ from ..model.names import listed
 from ..scene.data import modes
 from ..scene.data.access import present, view_layer
 from ..scene.data.assets import SceneAsset
-from ..scene.edit import fill, new_parts, part_meshes, parts, sharing
-from ..scene.read.parts import design_of, is_edited, is_part
-from ..scene.read.sources import meshes_by_source
+from ..scene.edit import sharing
+from ..scene.edit.derived import updating
+from ..scene.edit.materials import fill
+from ..scene.edit.parts import new_parts, part_meshes
+from ..scene.read.derived.sources import meshes_by_source
+from ..scene.read.parts.settings import design_of, is_edited, is_part
 from ..templates.parts.catalogue import BANDS, HARDWARE, LINKS, SHELLS, form_items
 from ..templates.surfaces import SURFACES, surface_items
 from .base import AssetEdit, OnSelection, selected_meshes
@@ -170,7 +173,7 @@ class TIEDUP_OT_update_parts(AssetEdit):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         edited = [mesh for source, mesh in meshes_by_source(asset).items() if source in selected_meshes()]
-        done = parts.update_parts(asset)
+        done = updating.update_parts(asset)
         if edited:
             modes.select_only(edited)
         for problem in done.problems:

@@ -4,7 +4,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Context, Event
 
-from ..pack.project import FILE
+from ..pack.project.project_file import FILE
 from ..scene.data.access import scene_of, window_manager
 from ..scene.data.compat import BLEND_RELATIVE
 from ..scene.data.options import resolved

@@ -14,7 +14,8 @@ from ..scene.data import modes
 from ..scene.data.access import present
 from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.saved import object_settings
-from ..scene.edit import fields, furniture_clips, moving_parts, seats
+from ..scene.edit import fields
+from ..scene.edit.furniture import furniture_clips, moving_parts, seats
 from .base import AssetAction, AssetEdit, OnSelection, choices, meshes_in_edit_mode, selected_meshes
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from .disk import digest
+from .io.disk import digest
 
 VERSION = "0.1.0"
 """That of the manifest and of `pyproject.toml`, neither of which every kind of installation has."""

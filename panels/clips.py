@@ -18,10 +18,10 @@ from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.data.cliplist import SceneClip, listed_clips
 from ..scene.data.saved import object_settings
-from ..scene.edit import clips, handles, poses
+from ..scene.edit.clips import clip_list, handles, poses
 from ..scene.jobs.motions import foreign_armatures
 from ..scene.jobs.session import SESSION
-from ..templates.poses import POSES
+from ..templates.motion.poses import POSES
 from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
 
 
@@ -149,7 +149,7 @@ class TIEDUP_PT_clips(AssetPanel):
         tools.operator("screen.animation_play", text="", icon="PAUSE" if is_playing else "PLAY")
 
         row = layout.row(align=True)
-        if clips.idle_of(rig) or asset.traits.has_one_clip:
+        if clip_list.idle_of(rig) or asset.traits.has_one_clip:
             button(row, "save_pose", icon="KEY_HLT")
         else:
             button(row, "save_pose", {"clip": IDLE}, text="Save Pose as Idle", icon="KEY_HLT")

@@ -11,8 +11,8 @@ from ..scene.data import attachment
 from ..scene.data.access import view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import material_settings
-from ..scene.edit import tint
-from ..scene.read.geometry import array
+from ..scene.edit.materials import tint
+from ..scene.read.meshes.geometry import array
 from .base import AssetPanel, Layout, button, faint_label
 from .parts import surface_buttons
 

@@ -5,7 +5,7 @@ from bpy.types import Context
 
 from ..model.game.fields import ITEM_FIELDS
 from ..model.kinds import KINDS, Kind
-from ..pack.output import is_zip
+from ..pack.update.output import is_zip
 from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, assets_of
 from ..scene.jobs.session import SESSION

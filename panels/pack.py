@@ -3,7 +3,7 @@
 from bpy.types import Context
 
 from ..model.errors import TiedUpError
-from ..pack.project import Project
+from ..pack.project.project_file import Project
 from ..scene.data import options
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset

@@ -10,7 +10,7 @@ from ..model.kinds import WORN
 from ..scene.data.access import view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import object_settings
-from ..scene.read.parts import design_of, is_edited, is_part
+from ..scene.read.parts.settings import design_of, is_edited, is_part
 from ..templates.parts.catalogue import LINKS, PLACES, settings_used
 from ..templates.surfaces import SURFACES, swatch
 from . import sprites

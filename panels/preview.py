@@ -7,7 +7,7 @@ from bpy.types import Context, Scene
 from ..model.game.clip_names import SITUATIONS, ClipName, situation_of
 from ..model.game.generations import GENERATIONS
 from ..model.game.standards import CLASSIC, LIMBS
-from ..playback.layers import STAND_IN
+from ..playback.pose.layers import STAND_IN
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.data.fields import label_of

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.utils import previews
 
 from ..model.transforms import Array
-from ..pack.disk import digest
+from ..pack.io.disk import digest
 
 _SIDE = 128
 """Blender blurs what it enlarges, so the pixels are repeated up to this size first."""

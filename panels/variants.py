@@ -9,7 +9,8 @@ from ..model.game.fields import ITEM_FIELDS, SEAT_FIELDS
 from ..model.kinds import MODELS
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.saved_types import VariantSettings
-from ..scene.edit import tint, variants
+from ..scene.edit import variants
+from ..scene.edit.materials import tint
 from ..scene.jobs.session import SESSION
 from ..scene.read.variants import surface_setting
 from ..templates.surfaces import SURFACES

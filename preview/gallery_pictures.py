@@ -9,7 +9,7 @@ from ..formats import png
 from ..model.asset import Asset
 from ..model.mesh import Mesh
 from ..model.transforms import Array
-from ..playback.shots import shots
+from ..playback.pose.posed_meshes import shots
 from .camera import Camera, View
 from .raster import drawable_points, render, tints_of
 

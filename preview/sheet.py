@@ -16,7 +16,7 @@ from ..model.kinds import Kind
 from ..model.material import from_hex, to_bytes
 from ..model.names import counted
 from ..model.transforms import Array
-from ..playback.shots import shot_count, shots
+from ..playback.pose.posed_meshes import shot_count, shots
 from .backdrop import Backdrop
 from .canvas import filled, label, paste
 from .icon import draw_icon

@@ -62,4 +62,4 @@ def slim_mesh(mesh: Mesh, rig: Rig) -> Mesh | None:
     """`narrowed`, with names of its own; None if the mesh fits slim arms as it is."""
     if (slim := narrowed(mesh, rig)) is mesh:
         return None
-    return replace(slim, parts=tuple(replace(part, name=slim_name(part.name)) for part in mesh.parts))
+    return replace(slim, pieces=tuple(replace(piece, name=slim_name(piece.name)) for piece in mesh.pieces))

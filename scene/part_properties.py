@@ -9,7 +9,7 @@ from bpy.types import Context, PropertyGroup
 
 from ..templates.parts.catalogue import BANDS, FORMS, HARDWARE, LINKS, SHELLS, Form, form_items
 from ..templates.surfaces import surface_items
-from .edit import part_meshes
+from .edit.parts import part_meshes
 
 
 def _rebuild(settings: Any, _context: Context) -> None:

@@ -34,7 +34,10 @@ from .data.access import scene_of
 from .data.assets import active_asset, all_assets
 from .data.cliplist import listed_clips
 from .data.compat import BLEND_RELATIVE
-from .edit import bodies, clips, naming, seats, tint
+from .edit import bodies, naming
+from .edit.clips import clip_list
+from .edit.furniture import seats
+from .edit.materials import tint
 from .part_properties import TIEDUP_PG_part
 from .read.variants import surface_setting
 
@@ -314,7 +317,9 @@ class TIEDUP_PG_asset(PropertyGroup):
 
 class TIEDUP_PG_clip(PropertyGroup):
     name: StringProperty(
-        name="Name", description="The name that the clip goes out with", update=lambda self, _: clips.name_action(self)
+        name="Name",
+        description="The name that the clip goes out with",
+        update=lambda self, _: clip_list.name_action(self),
     )
     action: PointerProperty(type=bpy.types.Action, name="Action", description="The action that holds its keys")
     slot: IntProperty(name="Slot", description="The handle of the action's slot", options={"HIDDEN"})
@@ -357,7 +362,7 @@ class TIEDUP_PG_object(PropertyGroup):
         name="Clip",
         description="Click a clip to play it alone",
         options=set(),
-        update=lambda self, context: clips.play_active(scene_of(context), self.id_data),
+        update=lambda self, context: clip_list.play_active(scene_of(context), self.id_data),
     )
     seat: PointerProperty(type=TIEDUP_PG_seat)
     seat_order: IntProperty(name="Order", description="The seat's place in the definition", options={"HIDDEN"})

@@ -19,6 +19,7 @@ CORE = (
     "pack",
     "exporting",
     "importing",
+    "checking",
 )
 IN_BLENDER = (
     *("scene/data", "scene/read", "scene/write", "scene/edit", "scene/jobs", "scene"),

@@ -12,8 +12,18 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 MISTAKES = {
     "a misspelt property": ("scene/data/assets.py", ".asset_id.strip()", ".aset_id.strip()", '"aset_id"'),
-    "a missing rig used unchecked": ("scene/edit/weights.py", "asset.require_rig()", "asset.rig", '"Object | None"'),
-    "a Fix with no handler": ("scene/edit/fixes.py", "case fixes.CloseLoop(", "case fixes.Retime(", "CloseLoop"),
+    "a missing rig used unchecked": (
+        "scene/edit/meshes/weights.py",
+        "asset.require_rig()",
+        "asset.rig",
+        '"Object | None"',
+    ),
+    "a Fix with no handler": (
+        "scene/edit/fixes/applying.py",
+        "case fixes.CloseLoop(",
+        "case fixes.Retime(",
+        "CloseLoop",
+    ),
     "a kind with no row": (
         "model/kinds.py",
         '    CONTEXT = "context"',

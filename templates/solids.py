@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model.material import NO_TINT, Material, Texture, is_tint_channel
-from ..model.mesh import Mesh, Part, flat_normals, join
+from ..model.mesh import Mesh, Piece, flat_normals, join
 from ..model.names import opposite
 from ..model.transforms import PIXEL, Array, apply, invert, unit
 from ..rigging.unwrap import shelve
@@ -136,7 +136,7 @@ def quad_mesh(points: Array, quads: Array, uvs: Array, material: Material, weigh
 
 def as_part(name: str, meshes: Sequence[Mesh]) -> Mesh:
     mesh = join(meshes)
-    return replace(mesh, parts=(Part(name, 0, len(mesh.positions)),))
+    return replace(mesh, pieces=(Piece(name, 0, len(mesh.positions)),))
 
 
 def built(parts: Mapping[str, Sequence[Solid]], density: int) -> Mesh:

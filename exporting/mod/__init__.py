@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...model.errors import TiedUpError
-from ...pack.typed_paths import expanded
+from ...pack.io.typed_paths import expanded
 from .facts import ModFacts
 from .survey import survey
 

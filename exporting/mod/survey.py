@@ -19,7 +19,7 @@ from ...model.game.generations import BIPED_GENERATION, GENERATIONS, Generation
 from ...model.game.locations import MOD_NAMESPACE, Location, is_path
 from ...model.game.standards import BIPED, Standard
 from ...model.skeleton import Skeleton
-from ...pack.files import open_files, read_file
+from ...pack.io.files import open_files, read_file
 from .facts import ModFacts, Rest
 from .rigs import glb_skeletons, player_rest
 

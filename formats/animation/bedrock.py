@@ -4,9 +4,9 @@ from ...model.errors import FormatError
 from ...model.names import listed
 from ..cursor import Cursor
 from . import easing
-from .clips import CHANNELS, Animation, Track
 from .curves import Blend, Curve, Key, Triple
 from .molang import Expression, Molang
+from .sampling import CHANNELS, Animation, Track
 
 _NOT_A_TIME = ("easing", "easingArgs", "lerp_mode")
 _BLENDS = {"catmullrom": Blend.SMOOTH, "step": Blend.STEP, "bezier": Blend.BEZIER}

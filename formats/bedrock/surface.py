@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from ...model.material import Material
-from ...model.mesh import Mesh, Part, face_vectors
+from ...model.mesh import Mesh, Piece, face_vectors
 from ...model.transforms import Array, unit
 
 _HALVES = [[0, 1, 2], [0, 2, 3]]
@@ -52,7 +52,7 @@ class Surface:
             uvs=ordered.uvs[:, _HALVES].reshape(-1, 3, 2)[kept],
             material_indices=material_indices,
             materials=tuple(materials[index] for index in shown),
-            parts=tuple(Part(part_names[part], int(start), int(start + count)) for part, start, count in runs),
+            pieces=tuple(Piece(part_names[part], int(start), int(start + count)) for part, start, count in runs),
         )
         return mesh, used
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..animation.bedrock import KeyReader
-from ..animation.clips import CHANNELS, Animation, Track
 from ..animation.curves import Curve, Key
+from ..animation.sampling import CHANNELS, Animation, Track
 from ..cursor import Cursor
 from .project import Project
 

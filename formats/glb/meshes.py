@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...model import limits
-from ...model.mesh import Mesh, Part, flat_normals, join
+from ...model.mesh import Mesh, Piece, flat_normals, join
 from ...model.names import unused
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
@@ -89,7 +89,7 @@ class MeshReader:
                 )
                 self.remarks.append(Remark(RuleId.GLB_STRUCTURE, problem))
         has_uv = all(mapped for _, mapped in pieces)
-        return replace(mesh, parts=(Part(name, 0, len(mesh.positions), has_uv, bound=bool(skin or carrier)),))
+        return replace(mesh, pieces=(Piece(name, 0, len(mesh.positions), has_uv, bound=bool(skin or carrier)),))
 
     def _primitive(self, primitive: Cursor, node: int, slots: tuple[str, ...]) -> tuple[Mesh, bool]:
         """The mesh as stored, weighted to a skin's `slots`, and whether it has the UVs that its material needs."""

@@ -14,7 +14,7 @@ from ...model.rig import FPS, Clip, Rig
 from ...model.rule_ids import RuleId
 from ...model.skeleton import Bone, Skeleton, parents_first
 from ...model.transforms import Y_UP, Array, compose, decompose, invert
-from .clips import Channel, channels_of, sample, time_line
+from .animations import Channel, channels_of, sample, time_line
 from .document import Document
 from .nodes import Armature, Tree
 

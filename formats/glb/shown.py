@@ -13,7 +13,7 @@ from ...model.rig import Rig
 from ...model.rule_ids import RuleId
 from ...model.transforms import Y_UP, Array, compose, invert, near, unit
 from ..cursor import Cursor
-from .clips import channels_of
+from .animations import channels_of
 from .document import Document
 from .foreign import INSTANCING
 from .looks import Looks

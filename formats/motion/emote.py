@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model import limits
+from ...model.figure_motion import FigureMotion
 from ...model.names import listed, plain
 from ...model.rig import FPS
-from ...model.take import Take
 from ...model.transforms import PIXEL, Y_UP, Array, axis_angle, compose, euler
 from ..animation import easing
-from ..animation.clips import Animation, Track
+from ..animation.sampling import Animation, Track
 from ..cursor import Cursor
 from .capture import sample_times
 
@@ -46,7 +46,7 @@ class _Timing:
     eases_toward_key: bool
 
 
-def read_emote(top: Cursor, notes: list[str]) -> Take:
+def read_emote(top: Cursor, notes: list[str]) -> FigureMotion:
     emote, version = top["emote"], top["version"].integer(1)
     end = emote["endTick"].integer(low=1)
     loops = _flag(emote["isLoop"]) and "returnTick" in emote
@@ -71,7 +71,7 @@ def read_emote(top: Cursor, notes: list[str]) -> Take:
     return _take((ticks - ticks[0]) / FPS, turn, bend, offset)
 
 
-def emote_of(animation: Animation, notes: list[str]) -> Take:
+def emote_of(animation: Animation, notes: list[str]) -> FigureMotion:
     """One in GeckoLib's format, whose bones are named after the player's parts."""
     times, parts = sample_times(animation.length, len(_PARTS), animation.name), {plain(part): part for part in _PARTS}
     tracks = {parts[plain(name)]: track for name, track in animation.tracks.items() if plain(name) in parts}
@@ -90,7 +90,7 @@ def moves_a_player(animation: Animation) -> bool:
     return not {plain(part) for part in _PARTS}.isdisjoint(map(plain, animation.tracks))
 
 
-def _take(times: Array, turn: Callable[[str], Array], bend: Callable[..., Array], offset: Array) -> Take:
+def _take(times: Array, turn: Callable[[str], Array], bend: Callable[..., Array], offset: Array) -> FigureMotion:
     """From each part's turn and bend in glTF's axes. The trunk is one piece, so it takes half of the body's bend."""
     body = turn("body")
     chest = body @ bend("body")
@@ -100,7 +100,7 @@ def _take(times: Array, turn: Callable[[str], Array], bend: Callable[..., Array]
         turns[f"{side}Upper{kind}"] = upper = (chest if kind == "Arm" else body) @ turn(limb)
         turns[f"{side}Lower{kind}"] = upper @ bend(limb)
     axes = Y_UP[:3, :3]
-    return Take(times, {bone: axes.T @ matrices @ axes for bone, matrices in turns.items()}, offset @ axes)
+    return FigureMotion(times, {bone: axes.T @ matrices @ axes for bone, matrices in turns.items()}, offset @ axes)
 
 
 def _matrices(rotations: Array) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from ...model import limits
 from ...model.transforms import Y_UP
 from ..cursor import Cursor
-from ..glb.clips import channels_of, sample
+from ..glb.animations import channels_of, sample
 from ..glb.document import Document
 from ..glb.nodes import Tree
 from .capture import Capture, sample_times

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...formats.animation.bedrock import read_animations
-from ...formats.animation.clips import Animation, clips_of
+from ...formats.animation.sampling import Animation, clips_of
 from ...formats.bedrock import document, shapes, wearable
 from ...formats.bedrock.geometry import Geometry, distinct_names
 from ...formats.bedrock.limbs import anchors_of
@@ -22,7 +22,7 @@ from ...model.material import Material
 from ...model.names import counted, listed
 from ...model.rig import Clip, Rig
 from ...model.transforms import IDENTITY
-from ...pack.files import read_file
+from ...pack.io.files import read_file
 from ...rigging.body import fitted_hitbox, suggest_regions
 from ..defaults import as_furniture_clips, first_definition, with_main_seat
 from ..request import Request

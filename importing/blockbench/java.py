@@ -20,7 +20,7 @@ from ...model.game.locations import is_path
 from ...model.material import Material, Texture
 from ...model.names import listed
 from ...model.transforms import IDENTITY
-from ...pack.files import read_file
+from ...pack.io.files import read_file
 from ..request import Request
 from .assets import GroupedModel, asset_of
 from .neighbour_files import existing

@@ -11,8 +11,8 @@ from ...formats.bedrock.document import PREFIX, Entry, entries_in, model_name, r
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.game.fields import Json, lookup
-from ...pack.files import read_file
-from ...pack.folders import contents_of
+from ...pack.io.files import read_file
+from ...pack.io.folders import contents_of
 
 _IMAGES = (".png", ".tga", ".jpg", ".jpeg")
 _MODEL_FOLDERS = ("models", "geo", "geckolib")

@@ -94,8 +94,8 @@ def _on_frame(mesh: Mesh, loose: Array) -> Mesh:
     bones = tuple(dict.fromkeys((*mesh.bones, _FRAME)))
     joints, weights = mesh.joints.copy(), mesh.weights.copy()
     joints[loose, 0], weights[loose, 0] = bones.index(_FRAME), 1
-    parts = tuple(replace(part, bound=True) for part in mesh.parts)
-    return replace(mesh, joints=joints, weights=weights, bones=bones, parts=parts)
+    parts = tuple(replace(piece, bound=True) for piece in mesh.pieces)
+    return replace(mesh, joints=joints, weights=weights, bones=bones, pieces=parts)
 
 
 def _as_keyed(asset: Asset) -> Asset:

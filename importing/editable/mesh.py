@@ -14,7 +14,7 @@ def welded(mesh: Mesh) -> Mesh:
     A triangle that this collapses had no area, and is dropped."""
     if not mesh:
         return mesh
-    part_of = np.searchsorted([part.stop for part in mesh.parts], np.arange(len(mesh.positions)), "right")
+    part_of = np.searchsorted([piece.stop for piece in mesh.pieces], np.arange(len(mesh.positions)), "right")
     weights = mesh.weights.round(5)
     joints = np.where(weights > 0, mesh.joints, -1)
     order = np.argsort(joints, axis=1)
@@ -27,7 +27,7 @@ def welded(mesh: Mesh) -> Mesh:
     keys = places * (layers.max(initial=0) + 1) + layers[:, None]
     _, first, corners = np.unique(keys.ravel(), return_index=True, return_inverse=True)
     vertices = mesh.triangles[kept].ravel()[first]
-    starts = np.searchsorted(part_of[vertices], np.arange(len(mesh.parts) + 1)).tolist()
+    starts = np.searchsorted(part_of[vertices], np.arange(len(mesh.pieces) + 1)).tolist()
     return replace(
         mesh,
         positions=mesh.positions[vertices],
@@ -37,7 +37,7 @@ def welded(mesh: Mesh) -> Mesh:
         material_indices=mesh.material_indices[kept],
         joints=mesh.joints[vertices],
         weights=mesh.weights[vertices],
-        parts=tuple(replace(part, start=starts[i], stop=starts[i + 1]) for i, part in enumerate(mesh.parts)),
+        pieces=tuple(replace(piece, start=starts[i], stop=starts[i + 1]) for i, piece in enumerate(mesh.pieces)),
     )
 
 

@@ -8,10 +8,10 @@ from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.kinds import Kind
 from ...model.rig import FPS
-from ...templates.keys import player
-from ...templates.postures import POSTURE_LIMBS
-from .clips import Wanted, clip_of
+from ...templates.motion.keys import player
+from ...templates.motion.postures import POSTURE_LIMBS
 from .files import read_json_motion
+from .playable import Wanted, clip_of
 
 
 def mods_contexts(facts: ModFacts, names: Iterable[str]) -> list[Asset]:

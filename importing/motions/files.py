@@ -14,17 +14,17 @@ from ...formats.motion.capture import Capture
 from ...formats.motion.gltf import read_capture
 from ...model import limits
 from ...model.errors import FormatError, TiedUpError
+from ...model.figure_motion import FigureMotion
 from ...model.game.standards import BIPED, is_exactly_player
 from ...model.names import listed
 from ...model.rig import Rig
-from ...model.take import Take
-from ...pack.files import read_file
+from ...pack.io.files import read_file
 from ..gltf import open_gltf
 from ..refusals import MOTIONS, refusal, refuse_by_content
 from ..request import decode_png
-from .clips import take_of_player
+from .playable import take_of_player
 
-Motion = Capture | Take
+Motion = Capture | FigureMotion
 """A capture still needs its bones told."""
 
 
@@ -71,7 +71,7 @@ def _json(path: Path, wanted: str, notes: list[str]) -> Motion:
     return read_json_motion(data, path.name, wanted, notes)
 
 
-def read_json_motion(data: bytes, file: str, wanted: str, notes: list[str]) -> Take:
+def read_json_motion(data: bytes, file: str, wanted: str, notes: list[str]) -> FigureMotion:
     top = read_top(data, file)
     if top["emote"]:
         return emote.read_emote(top, notes)

@@ -6,10 +6,10 @@ import numpy as np
 
 from ...formats.motion.capture import Capture
 from ...model.errors import TiedUpError
-from ...model.take import Take
+from ...model.figure_motion import FigureMotion
 from ...model.transforms import PIXEL, Array, axis_angle, compose, decompose, unit
 from ...rigging.humanoid_names import HEAD, LIMB_JOINTS, joint_map
-from .clips import at_height
+from .playable import at_height
 
 Joints = Mapping[str, Array]
 
@@ -26,7 +26,7 @@ _UPRIGHT = 0.8
 """The cosine of the furthest that a standing figure leans."""
 
 
-def take_of(capture: Capture, corrections: Mapping[str, str]) -> Take:
+def take_of(capture: Capture, corrections: Mapping[str, str]) -> FigureMotion:
     names = joint_map(capture.names, corrections, capture.subject)
     numbers = {joint: list(capture.names).index(name) for joint, name in names.items()}
     rest, posed = (
@@ -63,7 +63,7 @@ def take_of(capture: Capture, corrections: Mapping[str, str]) -> Take:
             turns[f"{side}Upper{limb}"], turns[f"{side}Lower{limb}"] = halves
     lowest = np.min([posed[joint][:, 2] for joint in LIMB_JOINTS], 0) * _LEG / leg
     in_the_air = np.maximum(lowest - np.percentile(lowest, 25) - _HEEL_LIFT, 0)
-    return at_height(Take(capture.times, turns, np.zeros((len(lowest), 3))), in_the_air)
+    return at_height(FigureMotion(capture.times, turns, np.zeros((len(lowest), 3))), in_the_air)
 
 
 def _middle(joints: Joints, joint: str) -> Array:

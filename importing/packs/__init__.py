@@ -6,8 +6,8 @@ from pathlib import Path
 from ...model.errors import TiedUpError
 from ...model.game import layout
 from ...model.rule_ids import RuleId
-from ...pack.files import open_files
-from ...validation.pack_files import unreadable
+from ...pack.io.files import open_files
+from ...validation.pack.pack_files import unreadable
 from .archive import packing_findings
 from .assets import asset_at, read_asset
 from .contents import Contents, failed

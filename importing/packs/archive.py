@@ -9,7 +9,7 @@ from ...model.game.layout import MCMETA
 from ...model.names import counted
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...pack.files import Files, Member
+from ...pack.io.files import Files, Member
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
 

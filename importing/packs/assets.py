@@ -23,7 +23,7 @@ from ...model.problems import Problem, Remark
 from ...model.rig import Rig
 from ...model.rule_ids import RuleId
 from ...rigging.borrowing import borrowing
-from .clips import context_from_clip, with_clip_files
+from .biped_clips import context_from_clip, with_clip_files
 from .inventory import with_icon, with_names, with_recipe
 from .pack_index import PackIndex, location_in
 from .remarks import idle_for_the_validator, unreadable_glb, with_remarks

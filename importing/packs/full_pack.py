@@ -13,10 +13,10 @@ from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.game.recipes import RESULT, choices_of
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...validation import across_pack
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
-from ...validation.pack_files import MCMETA_HINT, check_dev_assets, check_extra_files, unreadable
+from ...validation.pack import across_pack
+from ...validation.pack.pack_files import MCMETA_HINT, check_dev_assets, check_extra_files, unreadable
 from .assets import asset_at, read_asset
 from .contents import Contents, failed
 from .pack_index import PackIndex, location_in

@@ -15,7 +15,7 @@ from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.game.recipes import RESULT
 from ...model.problems import Problem, Remark, Severity
 from ...model.rule_ids import RuleId
-from ...validation.sprites import NO_TEXTURE, sprites_of, stitching_problems
+from ...validation.pack.sprites import NO_TEXTURE, sprites_of, stitching_problems
 from .pack_index import PackIndex, location_in
 from .remarks import with_remarks
 

@@ -15,8 +15,8 @@ from ...model.game.recipes import RESULT
 from ...model.names import near_miss
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...validation.json_files import all_remarks
-from ...validation.sprites import atlas_of
+from ...validation.pack.json_files import all_remarks
+from ...validation.pack.sprites import atlas_of
 
 _MOST_SUGGESTIONS = 200
 

@@ -8,7 +8,7 @@ from ...model.errors import TiedUpError
 from ...model.game.clip_names import IDLE, ClipName
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...validation.pack_files import unreadable
+from ...validation.pack.pack_files import unreadable
 
 
 def with_remarks(asset: Asset, *remarks: Remark) -> Asset:

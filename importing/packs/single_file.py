@@ -21,14 +21,14 @@ from ...model.kinds import DEFINITION_FOLDERS, KINDS, Kind
 from ...model.problems import Problem, Remark
 from ...model.rig import Rig
 from ...model.rule_ids import RuleId
-from ...pack.files import read_file
+from ...pack.io.files import read_file
 from ...rigging.body import fitted_hitbox, suggest_regions
 from ...validation.catalogue import finding
-from ...validation.json_files import all_remarks, without_echoes
-from ...validation.pack_files import check_extra_files, recipe_remarks, unreadable
+from ...validation.pack.json_files import all_remarks, without_echoes
+from ...validation.pack.pack_files import check_extra_files, recipe_remarks, unreadable
 from ..defaults import first_definition
 from .assets import asset_at, generation_of, stated_generation, with_model
-from .clips import filled_out
+from .biped_clips import filled_out
 from .contents import Contents, failed
 from .pack_index import location_in
 from .remarks import idle_for_the_validator, unreadable_glb, with_remarks

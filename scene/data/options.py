@@ -12,7 +12,7 @@ from ...exporting.options import Options
 from ...exporting.targets import target_for
 from ...exporting.targets.base import Target
 from ...model.errors import TiedUpError
-from ...pack.typed_paths import expanded
+from ...pack.io.typed_paths import expanded
 from .preferences import preferred_path
 from .project import project
 from .saved import pack_settings

@@ -14,7 +14,7 @@ from ...model.errors import TiedUpError
 from ...model.game.standards import STANDARDS, Standard
 from ...model.names import listed
 from ...model.transforms import Array
-from ...pack import disk, files
+from ...pack.io import disk, files
 
 
 @dataclass(frozen=True, eq=False)

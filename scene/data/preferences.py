@@ -7,7 +7,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ... import __name__ as ADDON  # noqa: N812  (bl_ext.<repository>.tiedup_blender in Blender)
-from ...pack.typed_paths import expanded
+from ...pack.io.typed_paths import expanded
 from .access import present
 from .saved_types import PreferencesSettings
 

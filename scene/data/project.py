@@ -10,7 +10,7 @@ import bpy
 from bpy.types import Scene
 
 from ...model.errors import TiedUpError
-from ...pack.project import Project, project_file, read_project
+from ...pack.project.project_file import Project, project_file, read_project
 from .saved import pack_settings
 
 _GIVEN: list[Path | None] = []

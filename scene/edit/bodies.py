@@ -9,9 +9,9 @@ from ..data import attachment
 from ..data.access import pose_bones
 from ..data.assets import managed_asset
 from ..data.saved import asset_settings, material_settings, object_settings
-from ..read.nodes import analyse
+from ..read.materials.nodes import analyse
 from ..write.bodies import add_bodies
-from . import slim
+from .derived import slim
 
 
 def _bodies(scene: Scene, collection: Collection) -> list[Object]:

@@ -14,12 +14,13 @@ from ..data.cliplist import SceneClip, clips_of
 from ..data.modes import editing_bones
 from ..read.armature import read_rig
 from ..write.armature import add_bone
-from . import clips, sharing
+from . import sharing
+from .clips import clip_list
 
 
 def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
     """Rename a bone in every clip. Blender itself updates only the vertex groups and the actions in use."""
-    own = [clips.made_own(clip) for clip in clips_of(asset, rig)]
+    own = [clip_list.made_own(clip) for clip in clips_of(asset, rig)]
     sharing.own_data(rig)
     bound = [obj for obj in asset.objects if obj.type == "MESH" and old in obj.vertex_groups]
     for obj in bound:  # the groups' names are in the mesh
@@ -31,7 +32,7 @@ def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
 
 def move_keys(clip: SceneClip, old: str, new: str) -> None:
     before, after = (f'pose.bones["{bpy.utils.escape_identifier(name)}"]' for name in (old, new))
-    for curve in clips.made_own(clip).curves:
+    for curve in clip_list.made_own(clip).curves:
         if curve.data_path.startswith(before):
             curve.data_path = after + curve.data_path.removeprefix(before)
             if curve.group and curve.group.name == old:

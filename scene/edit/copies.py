@@ -10,7 +10,7 @@ from bpy.types import Collection, Image, Object
 from ...model.game.locations import slug
 from ..data import attachment, compat, slim_records
 from ..data.saved import object_settings
-from ..read import images
+from ..read.materials import images
 
 
 def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Object, Object]:

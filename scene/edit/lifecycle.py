@@ -27,9 +27,12 @@ from ..data.saved import asset_settings, object_settings
 from ..read.asset import read_asset
 from ..read.detail import Detail
 from ..write.asset import all_or_nothing, new_collection, write_asset
-from ..write.clips import list_clip
+from ..write.clip_entries import list_clip
 from ..write.definition import write_settings
-from . import clips, copies, part_meshes, slim, variants
+from . import copies, variants
+from .clips import clip_list
+from .derived import slim
+from .parts import part_meshes
 
 
 def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CLASSIC) -> SceneAsset:
@@ -185,7 +188,7 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
     variants.rename_copies(copy)
     for rig in copy.rigs:
         for entry in object_settings(rig).clips:
-            clips.name_action(entry)
+            clip_list.name_action(entry)
     activate(copy)
     return copy
 

@@ -11,7 +11,7 @@ from ..data import attachment
 from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.saved import object_settings
-from ..read.slim import follows_one_of
+from ..read.derived.slim import follows_one_of
 from .copies import relink_hosts
 
 

@@ -11,7 +11,8 @@ from ..data.saved import material_settings
 from ..data.saved_types import VariantSettings
 from ..read.variants import surface_setting
 from ..write.definition import add_row
-from . import copies, tint
+from . import copies
+from .materials import tint
 
 
 def surfaces_of(asset: SceneAsset) -> list[str]:

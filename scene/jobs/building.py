@@ -14,10 +14,10 @@ from ...model.errors import TiedUpError
 from ...model.fixes import SetId
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...pack.ledger import UNSAVED
-from ...pack.output import working_folder
-from ...pack.releases import source_of, vanished
-from ...pack.source import EXTRAS_KEY, Built, Source
+from ...pack.project.releases import source_of, vanished
+from ...pack.update.ledger import UNSAVED
+from ...pack.update.output import working_folder
+from ...pack.update.source import EXTRAS_KEY, Built, Source
 from ...validation.catalogue import finding, refusal
 from ...validation.framework import Finding, by_severity
 from ..data.assets import SceneAsset, all_assets
@@ -25,8 +25,8 @@ from ..data.options import resolved, target_of
 from ..data.project import project
 from ..edit.naming import origin_of
 from ..read.asset import read_asset
+from ..read.checks.missing_links import MissingLinks
 from ..read.detail import Detail
-from ..read.missing_links import MissingLinks
 from .clip_sources import with_clip_source
 from .packs import ScenePack
 from .session import SESSION

@@ -13,8 +13,8 @@ from ...model.game.layout import library_location
 from ...model.game.locations import Location
 from ...model.kinds import Kind
 from ...model.rig import Rig
-from ...pack.files import open_files
-from ...pack.output import working_folder
+from ...pack.io.files import open_files
+from ...pack.update.output import working_folder
 from ...rigging.borrowing import borrowing
 from ..data.assets import SceneAsset, all_assets
 from ..data.options import output_of, resolved

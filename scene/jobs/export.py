@@ -6,18 +6,18 @@ from pathlib import Path
 
 from bpy.types import Scene
 
+from ...checking.gallery import write_gallery
+from ...checking.recheck import write_checked
+from ...checking.sheet import write_sheet
 from ...exporting.install import copy_pack, install
 from ...exporting.options import Options
 from ...exporting.projects import project_source, removed_ids
-from ...importing.gallery import write_gallery
-from ...importing.recheck import write_checked
-from ...importing.sheet import write_sheet
 from ...model.errors import TiedUpError
 from ...model.game.locations import require_namespace
 from ...model.names import counted, listed
-from ...pack.output import require_writable, working_folder
-from ...pack.source import Source
-from ...pack.writer import Written
+from ...pack.update.output import require_writable, working_folder
+from ...pack.update.source import Source
+from ...pack.update.writer import Written
 from ...validation.catalogue import refusal
 from ...validation.framework import ERROR, Finding, by_severity, fails
 from ..data.access import window_manager

@@ -14,11 +14,11 @@ from ...importing.motions.files import chosen
 from ...importing.refusals import MOTIONS, refuse_by_content
 from ...model import limits
 from ...model.errors import FormatError, TiedUpError
-from ...pack.files import read_file
+from ...pack.io.files import read_file
 from ..data import modes
 from ..data.access import pose_bones, view_layer
 from ..data.cliplist import keyed_bones
-from ..read.motions import read_capture
+from ..read.clips.motions import read_capture
 
 _BINARY = b"Kaydara FBX Binary"
 _MADE = ("objects", "armatures", "meshes", "actions", "materials", "images", "cameras", "lights", "collections")

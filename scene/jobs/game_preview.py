@@ -18,11 +18,11 @@ from ...model.game.standards import CLASSIC
 from ...model.kinds import Kind
 from ...model.names import listed
 from ...model.rig import Rig
-from ...pack.files import open_files
-from ...playback.layers import context_name, seats_of
-from ...playback.outcome import repeated
-from ...playback.vanilla import PLAYER_SIZE
-from ...playback.viewing import Cast, View, view
+from ...pack.io.files import open_files
+from ...playback.pose.layer_stack import repeated
+from ...playback.pose.layers import context_name, seats_of
+from ...playback.pose.vanilla import PLAYER_SIZE
+from ...playback.pose.viewing import Cast, View, view
 from ...preview.override import with_override
 from ...rigging.retarget import retarget_mesh, retarget_seat
 from ...validation.catalogue import validate
@@ -33,7 +33,8 @@ from ..data.assets import SceneAsset, assets_of
 from ..data.options import resolved, target_of
 from ..data.project import extra_files_of
 from ..data.saved import PREVIEW, object_settings
-from ..edit import clips, copies
+from ..edit import copies
+from ..edit.clips import clip_list
 from ..read.asset import read_asset
 from ..write.asset import all_or_nothing, datablocks, write_model, write_rig
 from ..write.bodies import add_figure, with_mitre_bones
@@ -119,7 +120,7 @@ def enter(scene: Scene, request: Request) -> State:
     for obj in collection.objects:
         obj.hide_select = True
         obj.hide_set(obj.type == "ARMATURE")
-    clips.play_active(scene, figure)
+    clip_list.play_active(scene, figure)
     return state
 
 

@@ -18,8 +18,8 @@ from ...model.kinds import Kind
 from ...model.names import listed, without_suffix
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...pack import disk
-from ...pack.source import Source
+from ...pack.io import disk
+from ...pack.update.source import Source
 from ...templates.starters import STARTERS
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
@@ -27,7 +27,7 @@ from ..data import modes, project
 from ..data.access import scene_of
 from ..data.assets import SceneAsset
 from ..edit import lifecycle
-from ..edit.fixes import fix_all
+from ..edit.fixes.applying import fix_all
 from ..read.named_files import named_files
 from . import building
 from .importing import import_file

@@ -22,13 +22,13 @@ from ...model.mesh import Mesh
 from ...model.names import counted, listed, unused
 from ...model.rig import FPS, Clip
 from ...model.variants import Variant
-from ...pack import disk
-from ...pack.plan import DEFAULT_DESCRIPTION
+from ...pack.io import disk
+from ...pack.update.plan import DEFAULT_DESCRIPTION
 from ..data.assets import SceneAsset, assets_of
 from ..data.saved import pack_settings
 from ..data.timeline import Timeline
 from ..edit import lifecycle
-from ..read.images import is_readable, load_texture, read_texture
+from ..read.materials.images import is_readable, load_texture, read_texture
 from ..write.asset import all_or_nothing, write_assets
 from ..write.materials import temporary_image
 from ..write.names import with_short_names

@@ -12,7 +12,7 @@ from ..data.access import scene_of, view_layer, window_manager
 from ..data.assets import active_asset
 from ..data.saved import pack_settings
 from ..data.slim_records import record_of
-from ..edit import slim
+from ..edit.derived import slim
 from ..read.detail import Detail
 from . import export
 from .session import SESSION

@@ -15,8 +15,8 @@ from ..data import compat
 from ..data.assets import SceneAsset, assets_of
 from ..data.cliplist import SceneClip
 from ..data.saved import PREVIEW
-from ..edit.motions import add_motion, motion_of
-from ..read.motions import action_of
+from ..edit.clips.motions import add_motion, motion_of
+from ..read.clips.motions import action_of
 from .fbx import read_fbx
 from .session import SESSION
 

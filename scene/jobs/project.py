@@ -11,7 +11,7 @@ from bpy.types import Scene
 
 from ...model.errors import TiedUpError
 from ...pack.launch import own_command
-from ...pack.project import FILE, create_project
+from ...pack.project.project_file import FILE, create_project
 from ...validation.framework import Finding, by_severity
 from ..data.options import mod_path, resolved
 from ..data.project import require_project

@@ -26,19 +26,19 @@ from ..data.cliplist import clips_of
 from ..data.project import creator_of, project
 from ..data.saved import object_settings
 from . import definition as definitions
-from .actions import action_remarks
 from .armature import read_rig
-from .as_shown import differences
-from .clips import read_clips
+from .checks.as_shown import differences
+from .checks.membership import membership_remarks
+from .checks.stray_keys import action_remarks
+from .clips.sampling import read_clips
+from .derived.slim import SlimCopies
+from .derived.sources import stale_remarks
 from .detail import Detail
-from .geometry import modifier_remarks
-from .membership import membership_remarks
-from .meshes import read_meshes
-from .parts import stale_parts
-from .resting import resting_pieces
-from .seats import placement_of, settled
-from .slim import SlimCopies
-from .sources import stale_remarks
+from .furniture.seats import placement_of, settled
+from .meshes.geometry import modifier_remarks
+from .meshes.resting import resting_pieces
+from .meshes.skinned import read_meshes
+from .parts.settings import stale_parts
 from .space import export_space
 from .variants import read_variants
 
@@ -186,7 +186,9 @@ def _inference(asset: Asset) -> Remark:
     facts = [f"the {asset.kind} {asset.id}"]
     facts += [f"worn on {listed(asset.regions)}"] if asset.regions else []
     facts += [f"with the seats {listed(seat.seat_id for seat in asset.seats)}"] if asset.seats else []
-    facts += [f"made of {listed(dict.fromkeys(part.name for part in asset.mesh.parts))}"] if asset.mesh.parts else []
+    facts += (
+        [f"made of {listed(dict.fromkeys(piece.name for piece in asset.mesh.pieces))}"] if asset.mesh.pieces else []
+    )
     facts += [f"playing {listed(asset.rig.clip_names)}"] if asset.rig.clips else []
     hint = "Press Adopt to save this in the file, and to edit its definition."
     return Remark(

@@ -19,7 +19,7 @@ from ..data.assets import SceneAsset
 from ..data.fields import UNSET, values_of
 from ..data.saved import object_settings
 from ..data.saved_types import AssetSettings, BindingSettings, ObjectSettings, RecipeSettings, VariantSettings
-from . import images
+from .materials import images
 
 
 def stated_fields(source: SceneAsset) -> Json:

@@ -7,7 +7,7 @@ from ...rigging import spaces
 from ..data.assets import SceneAsset
 from ..data.cliplist import AT_REST, clips_of, rotation_property
 from .armature import read_rig, world_at_rest
-from .clips import quaternions
+from .clips.sampling import quaternions
 
 
 def world_of_rig(source: SceneAsset) -> Array:

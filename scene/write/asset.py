@@ -10,15 +10,15 @@ from bpy.types import Collection, Object, Scene
 from ...model.asset import Asset
 from ...model.kinds import Kind
 from ...model.rig import Rig
-from ...templates.gaits import GAIT
-from ...templates.postures import GENERATED
+from ...templates.motion.gaits import GAIT
+from ...templates.motion.postures import GENERATED
 from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, managed_asset
 from ..data.modes import set_mode, spare_scene
 from ..data.saved import FORMAT_VERSION, Fit, asset_settings, object_settings
 from .armature import write_armature
 from .bodies import add_bodies
-from .clips import add_keyed_clip
+from .clip_entries import add_keyed_clip
 from .definition import write_seat, write_settings
 from .fingerprints import mark_as_generated
 from .locators import write_locator

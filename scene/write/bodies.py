@@ -11,9 +11,9 @@ from ...model.game.standards import Standard
 from ...model.rig import Rig
 from ...model.skeleton import Bone, Skeleton
 from ...model.transforms import IDENTITY, compose
-from ...playback.figure import STEEPEST_MITRE, figure, figure_skinning, mitres
+from ...playback.pose.figure import STEEPEST_MITRE, figure, figure_skinning, mitres
 from ...rigging.retarget import retarget_mesh
-from ...templates.keys import player
+from ...templates.motion.keys import player
 from ...templates.reference import reference_body
 from ..data.saved import asset_settings, object_settings
 from ..read.armature import read_rig
@@ -28,7 +28,7 @@ def add_bodies(rig: Object, collection: Collection) -> None:
         return
     for fit in ("WIDE", "SLIM"):
         body = retarget_mesh(reference_body(fit == "SLIM"), player(), own.standard, own.skeleton)
-        materials = {material: write_material(material, body.parts[0].name) for material in body.materials}
+        materials = {material: write_material(material, body.pieces[0].name) for material in body.materials}
         for obj in write_mesh(body, rig, collection, materials):
             object_settings(obj).role, object_settings(obj).fit = "REFERENCE", fit
             obj.hide_select = True
@@ -51,7 +51,7 @@ def add_figure(rig: Object, standard: Standard, collection: Collection, slim: bo
     """The game's own figure, on a rig that `with_mitre_bones` made. No bone can shear, so shape keys cut the mitres."""
     drawn = figure(slim)
     body = retarget_mesh(drawn.mesh, player(), standard)
-    materials = {material: write_material(material, body.parts[0].name) for material in body.materials}
+    materials = {material: write_material(material, body.pieces[0].name) for material in body.materials}
     (obj,) = write_mesh(body, rig, collection, materials)
     object_settings(obj).role = "REFERENCE"
     obj.shape_key_add(name="Basis")

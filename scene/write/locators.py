@@ -8,7 +8,7 @@ from mathutils import Matrix
 
 from ...model.asset import Locator
 from ...model.transforms import PIXEL
-from ..read.locators import tail_of
+from ..read.meshes.locators import tail_of
 
 
 def write_locator(locator: Locator, rig: Any, collection: Collection) -> None:

@@ -12,7 +12,7 @@ from ...model.game.locations import slug
 from ...model.material import Material, Texture, from_hex, to_linear
 from ..data.compat import give_nodes
 from ..data.saved import material_settings
-from ..read import nodes
+from ..read.materials import nodes
 
 
 def write_image(name: str, texture: Texture) -> Image:

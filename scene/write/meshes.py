@@ -10,7 +10,7 @@ from mathutils import Matrix
 
 from ...model import transforms
 from ...model.material import Material
-from ...model.mesh import Mesh, Part, face_vectors
+from ...model.mesh import Mesh, Piece, face_vectors
 from ...model.transforms import Array
 from ..data import attachment
 
@@ -22,13 +22,13 @@ def write_mesh(
     a, b, c = mesh.triangles.T
     proper = (a != b) & (b != c) & (c != a)
     objects = []
-    for part in mesh.parts:
-        chosen = np.flatnonzero(proper & (a >= part.start) & (a < part.stop))
+    for piece in mesh.pieces:
+        chosen = np.flatnonzero(proper & (a >= piece.start) & (a < piece.stop))
         if len(chosen):
-            obj = bpy.data.objects.new(part.name, _data(mesh, part, chosen, materials))
+            obj = bpy.data.objects.new(piece.name, _data(mesh, piece, chosen, materials))
             collection.objects.link(obj)
-            span = slice(part.start, part.stop)
-            add_weights(obj, mesh.bones, np.arange(part.stop - part.start), mesh.joints[span], mesh.weights[span])
+            span = slice(piece.start, piece.stop)
+            add_weights(obj, mesh.bones, np.arange(piece.stop - piece.start), mesh.joints[span], mesh.weights[span])
             obj.parent = rig
             add_deformer(obj, rig)
             objects.append(obj)
@@ -38,7 +38,7 @@ def write_mesh(
 def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.types.Material]) -> None:
     """Give an object a mesh of one part in place of its own, and bind it where the mesh says. Its modifiers stay."""
     old, name, vertices = obj.data, obj.data.name, np.arange(len(mesh.positions))
-    obj.data = _data(mesh, Part(name, 0, len(vertices)), np.arange(len(mesh.triangles)), materials)
+    obj.data = _data(mesh, Piece(name, 0, len(vertices)), np.arange(len(mesh.triangles)), materials)
     if not old.users:
         bpy.data.meshes.remove(old)
         obj.data.name = name
@@ -68,7 +68,7 @@ def add_weights(obj: Object, bones: Sequence[str], vertices: Array, joints: Arra
             group.add(vertices[rows[run]].tolist(), float(weights[run[0]]), "ADD")
 
 
-def _data(mesh: Mesh, part: Part, chosen: Array, materials: Mapping[Material, bpy.types.Material]) -> Any:
+def _data(mesh: Mesh, part: Piece, chosen: Array, materials: Mapping[Material, bpy.types.Material]) -> Any:
     halves = _second_halves(mesh, chosen)
     # A quad's second triangle adds only its last corner.
     corners = np.ones((len(chosen), 3), bool)

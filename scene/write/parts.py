@@ -11,8 +11,8 @@ from ...model.designs import Design
 from ...model.names import without_suffix
 from ...templates.surfaces import SURFACES
 from ..data.saved import material_settings, object_settings
-from ..read.nodes import analyse
-from ..read.parts import SETTINGS
+from ..read.materials.nodes import analyse
+from ..read.parts.settings import SETTINGS
 from .materials import write_image
 
 

@@ -25,7 +25,7 @@ def part_mesh(
     body = PosedBody(idle) if depends_on_pose(design, hosts) else RESTING
     mesh = built({name: _solids(design, body, hosts, channel)}, DENSITY)
     mesh = mesh if body is RESTING else carried_to_rest(mesh, body.skinning)
-    return replace(mesh, parts=(replace(mesh.parts[0], design=design),))
+    return replace(mesh, pieces=(replace(mesh.pieces[0], design=design),))
 
 
 def depends_on_pose(design: Design, hosts: Sequence[Mesh]) -> bool:

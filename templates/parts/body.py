@@ -8,7 +8,7 @@ import numpy as np
 from ...model.game.standards import CLASSIC
 from ...model.transforms import IDENTITY, PIXEL, Array, compose, invert
 from ...rigging.body import BOXES, limb_boxes
-from ..limbs import lowest
+from ..motion.limbs import lowest
 from ..reference import OUTER_LAYER
 from ..solids import Solid, paired
 

@@ -95,7 +95,7 @@ def holds_of(host: Mesh, body: PosedBody) -> list[Hold]:
     """Two for a pair, the right one first, and otherwise one. The host is at rest on the classic skeleton."""
     dense = np.column_stack([host.weights_on([bone]).sum(1) for bone in CLASSIC.skeleton.names])
     if not host or not dense[host.used].any(1).all():
-        raise TiedUpError(f"{host.parts[0].name} does not follow the figure yet. Press Attach first.")
+        raise TiedUpError(f"{host.pieces[0].name} does not follow the figure yet. Press Attach first.")
     limbs, posed = _limbs(host), host.skinned(body.skinning, normals=False).positions / PIXEL
     names = [LIMBS[number] for number in np.unique(limbs)]
     is_pair = len(names) == 2 and names[0] == opposite(names[1]) and not spans_limbs(host)

@@ -10,8 +10,8 @@ from support import assets, ef, exports, jars
 from support.assets import ARMS, LEGS
 from support.gltf import Glb, gap
 from support.paths import ROOT
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.exporting.targets import target_for
-from tiedup_blender.importing.check import check_path
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.assumptions import ASSUMPTIONS
 from tiedup_blender.model.game.clip_ids import clip_ids

@@ -15,7 +15,7 @@ from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.game.locations import Location
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.mesh import Mesh
-from tiedup_blender.playback import layers
+from tiedup_blender.playback.pose import layers
 from tiedup_blender.rigging.borrowing import borrowing
 from tiedup_blender.rigging.retarget import retarget_rig
 

@@ -8,7 +8,7 @@ import pytest
 from support import assets, ef, exports
 from support.assets import ARMS, LEGS
 from support.gltf import gap
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.importing.editable import editable
 from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.game.motion_table import motions_in_words

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from support.bad_values import cases, full_pack, is_of_a_model, without_models
-from tiedup_blender.importing.check import check_files
+from tiedup_blender.checking.check import check_files
 
 
 def faults(files):

@@ -133,16 +133,16 @@ def test_files_and_lang_entries_that_no_asset_owns_are_extra(tmp_path):
 def test_split_vertices_are_welded_unless_their_weights_differ(tmp_path):
     twins = join([assets.box((6, 0, 18), bone) for bone in ("rightUpperArm", "rightLowerArm")])
     (item,) = imported(pack_of(assets.item(mesh=twins)), tmp_path)
-    assert [(part.start, part.stop) for part in item.mesh.parts] == [(0, 16)]
+    assert [(piece.start, piece.stop) for piece in item.mesh.pieces] == [(0, 16)]
     assert_allclose(item.mesh.positions[item.mesh.triangles], twins.positions[twins.triangles], atol=1e-6)
 
 
 def test_welding_keeps_parts_and_the_two_sides_of_a_sheet_apart():
     box = assets.box((0, 0, 0), "body")
-    doubled = replace(join([box, box]), parts=(replace(box.parts[0], stop=16),))
+    doubled = replace(join([box, box]), pieces=(replace(box.pieces[0], stop=16),))
     mesh = welded(join([doubled, box]))
     assert len(np.unique(np.sort(mesh.triangles), axis=0)) == 36
-    assert [(part.start, part.stop) for part in mesh.parts] == [(0, 16), (16, 24)]
+    assert [(piece.start, piece.stop) for piece in mesh.pieces] == [(0, 16), (16, 24)]
 
 
 @pytest.mark.parametrize("rigged", [True, False])

@@ -8,7 +8,7 @@ import pytest
 from support import assets
 from support.from_pack import pack_of, recipe, save
 from support.spoiling import with_odd_bytes, with_odd_value
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.importing.editable import editable
 from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.errors import TiedUpError

@@ -9,9 +9,9 @@ from support import bedrock, captures, models
 from support.bedrock import import_model, save
 from support.spoiling import with_odd_bytes, with_odd_value
 from tiedup_blender.formats.motion.capture import Capture
-from tiedup_blender.importing.motions.clips import Wanted, clip_of
 from tiedup_blender.importing.motions.files import read_motion
 from tiedup_blender.importing.motions.humanoid import take_of
+from tiedup_blender.importing.motions.playable import Wanted, clip_of
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.standards import LIMBS
 from tiedup_blender.model.kinds import Kind

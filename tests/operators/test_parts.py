@@ -7,7 +7,7 @@ import pytest
 from support import layout, parts, scenes, snapshots
 from support.gltf import gap
 from support.promises import press
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.scene.data.assets import active_asset
 
 pytestmark = pytest.mark.usefixtures("scene")

@@ -6,7 +6,7 @@ import pytest
 
 from support import layout, parts, scenes
 from support.gltf import gap
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.scene.data.assets import active_asset, assets_of
 
 pytestmark = pytest.mark.usefixtures("scene")

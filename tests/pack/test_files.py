@@ -7,7 +7,7 @@ from support.folders import needs_links
 from support.from_pack import save
 from tiedup_blender.model import limits
 from tiedup_blender.model.errors import LimitError, TiedUpError
-from tiedup_blender.pack.files import open_files
+from tiedup_blender.pack.io.files import open_files
 
 CLEAN = {"assets/ns/lang/en_us.json": b"{}", "pack.mcmeta": b"meta"}
 LITTER = (".DS_Store", "__MACOSX/assets/._x", "assets/Thumbs.db", ".tiedup/ledger.json", ".git/HEAD", "desktop.ini")

@@ -9,8 +9,8 @@ from support.folders import backups, contents, put
 from support.sources import ids, named, source
 from tiedup_blender.exporting.bedrock import save_geometry
 from tiedup_blender.exporting.install import copy_pack
-from tiedup_blender.pack.output import write_pack
-from tiedup_blender.pack.source import EXTRAS_KEY, Built, Source
+from tiedup_blender.pack.update.output import write_pack
+from tiedup_blender.pack.update.source import EXTRAS_KEY, Built, Source
 
 PACK = Path("pack")
 LANG = "assets/test/lang/en_us.json"

@@ -10,8 +10,8 @@ from support.folders import contents, needs_links, put
 from support.sources import ids, named, source
 from tiedup_blender.exporting.install import copy_pack
 from tiedup_blender.model.errors import TiedUpError
-from tiedup_blender.pack.folders import blends_in
-from tiedup_blender.pack.output import write_pack
+from tiedup_blender.pack.io.folders import blends_in
+from tiedup_blender.pack.update.output import write_pack
 
 pytestmark = needs_links
 FILE = "assets/test/tiedup_items/a.json"

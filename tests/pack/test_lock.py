@@ -13,8 +13,9 @@ from support.folders import contents, needs_links
 from support.sources import ids, named, source
 from tiedup_blender.exporting.install import copy_pack
 from tiedup_blender.model.errors import TiedUpError
-from tiedup_blender.pack import lock, writer
-from tiedup_blender.pack.output import write_pack
+from tiedup_blender.pack.io import lock
+from tiedup_blender.pack.update import writer
+from tiedup_blender.pack.update.output import write_pack
 
 
 @pytest.fixture(autouse=True)

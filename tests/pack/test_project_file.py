@@ -7,7 +7,7 @@ import pytest
 from support.paths import ROOT
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.pack.code_version import VERSION
-from tiedup_blender.pack.project import FILE, create_project, project_file, read_project
+from tiedup_blender.pack.project.project_file import FILE, create_project, project_file, read_project
 
 TEXT = 'namespace = "iron"\ntitle = "Fers forgés"\nsources = \'models\\arms\'\ntargets = ["biped", "classic"]\n'
 

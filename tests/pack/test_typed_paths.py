@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.folders import put
-from tiedup_blender.pack.typed_paths import expanded, matching
+from tiedup_blender.pack.io.typed_paths import expanded, matching
 
 
 @pytest.mark.parametrize("typed", ["~/a b", '"~/a b"', "%APPDATA%/a b", '"%APPDATA%/a b"'])

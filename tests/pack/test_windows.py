@@ -9,9 +9,9 @@ import pytest
 from support.folders import backups, contents
 from support.sources import named, source
 from tiedup_blender.model.errors import TiedUpError
-from tiedup_blender.pack.disk import save
-from tiedup_blender.pack.output import write_pack
-from tiedup_blender.pack.source import Built
+from tiedup_blender.pack.io.disk import save
+from tiedup_blender.pack.update.output import write_pack
+from tiedup_blender.pack.update.source import Built
 
 on_windows = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 

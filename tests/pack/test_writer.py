@@ -17,15 +17,15 @@ import pytest
 
 from support import assets
 from support.folders import backups, contents, identities, put
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.exporting.build import build
 from tiedup_blender.exporting.extras import build_extras
 from tiedup_blender.exporting.install import copy_pack, install
 from tiedup_blender.exporting.targets import target_for
-from tiedup_blender.importing.check import check_path
 from tiedup_blender.model.errors import TiedUpError
-from tiedup_blender.pack import disk
-from tiedup_blender.pack.output import write_pack
-from tiedup_blender.pack.source import EXTRAS_KEY, Built, Source
+from tiedup_blender.pack.io import disk
+from tiedup_blender.pack.update.output import write_pack
+from tiedup_blender.pack.update.source import EXTRAS_KEY, Built, Source
 
 LANG = "assets/test/lang/en_us.json"
 DEFINITION = "assets/test/tiedup_items/cuffs.json"

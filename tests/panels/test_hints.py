@@ -57,7 +57,7 @@ def test_hints_name_buttons_by_their_real_labels(labels):
         for path in folder.rglob("*.py")
         for label in directions(path.read_bytes())
     }
-    assert ("Pixel Unwrap", "validation/meshes.py") in named
+    assert ("Pixel Unwrap", "validation/model/meshes.py") in named
     known = labels | ELSEWHERE | IN_THE_PREFERENCES
     assert sorted(place for place in named if not is_drawn(place[0], known)) == []
 

@@ -12,7 +12,7 @@ from tiedup_blender.exporting.targets.biped_clips import baked, clip_files
 from tiedup_blender.model.game.clip_names import SITUATIONS
 from tiedup_blender.model.game.standards import BIPED
 from tiedup_blender.model.rig import Rig
-from tiedup_blender.playback.viewing import Cast, view
+from tiedup_blender.playback.pose.viewing import Cast, view
 
 ON_BIPED = Rig(skeleton=BIPED.skeleton)
 EVERYTHING = (*ARMS, *LEGS, "body", "torso", "head")

@@ -9,7 +9,7 @@ from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.rig import Clip, Rig
 from tiedup_blender.model.skeleton import Skeleton
 from tiedup_blender.model.transforms import PIXEL, apply, axis_angle, compose, euler, invert, multiply
-from tiedup_blender.playback.channels import channels, played, reduced
+from tiedup_blender.playback.pose.channels import channels, played, reduced
 from tiedup_blender.rigging.retarget import retarget_rig
 
 RANDOM = np.random.default_rng(13)

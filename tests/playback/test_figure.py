@@ -8,7 +8,7 @@ import pytest
 from support.paths import SHARED
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.transforms import IDENTITY, PIXEL, axis_angle, compose
-from tiedup_blender.playback.figure import figure
+from tiedup_blender.playback.pose.figure import figure
 
 EXPECTED = SHARED / "spec" / "game-player.expected.json"
 AT_REST = dict.fromkeys(CLASSIC.skeleton.names, IDENTITY)

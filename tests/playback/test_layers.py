@@ -12,8 +12,8 @@ from tiedup_blender.model.game.clip_names import SITUATIONS
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.transforms import compose
-from tiedup_blender.playback.channels import channels, reduced
-from tiedup_blender.playback.layers import context_name, resolve, seats_of
+from tiedup_blender.playback.pose.channels import channels, reduced
+from tiedup_blender.playback.pose.layers import context_name, resolve, seats_of
 from tiedup_blender.rigging.retarget import retargeted
 
 PLAYER = assets.player()

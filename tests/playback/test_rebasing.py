@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from tiedup_blender.model.game.standards import LIMBS
-from tiedup_blender.playback.channels import channels
-from tiedup_blender.playback.rebasing import carried_over
-from tiedup_blender.templates.keys import held, keyed, looped, player
-from tiedup_blender.templates.limbs import limb
+from tiedup_blender.playback.pose.channels import channels
+from tiedup_blender.playback.pose.rebasing import carried_over
+from tiedup_blender.templates.motion.keys import held, keyed, looped, player
+from tiedup_blender.templates.motion.limbs import limb
 
 
 def arm(swing=0, bend=0):

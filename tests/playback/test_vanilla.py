@@ -8,9 +8,9 @@ import pytest
 from support.paths import SHARED
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.transforms import PIXEL, apply
-from tiedup_blender.playback.carrying import CLASSIC_PLAYER
-from tiedup_blender.playback.layers import resolve
-from tiedup_blender.playback.vanilla import STATES, State, part_matrix, part_poses
+from tiedup_blender.playback.pose.carrying import CLASSIC_PLAYER
+from tiedup_blender.playback.pose.layers import resolve
+from tiedup_blender.playback.pose.vanilla import STATES, State, part_matrix, part_poses
 
 EXPECTED = SHARED / "spec" / "game-player.expected.json"
 PARTS = {

@@ -12,8 +12,8 @@ from tiedup_blender.model.game.generations import BIPED_GENERATION
 from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.skeleton import Skeleton
 from tiedup_blender.model.transforms import axis_angle, compose
-from tiedup_blender.playback.layers import resolve
-from tiedup_blender.playback.wearing import wearings
+from tiedup_blender.playback.fit.situations import wearings
+from tiedup_blender.playback.pose.layers import resolve
 from tiedup_blender.rigging.retarget import retargeted
 
 CUFFS = assets.item()

@@ -16,8 +16,8 @@ from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.skeleton import Bone, Skeleton
 from tiedup_blender.model.transforms import axis_angle, compose
-from tiedup_blender.playback.figure import figure
-from tiedup_blender.playback.shots import shot_count, shots
+from tiedup_blender.playback.pose.figure import figure
+from tiedup_blender.playback.pose.posed_meshes import shot_count, shots
 from tiedup_blender.preview import font, sheet
 from tiedup_blender.preview.sheet import contact_sheet
 from tiedup_blender.rigging.retarget import retargeted

@@ -10,7 +10,7 @@ from tiedup_blender.model.game.fields import FURNITURE_FIELDS, ITEM_FIELDS, defa
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.model.material import Material, Texture
-from tiedup_blender.model.mesh import Mesh, Part, flat_normals, join
+from tiedup_blender.model.mesh import Mesh, Piece, flat_normals, join
 from tiedup_blender.model.rig import Clip, Rig
 from tiedup_blender.model.skeleton import Bone, Skeleton
 
@@ -35,7 +35,7 @@ def box(centre, bone, size=(5, 5, 2), material=METAL, name=None):
         joints=np.zeros((8, 1), int),
         weights=np.ones((8, 1)),
         bones=(bone,),
-        parts=(Part(name or bone, 0, 8),),
+        pieces=(Piece(name or bone, 0, 8),),
     )
 
 

@@ -14,11 +14,11 @@ from pathlib import Path
 import bpy
 
 from tiedup_blender.scene.data.assets import active_asset
-from tiedup_blender.scene.edit.slim import artists_meshes
+from tiedup_blender.scene.edit.derived.slim import artists_meshes
 from tiedup_blender.scene.read.asset import read_asset
+from tiedup_blender.scene.read.derived.slim import has_copies
+from tiedup_blender.scene.read.derived.sources import stale_remarks
 from tiedup_blender.scene.read.detail import Detail
-from tiedup_blender.scene.read.slim import has_copies
-from tiedup_blender.scene.read.sources import stale_remarks
 
 from . import motions, parts, scenes, snapshots
 from .gltf import gap

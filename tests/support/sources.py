@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tiedup_blender.pack.source import Built, Source
+from tiedup_blender.pack.update.source import Built, Source
 
 from .folders import put
 

@@ -12,16 +12,16 @@ from tiedup_blender.model.mesh import Mesh
 from tiedup_blender.model.names import opposite
 from tiedup_blender.model.skeleton import Skeleton
 from tiedup_blender.model.transforms import IDENTITY, apply, blend, compose, euler, near
-from tiedup_blender.playback.channels import LOWER_BONES, channels
-from tiedup_blender.templates.gaits import gait
-from tiedup_blender.templates.keys import held
-from tiedup_blender.templates.limbs import limb, mirrored, sides
-from tiedup_blender.templates.poses import POSES
-from tiedup_blender.templates.postures import postures
+from tiedup_blender.playback.pose.channels import LOWER_BONES, channels
+from tiedup_blender.templates.motion.gaits import gait
+from tiedup_blender.templates.motion.keys import held
+from tiedup_blender.templates.motion.limbs import limb, mirrored, sides
+from tiedup_blender.templates.motion.poses import POSES
+from tiedup_blender.templates.motion.postures import postures
+from tiedup_blender.templates.motion.struggles import struggle
+from tiedup_blender.templates.motion.ties import Ties
 from tiedup_blender.templates.reference import reference_body
 from tiedup_blender.templates.starters import new_context
-from tiedup_blender.templates.struggles import struggle
-from tiedup_blender.templates.ties import Ties
 from tiedup_blender.validation.catalogue import validate
 
 BODY = reference_body()

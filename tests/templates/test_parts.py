@@ -15,15 +15,15 @@ from tiedup_blender.model.transforms import IDENTITY
 from tiedup_blender.rigging.body import BOXES, box_distances
 from tiedup_blender.rigging.slim import slim_mesh
 from tiedup_blender.rigging.unwrap import loose_parts
-from tiedup_blender.templates.gaits import gait
-from tiedup_blender.templates.items import blank
-from tiedup_blender.templates.keys import held, player
+from tiedup_blender.templates.motion.gaits import gait
+from tiedup_blender.templates.motion.keys import held, player
+from tiedup_blender.templates.motion.poses import POSES
+from tiedup_blender.templates.motion.postures import postures
+from tiedup_blender.templates.motion.struggles import struggle
+from tiedup_blender.templates.motion.ties import Ties
 from tiedup_blender.templates.parts import part_mesh
 from tiedup_blender.templates.parts.catalogue import BANDS, HARDWARE, LINKS, PLACES, settings_used, usual_design
-from tiedup_blender.templates.poses import POSES
-from tiedup_blender.templates.postures import postures
-from tiedup_blender.templates.struggles import struggle
-from tiedup_blender.templates.ties import Ties
+from tiedup_blender.templates.starters.items import blank
 from tiedup_blender.validation.catalogue import validate
 
 ARMS, LEGS = limbs_of(["ARMS"]), limbs_of(["LEGS"])
@@ -88,7 +88,7 @@ def test_each_setting_that_the_panel_shows_changes_the_part(kind, form, surface)
     hosts = [part("BAND", "ANKLES")] if kind in ("LINK", "HARDWARE") else []
     usual = part(kind, form, pose, hosts, surface)
     other = {"together": True, "shift": 0.4, "width": 2, "thickness": 1, "coils": 5, "link_size": 4, "slack": 6}
-    for name in settings_used(usual.parts[0].design):
+    for name in settings_used(usual.pieces[0].design):
         changed = part(
             kind, form, pose, hosts, surface, **{name: other.get(name, "FRONT" if form == "RING" else "BACK")}
         )

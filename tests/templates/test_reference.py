@@ -5,7 +5,7 @@ import pytest
 
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.mesh import face_vectors
-from tiedup_blender.templates.poses import POSES
+from tiedup_blender.templates.motion.poses import POSES
 from tiedup_blender.templates.reference import SkinBox, reference_body, skin_boxes
 
 RIGHT, LEFT, FRONT, BACK, UP, DOWN = (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1)
@@ -69,7 +69,7 @@ def test_a_skin_is_neither_mirrored_nor_stretched(slim, normal, across, down):
 @pytest.mark.parametrize(("slim", "name", "reach", "volume"), [(False, "Steve", 8, 1664), (True, "Alex", 7, 1568)])
 def test_the_figure_has_the_players_proportions(slim, name, reach, volume):
     mesh = reference_body(slim)
-    assert [part.name for part in mesh.parts] == [name]
+    assert [piece.name for piece in mesh.pieces] == [name]
     assert [material.name for material in mesh.materials] == ["Reference Body"]
     assert (np.array(mesh.bounds) * 16).tolist() == [[-reach, -4, 0], [reach, 4, 32]]
     enclosed = (face_vectors(mesh.positions, mesh.triangles) * mesh.positions[mesh.triangles[:, 0]]).sum() / 6

@@ -83,7 +83,7 @@ def test_what_is_on_the_arms_has_a_slim_variant(key):
     assert (asset.slim_mesh is not None) == bool({"ARMS", "HANDS"} & set(asset.regions))
     if asset.slim_mesh:
         assert (asset.mesh.bounds[1] - asset.slim_mesh.bounds[1]) * 16 == pytest.approx((1, 0, 0))
-        assert [part.name for part in asset.slim_mesh.parts] == [f"{part.name} Slim" for part in asset.mesh.parts]
+        assert [piece.name for piece in asset.slim_mesh.pieces] == [f"{piece.name} Slim" for piece in asset.mesh.pieces]
 
 
 @pytest.mark.thorough
@@ -95,7 +95,7 @@ def test_a_starter_gives_the_same_bytes_each_time(key):
 
 def test_blank_forces_no_pose():
     blank = made("blank")
-    assert (blank.kind, blank.regions, blank.mesh.parts) == (Kind.ITEM, ["ARMS"], ())
+    assert (blank.kind, blank.regions, blank.mesh.pieces) == (Kind.ITEM, ["ARMS"], ())
     assert [(clip.name, clip.tracks) for clip in blank.rig.clips] == [("Idle", {})]
 
 
@@ -103,14 +103,14 @@ def test_blank_forces_no_pose():
 def test_a_mesh_is_few_quads_in_closed_outward_pieces(key):
     mesh = made(key).mesh
     assert 0 < len(mesh.triangles) < 500
-    assert [part.start for part in mesh.parts] + [len(mesh.positions)] == [0] + [part.stop for part in mesh.parts]
+    assert [piece.start for piece in mesh.pieces] + [len(mesh.positions)] == [0] + [piece.stop for piece in mesh.pieces]
     assert (mesh.triangles[::2, [0, 2]] == mesh.triangles[1::2, :2]).all()
     assert near(mesh.normals, flat_normals(mesh.positions, mesh.triangles))
     assert near(mesh.weights.sum(1), 1, 1e-9) and mesh.weights.min() >= 0
     edges = Counter(map(tuple, mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).tolist()))
     assert all(count == edges[b, a] == 1 for (a, b), count in edges.items())
     volumes = (face_vectors(mesh.positions, mesh.triangles) * mesh.positions[mesh.triangles[:, 0]]).sum(1)
-    assert min(volumes[part].sum() for part in loose_parts(mesh)) > 0
+    assert min(volumes[piece].sum() for piece in loose_parts(mesh)) > 0
 
 
 @pytest.mark.parametrize("key", ITEMS + FURNITURE)
@@ -146,7 +146,7 @@ def test_each_rigid_piece_follows_the_bone_that_it_sits_on(key):
 @pytest.mark.parametrize("key", ["wrist_cuffs", "ankle_chains"])
 def test_a_chain_stays_in_one_piece_and_in_its_eyes(key):
     asset = made(key)
-    _, chain, _ = asset.mesh.parts
+    _, chain, _ = asset.mesh.pieces
     for name, time in [(clip.name, time) for clip in asset.rig.clips for time in clip.times[::2]]:
         points = posed(asset.mesh, asset.rig, name, time).positions * 16
         links, (right, left) = (

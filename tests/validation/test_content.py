@@ -10,9 +10,9 @@ import pytest
 from support import assets
 from support.from_pack import encoded, pack_of
 from support.models import png
+from tiedup_blender.checking.check import check_files
 from tiedup_blender.exporting.build import review
 from tiedup_blender.exporting.targets import target_for
-from tiedup_blender.importing.check import check_files
 
 SKIN, TALK = "data/test/skins/damsel/ann.json", "data/tiedup/dialogue/en_us/timid/idle.json"
 THEME, ACTION = "data/test/tiedup_room_themes/cellar.json", "data/test/synced_actions/nod.json"

@@ -10,12 +10,12 @@ from support.assets import ARMS, LEGS
 from tiedup_blender.model import fixes
 from tiedup_blender.model.game.generations import BIPED_GENERATION
 from tiedup_blender.model.game.standards import BIPED
-from tiedup_blender.model.mesh import Mesh, Part, flat_normals, join
+from tiedup_blender.model.mesh import Mesh, Piece, flat_normals, join
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.transforms import compose, euler
-from tiedup_blender.playback.push_out import push_out
-from tiedup_blender.playback.wearing import wearings
-from tiedup_blender.playback.worn import worn_meshes
+from tiedup_blender.playback.fit.body_zones import worn_meshes
+from tiedup_blender.playback.fit.push_out import push_out
+from tiedup_blender.playback.fit.situations import wearings
 from tiedup_blender.rigging.retarget import retargeted
 from tiedup_blender.validation.catalogue import validate
 
@@ -43,7 +43,7 @@ def lofted(loops, bone, closed=False):
         joints=np.zeros((len(positions), 1), int),
         weights=np.ones((len(positions), 1)),
         bones=(bone,),
-        parts=(Part(bone, 0, len(positions)),),
+        pieces=(Piece(bone, 0, len(positions)),),
     )
 
 
@@ -70,7 +70,7 @@ def split(mesh):
     corners = mesh.triangles.ravel()
     own = {name: getattr(mesh, name)[corners] for name in ("positions", "joints", "weights")}
     return replace(
-        mesh, **own, triangles=np.arange(len(corners)).reshape(-1, 3), parts=(Part("Item", 0, len(corners)),)
+        mesh, **own, triangles=np.arange(len(corners)).reshape(-1, 3), pieces=(Piece("Item", 0, len(corners)),)
     )
 
 

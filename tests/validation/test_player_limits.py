@@ -13,7 +13,7 @@ from tiedup_blender.model.game.standards import BIPED, CLASSIC
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.skeleton import Skeleton
 from tiedup_blender.model.transforms import IDENTITY, compose, euler, near
-from tiedup_blender.playback import clip_fixes
+from tiedup_blender.playback.pose import clip_fixes
 from tiedup_blender.rigging.retarget import retarget_rig
 from tiedup_blender.validation.catalogue import validate
 

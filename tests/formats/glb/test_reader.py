@@ -150,7 +150,7 @@ def test_no_skin_gives_an_empty_rig_and_a_mesh_placed_by_its_matrix():
     glb = Handmade()
     glb.mesh(node={"matrix": [-2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 5, 6, 7, 1]})
     model = read(glb)
-    assert (model.rig.name, len(model.rig.skeleton), model.mesh.parts[0].bound) == ("", 0, False)
+    assert (model.rig.name, len(model.rig.skeleton), model.mesh.pieces[0].bound) == ("", 0, False)
     assert_allclose(corners(model.mesh), [(5, -7, 6), (5, -7, 8), (3, -7, 6)])
 
 
@@ -160,7 +160,10 @@ def test_each_mesh_is_a_part_and_the_reference_body_is_left_out():
     glb.skinned(name="Cuff")
     assert remarks(glb) == []
     glb.skinned(name="Cuff")
-    assert [(part.name, part.start, part.stop) for part in read(glb).mesh.parts] == [("Cuff", 0, 3), ("Cuff_2", 3, 6)]
+    assert [(piece.name, piece.start, piece.stop) for piece in read(glb).mesh.pieces] == [
+        ("Cuff", 0, 3),
+        ("Cuff_2", 3, 6),
+    ]
     assert remarks(glb) == [("glb.structure", "The GLB has 2 meshes (Cuff and Cuff), and the game draws only Cuff.")]
 
 
@@ -279,7 +282,7 @@ def textured(data=b"", **image):
 def test_a_png_passes_through_undecoded():
     mesh = textured(picture("PNG")).mesh
     assert (mesh.materials[0].texture.png, mesh.materials[0].texture.pixels) == (picture("PNG"), None)
-    assert not mesh.parts[0].has_uv
+    assert not mesh.pieces[0].has_uv
 
 
 @pytest.mark.parametrize(

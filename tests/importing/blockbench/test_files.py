@@ -52,7 +52,7 @@ def test_the_first_of_several_geometries_unless_one_is_named(tmp_path):
 def test_inheritance_merges_bones_by_name(tmp_path):
     changes = child({"name": "a", "inflate": 1}, bone("b", cube((0, 10, 0)), reset=True), bone("c", cube()))
     mesh = load(tmp_path, changes | BASE)[0].mesh
-    assert [(part.name, part.stop - part.start) for part in mesh.parts] == [("a", 8), ("b", 8), ("c", 8)]
+    assert [(piece.name, piece.stop - piece.start) for piece in mesh.pieces] == [("a", 8), ("b", 8), ("c", 8)]
     assert span(mesh) == ([-1, -1, -1], [3, 13, 5])
     assert mesh.uvs[..., 0].max() == 12 / 32
     assert len(load(tmp_path, child(bone("a", cube((0, 10, 0)))) | BASE)[0].mesh.triangles) == 36

@@ -47,7 +47,7 @@ def weighted(mesh):
 def test_a_limb_is_known_by_name_and_takes_its_children(item, name):
     asset, notes = item(bone(name), bone("spike", cube((-2, 12, -2), (1, 12, 1)), parent=name))
     assert weighted(asset.mesh) == RIGHT_ARM
-    assert [part.name for part in asset.mesh.parts] == [name]
+    assert [piece.name for piece in asset.mesh.pieces] == [name]
     assert not any("nearest" in note for note in notes)
 
 

@@ -141,7 +141,7 @@ def test_a_negative_size_turns_a_cube_inside_out(tmp_path):
 
 def test_never_render_hides_a_bones_own_cubes(tmp_path):
     asset, notes = load(tmp_path, model(bone("a", cube(), neverRender=True), bone("b", cube(), parent="a")))
-    assert [part.name for part in asset.mesh.parts] == ["b"]
+    assert [piece.name for piece in asset.mesh.pieces] == ["b"]
     assert any("neverRender" in note for note in notes)
 
 

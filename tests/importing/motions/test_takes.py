@@ -10,16 +10,16 @@ from support.bedrock import save
 from support.captures import degrees_between, pointing
 from tiedup_blender.exporting.targets import target_for
 from tiedup_blender.formats.motion.capture import Capture
-from tiedup_blender.importing.motions.clips import Wanted, clip_of
 from tiedup_blender.importing.motions.contexts import mods_contexts
 from tiedup_blender.importing.motions.files import read_motion
 from tiedup_blender.importing.motions.humanoid import take_of
+from tiedup_blender.importing.motions.playable import Wanted, clip_of
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.standards import CLASSIC, LIMBS
 from tiedup_blender.model.transforms import near
-from tiedup_blender.playback.channels import channels
-from tiedup_blender.playback.floor import heights
-from tiedup_blender.templates.keys import player
+from tiedup_blender.playback.fit.floor import heights
+from tiedup_blender.playback.pose.channels import channels
+from tiedup_blender.templates.motion.keys import player
 
 SCHEMES = {
     "mixamo": captures.MIXAMO,

@@ -11,7 +11,7 @@ from support.gltf import gap
 from tiedup_blender.model.game.clip_names import playing, renumbered
 from tiedup_blender.model.game.fields import MOVEMENT_STYLES
 from tiedup_blender.scene.data.assets import active_asset
-from tiedup_blender.templates.poses import POSES
+from tiedup_blender.templates.motion.poses import POSES
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup

@@ -9,7 +9,7 @@ from support import scenes
 from support.assets import ARMS, LEGS
 from support.gltf import gap
 from tiedup_blender.scene.data.assets import active_asset
-from tiedup_blender.scene.edit.clips import active_clip
+from tiedup_blender.scene.edit.clips.clip_list import active_clip
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup

@@ -10,7 +10,7 @@ import pytest
 from support import scenes
 from support.gltf import gap
 from support.paths import SHARED
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.model.game.fields import FURNITURE_FIELDS, ITEM_FIELDS, SEAT_FIELDS, lookup
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.scene.data.assets import active_asset, assets_of

@@ -8,7 +8,7 @@ import pytest
 from support import scenes
 from support.gltf import gap
 from support.parts import attach, rope
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.scene.data.assets import active_asset
 
 pytestmark = pytest.mark.usefixtures("scene")

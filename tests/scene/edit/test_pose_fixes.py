@@ -7,7 +7,7 @@ import pytest
 from support import mistakes, scenes
 from support.gltf import gap
 from support.mistakes import key, turned
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup

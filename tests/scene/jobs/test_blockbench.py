@@ -16,7 +16,7 @@ from support.imports import TOLERANCE, bring_in, gap, start_again
 from tiedup_blender.exporting.bedrock import export_geometry
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.scene.read.asset import read_asset
-from tiedup_blender.scene.read.locators import read_locators
+from tiedup_blender.scene.read.meshes.locators import read_locators
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup

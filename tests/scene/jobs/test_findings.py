@@ -12,7 +12,7 @@ from support.gltf import gap
 from support.mistakes import MISTAKES
 from tiedup_blender.model.fixes import Fix
 from tiedup_blender.scene.data.assets import active_asset
-from tiedup_blender.scene.edit.fixes import fix_all
+from tiedup_blender.scene.edit.fixes.applying import fix_all
 from tiedup_blender.scene.jobs import export, live
 from tiedup_blender.scene.jobs.session import SESSION
 from tiedup_blender.validation.catalogue import RULES

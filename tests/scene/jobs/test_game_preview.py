@@ -9,7 +9,7 @@ from support import scenes
 from support.imports import TOLERANCE, export_all, gap, inventory
 from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.kinds import Kind
-from tiedup_blender.playback import layers
+from tiedup_blender.playback.pose import layers
 from tiedup_blender.scene.data.assets import active_asset, assets_of
 from tiedup_blender.scene.jobs.game_preview import state_of
 

@@ -11,15 +11,15 @@ from PIL import Image
 
 from support import assets, jars, scenes
 from support.imports import export_all
+from tiedup_blender.checking.sheet import write_sheet
 from tiedup_blender.exporting.mod import learn
 from tiedup_blender.formats import png
 from tiedup_blender.formats.glb.writer import write_glb
-from tiedup_blender.importing.sheet import write_sheet
 from tiedup_blender.model.mesh import Mesh
 from tiedup_blender.model.rig import Clip
 from tiedup_blender.model.transforms import axis_angle, compose
 from tiedup_blender.operators.preview import TIEDUP_OT_preview
-from tiedup_blender.playback.figure import figure
+from tiedup_blender.playback.pose.figure import figure
 from tiedup_blender.scene.data import options
 from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.data.saved import PREVIEW

@@ -6,7 +6,7 @@ from mathutils import Matrix
 from numpy.testing import assert_allclose
 
 from support import assets, gltf
-from tiedup_blender.importing.check import check_path
+from tiedup_blender.checking.check import check_path
 from tiedup_blender.importing.packs import read_path
 from tiedup_blender.model.game.standards import CLASSIC
 

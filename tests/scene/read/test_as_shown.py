@@ -11,7 +11,7 @@ from mathutils import Matrix
 from support import mistakes, scenes
 from support.gltf import gap
 from support.viewport import IDLE, STRUGGLE, constrain, drive, key, parent_to_bone, set_all, untick
-from tiedup_blender.scene.read import as_shown
+from tiedup_blender.scene.read.checks import as_shown
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup

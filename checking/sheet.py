@@ -1,0 +1,36 @@
+"""The contact sheet of finished files."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ..exporting.mod.facts import ModFacts
+from ..formats import png
+from ..importing.packs import Contents, read_path
+from ..model.asset import Asset
+from ..model.errors import TiedUpError
+from ..pack.io import disk
+from ..preview.override import with_override
+from ..preview.sheet import contact_sheet
+
+
+def write_sheet(pack: Path, output: Path, facts: ModFacts | None = None) -> None:
+    """Draw what a pack's files hold, or a lone GLB. With the mod's `facts`, its templates play too."""
+    disk.save(output, png.encode(contact_sheet(drawable(pack, facts)[1])))
+
+
+def drawable(pack: Path, facts: ModFacts | None) -> tuple[Contents, list[Asset]]:
+    """The pack, and its assets as the game draws them."""
+    contents = read_path(pack)
+    if not contents.assets:
+        cause = contents.findings[0].message if contents.findings else "It has no item, furniture or context."
+        raise TiedUpError(f"There is nothing to draw in {pack}. {cause}")
+    return contents, [_as_drawn(asset, contents.extra_files, facts or ModFacts()) for asset in contents.assets]
+
+
+def _as_drawn(asset: Asset, files: Mapping[str, bytes], facts: ModFacts) -> Asset:
+    if asset.generation.clips_in_glb:
+        asset = facts.with_template(asset)
+    with suppress(TiedUpError):  # the checks report a texture that is missing, and the shape is still worth seeing
+        return with_override(asset, files)
+    return asset

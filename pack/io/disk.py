@@ -1,0 +1,179 @@
+"""Changes to a folder that happen whole or not at all."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+
+from ...model.errors import TiedUpError
+from ...model.game.layout import BOOKKEEPING
+
+_STAGING = "staging-"
+_IN_USE = (5, 32)
+"""What Windows answers to a change of a file that is open: access denied, or a sharing violation."""
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_if_there(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+@contextlib.contextmanager
+def writing_to(output: Path) -> Iterator[None]:
+    """Turn an OSError into a one-line TiedUpError."""
+    try:
+        yield
+    except OSError as error:
+        raise TiedUpError(f"Cannot write {output}: {error.strerror or error}.") from error
+
+
+def require_folder(folder: Path) -> None:
+    """Raise TiedUpError now if it is clear that the folder cannot be written."""
+    with writing_to(folder):
+        existing = next((ancestor for ancestor in (folder, *folder.absolute().parents) if ancestor.exists()), None)
+    if existing is None:
+        raise TiedUpError(f"Cannot write {folder}: there is no drive or share {folder.absolute().drive}.")
+    if not existing.is_dir():
+        raise TiedUpError(f"Cannot write {folder}: {existing} is a file, not a folder.")
+    if not os.access(existing, os.W_OK):
+        raise TiedUpError(f"Cannot write {folder}: {existing} is read-only.")
+
+
+@contextlib.contextmanager
+def scratch_folder(parent: Path, prefix: str = ".tiedup-") -> Iterator[Path]:
+    """Not `tempfile`'s: on Windows that hangs where it may not write, and its files stay their owner's alone."""
+    folder = parent / f"{prefix}{os.urandom(6).hex()}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
+    """Write each file, or remove it for None, in the order given. After a failure all are as they were.
+
+    Everything that needs room on the disk is written to `scratch` first, so only renames touch the real files.
+    A link is written through. Removing one leaves the file that it leads to.
+    """
+    scratch.mkdir(parents=True, exist_ok=True)
+    for abandoned in scratch.glob(f"{_STAGING}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with contextlib.ExitStack() as temporary:
+        staging: dict[int, Path] = {}
+        numbers = itertools.count()
+
+        def free_name(path: Path) -> Path:
+            """A rename cannot leave its disk, and a link may lead to another."""
+            folder = next(ancestor for ancestor in path.absolute().parents if ancestor.exists())
+            disk = folder.stat().st_dev
+            if disk not in staging:
+                made = scratch_folder(scratch, _STAGING) if disk == scratch.stat().st_dev else scratch_folder(folder)
+                staging[disk] = temporary.enter_context(made)
+            return staging[disk] / str(next(numbers))
+
+        def staged(path: Path, data: bytes | None) -> Path | None:
+            if data is None:
+                return None
+            file = free_name(path)
+            file.write_bytes(data)
+            return file
+
+        def step(path: Path, data: bytes | None) -> tuple[Path, Path | None, Path | None]:
+            """The file to change, and what it is to be and has been."""
+            if data is None and path.is_symlink():
+                link = free_name(path)
+                link.symlink_to(path.readlink())
+                return path, None, link
+            path = Path(os.path.realpath(path))
+            return path, staged(path, data), staged(path, read_if_there(path))
+
+        steps = [step(path, data) for path, data in changes.items()]
+        with contextlib.ExitStack() as undo:
+            for path, new, old in steps:
+                for folder in reversed([ancestor for ancestor in path.parents if not ancestor.exists()]):
+                    undo.callback(_undo, folder.rmdir)
+                undo.callback(_undo, partial(_put, old, path))
+                with _unless_in_use(path):
+                    _put(new, path)
+            undo.pop_all()
+
+
+@contextlib.contextmanager
+def _unless_in_use(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        if getattr(error, "winerror", 0) not in _IN_USE or not path.exists():
+            raise
+        if not os.access(path, os.W_OK):
+            raise TiedUpError(f"Cannot write {path}: it is read-only.") from error
+        raise TiedUpError(
+            f"Cannot write {path}: another program seems to have it open. The game holds a zip while that pack is on, "
+            "so turn the pack off, or export to a folder."
+        ) from error
+
+
+def _put(file: Path | None, path: Path) -> None:
+    if file is None:
+        path.unlink(missing_ok=True)
+        return
+    if path.is_dir():
+        raise TiedUpError(f"Cannot write {path}: a folder of that name is in the way.")
+    require_folder(path.parent)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file.replace(path)
+
+
+def _undo(step: Callable[[], None]) -> None:
+    # The step that failed may fail again, and the others must still be undone.
+    with contextlib.suppress(OSError, TiedUpError):
+        step()
+
+
+def save(path: Path, data: bytes) -> None:
+    """Write one file outside a pack."""
+    with writing_to(path):
+        if path.is_char_device() or path.is_fifo():  # such as /dev/stdout, which a rename would destroy
+            path.write_bytes(data)
+            return
+        path = Path(os.path.realpath(path))
+        require_folder(path.parent)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(path.parent) as scratch:
+            replace_files({path: data}, scratch)
+
+
+def save_all(files: Mapping[Path, bytes | None], folder: Path) -> None:
+    """Write or remove several files outside a pack, all or none. Most are in this folder."""
+    with writing_to(folder):
+        require_folder(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(folder) as scratch:
+            replace_files({path: data for path, data in files.items() if read_if_there(path) != data}, scratch)
+
+
+def save_with_backup(path: Path, data: bytes) -> Path | None:
+    """Write a file, and keep a backup of a different one that was there. Returns the backup's path."""
+    with writing_to(path):
+        found = read_if_there(path)
+    backup = None
+    if found is not None and found != data:
+        backup = free_backup(path.parent, path.name, found)
+        save(backup, found)
+    save(path, data)
+    return backup
+
+
+def free_backup(folder: Path, name: str, data: bytes) -> Path:
+    """Where to keep a folder's file so that no earlier backup with other content is lost."""
+    path = folder / BOOKKEEPING / "backups" / name
+    candidates = (path.with_stem(f"{path.stem}.{n}") if n > 1 else path for n in itertools.count(1))
+    return next(candidate for candidate in candidates if not candidate.exists() or read_if_there(candidate) == data)

@@ -1,0 +1,1 @@
+"""Planning a change to a pack, and writing it without losing anything."""

@@ -1,0 +1,1 @@
+"""How an item sits on the posed player."""

@@ -1,0 +1,1 @@
+"""Which clips the game plays, and the pose that they give."""

@@ -1,0 +1,118 @@
+"""Keys a motion from elsewhere as a clip of an asset."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bpy.types import Action, Object
+
+from ....exporting.options import Options
+from ....formats.motion.capture import Capture
+from ....importing.motions.files import Motion
+from ....importing.motions.humanoid import take_of
+from ....importing.motions.playable import Wanted, clip_of, take_of_player
+from ....model.errors import TiedUpError
+from ....model.game.clip_names import FREE_LIMBS, LOOPS, ClipName, intended
+from ....model.game.regions import limbs_of
+from ....model.game.standards import CLASSIC, LIMBS, is_exactly_player
+from ....model.names import listed
+from ....templates.motion.keys import player
+from ...data import options
+from ...data.access import pose_bones
+from ...data.assets import SceneAsset
+from ...data.cliplist import SceneClip, clip_named, known_names, listed_clips
+from ...read.armature import read_rig
+from ...read.clips.idle import classic_idle
+from ...read.clips.motions import read_capture
+from ...read.clips.sampling import read_clips
+from ...write.clip_entries import add_keyed_clip, new_clip
+from ...write.keys import write_clip
+from . import clip_list
+from .poses import on_rig, require_player
+
+LIMB_CHOICES = {
+    "ALL": ("All", "Every limb that the clip may move", LIMBS),
+    "LEGS": ("Legs", "The legs and the body. The arms keep their Idle pose", (*limbs_of(["LEGS"]), "body")),
+    "ARMS": ("Arms", "The arms. The legs and the body keep their Idle pose", ("rightArm", "leftArm")),
+}
+"""The label, the description and the limbs of each."""
+
+
+def motion_of(asset: SceneAsset, armature: Object, action: Action, slot: int = 0) -> Motion:
+    if not is_exactly_player(pose_bones(armature).keys()):
+        return read_capture(asset.scene, armature, action, slot)
+    rig = read_rig(armature)
+    (clip,), _ = read_clips(asset.scene, armature, rig.skeleton, [SceneClip(armature, action.name, action, slot)])
+    return take_of_player(rig, clip)
+
+
+def usual_name(asset: SceneAsset, rig: Object) -> str:
+    """That of the clip that a motion most often is."""
+    if asset.traits.has_one_clip:
+        return next((clip.name for clip in listed_clips(rig)), asset.id)
+    return "FullWalk" if asset.traits.is_worn else "Struggle"
+
+
+def add_motion(
+    asset: SceneAsset, rig: Object, motion: Motion, name: str, limbs: str, joints: Mapping[str, str], notes: list[str]
+) -> SceneClip:
+    """It takes the place of the clip of that name, which becomes a backup. `limbs` is one of LIMB_CHOICES."""
+    require_player(rig)
+    wanted = _wanted(asset, rig, _spelt(asset, rig, name), limbs)
+    take = take_of(motion, joints) if isinstance(motion, Capture) else motion
+    (clip,) = on_rig(rig, player(clip_of(take, wanted, notes)))
+    earlier = listed_clips(rig) if asset.traits.has_one_clip else [clip_named(listed_clips(rig), clip.name)]
+    for old in filter(None, earlier):
+        clip_list.set_aside(old)
+        notes.append(f"The earlier {old.name} is kept as a backup action.")
+        clip = replace(clip, name=old.name)
+    made = add_keyed_clip(asset.scene, rig, clip)
+    clip_list.activate(asset.scene, made)
+    return made
+
+
+def _spelt(asset: SceneAsset, rig: Object, name: str) -> str:
+    if not name.strip() or asset.traits.has_one_clip:
+        return usual_name(asset, rig)
+    if spelt := intended(name, known_names(asset, rig)):
+        return spelt
+    raise TiedUpError(f"The game plays no clip called {name!r}. It plays {listed(known_names(asset, rig), 14)}.")
+
+
+def _wanted(asset: SceneAsset, rig: Object, name: str, choice: str) -> Wanted:
+    parsed, idle = ClipName.parse(name), classic_idle(asset, rig, read_rig(rig))
+    if asset.traits.is_worn:
+        allowed = {*limbs_of(asset.settings.item.regions), *FREE_LIMBS[parsed.scope]}
+    else:
+        allowed = set(LIMBS)
+    # A keyed head loses mouse look.
+    turns_head = "head" in FREE_LIMBS[parsed.scope] or "head" in idle
+    limbs = [limb for limb in LIMB_CHOICES[choice][2] if limb in allowed and (limb != "head" or turns_head)]
+    if not limbs:
+        raise TiedUpError(
+            f"{name} moves only the item's own limbs, and none of those is chosen. Name it Full{parsed.context}."
+        )
+    return Wanted(
+        name,
+        asset.scene.render.fps / asset.scene.render.fps_base,
+        limbs,
+        held={
+            bone: change
+            for bone, change in idle.items()
+            if CLASSIC.limb_of[bone] in allowed and not asset.traits.has_one_clip
+        },
+        loops=parsed.context in LOOPS or asset.traits.always_loops,
+        is_classic=options.target_of(asset.scene, Options()).generation.standard is CLASSIC,
+        on_floor=not asset.traits.has_seats,
+    )
+
+
+def retarget_clip(asset: SceneAsset, clip: SceneClip, armature: Object) -> None:
+    """Replace a clip that has another armature's keys. That armature keeps the action."""
+    motion = motion_of(asset, armature, clip.action)
+    wanted = _wanted(asset, clip.rig, clip.name, "ALL")
+    take = take_of(motion, {}) if isinstance(motion, Capture) else motion
+    (new,) = on_rig(clip.rig, player(clip_of(take, wanted, [])))
+    clip_list.set_aside(clip)
+    made = new_clip(clip.rig, clip.name, listed=bool(asset.collection))
+    write_clip(asset.scene, made, new)
+    clip_list.activate(asset.scene, made)

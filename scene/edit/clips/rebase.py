@@ -1,0 +1,61 @@
+"""Carry Over: fits a rig's other clips to its present Idle."""
+
+from collections.abc import Collection
+from functools import partial
+
+import numpy as np
+from bpy.types import Object
+
+from ....model.errors import TiedUpError
+from ....model.game.clip_names import IDLE, ClipName
+from ....model.game.regions import limbs_of
+from ....model.game.standards import LIMBS
+from ....model.rig import Clip, Rig
+from ....model.transforms import IDENTITY, blend, near
+from ....playback.pose.clip_fixes import Tracks
+from ....playback.pose.rebasing import carried_over
+from ...data.assets import SceneAsset
+from ...data.cliplist import SceneClip, clip_named, clips_of
+from ...read.armature import read_rig
+from ...read.clips.sampling import read_clips
+from ...write.fingerprints import mark_as_generated, recipe_of
+from ..fixes import pose_fixes
+from . import generated
+from .poses import require_player
+
+_SAME = 0.002
+"""In blocks and radians."""
+
+
+def rebase_clips(asset: SceneAsset, rig: Object, actions: Collection[str] | None = None) -> list[str]:
+    """Change all clips, or those of some `actions`, or else none. Returns the names of those that changed.
+
+    A posture or a gait that is still as it was generated is made afresh, so that its legs follow Idle too."""
+    require_player(rig)
+    every = clips_of(asset, rig)
+    idles = [clip for clip in every if ClipName.parse(clip.name).context == IDLE]
+    if not idles:
+        raise TiedUpError(f"{rig.name} has no Idle to carry its clips over to. Press Save Pose as Idle.")
+    (idle,), _ = read_clips(asset.scene, rig, read_rig(rig).skeleton, [clip_named(idles, IDLE) or idles[0]])
+    others = [clip for clip in every if clip not in idles and (actions is None or clip.action.name in actions)]
+    owned = limbs_of(asset.settings.item.regions) if asset.traits.is_worn and asset.collection else LIMBS
+    fresh = generated.made_afresh(asset, rig, others)
+    recipes = {clip.name: recipe_of(clip) for clip in others if clip.name in fresh}
+
+    def change(clip: SceneClip) -> pose_fixes.Change:
+        if clip.name in fresh:
+            return partial(_replaced, fresh=fresh[clip.name])
+        return partial(carried_over, idle=idle, owned=owned)
+
+    changed = pose_fixes.change_clips(asset, rig, {clip.action.name: change(clip) for clip in others if clip.curves})
+    for clip in clips_of(asset, rig):
+        if clip.name in changed and clip.name in recipes:
+            mark_as_generated(clip, recipes[clip.name])
+    return changed
+
+
+def _replaced(_rig: Rig, clip: Clip, fresh: Clip) -> Tracks:
+    """The tracks of `fresh` that differ, over the clip's own frames."""
+    moments = np.linspace(0, fresh.duration, len(clip.times))
+    tracks = {bone: blend(fresh.times, track, moments) for bone, track in fresh.tracks.items()}
+    return {bone: track for bone, track in tracks.items() if not near(track, clip.tracks.get(bone, IDENTITY), _SAME)}

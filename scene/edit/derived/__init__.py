@@ -1,0 +1,1 @@
+"""Makes meshes from other objects, and keeps them up to date."""

@@ -1,0 +1,169 @@
+"""Curves and modifier stacks that stay editable behind the mesh that Attach makes of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+from mathutils.bvhtree import BVHTree
+
+from ....model import transforms
+from ....model.errors import TiedUpError
+from ....model.transforms import IDENTITY, Array
+from ....rigging.repaint import barycentric
+from ...data import modes
+from ...data.access import pose_bones
+from ...data.assets import SceneAsset
+from ...data.saved import object_settings
+from ...read.armature import place_at_rest, read_rig
+from ...read.derived.sources import SOURCE_SUFFIX, Pose, fitted_pose, meshes_by_source, pieces_in_pose, shown_pose
+from ...read.meshes.geometry import ScenePiece, array
+from ..clips import clip_list
+
+
+def new_mesh(asset: SceneAsset, source: Object) -> Object:
+    """An empty mesh that takes the source's name and place."""
+    name = source.name.replace(SOURCE_SUFFIX, "")
+    source.name = name + SOURCE_SUFFIX
+    mesh = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    source.users_collection[0].objects.link(mesh)
+    mesh.parent = asset.require_rig()
+    # Choosing Steve or Alex would show a source that was still marked for one of them.
+    object_settings(mesh).fit, object_settings(source).fit = object_settings(source).fit, "BOTH"
+    object_settings(source).role = "HELPER"
+    return mesh
+
+
+def rebuild(asset: SceneAsset, mesh: Any, source: Object, pose: Pose) -> Any:
+    """Give the mesh the shape that its source has in a pose, with no weights. Returns the data that it had."""
+    old = mesh.data
+    with pieces_in_pose(asset, source, pose) as (pieces, shape):
+        data = merged(old.name, pieces)
+    if np.linalg.det(place := place_at_rest(mesh, asset.require_rig())) < 0:
+        data.flip_normals()
+    local = transforms.apply(transforms.invert(place), shape.points)
+    data.vertices.foreach_set("co", local.astype(np.float32).ravel())
+    mesh.data = data
+    record = object_settings(mesh).attached
+    record.source, record.shape = source, shape.fingerprint.tolist()
+    return old
+
+
+def merged(name: str, pieces: Sequence[ScenePiece]) -> Any:
+    """New mesh data with the pieces' faces and no weights. Each vertex is still in its own piece's space."""
+    materials = list(dict.fromkeys(material for piece in pieces for material in piece.materials))
+    joined = bmesh.new()
+    for piece in pieces:
+        start = len(joined.faces)
+        joined.from_mesh(piece.data)
+        slots, is_reflected = list(map(materials.index, piece.materials)), np.linalg.det(piece.matrix) < 0
+        for face in joined.faces[start:]:
+            face.material_index = slots[min(face.material_index, len(slots) - 1)]
+            if is_reflected:
+                face.normal_flip()
+    if weights := joined.verts.layers.deform.active:  # they would be read as those of the mesh's first bones
+        joined.verts.layers.deform.remove(weights)
+    data = bpy.data.meshes.new(name)
+    joined.to_mesh(data)
+    joined.free()
+    for material in materials:
+        data.materials.append(material)
+    return data
+
+
+def keep_surface(mesh: Any, old: Any) -> None:
+    """Carry the materials and UVs of a mesh's old data over to its rebuilt data, and discard the old."""
+    if old.polygons:
+        _copy_surface(
+            ScenePiece(mesh, old, IDENTITY, list(old.materials), []), ScenePiece(mesh, mesh.data, IDENTITY, [], [])
+        )
+    if not old.users:
+        name = old.name
+        bpy.data.meshes.remove(old)
+        mesh.data.name = name
+
+
+def _copy_surface(old: ScenePiece, new: ScenePiece) -> None:
+    layer = next((layer for layer in old.data.uv_layers if layer.active_render), None)
+    uvs = old.uvs("")
+    if len(old.data.polygons) == len(new.data.polygons) and np.array_equal(old.corner_vertices, new.corner_vertices):
+        slots = array(old.data.polygons, "material_index", np.int32)
+    else:
+        nearest, shares = _nearest_triangles(old, new)
+        has_same_slots = len(old.data.materials) == len(new.data.materials)
+        slots = array(new.data.polygons, "material_index", np.int32) if has_same_slots else old.slots[nearest]
+        if uvs is not None:
+            uvs = np.einsum("lc,lcj->lj", shares, uvs[old.loops[nearest[_face_of_corner(new)]]])
+        if layer and layer.name in new.data.uv_layers:  # the source's own map, which suits its new faces better
+            uvs = new.uvs(layer.name)
+    new.data.materials.clear()
+    for material in old.data.materials:
+        new.data.materials.append(material)
+    new.data.polygons.foreach_set("material_index", slots)
+    if layer and uvs is not None:
+        layers = new.data.uv_layers
+        copy = layers.get(layer.name) or layers.new(name=layer.name) or layers.active
+        copy.uv.foreach_set("vector", uvs.astype(np.float32).ravel())
+        layers.active, copy.active_render = copy, True
+    new.data.update()
+
+
+def _face_of_corner(piece: ScenePiece) -> Array:
+    return np.arange(len(piece.data.polygons)).repeat(array(piece.data.polygons, "loop_total", np.int32))
+
+
+def _nearest_triangles(old: ScenePiece, new: ScenePiece) -> tuple[Array, Array]:
+    """The old triangle nearest to each new face, and where in it each new corner lies (corners, 3).
+
+    The new mesh is first fitted into the old one's bounds, as the source may have been moved or scaled."""
+    before, after = old.positions, new.positions
+    points = (after - after.min(0)) * np.ptp(before, axis=0) / np.maximum(np.ptp(after, axis=0), 1e-9) + before.min(0)
+    triangles, faces, corners = old.corner_vertices[old.loops], _face_of_corner(new), points[new.corner_vertices]
+    centres = np.stack([np.bincount(faces, column) for column in corners.T], 1) / np.bincount(faces)[:, None]
+    tree: Any = BVHTree.FromPolygons(before.tolist(), triangles.tolist())
+    nearest = np.array([tree.find_nearest(centre)[2] or 0 for centre in centres.tolist()])
+    shares = barycentric(before[triangles[nearest[faces]]], corners).clip(0)
+    return nearest, shares / shares.sum(1, keepdims=True)
+
+
+def show(asset: SceneAsset, meshes: Sequence[Object]) -> list[Object]:
+    """Show the sources in place of their meshes, on the figure as it stood when the first was attached."""
+    pairs = {source: mesh for source, mesh in meshes_by_source(asset).items() if mesh in meshes or source in meshes}
+    if not pairs:
+        raise TiedUpError("Select a mesh that Attach made from a curve or from modifiers.")
+    modes.select_only(pairs)
+    for mesh in pairs.values():
+        if mesh.visible_get():
+            mesh.hide_set(True)
+    _pose_figure_for(asset.require_rig(), next(iter(pairs.values())))
+    return list(pairs)
+
+
+def _pose_figure_for(rig: Any, mesh: Object) -> None:
+    pose, skeleton = fitted_pose(mesh), read_rig(rig).skeleton
+    then, now = skeleton.skinning(pose), skeleton.skinning(shown_pose(rig))
+    if all(transforms.near(then[bone], now[bone]) for bone in then.keys() & mesh.vertex_groups.keys()):
+        return
+    object_settings(mesh).attached.moved_figure = True
+    rig.data.pose_position = "POSE" if pose else "REST"
+    if pose:
+        for bone in pose_bones(rig):
+            change = pose.get(bone.name, IDENTITY) if bone.bone.use_deform else IDENTITY  # handles let go
+            bone.matrix_basis = Matrix(change.tolist())
+
+
+def put_away(asset: SceneAsset, source: Object, mesh: Object) -> None:
+    """Hide a source behind its mesh, and take back what `show` did to the figure."""
+    source.hide_viewport = source.hide_render = True
+    if mesh.name in bpy.context.view_layer.objects:  # type: ignore[union-attr]
+        mesh.hide_set(False)
+    record, rig = object_settings(mesh).attached, asset.require_rig()
+    if record.moved_figure:
+        record.moved_figure, rig.data.pose_position = False, "POSE"  # type: ignore[union-attr]
+        if record.pose and clip_list.active_clip(rig):
+            clip_list.play_active(asset.scene, rig)
+        elif record.pose:
+            asset.scene.frame_set(asset.scene.frame_current)

@@ -1,0 +1,1 @@
+"""Carries out the Select and Fix buttons of findings."""

@@ -1,0 +1,230 @@
+"""Applies the fixes that findings offer."""
+
+import contextlib
+from collections.abc import Callable
+from typing import assert_never
+
+import bpy
+from bpy.types import Object
+from mathutils import Matrix
+
+from ....model import fixes, transforms
+from ....model.errors import TiedUpError
+from ....model.game.motions import LIVING_MOTIONS
+from ....model.game.standards import SEAT_PREFIX
+from ....validation.framework import Finding
+from ...data import attachment
+from ...data.access import pose_bones
+from ...data.assets import SceneAsset, named, refreshed
+from ...data.cliplist import SceneClip, clips_of, find_clip
+from ...data.saved import object_settings, pack_settings
+from ...read.armature import world_at_rest
+from ...read.asset import read_own_rig
+from ...read.parts.settings import parts_of
+from ...read.space import world_of_export
+from ...write.keys import key_pose, remove_keys
+from .. import bones, lifecycle, sharing
+from ..clips import clip_list, generated, keys, motions
+from ..clips.rebase import rebase_clips
+from ..derived import slim
+from ..derived.updating import update_parts
+from ..fields import set_field
+from ..materials import tint, unwrapping
+from ..meshes import attach, weights
+from ..parts import part_meshes
+from . import deformers, pose_fixes, push_out
+
+_MOST_ROUNDS = 200
+_OF_ONE_MESH = (fixes.BindMesh, fixes.AddUVs, fixes.DeformLast, fixes.TakeIn)
+"""These leave the other meshes as they were, so all of one kind need only one look at the asset."""
+
+
+def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
+    """In Object Mode. A scene made by hand is adopted if the fix has a setting to change."""
+    match fix:
+        case fixes.RenameRig(rig, name):
+            _rename_rig(asset, rig, name)
+        case fixes.RenameSeat(rig, seat_id):
+            _rename_rig(asset, rig, SEAT_PREFIX + seat_id)
+        case fixes.RenameBone(rig, bone, name):
+            owner = asset.rig_named(rig)
+            bones.rename_bone(asset, owner, named(pose_bones(owner), bone).name, name)
+        case fixes.RestoreBones(rig, names):
+            bones.restore_bones(asset.rig_named(rig), names)
+        case fixes.BindMesh(part):
+            attach.bind_keeping_weights(asset, [_part(asset, part)])
+        case fixes.AddUVs(part):
+            unwrapping.lay_out([_mesh(asset, part)], unwrapping.DENSITY)
+        case fixes.MoveOntoBody(parts, scale, offset):
+            _move(asset, [_part(asset, part) for part in parts], transforms.compose(offset, scale=[scale] * 3))
+        case fixes.DeformLast(part):
+            deformers.deform_last(_part(asset, part))
+        case fixes.PlainSkinning(parts):
+            for obj in [_part(asset, part) for part in parts]:
+                deformers.make_plain(asset, obj)
+        case fixes.StraightenBones(rig, names):
+            deformers.straighten(asset.rig_named(rig), names)
+        case fixes.EvenOutScale(names):
+            for name in names:
+                deformers.even_out_scale(named(attachment.lineage(asset.rig), name))
+        case fixes.TakeIn(part):
+            attach.take_in(asset, asset.object_named(part))
+        case fixes.LeaveOut(parts):
+            for obj in [_part(asset, part) for part in parts]:
+                object_settings(obj).role = "HELPER"
+        case fixes.MakeSlimVariant():
+            slim.make_slim_variant(asset)
+        case fixes.RemakeSlim(parts):
+            slim.remake(asset, parts)
+        case fixes.WeighLooseVertices():
+            attach.weigh_loose_vertices(asset)
+        case fixes.FoldWeights(names):
+            weights.fold(asset, names)
+        case fixes.NormalizeWeights():
+            weights.normalize(asset)
+        case fixes.SwapSides(part):
+            weights.swap_sides(asset, _mesh(asset, part))
+        case fixes.RenameMaterial(material, name):
+            sharing.asset_material(asset, asset.material_named(material)).name = name
+        case fixes.MakeGrey(material):
+            tint.make_grey(sharing.asset_material(asset, asset.material_named(material)), asset.meshes)
+        case fixes.SetField(path, value, seat):
+            set_field(lifecycle.adopt(asset), path, value, seat)
+        case fixes.SetBindings(motions, key, value):
+            adopted = lifecycle.adopt(asset)
+            for motion in motions:
+                set_field(adopted, f"{LIVING_MOTIONS}.{motion}.{key}", value)
+        case fixes.SetId(asset_id):
+            lifecycle.adopt(asset).settings.asset_id = asset_id
+        case fixes.SetNamespace(namespace):
+            has_its_own = asset.collection and asset.settings.namespace
+            holder = asset.settings if has_its_own else pack_settings(asset.scene)
+            holder.namespace = namespace
+        case fixes.AddPostures():
+            generated.generate_postures(lifecycle.adopt(asset))
+        case fixes.PushOut(parts, sunk):
+            push_out.push_out(asset, [_mesh(asset, part) for part in parts], sunk)
+        case fixes.RebaseClips(rig, actions):
+            rebase_clips(asset, asset.rig_named(rig), actions)
+        case fixes.RebuildPart(part):
+            part_meshes.rebuild(asset, named(parts_of(asset), part))
+        case fixes.UpdateParts():
+            update_parts(asset)
+        case _ if isinstance(fix, fixes.PoseFix):
+            pose_fixes.apply_pose_fix(asset, fix)
+        case _:
+            _apply_to_clips(asset, fix)
+
+
+def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
+    def backed_up(rig: str, action: str) -> SceneClip:
+        clip = find_clip(asset, rig, action)
+        if clip.action.library:
+            raise TiedUpError(f"{action} is linked from another file. Fix it there.")
+        clip_list.back_up(clip.action)
+        return clip_list.made_own(clip)
+
+    match fix:
+        case fixes.AddRestClip(rig, name):
+            clip = clip_list.add_idle(asset, asset.rig_named(rig), name)
+            if asset.traits.has_one_clip and not clip.curves:  # where an empty one would be the next finding
+                key_pose(clip, 0, {read_own_rig(asset).standard.root: transforms.IDENTITY})
+        case fixes.RenameClip(rig, action, name):
+            clip_list.rename(find_clip(asset, rig, action), name)
+        case fixes.RenumberClips(rig):
+            clip_list.renumber(clips_of(asset, asset.rig_named(rig)))
+        case fixes.SetClipsAside(rig, actions):
+            for clip in [find_clip(asset, rig, action) for action in actions]:
+                clip_list.set_aside(clip)
+        case fixes.DropObjectKeys(rig, action):
+            keys.drop_object_keys(backed_up(rig, action))
+        case fixes.DropBoneKeys(rig, action, names):
+            remove_keys(backed_up(rig, action), names)
+        case fixes.MoveKeys(rig, action, bone, name):
+            bones.move_keys(find_clip(asset, rig, action), bone, name)
+        case fixes.RetargetClip(rig, action, armature):
+            motions.retarget_clip(asset, find_clip(asset, rig, action), named(bpy.data.objects, armature))
+        case fixes.KeepFirstFrame(rig, action):
+            keys.keep_first_frame(backed_up(rig, action))
+        case fixes.ConvertRotationKeys(rig, action, names):
+            keys.convert_rotations(backed_up(rig, action), names)
+        case fixes.CloseLoop(rig, action):
+            keys.close_loop(backed_up(rig, action))
+        case fixes.Retime(rig, action, frames):
+            keys.retime(backed_up(rig, action), frames)
+        case _:
+            assert_never(fix)
+
+
+def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) -> tuple[list[Finding], list[str]]:
+    """Apply every fix but those by choice, looking again after each that may have changed the others.
+
+    Returns the findings that were fixed, and why any could not be."""
+    fixed: list[Finding] = []
+    refused: dict[str, str] = {}
+    for _ in range(_MOST_ROUNDS):
+        tried = {repr(found.fix) for found in fixed} | refused.keys()
+        certain = (found for found in review(asset) if found.fix and not found.fix.by_choice)
+        waiting = [(found, found.fix) for found in certain if found.fix and repr(found.fix) not in tried]
+        if not waiting:
+            return fixed, list(refused.values())
+        first = waiting[0][1]
+        together = [pair for pair in waiting if type(pair[1]) is type(first)] if isinstance(first, _OF_ONE_MESH) else []
+        batch = list({repr(pair[1]): pair for pair in together or waiting[:1]}.values())
+        errors = _apply_batch(asset, [fix for _, fix in batch])
+        for (finding, fix), error in zip(batch, errors, strict=True):
+            if error is None:
+                fixed.append(finding)
+                refused.clear()  # this one may have cleared the way
+            else:
+                refused[repr(fix)] = error
+        asset = refreshed(asset)
+    return fixed, [*refused.values(), f"Fix All stopped after {_MOST_ROUNDS} rounds. Press it again for the rest."]
+
+
+def _apply_batch(asset: SceneAsset, batch: list[fixes.Fix]) -> list[str | None]:
+    """Apply fixes of one kind. Returns, for each, why it was refused, or None.
+
+    Meshes are bound in one step, since Blender evaluates the whole scene for each step. If that is refused, they are
+    bound one by one, so that only those at fault are left."""
+    parts = [fix.part for fix in batch if isinstance(fix, fixes.BindMesh)]
+    if len(parts) > 1:
+        with contextlib.suppress(TiedUpError):
+            attach.bind_keeping_weights(asset, [_part(asset, part) for part in parts])
+            return [None] * len(batch)
+    return [_try_fix(asset, fix) for fix in batch]
+
+
+def _try_fix(asset: SceneAsset, fix: fixes.Fix) -> str | None:
+    try:
+        apply_fix(asset, fix)
+    except TiedUpError as error:
+        return str(error)
+    return None
+
+
+def _rename_rig(asset: SceneAsset, rig_name: str, name: str) -> None:
+    rig = asset.rig_named(rig_name)
+    clip_list.rename_rig(rig, clips_of(asset, rig), name)
+
+
+def _part(asset: SceneAsset, name: str) -> Object:
+    return sharing.own_object(asset, named(asset.meshes, name))
+
+
+def _mesh(asset: SceneAsset, part: str) -> Object:
+    obj = named(asset.meshes, part)
+    if obj.type != "MESH" or obj.data.library:
+        raise TiedUpError(f"{part} is no mesh of this file's own. Press Attach to make it one.")
+    return sharing.own_object(asset, obj)
+
+
+def _move(asset: SceneAsset, objects: list[Object], change: transforms.Array) -> None:
+    """`change` is in the space that the asset is exported in."""
+    space = world_of_export(asset)
+    for obj in objects:
+        if not any(parent in objects for parent in attachment.lineage(obj.parent)):
+            world = world_at_rest(obj)
+            obj.matrix_basis @= Matrix(
+                (transforms.invert(world) @ space @ change @ transforms.invert(space) @ world).tolist()
+            )

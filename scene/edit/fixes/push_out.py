@@ -1,0 +1,99 @@
+"""Moves the vertices of an item's meshes out of the player's skin."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils.kdtree import KDTree
+
+from ....model.errors import TiedUpError
+from ....model.mesh import Mesh
+from ....model.names import listed
+from ....model.transforms import Array, apply, invert, near
+from ....playback.fit import push_out as pushing
+from ....playback.fit.body_zones import worn_meshes
+from ...data.assets import SceneAsset
+from ...read.armature import place_at_rest
+from ...read.asset import read_asset
+from ...read.detail import Detail
+from ...read.meshes.geometry import array
+from ...read.space import export_space
+
+_ROUNDS = 4
+"""A modifier may take back some of a move, and a part may leave one limb for the next."""
+
+
+def push_out(asset: SceneAsset, objects: Sequence[Any], sunk: bool) -> None:
+    """If any of them stays hidden, all are put back as they were."""
+    originals = {obj: obj.data for obj in objects}
+    for obj in objects:
+        obj.data = obj.data.copy()
+    try:
+        for _ in range(_ROUNDS):
+            if not (shifts := _shifts(asset, objects, sunk)):
+                break
+            for obj, shift in shifts.items():
+                _shift_vertices(obj.data, shift)
+        else:
+            if stuck := _shifts(asset, objects, sunk):
+                raise TiedUpError(
+                    f"Moving the vertices of {listed(obj.name for obj in stuck)} does not clear the skin, so nothing "
+                    "was changed. A modifier may hold them there, or another limb be in the way."
+                )
+    except TiedUpError:
+        _put_back(originals)
+        raise
+    for obj, original in originals.items():
+        if not original.users:
+            name = original.name
+            bpy.data.meshes.remove(original)
+            obj.data.name = name
+
+
+def _put_back(originals: dict[Any, Any]) -> None:
+    for obj, original in originals.items():
+        copy, obj.data = obj.data, original
+        bpy.data.meshes.remove(copy)
+
+
+def _shifts(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> dict[Any, Array]:
+    """For each object that has yet to move, (vertices, 3) in its own space."""
+    shifts: dict[Any, Array] = {}
+    for worn in worn_meshes(read_asset(asset, detail=Detail.APPROXIMATE)):
+        moves = pushing.push_out(worn, sunk)
+        for obj in (obj for obj in objects if obj not in shifts):
+            if moves[own := _vertices_of(worn.mesh, obj.name)].any():
+                to_export = export_space(asset) @ place_at_rest(obj, asset.require_rig())
+                nearest = _nearest(apply(to_export, _stored(obj)), worn.positions[own])
+                shifts[obj] = moves[own][nearest] @ invert(to_export)[:3, :3].T
+    return shifts
+
+
+def _stored(obj: Any) -> Array:
+    return np.nan_to_num(array(obj.data.vertices, "co", np.float32, 3))
+
+
+def _vertices_of(mesh: Mesh, name: str) -> Array:
+    chosen = np.zeros(len(mesh.positions), bool)
+    for piece in (piece for piece in mesh.pieces if piece.name == name):
+        chosen[piece.start : piece.stop] = True
+    return chosen
+
+
+def _nearest(stored: Array, shown: Array) -> Array:
+    """(stored vertices,) into `shown`, which are the object's vertices after its modifiers."""
+    if len(stored) <= len(shown) and near(stored, shown[: len(stored)]):
+        return np.arange(len(stored))
+    tree = KDTree(len(shown))
+    for index, point in enumerate(shown):
+        tree.insert(point, index)
+    tree.balance()
+    return np.array([tree.find(point)[1] for point in stored], int)
+
+
+def _shift_vertices(data: Any, shift: Array) -> None:
+    for points in (data.vertices, *(block.data for block in (data.shape_keys.key_blocks if data.shape_keys else ()))):
+        points.foreach_set("co", (array(points, "co", np.float32, 3) + shift).astype(np.float32).ravel())
+    data.update()

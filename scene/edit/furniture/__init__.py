@@ -1,0 +1,1 @@
+"""Changes seats and moving parts."""

@@ -1,0 +1,182 @@
+"""Make Moving Part: a bone for a door, a lid or a board, and its keys in the furniture's clips."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ....model.errors import TiedUpError
+from ....model.game.clip_names import IDLE, ClipName
+from ....model.game.locations import slug
+from ....model.names import listed, unused, without_suffix
+from ....model.skeleton import Bone
+from ....model.transforms import IDENTITY, Array, blend, compose, decompose, invert
+from ....rigging.moving_parts import Movement
+from ...data import attachment, compat
+from ...data.access import pose_bones
+from ...data.assets import SceneAsset
+from ...data.cliplist import SceneClip, clip_named, listed_clips
+from ...data.modes import editing_bones
+from ...read.armature import place_at_rest, read_rig
+from ...read.clips.keyed_objects import keyed_places, own_curves
+from ...read.derived.sources import shape_in_pose
+from ...read.meshes.geometry import array
+from ...write.armature import add_bone
+from ...write.clip_entries import new_clip
+from ...write.keys import write_tracks
+from .. import sharing
+from ..clips import clip_list
+from ..clips.keys import first_pose
+from ..meshes import attach
+from ..meshes.weights import Skin, read_skin, skins
+
+Shaping = Callable[[Array, Array], Movement]
+"""From the part's points and the furniture's centre, to how it moves."""
+
+SHUT = "Occupied"
+_CLOSING, _OPENING = "LockClose", "LockOpen"
+_LONGEST_NAME = 50
+
+
+def make_moving_part(asset: SceneAsset, objects: Sequence[Object], edited: Sequence[Any], shaping: Shaping) -> str:
+    """Of the `edited` meshes, the loose parts with a selected vertex; or else the whole objects. Returns the bone.
+
+    One that the artist has keyed keeps that motion. Its first key is shut, and the farthest from that is open."""
+    rig = asset.require_rig()
+    if not read_rig(rig).as_furniture.skeleton:
+        raise TiedUpError(f"{rig.name} has no bone for the part to hang from.")
+    keyed = _keyed_among(objects, rig)
+    if keyed:
+        below = (obj for obj in keyed.children_recursive if attachment.is_geometry(obj))
+        objects = list(dict.fromkeys([*objects, *below]))
+    for obj in objects:
+        sharing.require_editable(asset, obj)
+    chosen = {} if keyed else {obj: _selected_parts(asset, obj) for obj in edited}
+    chosen = {obj: vertices for obj, vertices in chosen.items() if vertices.any()}
+    objects = list(chosen) or objects
+    points = _points(asset, objects, chosen)
+    movement = _taken_from(keyed, rig) if keyed else shaping(points, _centre(asset))
+
+    name = slug(without_suffix(objects[0].name))[:_LONGEST_NAME]
+    loose = [obj for obj in objects if obj.type != "MESH" or not _is_bound(asset, obj)]
+    parent = _parent_for(asset, [obj for obj in objects if obj not in loose], chosen)
+    attached = attach.attach(asset, loose, in_pose=False) if loose else []
+    asset.forget_contents()
+    meshes = [*attached, *(obj for obj in objects if obj not in loose)]
+    for obj in meshes:
+        attach.bind(asset, sharing.own_object(asset, obj))
+    bone = _own_bone(asset, meshes, chosen) or Bone(unused(name, pose_bones(rig).keys()), parent, IDENTITY)
+    _place(rig, replace(bone, rest=movement.rest, length=movement.length))
+    for obj in meshes:
+        skin = read_skin(asset, obj)
+        skin.give(chosen.get(obj, np.ones(len(skin.mesh.positions), bool)), bone.name)
+    _key(asset, bone.name, movement.opening)
+    return bone.name
+
+
+def _keyed_among(objects: Sequence[Object], rig: Object) -> Object | None:
+    """The one whose keys move them, which may be a parent such as an empty."""
+    lines = (other for obj in objects for other in attachment.lineage(obj) if other not in attachment.lineage(rig))
+    keyed = [obj for obj in dict.fromkeys(lines) if own_curves(obj)]
+    if len(keyed) > 1:
+        raise TiedUpError(f"{listed(obj.name for obj in keyed)} each have keys of their own. Take one at a time.")
+    return keyed[0] if keyed else None
+
+
+def _is_bound(asset: SceneAsset, obj: Object) -> bool:
+    return attachment.is_deformed_by(obj, asset.require_rig()) and bool(read_skin(asset, obj).weighted.all())
+
+
+def _selected_parts(asset: SceneAsset, obj: Any) -> Array:
+    parts = read_skin(asset, obj).loose_parts
+    return np.isin(parts, parts[array(obj.data.vertices, "select", bool)])
+
+
+def _points(asset: SceneAsset, objects: Sequence[Object], chosen: Mapping[Object, Array]) -> Array:
+    if chosen:
+        return np.concatenate([read_skin(asset, obj).mesh.positions[own] for obj, own in chosen.items()])
+    shapes = {obj.name: shape_in_pose(asset, obj, {}) for obj in objects}
+    if empty := [name for name, shape in shapes.items() if not (shape.has_faces and np.isfinite(shape.points).all())]:
+        raise TiedUpError(f"{listed(empty)} has no faces to move.")
+    return np.concatenate([shape.points for shape in shapes.values()])
+
+
+def _centre(asset: SceneAsset) -> Array:
+    points = np.concatenate([np.zeros((1, 3)), *(skin.mesh.positions for skin in skins(asset))])
+    return (points.min(0) + points.max(0)) / 2
+
+
+def _taken_from(obj: Any, rig: Object) -> Movement:
+    """Leaves the object at its first key, with no action. That stays in the file."""
+    places = keyed_places(obj)
+    farthest = int(np.abs(places - places[0]).sum((1, 2)).round(4).argmax())
+    if not farthest:
+        raise TiedUpError(f"The keys of {obj.name} do not move it. Delete them, or key it open on a later frame.")
+    obj.animation_data.action.use_fake_user = True
+    compat.assign(obj, None)
+    obj.matrix_basis = Matrix(places[0].tolist())
+    shut = place_at_rest(obj, rig)
+    rest = compose(*decompose(shut)[:2])
+    moves = shut @ invert(places[0]) @ places[: farthest + 1] @ invert(shut)
+    return Movement(rest, 0.25, invert(rest) @ moves @ rest)
+
+
+def _followed(skin: Skin, vertices: Array | None) -> set[str]:
+    joints, weights = skin.mesh.joints, skin.mesh.weights
+    used = weights > 0 if vertices is None else (weights > 0) & vertices[:, None]
+    return {skin.mesh.bones[joint] for joint in np.unique(joints[used])}
+
+
+def _parent_for(asset: SceneAsset, bound: Sequence[Object], chosen: Mapping[Object, Array]) -> str:
+    """A flap on a door goes on following the door."""
+    bones = {bone for obj in bound for bone in _followed(read_skin(asset, obj), chosen.get(obj))}
+    return bones.pop() if len(bones) == 1 else read_rig(asset.require_rig()).as_furniture.skeleton.names[0]
+
+
+def _own_bone(asset: SceneAsset, meshes: Sequence[Object], chosen: Mapping[Object, Array]) -> Bone | None:
+    """The bone that moves just these vertices already, which is then used again."""
+    inside, outside = set[str](), set[str]()
+    for skin in skins(asset):
+        own = chosen.get(skin.obj, np.full(len(skin.mesh.positions), skin.obj in meshes))
+        inside |= _followed(skin, own)
+        outside |= _followed(skin, ~own)
+    skeleton = read_rig(asset.require_rig()).skeleton
+    return next((skeleton[name] for name in sorted(inside - outside) if skeleton[name].parent), None)
+
+
+def _place(rig: Object, bone: Bone) -> None:
+    sharing.own_data(rig)
+    with editing_bones(rig) as bones:
+        if bone.name in bones:
+            bones[bone.name].use_connect = False
+        add_bone(bones, bone, bones.get(bone.name)).parent = bones[bone.parent]
+
+
+def _key(asset: SceneAsset, bone: str, opening: Array) -> None:
+    rig = asset.require_rig()
+    for name in (IDLE, SHUT, _CLOSING, _OPENING):
+        if not clip_named(listed_clips(rig), name):
+            _add_still(rig, name, last=len(opening) - 1 if name in (_CLOSING, _OPENING) else 0)
+    tracks = {IDLE: opening[-1:], _CLOSING: opening[::-1], _OPENING: opening}
+    for clip in map(clip_list.made_own, listed_clips(rig)):
+        _key_across(clip, bone, tracks.get(ClipName.parse(clip.name).context, opening[:1]))
+    clip_list.play_active(asset.scene, rig)
+
+
+def _add_still(rig: Object, name: str, last: int) -> None:
+    """The other bones stay as the game has shown them without this clip."""
+    source = clip_named(listed_clips(rig), SHUT) or clip_list.idle_of(rig)
+    pose = first_pose(source) if source else {}
+    tracks = {bone: np.tile(change, (last + 1, 1, 1)) for bone, change in pose.items()}
+    write_tracks(new_clip(rig, name), np.arange(last + 1), tracks)
+
+
+def _key_across(clip: SceneClip, bone: str, track: Array) -> None:
+    """Over the clip's own length, unless it has none."""
+    first, last = clip.frame_range()
+    frames = np.arange(first, (last if last > first else first + len(track) - 1) + 1)
+    steps = np.linspace(0, len(track) - 1, len(frames))
+    write_tracks(clip, frames, {bone: blend(np.arange(len(track)), track, steps)})

@@ -1,0 +1,1 @@
+"""Changes UVs, materials and textures."""

@@ -1,0 +1,1 @@
+"""Binds meshes to a rig, and changes their weights."""

@@ -1,0 +1,113 @@
+"""Which figure a part was modelled on, posed or resting, and its weights there."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from bpy.types import Object
+
+from ....model import transforms
+from ....model.errors import TiedUpError
+from ....model.game.regions import limbs_of
+from ....model.rig import Rig
+from ....model.transforms import IDENTITY, PIXEL, Array
+from ....rigging.auto_weights import Figure, Furniture
+from ....rigging.unwrap import islands
+from ...data import attachment
+from ...data.assets import SceneAsset
+from ...data.saved import object_settings
+from ...read.asset import read_own_rig
+from ...read.derived.sources import Pose, Shape, fitted_pose, is_stale, shape_in_pose
+from .weights import read_skin, skins
+
+_TIE = 0.05 * PIXEL
+_CLEARLY_BETTER = 0.5 * PIXEL
+
+
+def figure_of(asset: SceneAsset, rig: Rig, pose: Pose) -> Figure | Furniture:
+    skinning = rig.skeleton.skinning(pose)
+    if asset.traits.has_seats:
+        return Furniture(rig.as_furniture, skinning, _moving_parts(asset) if len(rig.skeleton) > 1 else {})
+    return Figure(rig, limbs_of(asset.settings.item.regions) if asset.collection else (), skinning)
+
+
+@lru_cache(maxsize=1)
+def _moving_parts(asset: SceneAsset) -> dict[str, Array]:
+    """As they were when this edit began: each edit finds its asset afresh."""
+    found: dict[str, list[Array]] = defaultdict(list)
+    for skin in skins(asset):
+        for bone in set(skin.bones[1:]).intersection(skin.mesh.bones):
+            if len(points := skin.mesh.positions[skin.mesh.weights_on([bone]).sum(1) > 0.5]):
+                found[bone] += [points.min(0), points.max(0)]
+    return {bone: np.array([np.min(corners, 0), np.max(corners, 0)]) for bone, corners in found.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Fitting:
+    """One object on the figure in one pose."""
+
+    asset: SceneAsset
+    obj: Object
+    flexible: bool
+    pose: Pose
+
+    @cached_property
+    def figure(self) -> Figure | Furniture:
+        return figure_of(self.asset, read_own_rig(self.asset), self.pose)
+
+    @cached_property
+    def shape(self) -> Shape:
+        shape, name = shape_in_pose(self.asset, self.obj, self.pose), self.obj.name
+        if not shape.has_faces:
+            raise TiedUpError(f"{name} has no faces." + " Give it a bevel first." * (self.obj.type == "CURVE"))
+        if not np.isfinite(shape.points).all():
+            raise TiedUpError(f"{name} has a position that is not a number.")
+        return shape
+
+    def weigh(self, points: Array, parts: Array) -> Array:
+        """(points, the figure's bones)"""
+        return (self.figure.flexible if self.flexible else self.figure.rigid)(points, parts)
+
+    @cached_property
+    def bones(self) -> list[str]:
+        """Those that it would follow."""
+        points = self.shape.points
+        used = self.weigh(points, islands(len(points), self.shape.edges)).any(0)
+        return [bone for bone, is_used in zip(self.figure.bones, used, strict=True) if is_used]
+
+    @property
+    def misfit(self) -> float:
+        """The middles of its edges count too, since a box has vertices only at its corners."""
+        points = self.shape.points
+        return self.figure.misfit(np.concatenate([points, points[self.shape.edges].mean(1)]))
+
+
+def of_part(asset: SceneAsset, obj: Object, flexible: bool, shown: Pose) -> Fitting:
+    """A weighted mesh stays on the figure that it was fitted to. Any other takes the one that it fits better."""
+    if obj.type == "MESH" and attachment.is_deformed_by(obj, asset.require_rig()):
+        weighted = read_skin(asset, obj).weighted
+        if weighted.all():
+            return Fitting(asset, obj, flexible, fitted_pose(obj))
+    resting, posed = Fitting(asset, obj, flexible, {}), Fitting(asset, obj, flexible, shown)
+    if not shown:
+        return resting
+    moves = (posed.figure.skinning.get(bone, IDENTITY) for bone in (*resting.bones, *posed.bones))
+    if all(transforms.near(move, IDENTITY) for move in moves):
+        return resting
+    return resting if resting.misfit < posed.misfit - _TIE else posed
+
+
+def was_flexible(asset: SceneAsset, mesh: Object) -> bool:
+    """The first release did not save this, so there its weights tell."""
+    record = object_settings(mesh).attached
+    return record.flexible if any(record.shape) else bool((read_skin(asset, mesh).mesh.weights.max(1) < 0.99).any())
+
+
+def of_source(asset: SceneAsset, source: Object, mesh: Object, flexible: bool, shown: Pose) -> Fitting:
+    """A source stays on the figure that it was fitted to, unless the artist has moved it onto the one that is shown."""
+    record = object_settings(mesh).attached
+    before, now = Fitting(asset, source, flexible, fitted_pose(mesh)), Fitting(asset, source, flexible, shown)
+    if record.moved_figure or (any(record.shape) and not is_stale(asset, source, mesh)):
+        return before
+    return now if now.misfit < before.misfit - _CLEARLY_BETTER else before

@@ -1,0 +1,1 @@
+"""Adds parts, and rebuilds them."""

@@ -1,0 +1,1 @@
+"""Reads actions as sampled clips."""

@@ -1,0 +1,186 @@
+"""Samples clips: from the F-curves if nothing else moves the bones, otherwise by evaluating a copy of the rig."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from bpy.types import FCurve, Object, Scene
+from mathutils import Matrix
+
+from ....model import fixes, transforms
+from ....model.names import listed
+from ....model.problems import Bones, ClipKeys, Objects, Problem, Remark
+from ....model.rig import Clip
+from ....model.rule_ids import RuleId
+from ....model.skeleton import Skeleton
+from ....model.transforms import Array
+from ...data import compat
+from ...data.access import pose_bones
+from ...data.attachment import drivers_of
+from ...data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
+from ...data.switches import Values, first_values, set_values
+from ..armature import matrices
+from ..detail import Detail
+from ..temp_scene import TempScene
+
+Channels = dict[str, dict[str, list[FCurve]]]
+"""A clip's curves, by bone and then by property."""
+
+_QUICK_FRAMES = 5
+"""How many frames of each clip an approximate reading samples."""
+
+
+def read_clips(
+    scene: Scene, rig: Object, skeleton: Skeleton, clips: Sequence[SceneClip], detail: Detail = Detail.FULL
+) -> tuple[tuple[Clip, ...], list[Remark]]:
+    """Each clip as it plays alone, from rest."""
+    fps = scene.render.fps / scene.render.fps_base
+    modes = {bone.name: bone.rotation_mode for bone in pose_bones(rig) if bone.name in skeleton}
+    channels = [channels_of(clip, modes) for clip in clips]
+    frames = [_frames(clip, detail) for clip in clips]
+    remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
+    if _needs_no_evaluation(rig):
+        connected = {pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect}
+        tracks = _from_curves(channels, frames, modes, connected)
+    else:
+        starts = first_values(clips)
+        with TempScene(scene, at_rest=False) as temp:
+            tracks = [
+                _stepped(temp, *arguments, skeleton, starts) for arguments in zip(clips, channels, frames, strict=True)
+            ]
+            remarks += _blocked_drivers(temp, rig)
+    read = (
+        Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed, at[0])
+        for clip, at, track in zip(clips, frames, tracks, strict=True)
+    )
+    return tuple(read), remarks
+
+
+def channels_of(clip: SceneClip, bones: dict[str, Any]) -> Channels:
+    channels: Channels = defaultdict(lambda: defaultdict(list))
+    for bone, name, curve in clip.bone_curves():
+        if bone in bones and not compat.is_silent(curve):
+            channels[bone][name].append(curve)
+    return dict(channels)
+
+
+def _frames(clip: SceneClip, detail: Detail) -> list[int]:
+    first, last = clip.frame_range()
+    if detail is Detail.APPROXIMATE:
+        return sorted({first + (last - first) * step // (_QUICK_FRAMES - 1) for step in range(_QUICK_FRAMES)})
+    return list(range(first, last + 1))
+
+
+def _needs_no_evaluation(rig: Object) -> bool:
+    if drivers_of(rig):
+        return False
+    return not any(
+        pose.constraints
+        or pose.bone.inherit_scale != "FULL"
+        or not (pose.bone.use_inherit_rotation and pose.bone.use_local_location)
+        for pose in pose_bones(rig)
+    )
+
+
+def sample(curves: dict[str, list[FCurve]], name: str, frames: Sequence[float]) -> Array:
+    """(frames, width) of one property of one bone."""
+    values = np.empty((len(frames), len(AT_REST[name])))
+    values[:] = AT_REST[name]
+    for curve in curves.get(name, ()):
+        if curve.array_index < values.shape[1]:
+            values[:, curve.array_index] = list(map(curve.evaluate, frames))
+    return values
+
+
+def quaternions(values: Array, mode: str) -> Array:
+    """The rotations that a bone in this mode makes of its property's values."""
+    if mode == "QUATERNION":
+        return values
+    return (
+        transforms.axis_angle(values[:, 1:], values[:, 0]) if mode == "AXIS_ANGLE" else transforms.euler(values, mode)
+    )
+
+
+def _from_curves(
+    channels: list[Channels], frames: list[list[int]], modes: dict[str, Any], connected: set[str]
+) -> list[dict[str, Array]]:
+    """Blender ignores the location of a bone that is `connected` to its parent."""
+    parts = [
+        (
+            sample({} if bone in connected else curves, "location", at),
+            quaternions(sample(curves, rotation_property(modes[bone]), at), modes[bone]),
+            sample(curves, "scale", at),
+        )
+        for by_bone, at in zip(channels, frames, strict=True)
+        for bone, curves in by_bone.items()
+    ]
+    if not parts:
+        return [{} for _ in channels]
+    # One call for all clips, since numpy's cost here is in its calls.
+    changes = transforms.compose(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+    tracks = iter(np.split(changes, np.cumsum([len(part[0]) for part in parts])))
+    return [{bone: next(tracks) for bone in by_bone} for by_bone in channels]
+
+
+def play_from_rest(temp: TempScene, clip: SceneClip, starts: Values) -> Object:
+    """Have the rig's copy play one clip, with nothing left over from another. Returns that copy."""
+    copy = temp.copy_of(clip.rig)
+    for bone in pose_bones(copy):
+        bone.matrix_basis = Matrix()
+    set_values(copy, starts)
+    temp.play_alone(clip.rig, clip.action, clip.slot)
+    for helper in (obj for obj in temp.originals if obj != clip.rig):
+        if slot := compat.own_slot(clip.action, helper):  # as an IK target has that is keyed in the clip's action
+            temp.play_alone(helper, clip.action, slot)
+        else:
+            temp.play_own(helper)
+    return copy
+
+
+def _stepped(
+    temp: TempScene, clip: SceneClip, keyed: Channels, frames: list[int], skeleton: Skeleton, starts: Values
+) -> dict[str, Array]:
+    copy = play_from_rest(temp, clip, starts)
+    poses = np.array([matrices(pose_bones(copy.evaluated_get(temp.evaluate(frame))), "matrix") for frame in frames])
+    changes = skeleton.changes({name: poses[:, i] for i, name in enumerate(pose_bones(copy).keys())})
+    return {
+        bone: track
+        for bone, track in changes.items()
+        if bone in keyed or not transforms.near(track, transforms.IDENTITY)
+    }
+
+
+def _blocked_drivers(temp: TempScene, rig: Object) -> Iterator[Remark]:
+    for owner in temp.originals:
+        for curve in drivers_of(temp.copy_of(owner).evaluated_get(temp.graph)):
+            driver = curve.driver
+            if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
+                poses = pose_bones(rig) if owner == rig else ()
+                bones = tuple(bone.name for bone in poses if curve.data_path.startswith(bone.path_from_id()))
+                subject = f"The driver {driver.expression!r} of {listed(bones) or owner.name}"
+                hint = "Python drivers are off in a batch export. Use a simple expression, or bake the motion to keys."
+                pointer = Bones(rig.name, bones) if bones else Objects((owner.name,))
+                yield Remark(
+                    RuleId.CLIP_SCRIPT_DRIVER, Problem(f"{subject} did not run, so it moves nothing.", hint, pointer)
+                )
+
+
+def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, Any]) -> Iterator[Remark]:
+    rig, action = clip.rig.name, clip.action.name
+    if clip.object_curves():
+        message = (
+            f"{clip.name} keys the armature object {rig} itself. The game ignores that, so those keys are dropped."
+        )
+        hint = "Key the root bone instead."
+        yield Remark(RuleId.RIG_OBJECT_KEYED, Problem(message, hint, fix=fixes.DropObjectKeys(rig, action)))
+    ignored = tuple(
+        bone
+        for bone, curves in channels.items()
+        if rotation_property(modes[bone]) not in curves and not curves.keys().isdisjoint(ROTATIONS)
+    )
+    if ignored:
+        message = f"In {clip.name}, {listed(ignored)} will not turn: the keys are for another rotation mode."
+        hint = "Set the bone's rotation mode back, or key it again."
+        pointer, fix = ClipKeys(rig, action, ignored), fixes.ConvertRotationKeys(rig, action, ignored)
+        yield Remark(RuleId.CLIP_ROTATION_MODE, Problem(message, hint, pointer, fix))

@@ -1,0 +1,1 @@
+"""Reads materials and images as textures."""

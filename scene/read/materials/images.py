@@ -1,0 +1,124 @@
+"""Blender's images as textures."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeGuard
+
+import bpy
+import numpy as np
+from bpy.types import Image
+
+from ....formats import png
+from ....model import limits
+from ....model.errors import TiedUpError
+from ....model.material import Texture, to_bytes, to_srgb
+from ....model.transforms import Array
+from ...data.access import present
+from ...data.file_paths import absolute_path
+
+_SMALL = 256 * 256
+"""Up to this many pixels, a packed image is encoded afresh: the PNGs that Blender packs differ between versions."""
+
+
+def path_of(image: Image) -> Path:
+    return Path(absolute_path(image.filepath, image))
+
+
+def is_readable(image: Image | None) -> TypeGuard[Image]:
+    """Whether the image has pixels. Asking for its size also loads it, which a script may not have done yet."""
+    if image is None:
+        return False
+    subject = f"The image {image.name}"
+    if not image.has_data:
+        limits.TEXTURE_SIDE.enforce(_stated_side(image), subject)
+    limits.TEXTURE_SIDE.enforce(max(image.size), subject)
+    return min(image.size) > 0
+
+
+def _stated_side(image: Image) -> int:
+    """The longer side, from the file's header. Loading even a small PNG file can take gigabytes."""
+    if image.source == "GENERATED":
+        return max(image.generated_width, image.generated_height)
+    header = _file_of(image, 24)
+    return max(int.from_bytes(header[at : at + 4]) for at in (16, 20)) if header.startswith(png.SIGNATURE) else 0
+
+
+def _file_of(image: Image, most: int | None = None) -> bytes:
+    if image.packed_file:
+        return bytes(image.packed_file.data)[:most]
+    try:
+        with path_of(image).open("rb") as file:
+            return file.read(most)
+    except OSError:
+        return b""
+
+
+def read_texture(image: Image, opacity: float = 1) -> Texture:
+    """The image as it looks, unsaved paint included."""
+    values = float_pixels(image)
+    space = present(image.colorspace_settings)
+    is_linear = image.is_float or space.is_data or space.name.startswith("Linear")
+    if image.is_float and image.alpha_mode in ("STRAIGHT", "PREMUL") and not space.is_data:
+        values[..., :3] /= np.where(values[..., 3:] > 0, values[..., 3:], 1)  # held premultiplied
+    if image.alpha_mode == "NONE":
+        values[..., 3] = 1
+    if is_linear or opacity < 1:
+        values[..., 3] *= opacity
+        return Texture(from_linear(values) if is_linear else to_bytes(values))
+    # These were bytes to begin with, so a hair over 255 brings each back in one pass, with no rounding step.
+    # The rows are taken in the order in which they lie in memory, which is twice as fast.
+    pixels = np.multiply(values[::-1], np.float32(255.01), out=np.empty(values.shape, np.uint8), casting="unsafe")
+    return Texture(pixels[::-1], _unchanged_file(image))
+
+
+def float_pixels(image: Image) -> Array:
+    """(height, width, 4), top row first."""
+    width, height = image.size
+    values = np.empty((height, width, image.channels), np.float32)
+    image.pixels.foreach_get(values.ravel())  # type: ignore[attr-defined]
+    if image.channels < 4:
+        values = np.dstack([np.broadcast_to(values, (height, width, 3)), np.ones((height, width), np.float32)])
+    return values[::-1]
+
+
+@contextmanager
+def paint_kept() -> Iterator[None]:
+    """Without a window, Cycles drops every image that has a file from memory, unsaved paint and all."""
+    painted = [(image, float_pixels(image)) for image in bpy.data.images if has_unsaved_paint(image)]
+    try:
+        yield
+    finally:
+        for image, values in painted:
+            if not image.is_dirty and min(image.size):
+                image.scale(*values.shape[1::-1])
+                image.pixels.foreach_set(values[::-1].ravel())  # type: ignore[attr-defined]
+
+
+def has_unsaved_paint(image: Image) -> bool:
+    return image.is_dirty and image.source == "FILE"
+
+
+def from_linear(values: Array) -> Array:
+    return to_bytes(np.dstack([to_srgb(values[..., :3]), values[..., 3]]))
+
+
+def _unchanged_file(image: Image) -> bytes | None:
+    if image.is_dirty or image.source != "FILE" or image.alpha_mode == "NONE":
+        return None
+    data = b"" if image.packed_file and image.size[0] * image.size[1] <= _SMALL else _file_of(image)
+    return data if data.startswith(png.SIGNATURE) and png.size_of(data) == tuple(image.size) else None
+
+
+def load_texture(path: Path) -> Texture:
+    """A picture in any format that Blender reads."""
+    try:
+        image = bpy.data.images.load(str(path))
+    except RuntimeError as error:
+        raise TiedUpError(f"Cannot open the image {path}.") from error
+    try:
+        if not is_readable(image):
+            raise TiedUpError(f"{path} is not a picture that Blender can read.")
+        return read_texture(image)
+    finally:
+        bpy.data.images.remove(image)

@@ -1,0 +1,1 @@
+"""Reads an asset's objects as skinned meshes."""

@@ -1,0 +1,266 @@
+"""Objects as triangles in the rig's space, the way that Blender shows them at rest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from operator import itemgetter, methodcaller
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from bpy.types import Material, Object
+
+from ....model import fixes, limits, transforms
+from ....model.mesh import Mesh, Piece
+from ....model.problems import Objects, Problem, Remark
+from ....model.rule_ids import RuleId
+from ....model.skeleton import Skeleton
+from ....model.transforms import Array
+from ...data import attachment
+from ..armature import place_at_rest
+from ..temp_scene import TempScene
+
+_RESHAPING = frozenset({"SUBSURF", "MULTIRES", "MIRROR", "ARRAY", "SOLIDIFY", "BEVEL", "BOOLEAN", "SCREW", "SKIN"})
+_RESHAPING |= {"REMESH", "WIREFRAME", "DECIMATE", "WELD", "NODES", "SIMPLE_DEFORM", "CAST", "LATTICE", "CURVE"}
+_THINNING = frozenset({"DECIMATE", "REMESH", "NODES", "BOOLEAN", "WELD"})
+
+
+@dataclass
+class ScenePiece:
+    """One mesh of one object, or of one of its instances. It lives as long as the temporary scene."""
+
+    owner: Object
+    data: Any
+    """Blender's mesh, with the modifiers applied."""
+    matrix: Array
+    """Into the rig's space."""
+    materials: list[Material | None]
+    groups: list[str]
+
+    def __post_init__(self) -> None:
+        self.materials = self.materials or [None]
+
+    @cached_property
+    def loops(self) -> Array:
+        """(triangles, 3): each corner's number in Blender's mesh."""
+        return array(self.data.loop_triangles, "loops", np.int32, 3)
+
+    @cached_property
+    def faces(self) -> Array:
+        return array(self.data.loop_triangle_polygons, "value", np.int32)
+
+    @property
+    def positions(self) -> Array:
+        return array(self.data.vertices, "co", np.float32, 3).astype(float)
+
+    @cached_property
+    def corner_vertices(self) -> Array:
+        return array(self.data.loops, "vertex_index", np.int32)
+
+    @property
+    def slots(self) -> Array:
+        """(triangles,) into `materials`."""
+        attribute = self.data.attributes.get("material_index")
+        if attribute is None:
+            return np.zeros(len(self.data.loop_triangles), np.int32)
+        return array(attribute.data, "value", np.int32)[self.faces].clip(0, len(self.materials) - 1)
+
+    def uvs(self, name: str) -> Array | None:
+        """(corners, 2) of the map with this name, or else of the one that Blender renders with."""
+        layers = self.data.uv_layers
+        layer = layers.get(name) or next(
+            (candidate for candidate in layers if candidate.active_render), layers[0] if layers else None
+        )
+        return array(layer.uv, "vector", np.float32, 2).astype(float) if layer else None
+
+
+def array(collection: Any, name: str, dtype: Any, width: int = 0) -> Array:
+    values = np.empty(len(collection) * max(width, 1), dtype)
+    collection.foreach_get(name, values)
+    return values.reshape(-1, width) if width else values
+
+
+def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: int) -> list[ScenePiece]:
+    limits.TRIANGLES.enforce(sum(map(_least_triangles, objects)), "The model")
+    copies = {obj: temp.copy_of(obj) for obj in objects if not _is_as_stored(obj, rig)}
+    for copy in copies.values():
+        for deformer in attachment.deformers(copy):
+            deformer.show_viewport = False
+    rig_copy = temp.copy_of(rig) if copies else rig
+    graph = temp.evaluate(frame) if copies else None
+    if graph:
+        limits.TRIANGLES.enforce(_shown_triangles(graph, set(copies.values())), "The model")
+    pieces = []
+    for obj in objects:
+        if graph and obj in copies:
+            to_rig = transforms.invert(np.array(rig_copy.evaluated_get(graph).matrix_world))
+            pieces += _evaluated(temp, graph, obj, to_rig)
+        else:
+            materials = [slot.material for slot in obj.material_slots]
+            pieces.append(ScenePiece(obj, obj.data, place_at_rest(obj, rig), materials, obj.vertex_groups.keys()))
+    limits.TRIANGLES.enforce(sum(len(piece.data.loop_triangles) for piece in pieces), "The model")
+    return pieces
+
+
+def shown_points(temp: TempScene, obj: Object, to_rig: Array) -> Array:
+    """(vertices, 3) of an object's copy as the temporary scene has just evaluated it, in `read_pieces`' order."""
+    copy = temp.copies[obj]
+    graph: Any = temp.graph
+    shapes = [
+        (np.array(instance.matrix_world), array(instance.object.data.vertices, "co", np.float32, 3))
+        for instance in graph.object_instances
+        if _is_instance_of(instance, copy)
+    ]
+    if _shows_itself(obj, bool(shapes)):
+        shown: Any = copy.evaluated_get(temp.graph)
+        shapes.insert(0, (np.array(shown.matrix_world), array(shown.data.vertices, "co", np.float32, 3)))
+    return np.concatenate([np.zeros((0, 3)), *(transforms.apply(to_rig @ matrix, points) for matrix, points in shapes)])
+
+
+def _is_instance_of(instance: Any, obj: Object) -> bool:
+    return instance.is_instance and instance.parent.original == obj and instance.object.type == "MESH"
+
+
+def _shows_itself(obj: Object, has_instances: bool) -> bool:
+    """The surface of a curve, a text or a metaball is among its instances."""
+    return obj.type == "MESH" and (obj.show_instancer_for_viewport or not has_instances)
+
+
+def _triangles(data: Any) -> int:
+    return len(data.loops) - 2 * len(data.polygons)
+
+
+def _least_triangles(obj: Any) -> int:
+    """What subdividing and repeating will give, known before Blender spends the time and memory on it."""
+    count = _triangles(obj.data) if obj.type == "MESH" else 0
+    for modifier in (other for other in obj.modifiers if other.show_viewport):
+        if modifier.type == "MASK" or (modifier.type in _THINNING and reshapes(modifier)):
+            return 0
+        if modifier.type in ("SUBSURF", "MULTIRES"):
+            count *= 4**modifier.levels
+        elif modifier.type == "ARRAY" and modifier.fit_type == "FIXED_COUNT":
+            count *= modifier.count
+    return count
+
+
+def _shown_triangles(graph: Any, owners: set[Object]) -> int:
+    """Count the triangles, instances included, before any is copied."""
+    return sum(
+        _triangles(instance.object.data)
+        for instance in graph.object_instances
+        if instance.object.type == "MESH"
+        and (instance.parent if instance.is_instance else instance.object).original in owners
+    )
+
+
+def is_modified(obj: Object) -> bool:
+    return any(modifier.show_viewport and modifier.type != "ARMATURE" for modifier in obj.modifiers)
+
+
+def _is_as_stored(obj: Any, rig: Object) -> bool:
+    """Whether the mesh can be read from its own data and parenting, without being evaluated."""
+    if obj.type != "MESH" or obj.data.is_editmode or obj.data.shape_keys or obj.instance_type != "NONE":
+        return False
+    if is_modified(obj):
+        return False
+    line = list(attachment.lineage(obj))
+    line = line[: line.index(rig)] if rig in line else [*line, *attachment.lineage(rig)]
+    return not any(
+        ancestor.constraints
+        or (ancestor.animation_data and ancestor != rig)
+        or ancestor.parent_type not in ("OBJECT", "BONE", "ARMATURE")
+        for ancestor in line
+    )
+
+
+def _evaluated(temp: TempScene, graph: Any, obj: Object, to_rig: Array) -> list[ScenePiece]:
+    def piece(shown: Any, data: Any, world: Any) -> ScenePiece:
+        slots = [slot.material for slot in shown.material_slots] or data.materials
+        materials = [material and material.original for material in slots]
+        matrix = (to_rig @ np.array(world)).round(7)
+        return ScenePiece(obj, data, matrix, materials, shown.vertex_groups.keys())
+
+    meshes: dict[int, Any] = {}
+
+    def copy_once(shown: Any) -> Any:
+        if (key := shown.data.as_pointer()) not in meshes:
+            meshes[key] = temp.keep(bpy.data.meshes.new_from_object(shown))
+        return meshes[key]
+
+    copy = temp.copies[obj]
+    instances = [
+        piece(instance.object, copy_once(instance.object), instance.matrix_world)
+        for instance in graph.object_instances
+        if _is_instance_of(instance, copy)
+    ]
+    if not _shows_itself(obj, bool(instances)):
+        return instances
+    shown = copy.evaluated_get(graph)
+    data = temp.keep(bpy.data.meshes.new_from_object(shown, preserve_all_data_layers=True, depsgraph=graph))
+    return [piece(shown, data, shown.matrix_world), *instances]
+
+
+def read_weights(data: Any) -> tuple[Array, Array]:
+    """Each vertex's group numbers and weights, both (vertices, most groups), padded with -1 and 0."""
+    mesh = bmesh.new()
+    try:
+        mesh.from_mesh(data, face_normals=False, vertex_normals=False)
+        layer = mesh.verts.layers.deform.active
+        rows = list(map(itemgetter(layer), mesh.verts)) if layer else [{}] * len(mesh.verts)
+        counts = np.fromiter(map(len, rows), int, len(rows))
+        # Streamed, since a list kept for each vertex sets the garbage collector off again and again.
+        flat = chain.from_iterable(chain.from_iterable(map(methodcaller("items"), rows)))
+        pairs = np.fromiter(flat, float, 2 * counts.sum()).reshape(-1, 2)
+    finally:
+        mesh.free()
+    filled = np.arange(max(counts.max(initial=0), 1)) < counts[:, None]
+    groups, weights = np.full(filled.shape, -1), np.zeros(filled.shape)
+    groups[filled], weights[filled] = pairs.T
+    return groups, weights
+
+
+def skin_of(piece: ScenePiece, rig: Object, skeleton: Skeleton) -> Mesh:
+    """The piece's vertices and weights, without faces, in its own space."""
+    positions = piece.positions
+    deformed, carrier = attachment.is_deformed_by(piece.owner, rig), attachment.carrying_bone(piece.owner, rig)
+    bones = [name for name in piece.groups if deformed and name in skeleton and skeleton[name].deform]
+    joints, weights = np.zeros((len(positions), 1), int), np.zeros((len(positions), 1))
+    if bones:
+        groups, weights = read_weights(piece.data)
+        # The last entry takes the padding, and the stale numbers that some add-ons leave behind.
+        table = np.array([*(bones.index(name) if name in bones else -1 for name in piece.groups), -1])
+        joints = table[np.where(groups < len(piece.groups), groups, -1)]
+        joints, weights = joints.clip(0), np.where(joints >= 0, weights, 0)
+    if carrier:
+        bones += [] if carrier in bones else [carrier]
+        loose = ~weights.any(1)
+        joints[loose, 0], weights[loose, 0] = bones.index(carrier), 1
+    bound = deformed or bool(carrier) or not len(piece.data.polygons)
+    part = Piece(piece.owner.name, 0, len(positions), bool(piece.data.uv_layers), bound)
+    return Mesh(positions=positions, joints=joints, weights=weights, bones=tuple(bones), pieces=(part,))
+
+
+def modifier_remarks(obj: Object) -> Iterator[Remark]:
+    types = [modifier.type for modifier in obj.modifiers]
+    later = list(obj.modifiers)[types.index("ARMATURE") :] if "ARMATURE" in types else []
+    if name := next((modifier.name for modifier in later if modifier.show_viewport and reshapes(modifier)), None):
+        message = (
+            f"On {obj.name}, {name} comes after the Armature. The game applies it first, so poses will look "
+            "different from the viewport."
+        )
+        problem = Problem(
+            message, "Move the Armature modifier to the end.", Objects((obj.name,)), fixes.DeformLast(obj.name)
+        )
+        yield Remark(RuleId.MESH_MODIFIER_ORDER, problem)
+
+
+def is_smooth_by_angle(modifier: Any) -> bool:
+    """Whether it is Blender's own node group, which changes only normals, or has no nodes at all."""
+    return modifier.type == "NODES" and (not modifier.node_group or modifier.node_group.name.startswith("Smooth by"))
+
+
+def reshapes(modifier: Any) -> bool:
+    """Whether it is one that `mesh.modifier-order` reports when it comes after the Armature."""
+    return modifier.type in _RESHAPING and not modifier.use_pin_to_last and not is_smooth_by_angle(modifier)

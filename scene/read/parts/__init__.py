@@ -1,0 +1,1 @@
+"""Reads the settings of parts, and what they are fitted to."""

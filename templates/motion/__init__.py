@@ -1,0 +1,1 @@
+"""Ready-made poses, and the generators of gaits, struggles and postures."""

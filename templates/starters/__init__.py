@@ -1,0 +1,56 @@
+"""What New Item, New Furniture and New Context offer. Nothing is built until it is chosen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from ...model.asset import Asset
+from ...model.kinds import Kind
+from . import furniture, items
+from .contexts import new_context
+from .seats import new_seat
+
+__all__ = ["STARTERS", "Starter", "new_context", "new_seat", "starters_of"]
+
+
+@dataclass(frozen=True)
+class Starter:
+    kind: Kind
+    label: str
+    description: str
+    make: Callable[[], Asset]
+
+
+STARTERS = {
+    "wrist_cuffs": Starter(
+        Kind.ITEM, "Wrist Cuffs", "Dyeable cuffs and a chain, with the arms behind the back", items.wrist_cuffs
+    ),
+    "blank": Starter(Kind.ITEM, "Blank", "The rig and an empty Idle, for a mesh of your own", items.blank),
+    "collar": Starter(Kind.ITEM, "Collar", "A dyeable collar that forces no pose", items.collar),
+    "blindfold": Starter(Kind.ITEM, "Blindfold", "A dyeable blindfold that leaves the head free", items.blindfold),
+    "ankle_chains": Starter(
+        Kind.ITEM, "Ankle Chains", "Shackles and a short chain, which make the wearer shuffle", items.ankle_chains
+    ),
+    "mittens": Starter(Kind.ITEM, "Mittens", "Knitted, dyeable mittens with locking straps", items.mittens),
+    "straitjacket": Starter(
+        Kind.ITEM, "Straitjacket", "A canvas jacket with dyeable straps, and the arms crossed", items.straitjacket
+    ),
+    "chair": Starter(Kind.FURNITURE, "Chair", "One seat with no lock, and dyeable cushions", furniture.chair),
+    "cross": Starter(Kind.FURNITURE, "Cross", "An X-frame with one lockable seat and hinged clasps", furniture.cross),
+    "double_pillory": Starter(
+        Kind.FURNITURE, "Double Pillory", "Two lockable seats under a sliding board", furniture.double_pillory
+    ),
+    "cage": Starter(Kind.FURNITURE, "Cage", "Iron bars round one standing player, with a hinged door", furniture.cage),
+    "pet_bed": Starter(Kind.FURNITURE, "Pet Bed", "A basket with dyeable cushions, to kneel in", furniture.pet_bed),
+    "blank_furniture": Starter(
+        Kind.FURNITURE, "Blank", "The frame and one seat, for a mesh of your own", furniture.blank
+    ),
+    "stand_walk": Starter(
+        Kind.CONTEXT, "Walk Cycle", "A walk to replace the mod's own", partial(new_context, "stand_walk")
+    ),
+}
+
+
+def starters_of(kind: Kind) -> dict[str, Starter]:
+    """By the names that the kind's own operator takes. Each kind has a `blank`."""
+    return {key.removesuffix(f"_{kind}"): starter for key, starter in STARTERS.items() if starter.kind is kind}

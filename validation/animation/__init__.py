@@ -1,0 +1,1 @@
+"""Rules about clips, and how the game plays them."""

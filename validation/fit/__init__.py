@@ -1,0 +1,1 @@
+"""Rules about how an asset and its player fit together."""

@@ -1,0 +1,1 @@
+"""Rules about meshes, weights, materials and rigs."""

@@ -1,0 +1,108 @@
+"""Rules about textures and tints."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...formats import png
+from ...model import fixes
+from ...model.asset import Asset
+from ...model.errors import TiedUpError
+from ...model.material import NO_TINT, TINT_PREFIX, Texture, from_hex, next_tint_channel
+from ...model.names import near_miss
+from ...model.problems import MaterialFaces, Problem
+from ...model.transforms import Array
+from ..framework import ERROR, NOTE, WARNING, rule
+from .meshes import BROKEN_MESH
+
+_GREY_SPREAD = 12
+"""How far apart red, green and blue may be, of 255, in a texel that still counts as grey."""
+
+rule(
+    "material.image-missing",
+    (ERROR, WARNING),
+    "A material's image, or the icon's, cannot be read; a warning for a finished GLB's that is no PNG",
+    buttons="S",
+)
+rule("material.baked", NOTE, "A material's nodes are baked to a texture")
+
+
+@rule("tint.name", ERROR, "A material's name is a near miss of `tintable_N`", buttons="F")
+def tint_names_are_exact(asset: Asset) -> Iterator[Problem]:
+    taken = [material.name for material in asset.materials]
+    for material in asset.materials:
+        word, number = re.findall(r"^(.*?)[\W_]*([0-9]{0,6})\s*$", material.name, re.DOTALL)[0]
+        meant = (
+            word.lower().startswith(TINT_PREFIX.rstrip("_"))
+            or (number and word.lower() == "tint")
+            or (word.lower().startswith("t") and near_miss(word, ["tintable"]))
+        )
+        if meant and not material.tintable:
+            name = TINT_PREFIX + number if number else next_tint_channel(taken)
+            taken.append(name)
+            yield Problem(
+                f"The material {material.name!r} would not be tinted: the game looks for names like {name!r}.",
+                hint="Rename it, or choose a name unlike that if it is not meant to be tinted.",
+                fix=fixes.RenameMaterial(material.source, name),
+            )
+
+
+@rule("tint.not-grey", WARNING, "A tintable texture has colour", buttons="SF", unless=BROKEN_MESH)
+def tintable_textures_are_grey(asset: Asset) -> Iterator[Problem]:
+    for mesh in asset.meshes:
+        for index, material in enumerate(mesh.materials):
+            uvs = mesh.uvs[mesh.material_indices == index].reshape(-1, 2)
+            if material.tintable and material.texture and len(uvs) and _has_colour(material.texture, uvs):
+                yield Problem(
+                    f"The texture of {material.name} has colour of its own, which muddies every dye.",
+                    hint="Paint it in greys, and set the colour as its tint.",
+                    select=MaterialFaces(material.source),
+                    fix=fixes.MakeGrey(material.source),
+                )
+
+
+def _has_colour(texture: Texture, uvs: Array) -> bool:
+    """Judged within the rectangle that the UVs use, since the rest may belong to another material."""
+    try:
+        pixels = png.pixels_of(texture)[::-1]
+    except TiedUpError:
+        return False
+    if uvs.min() >= 0 and uvs.max() <= 1:
+        size = np.array(pixels.shape[1::-1])
+        (left, bottom), (right, top) = (uvs.min(0) * size + 0.01).astype(int), (uvs.max(0) * size - 0.01).astype(int)
+        pixels = pixels[bottom : max(top, bottom) + 1, left : max(right, left) + 1]
+    step = max(pixels.shape[:2]) // 128 | 1
+    visible = pixels[::step, ::step][pixels[::step, ::step, 3] > 127, :3]
+    return bool(len(visible)) and bool((np.ptp(visible, axis=1) > _GREY_SPREAD).mean() > 0.01)
+
+
+@rule(
+    "tint.channel",
+    WARNING,
+    "A tint channel without a material, the reverse, or a bad colour",
+    buttons="F",
+    unless=("tint.name", "mesh.missing"),
+    needs_model=False,
+)
+def channels_match_materials(asset: Asset) -> Iterator[Problem]:
+    channels = asset.value("tint_channels", dict) or {}
+    materials = (
+        sorted({material.name for material in asset.materials if material.tintable})
+        if asset.has_model
+        else list(channels)
+    )
+
+    def is_colour(value: object) -> bool:
+        return from_hex(value) is not None and (asset.generation.lenient or str(value).startswith("#"))
+
+    fix = fixes.SetField(
+        "tint_channels", {n: channels[n] if is_colour(channels.get(n)) else NO_TINT for n in materials}
+    )
+    for name in dict.fromkeys([*channels, *materials]):
+        if name not in materials:
+            yield Problem(f"No material is called {name}, so its tint colours nothing.", "Remove the channel.", fix=fix)
+        elif name not in channels:
+            yield Problem(f"{name} has no default colour, so it starts grey.", "Add it to tint_channels.", fix=fix)
+        elif not is_colour(channels[name]):
+            yield Problem(f"The colour of {name} is {channels[name]!r}.", "Write it as #RRGGBB.", fix=fix)

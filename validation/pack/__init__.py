@@ -1,0 +1,1 @@
+"""Rules about a whole pack, and its files that belong to no asset."""
