@@ -87,7 +87,7 @@ def textures_have_uvs(asset: Asset) -> Iterator[Problem]:
             used = np.unique(mesh.material_indices[(first >= piece.start) & (first < piece.stop)])
             if textured := [mesh.materials[i].name for i in used if mesh.materials[i].needs_uv]:
                 yield Problem(
-                    f"{piece.name} has no UV map for the texture of {listed(textured)}, so it would be one flat colour.",
+                    f"{piece.name} has no UV map for the texture of {listed(textured)}, so it would be one colour.",
                     hint="Unwrap it, or press Pixel Unwrap.",
                     select=Objects((piece.name,)),
                     fix=fixes.AddUVs(piece.name),
