@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..model.boxes import box_distance
 from ..model.game.fields import HITBOX_RANGE
 from ..model.game.regions import in_order, limbs_of, region_for
 from ..model.game.standards import CLASSIC
@@ -32,9 +33,8 @@ _NOTABLE_SHARE = 0.25
 
 def box_distances(points: Array, bones: Iterable[str] = BOXES) -> Array:
     """(points, bones): how far each point is from each classic bone's box; negative inside it."""
-    low, high = np.array([BOXES[bone] for bone in bones]).transpose(1, 2, 0)[..., None]
-    gaps = np.abs(points.T[:, None] - (low + high) / 2) - (high - low) / 2  # axes first, where numpy reduces fastest
-    return (np.sqrt((np.maximum(gaps, 0) ** 2).sum(0)) + np.minimum(gaps.max(0), 0)).T
+    low, high = np.array([BOXES[bone] for bone in bones]).swapaxes(0, 1)[:, :, None]
+    return box_distance(points, low, high).T
 
 
 def to_standard_space(rig: Rig) -> Array:

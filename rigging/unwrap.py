@@ -25,9 +25,9 @@ def islands(count: int, links: Array) -> Array:
             labels = shorter
 
 
-def loose_parts(vertex_count: int, triangles: Array) -> Array:
-    """(vertices,) the number of each vertex's loose part."""
-    return islands(vertex_count, triangles[:, [0, 1, 1, 2]].reshape(-1, 2))
+def loose_parts(vertex_count: int, faces: Array) -> Array:
+    """(vertices,) the number of each vertex's loose part, given triangles or quads (faces, corners)."""
+    return islands(vertex_count, np.stack([faces[:, :-1], faces[:, 1:]], 2).reshape(-1, 2))
 
 
 def smooth_faces(triangles: Array, normals: Array, least_cosine: float) -> Array:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..model.boxes import BOX_CORNERS, BOX_QUADS
 from ..model.material import Material, Texture
 from ..model.mesh import Mesh
 from ..model.transforms import PIXEL, Array
 from ..rigging.body import BOXES, limb_boxes
 from .paints import speckle
-from .solids import BOX_QUADS, as_part, quad_mesh
+from .solids import as_part, quad_mesh
 
 SKIN_SIZE = 64
 MATERIAL_NAME = "Reference Body"
@@ -113,7 +114,7 @@ def box_mesh(box: SkinBox, material: Material, cuts: Sequence[float], inflation:
     Both are in pixels. A loop on a joint follows the upper bone."""
     width, depth, height = box.size
     levels = [0, *(height / 2 + cut for cut in cuts), height]
-    points = np.array([(x, y, z) for z in levels for x, y in ((0, 0), (width, 0), (width, depth), (0, depth))], float)
+    points = np.array([(x, y, z) for z in levels for x, y in (BOX_CORNERS[:4, :2] + 0.5) * (width, depth)])
     storeys = len(levels) - 1
     bottom, top, sides = BOX_QUADS[0], BOX_QUADS[1] + 4 * (storeys - 1), BOX_QUADS[2:]
     quads = np.vstack([bottom, top, *(sides + 4 * storey for storey in range(storeys))])

@@ -8,9 +8,9 @@ import numpy as np
 
 from ...model.mesh import face_vectors
 from ...model.transforms import Array, unit
+from ...rigging.unwrap import loose_parts
 from ..numbers import rounded
 from .space import ACROSS, DOWN, FACES, OUTWARD
-from .surface import islands
 
 _NEAR = 1e-3
 """In model units and in texels: well above what single precision loses, and well below what anyone sees."""
@@ -57,7 +57,7 @@ def find_boxes(positions: Array, triangles: Array, texels: Array) -> tuple[list[
 
 def _pieces(links: Array, among: Array) -> Iterator[Array]:
     """The connected pieces' triangles (pieces, triangles). Those of one size come together, for numpy's sake."""
-    labels = islands(links[among], links.max(initial=0) + 1)[links[among, 0]]
+    labels = loose_parts(links.max(initial=0) + 1, links[among])[links[among, 0]]
     order = np.argsort(labels, kind="stable")
     _, starts, counts = np.unique(labels[order], return_index=True, return_counts=True)
     for count in np.unique(counts[counts > 1]):

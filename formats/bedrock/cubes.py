@@ -2,20 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
 from math import floor
 
 import numpy as np
 
+from ...model.boxes import box_corners
 from ...model.transforms import Array, apply
 from ..cursor import ZERO, Cursor, Vector
-from .space import ACROSS, DOWN, FACES, FLIP, OUTWARD, RECTANGLE, TO_BLENDER, turn
+from .space import FACE_CORNERS, FACES, FLIP, RECTANGLE, TO_BLENDER, turn
 from .surface import LEAST_AREA, Surface, quad_normals, quad_vectors
-
-_CORNERS = np.array(list(product((-1, 1), repeat=3)))
-_SIGNS = 2 * RECTANGLE - 1
-_FACE_CORNERS = (OUTWARD[:, None] + _SIGNS[:, :1] * ACROSS[:, None] + _SIGNS[:, 1:] * DOWN[:, None] > 0) @ (4, 2, 1)
-"""(6, 4) into _CORNERS."""
 
 _OMITTED = (0, 0, 0, 0, -1)
 
@@ -91,12 +86,13 @@ def cube_surface(
         [(c.origin, c.size, c.rotation, c.pivot) for c in cubes], float
     ).swapaxes(0, 1)
     halves = sizes / 2 + np.array([cube.inflate for cube in cubes])[:, None]
-    corners = ((origins + sizes / 2) * FLIP)[:, None] + _CORNERS * halves[:, None]
+    centres = (origins + sizes / 2) * FLIP
+    corners = box_corners(centres - halves, centres + halves)
     matrices = placements @ turn(rotations, pivots)
     positions = apply(TO_BLENDER, corners @ matrices[:, :3, :3].swapaxes(1, 2) + matrices[:, None, :3, 3]).reshape(
         -1, 3
     )
-    faces = (_FACE_CORNERS + 8 * np.arange(len(cubes))[:, None, None]).reshape(-1, 4)
+    faces = (FACE_CORNERS + 8 * np.arange(len(cubes))[:, None, None]).reshape(-1, 4)
 
     rectangles = np.array([cube.faces for cube in cubes], float).reshape(-1, 5)
     turns = rectangles[:, 4].astype(int)

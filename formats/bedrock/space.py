@@ -7,6 +7,7 @@ viewport, and glTF's axes. All turning is done there.
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...model.boxes import corner_toward
 from ...model.transforms import PIXEL, Y_UP, Array, compose, euler
 
 FLIP: Array = np.array([-1.0, 1, 1])
@@ -26,6 +27,9 @@ OUTWARD: Array = np.cross(DOWN, ACROSS)
 
 RECTANGLE: Array = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
 """A face's corners as shares of u and v, anticlockwise from outside."""
+
+FACE_CORNERS: Array = corner_toward(OUTWARD[:, None] + (2 * RECTANGLE - 1) @ np.stack([ACROSS, DOWN], 1))
+"""(6, 4) into BOX_CORNERS in model space: the corners of each of FACES, in the order of RECTANGLE."""
 
 
 def turn(degrees: ArrayLike, pivot: ArrayLike = (0, 0, 0)) -> Array:

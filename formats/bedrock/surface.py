@@ -76,14 +76,3 @@ def joined(surfaces: Sequence[Surface]) -> Surface:
     return Surface(
         *(np.concatenate([getattr(surface, column.name) for surface in moved]) for column in fields(Surface))
     )
-
-
-def islands(faces: Array, vertex_count: int) -> Array:
-    """(vertices,): the lowest vertex number that faces connect each one to."""
-    labels = np.arange(vertex_count)
-    while (labels[faces] != labels[faces[:, :1]]).any():
-        roots = labels[faces]
-        np.minimum.at(labels, roots.ravel(), roots.min(1).repeat(faces.shape[1]))
-        while (labels != labels[labels]).any():
-            labels = labels[labels]
-    return labels

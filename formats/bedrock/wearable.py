@@ -12,12 +12,13 @@ from ...model.mesh import Mesh
 from ...model.names import listed, opposite
 from ...model.transforms import PIXEL, Array, compose
 from ...rigging.body import BOXES, box_distances, limb_boxes
+from ...rigging.unwrap import loose_parts
 from ..cursor import ZERO
 from .cutting import cut
 from .geometry import Geometry, Group
 from .limbs import Anchor, anchors_of
 from .shapes import locators_of
-from .surface import Surface, islands, quad_vectors
+from .surface import Surface, quad_vectors
 
 _BONES = CLASSIC.skeleton.names
 _BOXED = [limb_boxes(limb) for limb in LIMBS]
@@ -121,8 +122,8 @@ def _worn_locators(geometry: Geometry, locators: Iterable[Locator]) -> tuple[Loc
 
 def _piece_heights(surface: Surface) -> tuple[Array, Array]:
     """(vertices,): the bottom and the top of the cube, or other connected piece, that each is in."""
-    pieces, heights = islands(surface.faces, len(surface.positions)), surface.positions[:, 2]
-    low, high = heights.copy(), heights.copy()
+    pieces, heights = loose_parts(len(surface.positions), surface.faces), surface.positions[:, 2]
+    low, high = np.full(len(heights), np.inf), np.full(len(heights), -np.inf)
     np.minimum.at(low, pieces, heights)
     np.maximum.at(high, pieces, heights)
     return low[pieces], high[pieces]
@@ -170,7 +171,7 @@ def _nearest_limbs(groups: Sequence[Group], strays: Surface, notes: list[str]) -
         if parent is not None and totals[parent]:
             chosen[index] = chosen[parent]
 
-    limbs, pieces = chosen[strays.owners], islands(strays.faces, len(strays.positions))
+    limbs, pieces = chosen[strays.owners], loose_parts(len(strays.positions), strays.faces)
     across = np.bincount(pieces, strays.positions[:, 0]).round(6)[pieces]
     limbs = np.where(across * _SIDES[limbs] < 0, _OPPOSITES[limbs], limbs)
     for limb in np.unique(limbs[strays.faces[:, 0]]):

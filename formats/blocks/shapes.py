@@ -2,23 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...model.boxes import box_corners
 from ...model.transforms import Array, apply, compose, euler
 from ..bedrock.geometry import Geometry
-from ..bedrock.space import ACROSS, DOWN, FACES, OUTWARD, RECTANGLE, TO_BLENDER
+from ..bedrock.space import FACE_CORNERS, FACES, RECTANGLE, TO_BLENDER
 from ..bedrock.surface import Surface, quad_normals
 from ..cursor import Cursor, Vector
 
-_HALF_TURN = np.array([[1]] * 4 + [[-1]] * 2)
-"""By which the pictures on a box's top and bottom differ from Bedrock's."""
-_SIGNS = 2 * RECTANGLE - 1
-_CORNERS = np.array(list(product((0, 1), repeat=3)))
-_DIRECTIONS = OUTWARD[:, None] + _HALF_TURN[:, None] * (_SIGNS[:, :1] * ACROSS[:, None] + _SIGNS[:, 1:] * DOWN[:, None])
-_FACE_CORNERS = dict(zip(FACES, (_DIRECTIONS > 0) @ (4, 2, 1), strict=True))
+_FACE_CORNERS = {
+    side: np.roll(corners, 2 if side in ("up", "down") else 0)
+    for side, corners in zip(FACES, FACE_CORNERS, strict=True)
+}
+"""The pictures on a box's top and bottom are half a turn from Bedrock's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +67,7 @@ class Shapes:
 
     def add_box(self, owner: int, low: Array, high: Array, matrix: Array, paints: Mapping[str, Paint]) -> None:
         faces = [(_FACE_CORNERS[side], paint) for side, paint in paints.items()]
-        self.add(owner, apply(matrix, low + _CORNERS * (high - low)), faces)
+        self.add(owner, apply(matrix, box_corners(low, high)), faces)
 
     def surface(self, geometry: Geometry, offset: ArrayLike = (0, 0, 0)) -> Surface:
         if not self._faces:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.asset import Asset
+from ...model.boxes import box_distance
 from ...model.game.clip_names import IDLE
 from ...model.game.standards import CLASSIC, LIMBS
 from ...model.mesh import Mesh
@@ -71,9 +72,8 @@ class BodyBox:
 
     def heights(self, points: Array) -> Array:
         """How far points (..., 3) in the box's own space are above the skin; negative under it."""
-        x, y, z = np.moveaxis(points, -1, 0)
-        ends = (end * z - (end in self.joined) - self.half[2] for end in (1, -1))
-        return reduce(np.maximum, ends, np.maximum(np.abs(x) - self.half[0], np.abs(y) - self.half[1]))
+        below, above = (self.half + np.array([0, 0, end in self.joined]) for end in (-1, 1))
+        return box_distance(points, -below, above, sharp=True)
 
 
 @cache

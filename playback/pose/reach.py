@@ -4,12 +4,12 @@ from functools import cache
 
 import numpy as np
 
+from ...model.boxes import box_corners
 from ...model.game.standards import CLASSIC
 from ...model.rig import Clip, Rig
 from ...model.transforms import PIXEL, Array
 from ...rigging.body import BOXES, limb_boxes
 from ...rigging.rest_pose import rest_pose_of
-from ...templates.solids import BOX_CORNERS
 
 
 @cache
@@ -17,7 +17,7 @@ def reach_of(bone: str) -> Array:
     """(corners, 3) in pixels from a classic bone's pivot: those of every box that it carries."""
     skeleton = CLASSIC.skeleton
     carried = [BOXES[name] for name in BOXES if bone in (name, *skeleton.ancestors(name))]
-    corners = np.concatenate([low + (BOX_CORNERS + 0.5) * (high - low) for low, high in carried])
+    corners = np.concatenate([box_corners(low, high) for low, high in carried])
     return (corners - skeleton[bone].head) / PIXEL
 
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...model.boxes import box_corners
 from ...model.game.standards import CLASSIC
 from ...model.names import opposite
 from ...model.skeleton import Skeleton
 from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, compose, invert, unit
 from ...rigging.body import BOXES
-from ..solids import BOX_CORNERS, placing
+from ..solids import placing
 
 Changes = dict[str, Array]
 """For each posed bone and no other, (4, 4): its change from rest, in its own space."""
@@ -25,7 +26,7 @@ _KNEE = 180
 _STRAIGHT = 0.5
 _CORNERS = np.array(
     [
-        invert(CLASSIC.skeleton[bone].rest) @ np.vstack([((BOX_CORNERS + 0.5) * (high - low) + low).T, np.ones(8)])
+        invert(CLASSIC.skeleton[bone].rest) @ np.vstack([box_corners(low, high).T, np.ones(8)])
         for bone, (low, high) in BOXES.items()
     ]
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...model.asset import Asset
+from ...model.boxes import box_distance
 from ...model.game.clip_names import IDLE
 from ...model.kinds import WITH_SEATS
 from ...model.problems import Objects, Problem
@@ -43,7 +44,7 @@ def seats_stand_at_the_model(asset: Asset) -> Iterator[Problem]:
     placed: dict[Rig, Array] = {}
     for seat in (seat for seat in asset.seats if seat.as_player.skeleton.bones):
         hips = _hips(seat)
-        away = float(np.linalg.norm(hips - hips.clip(*asset.mesh.bounds))) if asset.mesh else 0
+        away = float(box_distance(hips, *asset.mesh.bounds)) if asset.mesh else 0
         gaps = {other: float(np.linalg.norm(hips - there)) / PIXEL for other, there in placed.items()}
         nearest = min(gaps, key=gaps.__getitem__, default=None)
         if resized := _resized(seat):

@@ -16,6 +16,7 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ....model import transforms
+from ....model.boxes import BOX_CORNERS, BOX_EDGES
 from ....model.errors import TiedUpError
 from ....model.skeleton import Bone
 from ....model.transforms import IDENTITY, PIXEL, Array
@@ -156,10 +157,8 @@ def _wire_cube() -> Object:
     """A little wider than a hand. It is in no scene, so it is never exported."""
     if shape := bpy.data.objects.get((_SHAPE, None)):
         return shape
-    corners = [[(corner >> axis & 1) * 5 * PIXEL - 2.5 * PIXEL for axis in range(3)] for corner in range(8)]
-    edges = [(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit]
     data = bpy.data.meshes.new(_SHAPE)
-    data.from_pydata(corners, edges, [])
+    data.from_pydata((BOX_CORNERS * 5 * PIXEL).tolist(), BOX_EDGES.tolist(), [])
     return bpy.data.objects.new(_SHAPE, data)
 
 
