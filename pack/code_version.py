@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .io.disk import digest
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 """That of the manifest and of `pyproject.toml`, neither of which every kind of installation has."""
 
 
