@@ -116,7 +116,12 @@ def parser() -> argparse.ArgumentParser:
     motion = bring.add_argument_group("a motion: .bvh, .fbx, .glb, .gltf, an emote or an Epic Fight clip")
     motion.add_argument("--onto", type=_path, metavar="ITEM.blend", help="the file that gains it; -o gets the result")
     motion.add_argument("--clip", metavar="NAME", default="", help="the clip to make (default: FullWalk)")
-    motion.add_argument("--limbs", choices=("all", "legs", "arms"), default="", help="what it moves (default: all)")
+    motion.add_argument(
+        "--limbs",
+        choices=("auto", "all", "legs", "arms"),
+        default="",
+        help="what it moves (default: auto, all but the limbs that the item holds tied)",
+    )
     motion.add_argument("--source", metavar="NAME", default="", help="which animation, if the file holds several")
     motion.add_argument("--asset", metavar="ID", default="", help="which asset, or seat such as chair/main")
     motion.add_argument(

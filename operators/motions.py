@@ -6,7 +6,6 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event
 
-from ..model.game.regions import limbs_of
 from ..rigging.humanoid_names import JOINTS, recognised
 from ..scene.data.access import pose_bones, present, window_manager
 from ..scene.data.assets import SceneAsset, active_rig
@@ -72,9 +71,6 @@ class TIEDUP_OT_import_clip(AssetEdit):
     def invoke(self, context: Context, _event: Event) -> Status:
         asset = self.asset(context)
         self.clip = self.clip or (usual_name(asset, rig) if (rig := active_rig(context, asset)) else "")
-        binds_arms = asset.traits.is_worn and asset.collection and "leftArm" in limbs_of(asset.settings.item.regions)
-        if binds_arms and not self.properties.is_property_set("limbs"):
-            self.limbs = "LEGS"
         if self.source or self.filepath:
             return window_manager().invoke_props_dialog(self, confirm_text="Import")
         window_manager().fileselect_add(self)

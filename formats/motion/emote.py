@@ -1,6 +1,6 @@
 """Emotecraft's and PlayerAnimator's JSON, in its own format or in GeckoLib's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..cursor import Cursor
 from .capture import sample_times
 
 _LIMBS = ("rightArm", "leftArm", "rightLeg", "leftLeg")
+_LEGS = _LIMBS[2:]
 _PARTS = ("body", "head", *_LIMBS)
 _ANGLES = ("pitch", "yaw", "roll", "bend", "axis")
 _PLACES = {
@@ -26,6 +27,7 @@ _PLACES = {
 }
 """Where the limbs are unless an emote shifts them, in pixels."""
 _SLIGHT = 0.2
+"""A shift of so few pixels is ignored."""
 _X, _Y = (1, 0, 0), (0, 1, 0)
 _FADE = easing.named("InOutSine") or easing.linear
 
@@ -67,12 +69,15 @@ def read_emote(top: Cursor, notes: list[str]) -> FigureMotion:
         about = _matrices(axis_angle(_Y, value(part, "axis") * (-1 if part == "body" else 1)))
         return about @ _matrices(axis_angle(_X, -share * value(part, "bend"))) @ about.swapaxes(1, 2)
 
-    offset = np.column_stack([value("body", axis) for axis in "xyz"])
-    return _take((ticks - ticks[0]) / FPS, turn, bend, offset)
+    def offset(part: str) -> Array:
+        scale = 1 if part == "body" else np.array([-PIXEL, -PIXEL, PIXEL])
+        return np.column_stack([value(part, axis) for axis in "xyz"]) * scale
+
+    return _figure_motion((ticks - ticks[0]) / FPS, turn, bend, offset)
 
 
 def emote_of(animation: Animation, notes: list[str]) -> FigureMotion:
-    """One in GeckoLib's format, whose bones are named after the player's parts."""
+    """The motion of an emote in GeckoLib's format, whose bones are named after the player's parts."""
     times, parts = sample_times(animation.length, len(_PARTS), animation.name), {plain(part): part for part in _PARTS}
     tracks = {parts[plain(name)]: track for name, track in animation.tracks.items() if plain(name) in parts}
     if others := [name for name in animation.tracks if plain(name) not in parts]:
@@ -82,16 +87,21 @@ def emote_of(animation: Animation, notes: list[str]) -> FigureMotion:
     def turn(part: str) -> Array:
         return tracks.get(part, still).turns(np.zeros(3), times, animation.loops)[:, :3, :3]
 
-    offset = tracks.get("body", still).at("position", times, animation.loops) * PIXEL
-    return _take(times, turn, lambda *_: np.eye(3), offset)
+    def offset(part: str) -> Array:
+        return tracks.get(part, still).at("position", times, animation.loops) * PIXEL
+
+    _note_shifts([part for part in ("head", *_LIMBS[:2]) if np.abs(offset(part)).max() > _SLIGHT * PIXEL], notes)
+    return _figure_motion(times, turn, lambda *_: np.eye(3), offset)
 
 
 def moves_a_player(animation: Animation) -> bool:
     return not {plain(part) for part in _PARTS}.isdisjoint(map(plain, animation.tracks))
 
 
-def _take(times: Array, turn: Callable[[str], Array], bend: Callable[..., Array], offset: Array) -> FigureMotion:
-    """From each part's turn and bend in glTF's axes. The trunk is one piece, so it takes half of the body's bend."""
+def _figure_motion(
+    times: Array, turn: Callable[[str], Array], bend: Callable[..., Array], offset: Callable[[str], Array]
+) -> FigureMotion:
+    """From each part's turn, bend and offset, on glTF's axes. Our trunk is one piece, so it gets half of the bend."""
     body = turn("body")
     chest = body @ bend("body")
     turns = {"body": body, "torso": body @ bend("body", 0.5), "head": chest @ turn("head")}
@@ -100,7 +110,15 @@ def _take(times: Array, turn: Callable[[str], Array], bend: Callable[..., Array]
         turns[f"{side}Upper{kind}"] = upper = (chest if kind == "Arm" else body) @ turn(limb)
         turns[f"{side}Lower{kind}"] = upper @ bend(limb)
     axes = Y_UP[:3, :3]
-    return FigureMotion(times, {bone: axes.T @ matrices @ axes for bone, matrices in turns.items()}, offset @ axes)
+    turns = {bone: axes.T @ matrices @ axes for bone, matrices in turns.items()}
+    shifts = {leg.replace("Leg", "UpperLeg"): offset(leg) @ axes for leg in _LEGS}
+    shifts = {bone: shift for bone, shift in shifts.items() if np.abs(shift).max() > _SLIGHT * PIXEL}
+    return FigureMotion(times, turns, offset("body") @ axes, shifts)
+
+
+def _note_shifts(parts: Collection[str], notes: list[str]) -> None:
+    if parts:
+        notes.append(f"The emote shifts {listed(parts)}, which was left out: only the body and the legs are moved.")
 
 
 def _matrices(rotations: Array) -> Array:
@@ -112,7 +130,7 @@ def _flag(node: Cursor, default: bool = False) -> bool:
 
 
 def _keys(emote: Cursor, version: int, notes: list[str]) -> Mapping[tuple[str, str], list[_Key]]:
-    """By part and channel, in radians and blocks."""
+    """By part and channel. Angles are in radians; the body's offset is in blocks, and a leg's in pixels."""
     keys: dict[tuple[str, str], list[_Key]] = {}
     to_radians, lost = np.pi / 180 if _flag(emote["degrees"], True) else 1, dict[str, None]()
     for move in emote["moves"].objects():
@@ -125,12 +143,12 @@ def _keys(emote: Cursor, version: int, notes: list[str]) -> Mapping[tuple[str, s
                 if part in _PARTS and channel in _ANGLES:
                     angle = node.number() * to_radians
                     keys.setdefault((part, channel), []).append(_Key(tick, angle, angle + whole_turns, ease))
-                elif part == "body" and channel in ("x", "y", "z"):
-                    keys.setdefault((part, channel), []).append(_Key(tick, node.number(), node.number(), ease))
+                elif part in ("body", *_LEGS) and channel in ("x", "y", "z"):
+                    shift = node.number() - _PLACES.get((part, channel), 0)
+                    keys.setdefault((part, channel), []).append(_Key(tick, shift, shift, ease))
                 elif abs(node.number() - _PLACES.get((part, channel), 0)) > _SLIGHT:
                     lost[part[:30]] = None
-    if lost:
-        notes.append(f"The emote shifts {listed(lost)}, which was left out: the game's player only turns its limbs.")
+    _note_shifts(lost, notes)
     return {place: sorted(found, key=lambda key: key.tick) for place, found in keys.items()}
 
 

@@ -19,7 +19,7 @@ def mods_contexts(facts: ModFacts, names: Iterable[str]) -> list[Asset]:
     contexts = []
     for name in (name for name in names if name in facts.context_files):
         with suppress(TiedUpError):
-            take = read_json_motion(facts.context_files[name], name, "", [])
-            clip = clip_of(take, Wanted(name, FPS, POSTURE_LIMBS, loops=True), [])
+            motion = read_json_motion(facts.context_files[name], name, "", [])
+            clip = clip_of(motion, Wanted(name, FPS, POSTURE_LIMBS, loops=True), [])
             contexts.append(Asset(Kind.CONTEXT, name, rig=player(clip)))
     return contexts

@@ -22,10 +22,10 @@ from ...pack.io.files import read_file
 from ..gltf import open_gltf
 from ..refusals import MOTIONS, refusal, refuse_by_content
 from ..request import decode_png
-from .playable import take_of_player
+from .playable import motion_of_player
 
 Motion = Capture | FigureMotion
-"""A capture still needs its bones told."""
+"""A capture is on another skeleton, and must still be retargeted to our figure."""
 
 
 def chosen(names: Sequence[str], wanted: str, file: str, notes: list[str]) -> int:
@@ -61,7 +61,7 @@ def _gltf(path: Path, wanted: str, notes: list[str]) -> Motion:
         model = read_as_shown(document, decode_png, [])
         for rig in (rig for rig in (model.rig, *model.seats) if is_exactly_player(rig.skeleton.names)):
             if clip := next((clip for clip in rig.clips if clip.source == names[number]), None):
-                return take_of_player(rig, clip)
+                return motion_of_player(rig, clip)
     return capture
 
 
@@ -83,7 +83,7 @@ def read_json_motion(data: bytes, file: str, wanted: str, notes: list[str]) -> F
     clip = efjson.read_clip(data, BIPED.skeleton, "", file)
     if not clip.tracks:
         raise FormatError(f"{file} moves no joint of the biped, so it is the clip of another creature.")
-    return take_of_player(Rig(skeleton=BIPED.skeleton), clip)
+    return motion_of_player(Rig(skeleton=BIPED.skeleton), clip)
 
 
 READERS: Mapping[str, Callable[[Path, str, list[str]], Motion]] = {

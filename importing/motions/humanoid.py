@@ -1,4 +1,6 @@
-"""A capture as a take. Only where the joints are counts, so rest poses, bone axes and units do not matter."""
+"""Retargets a motion capture to our figure.
+
+Only the positions of the joints are used, so rest poses, bone axes and units do not matter."""
 
 from collections.abc import Mapping
 
@@ -17,16 +19,16 @@ _UP, _DOWN = np.array([0.0, 0, 1]), np.array([0.0, 0, -1])
 _LIMBS = {"Arm": ("shoulder", "elbow", "wrist"), "Leg": ("hip", "knee", "ankle")}
 _LEG = 12 * PIXEL
 _MOST_TWIST = np.radians(60)
-"""At 90° the game's angles have a seam. The lower half bends sideways to make up the rest."""
+"""The game's angles jump at a twist of 90°. Past this much, the forearm or shin bends sideways instead."""
 _CLEAR_BEND = 0.5
-"""The sine of a bend whose direction is no longer noise."""
+"""The sine of the smallest bend whose direction can be trusted."""
 _HEEL_LIFT = PIXEL
-"""By which ankles rise while the toes are still on the floor."""
+"""How far the ankles can rise while the toes are still on the floor."""
 _UPRIGHT = 0.8
 """The cosine of the furthest that a standing figure leans."""
 
 
-def take_of(capture: Capture, corrections: Mapping[str, str]) -> FigureMotion:
+def retarget_capture(capture: Capture, corrections: Mapping[str, str]) -> FigureMotion:
     names = joint_map(capture.names, corrections, capture.subject)
     numbers = {joint: list(capture.names).index(name) for joint, name in names.items()}
     rest, posed = (
@@ -81,7 +83,7 @@ def _axes(right: Array, up: Array) -> Array:
 
 
 def _trunk(joints: Joints, facing: str) -> Array:
-    """From the hips to the shoulders, and facing as one of those pairs does."""
+    """The trunk's rotation. It points from the hips to the shoulders, and faces as the `facing` joints do."""
     return _axes(_across(joints, facing), _middle(joints, "shoulder") - _middle(joints, "hip"))
 
 
@@ -90,20 +92,20 @@ def _nearest_axis(direction: Array) -> Array:
 
 
 def _up(rest: Joints, posed: Joints, is_known: bool) -> Array:
-    """The axis along which the figure stands: in the take or, if it crawls or lies there, at rest."""
+    """The axis along which the figure stands: in the motion or, if it crawls or lies there, at rest."""
     at_rest = _nearest_axis(_middle(rest, "shoulder") - _middle(rest, "ankle"))
     if is_known and at_rest[2] > 0:
         return _UP
     trunk, thighs = (
         unit(_middle(posed, a) - _middle(posed, b)).mean(0) for a, b in (("shoulder", "hip"), ("hip", "knee"))
     )
-    in_take = _nearest_axis(trunk + thighs)
-    stands = min(unit(trunk) @ in_take, unit(thighs) @ in_take) > _UPRIGHT
-    return in_take if stands else at_rest if at_rest.any() else _UP
+    in_motion = _nearest_axis(trunk + thighs)
+    stands = min(unit(trunk) @ in_motion, unit(thighs) @ in_motion) > _UPRIGHT
+    return in_motion if stands else at_rest if at_rest.any() else _UP
 
 
 def _facing_front(posed: Joints, up: Array) -> Array:
-    """The turn that stands the take up, with its hips facing our front on the whole."""
+    """The rotation that stands the figure upright, with its hips facing our front on average."""
     axes = _axes(_across(posed, "hip").mean(0), up)
     return (axes if np.linalg.det(axes) > 0.5 else _axes(np.roll(up, 1), up)).T
 

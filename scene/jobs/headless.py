@@ -88,7 +88,7 @@ def import_onto(
     _open(Path(onto))
     target, seat = _asset_and_seat(asset, onto)
     joints = {joint.strip(): name for joint, _, name in (pair.partition("=") for pair in bone)}
-    request = MotionRequest(Path(path), source, clip, limbs.upper() or "ALL", joints)
+    request = MotionRequest(Path(path), source, clip, limbs.upper() or MotionRequest.limbs, joints)
     with bpy.context.temp_override(scene=target.scene, view_layer=target.scene.view_layers[0]):
         modes.set_mode("OBJECT")
         managed = lifecycle.adopt(target)

@@ -15,7 +15,7 @@ from ..data import compat
 from ..data.assets import SceneAsset, assets_of
 from ..data.cliplist import SceneClip
 from ..data.saved import PREVIEW
-from ..edit.clips.motions import add_motion, motion_of
+from ..edit.clips.motions import AUTO, add_motion, motion_of
 from ..read.clips.motions import action_of
 from .fbx import read_fbx
 from .session import SESSION
@@ -30,13 +30,13 @@ class MotionRequest:
     source: str = ""
     """An armature of the open file or, with a path, one of that file's animations."""
     clip: str = ""
-    limbs: str = "ALL"
+    limbs: str = AUTO
     joints: Mapping[str, str] = field(default_factory=dict)
     """The artist's corrections: the bone that starts at a joint."""
 
 
 def foreign_armatures(scene: Scene) -> list[Object]:
-    """Those that play something and are no asset's."""
+    """The armatures that have an action and belong to no asset."""
     own = {rig for asset in assets_of(scene) for rig in asset.rigs}
     armatures = (obj for obj in scene.objects if obj.type == "ARMATURE" and obj not in own and not obj.get(PREVIEW))
     return [obj for obj in armatures if any(compat.assignments(obj))]

@@ -10,7 +10,7 @@ from support.bedrock import import_model, save
 from support.spoiling import with_odd_bytes, with_odd_value
 from tiedup_blender.formats.motion.capture import Capture
 from tiedup_blender.importing.motions.files import read_motion
-from tiedup_blender.importing.motions.humanoid import take_of
+from tiedup_blender.importing.motions.humanoid import retarget_capture
 from tiedup_blender.importing.motions.playable import Wanted, clip_of
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.standards import LIMBS
@@ -43,8 +43,8 @@ def _as_animation(path, _):
 
 def _as_motion(path, _):
     motion = read_motion(path, "", [])
-    take = take_of(motion, {}) if isinstance(motion, Capture) else motion
-    return clip_of(take, Wanted("FullWalk", 20, LIMBS, loops=True), [])
+    figure = retarget_capture(motion, {}) if isinstance(motion, Capture) else motion
+    return clip_of(figure, Wanted("FullWalk", 20, LIMBS, loops=True), [])
 
 
 MESH = {"type": "mesh", "vertices": {"a": [0, 0, 0], "b": [1, 0, 0], "c": [0, 1, 0]}}

@@ -69,6 +69,33 @@ def test_legs_alone_leave_the_arms_in_their_idle_pose_and_a_second_import_replac
     assert scenes.complaints() == set()
 
 
+@pytest.mark.parametrize(("starter", "tied", "free"), [("wrist_cuffs", "Arm", "Leg"), ("ankle_chains", "Leg", "Arm")])
+def test_limbs_that_the_item_holds_tied_stay_as_in_idle_unless_all_are_asked_for(starter, tied, free):
+    path = saved_as(".bvh")
+    ops.new_item(starter=starter)
+    ops.import_clip(filepath=path)
+    glb = scenes.export().glb()
+    assert_strides(glb, free)
+    for bone in (bone for bone in captures.expected(0) if tied in bone):
+        held, walking = (pointing(glb, clip, bone, 0.25) for clip in ("PlayerArmature|Idle", WALK))
+        assert captures.degrees_between(held, walking) < 1, bone
+    assert scenes.complaints() == set()
+    with pytest.raises(RuntimeError, match="Name it FullStruggle"):
+        ops.import_clip(filepath=path, clip="Struggle")
+    ops.import_clip(filepath=path, limbs="ALL")
+    assert_strides(scenes.export().glb())
+
+
+def test_a_chain_ties_limbs_that_idle_does_not_pose():
+    path = saved_as(".bvh")
+    ops.new_item(starter="blank")
+    ops.add_band(on="ANKLES")
+    ops.add_link(kind="CHAIN")
+    ops.import_clip(filepath=path)
+    assert captures.degrees_between(pointing(scenes.export().glb(), WALK, "leftUpperLeg", 0.25), (0, 0, -1)) < 10
+    assert not scenes.findings("fit.stretch")
+
+
 def test_a_damaged_fbx_leaves_nothing_behind():
     path = Path(saved_as(".fbx"))
     path.write_bytes(path.read_bytes()[:9000])

@@ -14,8 +14,10 @@ def stride(frame):
     return 35 * math.sin(2 * math.pi * frame / (FRAMES - 1))
 
 
-def text(names=MIXAMO, size=100, heading=0, knee=40, frames=FRAMES):
-    """A T-posed figure that faces +Z and strides along. Its arms hang down, and its knees keep one bend."""
+def text(names=MIXAMO, size=100, heading=0, knee=40, frames=FRAMES, squat=False):
+    """A T-posed figure that faces +Z and strides along. Its arms hang down, and its knees keep one bend.
+
+    With `squat`, its thighs swing about a forward angle of half that bend."""
 
     def chain(side, stems, start, step):
         bones = [stem.format(Side=side, side=side.lower(), S=side[0], s=side[0].lower()) for stem in stems]
@@ -35,7 +37,7 @@ def text(names=MIXAMO, size=100, heading=0, knee=40, frames=FRAMES):
     for frame in range(frames):
         row = [3 * size, 0.9 * size, 0.04 * size * frame, 0, 0, heading]
         for x in (1, -1):
-            row += [-90 * x, 0, 0, *[0] * 6, 0, x * stride(frame), 0, 0, knee, 0, 0, 0, 0]
+            row += [-90 * x, 0, 0, *[0] * 6, 0, x * stride(frame) - squat * knee / 2, 0, 0, knee, 0, 0, 0, 0]
         rows.append(" ".join(f"{value:.4f}" for value in row))
     root = "ROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation\n"
     return (

@@ -12,8 +12,8 @@ from tiedup_blender.exporting.targets import target_for
 from tiedup_blender.formats.motion.capture import Capture
 from tiedup_blender.importing.motions.contexts import mods_contexts
 from tiedup_blender.importing.motions.files import read_motion
-from tiedup_blender.importing.motions.humanoid import take_of
-from tiedup_blender.importing.motions.playable import Wanted, clip_of
+from tiedup_blender.importing.motions.humanoid import retarget_capture
+from tiedup_blender.importing.motions.playable import Wanted, clip_of, motion_of_player
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.standards import CLASSIC, LIMBS
 from tiedup_blender.model.transforms import near
@@ -39,8 +39,8 @@ def load(tmp_path):
         motion = read_motion(
             save(tmp_path / name, content.encode() if isinstance(content, str) else content), "", notes
         )
-        take = take_of(motion, dict(joints)) if isinstance(motion, Capture) else motion
-        return clip_of(take, Wanted("FullWalk", 20, limbs, **wanted), notes), notes
+        figure = retarget_capture(motion, dict(joints)) if isinstance(motion, Capture) else motion
+        return clip_of(figure, Wanted("FullWalk", 20, limbs, **wanted), notes), notes
 
     return clip
 
@@ -76,6 +76,62 @@ def test_a_loop_that_does_not_close_gains_a_frame_and_a_note(load):
     assert clip.duration == pytest.approx(0.75)
     assert all(near(track[0], track[-1]) for track in clip.tracks.values())
     assert "loop jumps" in note
+
+
+@pytest.mark.parametrize(
+    ("order", "right"),
+    [("Zrotation Xrotation Yrotation", (0, 1, 1)), ("Yrotation Xrotation Zrotation", (1, 0, -1))],
+)
+def test_a_bvh_joint_turns_in_the_order_of_its_channels(tmp_path, order, right):
+    """The channel listed last acts first. With a quarter turn in the first two, the child at (1, 1, 0) goes to:
+
+    about X (1, 0, 1) and then about Z (0, 1, 1); or about X (1, 0, 1) and then about Y (1, 0, -1)."""
+    text = f"HIERARCHY\nROOT a\n{{\nOFFSET 0 0 0\nCHANNELS 3 {order}\nJOINT b\n{{\nOFFSET 1 1 0\n}}\n}}\n"
+    path = save(tmp_path / "a.bvh", f"{text}MOTION\nFrames: 1\nFrame Time: 0.1\n90 90 0\n".encode())
+    x, y, z = read_motion(path, "", []).poses[1, 0, :3, 3]
+    assert (x, z, -y) == pytest.approx(right)
+
+
+def hips_and_soles(clip):
+    """Their heights in each frame, in pixels."""
+    hips = CLASSIC.skeleton.posed(clip.tracks)["body"][:, 2, 3]
+    return 16 * hips, 16 * heights(CLASSIC.skeleton.skinning(clip.tracks)).min(0)
+
+
+SQUATS = {
+    "emote": {"version": 3, "emote": {"endTick": 4, "moves": [
+        {"tick": 0, "body": {"y": -0.375}, "rightLeg": {"y": 6}, "leftLeg": {"y": 6}}]}},
+    "geckolib": {"animations": {"a": {"animation_length": 0.2, "bones": {
+        "body": {"position": [0, -6, 0]}, "right_leg": {"position": [0, 6, 0]}, "left_leg": {"position": [0, 6, 0]}}}}},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("is_classic", [True, False])
+@pytest.mark.parametrize("form", SQUATS)
+def test_an_emote_that_squats_by_shifting_its_legs_keeps_its_height(load, form, is_classic):
+    clip, notes = load(SQUATS[form], "a.json", is_classic=is_classic)
+    for again in (clip, clip_of(motion_of_player(player(), clip), Wanted("FullWalk", 20, LIMBS), [])):
+        hips, soles = hips_and_soles(again)
+        assert (hips, soles, notes) == (pytest.approx(6), pytest.approx(0, abs=1e-6), [])
+
+
+def test_an_emote_that_only_lowers_the_body_is_not_raised(load):
+    clip, _ = load(emote({"tick": 0, "torso": {"y": -0.25}}), "a.json")
+    assert hips_and_soles(clip)[0] == pytest.approx(8)
+
+
+def test_a_seat_squats_only_if_it_stands(load):
+    text = captures.text(knee=120, squat=True)
+    on_floor, standing = (hips_and_soles(load(text, is_on_seat=on_seat)[0])[0] for on_seat in (False, True))
+    assert standing == pytest.approx(on_floor)
+    assert standing.max() < 9
+    sitting = dict.fromkeys(("leftUpperLeg", "rightUpperLeg"), jars.turn("X", 90))
+    assert hips_and_soles(load(text, is_on_seat=True, held=sitting)[0])[0] == pytest.approx(12)
+
+
+def test_a_squat_that_the_clip_may_not_play_is_named(load):
+    _, (note,) = load(captures.text(knee=120, squat=True), limbs=("leftLeg", "rightLeg"))
+    assert "lowers the body" in note
 
 
 def test_limbs_that_are_not_chosen_hold_their_pose(load):
