@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import Collection, Image, Object
 
 from ...model.game.locations import slug
@@ -71,12 +70,9 @@ def copy_image(image: Image) -> Image:
         return image
     copy: Any = image.copy()
     if image.is_dirty:  # Blender's copy has the saved pixels only
-        values = np.empty(len(image.pixels), np.float32)  # type: ignore[arg-type]
-        image.pixels.foreach_get(values)  # type: ignore[attr-defined]
-        copy.scale(*image.size)
-        copy.pixels.foreach_set(values)
+        images.set_pixels(copy, images.float_pixels(image))
     if image.is_dirty or (image.source == "FILE" and not copy.packed_file):
-        copy.pack()
+        images.pack(copy)
     if copy.packed_file:
         copy.filepath_raw = f"//textures/{slug(copy.name)}{images.path_of(image).suffix or '.png'}"
     return copy

@@ -1,4 +1,4 @@
-"""Refreshes the findings shortly after an edit, and exports on save. Nothing here pushes an undo step."""
+"""Handlers that refresh the findings after an edit, save paint, and export on save. None pushes an undo step."""
 
 import contextlib
 import time
@@ -13,6 +13,7 @@ from ..data.assets import active_asset
 from ..data.saved import pack_settings
 from ..data.slim_records import record_of
 from ..edit.derived import slim
+from ..edit.materials import saved_paint
 from ..read.detail import Detail
 from . import export
 from .session import SESSION
@@ -83,7 +84,24 @@ def refresh() -> None:
 @handlers.persistent
 def _loaded(*_: object) -> None:
     SESSION.clear()
+    saved_paint.return_to_files()
     _edited()
+
+
+@handlers.persistent
+def _undone(*_: object) -> None:
+    saved_paint.mark_undone_packing()
+    _edited()
+
+
+@handlers.persistent
+def _before_saving(*_: object) -> None:
+    saved_paint.pack_paint()
+
+
+@handlers.persistent
+def _after_saving(*_: object) -> None:
+    saved_paint.return_to_files()
 
 
 @handlers.persistent
@@ -102,8 +120,11 @@ def stop() -> None:
 
 HANDLERS = [
     (handlers.depsgraph_update_post, _edited),
-    (handlers.undo_post, _edited),
-    (handlers.redo_post, _edited),
+    (handlers.undo_post, _undone),
+    (handlers.redo_post, _undone),
     (handlers.load_post, _loaded),
+    (handlers.save_pre, _before_saving),
+    (handlers.save_post_fail, _after_saving),
+    (handlers.save_post, _after_saving),
     (handlers.save_post, _saved),
 ]

@@ -82,6 +82,26 @@ def float_pixels(image: Image) -> Array:
     return values[::-1]
 
 
+def set_pixels(image: Image, values: Array) -> None:
+    """The reverse of `float_pixels`. The image then has unsaved paint."""
+    if tuple(image.size) != values.shape[1::-1]:
+        image.scale(*values.shape[1::-1])
+    image.pixels.foreach_set(values[::-1, :, : image.channels].ravel())  # type: ignore[attr-defined]
+
+
+def pack(image: Image) -> None:
+    """Pack the image as it looks."""
+    is_painted = image.is_dirty
+    image.pack()
+    if is_painted and image.is_float and present(image.colorspace_settings).name == "sRGB":
+        # Blender has packed linear values, and will read them as sRGB. After a change of colour space, an undo
+        # would drop the paint, so the values are changed instead.
+        values = float_pixels(image)
+        set_pixels(image, np.dstack([to_srgb(values[..., :3]), values[..., 3]]).astype(np.float32))
+        image.pack()
+        set_pixels(image, values)
+
+
 @contextmanager
 def paint_kept() -> Iterator[None]:
     """Without a window, Cycles drops every image that has a file from memory, unsaved paint and all."""
@@ -91,8 +111,7 @@ def paint_kept() -> Iterator[None]:
     finally:
         for image, values in painted:
             if not image.is_dirty and min(image.size):
-                image.scale(*values.shape[1::-1])
-                image.pixels.foreach_set(values[::-1].ravel())  # type: ignore[attr-defined]
+                set_pixels(image, values)
 
 
 def has_unsaved_paint(image: Image) -> bool:
