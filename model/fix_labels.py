@@ -48,6 +48,7 @@ LABELS: dict[type, str] = {
     fixes.ConvertRotationKeys: "Convert the Keys",
     fixes.CloseLoop: "Close the Loop",
     fixes.Retime: "Retime to {frames} Frames",
+    fixes.KeepShut: "Keep It Shut",
     fixes.RemoveScale: "Remove the Scale",
     fixes.RemoveTwist: "Remove the Twist",
     fixes.RemoveOffset: "Put Back on the Joint",

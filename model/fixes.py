@@ -260,6 +260,15 @@ class Retime(_Described):
 
 
 @dataclass(frozen=True)
+class KeepShut(_Described):
+    """Hold {bones} shut in Shake, which is added if there is none; a backup action keeps any old keys"""
+
+    rig: str
+    clips: tuple[str, ...] = field(compare=False)
+    bones: tuple[str, ...] = field(compare=False)
+
+
+@dataclass(frozen=True)
 class RemoveScale(_Described):
     """Key the player's bones at their own size in {clips}; a backup action keeps the old keys"""
 
@@ -425,6 +434,7 @@ ClipFix = (
     | ConvertRotationKeys
     | CloseLoop
     | Retime
+    | KeepShut
 )
 PoseFix = RemoveScale | RemoveTwist | RemoveOffset | KeyBodyInstead | MoveSeatInstead | LiftFigure | RaiseSeat
 Fix = (

@@ -21,6 +21,8 @@ FRAMES = 8
 
 _TURNS = np.radians(np.arange(0, 90, 5))
 _MOST_OF_ITS_LENGTH = 0.9
+_MOST_OF_ITS_FACE = 0.75
+_MOST_GAP = 2 * PIXEL
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +88,14 @@ def sliding(points: Array, edge: str, distance: float) -> Movement:
     toward, size = slab.edge(("BACK" if slab.is_level else "TOP") if edge == "AUTO" else edge)
     opened = compose((0, distance or max(round(size * _MOST_OF_ITS_LENGTH / PIXEL), 1) * PIXEL, 0))
     return Movement(_bone(slab.middle, toward, slab.axes[0]), size / 2, _eased(opened))
+
+
+def is_set_in(points: Array, host: Array) -> bool:
+    """Whether a part is a smaller one on or in another, as a flap is in a door, and not a second leaf beside it."""
+    part, slab = _Slab.around(points), _Slab.around(host)
+    reach = slab.sizes / 2 + (part.sizes[0] + _MOST_GAP, 0, 0)
+    is_within = (np.abs(slab.axes @ (part.middle - slab.middle)) <= reach).all()
+    return bool(is_within and part.sizes[1:].prod() < _MOST_OF_ITS_FACE * slab.sizes[1:].prod())
 
 
 def _sign(axis: Array, wanted: Array) -> float:

@@ -26,6 +26,7 @@ SUBJECTS = (
     "definitions.field_rules",
     "animation.item_playback",
     "definitions.furniture",
+    "animation.moving_parts",
     "fit.seat_places",
     "animation.contexts",
     "animation.synced_actions",

@@ -78,6 +78,7 @@ TITLES = {
     "seat.no-idle": "Seat has no Idle",
     "seat.difficulty": "Bad seat difficulty",
     "furniture.hitbox": "Hitbox does not fit",
+    "furniture.opens": "Opens during a struggle",
     "seat.place": "Misplaced seat",
     "context.name": "Unknown context",
     "context.mesh": "Mesh is not exported",

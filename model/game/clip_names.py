@@ -10,6 +10,7 @@ from ..names import near_miss
 from .standards import LIMBS
 
 IDLE = "Idle"
+OCCUPIED, SHAKE, LOCK_CLOSE, LOCK_OPEN = "Occupied", "Shake", "LockClose", "LockOpen"
 
 ITEM_CLIPS = {
     "Idle": "Standing still. One frame; every other situation falls back on it",

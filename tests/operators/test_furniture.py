@@ -5,6 +5,7 @@ from math import radians
 import bpy
 import numpy as np
 import pytest
+from mathutils import Quaternion
 
 from support import parts, scenes
 from support.gltf import gap
@@ -69,7 +70,12 @@ def test_it_is_shut_as_modelled_and_open_when_empty(centre, size, arguments, ope
     assert scenes.complaints() == set()
     glb = scenes.export().glb()
     shut = np.array([np.subtract(centre, np.divide(size, 2)), np.add(centre, np.divide(size, 2))])
-    for clip, share, expected in (("Occupied", 0, shut), ("LockClose", 1, shut), ("LockOpen", 0, shut)):
+    for clip, share, expected in (
+        ("Occupied", 0, shut),
+        ("Shake", 0, shut),
+        ("LockClose", 1, shut),
+        ("LockOpen", 0, shut),
+    ):
         assert expected == bounds(shown(glb, clip, share))
     for clip, share in (("Idle", 0), ("LockClose", 0), ("LockOpen", 1)):
         assert np.array(opened) == bounds(shown(glb, clip, share))
@@ -94,6 +100,57 @@ def test_a_second_part_joins_the_first_in_every_clip_and_a_second_press_replaces
     moves = np.linalg.norm(shown(glb, "LockOpen", 1) - shown(glb, "Occupied"), axis=1)
     assert moves[:24] == pytest.approx(4, abs=0.01) and moves[24:].max() > 16
     assert 0 < gap(shown(glb, "Shake", 0.2), shown(glb, "Occupied")) < 1
+
+
+def test_a_clip_that_is_added_later_is_shut_whenever_somebody_is_seated():
+    with_floor()
+    moving(door())
+    before = scenes.export("before").glb()
+    parts.select(rig := asset().rig)
+    for name in ("Shake", "LockClose", "LockOpen"):
+        rig.tiedup.clip_index = rig.tiedup.clips.find(name)
+        ops.remove_clip()
+        ops.add_clip(context_name=name)
+        for share in (0, 1):
+            assert gap(shown(scenes.export().glb(), name, share), shown(before, name, share)) < 0.01
+    assert scenes.complaints() == set()
+
+
+def test_a_door_that_only_rattles_does_not_stand_open():
+    with_floor()
+    moving(door())
+    ops.generate_shake()
+    hinge = asset().rig.pose.bones["door"]
+    for degrees, rules in ((10, set()), (60, {"furniture.opens"})):
+        hinge.rotation_quaternion = Quaternion((0, 1, 0), radians(degrees))
+        for frame in (0, 15):
+            hinge.keyframe_insert("rotation_quaternion", frame=frame)
+        assert scenes.complaints() == rules
+    ops.fix_all()
+    glb = scenes.export().glb()
+    assert 0 < gap(shown(glb, "Shake", 0.2), shown(glb, "Occupied")) < 1
+
+
+@pytest.mark.parametrize(
+    ("by", "scale", "parent"),
+    [
+        ((16, 0, 0), 1, "frame"),
+        ((0, -20, 0), 1, "frame"),
+        ((0, 1, 0), 1, "frame"),
+        ((12, 0, 0), 0.5, "frame"),
+        ((0, 1, 4), 0.3, "door"),
+    ],
+)
+def test_a_duplicate_of_a_door_hangs_on_the_frame_unless_it_is_a_flap_in_the_door(by, scale, parent):
+    with_floor()
+    moving(door())
+    bpy.ops.object.duplicate()
+    second = bpy.context.object
+    second.location, second.scale = np.array(second.location) + np.divide(by, 16), second.scale * scale
+    for _ in range(2):
+        moving(second)
+        (bone,) = bones_of(second)
+        assert (bone, asset().rig.data.bones[bone].parent.name) == ("door_2", parent)
 
 
 def test_in_edit_mode_the_selected_loose_parts_move():

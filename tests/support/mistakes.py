@@ -672,6 +672,18 @@ def hitbox_far_too_wide(s):
     s.stated.hitbox_width = 4
 
 
+@mistake("furniture.opens", furniture)
+def lid_shut_with_no_shake(s):
+    make_action(s.rig, "Furniture_Armature|Occupied", ["lid"])
+    key(s.rig, "Furniture_Armature|Occupied", lid=turned(-60))
+
+
+@mistake("furniture.opens", furniture)
+def shake_keyed_from_the_open_pose(s):
+    lid_shut_with_no_shake(s)
+    make_action(s.rig, "Furniture_Armature|Shake", ["lid"], LOOP, swing=0.05)
+
+
 @mistake("context.name", context)
 def context_that_replaces_nothing(s):
     s.settings.asset_id = "stand_wlak"

@@ -326,6 +326,4 @@ def test_every_context_has_one_clip_on_the_body_and_legs(name):
     assert (len(clip.times) > 1) or name.endswith("idle")
     assert min(figure(pose)[:, 2].min() for pose in frames_of(clip)) == pytest.approx(0, abs=0.75)
     assert_playable(clip)
-    assert {finding.rule for finding in validate(context)} - {"clip.body-move"} == (
-        {"context.bones"} if crawls else set()
-    )
+    assert {finding.rule for finding in validate(context)} == ({"context.bones"} if crawls else set())

@@ -64,8 +64,7 @@ def test_a_starter_states_only_what_an_artist_would_and_draws_no_finding(key):
     asset = made(key)
     assert (asset.id, asset.kind) == (key, STARTERS[key].kind)
     assert not {"type", "id", "model", "icon", "animation_bones", "supports_color"} & set(asset.definition)
-    # The jacket owns the body, so it must lower it to sit and kneel.
-    allowed = {"mesh.missing"} if "blank" in key else {"clip.body-move"} if key == "straitjacket" else set()
+    allowed = {"mesh.missing"} if "blank" in key else set()
     assert {finding.rule for finding in validate(Classic().define(asset))} <= allowed
     assert not any("torso" in clip.tracks for rig in (asset.rig, *asset.seats) for clip in rig.clips)
 

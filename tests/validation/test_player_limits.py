@@ -15,6 +15,9 @@ from tiedup_blender.model.skeleton import Skeleton
 from tiedup_blender.model.transforms import IDENTITY, compose, euler, near
 from tiedup_blender.playback.pose import clip_fixes
 from tiedup_blender.rigging.retarget import retarget_rig
+from tiedup_blender.templates.motion.gaits import gait
+from tiedup_blender.templates.motion.keys import held
+from tiedup_blender.templates.motion.poses import POSES
 from tiedup_blender.validation.catalogue import validate
 
 EVERY_LIMB = {"regions": ["ARMS", "LEGS", "TORSO"]}
@@ -98,7 +101,7 @@ def test_a_message_names_the_bone_clip_frame_and_size():
 def test_each_fault_gives_one_finding_on_items_seats_and_contexts(name):
     expected, faulty = FAULTS[name]
     for asset in (item(faulty), seated(faulty), assets.context(rig=assets.player(faulty))):
-        assert rules(asset) == [expected]
+        assert rules(asset) == ([] if (name, asset.kind) == ("lifted body", "context") else [expected])
         assert rules(replace(asset, generation=BIPED_GENERATION)) == []
 
 
@@ -161,11 +164,26 @@ def test_moving_a_bow_into_the_body_keeps_the_look(free_legs):
 
 @pytest.mark.fires("clip.body-move")
 def test_a_seats_drop_has_a_fix_and_its_other_moves_have_none():
-    idle, enter = clip(body=move(y=4)), clip("Enter", body=[move(y=4, z=6), move(y=4)])
-    drop, step = said(seated(idle, enter))
+    idle, lunge = clip(body=move(y=4)), clip("Struggle", body=[move(y=4, z=6), move(y=4)])
+    drop, step = said(seated(idle, lunge, replace(lunge, name="Enter"), replace(lunge, name="Exit")))
     assert (drop.fix, step.fix) == (fixes.MoveSeatInstead("Player_main"), None)
     assert "4.0 px" in drop.message
-    assert "Enter at frame 1, body moves by 6.0 px" in step.message
+    assert "Struggle at frame 1, body moves by 6.0 px" in step.message
+    assert "Enter" not in step.message and "Exit" not in step.message
+
+
+@pytest.mark.parametrize("standard", [CLASSIC, BIPED])
+def test_a_clip_that_cannot_do_without_moving_the_body_is_spared(standard):
+    def is_named(own):
+        asset = item(own)
+        return "clip.body-move note" in rules(replace(asset, rig=retarget_rig(asset.rig, standard)))
+
+    needed = [held(POSES[name].changes) for name in ("sitting", "kneeling", "lying", "all_fours")]
+    needed += [gait("hop"), gait("crawl"), clip("FullKneelIdle.2", body=move(y=4))]
+    assert not any(map(is_named, needed))
+    walk = gait("walk")
+    assert is_named(replace(walk, tracks={**walk.tracks, "body": walk.tracks["body"] @ move(y=3)}))
+    assert is_named(clip(body=move(y=3), leftUpperLeg=turn(90)))
 
 
 @pytest.mark.fires("clip.bend", "clip.angle-seam")

@@ -31,6 +31,10 @@ _MOST_OFFSET, _MOST_BODY_MOVE, _MOST_SEAM_GAP = 0.1, 1, 1
 """Pixels."""
 _FOLDED_FLAT = 175
 """Past this bend, a twist cannot be told from a change of the bend's direction."""
+_FOLDED = 60
+"""Degrees. A figure lies if its body leans this far, and sits or kneels if both legs bend this far at hip or knee."""
+_IN_STEP = 5
+"""Degrees by which the thighs may differ in a hop."""
 _LEG, _HALF_LENGTH, _HALF_WIDTH = 12, 6, 2
 _UPPER_BONES = tuple(bone for bone in CLASSIC.skeleton.names if "Upper" in bone or bone == "head")
 
@@ -133,7 +137,32 @@ def joints_do_not_fold_over(asset: Asset) -> Iterator[Problem]:
             )
 
 
-@classic_rule("clip.body-move", NOTE, "`body` moves by over a pixel. A seat's drop can go into its place", buttons="F")
+def _must_move_body(asset: Asset, frames: Frames, clip: Clip) -> bool:
+    """Whether a clip sits, kneels, lies, crawls or hops. A seat's armature can sit, so it needs only Enter and Exit."""
+    context = clip.parsed.context
+    if frames.among_seats:
+        return context in ("Enter", "Exit")
+    if context.startswith(("Sit", "Kneel", "Crawl")):
+        return True
+    own = frames.during(other is clip for other in frames.clips)
+    bends = {bone: does.bend[own] for bone, does in frames.channels.items()}
+    thighs = [f"{side}UpperLeg" for side in ("right", "left")]
+    legs = (np.maximum(bends.get(thigh, 0), bends.get(thigh.replace("Upper", "Lower"), 0)) for thigh in thighs)
+    if (np.maximum(bends["body"], np.minimum(*legs)) > _FOLDED).any():
+        return True
+    keyed = [thigh for thigh in thighs if frames.rig.standard.counterpart[thigh] in clip.tracks]
+    swings = [frames.channels[thigh].euler[own, 0] for thigh in keyed]
+    is_in_step = len(swings) == 2 and np.abs(swings[0] - swings[1]).max() < _IN_STEP
+    return context == "Walk" and bool(is_in_step or asset.definition.get("movement_style") == "hop")
+
+
+@classic_rule(
+    "clip.body-move",
+    NOTE,
+    "`body` moves by over a pixel, other than to sit, kneel, lie, crawl or hop, or in a seat's `Enter` or `Exit`",
+    kinds=kinds_where(lambda traits: not traits.has_one_clip),
+    buttons="F",
+)
 def body_stays_in_place(asset: Asset) -> Iterator[Problem]:
     outcome = "The classic game may play only turns, and then leaves the player that far off."
     for frames in player_frames(asset):
@@ -149,7 +178,8 @@ def body_stays_in_place(asset: Asset) -> Iterator[Problem]:
                 hint="Move the seat's armature instead, which the game does follow.",
                 fix=fixes.MoveSeatInstead(rig.source),
             )
-        if fault := frames.worst({"body": np.linalg.norm(offset, axis=1)}, _MOST_BODY_MOVE + 0.001):
+        judged = frames.during(not _must_move_body(asset, frames, clip) for clip in frames.clips)
+        if fault := frames.worst({"body": np.linalg.norm(offset, axis=1) * judged}, _MOST_BODY_MOVE + 0.001):
             yield Problem(
                 f"{fault.where}, {fault.bone} moves by {fault.amount:.1f} px. {outcome}{fault.elsewhere}",
                 hint="Check that the pose still reads without the move.",

@@ -8,11 +8,12 @@ from bpy.types import Object
 
 from ....model import transforms
 from ....model.errors import TiedUpError
-from ....model.game.clip_names import IDLE, LOOPS, ClipName
+from ....model.game.clip_names import IDLE, LOCK_CLOSE, LOCK_OPEN, LOOPS, OCCUPIED, SHAKE, ClipName
 from ....model.game.regions import limbs_of
 from ....model.game.standards import CLASSIC, is_player
 from ....model.rig import Clip, Rig
 from ....model.transforms import IDENTITY, Array
+from ....rigging.moving_parts import FRAMES
 from ....rigging.retarget import retarget_rig
 from ....templates.motion.keys import held, player
 from ....templates.motion.limbs import lowest, mirrored
@@ -30,7 +31,7 @@ from ...write.keys import key_pose, remove_keys, write_tracks
 from . import clip_list, handles
 from .keys import first_pose, keyed_tracks
 
-_MOVING = frozenset({*LOOPS, "Enter", "Exit", "LockClose", "LockOpen"})
+_MOVING = frozenset({*LOOPS, "Enter", "Exit", LOCK_CLOSE, LOCK_OPEN})
 """The clips that are no still pose, even while they have one key."""
 
 
@@ -62,13 +63,21 @@ def _idle_pose(rig: Object) -> dict[str, Array]:
 
 
 def add_clip(asset: SceneAsset, rig: Object, name: str) -> SceneClip:
-    """A new clip in the Idle pose. Only one that comes back to that pose has a key at its end."""
-    pose = _idle_pose(rig) or dict.fromkeys(_own_bones(asset, rig), IDENTITY)
-    clip = new_clip(rig, clip_list.free_name(rig, name))
+    """A new clip in the Idle pose. Only one that comes back to that pose has a key at its end.
+
+    A frame's Idle stands open, so its other clips are in the Occupied pose, or run between the two."""
     context, second = ClipName.parse(name).context, round(asset.scene.render.fps / asset.scene.render.fps_base)
-    key_pose(clip, 0, pose)
+    idle = _idle_pose(rig) or dict.fromkeys(_own_bones(asset, rig), IDENTITY)
+    occupied = clip_named(listed_clips(rig), OCCUPIED)
+    shut = dict.fromkeys(idle, IDENTITY) | first_pose(occupied) if occupied else idle
+    opened = dict.fromkeys(shut, IDENTITY) | idle
+    start = shut if context in (OCCUPIED, SHAKE, LOCK_OPEN) else opened
+    clip = new_clip(rig, clip_list.free_name(rig, name))
+    key_pose(clip, 0, start)
     if context in (*LOOPS, "Enter"):
-        key_pose(clip, int(np.clip(second, 20, 40)) if "Struggle" in context else second, pose)
+        key_pose(clip, int(np.clip(second, 20, 40)) if "Struggle" in context else second, start)
+    elif occupied and context in (LOCK_CLOSE, LOCK_OPEN):
+        key_pose(clip, FRAMES, shut if context == LOCK_CLOSE else opened)
     elif context == "Exit":  # the game gives it one second, wherever its last key is
         clip.action.use_frame_range, clip.action.frame_start, clip.action.frame_end = True, 0, second
     clip_list.activate(asset.scene, clip)

@@ -29,6 +29,7 @@ from ..clips.rebase import rebase_clips
 from ..derived import slim
 from ..derived.updating import update_parts
 from ..fields import set_field
+from ..furniture import frame_clips
 from ..materials import tint, unwrapping
 from ..meshes import attach, weights
 from ..parts import part_meshes
@@ -152,6 +153,8 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
             keys.close_loop(backed_up(rig, action))
         case fixes.Retime(rig, action, frames):
             keys.retime(backed_up(rig, action), frames)
+        case fixes.KeepShut(rig, actions, names):
+            frame_clips.keep_shut(asset, [backed_up(rig, action) for action in actions], names)
         case _:
             assert_never(fix)
 

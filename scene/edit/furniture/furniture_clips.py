@@ -15,11 +15,8 @@ from ...write.clip_entries import new_clip
 from ...write.fingerprints import is_as_generated, mark_as_generated
 from ...write.keys import remove_keys, write_clip
 from ..clips import clip_list
-from ..clips.keys import first_pose
 from ..clips.poses import on_rig, require_player
-from .moving_parts import SHUT
-
-_GENERATED = "Generate for Furniture"
+from .frame_clips import GENERATED, shut_pose
 
 
 def artists_own(rig: Object, *names: str) -> list[SceneClip]:
@@ -33,8 +30,7 @@ def generate_shake(asset: SceneAsset) -> None:
     rig = asset.require_rig()
     if not (roots := [bone.name for bone in read_rig(rig).as_furniture.skeleton if not bone.parent]):
         raise TiedUpError(f"{rig.name} has no bone to shake.")
-    source = clip_named(listed_clips(rig), SHUT) or clip_list.idle_of(rig)
-    _replace(asset, rig, shake(first_pose(source) if source else {}, roots))
+    _replace(asset, rig, shake(shut_pose(asset), roots))
 
 
 def generate_transitions(asset: SceneAsset, seat: Object) -> None:
@@ -54,5 +50,5 @@ def _replace(asset: SceneAsset, rig: Object, clip: Clip) -> None:
     remove_keys(made, {bone for bone, _, _ in made.bone_curves()})
     made.action.use_frame_range = False
     write_clip(asset.scene, made, clip)
-    mark_as_generated(made, _GENERATED)
+    mark_as_generated(made, GENERATED)
     clip_list.activate(asset.scene, made)

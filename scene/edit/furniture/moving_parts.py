@@ -9,35 +9,30 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ....model.errors import TiedUpError
-from ....model.game.clip_names import IDLE, ClipName
 from ....model.game.locations import slug
 from ....model.names import listed, unused, without_suffix
 from ....model.skeleton import Bone
-from ....model.transforms import IDENTITY, Array, blend, compose, decompose, invert
-from ....rigging.moving_parts import Movement
+from ....model.transforms import IDENTITY, Array, compose, decompose, invert, near
+from ....rigging.moving_parts import Movement, is_set_in
 from ...data import attachment, compat
 from ...data.access import pose_bones
 from ...data.assets import SceneAsset
-from ...data.cliplist import SceneClip, clip_named, listed_clips
 from ...data.modes import editing_bones
 from ...read.armature import place_at_rest, read_rig
 from ...read.clips.keyed_objects import keyed_places, own_curves
 from ...read.derived.sources import shape_in_pose
 from ...read.meshes.geometry import array
 from ...write.armature import add_bone
-from ...write.clip_entries import new_clip
-from ...write.keys import write_tracks
 from .. import sharing
 from ..clips import clip_list
 from ..clips.keys import first_pose
 from ..meshes import attach
 from ..meshes.weights import Skin, read_skin, skins
+from . import frame_clips
 
 Shaping = Callable[[Array, Array], Movement]
 """From the part's points and the furniture's centre, to how it moves."""
 
-SHUT = "Occupied"
-_CLOSING, _OPENING = "LockClose", "LockOpen"
 _LONGEST_NAME = 50
 
 
@@ -62,18 +57,19 @@ def make_moving_part(asset: SceneAsset, objects: Sequence[Object], edited: Seque
 
     name = slug(without_suffix(objects[0].name))[:_LONGEST_NAME]
     loose = [obj for obj in objects if obj.type != "MESH" or not _is_bound(asset, obj)]
-    parent = _parent_for(asset, [obj for obj in objects if obj not in loose], chosen)
+    parent = _parent_for(asset, [obj for obj in objects if obj not in loose], chosen, points)
     attached = attach.attach(asset, loose, in_pose=False) if loose else []
     asset.forget_contents()
-    meshes = [*attached, *(obj for obj in objects if obj not in loose)]
+    own = {obj: sharing.own_object(asset, obj) for obj in objects if obj not in loose}
+    meshes, chosen = [*attached, *own.values()], {own.get(obj, obj): vertices for obj, vertices in chosen.items()}
     for obj in meshes:
-        attach.bind(asset, sharing.own_object(asset, obj))
+        attach.bind(asset, obj)
     bone = _own_bone(asset, meshes, chosen) or Bone(unused(name, pose_bones(rig).keys()), parent, IDENTITY)
-    _place(rig, replace(bone, rest=movement.rest, length=movement.length))
+    _place(rig, replace(bone, parent=parent, rest=movement.rest, length=movement.length))
     for obj in meshes:
         skin = read_skin(asset, obj)
         skin.give(chosen.get(obj, np.ones(len(skin.mesh.positions), bool)), bone.name)
-    _key(asset, bone.name, movement.opening)
+    frame_clips.key_moving_part(asset, bone.name, movement.opening)
     return bone.name
 
 
@@ -130,17 +126,41 @@ def _followed(skin: Skin, vertices: Array | None) -> set[str]:
     return {skin.mesh.bones[joint] for joint in np.unique(joints[used])}
 
 
-def _parent_for(asset: SceneAsset, bound: Sequence[Object], chosen: Mapping[Object, Array]) -> str:
-    """A flap on a door goes on following the door."""
+def _parent_for(asset: SceneAsset, bound: Sequence[Object], chosen: Mapping[Object, Array], points: Array) -> str:
+    """The bone that the part follows now. It leaves another moving part unless it is set in that, as a flap is.
+
+    A duplicate of a door has the door's weights, but must not swing with it."""
+    skeleton = read_rig(asset.require_rig()).as_furniture.skeleton
     bones = {bone for obj in bound for bone in _followed(read_skin(asset, obj), chosen.get(obj))}
-    return bones.pop() if len(bones) == 1 else read_rig(asset.require_rig()).as_furniture.skeleton.names[0]
+    if len(bones) != 1 or (followed := bones.pop()) not in skeleton:
+        return skeleton.names[0]
+    idle, shut = clip_list.idle_of(asset.require_rig()), frame_clips.shut_pose(asset)
+    opened = first_pose(idle) if idle else {}
+    is_own = bool(_own_bone(asset, bound, chosen))
+    *candidates, root = followed, *skeleton.ancestors(followed)
+    for bone in candidates[is_own:]:
+        if near(opened.get(bone, IDENTITY), shut.get(bone, IDENTITY)):
+            return bone
+        others = [skin.mesh.positions[~_share(skin, bound, chosen) & _is_on(skin, bone)] for skin in skins(asset)]
+        if not len(host := np.concatenate(others)) or is_set_in(points, host):
+            return bone
+    return root
+
+
+def _is_on(skin: Skin, bone: str) -> Array:
+    return skin.mesh.weights_on([bone]).any(1)
+
+
+def _share(skin: Skin, meshes: Sequence[Object], chosen: Mapping[Object, Array]) -> Array:
+    """(vertices,) True for those of this mesh that belong to the moving part."""
+    return chosen.get(skin.obj, np.full(len(skin.mesh.positions), skin.obj in meshes))
 
 
 def _own_bone(asset: SceneAsset, meshes: Sequence[Object], chosen: Mapping[Object, Array]) -> Bone | None:
     """The bone that moves just these vertices already, which is then used again."""
     inside, outside = set[str](), set[str]()
     for skin in skins(asset):
-        own = chosen.get(skin.obj, np.full(len(skin.mesh.positions), skin.obj in meshes))
+        own = _share(skin, meshes, chosen)
         inside |= _followed(skin, own)
         outside |= _followed(skin, ~own)
     skeleton = read_rig(asset.require_rig()).skeleton
@@ -153,30 +173,3 @@ def _place(rig: Object, bone: Bone) -> None:
         if bone.name in bones:
             bones[bone.name].use_connect = False
         add_bone(bones, bone, bones.get(bone.name)).parent = bones[bone.parent]
-
-
-def _key(asset: SceneAsset, bone: str, opening: Array) -> None:
-    rig = asset.require_rig()
-    for name in (IDLE, SHUT, _CLOSING, _OPENING):
-        if not clip_named(listed_clips(rig), name):
-            _add_still(rig, name, last=len(opening) - 1 if name in (_CLOSING, _OPENING) else 0)
-    tracks = {IDLE: opening[-1:], _CLOSING: opening[::-1], _OPENING: opening}
-    for clip in map(clip_list.made_own, listed_clips(rig)):
-        _key_across(clip, bone, tracks.get(ClipName.parse(clip.name).context, opening[:1]))
-    clip_list.play_active(asset.scene, rig)
-
-
-def _add_still(rig: Object, name: str, last: int) -> None:
-    """The other bones stay as the game has shown them without this clip."""
-    source = clip_named(listed_clips(rig), SHUT) or clip_list.idle_of(rig)
-    pose = first_pose(source) if source else {}
-    tracks = {bone: np.tile(change, (last + 1, 1, 1)) for bone, change in pose.items()}
-    write_tracks(new_clip(rig, name), np.arange(last + 1), tracks)
-
-
-def _key_across(clip: SceneClip, bone: str, track: Array) -> None:
-    """Over the clip's own length, unless it has none."""
-    first, last = clip.frame_range()
-    frames = np.arange(first, (last if last > first else first + len(track) - 1) + 1)
-    steps = np.linspace(0, len(track) - 1, len(frames))
-    write_tracks(clip, frames, {bone: blend(np.arange(len(track)), track, steps)})

@@ -68,7 +68,7 @@ def test_removing_a_clip_keeps_its_keys_and_closes_the_gap():
     ops.remove_clip()
     assert names(asset) == ["Idle", "Struggle", "Struggle.1"]
     assert bpy.data.actions["Backup of PlayerArmature|Struggle.1"].use_fake_user
-    assert {each.rule for each in scenes.findings()} <= {"clip.body-move"}
+    assert not scenes.findings()
 
 
 def test_a_clicked_clip_plays_alone(scene):
@@ -171,7 +171,7 @@ def test_each_click_generates_another_seamless_struggle(skeleton):
     new(skeleton=skeleton)
     ops.generate_struggle(frames=24)
     ops.generate_struggle(frames=24)
-    assert {each.rule for each in scenes.findings()} <= {"clip.body-move"}
+    assert not scenes.findings()
     glb = scenes.export().glb()
     first, second = (f"PlayerArmature|Struggle.{number}" for number in (1, 2))
     assert glb.duration(first) == pytest.approx(1.2)
@@ -183,7 +183,7 @@ def test_each_click_generates_another_seamless_struggle(skeleton):
 def test_a_gait_is_a_full_clip_that_keeps_the_items_pose(style):
     asset = new()
     ops.generate_gait(style=style)
-    assert {each.rule for each in scenes.findings()} <= {"clip.body-move"}
+    assert not scenes.findings()
     assert scenes.export().glb().driven(f"PlayerArmature|{names(asset)[-1]}") == {"body", *ARMS, *LEGS}
 
 

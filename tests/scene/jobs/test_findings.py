@@ -39,7 +39,7 @@ def with_button(letters):
 @pytest.mark.parametrize("start", sorted({each.start for each in MISTAKES.values()}, key=lambda start: start.__name__))
 def test_a_correct_asset_keeps_every_rule_quiet(start):
     start()
-    standing_up = {"clip.body-move", "clip.head-lock"} if start is mistakes.chair else set()
+    standing_up = {"clip.head-lock"} if start is mistakes.chair else set()
     assert {found.rule for found in scenes.findings()} <= {"scene.inferred", "clip.unbound", *standing_up}
 
 
