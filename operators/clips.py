@@ -4,18 +4,18 @@ import re
 from contextlib import suppress
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context, Event, Object
 
 from ..model.errors import TiedUpError
-from ..model.game.clip_names import FURNITURE_CLIPS, ITEM_CLIPS, SCOPES, SEAT_CLIPS, ClipName
+from ..model.game.clip_names import FURNITURE_CLIPS, IDLE, ITEM_CLIPS, SCOPES, SEAT_CLIPS, ClipName
 from ..model.game.fields import MOVEMENT_STYLES
 from ..model.kinds import MODELS, WORN, kinds_where
 from ..model.names import counted, listed
 from ..model.rig import Rig
 from ..scene.data import own_poses
 from ..scene.data.access import present, window_manager
-from ..scene.data.assets import SceneAsset, active_rig
-from ..scene.data.cliplist import SceneClip, known_names, listed_clips
+from ..scene.data.assets import SceneAsset, active_rig, refreshed
+from ..scene.data.cliplist import SceneClip, clip_named, known_names, listed_clips
 from ..scene.edit.clips import clip_list, generated, handles, poses, rebase
 from ..scene.edit.parts import part_meshes
 from ..scene.read.parts.settings import parts_of
@@ -127,7 +127,7 @@ class TIEDUP_OT_name_actions(AssetEdit):
 
 
 class TIEDUP_OT_apply_pose(_KeysPose):
-    """Key a ready-made pose, or one of your own, in the active clip. Other limbs keep their keys"""
+    """Key a pose in the active clip, or in Idle if that clip was generated. Other limbs keep their keys"""
 
     bl_idname = "tiedup.apply_pose"
     bl_label = "Apply Pose"
@@ -140,23 +140,48 @@ class TIEDUP_OT_apply_pose(_KeysPose):
         name="Own Pose", description="The name of a pose that you have kept, in place of Pose", options={"SKIP_SAVE"}
     )
 
+    clip: StringProperty(
+        name="Clip",
+        description="Made if need be. Empty: the active one, or Idle if that was generated",
+        options={"SKIP_SAVE"},
+    )
+
     def draw(self, _context: Context) -> None:
-        present(self.layout).prop(self, "own_pose" if self.own_pose else "pose")
+        for name in ("own_pose" if self.own_pose else "pose", "clip"):
+            present(self.layout).prop(self, name)
+
+    def clip_name(self, asset: SceneAsset, rig: Object) -> str:
+        """Empty for the active clip."""
+        return self.clip.strip() or (IDLE if poses.generated_from_idle(asset, rig) else "")
 
     def chosen(self) -> Rig:
         return poses.artists_own(self.own_pose) if self.own_pose else poses.ready_made(self.pose)
 
     def question(self, context: Context, asset: SceneAsset) -> str:
-        clip, keyed = clip_list.active_clip(self.rig(context, asset)), []
+        rig, keyed = self.rig(context, asset), []
+        name = self.clip_name(asset, rig)
+        clip = clip_named(listed_clips(rig), name) if name else clip_list.active_clip(rig)
         with suppress(TiedUpError):  # `run` reports it
             keyed = poses.keyed_limbs(clip, self.chosen()) if clip else []
         limbs = (re.sub("(?=[A-Z])", " ", limb).lower() for limb in keyed)
-        return f"Replace the keys of the {listed(limbs)} on this frame?" if keyed else ""
+        return f"Replace the keys of the {listed(limbs)} {f'in {name}' if name else 'on this frame'}?" if keyed else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        clip, frame = poses.apply_pose(asset, self.rig(context, asset), self.chosen())
-        self.refit_parts(asset)
-        return f"Keyed {self.own_pose or POSES[self.pose].label} in {clip.name}, on frame {frame}"
+        rig = self.rig(context, asset)
+        playing = None if self.clip.strip() else poses.generated_from_idle(asset, rig)
+        clip, frame = poses.apply_pose(asset, rig, self.chosen(), self.clip_name(asset, rig))
+        said = f"Keyed {self.own_pose or POSES[self.pose].label} in {clip.name}, on frame {frame}"
+        if not playing:
+            self.refit_parts(asset)
+            return said
+        part_meshes.update(asset, parts_of(asset))  # first, since a step is as long as the chain allows
+        try:
+            followed = rebase.follow_idle(refreshed(asset), rig)
+        except TiedUpError as error:  # the pose is keyed all the same
+            self.report({"WARNING"}, f"The generated clips did not follow Idle. {error}")
+            return said
+        clip_list.activate(asset.scene, clip_named(listed_clips(rig), playing.name) or clip)
+        return f"{said}. {listed(followed)} followed" if followed else said
 
 
 class TIEDUP_OT_keep_pose(AssetAction):
@@ -262,7 +287,7 @@ class TIEDUP_OT_generate_struggle(AssetEdit):
 
 
 class TIEDUP_OT_generate_gait(AssetEdit):
-    """Add a first cycle for a way of moving, as ordinary keys. Its steps are as long as the item's chain allows"""
+    """Add a cycle with steps as long as the item's chain allows, and set the movement style if there is none"""
 
     bl_idname = "tiedup.generate_gait"
     bl_label = "Generate Gait"
@@ -291,7 +316,12 @@ class TIEDUP_OT_generate_gait(AssetEdit):
         return "Replace the context's clip? A backup action keeps it" if asset.traits.has_one_clip else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        return f"Added {generated.generate_gait(asset, asset.require_rig(), self.style, self.overwrite).name}"
+        said = f"Added {generated.generate_gait(asset, asset.require_rig(), self.style, self.overwrite).name}"
+        if not asset.traits.is_worn or self.style not in MOVEMENT_STYLES:
+            return said
+        if style := generated.movement_style(asset):
+            return f"{said}. The movement style is {style}"
+        return f"{said}. The item is not on the legs, so it gets no movement style and slows nobody"
 
 
 class TIEDUP_OT_generate_postures(AssetEdit):

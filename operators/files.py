@@ -284,8 +284,10 @@ class TIEDUP_OT_import_file(Action):
         kind = None if self.kind == "AUTO" else Kind(self.kind.lower())
         request = Request(resolved(self.filepath), kind, texture, self.geometry, animation)
         assets, notes = import_file(scene_of(context), request, bpy.data.filepath)
-        if self.options.is_invoke and len(assets) == len(assets_of(scene_of(context))):
-            lifecycle.look_at(assets[0])
+        if len(assets) == len(assets_of(scene_of(context))):
+            lifecycle.hide_startup_cube(scene_of(context))
+            if self.options.is_invoke:
+                lifecycle.look_at(assets[0])
         for note in notes:
             self.report({"WARNING"}, note)
         return f"Imported {listed(asset.title for asset in assets)}"

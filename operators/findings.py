@@ -6,13 +6,13 @@ from bpy.types import Context
 from ..model.errors import TiedUpError
 from ..model.fix_labels import tooltip_of
 from ..model.names import counted
-from ..scene.data.assets import SceneAsset, active_asset
+from ..scene.data.assets import SceneAsset, active_asset, refreshed
 from ..scene.edit.fixes import applying, select
 from ..scene.jobs import export
 from ..scene.jobs.session import SESSION
 from ..scene.read.detail import Detail
 from ..validation.catalogue import RULES
-from ..validation.framework import Finding, tally
+from ..validation.framework import NOTE, Finding, tally
 from .base import AssetAction, AssetEdit
 
 
@@ -70,7 +70,9 @@ class TIEDUP_OT_fix(AssetEdit):
         if not (finding and finding.fix):
             raise TiedUpError("That finding has no fix. Validate again.")
         applying.apply_fix(asset, finding.fix)
-        export.validate(asset)
+        if rest := applying.remainder(finding, export.validate(asset)):
+            self.report({"WARNING"}, applying.not_cleared(rest))
+            return ""
         return finding.fix.description
 
 
@@ -88,7 +90,9 @@ class TIEDUP_OT_fix_all(AssetEdit):
             self.report({"INFO"}, fix.description)
         for refusal in refusals:
             self.report({"WARNING"}, refusal)
-        return f"Fixed {counted(len(fixed), 'finding')}"
+        left = [found for found in SESSION.findings(refreshed(asset)) or () if found.severity is not NOTE]
+        said = f"Fixed {counted(len(fixed), 'finding')}" if fixed else "Nothing was fixed"
+        return f"{said}. Left: {tally(left)}" if left else said
 
 
 class TIEDUP_OT_mute(AssetEdit):

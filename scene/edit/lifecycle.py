@@ -29,10 +29,14 @@ from ..read.detail import Detail
 from ..write.asset import all_or_nothing, new_collection, write_asset
 from ..write.clip_entries import list_clip
 from ..write.definition import write_settings
+from ..write.fingerprints import mark_as_generated, recipe_of
 from . import copies, variants
 from .clips import clip_list
 from .derived import slim
 from .parts import part_meshes
+
+_STARTER = "Starter"
+"""The recipe of a starter's clip. It follows Idle as a generated one does, until the artist edits it."""
 
 
 def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CLASSIC) -> SceneAsset:
@@ -52,11 +56,23 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
         wide = replace(starter, slim_mesh=None)
         asset = write_asset(scene, wide if standard is CLASSIC else retargeted(wide, standard))
         part_meshes.take_over(asset, starter.mesh)
+        for clip in (clip for rig in asset.rigs for clip in listed_clips(rig)):
+            mark_as_generated(clip, recipe_of(clip) or _STARTER)
         if starter.slim_mesh:  # made here, so that it follows
             slim.make_slim_variant(asset)
             asset.forget_contents()
+    if not others:
+        hide_startup_cube(scene)
     activate(asset)
     return asset
+
+
+def hide_startup_cube(scene: Scene) -> None:
+    """A first asset would lie inside it. A cube that the artist adds has no material, and stays."""
+    in_assets = {obj for asset in assets_of(scene) for obj in asset.objects}
+    for cube in filter(attachment.is_startup_cube, scene.objects):
+        if cube.active_material and not cube.location.length and cube not in in_assets and cube.visible_get():
+            cube.hide_set(True)
 
 
 def set_up(scene: Scene, fps: int = FPS) -> None:
@@ -86,10 +102,7 @@ def show_alone(asset: SceneAsset) -> None:
 
 
 def look_at(asset: SceneAsset) -> None:
-    """For the artist's first asset: look at it, in its colours, without Blender's cube in the way."""
-    for cube in filter(attachment.is_startup_cube, asset.scene.objects):
-        if not bpy.data.filepath and cube not in asset.objects:
-            cube.hide_set(True)
+    """For the artist's first asset: look at it, in its colours."""
     modes.show_materials()
     view_layer().update()
     depths = [corner[1] for obj in asset.meshes for corner in obj.bound_box] or [0]

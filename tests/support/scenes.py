@@ -240,3 +240,10 @@ def findings(rule=None):
 def complaints():
     """The rules that give an error or a warning."""
     return {each.rule for each in findings() if each.severity != "note"}
+
+
+def reports(press, capfd):
+    """What a button says. With no window, Blender prints that."""
+    capfd.readouterr()
+    press()
+    return capfd.readouterr().out

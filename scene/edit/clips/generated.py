@@ -8,6 +8,7 @@ from bpy.types import Object
 
 from ....model.errors import TiedUpError
 from ....model.game.clip_names import ClipName
+from ....model.game.fields import MOVEMENT_STYLES
 from ....model.game.regions import limbs_of
 from ....model.game.standards import CLASSIC, LIMBS
 from ....model.mesh import Mesh
@@ -21,19 +22,24 @@ from ....templates.motion.struggles import struggle
 from ....templates.motion.ties import NO_TIES, Ties
 from ...data.assets import SceneAsset
 from ...data.cliplist import SceneClip, clip_named, listed_clips
+from ...data.fields import values_of
 from ...read.armature import read_rig
 from ...read.asset import read_geometry, read_own_rig
 from ...read.clips.idle import classic_idle
+from ...read.definition import with_other_fields
 from ...read.detail import Detail
 from ...write.clip_entries import new_clip
 from ...write.fingerprints import is_as_generated, mark_as_generated, recipe_of
 from ...write.keys import remove_keys, write_clip
+from ..fields import set_field
 from . import clip_list
 from .poses import on_rig, require_player
 
 _FALLBACKS = {"SitIdle": "Sit", "KneelIdle": "Kneel"}
 """Clips that a generated one would stop from playing."""
 _ARMS = limbs_of(["ARMS"])
+_STRUGGLE = "Generate Struggle: "
+"""With the strength, the length and the seed after it, the recipe of a Struggle."""
 
 
 def _ties(asset: SceneAsset, rig: Object) -> Ties:
@@ -57,12 +63,14 @@ def _own_limbs(asset: SceneAsset, ties: Ties) -> list[str]:
 
 def _add(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
     """A context has one clip, so the new one takes its place; elsewhere it is one more variant."""
+    recipe = clip.source
     (clip,) = on_rig(rig, player(clip))
     if asset.traits.has_one_clip:
         for old in listed_clips(rig):
             clip_list.set_aside(old)
     made = new_clip(rig, clip_list.free_name(rig, clip.name))
     write_clip(asset.scene, made, clip)
+    mark_as_generated(made, recipe)
     clip_list.activate(asset.scene, made)
     return made
 
@@ -78,8 +86,9 @@ def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: i
     if not (limbs := _own_limbs(asset, ties)):
         cause = "The item's regions hold" if asset.traits.is_worn else "Idle poses"
         raise TiedUpError(f"{cause} no limb, so it has nothing to struggle with.")
-    clip = struggle(ties.idle, limbs, strength, frames, seed or len(listed_clips(rig)) + 1, ties)
-    return _add(asset, rig, _in_frames(asset, clip))
+    seed = seed or len(listed_clips(rig)) + 1
+    clip = struggle(ties.idle, limbs, strength, frames, seed, ties)
+    return _add(asset, rig, replace(_in_frames(asset, clip), source=f"{_STRUGGLE}{strength} {frames} {seed}"))
 
 
 def earlier_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip | None:
@@ -88,18 +97,32 @@ def earlier_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip | None
 
 
 def generate_gait(asset: SceneAsset, rig: Object, style: str, overwrite: bool = False) -> SceneClip:
-    """With `overwrite`, it takes the place of the `earlier_gait`, which becomes a backup."""
+    """With `overwrite`, it takes the place of the `earlier_gait`, which becomes a backup.
+
+    An item on the legs also gets the movement style, unless it has another than that of the gait that is replaced."""
     if not asset.traits.is_worn:
         return _add(asset, rig, gait(style))
     clip = _item_gait(asset, _ties(asset, rig), style)
     earlier = earlier_gait(asset, rig, style) if overwrite else None
     made = _add(asset, rig, replace(clip, name=f"Full{clip.name}"))
+    replaced = recipe_of(earlier).removeprefix(GAIT) if earlier else None
+    if style in MOVEMENT_STYLES and holds_legs(asset) and movement_style(asset) in (None, replaced):
+        set_field(asset, "movement_style", style)
     if earlier:
         clip_list.set_aside(earlier)
         clip_list.rename(made, earlier.name)
         clip_list.activate(asset.scene, made := replace(made, name=earlier.name))
-    mark_as_generated(made, clip.source)
     return made
+
+
+def holds_legs(asset: SceneAsset) -> bool:
+    return "rightLeg" in limbs_of(asset.settings.item.regions)
+
+
+def movement_style(asset: SceneAsset) -> object:
+    """As the item states it, in its own field or in Other Fields; None if it does not."""
+    stated = values_of(asset.stated, asset.traits.fields)
+    return with_other_fields(stated, asset.settings, asset.title, []).get("movement_style")
 
 
 def _item_gait(asset: SceneAsset, ties: Ties, style: str) -> Clip:
@@ -117,9 +140,11 @@ def _item_gait(asset: SceneAsset, ties: Ties, style: str) -> Clip:
 
 
 def made_afresh(asset: SceneAsset, rig: Object, others: Sequence[SceneClip]) -> dict[str, Clip]:
-    """By name, what each posture and gait that is as it was generated would be with the present Idle and mesh."""
+    """By name, each unedited posture, gait and Struggle, generated again for the present Idle and mesh."""
     recipes = {clip.name: recipe for clip in others if (recipe := recipe_of(clip))}
-    if not (recipes and asset.traits.is_worn and asset.collection):
+    if not asset.traits.is_worn:
+        recipes = {name: recipe for name, recipe in recipes.items() if recipe.startswith(_STRUGGLE)}
+    if not (recipes and asset.collection):
         return {}
     ties, fresh = _ties(asset, rig), {}
     limbs = _own_limbs(asset, ties)
@@ -130,7 +155,10 @@ def made_afresh(asset: SceneAsset, rig: Object, others: Sequence[SceneClip]) -> 
         if recipe.startswith(GAIT):
             clip = _item_gait(asset, ties, recipe.removeprefix(GAIT))
             fresh[name] = clip if parsed.scope else on_limbs(clip, limbs)
-        elif parsed.context in new_postures:
+        elif recipe.startswith(_STRUGGLE) and limbs:
+            strength, frames, seed = recipe.removeprefix(_STRUGGLE).split()
+            fresh[name] = struggle(ties.idle, limbs, float(strength), int(frames), int(seed), ties)
+        elif recipe == GENERATED and parsed.context in new_postures:
             fresh[name] = new_postures[parsed.context]
     return dict(zip(fresh, on_rig(rig, player(*fresh.values())), strict=True))
 

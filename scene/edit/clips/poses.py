@@ -27,6 +27,7 @@ from ...read.armature import matrices, read_rig
 from ...read.clips.sampling import read_clips
 from ...read.derived.sources import shown_pose
 from ...write.clip_entries import add_keyed_clip, list_clip, new_clip
+from ...write.fingerprints import is_as_generated
 from ...write.keys import key_pose, remove_keys, write_tracks
 from . import clip_list, handles
 from .keys import first_pose, keyed_tracks
@@ -143,10 +144,19 @@ def _raised(asset: SceneAsset, rig: Object, pose: Rig, direction: int) -> Rig:
     return replace(pose, clips=(held(changes),))
 
 
-def apply_pose(asset: SceneAsset, rig: Object, pose: Rig) -> tuple[SceneClip, int]:
+def generated_from_idle(asset: SceneAsset, rig: Object) -> SceneClip | None:
+    """The active clip, if it is still as it was generated. A pose that was keyed in it would be a jump in its loop."""
+    clip = clip_list.active_clip(rig)
+    if clip is None or asset.traits.has_one_clip or ClipName.parse(clip.name).context == IDLE:
+        return None
+    return clip if is_as_generated(clip) else None
+
+
+def apply_pose(asset: SceneAsset, rig: Object, pose: Rig, name: str = "") -> tuple[SceneClip, int]:
+    """Key a pose in the clip of this name, or else in the active one. Returns the clip and the frame."""
     require_player(rig)
     changes = on_rig(rig, _raised(asset, rig, pose, 1))[0].at(0)
-    clip = _target(rig, "")
+    clip = _target(rig, name)
     return clip, _key(asset, clip, changes | handles.released(clip, changes))
 
 

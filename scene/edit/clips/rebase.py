@@ -18,7 +18,7 @@ from ...data.assets import SceneAsset
 from ...data.cliplist import SceneClip, clip_named, clips_of
 from ...read.armature import read_rig
 from ...read.clips.sampling import read_clips
-from ...write.fingerprints import mark_as_generated, recipe_of
+from ...write.fingerprints import is_as_generated, mark_as_generated, recipe_of
 from ..fixes import pose_fixes
 from . import generated
 from .poses import require_player
@@ -27,10 +27,18 @@ _SAME = 0.002
 """In blocks and radians."""
 
 
-def rebase_clips(asset: SceneAsset, rig: Object, actions: Collection[str] | None = None) -> list[str]:
+def follow_idle(asset: SceneAsset, rig: Object) -> list[str]:
+    """Carry over only the clips that are as they were generated. They hold no work that would need a backup."""
+    ours = [clip.action.name for clip in clips_of(asset, rig) if is_as_generated(clip)]
+    return rebase_clips(asset, rig, ours, backs_up=False)
+
+
+def rebase_clips(
+    asset: SceneAsset, rig: Object, actions: Collection[str] | None = None, backs_up: bool = True
+) -> list[str]:
     """Change all clips, or those of some `actions`, or else none. Returns the names of those that changed.
 
-    A posture or a gait that is still as it was generated is made afresh, so that its legs follow Idle too."""
+    A posture, a gait or a Struggle that is still as it was generated is made afresh, to fit the mesh as well."""
     require_player(rig)
     every = clips_of(asset, rig)
     idles = [clip for clip in every if ClipName.parse(clip.name).context == IDLE]
@@ -40,14 +48,15 @@ def rebase_clips(asset: SceneAsset, rig: Object, actions: Collection[str] | None
     others = [clip for clip in every if clip not in idles and (actions is None or clip.action.name in actions)]
     owned = limbs_of(asset.settings.item.regions) if asset.traits.is_worn and asset.collection else LIMBS
     fresh = generated.made_afresh(asset, rig, others)
-    recipes = {clip.name: recipe_of(clip) for clip in others if clip.name in fresh}
+    recipes = {clip.name: recipe_of(clip) for clip in others if is_as_generated(clip)}
 
     def change(clip: SceneClip) -> pose_fixes.Change:
         if clip.name in fresh:
             return partial(_replaced, fresh=fresh[clip.name])
         return partial(carried_over, idle=idle, owned=owned)
 
-    changed = pose_fixes.change_clips(asset, rig, {clip.action.name: change(clip) for clip in others if clip.curves})
+    changes = {clip.action.name: change(clip) for clip in others if clip.curves}
+    changed = pose_fixes.change_clips(asset, rig, changes, backs_up)
     for clip in clips_of(asset, rig):
         if clip.name in changed and clip.name in recipes:
             mark_as_generated(clip, recipes[clip.name])

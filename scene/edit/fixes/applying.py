@@ -1,7 +1,7 @@
 """Applies the fixes that findings offer."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import assert_never
 
 import bpy
@@ -159,30 +159,49 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
             assert_never(fix)
 
 
+def remainder(finding: Finding, after: Sequence[Finding]) -> Finding | None:
+    """The finding as it is `after` its fix, if that did not clear it."""
+    same_rule = (other for other in after if other.rule == finding.rule)
+    return next((other for other in same_rule if other.fix == finding.fix or other.message == finding.message), None)
+
+
+def not_cleared(finding: Finding) -> str:
+    return f"The fix did not clear this {finding.severity}. {finding.message} {finding.hint}"
+
+
 def fix_all(asset: SceneAsset, review: Callable[[SceneAsset], list[Finding]]) -> tuple[list[Finding], list[str]]:
     """Apply every fix but those by choice, looking again after each that may have changed the others.
 
-    Returns the findings that were fixed, and why any could not be."""
-    fixed: list[Finding] = []
+    Returns the findings that are gone, and why any other is not."""
+    applied: list[Finding] = []
     refused: dict[str, str] = {}
+    findings = review(asset)
     for _ in range(_MOST_ROUNDS):
-        tried = {repr(found.fix) for found in fixed} | refused.keys()
-        certain = (found for found in review(asset) if found.fix and not found.fix.by_choice)
-        waiting = [(found, found.fix) for found in certain if found.fix and repr(found.fix) not in tried]
-        if not waiting:
-            return fixed, list(refused.values())
-        first = waiting[0][1]
-        together = [pair for pair in waiting if type(pair[1]) is type(first)] if isinstance(first, _OF_ONE_MESH) else []
-        batch = list({repr(pair[1]): pair for pair in together or waiting[:1]}.values())
+        tried = {repr(found.fix) for found in applied} | refused.keys()
+        if not (batch := _next_batch(findings, tried)):
+            break
         errors = _apply_batch(asset, [fix for _, fix in batch])
         for (finding, fix), error in zip(batch, errors, strict=True):
             if error is None:
-                fixed.append(finding)
+                applied.append(finding)
                 refused.clear()  # this one may have cleared the way
             else:
                 refused[repr(fix)] = error
-        asset = refreshed(asset)
-    return fixed, [*refused.values(), f"Fix All stopped after {_MOST_ROUNDS} rounds. Press it again for the rest."]
+        findings = review(asset := refreshed(asset))
+    else:
+        refused[""] = f"Fix All stopped after {_MOST_ROUNDS} rounds. Press it again for the rest."
+    left = [remainder(finding, findings) for finding in applied]
+    reasons = dict.fromkeys([*refused.values(), *map(not_cleared, filter(None, left))])
+    return [finding for finding, rest in zip(applied, left, strict=True) if not rest], list(reasons)
+
+
+def _next_batch(findings: Sequence[Finding], tried: set[str]) -> list[tuple[Finding, fixes.Fix]]:
+    """The first fix that is yet to be tried, with the others of its kind if they cannot affect each other."""
+    offers = ((found, found.fix) for found in findings if found.fix and not found.fix.by_choice)
+    waiting = [(found, fix) for found, fix in offers if repr(fix) not in tried]
+    if not waiting or not isinstance(first := waiting[0][1], _OF_ONE_MESH):
+        return waiting[:1]
+    return list({repr(fix): (found, fix) for found, fix in waiting if type(fix) is type(first)}.values())
 
 
 def _apply_batch(asset: SceneAsset, batch: list[fixes.Fix]) -> list[str | None]:

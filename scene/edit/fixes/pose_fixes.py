@@ -111,10 +111,10 @@ def _move_seat_instead(asset: SceneAsset, seat: Object) -> None:
         raise
 
 
-def change_clips(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> list[str]:
-    """Returns the names of the clips that changed. A backup action keeps the old keys of each."""
+def change_clips(asset: SceneAsset, rig: Object, changes: Mapping[str, Change], backs_up: bool = True) -> list[str]:
+    """Returns the names of the clips that changed. With `backs_up`, a backup action keeps the old keys of each."""
     plans = list(_plans(asset, rig, changes))
-    _carry_out(asset, plans)
+    _carry_out(asset, plans, backs_up)
     return [plan.clip.name for plan in plans]
 
 
@@ -132,13 +132,14 @@ def _plans(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> Ite
             yield _Plan(own, clip, change, solved | tracks)
 
 
-def _carry_out(asset: SceneAsset, plans: list[_Plan]) -> None:
+def _carry_out(asset: SceneAsset, plans: list[_Plan], backs_up: bool = True) -> None:
     """Change every clip, or else none."""
     for plan in plans:
         _try_on_a_copy(asset, plan)
     for plan in plans:
         clip = clip_list.made_own(plan.clip)
-        clip_list.back_up(clip.action)
+        if backs_up:
+            clip_list.back_up(clip.action)
         _write(plan, clip)
         if clip.rig.animation_data and clip.rig.animation_data.action == clip.action:
             for bone in plan.tracks:  # a channel that has lost its keys would keep its last value

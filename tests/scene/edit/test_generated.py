@@ -71,7 +71,7 @@ def test_postures_follow_a_new_idle_but_never_lose_the_artists_keys():
     asset = hobble()
     ops.generate_postures()
     asset.rig.tiedup.clip_index = names(asset).index("KneelIdle")
-    ops.apply_pose(pose="sitting")
+    ops.apply_pose(pose="sitting", clip="KneelIdle")
     asset.rig.tiedup.clips["SitIdle"].name = "FullSit"
     asset.rig.tiedup.clips["FullSit"].action.pop("tiedup_generated")
     asset.rig.tiedup.clip_index = 0
@@ -161,3 +161,89 @@ def test_a_context_struggles_in_its_own_posture():
     ops.generate_struggle()
     assert {bone for bone, _, _ in active_clip(rig).bone_curves()} == {"body", *LEGS}
     assert (rig.pose.bones["leftLowerLeg"].head - knee).length < 1e-4
+
+
+def exported_style():
+    return scenes.export().definition().get("movement_style")
+
+
+def test_a_gait_sets_the_movement_style_where_none_is_chosen():
+    asset = hobble()
+    ops.generate_gait(style="walk")
+    assert exported_style() is None
+    ops.generate_gait(style="shuffle", overwrite=True)
+    assert exported_style() == "shuffle"
+    ops.generate_gait(style="hop", overwrite=True)
+    assert exported_style() == "hop"
+    ops.generate_gait(style="crawl")
+    assert exported_style() == "hop"
+    asset.settings.item.movement_style, asset.settings.other_fields = "NONE", '{"movement_style": "waddle"}'
+    ops.generate_gait(style="shuffle", overwrite=True)
+    assert exported_style() == "waddle"
+
+
+def test_a_gait_does_not_slow_the_wearer_of_an_item_on_the_arms():
+    new("wrist_cuffs")
+    ops.generate_gait(style="shuffle")
+    assert (exported_style(), scenes.complaints()) == (None, set())
+
+
+def all_clips(folder):
+    glb = scenes.export(folder).glb()
+    return {name: [glb.vertices(name, glb.duration(name) * share) for share in (0, 0.3, 1)] for name in glb.animations}
+
+
+@pytest.mark.parametrize("skeleton", ["classic", "biped"])
+def test_a_pose_after_the_generators_gives_what_it_would_have_before_them(skeleton):
+    def shackles(poses_before, poses_after):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        asset = new("blank", skeleton=skeleton)
+        for pose in poses_before:
+            ops.apply_pose(pose=pose)
+        ops.add_band(on="ANKLES")
+        ops.add_link(kind="CHAIN")
+        ops.generate_postures()
+        ops.generate_struggle(strength=2, seed=5)
+        ops.generate_gait(style="shuffle")
+        bpy.context.scene.frame_set(5)
+        for pose in poses_after:
+            ops.apply_pose(pose=pose)
+        assert active_clip(asset.rig).name == "FullWalk"
+        assert not any(action.name.startswith("Backup") for action in bpy.data.actions)
+        return all_clips(f"pack {len(poses_after)}")
+
+    first, last = shackles(["ankles_apart"], []), shackles([], ["ankles_together", "ankles_apart"])
+    assert first.keys() == last.keys()
+    assert max(gap(*pair) for name in first for pair in zip(first[name], last[name], strict=True)) * 16 < 0.05
+
+
+def test_a_starters_struggle_follows_a_pose_and_the_artists_own_clip_waits():
+    asset = new("wrist_cuffs")
+    ops.add_clip(context_name="Sneak")
+    asset.rig.tiedup.clip_index = names(asset).index("Struggle")
+    ops.apply_pose(pose="wrists_in_front")
+    clips = all_clips("pack")
+    assert gap(clips[full("Struggle")][0], clips[full("Idle")][0]) < 1e-3
+    assert [found.fix.clips for found in scenes.findings("clip.off-idle")] == [(full("Sneak"),)]
+
+
+def test_with_idle_active_the_generated_clips_wait_for_carry_over():
+    asset = new("wrist_cuffs")
+    ops.generate_struggle()
+    asset.rig.tiedup.clip_index = 0
+    ops.apply_pose(pose="wrists_in_front")
+    assert scenes.findings("clip.off-idle")
+    ops.rebase_clips()
+    assert not scenes.findings("clip.off-idle")
+
+
+def test_a_pose_after_a_seats_struggle_goes_to_its_idle():
+    ops.new_furniture(starter="chair")
+    seat = active_asset(bpy.context).seats[0]
+    scenes.enter(seat, "OBJECT")
+    ops.generate_struggle()
+    ops.apply_pose(pose="arms_overhead")
+    glb = scenes.export().glb()
+    for clip, time in (("Idle", 0), ("Struggle", 0), ("Struggle", 0.5), ("Enter", 1), ("Exit", 0)):
+        heads = glb.heads(f"Player_main|{clip}", time, 1)
+        assert heads["leftLowerArm"][2] > heads["leftUpperArm"][2]

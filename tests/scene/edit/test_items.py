@@ -343,3 +343,18 @@ def test_data_from_a_newer_format_is_exported_with_a_warning_and_not_edited():
     assert not ops.fix_all.poll()
     scenes.export()
     assert settings.format_version == 99
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_the_first_asset_is_not_built_inside_blenders_cube(is_saved):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    if is_saved:
+        scenes.save()
+    ops.new_item(starter="blank")
+    assert not bpy.data.objects["Cube"].visible_get()
+
+
+def test_a_cube_that_the_artist_added_stays_in_view():
+    bpy.ops.mesh.primitive_cube_add()
+    ops.new_furniture(starter="blank")
+    assert bpy.data.objects["Cube"].visible_get()

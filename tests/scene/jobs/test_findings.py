@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 
-from support import mistakes, scenes
+from support import mistakes, parts, scenes
 from support.gltf import gap
 from support.mistakes import MISTAKES
 from tiedup_blender.model.fixes import Fix
@@ -263,3 +263,16 @@ def test_fix_all_looks_at_the_asset_no_more_often_for_many_meshes():
 
     fixed, refusals = fix_all(active_asset(bpy.context), review)
     assert (len(fixed) >= 12, refusals, len(looks) < 6) == (True, [], True)
+
+
+def test_no_fix_claims_an_error_that_stays(capfd):
+    ops.new_item(starter="blank")
+    ops.add_shell(on="HEAD")
+    scenes.add_modifier(bpy.context.object, "BOOLEAN", object=parts.box("Cutter", (0, 4, 28), (3, 3, 3)))
+    assert "weights.unweighted" in scenes.complaints()
+    fixed, reasons = fix_all(active_asset(bpy.context), export.validate)
+    assert "weights.unweighted" in scenes.complaints() - {found.rule for found in fixed}
+    assert len(reasons) == 1 and "did not clear this error" in reasons[0]
+    for press in (ops.fix_all, lambda: ops.fix(index=index_of("weights.unweighted"))):
+        said = scenes.reports(press, capfd)
+        assert "did not clear" in said and "Fixed" not in said and "nearest bone" not in said
