@@ -35,13 +35,13 @@ def _pack(image: Image) -> None:
     if image.source == "FILE" and not image.packed_file and (checksum := _of_file(image)):
         image[_PAINTED_OVER] = checksum
     images.pack(image)
-    if _PAINTED_OVER not in image:
+    if not image.get(_PAINTED_OVER):
         _last_packed[image.session_uid] = _of_packed(image)
 
 
 def return_to_files() -> None:
     """After saving or opening: have each image that was packed only for saving read its picture file again."""
-    for image in [image for image in bpy.data.images if _PAINTED_OVER in image and not is_linked(image)]:
+    for image in [image for image in bpy.data.images if image.get(_PAINTED_OVER) and not is_linked(image)]:
         if not image.packed_file:
             del image[_PAINTED_OVER]
         elif checksum := _of_file(image):  # without its file, it stays packed

@@ -93,7 +93,7 @@ def pack(image: Image) -> None:
     """Pack the image as it looks."""
     is_painted = image.is_dirty
     image.pack()
-    if is_painted and image.is_float and present(image.colorspace_settings).name == "sRGB":
+    if is_painted and image.is_float and str(present(image.colorspace_settings).name) == "sRGB":
         # Blender has packed linear values, and will read them as sRGB. After a change of colour space, an undo
         # would drop the paint, so the values are changed instead.
         values = float_pixels(image)
