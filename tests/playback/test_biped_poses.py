@@ -53,6 +53,12 @@ def test_overlays_go_over_a_full_body_clip_and_the_higher_priority_wins():
     assert (holders["leftArm"], holders["leftLeg"]) == ("Cuffs", "Sack")
 
 
+def test_of_two_items_with_one_priority_the_earlier_poses_the_limb():
+    cuffs, mittens = (item(name, ["ARMS"], {"Idle": ARMS}, pose_priority=9) for name in ("Cuffs", "Mittens"))
+    assert outcome_of("STAND", cuffs, mittens).holders["leftArm"] == "Cuffs"
+    assert outcome_of("STAND", mittens, cuffs).holders["leftArm"] == "Mittens"
+
+
 def test_it_says_when_limbs_come_free_or_a_clip_is_elsewhere():
     cuffs = item("Cuffs", ["ARMS"], {"Idle": ARMS})
     animations = {"living_motions": {"IDLE": {"animation": "tiedup:cuffed"}}}

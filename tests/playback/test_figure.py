@@ -1,16 +1,16 @@
 """The figure that previews show: its two layers, and its mitred joints."""
 
-import json
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from support.paths import SHARED
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.transforms import IDENTITY, PIXEL, axis_angle, compose
 from tiedup_blender.playback.pose.figure import figure
 
-EXPECTED = SHARED / "spec" / "game-player.expected.json"
+BENDS = tomllib.loads((Path(__file__).parent / "figures" / "bends.toml").read_text("utf-8"))
 AT_REST = dict.fromkeys(CLASSIC.skeleton.names, IDENTITY)
 
 
@@ -25,15 +25,14 @@ def bent(rest, bone, centre, bend, direction, slim=False, twist=0):
     return figure(slim).posed(AT_REST | {bone: turn @ compose(-centre)}).positions[on_limb][gaps.argmin(1)] / PIXEL
 
 
-@pytest.mark.skipif(not EXPECTED.exists(), reason="the worked numbers are not here")
 @pytest.mark.parametrize("box", ["right_arm", "left_leg", "right_slim_arm", "right_sleeve"])
 def test_joints_bend_as_the_games_own_code_bends_them(box):
-    given = json.loads(EXPECTED.read_text())["bends"][box]
-    bone = "leftLowerLeg" if "leg" in box else "rightLowerArm"
-    assert given["cases"]
-    for case in given["cases"]:
-        found = bent(given["rest"], bone, given["centre"], case["angle"], case["direction"], "slim" in box)
-        assert found == pytest.approx(np.array(case["bent"]), abs=0.002), (case["angle"], case["direction"])
+    given, bone = BENDS[box], "leftLowerLeg" if "leg" in box else "rightLowerArm"
+    assert given["bent"]
+    for angle, by_direction in given["bent"].items():
+        for direction, wanted in by_direction.items():
+            found = bent(given["rest"], bone, given["centre"], int(angle), int(direction), "slim" in box)
+            assert found == pytest.approx(np.array(wanted), abs=0.002), (angle, direction)
 
 
 def test_a_square_elbow_has_a_sharp_corner_inside_and_out():

@@ -1,26 +1,18 @@
 """Minecraft's own motion, against numbers from its code and a few that follow from the formulas."""
 
-import json
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from support.paths import SHARED
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.transforms import PIXEL, apply
 from tiedup_blender.playback.pose.carrying import CLASSIC_PLAYER
 from tiedup_blender.playback.pose.layers import resolve
 from tiedup_blender.playback.pose.vanilla import STATES, State, part_matrix, part_poses
 
-EXPECTED = SHARED / "spec" / "game-player.expected.json"
-PARTS = {
-    "head": "head",
-    "trunk": "body",
-    "right_arm": "rightArm",
-    "left_arm": "leftArm",
-    "right_leg": "rightLeg",
-    "left_leg": "leftLeg",
-}
+EXPECTED = tomllib.loads((Path(__file__).parent / "figures" / "vanilla.toml").read_text("utf-8"))
 
 
 def path_of(situation, bone, point):
@@ -29,20 +21,14 @@ def path_of(situation, bone, point):
     return (skinning @ (*np.multiply(point, PIXEL), 1))[..., :3] / PIXEL
 
 
-@pytest.mark.skipif(not EXPECTED.exists(), reason="the worked numbers are not here")
 def test_every_part_is_where_the_games_own_code_puts_it():
-    expected = json.loads(EXPECTED.read_text())
-    assert expected["vanilla"]
-    for case in expected["vanilla"]:
-        given = case["state"]
-        state = State(given["amplitude"], given["crouching"], given["riding"], given["holding"])
-        poses = part_poses(state, given["t"], *np.radians([given["phase"], given["yaw"], given["pitch"]]))
-        for name, limb in PARTS.items():
-            probe = apply(part_matrix(limb, poses[limb]), np.multiply(expected["probes"][name], PIXEL)) / PIXEL
-            wanted = case["parts"][name]
-            assert [*poses[limb].pivot, *np.degrees(poses[limb].euler), *probe] == pytest.approx(
-                [*wanted["pivot"], *wanted["euler"], *wanted["probe"]], abs=0.002
-            ), (case["name"], name)
+    assert (len(EXPECTED["poses"]) > 10, len(EXPECTED["probes"])) == (True, 6)
+    for case in EXPECTED["poses"]:
+        poses = part_poses(State(**case["state"]), case["tick"], *np.radians(case["phase_yaw_pitch"]))
+        for limb, point in EXPECTED["probes"].items():
+            probe = apply(part_matrix(limb, poses[limb]), np.multiply(point, PIXEL)) / PIXEL
+            found = np.array([poses[limb].pivot, np.degrees(poses[limb].euler), probe])
+            assert found == pytest.approx(np.array(case[limb]), abs=0.002), (case["name"], limb)
 
 
 def test_a_sprint_swings_each_arm_against_its_leg():
