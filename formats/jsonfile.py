@@ -35,7 +35,7 @@ def parse(data: bytes | str, subject: str = "The file") -> Any:
     For a file that the game reads, use `gson.read`."""
     limits.JSON_SIZE.enforce_bytes(len(data), subject)
     try:
-        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        text = data if isinstance(data, str) else data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FormatError(f"{subject} is not UTF-8 text (line {line}). Save it again as UTF-8.") from error

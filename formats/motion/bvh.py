@@ -28,7 +28,7 @@ class _Joint:
 def read_bvh(text: str, file: str) -> Capture:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if not lines or not lines[0].upper().startswith("HIERARCHY"):
-        raise FormatError(f"{file} is not a BVH file: it does not begin with HIERARCHY.")
+        raise FormatError(f"{file} is not a BVH file: it is not UTF-8 text that begins with HIERARCHY.")
     if not (motion := _MOTION.search(text := "\n".join(lines))):
         raise FormatError(
             f"{file} has no MOTION with Frames and a Frame Time, so it is a skeleton alone, or cut short."

@@ -1,6 +1,5 @@
 """The motion in a file of any format that is read without Blender."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -49,7 +48,7 @@ def chosen(names: Sequence[str], wanted: str, file: str, notes: list[str]) -> in
 def _bvh(path: Path, _wanted: str, _notes: list[str]) -> Motion:
     data = read_file(path, limits.GLB_SIZE)
     refuse_by_content(path, data, MOTIONS)
-    return read_bvh(data.decode(json.detect_encoding(data), errors="replace"), path.name)
+    return read_bvh(data.decode("utf-8-sig", errors="replace"), path.name)
 
 
 def _gltf(path: Path, wanted: str, notes: list[str]) -> Motion:

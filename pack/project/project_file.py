@@ -110,10 +110,10 @@ def read_project(file: Path | None) -> Project:
         return Project()
     data = read_file(file)
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode("utf-8-sig")
         table = tomllib.loads(text)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise FormatError(f"{file} is not UTF-8 text (line {line}). Save it again as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         advice = "Text goes in plain double quotes, and paths have / between their folders"

@@ -8,7 +8,7 @@ from tiedup_blender.formats import jsonfile
 from tiedup_blender.model.errors import FormatError, LimitError
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_json_as_people_save_it(encoding):
     text = '// a note\r\n{"url": "a//b /* é */", /* gone */\r\n"n": [1, 2] // the end\r\n}'
     assert jsonfile.parse(text.encode(encoding)) == {"url": "a//b /* é */", "n": [1, 2]}
@@ -20,6 +20,7 @@ def test_json_as_people_save_it(encoding):
         (b'/* x */ {\n"a": 1,\n}', "line 2, column 7: a comma after the last entry"),
         ("{“a”: 1}".encode(), "line 1, column 2: quotes must be plain"),
         (b'{"NaN":\n NaN}', "line 2, column 2: NaN is not a number"),
+        ("{}".encode("utf-16"), r"not UTF-8 text \(line 1\)"),
         (b'{\n"a": "\xe9"}', r"not UTF-8 text \(line 2\)"),
         (b" \n", "empty"),
     ],

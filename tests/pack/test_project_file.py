@@ -21,7 +21,7 @@ def read(tmp_path):
     return saved
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_it_reads_the_same_as_notepad_saves_it(read, tmp_path, encoding):
     project = read(TEXT.replace("\n", "\r\n"), encoding)
     assert (project.namespace, project.title, project.target) == ("iron", "Fers forgés", "biped")
@@ -46,9 +46,10 @@ def test_a_fault_is_named_with_its_line(read, line, words):
         read(TEXT + line)
 
 
-def test_an_old_encoding_is_named(read):
-    with pytest.raises(TiedUpError, match=r"not UTF-8 text \(line 2\)"):
-        read(TEXT, "cp1252")
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 2), ("utf-16", 1)])
+def test_another_encoding_is_named(read, encoding, line):
+    with pytest.raises(TiedUpError, match=rf"not UTF-8 text \(line {line}\)"):
+        read(TEXT, encoding)
 
 
 def test_a_new_file_holds_any_text_and_never_replaces_one(tmp_path):

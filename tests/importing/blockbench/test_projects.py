@@ -181,7 +181,7 @@ def test_circles_and_ways_out_of_the_pack_lead_nowhere(load, tmp_path):
         assert colour_at(asset, (4, 12, -8)) != RED
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_project_reads_the_same_as_windows_saves_it(load, encoding):
     saved = json.dumps(project(), indent=1).replace("\n", "\r\n").encode(encoding)
     assert colour_at(load(saved, "Box.BBMODEL")[0], (12, 12, 0)) == RED

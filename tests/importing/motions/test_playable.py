@@ -154,7 +154,7 @@ def test_the_artist_can_name_a_bone_that_is_not_recognised(load):
     assert_strides(load(text, joints={"left_knee": "Bone.7"})[0])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_bvh_reads_the_same_as_windows_saves_it(load, encoding):
     assert_strides(load(captures.text().replace("\n", " \r\n\r\n").replace(" Z", "\tZ").encode(encoding), "A.BVH")[0])
 
@@ -163,6 +163,7 @@ def test_a_bvh_reads_the_same_as_windows_saves_it(load, encoding):
     ("change", "words"),
     [
         (lambda text: text[:-40], "cut short"),
+        (lambda text: text.encode("utf-16"), "not UTF-8"),
         (lambda text: text.replace("Frames: 31", "Frames: 9000000"), "the limit is"),
         (lambda text: text.replace("90.0000", "90,0000"), "where a number belongs"),
         (lambda text: text.partition("MOTION")[0], "no MOTION"),
