@@ -10,6 +10,7 @@ class RuleId(StrEnum):
     CLIP_RENAMED = "clip.renamed"
     CLIP_ROTATION_MODE = "clip.rotation-mode"
     CLIP_SCRIPT_DRIVER = "clip.script-driver"
+    CLIP_STAND_IN = "clip.stand-in"
     CLIP_UNBOUND = "clip.unbound"
     CLIP_UNUSED = "clip.unused"
     DEFINITION_FIELD = "definition.field"

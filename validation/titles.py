@@ -92,6 +92,7 @@ TITLES = {
     "overlay.joints": "Overlay joints not keyed",
     "overlay.missing": "Motions left unbound",
     "clip.unbound": "No motion plays a clip",
+    "clip.stand-in": "Own clips for a template",
     "target.unconfirmed": "Clip format unconfirmed",
     "target.unsupported": "Left out for this target",
     "scene.inferred": "Made by hand",

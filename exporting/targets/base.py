@@ -35,9 +35,13 @@ class Target(ABC):
 
     def define(self, asset: Asset) -> Asset:
         """The asset with the definition that would be written, for the rules to judge. It may have any error."""
-        asset = replace(self.facts.with_template(asset), generation=self.generation)
+        asset = replace(self.with_template(asset), generation=self.generation)
         asset = self.adapt(replace(asset, definition=completed(asset)))
         return replace(asset, definition=in_field_order(asset, asset.definition))
+
+    @abstractmethod
+    def with_template(self, asset: Asset) -> Asset:
+        """The asset with the clips that this generation plays for one of the mod's templates, if it names one."""
 
     @abstractmethod
     def adapt(self, asset: Asset) -> Asset:

@@ -8,7 +8,7 @@ from ...model.asset import Asset
 from ...model.game import layout
 from ...model.game.assumptions import ACTION_DEFAULTS, CLASSIC_ONLY_FIELDS
 from ...model.game.clip_ids import USE_MARK, clip_ids, find_clip, player_rigs, role_of
-from ...model.game.clip_names import IDLE
+from ...model.game.clip_names import IDLE, TEMPLATE_FOLDER
 from ...model.game.constructor import ASSUMED_CONSTRUCTOR
 from ...model.game.fields import Json
 from ...model.game.generations import BIPED_GENERATION
@@ -18,16 +18,26 @@ from ...model.game.standards import BIPED, SEAT_PREFIX
 from ...model.mesh import Mesh
 from ...model.rig import Clip, Rig
 from ...model.transforms import IDENTITY
+from ...rigging.borrowing import borrowing
 from ...rigging.retarget import retargeted
+from ...templates.motion.stand_ins import stand_in
 from .base import Destination, Target, glb_files
 from .biped_clips import ClipFile, Use, baked, clip_files, would_freeze
-from .biped_remarks import about_clips, about_the_source
+from .biped_remarks import about_clips, about_stand_ins, about_the_source
 
 _TRUNK = "Torso"
 
 
 class Biped(Target):
     generation = BIPED_GENERATION
+
+    def with_template(self, asset: Asset) -> Asset:
+        """Borrowed clips are written into the pack, so they are never the jar's."""
+        source = asset.value("animation_source", str) or ""
+        if not (source.startswith(TEMPLATE_FOLDER) and asset.traits.is_worn) or asset.borrowed_clips:
+            return asset
+        item = borrowing(asset, stand_in(source, asset.regions))
+        return replace(item, remarks=(*item.remarks, about_stand_ins(source))) if item.borrowed_clips else item
 
     def adapt(self, asset: Asset) -> Asset:
         if asset.definition.get("animation_source") and not any(c.parsed.base == IDLE for c in asset.rig.clips):

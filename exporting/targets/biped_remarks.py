@@ -6,7 +6,6 @@ from ...model.asset import Asset
 from ...model.game.clip_ids import clip_ids
 from ...model.game.clip_names import playing
 from ...model.game.held_limbs import held_limbs
-from ...model.game.locations import MOD_NAMESPACE
 from ...model.game.motions import bindings
 from ...model.game.regions import limbs_of
 from ...model.names import listed
@@ -42,6 +41,15 @@ def about_clips(asset: Asset, facts: ModFacts) -> Iterator[Remark]:
         yield Remark(RuleId.CLIP_UNBOUND, problem)
 
 
+def about_stand_ins(template: str) -> Remark:
+    problem = Problem(
+        f"The biped cannot read {template}, and the mod's animation may not go into your pack. The item gets the "
+        "add-on's own clips of that kind, whose pose may differ.",
+        "Look at it in the Game Preview. For another pose, clear Clips From and give the item clips of its own.",
+    )
+    return Remark(RuleId.CLIP_STAND_IN, problem)
+
+
 def _lacks_its_source(asset: Asset) -> bool:
     """Whether `animation_source` names another GLB than the asset's own, and its clips were not found."""
     source = asset.definition.get("animation_source")
@@ -52,16 +60,11 @@ def about_the_source(asset: Asset) -> Iterator[Remark]:
     """For an asset that still has its `animation_source`."""
     if _lacks_its_source(asset):
         source = asset.definition["animation_source"]
-        is_the_mods = str(source).startswith(f"{MOD_NAMESPACE}:")
-        remedy = (
-            "Choose the mod's jar under Match the Mod (--mod)"
-            if is_the_mods
-            else "Export that file to this pack first, or put it among the Extra Files"
-        )
         yield unsupported(
             f"The biped needs the clips of {source} as files of the item's own, but none were found, so they will "
             "not play.",
-            f"{remedy}. Or give the item clips of its own, or bind the id of one of the mod's clips to IDLE.",
+            "If that file is yours, export it to this pack first, or put it among the Extra Files. Or give the item "
+            "clips of its own, or bind the id of one of the mod's clips to IDLE.",
         )
     elif asset.borrowed_clips and _lacks_a_standing_pose(asset):
         yield unsupported(

@@ -25,6 +25,10 @@ _SEAT_CLIP = "sit_animation"
 class Classic(Target):
     generation = CLASSIC_GENERATION
 
+    def with_template(self, asset: Asset) -> Asset:
+        """The game reads the template itself, so the jar's clips serve previews and rules, and are never written."""
+        return self.facts.with_template(asset)
+
     def adapt(self, asset: Asset) -> Asset:
         definition, dropped = _without_biped_fields(asset)
         if asset.traits.is_worn:

@@ -108,6 +108,7 @@ CONTEXTS = {
     "crawl_move": "Moving on all fours",
 }
 
+TEMPLATE_FOLDER = "tiedup:models/gltf/templates/"
 TEMPLATES = {
     "tiedup:models/gltf/templates/handcuff_anims.glb": ("Idle", "Struggle", "SitIdle"),
     "tiedup:models/gltf/templates/leg_restraint_anims.glb": ("Idle", "Walk", "SitIdle"),

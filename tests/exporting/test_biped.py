@@ -180,7 +180,7 @@ def test_a_context_is_only_a_clip():
 
 
 def test_an_animation_source_is_left_out_with_a_warning():
-    item = assets.item({"animation_source": "tiedup:models/gltf/templates/handcuff_anims.glb"}, rig=assets.player())
+    item = assets.item({"animation_source": "other:models/gltf/handcuff_anims.glb"}, rig=assets.player())
     assert not {"animation_source", "animation_bones"} & set(exports.biped_pack(item).item("test:cuffs"))
     assert "handcuff_anims" in exports.findings(item, "biped")["target.unsupported"].message
 

@@ -73,11 +73,39 @@ def test_a_source_without_an_idle_is_a_warning_until_one_is_bound():
     assert "target.unsupported" not in exports.findings(borrowing(bound, walk), "biped")
 
 
-def test_the_mods_template_is_followed_given_its_jar(tmp_path):
+@pytest.mark.fires("clip.stand-in")
+@pytest.mark.parametrize(
+    ("name", "regions", "joints", "clips"),
+    [
+        ("handcuff_anims", ["ARMS"], {"Arm_L"}, {"idle", "struggle"}),
+        ("leg_restraint_anims", ["LEGS"], {"Thigh_L"}, {"idle", "walk", "sit_idle"}),
+        ("full_body_anims", ["ARMS", "LEGS", "TORSO"], {"Arm_L", "Thigh_L"}, {"idle", "walk", "sit_idle", "struggle"}),
+        ("full_body_anims", ["ARMS", "TORSO"], {"Arm_L"}, {"idle", "struggle"}),
+        ("of_a_later_build", ["HANDS"], {"Arm_L"}, {"idle"}),
+    ],
+)
+def test_the_biped_gets_our_own_clips_for_a_template_with_or_without_the_jar(tmp_path, name, regions, joints, clips):
+    source = f"tiedup:models/gltf/templates/{name}.glb"
+    jar = jars.jar(tmp_path, {Location.parse(source).file(): write_glb(LENDER.rig, Mesh())})
+    item = borrower(source=source, regions=regions)
+    files = exports.files(item, "biped", jar)
+    assert files == exports.files(item, "biped")
+    assert {path.rpartition("/")[2].removesuffix(".json") for path in files if "/animmodels/" in path} == clips
+    pack = exports.biped_pack(item, jar)
+    idle = pack.item("test:cuffs")["animations"]["living_motions"]["IDLE"]
+    assert {"Arm_L", "Thigh_L"} & set(idle["joints"]) == joints
+    if "Arm_L" in joints:  # the wrists are behind the back
+        assert pack.vertices("test:cuffs", "IDLE", 0)[:, 1].mean() < -2 / 16
+    found = exports.findings(item, "biped", jar)
+    assert (source in found["clip.stand-in"].message, "target.unsupported" in found) == (True, False)
+
+
+def test_classic_ships_nothing_of_a_template_either(tmp_path):
     source = "tiedup:models/gltf/templates/handcuff_anims.glb"
     jar = jars.jar(tmp_path, {Location.parse(source).file(): write_glb(LENDER.rig, Mesh())})
-    assert_moves_as_the_lender(borrower(source=source), jar)
-    assert "--mod" in exports.findings(borrower(source=source), "biped")["target.unsupported"].hint
+    assert not Glb(
+        exports.files(borrower(source=source), "classic", jar)["assets/test/models/gltf/cuffs.glb"]
+    ).animations
 
 
 def test_its_own_clips_play_only_where_it_asks_for_them():
@@ -101,3 +129,8 @@ def test_an_item_of_a_finished_pack_is_previewed_with_them(tmp_path):
     item = next(asset for asset in read_path(tmp_path / "pack").assets if asset.id == "cuffs")
     layer = layers.resolve("WALK", [item]).layers[-1]
     assert (layer.clip.name, set(layer.limbs)) == ("Walk", {"leftArm", "rightArm"})
+
+
+def test_a_template_for_other_limbs_poses_nothing_on_the_biped():
+    collar = borrower(source="tiedup:models/gltf/templates/handcuff_anims.glb", regions=["NECK"])
+    assert "animations" not in exports.biped_pack(collar).item("test:cuffs")

@@ -240,6 +240,7 @@ def a_pose_holds_in_every_motion(item: Asset) -> Iterator[Problem]:
         )
 
 
+rule("clip.stand-in", NOTE, "The add-on's own clips replace a template of the mod's", targets=_BIPED)
 rule("clip.unbound", NOTE, "A clip is written, but no motion plays it", targets=_BIPED)
 rule(
     "target.unconfirmed",
