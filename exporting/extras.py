@@ -1,10 +1,12 @@
 """The artist's folder of extra files: what Blender does not make, merged into the pack."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from ..formats import gson, jsonfile
+from ..formats.metadata import without_metadata
 from ..model.errors import TiedUpError
 from ..model.game import layout, pack_paths
 from ..model.problems import Problem, Remark
@@ -17,6 +19,11 @@ from ..validation.framework import NOTE, Finding, fails
 from ..validation.pack.json_files import flaw_remarks
 from ..validation.pack.pack_files import check_extra_files
 
+_NOT_FOR_A_PACK = re.compile(
+    r"(?:\.(?:blend\d*|bbmodel|psd|psb|xcf|kra|pdn|ase|aseprite|afphoto|clip|bak|orig|tmp|jar)|~)$", re.IGNORECASE
+)
+"""Working files, which hold the artist's paths and layers, editors' backups, and mods. The game reads none of them."""
+
 
 def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]:
     """The folder's files, unless one has an error, and the findings about them."""
@@ -25,8 +32,9 @@ def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]
             raise TiedUpError(f"The Extra Files folder {folder} and the pack {pack} must not lie inside each other.")
         key = f"{EXTRAS_KEY} {source_name(str(folder), pack)}"
         with open_files(folder, unwrap=False) as files:
-            contents = dict(files)
-        findings: list[Finding] = []
+            private = list(filter(_NOT_FOR_A_PACK.search, files))
+            contents = {path: without_metadata(files[path]) for path in files if not _NOT_FOR_A_PACK.search(path)}
+        findings = [_left_out(path) for path in private]
         for path, reading in list(_repairable(contents)):
             contents[path] = jsonfile.encode(reading.value)
             message = f"{reading.refusal or reading.doubt} The pack has it as standard JSON in UTF-8."
@@ -37,6 +45,12 @@ def build_extras(folder: Path, pack: Path) -> tuple[Built | None, list[Finding]]
         return None if fails(findings) else with_lang_apart(key, contents), findings
     except TiedUpError as error:
         return None, [refusal(error, file=str(folder))]
+
+
+def _left_out(path: str) -> Finding:
+    message = f"{path} is a working file, a backup or a mod, so it is left out of the pack."
+    problem = Problem(message, "To ship it all the same, put it in a zip.", severity=NOTE)
+    return finding(Remark(RuleId.PACK_FOLDER, problem), file=path)
 
 
 def _repairable(files: Mapping[str, bytes]) -> Iterator[tuple[str, gson.Reading]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..formats.metadata import without_metadata
 from ..model.errors import TiedUpError
 from ..model.game.layout import MCMETA, PACK_ICON
 from ..model.game.pack_paths import misplacement
@@ -38,7 +39,7 @@ def copy_pack(pack: Path, output: Path, halves: Sequence[str]) -> Written:
 def _as_source(pack: Path, output: Path, halves: Sequence[str]) -> Source:
     ledger = Ledger.read(pack)
     paths = (path for path in _pack_files(pack, ledger) if "/" not in path or path.partition("/")[0] in halves)
-    chosen = {path: read_file(pack / path) for path in paths}
+    chosen = {path: without_metadata(read_file(pack / path)) for path in paths}
     built = [
         Built(
             key,

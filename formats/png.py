@@ -14,13 +14,12 @@ from ..model import limits
 from ..model.errors import FormatError
 from ..model.material import Texture
 from ..model.transforms import Array
-
-SIGNATURE = b"\x89PNG\r\n\x1a\n"
+from .metadata import PNG_SIGNATURE, without_metadata
 
 
 def size_of(data: bytes) -> tuple[int, int]:
     """Width and height, from the header alone."""
-    if not data.startswith(SIGNATURE) or len(data) < 33:
+    if not data.startswith(PNG_SIGNATURE) or len(data) < 33:
         raise FormatError("The picture is not a PNG file.")
     width, height = struct.unpack_from(">II", data, 16)
     if not width or not height:
@@ -70,7 +69,7 @@ def decode(data: bytes) -> Array:
 
 
 def file_of(texture: Texture) -> bytes:
-    return texture.png or encode(pixels_of(texture))
+    return without_metadata(texture.png) if texture.png else encode(pixels_of(texture))
 
 
 def pixels_of(texture: Texture) -> Array:

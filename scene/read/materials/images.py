@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Image
 
 from ....formats import png
+from ....formats.metadata import PNG_SIGNATURE
 from ....model import limits
 from ....model.errors import TiedUpError
 from ....model.material import Texture, to_bytes, to_srgb
@@ -41,7 +42,7 @@ def _stated_side(image: Image) -> int:
     if image.source == "GENERATED":
         return max(image.generated_width, image.generated_height)
     header = _file_of(image, 24)
-    return max(int.from_bytes(header[at : at + 4]) for at in (16, 20)) if header.startswith(png.SIGNATURE) else 0
+    return max(int.from_bytes(header[at : at + 4]) for at in (16, 20)) if header.startswith(PNG_SIGNATURE) else 0
 
 
 def _file_of(image: Image, most: int | None = None) -> bytes:
@@ -126,7 +127,7 @@ def _unchanged_file(image: Image) -> bytes | None:
     if image.is_dirty or image.source != "FILE" or image.alpha_mode == "NONE":
         return None
     data = b"" if image.packed_file and image.size[0] * image.size[1] <= _SMALL else _file_of(image)
-    return data if data.startswith(png.SIGNATURE) and png.size_of(data) == tuple(image.size) else None
+    return data if data.startswith(PNG_SIGNATURE) and png.size_of(data) == tuple(image.size) else None
 
 
 def load_texture(path: Path) -> Texture:
