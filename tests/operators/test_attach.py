@@ -167,3 +167,26 @@ def test_attach_takes_no_part_of_another_asset():
     select(rig, theirs)
     with pytest.raises(RuntimeError, match="Hat is part of First"):
         ops.attach()
+
+
+def test_a_linked_mesh_that_has_changed_draws_a_warning_until_it_is_followed():
+    def library(size):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.ops.mesh.primitive_cube_add(size=size / 16)
+        return str(scenes.save("library.blend"))
+
+    path = library(2)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    ops.new_item(starter="blank")
+    with bpy.data.libraries.load(path, link=True) as (_, here):
+        here.meshes = ["Cube"]
+    bpy.context.collection.objects.link(tag := bpy.data.objects.new("Tag", here.meshes[0]))
+    tag.location = (0, 5 / 16, 20 / 16)
+    attach(tag)
+    item = scenes.save("item.blend")
+    library(4)
+    bpy.ops.wm.open_mainfile(filepath=str(item))
+    assert [str(found.severity) for found in scenes.findings("fit.stale")] == ["warning"]
+    ops.update_parts()
+    assert not scenes.findings("fit.stale")
+    assert np.ptp(points_of(bpy.data.objects["Tag"]), axis=0) == pytest.approx((4, 4, 4), abs=0.01)

@@ -18,8 +18,8 @@ rule(
 rule("mesh.excluded", WARNING, "A mesh is exported although its own collection is unticked", buttons="SF")
 rule(
     "fit.stale",
-    NOTE,
-    "An edited slim mesh, or a part, is older than its source",
+    (WARNING, NOTE),
+    "An attached mesh, an edited slim mesh or a part is older than its source; a note if only Idle has changed",
     buttons="Sf",
     unless=("rig.missing",),
     cost=Cost.HEAVY,

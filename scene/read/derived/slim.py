@@ -113,7 +113,7 @@ class SlimCopies:
             if stale := tuple(copy.name for copy in family.edited if self.is_older(copy, family.sources)):
                 change = f"{sources} has changed since" if sources else "its wide mesh is gone"
                 message = f"{listed(stale)} was edited and {change}, so slim players will get the older shape."
-                hint = "Make the slim mesh afresh. If it is right as it is, mute this note."
+                hint = "Make the slim mesh afresh. If it is right as it is, mute this rule."
                 yield Remark(RuleId.FIT_STALE, Problem(message, hint, Objects(stale), fixes.RemakeSlim(stale)))
             elif not (family.edited or self.has_artists_own):
                 names = tuple(obj.name for obj in family.sources)

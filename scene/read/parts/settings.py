@@ -14,7 +14,7 @@ from ....formats import png
 from ....model import fixes
 from ....model.designs import Design, PartKind
 from ....model.game.standards import CLASSIC
-from ....model.problems import Objects, Problem, Remark
+from ....model.problems import Objects, Problem, Remark, Severity
 from ....model.rule_ids import RuleId
 from ....model.transforms import PIXEL, Array, apply, near
 from ...data import attachment
@@ -29,6 +29,7 @@ from ..meshes.geometry import ScenePiece
 
 SETTINGS = tuple(entry.name for entry in fields(Design) if entry.name not in ("kind", "form", "hosts"))
 """The fields of a design that have a property of the same name."""
+_NEW_IDLE = "Idle has changed"
 _UNSEEN = 0.03 * PIXEL
 
 
@@ -146,7 +147,7 @@ class Surroundings:
                 return f"{host.name} has changed"
         skinning = CLASSIC.skeleton.skinning(self.idle) if record.pose else {}
         is_same = all(near(skinning[bone][:3], np.array(move), _UNSEEN) for bone, move in record.pose.items())
-        return "" if is_same else "Idle has changed"
+        return "" if is_same else _NEW_IDLE
 
 
 def stale_parts(asset: SceneAsset) -> Iterator[Remark]:
@@ -162,4 +163,5 @@ def stale_parts(asset: SceneAsset) -> Iterator[Remark]:
         else:
             hint, fix = object_settings(obj).part.problem or "Press Update Parts.", fixes.UpdateParts()
         message = f"{obj.name} is out of date: {change} since it was built."
-        yield Remark(RuleId.FIT_STALE, Problem(message, hint, Objects((obj.name,)), fix))
+        severity = Severity.NOTE if change == _NEW_IDLE else None
+        yield Remark(RuleId.FIT_STALE, Problem(message, hint, Objects((obj.name,)), fix, severity=severity))
