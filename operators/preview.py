@@ -49,12 +49,20 @@ class TIEDUP_OT_preview(AssetAction):
         options={"SKIP_SAVE"},
     )
 
+    action: StringProperty(
+        name="Synced Action",
+        description="Show this action's players in place of the rest. Unset: the active one, unless Worn is set",
+        options={"SKIP_SAVE"},
+    )
+
     @classmethod
     def description(cls, context: Context, properties: "TIEDUP_OT_preview") -> str:  # type: ignore[override]
         """Each button of an open preview passes every argument, so its tooltip is that of the one that it changes."""
         state = game_preview.state_of(scene_of(context))
         if state is None:
             return ""
+        if properties.action != state.action and properties.action:
+            return "Show the players of this synced action"
         if properties.clip and properties.clip != state.clip:
             return "Play this clip, on everything that has it"
         if set(properties.worn.split()) != set(state.worn):
@@ -79,7 +87,9 @@ class TIEDUP_OT_preview(AssetAction):
             seat = seat or next(own_seats, "")
         situation = situation_of(clip) if clip and not is_set("situation") else self.situation
         arms = asset.settings.arms if asset.collection and not is_set("arms") else self.arms
-        request = game_preview.Request(situation, worn, seat, clip, self.variant, arms, self.game_size)
+        is_meant = asset.traits.has_roles and not (is_set("action") or is_set("worn") or seat)
+        action = asset.id if is_meant else self.action
+        request = game_preview.Request(situation, worn, seat, clip, self.variant, arms, self.game_size, action)
         game_preview.enter(scene_of(context), request)
         return ""
 

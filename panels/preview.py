@@ -32,7 +32,8 @@ class TIEDUP_PT_preview(AssetPanel):
             return
         button(layout, "leave_preview", icon="LOOP_BACK", depress=True)
         _draw_player(layout, scene, state)
-        _draw_motion(layout, state)
+        if not state.action:
+            _draw_motion(layout, state)
         _draw_result(layout, context, state)
 
 
@@ -44,11 +45,17 @@ def _draw_player(layout: Layout, scene: Scene, state: State) -> None:
         grid = _section(layout, "Worn")
         for item in items:
             worn = " ".join(sorted(set(state.worn) ^ {item.id}))
-            _choice(grid, state, item.title, item.id in state.worn, worn=worn, **_BY_THE_GAME)
+            _choice(grid, state, item.title, item.id in state.worn, worn=worn, action="", **_BY_THE_GAME)
     if seats := game_preview.seats_in(scene):
         grid = _section(layout, "Seat")
         for seat in seats:
-            _choice(grid, state, seat, seat == state.seat, seat="" if seat == state.seat else seat, **_BY_THE_GAME)
+            taken = seat == state.seat
+            _choice(grid, state, seat, taken, seat="" if taken else seat, action="", **_BY_THE_GAME)
+    if actions := [asset for asset in assets_of(scene) if asset.traits.has_roles]:
+        grid = _section(layout, "Synced Action")
+        for action in actions:
+            shown = action.id == state.action
+            _choice(grid, state, action.title, shown, action="" if shown else action.id, **_BY_THE_GAME)
     if state.seat:
         icon = "CHECKBOX_HLT" if state.game_size else "CHECKBOX_DEHLT"
         arguments = _arguments(state) | {"game_size": not state.game_size}
@@ -98,5 +105,5 @@ def _choice(grid: Layout, state: State, text: str, chosen: bool, **change: Any) 
 
 def _arguments(state: State) -> dict[str, Any]:
     """Those that show the same preview again."""
-    kept = ("situation", "seat", "clip", "variant", "arms", "game_size")
+    kept = ("situation", "seat", "clip", "variant", "arms", "game_size", "action")
     return {"worn": " ".join(state.worn)} | {name: getattr(state, name) for name in kept}

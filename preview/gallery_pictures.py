@@ -15,7 +15,7 @@ from .raster import drawable_points, render, tints_of
 
 LARGE, SMALL = 640, 256
 _MARGIN = 0.05
-_PITCH, _FROM_THE_FRONT, _FROM_BEHIND = 15, 35, 145
+_PITCH, _FROM_THE_FRONT, _FROM_THE_SIDE, _FROM_BEHIND = 15, 35, 70, 145
 _TURNTABLE_FRAMES, _TURNTABLE_SECONDS = 24, 4.0
 _FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 10, 10, 16
 _MOST_CLIPS = 12
@@ -66,13 +66,16 @@ def moving_pictures(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Picture
 
 
 def _at_rest(asset: Asset, contexts: Sequence[Asset]) -> Mesh:
-    found = list(shots(asset, contexts, 0))
+    """An action starts with its players just standing, so it is shown in its middle."""
+    found = list(shots(asset, contexts, None if asset.traits.has_roles else 0))
     idle = next((shot for shot in found if shot.label.lower().startswith("idle")), found[0])
     return (found[_OCCUPIED] if asset.traits.has_seats and len(found) > _OCCUPIED else idle).mesh
 
 
 def _view(asset: Asset, shown: Mesh) -> View:
     """From behind, for an item that is worn there. Its vertices come first in a shot."""
+    if asset.traits.has_roles and asset.seats:  # or one player would hide the other
+        return View(_FROM_THE_SIDE, _PITCH)
     worn = shown.positions[: len(asset.mesh.positions)] if asset.traits.is_worn else np.zeros((0, 3))
     return View(_FROM_BEHIND if len(worn) and np.median(worn[:, 1]) < -0.1 else _FROM_THE_FRONT, _PITCH)
 

@@ -10,13 +10,13 @@ import numpy as np
 from ...model.asset import Asset
 from ...model.game.clip_names import FURNITURE_SITUATIONS, IDLE, situation_of
 from ...model.game.regions import REGIONS, region_for
-from ...model.game.standards import CLASSIC, LIMBS, Standard, is_player
+from ...model.game.standards import BIPED, CLASSIC, LIMBS, Standard, is_player
 from ...model.mesh import Mesh, join
 from ...model.rig import Clip, Rig
 from ...model.transforms import IDENTITY, apply, near
 from ...rigging.posing import frame_of, posed
 from ...rigging.retarget import retarget_mesh, retarget_seat
-from . import biped
+from . import actions, biped
 from .figure import figure, figure_skinning
 from .layer_stack import Layer, Outcome
 from .layers import context_layer, context_name, layered, playable, seats_of
@@ -40,6 +40,8 @@ def shot_count(asset: Asset) -> int:
     """How many `shots` there are, without the cost of posing them."""
     if asset.traits.has_seats:
         return len(_pairings(asset.rig, _seat_rigs(asset)))
+    if asset.traits.has_roles:
+        return 1
     return len(biped.all_bound(asset) if _plays_bindings(asset) else asset.borrowed_clips or asset.rig.clips) or 1
 
 
@@ -49,6 +51,8 @@ def shots(asset: Asset, contexts: Sequence[Asset], share: float | None = None) -
     Each clip is shown that `share` of its way through, or else in its most telling frame."""
     if asset.traits.has_seats:
         yield from _of_furniture(asset, share)
+    elif asset.traits.has_roles:
+        yield _of_action(asset, share)
     elif _is_on_player(asset):
         standard = asset.rig.standard
         worn = retarget_mesh(asset.mesh, asset.rig, standard) if asset.traits.has_mesh else Mesh()
@@ -123,6 +127,18 @@ def _alone(asset: Asset, layer: Layer) -> Outcome:
     if asset.generation.standard is CLASSIC:
         return layered([], layer, "RIDE" if asset.traits.has_seats else "STAND")
     return biped.layered([], "", replace(layer, limbs=LIMBS))
+
+
+def _of_action(action: Asset, share: float | None) -> Shot:
+    """All its players at one moment: the middle, unless another is asked for."""
+    roles = actions.roles(action)
+    seconds = _seconds(*(role.clip for role, _ in roles))
+    time = seconds * (0.5 if share is None else share)
+
+    def pose() -> Mesh:
+        return join([_player(actions.at_time(role, time), BIPED, Mesh()).transformed(place) for role, place in roles])
+
+    return Shot(" and ".join(role.holder for role, _ in roles) if action.seats else "Action", pose, seconds)
 
 
 def _of_furniture(asset: Asset, share: float | None) -> Iterator[Shot]:

@@ -1,7 +1,7 @@
 """The pose that the mod's rules give, shown on copies. The artist's own objects are only hidden meanwhile."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 import bpy
@@ -9,16 +9,18 @@ from bpy.types import Collection, Object, Scene
 
 from ...exporting.options import Options
 from ...exporting.targets.base import Target
+from ...exporting.targets.biped import Biped
 from ...exporting.tidy import tidied
 from ...importing.motions.contexts import mods_contexts
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
-from ...model.game.generations import CLASSIC_GENERATION
-from ...model.game.standards import CLASSIC
+from ...model.game.generations import BIPED_GENERATION, CLASSIC_GENERATION
+from ...model.game.standards import BIPED, CLASSIC, LIMBS
 from ...model.kinds import Kind
 from ...model.names import listed
 from ...model.rig import Rig
 from ...pack.io.files import open_files
+from ...playback.pose import actions
 from ...playback.pose.layer_stack import repeated
 from ...playback.pose.layers import context_name, seats_of
 from ...playback.pose.vanilla import PLAYER_SIZE
@@ -56,6 +58,8 @@ class Request:
     variant: int = 0
     arms: str = "WIDE"
     game_size: bool = False
+    action: str = ""
+    """A synced action, whose players are shown in place of all the rest."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,8 @@ def state_of(scene: Scene) -> State | None:
 def enter(scene: Scene, request: Request) -> State:
     """Show the items with these ids on one player. A preview that is showing gives way."""
     target = target_of(scene, Options())
+    if request.action:
+        return _enter_action(scene, target, request)
     missing: list[str] = []
     cast = _cast(scene, target, request, missing)
     seen = view(cast, request.situation, request.clip, request.variant)
@@ -101,7 +107,40 @@ def enter(scene: Scene, request: Request) -> State:
         playing=seen.playing,
     )
     posed = _posed_rig(cast, seen, request.game_size)
+    _show(scene, state, lambda collection: _write(scene, collection, cast, seen, posed, slim=request.arms == "SLIM"))
+    return state
 
+
+def _enter_action(scene: Scene, target: Target, request: Request) -> State:
+    """On the biped, whatever the scene's target is, since no other plays it."""
+    source = next((asset for asset in assets_of(scene) if asset.traits.has_roles and asset.id == request.action), None)
+    if source is None:
+        raise TiedUpError(f"This scene has no synced action {request.action}.")
+    roles = actions.roles(_exportable(source, Biped(target.facts)))
+    remarks = [] if isinstance(target, Biped) else ["Only the biped plays synced actions, so a classic pack has none."]
+    state = State(
+        **asdict(Request(request.situation, [], arms=request.arms, action=request.action)),
+        generation=BIPED_GENERATION.name,
+        holders=dict.fromkeys(LIMBS, source.title),
+        remarks=remarks + ["The game places the players itself."] * (len(roles) > 1),
+    )
+    bare = Rig("Preview", BIPED.skeleton)
+    clips = actions.played_together([role for role, _ in roles], bare)
+
+    def write(collection: Collection) -> Object:
+        figures = []
+        for (_, placement), clip in zip(roles, clips, strict=True):
+            posed = replace(bare, clips=(clip,), placement=placement)
+            figures.append(write_rig(scene, with_mitre_bones(posed), collection))
+            add_figure(figures[-1], BIPED, collection, request.arms == "SLIM")
+        return figures[0]
+
+    _show(scene, state, write)
+    return state
+
+
+def _show(scene: Scene, state: State, write: Callable[[Collection], Object]) -> None:
+    """Hide the artist's objects, and have `write` fill the preview's collection and return the rig to play."""
     leave(scene)
     mode = modes.current_mode()
     modes.set_mode("OBJECT")
@@ -111,7 +150,7 @@ def enter(scene: Scene, request: Request) -> State:
         collection = bpy.data.collections.new("Game Preview")
         bookmark.keep(scene, own, collection, mode)
         scene.collection.children.link(collection)
-        figure = _write(scene, collection, cast, seen, posed, slim=request.arms == "SLIM")
+        figure = write(collection)
     for block in datablocks() - before:
         block[PREVIEW] = True
     collection[PREVIEW] = json.dumps(asdict(state))
@@ -121,7 +160,6 @@ def enter(scene: Scene, request: Request) -> State:
         obj.hide_select = True
         obj.hide_set(obj.type == "ARMATURE")
     clip_list.play_active(scene, figure)
-    return state
 
 
 def _cast(scene: Scene, target: Target, request: Request, missing: list[str]) -> Cast:
@@ -205,5 +243,8 @@ def leave(scene: Scene) -> None:
 
 def seats_in(scene: Scene) -> list[str]:
     return [
-        f"{asset.id}{SEAT_MARK}{object_settings(seat).seat_id}" for asset in assets_of(scene) for seat in asset.seats
+        f"{asset.id}{SEAT_MARK}{object_settings(seat).seat_id}"
+        for asset in assets_of(scene)
+        if asset.traits.has_seats
+        for seat in asset.seats
     ]

@@ -14,7 +14,8 @@ from ...model.transforms import PIXEL, axis_angle, compose
 from ..motion.keys import keyed, player
 from ..motion.limbs import Changes, limb, sides, turned
 
-_APART = 14 * PIXEL
+FACING_THE_FIRST = compose((0, 14 * PIXEL, 0), axis_angle((0, 0, 1), np.pi)).round(6) + 0.0
+"""Where the second player of an action stands."""
 _CLIP = "Action"
 
 
@@ -28,8 +29,7 @@ def synced_action(players: int) -> Asset:
     if players == 1:
         return Asset(Kind.ACTION, "action", definition, rig=player(_there_and_back(limb("Arm", (150, -15, 0), 25))))
     drawing_back = _there_and_back(turned("torso", (10, 0, 0)) | sides(limb("Arm", (25, 0, 0), 70)))
-    facing = compose((0, _APART, 0), axis_angle((0, 0, 1), np.pi)).round(6) + 0.0
-    partner = replace(player(drawing_back), name=SEAT_PREFIX + ROLES[2][1], placement=facing)
+    partner = replace(player(drawing_back), name=SEAT_PREFIX + ROLES[2][1], placement=FACING_THE_FIRST)
     reaching = _there_and_back(limb("Arm", (75, 0, 0), 15))
     return Asset(Kind.ACTION, "action", definition, rig=player(reaching), seats=(partner,))
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import assets, jars, scenes
+from support import assets, jars, layout, scenes
 from support.imports import export_all
 from tiedup_blender.checking.sheet import write_sheet
 from tiedup_blender.exporting.mod import learn
@@ -203,3 +203,30 @@ def test_a_preview_that_the_first_release_saved_can_be_left(scene):
     assert active_asset(bpy.context).id == "cuffs"
     assert not [block for block in (*bpy.data.objects, *bpy.data.meshes, *bpy.data.actions) if block.get(PREVIEW)]
     assert not bpy.data.shape_keys
+
+
+def test_the_biped_previews_the_clips_that_ship_and_not_the_jars(scene, tmp_path, monkeypatch):
+    scene.tiedup.target = "biped"
+    add(cuffs({"animation_source": TEMPLATE}, Idle={}))
+    template = write_glb(assets.player(Clip("Idle", tracks={"rightUpperArm": turned(90)})), Mesh())
+    jar = jars.jar(tmp_path / "mods", {"assets/" + TEMPLATE.replace(":", "/"): template})
+    monkeypatch.setattr(options, "mod_path", lambda: jar)
+    ops.preview()
+    assert (points(reference=False)[:, 1] < 0).all()
+
+
+@pytest.mark.parametrize(("players", "target"), [(1, "biped"), (2, "biped"), (2, "classic")])
+def test_each_player_of_an_action_plays_its_clip(scene, players, target):
+    scene.tiedup.target = target
+    ops.new_synced_action(name="Greet", players=players)
+    ops.preview()
+    assert len(shown(reference=True)) == players
+    assert any("classic pack has none" in remark for remark in state_of(scene).remarks) == (target == "classic")
+    start = np.split(points(), players)
+    scene.frame_set(10)
+    assert all(np.abs(now - before).max() > 4 for now, before in zip(np.split(points(), players), start, strict=True))
+    assert sorted(figure[:, 1].mean() for figure in start) == pytest.approx([0, 14][:players], abs=0.5)
+    texts = layout.draw_panel("preview").texts
+    assert ("Synced Action" in texts, "Seat" in texts) == (True, False)
+    ops.leave_preview()
+    assert state_of(scene) is None
