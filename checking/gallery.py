@@ -1,17 +1,16 @@
 """A web page with pictures of finished files, for a mod's page."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote
 
 import numpy as np
 
 from ..exporting.mod.facts import ModFacts
 from ..formats import gson
 from ..formats.recipe import to_form
+from ..importing.editable.variants import has_same_clips
 from ..model import limits
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
@@ -23,6 +22,7 @@ from ..model.game.recipes import RESULT, SIDE
 from ..model.kinds import Kind
 from ..model.names import counted, listed, unused
 from ..pack.io import disk
+from ..pack.io.outputs import is_ours, save_outputs
 from ..pack.project.project_file import Project
 from ..pack.update.plan import DEFAULT_DESCRIPTION
 from ..preview import gallery_pages as pages
@@ -30,14 +30,14 @@ from ..preview.gallery_pictures import close_up, moving_pictures, portrait
 from .sheet import drawable
 
 PAGE, TEXT, PICTURES = "index.html", "index.md", "pictures"
-_OWN_PICTURE = re.compile(rf'<img src="({PICTURES}/(?:[\w-][\w.-]*/)+[\w-]+\.png)"')
 
 
-def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, project: Project | None = None) -> Path:
-    """Returns the page. Pictures that an earlier page had, and this one has not, are removed."""
+def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, project: Project | None = None) -> list[str]:
+    """Pictures that an earlier page had, and this one has not, are removed. Returns a sentence for each backup."""
     disk.require_folder(folder)
-    earlier = (disk.read_if_there(folder / PAGE) or b"").decode(errors="replace")
-    if pages.MARK not in earlier and (taken := [name for name in (PAGE, TEXT) if (folder / name).exists()]):
+    taken = [name for name in (PAGE, TEXT) if (folder / name).exists()]
+    has_page = pages.MARK.encode() in (disk.read_if_there(folder / PAGE) or b"")
+    if taken and not (has_page or is_ours(folder / TEXT)):
         raise TiedUpError(f"{folder} has an {taken[0]} that is not a gallery's. Choose another folder.")
     contents, assets = drawable(pack, facts)
     limits.SHEET_ASSETS.enforce(len(assets), "The pack")
@@ -53,21 +53,22 @@ def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, proje
     )
     byline = " · ".join(filter(None, ("A pack for TiedUp!", *facts_of_pack)))
     texts = {PAGE: pages.as_html(title, byline, entries), TEXT: pages.as_markdown(title, byline, entries)}
-    stale = dict.fromkeys(map(unquote, _OWN_PICTURE.findall(earlier)))
-    files = {**stale, **maker.files, **{name: text.encode(errors="replace") for name, text in texts.items()}}
-    disk.save_all({folder / name: data for name, data in files.items()}, folder)
-    return folder / PAGE
+    files = maker.files | {name: text.encode(errors="replace") for name, text in texts.items()}
+    return save_outputs(folder, files, whole_subfolder=PICTURES)
 
 
 def _families(assets: Sequence[Asset]) -> list[list[Asset]]:
-    """Assets of one shape, which a pack does not say are variants. The one with the shortest id leads."""
-    families: dict[object, list[Asset]] = {}
+    """Assets of one shape and motion, which a pack does not say are variants. The one with the shortest id leads."""
+    alike: dict[object, list[list[Asset]]] = {}
     for asset in sorted(assets, key=lambda asset: (list(Kind).index(asset.kind), len(asset.id), asset.id)):
         shape = np.unique(asset.mesh.positions.round(4) + 0.0, axis=0).tobytes() if asset.mesh else id(asset)
-        families.setdefault((asset.kind, shape, tuple(asset.rig.clip_names)), []).append(asset)
-    return sorted(
-        families.values(), key=lambda family: (list(Kind).index(family[0].kind), family[0].display_name.casefold())
-    )
+        candidates = alike.setdefault((asset.kind, shape, asset.value("animation_source", str)), [])
+        if family := next((family for family in candidates if has_same_clips(family[0], asset)), None):
+            family.append(asset)
+        else:
+            candidates.append([asset])
+    families = (family for candidates in alike.values() for family in candidates)
+    return sorted(families, key=lambda family: (list(Kind).index(family[0].kind), family[0].display_name.casefold()))
 
 
 def _recipes(files: Mapping[str, bytes]) -> dict[str, list[Json]]:

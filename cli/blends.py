@@ -14,7 +14,7 @@ from ..model.errors import TiedUpError
 from ..model.names import counted, listed
 from ..model.problems import Problem, Remark, Severity
 from ..model.rule_ids import RuleId
-from ..pack.io.folders import blends_in, contents_of
+from ..pack.io.folders import blends_in, contents_of, projects_in
 from ..pack.io.lock import locked
 from ..pack.project.project_file import FILE, Project, read_project
 from ..pack.update.clashes import without_clashes
@@ -90,6 +90,7 @@ class Batch:
         found = (*run.findings, *run.written.findings, *self._between(run.sources, output))
         self.report.findings += self.project.unmuted(found)
         self.report.files += run.written.files
+        self.report.summary += _passed_over(self.paths)
         if run.sources:
             self.report.summary.append(
                 f"Exported {counted(len(run.written.assets), 'asset')} from {counted(len(blends), 'file')} "
@@ -127,7 +128,8 @@ class Batch:
         self.report.findings += self.project.unmuted([*found, *self._between(sources, None)] if sources else [])
 
     def _between(self, sources: Sequence[Source], output: Path | None) -> Iterator[Finding]:
-        yield from removed_ids(self.project, sources, output)
+        is_whole = bool(self.project and output) and not self.report.refusals and self.paths == sources_of(self.project)
+        yield from removed_ids(self.project, sources, output, is_whole)
         titles = {source.description: source.path for source in reversed(sources) if source.description}
         if len(titles) > 1:
             first = next(source for source in sources if source.description)
@@ -229,4 +231,10 @@ def _blends_at(path: Path) -> list[Path]:
             return blends
     except OSError as error:
         raise TiedUpError(f"Cannot open {path}: {error.strerror or error}.") from error
-    raise TiedUpError(f"There is no .blend file in {path}.")
+    raise TiedUpError(" ".join([f"There is no .blend file in {path}.", *_passed_over([path])]))
+
+
+def _passed_over(paths: Sequence[Path]) -> list[str]:
+    """A sentence on the other projects in these folders, unless there are none or they are named too."""
+    others = [str(found) for path in paths for found in projects_in(path) if found not in paths]
+    return [f"Other projects are not searched unless they are named: {listed(others)}."] if others else []

@@ -50,14 +50,20 @@ def _folder_of(blend: Path) -> str:
     return os.path.normpath(blend.absolute().parent)
 
 
+def _disguised(path: str) -> str:
+    """People zip a pack's folder with its ledger, so that must not spell out where the artist keeps things."""
+    return digest(os.fsencode(path))
+
+
+def _relative(path: str, folder: str) -> str:
+    return os.path.relpath(path, folder) if Path(path).drive == Path(folder).drive else path
+
+
 def _inputs_from(stamp: dict[str, Any], folder: str) -> dict[str, str]:
     """The fingerprints by path, for a file that is now in this folder. Raises LookupError if they cannot be told."""
-    if folder == stamp["folder"]:
-        return dict(stamp["inputs"])
-    if not stamp["is_portable"]:
+    if _disguised(folder) != stamp["folder"] and not stamp["is_portable"]:
         raise LookupError(folder)
-    relative = {os.path.relpath(path, stamp["folder"]): found for path, found in stamp["inputs"].items()}
-    return {os.path.normpath(Path(folder, path)): found for path, found in relative.items()}
+    return {os.path.normpath(Path(folder, path)): found for path, found in stamp["inputs"].items()}
 
 
 class Cache:
@@ -80,7 +86,7 @@ class Cache:
         """The file's last build, read back from the pack; None if anything on either side has changed."""
         try:
             stamp = self._ledger.builds[source_name(str(blend), self._pack)]
-            if stamp["seal"] != _seal(stamp) or stamp["pack"] not in ("", self._prefix):
+            if stamp["seal"] != _seal(stamp) or stamp["pack"] not in ("", _disguised(self._prefix)):
                 return None
             if (stamp["options"], stamp["name"], stamp["blend"]) != (
                 self._options,
@@ -103,16 +109,19 @@ class Cache:
             return None
 
     def stamp(self, source: Source) -> None:
-        """Mark a fresh build so that the pack's ledger remembers it, unless an input changed while it was built."""
+        """Mark a fresh build so that the pack's ledger remembers it, unless an input changed while it was built.
+
+        Nor is one remembered whose findings spell out a path of the artist's."""
         blend = Path(source.path)
-        stamp = {
+        folder = _folder_of(blend)
+        stamp: dict[str, Any] = {
             "options": self._options,
             "name": blend.name,  # which gives an asset made by hand its id
-            "folder": _folder_of(blend),
+            "folder": _disguised(folder),
             "blend": self._fingerprint(blend),
-            "inputs": {path: self._fingerprint(Path(path)) for path in source.inputs},
+            "inputs": {_relative(path, folder): self._fingerprint(Path(path)) for path in source.inputs},
             "is_portable": source.is_portable and not self._pack_inputs(source),
-            "pack": self._prefix if self._pack_inputs(source) else "",
+            "pack": _disguised(self._prefix) if self._pack_inputs(source) else "",
             "built": [
                 (built.key, built.title, built.namespace, built.id, built.muted, built.digest) for built in source.built
             ],
@@ -124,7 +133,9 @@ class Cache:
                 finding.to_json() | ({"file": ""} if finding.file == source.path else {}) for finding in source.findings
             ],
         }
-        if not source.has_unknown_inputs and not self.is_outdated(source):
+        said = [text for finding in stamp["findings"] for text in finding.values()]
+        names_a_place = any(place in text for text in said for place in (folder, *source.inputs))
+        if not (source.has_unknown_inputs or names_a_place or self.is_outdated(source)):
             source.stamp = stamp | {"seal": _seal(stamp)}
 
     def is_outdated(self, source: Source) -> bool:

@@ -1,6 +1,5 @@
 """What each command does. Imports are inside the functions, since they are most of an unchanged rebuild's time."""
 
-import tempfile
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,14 +10,16 @@ from ..exporting.options import Options
 from ..model.errors import TiedUpError
 from ..model.game import layout
 from ..model.game.locations import DEFAULT_NAMESPACE, require_namespace, slug
-from ..model.names import counted
+from ..model.names import counted, listed
 from ..pack.io import disk
 from ..pack.io.folders import blends_in
+from ..pack.io.scratch import temporary_folder
 from ..pack.project.project_file import FILE, Project, create_project, project_file, read_project
 from ..pack.update.output import working_folder
 from ..validation.framework import fails
 from .blends import Batch, is_blend, open_file, sources_of
 from .cache import mod_facts
+from .fresh_packs import build_afresh, stated_targets
 from .pool import Job, Pool
 from .report import Report
 
@@ -32,6 +33,8 @@ def demo(arguments: Namespace, report: Report) -> None:
 
     folder: Path = arguments.output
     disk.require_folder(folder)
+    if (outer := project_file(folder)) and outer.parent.resolve() != folder.resolve():
+        create_project(folder, {"namespace": DEMO_NAMESPACE, "output": "pack"})  # or that one would ship the starters
     blends = {name: folder / f"{name}.blend" for name in STARTERS if not name.startswith("blank")}
     jobs = [_new_job(name, blend) for name, blend in blends.items() if not blend.exists()]
     with Pool() as pool:
@@ -39,7 +42,7 @@ def demo(arguments: Namespace, report: Report) -> None:
             if isinstance(result, TiedUpError):
                 raise result
         Batch(list(blends.values()), Options(DEMO_NAMESPACE), pool, report).export(folder / "pack")
-    write_sheet(folder / "pack", folder / "preview.png")
+    report.summary += write_sheet(folder / "pack", folder / "preview.png")
     report.summary.append(f"The .blend files are in {folder}, and {folder / 'preview.png'} shows the pack.")
 
 
@@ -87,7 +90,8 @@ def release(arguments: Namespace, report: Report) -> None:
     if not project:
         raise TiedUpError(f"A release needs a {FILE}, here or in a folder above. Run tiedup init.")
     with Pool(arguments.jobs) as pool:
-        release(project, _options(arguments, project), pool, report, arguments.output or project.folder / FOLDER)
+        folder = arguments.output or project.folder / FOLDER
+        release(project, _options(arguments, project), pool, report, folder, arguments.replace)
 
 
 def install(arguments: Namespace, report: Report) -> None:
@@ -102,7 +106,7 @@ def install(arguments: Namespace, report: Report) -> None:
         games.require_world(arguments.world)
     paths, project, options = _subject(arguments, str(find_jar(game) or ""))
     target = target_for(options.target or project.target, options.mod)
-    with tempfile.TemporaryDirectory() as scratch, Pool(arguments.jobs) as pool:
+    with temporary_folder() as scratch, Pool(arguments.jobs) as pool:
         pack = _usual_output(project) if project and not arguments.target else Path(scratch, "pack")
         batch = Batch(paths, replace(options, target=target.generation.name), pool, report, project)
         batch.export(pack)
@@ -119,11 +123,11 @@ def check(arguments: Namespace, report: Report) -> None:
     from ..checking.check import check_path
     from ..exporting.targets import target_for
 
-    if not arguments.paths and not open_file():  # all that an export of the project would find, with its extra files
-        paths, project, options = _subject(arguments)
-        with tempfile.TemporaryDirectory() as scratch, Pool(arguments.jobs) as pool:
-            Batch(paths, options, pool, report, project).export(Path(scratch, "pack"))
-        report.files, report.summary = [], [f"Checked the project in {project.folder}: {report.tally()}."]
+    if not arguments.paths and not open_file():  # all that a release of the project would find, with its extra files
+        _, project, options = _subject(arguments)
+        with Pool(arguments.jobs) as pool:
+            targets = listed(build_afresh(project, options, pool, report))
+        report.summary.append(f"Checked the project in {project.folder} for {targets}: {report.tally()}.")
         return
     paths, project, options = _subject(arguments)
     facts = target_for(mod=options.mod).facts
@@ -140,7 +144,10 @@ def check(arguments: Namespace, report: Report) -> None:
         except TiedUpError as error:
             report.refuse(error, str(path))
     with Pool(arguments.jobs) as pool:
-        Batch(scenes, options, pool, report, project).check()
+        for target in stated_targets(project, options) or [""]:
+            own = Report()
+            Batch(scenes, replace(options, target=target), pool, own, project).check()
+            report.add_new(own)
     if report.findings or not report.refusals:
         report.summary.append(f"Checked {counted(len(paths), 'path')}: {report.tally()}.")
 
@@ -151,16 +158,17 @@ def preview(arguments: Namespace, report: Report) -> None:
     _require_suffix(arguments.output, ".png")
     with _finished_pack(arguments, report) as (pack, _, options):
         if pack:
-            write_sheet(pack, arguments.output, mod_facts(options))
+            report.summary += write_sheet(pack, arguments.output, mod_facts(options))
             report.summary.append(f"Wrote {arguments.output}.")
 
 
 def gallery(arguments: Namespace, report: Report) -> None:
-    from ..checking.gallery import write_gallery
+    from ..checking.gallery import PAGE, write_gallery
 
     with _finished_pack(arguments, report) as (pack, project, options):
         if pack:
-            report.summary.append(f"Wrote {write_gallery(pack, arguments.output, mod_facts(options), project)}.")
+            report.summary += write_gallery(pack, arguments.output, mod_facts(options), project)
+            report.summary.append(f"Wrote {arguments.output / PAGE}.")
 
 
 @contextmanager
@@ -172,11 +180,11 @@ def _finished_pack(arguments: Namespace, report: Report) -> Iterator[tuple[Path 
     if not _holds_scenes(path):
         yield path, project, options
         return
-    with tempfile.TemporaryDirectory() as scratch, Pool() as pool:
+    with temporary_folder() as scratch, Pool() as pool:
         is_project = project and path.resolve() == project.folder.resolve()
-        Batch(sources_of(project) if is_project else [path], options, pool, report, project).export(Path(scratch))
+        Batch(sources_of(project) if is_project else [path], options, pool, report, project).export(scratch / "pack")
         report.summary.clear()
-        yield Path(scratch) if report.files else None, project, options
+        yield scratch / "pack" if report.files else None, project, options
 
 
 def _subject(arguments: Namespace, usual_mod: str = "") -> tuple[Sequence[Path], Project, Options]:

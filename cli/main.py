@@ -3,7 +3,9 @@
 import argparse
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -85,6 +87,7 @@ def parser() -> argparse.ArgumentParser:
 
     release = command(commands.release, "release", "Build the project afresh for each target, and write its zips")
     release.add_argument("-o", "--output", type=_path, metavar="DIR", help="where to write (default: dist)")
+    release.add_argument("--replace", action="store_true", help="make a released version again, with other content")
 
     install = command(commands.install, "install", "Export .blend files, or the project, to where the game reads them")
     install.add_argument("paths", type=_path, nargs="*", metavar="PATH", help=".blend files, or folders of them")
@@ -142,6 +145,19 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+@contextmanager
+def _tidy_if_terminated() -> Iterator[None]:
+    """A CI job that is cancelled gets SIGTERM. It then undoes its work, as it does for Ctrl+C."""
+    if threading.current_thread() is not threading.main_thread():  # no other may handle a signal
+        yield
+        return
+    usual = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual or signal.SIG_DFL)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if blender_program():  # whose own answer to Ctrl+C is to stop a render
@@ -157,12 +173,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if hasattr(options, "paths"):
             options.paths = [found for path in options.paths for found in matching(path)]
         report = Report(options.json, options.report, options.strict)
-        options.run(options, report)
+        with _tidy_if_terminated():
+            options.run(options, report)
     except TiedUpError as error:
         report.refuse(error)
     except OSError as error:  # such as a name that is too long
         report.refuse(TiedUpError(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."))
-    except SystemExit as stop:  # --help; Blender's --command wants a number
+    except SystemExit as stop:  # --help, or SIGTERM; Blender's --command wants a number
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED

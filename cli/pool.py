@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ..model.errors import TiedUpError
+from ..pack.io.scratch import temporary_folder
 from ..pack.launch import own_command
 
 ANSWER = b"tiedup-answer "
@@ -49,11 +50,16 @@ class _Worker:
 
     def __init__(self) -> None:
         self.process: Any = None
+        self._temporary = contextlib.ExitStack()
 
     def run(self, job: Job) -> Any:
         if self.process is None:
-            pipe = subprocess.PIPE
-            self.process = subprocess.Popen(own_command("--worker"), stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT)
+            # Blender's temporary files go into a folder of ours, so that not even a crash leaves them behind.
+            folder = str(self._temporary.enter_context(temporary_folder()))
+            environment, pipe = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder), subprocess.PIPE
+            self.process = subprocess.Popen(
+                own_command("--worker"), stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env=environment
+            )
         process = self.process
         with contextlib.suppress(OSError, ValueError):  # a worker that has died, or was stopped
             process.stdin.write(json.dumps(vars(job)).encode() + b"\n")
@@ -77,6 +83,7 @@ class _Worker:
             process.kill()
             process.wait()
             process.stdout.close()
+        self._temporary.close()
 
 
 class Pool:

@@ -1,10 +1,10 @@
 """`tiedup release`: a clean build for each target, as zips, with a record of its ids."""
 
 import json
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from ..exporting.options import Options
@@ -12,62 +12,74 @@ from ..model.errors import TiedUpError
 from ..model.game.locations import DEFAULT_NAMESPACE
 from ..model.names import listed
 from ..pack.io import disk
-from ..pack.io.folders import files_in
+from ..pack.io.files import open_files
 from ..pack.project.project_file import FILE, RELEASES, Project
 from ..pack.project.releases import Release, Released, encode_releases, read_releases, source_of
 from ..pack.update.output import zipped
 from ..pack.update.source import Built, Source
 from ..validation.framework import fails
-from .blends import Batch, sources_of
+from .fresh_packs import build_afresh
 from .pool import Pool
 from .report import Report
 
 FOLDER = "dist"
 
 
-def release(project: Project, options: Options, pool: Pool, report: Report, folder: Path) -> None:
-    """Nothing is written unless every target builds."""
+def release(project: Project, options: Options, pool: Pool, report: Report, folder: Path, replaces: bool) -> None:
+    """Nothing is written unless every target builds. A released version keeps its content, unless `replaces`."""
     if not project.version:
         raise TiedUpError(f'A release needs a version. Add a line such as version = "1.0.0" to {FILE}.')
-    earlier = [known for known in read_releases(project) if known.version != project.version]
-    packs: dict[str, dict[str, bytes]] = {}
-    sources: list[Source] = []
-    for target in _targets(project, options):
-        with tempfile.TemporaryDirectory() as scratch:
-            own, pack = Report(), Path(scratch, "pack")
-            batch = Batch(sources_of(project), replace(options, target=target), pool, own, project)
-            batch.export(pack)
-            report.refusals += [found for found in own.refusals if found not in report.refusals]
-            report.findings += [found for found in own.findings if found not in report.findings]
-            packs[target] = {path: (pack / path).read_bytes() for path in files_in(pack)} if pack.exists() else {}
-            sources += batch.sources
+    releases = {known.version: known for known in read_releases(project)}
+    packs = build_afresh(project, options, pool, report)
     if report.refusals or fails(report.findings, report.strict):
         report.summary.append(f"Nothing was released: {report.tally()}.")
         return
-    if not all(packs.values()):
+    if not all(pack.files for pack in packs.values()):
         raise TiedUpError("The project has no asset and no extra file to release.")
-    current = Release(project.version, _released(project, sources))
+    sources = [source for pack in packs.values() for source in pack.sources]
+    digests = {target: Built(target, pack.files).digest[:16] for target, pack in packs.items()}
+    current = Release(project.version, _released(project, sources), digests)
     stem = f"{project.namespace or _usual_namespace(sources)}-{project.version}"
+    zips: dict[Path, dict[str, bytes]] = {}
+    for target, pack in packs.items():
+        client = {path: data for path, data in pack.files.items() if not path.startswith("data/")}
+        zips |= {folder / f"{stem}-{target}.zip": pack.files, folder / f"{stem}-{target}-client.zip": client}
+
+    known = releases.get(current.version)
+    in_the_way = [path for path, content in zips.items() if path.exists() and not _holds(path, content)]
+    is_repeat = bool(known and known.agrees_with(current))
+    if known and not is_repeat and not replaces:
+        raise _refusal(f"Version {current.version} has been released with other content.")
+    if in_the_way and not replaces:
+        raise _refusal(f"{in_the_way[0]} is there already, with other content.")
+    earlier = [releases[version] for version in takewhile(lambda version: version != current.version, releases)]
+    releases[current.version] = known.with_targets_of(current) if known and is_repeat else current
+
     changes = list(_changes(earlier[-1] if earlier else Release("", {}), current))
-    files = {folder / f"{stem}-changes.txt": "".join(f"{line}\n" for line in changes).encode()}
-    for target, pack_files in packs.items():
-        files[folder / f"{stem}-{target}.zip"] = zipped(pack_files)
-        client = {path: data for path, data in pack_files.items() if not path.startswith("data/")}
-        files[folder / f"{stem}-{target}-client.zip"] = zipped(client)
-    disk.save_all({**files, project.folder / RELEASES: encode_releases([*earlier, current])}, folder)
-    report.files += [str(path) for path in files]
+    notes = folder / f"{stem}-changes.txt"
+    files = {project.folder / RELEASES: encode_releases(releases.values())}  # first, in case the process is killed
+    files |= {path: zipped(content) for path, content in zips.items() if path in in_the_way or not path.exists()}
+    if not (is_repeat and notes.exists()):  # the artist may have added to it
+        files[notes] = "".join(f"{line}\n" for line in changes).encode()
+    report.summary += disk.save_with_backups(files, folder, replaceable=[project.folder / RELEASES])
+    report.files += map(str, (notes, *zips))
     report.summary += [
         *changes,
         f"Released {stem} for {listed(packs)} to {folder}: {report.tally()}. Commit {RELEASES}.",
     ]
 
 
-def _targets(project: Project, options: Options) -> Sequence[str]:
-    if options.target or project.targets:
-        return [options.target] if options.target else project.targets
-    from ..exporting.targets import target_for
+def _refusal(cause: str) -> TiedUpError:
+    return TiedUpError(
+        f"{cause} Raise version in {FILE}. If nobody has that release yet, run tiedup release --replace."
+    )
 
-    return [target_for(mod=options.mod).generation.name]
+
+def _holds(archive: Path, files: Mapping[str, bytes]) -> bool:
+    """The zip's own bytes would not tell, since another build of Python may compress differently."""
+    with suppress(TiedUpError), open_files(archive, unwrap=False) as found:
+        return dict(found) == files
+    return False
 
 
 def _usual_namespace(sources: Sequence[Source]) -> str:

@@ -26,6 +26,7 @@ _BOLD, _FAINT = "1", "2"
 _BAR = 24
 _INDENT = "    "
 _NARROWEST = 40
+_REPORT_START = b'{\n  "ok": '
 
 
 @dataclass
@@ -42,6 +43,11 @@ class Report:
     def refuse(self, error: TiedUpError, file: str = "") -> None:
         self.refusals.append(refusal(error, file=file))
 
+    def add_new(self, other: "Report") -> None:
+        """Take over what another run over the same files has found, without repeating anything."""
+        self.refusals += [found for found in other.refusals if found not in self.refusals]
+        self.findings += [found for found in other.findings if found not in self.findings]
+
     def progress(self, done: int, total: int) -> None:
         if total > 1 and sys.stderr.isatty():
             filled = _BAR * done // total
@@ -52,7 +58,7 @@ class Report:
         """Print the report, clear it, and return the exit status."""
         if self.file:
             try:
-                disk.save(self.file, f"{self._json()}\n".encode())
+                self.summary += _save_report(self.file, f"{self._json()}\n".encode())
             except TiedUpError as error:
                 self.refuse(error)
         for finding in self.refusals:
@@ -72,6 +78,16 @@ class Report:
     def _json(self) -> str:
         findings = [finding.to_json() for finding in (*self.refusals, *self.findings)]
         return json.dumps({"ok": self._status() == DONE, "findings": findings, "files": self.files}, indent=2)
+
+
+def _save_report(file: Path, data: bytes) -> list[str]:
+    """Any file but an earlier report gets a backup, such as the `.blend` in `check --report a.blend`."""
+    with disk.writing_to(file):
+        found = disk.read_if_there(file)
+    if found and not found.startswith(_REPORT_START):
+        return disk.save_with_backups({file: data}, file.parent)
+    disk.save(file, data)
+    return []
 
 
 def _print(text: str, stream: TextIO) -> None:

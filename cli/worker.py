@@ -5,17 +5,19 @@ import json
 import os
 import pickle
 import queue
-import shutil
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 from functools import cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
 from .. import register
 from ..model.errors import TiedUpError
+from ..pack.io.scratch import clear_abandoned
 from .pool import ANSWER, DEBUG
 
 _LIBRARIES = "libgl1 libsm6 libxfixes3 libxi6 libxrender1 libxkbcommon0 libxxf86vm1 libgomp1"
@@ -24,7 +26,7 @@ _LIBRARIES = "libgl1 libsm6 libxfixes3 libxi6 libxrender1 libxkbcommon0 libxxf86
 def serve() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the command's to handle
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    leftovers: list[str] = []
+    commands_temporary_files = Path(tempfile.gettempdir()).parent
 
     # On Windows, loading a library waits while another thread reads standard input, so the jobs get their own handle.
     requests = os.fdopen(os.dup(0), "rb")
@@ -33,14 +35,12 @@ def serve() -> NoReturn:
     def listen() -> None:
         for line in requests:
             jobs.put(line)
-        for folder in leftovers[-1:]:
-            shutil.rmtree(folder, ignore_errors=True)
+        clear_abandoned(commands_temporary_files)  # in case it was killed
         os._exit(0)  # even in the middle of a job
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
         answer = _answer(**json.loads(jobs.get()))
-        leftovers[:] = [sys.modules["bpy"].app.tempdir] if "bpy" in sys.modules else []
         sys.stdout.flush()
         sys.stdout.buffer.write(b"\n" + ANSWER + base64.b64encode(pickle.dumps(answer)) + b"\n")
         sys.stdout.buffer.flush()

@@ -15,11 +15,11 @@ from ..formats.bedrock.document import model_name
 from ..formats.bedrock.writer import write_geometry
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
-from ..model.game.layout import BOOKKEEPING
 from ..model.game.locations import as_id
 from ..model.skeleton import Bone, Skeleton
 from ..model.transforms import IDENTITY
 from ..pack.io import disk
+from ..pack.io.outputs import is_ours, save_outputs
 from ..templates.reference import reference_body, skin_boxes
 
 
@@ -49,31 +49,22 @@ def usual_texture(path: Path) -> Path:
     return path.with_name(f"{model_name(path)}.png")
 
 
-def save_geometry(path: Path, geometry: bytes, image: bytes, in_use: Iterable[Path] = ()) -> tuple[Path, Path]:
+def save_geometry(path: Path, geometry: bytes, image: bytes, in_use: Iterable[Path] = ()) -> tuple[Path, list[str]]:
     """Write a model, and its texture beside it under the first name that is not one of the artist's pictures.
 
     A picture is replaced only if it was written here, has not been painted on, and is not `in_use` by the open file.
+    Returns the texture, and a sentence if a model of the artist's was in the way and has a backup.
     """
     stem, used = usual_texture(path).stem, {os.path.realpath(picture) for picture in in_use}
     names = (f"{stem}_{number}.png" if number > 1 else f"{stem}.png" for number in itertools.count(1))
     with disk.writing_to(path):
         texture = next(found for found in map(path.with_name, names) if _is_free(found, image, used))
-        is_new = disk.read_if_there(texture) != image
-    if is_new:
-        disk.save(texture, image)
-        disk.save(_record_of(texture), disk.digest(image).encode())
-    disk.save(path, geometry)
-    return path, texture
+        pictures = {} if disk.read_if_there(texture) == image else {texture.name: image}
+    return texture, save_outputs(path.parent, pictures | {path.name: geometry})
 
 
 def _is_free(texture: Path, image: bytes, used: set[str]) -> bool:
     found = disk.read_if_there(texture)
     if found is None:
         return not texture.exists()
-    is_ours = disk.read_if_there(_record_of(texture)) == disk.digest(found).encode()
-    return found == image or (is_ours and os.path.realpath(texture) not in used)
-
-
-def _record_of(texture: Path) -> Path:
-    """Holds the digest of what was last written under this name."""
-    return texture.parent / BOOKKEEPING / "pictures" / f"{texture.name}.sha256"
+    return found == image or (is_ours(texture) and os.path.realpath(texture) not in used)

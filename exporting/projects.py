@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..formats.metadata import without_metadata
 from ..model.errors import TiedUpError
 from ..model.game.layout import PACK_ICON
 from ..model.problems import Remark
@@ -29,7 +30,9 @@ def project_source(project: Project, output: Path) -> Source:
             png_texture(data := read_file(icon))
         except TiedUpError as error:
             raise TiedUpError(f"{project.file}: the icon {project.icon} cannot be used. {error}") from error
-        source.built.append(Built(f"{EXTRAS_KEY} {PACK_ICON}", {PACK_ICON: data}, title="The icon", origin=EXTRAS_KEY))
+        source.built.append(
+            Built(f"{EXTRAS_KEY} {PACK_ICON}", {PACK_ICON: without_metadata(data)}, title="The icon", origin=EXTRAS_KEY)
+        )
     if project.extra_files:
         from .extras import build_extras
 
@@ -40,12 +43,18 @@ def project_source(project: Project, output: Path) -> Source:
     return source
 
 
-def removed_ids(project: Project, sources: Sequence[Source], output: Path | None) -> Iterator[Finding]:
-    """The released ids that these files once gave, or a file that is gone. Of other files nothing is known."""
+def removed_ids(
+    project: Project, sources: Sequence[Source], output: Path | None, is_whole: bool = False
+) -> Iterator[Finding]:
+    """The released ids that these files once gave, or a file that is gone.
+
+    Of other files nothing is known, unless `is_whole` says that the project has no others."""
     present = {key for source in sources for key in (*(built.key for built in source.built), *(source.keeps or ()))}
     present.update(Ledger.read(working_folder(output)).owners if output and project else ())
     read = {source_of(project, source.path) for source in sources if project and source.keeps is not None}
     said = {found.message for source in sources for found in source.findings if found.rule == RuleId.PACK_ID_REMOVED}
+    given = {source_of(project, source.path) for source in sources if project}
     for asset, problem in vanished(project, present):
-        if problem.message not in said and (asset.source in read or not project.path(asset.source).exists()):
+        has_left = not project.path(asset.source).exists() or (is_whole and asset.source not in given)
+        if problem.message not in said and (asset.source in read or has_left):
             yield finding(Remark(RuleId.PACK_ID_REMOVED, problem), file=asset.source)

@@ -41,6 +41,10 @@ class Action(bpy.types.Operator):
         """Do the work, and give a line for the status bar."""
         raise NotImplementedError
 
+    def warn(self, sentences: list[str]) -> None:
+        for sentence in sentences:
+            self.report({"WARNING"}, sentence)
+
     def execute(self, context: Context) -> Status:
         try:
             message = self.perform(context)

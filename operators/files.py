@@ -177,7 +177,7 @@ class TIEDUP_OT_contact_sheet(_SaveAs, _PackAction):
     suffix = ".png"
 
     def perform(self, context: Context) -> str:
-        export.draw_sheet(scene_of(context), self.path)
+        self.warn(export.draw_sheet(scene_of(context), self.path))
         return f"Wrote {self.path}"
 
 
@@ -185,7 +185,9 @@ class _SaveGeometry(_SaveAs):
     suffix = ".geo.json"
 
     def save(self, geometry: bytes, image: bytes) -> str:
-        model, texture = bedrock.save_geometry(self.path, geometry, image, map(Path, named_files().paths))
+        model = self.path
+        texture, backups = bedrock.save_geometry(model, geometry, image, map(Path, named_files().paths))
+        self.warn(backups)
         if texture != (usual := bedrock.usual_texture(model)):
             self.report({"WARNING"}, f"{usual.name} is your own picture, so this model's texture is {texture.name}.")
         return f"Wrote {model} and {texture}"

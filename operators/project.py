@@ -1,9 +1,10 @@
 """A pack of many files: its settings file, its release and its gallery."""
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
+from ..checking.gallery import PAGE
 from ..pack.project.project_file import FILE
 from ..scene.data.access import scene_of, window_manager
 from ..scene.data.compat import BLEND_RELATIVE
@@ -46,6 +47,12 @@ class TIEDUP_OT_release(Action):
     bl_label = "Release"
     bl_options = set()
 
+    replace: BoolProperty(
+        name="Replace",
+        description="Make a released version again, with other content. Its zips are kept as backups",
+        options={"SKIP_SAVE"},
+    )
+
     @classmethod
     def poll(cls, context: Context) -> bool:
         cls.poll_message_set(f"A release needs a {FILE} with no fault. Press Share Settings")
@@ -58,7 +65,7 @@ class TIEDUP_OT_release(Action):
         return window_manager().invoke_confirm(self, event, message=message, confirm_text="Release", icon="WARNING")
 
     def perform(self, context: Context) -> str:
-        return release()
+        return release(self.replace)
 
 
 class TIEDUP_OT_gallery(Action):
@@ -77,7 +84,9 @@ class TIEDUP_OT_gallery(Action):
 
     def perform(self, context: Context) -> str:
         usual = project().path("gallery") if project() else resolved("//gallery")
-        page = export.draw_gallery(scene_of(context), resolved(self.directory) if self.directory else usual)
+        folder = resolved(self.directory) if self.directory else usual
+        self.warn(export.draw_gallery(scene_of(context), folder))
+        page = folder / PAGE
         if self.options.is_invoke:
             bpy.ops.wm.url_open(url=page.absolute().as_uri())
         return f"Wrote {page}"

@@ -48,7 +48,7 @@ def _as_variant(first: Asset, other: Asset) -> Variant | None:
     stated = {key: value for key, value in other.definition.items() if key not in MODEL_FIELDS}
     variant = replace(variant, other_fields=_beyond(stated, as_asset(first, variant).definition))
     _, member = family(replace(first, variants=(variant,)), target_for(first.generation.name))
-    return variant if member.definition == _exported(other) and _has_same_clips(first, other) else None
+    return variant if member.definition == _exported(other) and has_same_clips(first, other) else None
 
 
 def _own_tints(first: Asset, other: Asset) -> dict[str, str]:
@@ -76,8 +76,8 @@ def _beyond(wanted: Json, given: Json) -> Json:
     return missing
 
 
-def _has_same_clips(first: Asset, other: Asset) -> bool:
-    """The biped's are in files of their own."""
+def has_same_clips(first: Asset, other: Asset) -> bool:
+    """Assets that share a GLB need not have, since the biped's are in files of their own."""
     ours, theirs = ([clip for rig in (asset.rig, *asset.seats) for clip in rig.clips] for asset in (first, other))
     return len(ours) == len(theirs) and all(map(_is_same_clip, ours, theirs))
 

@@ -4,15 +4,14 @@ import contextlib
 import hashlib
 import itertools
 import os
-import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
 from ...model.errors import TiedUpError
 from ...model.game.layout import BOOKKEEPING
+from .scratch import scratch_folder
 
-_STAGING = "staging-"
 _IN_USE = (5, 32)
 """What Windows answers to a change of a file that is open: access denied, or a sharing violation."""
 
@@ -46,28 +45,15 @@ def require_folder(folder: Path) -> None:
         raise TiedUpError(f"Cannot write {folder}: {existing} is read-only.")
 
 
-@contextlib.contextmanager
-def scratch_folder(parent: Path, prefix: str = ".tiedup-") -> Iterator[Path]:
-    """Not `tempfile`'s: on Windows that hangs where it may not write, and its files stay their owner's alone."""
-    folder = parent / f"{prefix}{os.urandom(6).hex()}"
-    folder.mkdir()
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
 def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
     """Write each file, or remove it for None, in the order given. After a failure all are as they were.
 
-    Everything that needs room on the disk is written to `scratch` first, so only renames touch the real files.
+    Everything that needs room on the disk is written inside `scratch` first, so only renames touch the real files.
     A link is written through. Removing one leaves the file that it leads to.
     """
-    scratch.mkdir(parents=True, exist_ok=True)
-    for abandoned in scratch.glob(f"{_STAGING}*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
     with contextlib.ExitStack() as temporary:
-        staging: dict[int, Path] = {}
+        usual = temporary.enter_context(scratch_folder(scratch))
+        staging = {usual.stat().st_dev: usual}
         numbers = itertools.count()
 
         def free_name(path: Path) -> Path:
@@ -75,8 +61,7 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
             folder = next(ancestor for ancestor in path.absolute().parents if ancestor.exists())
             disk = folder.stat().st_dev
             if disk not in staging:
-                made = scratch_folder(scratch, _STAGING) if disk == scratch.stat().st_dev else scratch_folder(folder)
-                staging[disk] = temporary.enter_context(made)
+                staging[disk] = temporary.enter_context(scratch_folder(folder))
             return staging[disk] / str(next(numbers))
 
         def staged(path: Path, data: bytes | None) -> Path | None:
@@ -146,30 +131,27 @@ def save(path: Path, data: bytes) -> None:
             return
         path = Path(os.path.realpath(path))
         require_folder(path.parent)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with scratch_folder(path.parent) as scratch:
-            replace_files({path: data}, scratch)
+        replace_files({path: data}, path.parent)
 
 
-def save_all(files: Mapping[Path, bytes | None], folder: Path) -> None:
-    """Write or remove several files outside a pack, all or none. Most are in this folder."""
+def save_with_backups(files: Mapping[Path, bytes | None], folder: Path, replaceable: Container[Path] = ()) -> list[str]:
+    """Write or remove several files outside a pack, all or none. Returns a sentence for each backup.
+
+    A different file that is in the way is kept among this folder's backups, unless it is `replaceable`.
+    """
+    backups: dict[Path, bytes | None] = {}
+    changes, sentences = {}, []
     with writing_to(folder):
         require_folder(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        with scratch_folder(folder) as scratch:
-            replace_files({path: data for path, data in files.items() if read_if_there(path) != data}, scratch)
-
-
-def save_with_backup(path: Path, data: bytes) -> Path | None:
-    """Write a file, and keep a backup of a different one that was there. Returns the backup's path."""
-    with writing_to(path):
-        found = read_if_there(path)
-    backup = None
-    if found is not None and found != data:
-        backup = free_backup(path.parent, path.name, found)
-        save(backup, found)
-    save(path, data)
-    return backup
+        for path, data in files.items():
+            if (found := read_if_there(path)) != data:
+                changes[path] = data
+                if found is not None and path not in replaceable:
+                    name = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
+                    backups[backup := free_backup(folder, name, found)] = found
+                    sentences.append(f"The earlier {name} is kept as {backup}.")
+        replace_files(backups | changes, folder)
+    return sentences
 
 
 def free_backup(folder: Path, name: str, data: bytes) -> Path:

@@ -8,7 +8,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from ...model.errors import TiedUpError
 from ...model.game.layout import BOOKKEEPING
-from .disk import scratch_folder, writing_to
+from .disk import writing_to
+from .scratch import scratch_folder
 
 LOCK = f"{BOOKKEEPING}/lock"
 PATIENCE = 120

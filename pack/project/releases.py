@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from ...formats import jsonfile
@@ -14,8 +14,6 @@ from ..io.disk import read_if_there
 from .project_file import RELEASES, Project
 
 FORMAT = 1
-KEPT = 2
-"""The last release, and the one before it, against which the last is listed if it is made again."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,26 @@ class Release:
     version: str
     assets: Mapping[str, Released]
     """By the key that a pack's ledger has for each."""
+    packs: Mapping[str, str] = field(default_factory=dict)
+    """For each target, a digest of all its files. A record need not have any."""
+
+    def agrees_with(self, other: "Release") -> bool:
+        """Whether the two have the same content, as far as their records tell. They may be for other targets."""
+        if not self.packs:
+            return _digests(self) == _digests(other)
+        shared = self.packs.keys() & other.packs.keys()
+        return self.assets.keys() == other.assets.keys() and all(
+            self.packs[name] == other.packs[name] for name in shared
+        )
+
+    def with_targets_of(self, other: "Release") -> "Release":
+        """The record after a repeat, which may have been for fewer targets or more."""
+        assets = other.assets if self.packs.keys() <= other.packs.keys() else self.assets
+        return Release(self.version, assets, {**self.packs, **other.packs})
+
+
+def _digests(release: Release) -> dict[str, str]:
+    return {key: asset.digest for key, asset in release.assets.items()}
 
 
 def read_releases(project: Project) -> list[Release]:
@@ -52,15 +70,20 @@ def read_releases(project: Project) -> list[Release]:
                 key: Released(*(asset[name].text() for name in ("id", "source", "origin", "digest")))
                 for key, asset in entry["assets"].members().items()
             },
+            {target: known.text() for target, known in entry["packs"].members().items()},
         )
         for entry in top["releases"].objects()
     ]
 
 
-def encode_releases(releases: Sequence[Release]) -> bytes:
+def encode_releases(releases: Iterable[Release]) -> bytes:
     entries = [
-        {"version": release.version, "assets": {key: asdict(release.assets[key]) for key in sorted(release.assets)}}
-        for release in releases[-KEPT:]
+        {
+            "version": release.version,
+            "packs": dict(sorted(release.packs.items())),
+            "assets": {key: asdict(release.assets[key]) for key in sorted(release.assets)},
+        }
+        for release in releases
     ]
     return f"{json.dumps({'format': FORMAT, 'releases': entries}, indent=2, ensure_ascii=False)}\n".encode()
 

@@ -12,6 +12,7 @@ from ...model.game.layout import BOOKKEEPING, MCMETA
 from ..io.disk import digest, free_backup, read_if_there, replace_files, require_folder, writing_to
 from ..io.folders import files_in
 from ..io.lock import LOCK, locked
+from ..io.scratch import removed_if_empty
 from .source import Source
 from .writer import Checker, Written, backup_finding, write_folder
 
@@ -48,12 +49,17 @@ def write_pack(
     folder = working_folder(output)
     if not any(source.built for source in sources) and not folder.exists():
         return Written()
-    with writing_to(output), locked(folder):
-        if is_zip(output) and not output.exists():  # the artist has thrown the pack away
-            _empty(folder)
-        written = write_folder(folder, sources, scanned, checker)
-        if is_zip(output) and (folder / MCMETA).exists():
-            _write_zip(folder, _followed(output), written)
+    is_new = not folder.exists()
+    with writing_to(output), removed_if_empty(folder / BOOKKEEPING), locked(folder):
+        try:
+            if is_zip(output) and not output.exists():  # the artist has thrown the pack away
+                _empty(folder)
+            written = write_folder(folder, sources, scanned, checker)
+            if is_zip(output) and (folder / MCMETA).exists():
+                _write_zip(folder, _followed(output), written)
+        finally:
+            if is_new and not (output.exists() if is_zip(output) else files_in(folder)):  # no pack has come of it
+                shutil.rmtree(folder if is_zip(output) else folder / BOOKKEEPING, ignore_errors=True)
     return written
 
 

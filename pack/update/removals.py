@@ -12,6 +12,7 @@ from ...model.problems import Problem, Remark, Severity
 from ...model.rule_ids import RuleId
 from ...validation.catalogue import finding
 from ...validation.framework import Finding
+from ..io.folders import is_project
 from .ledger import UNFINISHED, UNSAVED, Ledger, Owner, source_name
 from .source import EXTRAS_KEY, Built, Source
 
@@ -24,8 +25,12 @@ class Leaving:
         self._real_pack = os.path.realpath(pack)
         self._exported = {source.name_in(pack) for source in sources}
         others = {owner.source for owner in ledger.owners.values()}.union(ledger.builds) - self._exported
-        self._gone = {name for name in others if name and not self._is_there(name)}
         folders = [folder.resolve() for folder in scanned]
+        self._gone = {
+            name
+            for name in others
+            if name and (not self._is_there(name) or _is_passed_over(Path(self._path_of(name)), folders))
+        }
         self._deleted = {
             name
             for name in self._gone
@@ -105,6 +110,12 @@ class Leaving:
             if link != source.name_in(self._pack):
                 links[source.name_in(self._pack)] = link
         return links
+
+
+def _is_passed_over(source: Path, scanned: Sequence[Path]) -> bool:
+    """Whether each scanned folder that holds the `.blend` does so inside another project, which it does not search."""
+    ways = [source.parents[: source.parents.index(folder)] for folder in scanned if folder in source.parents]
+    return source.suffix.lower() == ".blend" and bool(ways) and all(any(map(is_project, way)) for way in ways)
 
 
 def _main_file(owner: Owner) -> str:

@@ -64,6 +64,8 @@ class Source:
     """Whether it may read files that are not among `inputs`, and so must be built every time."""
     is_empty: bool = False
     """Whether the file holds no asset at all."""
+    targets: list[str] = field(default_factory=list)
+    """The generation of each asset that was built. The cache does not keep it."""
     stamp: Any = None
     """Set by `cache` if the same input may skip the next build."""
     _names: dict[Path, str] = field(default_factory=dict, compare=False, repr=False)

@@ -79,7 +79,8 @@ def build_source(
             try:
                 read = _read(asset, options, everything)
                 read = with_clip_source(read, asset, options.namespace, output, source.inputs)
-                built, findings = build.build(read, target_of(asset.scene, options))
+                built, findings = build.build(read, target := target_of(asset.scene, options))
+                source.targets.append(target.generation.name)
             except TiedUpError as error:
                 findings = [refusal(error, asset.id, bpy.data.filepath)]
         SESSION.note(asset, read, for_panel(asset, findings))

@@ -143,11 +143,11 @@ def export_client_zip(scene: Scene, path: Path) -> None:
     SESSION.of_pack += written.findings
 
 
-def draw_sheet(scene: Scene, path: Path) -> None:
+def draw_sheet(scene: Scene, path: Path) -> list[str]:
     pack = pack_of(scene)
-    write_sheet(_exported(pack), path, facts(pack.scenes[0]))
+    return write_sheet(_exported(pack), path, facts(pack.scenes[0]))
 
 
-def draw_gallery(scene: Scene, folder: Path) -> Path:
+def draw_gallery(scene: Scene, folder: Path) -> list[str]:
     pack = pack_of(scene)
     return write_gallery(_exported(pack), folder, facts(pack.scenes[0]), project())

@@ -2,8 +2,7 @@
 
 import importlib.util
 import re
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -75,9 +74,10 @@ def import_into_new_file(path: str, output: str, kind: str, texture: str, geomet
     _start_empty()
     image, clips = (Path(given) if given else None for given in (texture, animation))
     request = Request(Path(path), Kind(kind) if kind else None, image, geometry, clips)
-    assets, notes = import_file(scene_of(bpy.context), request, output)
+    extra_files: dict[Path, bytes] = {}
+    assets, notes = import_file(scene_of(bpy.context), request, output, extra_files)
     lifecycle.look_at(assets[0])
-    return notes + _save(Path(output))
+    return notes + _save(Path(output), extra_files)
 
 
 def import_onto(
@@ -165,12 +165,20 @@ def _versions(newer: Sequence[int]) -> str:
     return "Blender {}.{} saved the file, and this is Blender {}.{}".format(*newer[:2], *bpy.app.version[:2])
 
 
-def _save(path: Path) -> list[str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, "new.blend")
+def _save(path: Path, beside: Mapping[Path, bytes] = {}) -> list[str]:
+    """Write the open file, and the files that go `beside` it, all or none."""
+    copy = Path(bpy.app.tempdir, "new.blend")
+    try:
         bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, relative_remap=False, compress=True)
-        backup = disk.save_with_backup(path, copy.read_bytes())
-    return [f"The earlier {path.name} is kept as {backup}."] if backup else []
+        # Blender does not notice when it fails to write a compressed file, so it must read it back.
+        with bpy.data.libraries.load(str(copy)):  # type: ignore[func-returns-value, attr-defined]
+            data = copy.read_bytes()
+    except (RuntimeError, OSError) as error:
+        advice = "The disk for temporary files may be full"
+        raise TiedUpError(f"Cannot write {path}: Blender could not save it. {advice}.") from error
+    finally:
+        copy.unlink(missing_ok=True)
+    return disk.save_with_backups({**beside, path: data}, path.parent)
 
 
 def _fixed(asset: SceneAsset, options: Options) -> list[Finding]:

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -39,8 +38,12 @@ _OWN_FILES = ("id", "model", "slim_model", "translation_key", "icon")
 """The fields by which a copy would claim what is its original's."""
 
 
-def import_file(scene: Scene, request: Request, blend: str = "") -> tuple[list[SceneAsset], list[str]]:
-    """The new assets, and notes for the artist. A pack's extra files go beside `blend`, or else beside the pack."""
+def import_file(
+    scene: Scene, request: Request, blend: str = "", unwritten: dict[Path, bytes] | None = None
+) -> tuple[list[SceneAsset], list[str]]:
+    """The new assets, and notes for the artist. A pack's extra files go beside `blend`, or else beside the pack.
+
+    Given `unwritten`, they are put in that, for the caller to write together with the `.blend`."""
     settings, others = pack_settings(scene), assets_of(scene)
     read = importers.read(replace(request, load_image=load_texture, decode_image=_decode))
     assets, pack, notes = read.assets, read.pack, list(read.notes)
@@ -55,7 +58,7 @@ def import_file(scene: Scene, request: Request, blend: str = "") -> tuple[list[S
                 setattr(scene.render, name, value)
         made = write_assets(scene, assets)
         if pack and pack.extra_files:
-            notes.append(_keep_extra_files(scene, pack.extra_files, Path(blend or request.path)))
+            notes.append(_keep_extra_files(scene, pack.extra_files, Path(blend or request.path), unwritten))
         on_failure.pop_all()
     notes += _resampled(assets, scene.render.fps / scene.render.fps_base)
     if not others:
@@ -158,13 +161,16 @@ def _resampled(assets: Sequence[Asset], rate: float) -> Iterator[str]:
             yield f"{names} of {asset.display_name} had keys between frames, and now has this file's {rate:g} a second."
 
 
-def _keep_extra_files(scene: Scene, files: Mapping[str, bytes], beside: Path) -> str:
+def _keep_extra_files(
+    scene: Scene, files: Mapping[str, bytes], beside: Path, unwritten: dict[Path, bytes] | None
+) -> str:
     beside = beside.absolute().parent if beside.name == MCMETA else beside.absolute()
     folder = beside.with_name(unused(f"{beside.stem}_extra", [candidate.name for candidate in beside.parent.glob("*")]))
-    with contextlib.ExitStack() as on_failure, disk.writing_to(folder):
-        on_failure.callback(shutil.rmtree, folder, ignore_errors=True)
-        disk.replace_files({folder / name: data for name, data in files.items()}, folder)
-        on_failure.pop_all()
+    placed = {folder / name: data for name, data in files.items()}
+    if unwritten is None:
+        disk.save_with_backups(placed, folder.parent)
+    else:
+        unwritten |= placed
     sentence = f"{counted(len(files), 'file')} that Blender does not make went to {folder}"
     if pack_settings(scene).extra_files:
         return f"{sentence}. Move them to the pack's Extra Files folder to ship them."

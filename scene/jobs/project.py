@@ -3,13 +3,13 @@
 import json
 import os
 import subprocess
-import tempfile
 from pathlib import Path
 
 import bpy
 from bpy.types import Scene
 
 from ...model.errors import TiedUpError
+from ...pack.io.scratch import temporary_folder
 from ...pack.launch import own_command
 from ...pack.project.project_file import FILE, create_project
 from ...validation.framework import Finding, by_severity
@@ -36,12 +36,13 @@ def start_project(scene: Scene, folder: Path | None) -> Path:
     return create_project(folder, stated)
 
 
-def release() -> str:
+def release(replaces: bool) -> str:
     """A release is made of the saved files, all of them, so the command makes it in processes of its own."""
     project = require_project()
-    with tempfile.TemporaryDirectory() as scratch:
-        report = Path(scratch, "report.json")
-        command = own_command("release", "--report", str(report), *(("--mod", jar) if (jar := mod_path()) else ()))
+    options = [*(("--mod", jar) if (jar := mod_path()) else ()), *["--replace"] * replaces]
+    with temporary_folder() as scratch:
+        report = scratch / "report.json"
+        command = own_command("release", "--report", str(report), *options)
         run = subprocess.run(command, cwd=project.folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
         if not report.exists():
             raise TiedUpError(f"The release could not run. {run.stderr.decode(errors='replace').strip()[-200:]}")
@@ -52,6 +53,6 @@ def release() -> str:
         raise TiedUpError(f"Nothing was released. {SESSION.of_pack[0].message}")
     changes = Path(outcome["files"][0])
     SESSION.installed = " ".join(
-        [f"Released {project.version} to {changes.parent}.", *changes.read_text("utf-8").splitlines()]
+        [f"Released {project.version} to {changes.parent}.", *changes.read_text("utf-8-sig", "replace").splitlines()]
     )
     return SESSION.installed

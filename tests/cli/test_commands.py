@@ -339,3 +339,18 @@ def test_the_demo_is_strictly_right_and_is_what_the_button_gives(tmp_path):
         bpy.context.scene.tiedup.namespace = "demo"
         scenes.export("button")
     assert contents(tmp_path / "button") == contents(demo / "pack")
+
+
+def test_an_import_whose_blend_cannot_be_written_leaves_no_extra_files(cuffs, pack, tmp_path):
+    tiedup("export", cuffs, "-o", pack)
+    put(pack / "CREDITS.md", b"Us")
+    put(tmp_path / "to/a.blend", b"mine")
+    put(tmp_path / "to/.tiedup", b"in the way of its backup")
+    assert "Cannot write" in tiedup("import", pack, "-o", tmp_path / "to/a.blend").refusal
+    assert sorted(path.name for path in (tmp_path / "to").iterdir()) == [".tiedup", "a.blend"]
+
+
+def test_a_report_replaces_only_a_report(cuffs, tmp_path):
+    mine = put(tmp_path / "notes/a.blend", b"mine")
+    said = ["is kept as" in tiedup("check", "--report", mine, path).out for path in (cuffs, tmp_path / "gone.glb")]
+    assert (said, backups(mine.parent)) == ([True, False], {"a.blend": b"mine"})

@@ -47,7 +47,9 @@ def cuffs(scene):
 @pytest.fixture
 def trouble(tmp_path):
     folder = put(tmp_path / "site/sitecustomize.py", TROUBLE.encode()).parent
-    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))}
+    (tmp_path / "temporary").mkdir()
+    path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+    return {"PYTHONPATH": path, "TMPDIR": str(tmp_path / "temporary")}
 
 
 @contextlib.contextmanager
@@ -88,7 +90,7 @@ def test_a_crash_fails_one_file_and_only_the_report_is_printed(cuffs, trouble):
     assert "\\u0426" in run("export", names[2], environment=environment).out
 
 
-@pytest.mark.parametrize("how", ["kill -9", "Ctrl+C"])
+@pytest.mark.parametrize("how", ["kill -9", "kill", "Ctrl+C"])
 def test_workers_end_with_their_parent(cuffs, trouble, how):
     for name in ("a_slow.blend", "b_slow.blend"):
         put(Path(name), cuffs.read_bytes())
@@ -99,11 +101,35 @@ def test_workers_end_with_their_parent(cuffs, trouble, how):
         if how == "Ctrl+C":
             os.killpg(process.pid, signal.SIGINT)
             assert (process.communicate(timeout=60), process.returncode) == (("", ""), 130)
+        elif how == "kill":
+            process.terminate()
+            assert (process.communicate(timeout=60), process.returncode) == (("", ""), 143)
         else:
             process.kill()
         assert read(busy) == b""
     os.close(busy)
     assert not Path("out").exists()
+    if how == "kill -9":  # which only the next command can be relied on to clear up after
+        run("check", put(Path("crash.blend"), b""), environment=trouble)
+    assert list(Path(trouble["TMPDIR"]).iterdir()) == []
+
+
+def test_a_blend_that_a_full_disk_cuts_short_is_not_written(tmp_path):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    done = run(
+        "new",
+        "blank",
+        "-o",
+        tmp_path / "models/a.blend",
+        preexec_fn=limit,
+        environment={"PYTHONDONTWRITEBYTECODE": "1"},
+    )
+    assert "Blender could not save it" in done.refusal
+    assert not (tmp_path / "models").exists()
 
 
 def test_a_terminal_gets_colour_and_a_bar_and_jobs_change_no_byte(cuffs, tmp_path):

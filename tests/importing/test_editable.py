@@ -181,3 +181,11 @@ def test_a_lone_glb_is_named_without_what_cannot_be_printed(tmp_path):
     name = "\u200eold_stool.glb"
     (piece,) = editable(read_path(save({name: bytes(glb)}, tmp_path) / name))
     assert piece.display_name == "Old Stool"
+
+
+@pytest.mark.parametrize(("limbs", "variants"), [(assets.ARMS, [1]), (assets.ARMS[::-1], [0, 0])])
+def test_biped_items_of_one_model_are_variants_only_if_they_move_alike(tmp_path, limbs, variants):
+    first, other = (assets.item(rig=assets.player(assets.clip("Idle", bones))) for bones in (assets.ARMS, limbs))
+    other = replace(other, id="other", definition=other.definition | {"model": "test:models/gltf/items/cuffs.glb"})
+    read = imported(pack_of(other, first, target="biped"), tmp_path)
+    assert [len(asset.variants) for asset in read] == variants

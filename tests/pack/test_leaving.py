@@ -77,7 +77,7 @@ def test_a_copy_holds_only_the_pack():
 
 def test_a_picture_beside_a_model_replaces_only_an_untouched_one_of_ours():
     def texture(image, in_use=()):
-        _, path = save_geometry(Path("cuffs.geo.json"), b"{}", image, in_use)
+        path, _ = save_geometry(Path("cuffs.geo.json"), b"{}", image, in_use)
         assert path.read_bytes() == image
         return path.name
 

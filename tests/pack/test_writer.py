@@ -418,7 +418,7 @@ def kill_at_every_step(name):
         assert all(data in (before.get(path), after.get(path)) for path, data in contents(output).items())
         assert write_pack(output, [third]).findings == [], step
         assert contents(output) == last, step
-        assert not list(Path("work").rglob("staging-*"))
+        assert not list(Path("work").rglob(".tiedup-*"))
     return step
 
 
