@@ -46,7 +46,9 @@ def clear_abandoned(parent: Path) -> None:
             if not folder.is_symlink():
                 with FileLock(folder / _LOCK).acquire(blocking=False):
                     shutil.rmtree(folder, ignore_errors=True)
-                folder.rmdir()  # Windows could not while the lock was open
+                if os.name == "nt":  # where the lock could not be removed while it was open
+                    (folder / _LOCK).unlink(missing_ok=True)
+                    folder.rmdir()
 
 
 @contextlib.contextmanager
