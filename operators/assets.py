@@ -155,6 +155,7 @@ class TIEDUP_OT_remove_asset(AssetEdit):
 
     bl_idname = "tiedup.remove_asset"
     bl_label = "Remove Asset"
+    changes_rigs = False
 
     def question(self, context: Context, asset: SceneAsset) -> str:
         return f"Delete {asset.title} with its meshes and clips?"

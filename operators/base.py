@@ -13,6 +13,7 @@ from ..scene.data.access import view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.derived.slim import kept_following
 from ..scene.edit.lifecycle import adopted
+from ..scene.edit.linked import cut_links, why_linked
 from ..scene.read.checks.missing_links import why_no_asset
 
 Status = set[Any]
@@ -93,26 +94,34 @@ class AssetEdit(AssetAction):
 
     adopts: ClassVar[bool] = True
     """Whether a scene made by hand must first be given settings."""
+    changes_rigs: ClassVar[bool] = True
+    """False if it leaves the armatures and their lists of clips alone, and so works where those are linked."""
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         if asset.is_newer:
             return "A newer TiedUp Blender saved this asset. Update the add-on to edit it"
-        if asset.anchor.library:
-            return "This asset is linked from another file. Edit it there"
-        return super().why_disabled(context, asset)
+        return why_linked(asset.collection, *(asset.rigs if cls.changes_rigs else ())) or super().why_disabled(
+            context, asset
+        )
 
     def perform(self, context: Context) -> str:
         edited = {obj: obj.data for obj in meshes_in_edit_mode()}
         try:
             with modes.object_mode():
                 asset = self.asset(context)
-                with adopted(asset) if self.adopts else nullcontext(asset) as editable, kept_following(editable):
+                with (
+                    adopted(asset) if self.adopts else nullcontext(asset) as editable,
+                    cut_links(editable) as warnings,
+                    kept_following(editable),
+                ):
                     message = self.run(context, editable)
         except TiedUpError:
             if edited:
                 modes.set_mode("EDIT")
             raise
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
         # Edit Mode's undo cannot take back a mesh that was made single-user. Another tool may have deleted the mesh.
         unchanged = (obj.data == data and obj in view_layer().objects.selected[:] for obj, data in edited.items())
         if edited and self.stays_in_edit_mode() and all(unchanged):

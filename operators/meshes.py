@@ -12,6 +12,7 @@ from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import object_settings
 from ..scene.edit import fields
 from ..scene.edit.derived import slim, sources
+from ..scene.edit.linked import why_linked
 from ..scene.edit.materials import tint, unwrapping
 from ..scene.edit.meshes import attach, weights
 from ..scene.edit.parts import part_meshes
@@ -29,6 +30,7 @@ class TIEDUP_OT_attach(OnSelection):
     bl_idname = "tiedup.attach"
     bl_label = "Attach"
     adopts = False
+    changes_rigs = False
 
     mode: EnumProperty(
         name="Mode",
@@ -78,7 +80,7 @@ class TIEDUP_OT_edit_source(OnSelection):
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
         has_source = any(map(may_have_source, selected_meshes()))
         reason = "" if has_source else "Select a mesh that was attached as a curve or with modifiers"
-        return super().why_disabled(context, asset) or reason
+        return super().why_disabled(context, asset) or reason or why_linked(*selected_meshes())
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         shown = sources.show(asset, selected_meshes())
@@ -92,6 +94,7 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
     bl_label = "Assign Selection to Bone"
     kinds = MODELS
     adopts = False
+    changes_rigs = False
 
     bone: StringProperty(name="Bone", description="The bone that they will follow")
 
@@ -125,6 +128,7 @@ class TIEDUP_OT_normalize_weights(AssetEdit):
     bl_label = "Normalize Weights"
     kinds = MODELS
     adopts = False
+    changes_rigs = False
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         return f"Normalized {counted(weights.normalize(asset), 'vertex', 'vertices')}"
@@ -148,6 +152,7 @@ class TIEDUP_OT_make_tintable(AssetEdit):
     bl_label = "Make Tintable"
     kinds = MODELS
     adopts = False
+    changes_rigs = False
 
     channel: IntProperty(
         name="Channel", description="The number of the channel to add to. 0: a new one", min=0, options={"SKIP_SAVE"}
@@ -180,6 +185,7 @@ class TIEDUP_OT_pixel_unwrap(OnSelection):
     bl_idname = "tiedup.pixel_unwrap"
     bl_label = "Pixel Unwrap"
     adopts = False
+    changes_rigs = False
 
     density: IntProperty(
         name="Texels a Block",

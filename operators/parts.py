@@ -189,6 +189,7 @@ class TIEDUP_OT_fill_surface(OnSelection):
     bl_idname = "tiedup.fill_surface"
     bl_label = "Fill Surface"
     adopts = False
+    changes_rigs = False
 
     surface: EnumProperty(name="Surface", description="What they are made of", items=surface_items())
 

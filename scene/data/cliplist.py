@@ -16,6 +16,7 @@ from ...model.names import plain, without_suffix
 from . import compat
 from .access import pose_bones
 from .assets import SceneAsset, assets_of
+from .links import is_linked
 from .saved import BACKUP, PREVIEW, object_settings
 
 ROTATIONS = ("rotation_quaternion", "rotation_euler", "rotation_axis_angle")
@@ -109,7 +110,7 @@ def renamed_to(asset: SceneAsset, clip: SceneClip) -> str | None:
     """The other clip's name that a listed clip's action has been given in the Action Editor, if it has."""
     name = ClipName.parse(without_suffix(clip.action.name).rpartition("|")[2])
     differs = name.base != ClipName.parse(clip.name).base and name.base in known_names(asset, clip.rig)
-    return str(name) if differs and not clip.action.library and not other_users(clip) else None
+    return str(name) if differs and not is_linked(clip.action) and not other_users(clip) else None
 
 
 def other_users(clip: SceneClip) -> list[SceneClip]:

@@ -20,7 +20,7 @@ def current_mode() -> str:
 
 def set_mode(mode: Any) -> None:
     active = view_layer().objects.active
-    if active and active.mode != mode:
+    if active and active.mode != mode and not active.library:  # a linked object has only Object Mode
         _turn_off(active, "hide_viewport")
         with bpy.context.temp_override(active_object=active, object=active):
             bpy.ops.object.mode_set(mode=mode)

@@ -20,9 +20,11 @@ from .clips import clip_list
 
 def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
     """Rename a bone in every clip. Blender itself updates only the vertex groups and the actions in use."""
+    clip_list.require_replaceable(*clips_of(asset, rig))
     own = [clip_list.made_own(clip) for clip in clips_of(asset, rig)]
     sharing.own_data(rig)
-    bound = [obj for obj in asset.objects if obj.type == "MESH" and old in obj.vertex_groups]
+    weighted = [obj for obj in asset.objects if obj.type == "MESH" and old in obj.vertex_groups]
+    bound = [sharing.own_object(asset, obj) for obj in weighted]
     for obj in bound:  # the groups' names are in the mesh
         sharing.own_data(obj, bound)
     rig.data.bones[old].name = new

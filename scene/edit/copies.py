@@ -10,16 +10,17 @@ from ...model.game.locations import slug
 from ..data import attachment, compat, slim_records
 from ..data.saved import object_settings
 from ..read.materials import images
+from .linked import local_copy
 
 
 def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Object, Object]:
     """Each object's copy, with its own data, materials, images and actions. A reference body keeps its skin."""
-    copies: dict[Any, Any] = {obj: obj.copy() for obj in objects}
+    copies: dict[Any, Any] = {obj: local_copy(obj) for obj in objects}
     blocks: dict[Any, Any] = {None: None}
 
     def own(block: Any) -> Any:
         if block not in blocks:
-            blocks[block] = copy_image(block) if isinstance(block, Image) else block.copy()
+            blocks[block] = copy_image(block) if isinstance(block, Image) else local_copy(block)
         return blocks[block]
 
     def own_images(tree: Any) -> None:
@@ -68,7 +69,7 @@ def copy_image(image: Image) -> Image:
     """A packed copy with a path of its own, so that neither painting nor saving it changes the original."""
     if image.source not in ("FILE", "GENERATED") or not images.is_readable(image):
         return image
-    copy: Any = image.copy()
+    copy: Any = local_copy(image)
     if image.is_dirty:  # Blender's copy has the saved pixels only
         images.set_pixels(copy, images.float_pixels(image))
     if image.is_dirty or (image.source == "FILE" and not copy.packed_file):

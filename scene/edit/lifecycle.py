@@ -23,6 +23,7 @@ from ..data import attachment, modes
 from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, all_assets, assets_of, managed_asset
 from ..data.cliplist import clips_of, listed_clips
+from ..data.links import is_linked
 from ..data.saved import asset_settings, object_settings
 from ..read.asset import read_asset
 from ..read.detail import Detail
@@ -33,6 +34,7 @@ from ..write.fingerprints import mark_as_generated, recipe_of
 from . import copies, variants
 from .clips import clip_list
 from .derived import slim
+from .linked import keep_unused, require_local
 from .parts import part_meshes
 
 _STARTER = "Starter"
@@ -117,6 +119,7 @@ def adopt(asset: SceneAsset) -> SceneAsset:
     """Save what is inferred about a scene made by hand. A managed asset comes back as it is."""
     if asset.collection:
         return asset
+    require_local(*asset.rigs)
     inferred = read_asset(asset, detail=Detail.NO_TEXTURES)
     found = [clip for rig in asset.rigs for clip in clips_of(asset, rig)]
     objects = list(dict.fromkeys([*asset.objects, *asset.meshes]))
@@ -129,8 +132,9 @@ def adopt(asset: SceneAsset) -> SceneAsset:
         ]
         collection.objects.link(obj)
         for old_home in elsewhere:
-            old_home.objects.unlink(obj)
-        if attachment.is_reference(obj):
+            if not is_linked(old_home):
+                old_home.objects.unlink(obj)
+        if attachment.is_reference(obj) and not is_linked(obj):
             object_settings(obj).role = "REFERENCE"
     for rig in asset.rigs:
         object_settings(rig).clips.clear()
@@ -152,7 +156,7 @@ def adopted(asset: SceneAsset) -> Iterator[SceneAsset]:
     objects = dict.fromkeys([*asset.objects, *asset.meshes])
     places = {obj: (obj.users_collection, object_settings(obj).role) for obj in objects}
     lists = {rig: listed_clips(rig) for rig in asset.rigs}
-    names = {action: action.name for action in bpy.data.actions if not action.library}
+    names = {action: action.name for action in bpy.data.actions if not is_linked(action)}
     managed = adopt(asset)
     try:
         yield managed
@@ -231,7 +235,7 @@ def remove(asset: SceneAsset) -> None:
         objects, needing = objects - tools, tools
         for obj in tools:
             if obj.type == "ARMATURE":  # in the scene, it would be taken for an asset made by hand
-                obj.use_fake_user = True
+                keep_unused(obj)
             else:
                 scene.collection.objects.link(obj)
     copies.delete(doomed | objects)

@@ -5,13 +5,14 @@ from bpy.types import Collection
 from ...model.kinds import KINDS
 from ...model.names import without_suffix
 from ..data.assets import SceneAsset
+from ..data.links import is_linked
 from ..data.saved import asset_settings
 
 
 def name_collection(collection: Collection, name: str) -> None:
     """An empty name changes nothing, since the asset is then called after its collection."""
     name, settings = name.strip(), asset_settings(collection)
-    if name and name != without_suffix(collection.name) and not (collection.library or collection.override_library):
+    if name and name != without_suffix(collection.name) and not is_linked(collection):
         settings.first_name = settings.first_name or collection.name
         collection.name = name
 

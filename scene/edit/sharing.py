@@ -1,4 +1,4 @@
-"""Gives an asset its own copy of what it shares, so that an edit changes no other asset or scene."""
+"""Gives an asset its own copy of what it shares or links, so that an edit changes no other asset, scene or file."""
 
 from collections.abc import Collection as Group
 from typing import Any
@@ -10,15 +10,15 @@ from ...model.errors import TiedUpError
 from ..data import attachment
 from ..data.access import view_layer
 from ..data.assets import SceneAsset, assets_of
+from ..data.links import is_linked
 from ..data.saved import object_settings
 from ..read.derived.slim import follows_one_of
 from .copies import relink_hosts
+from .linked import local_copy, require_local
 
 
 def require_editable(asset: SceneAsset, obj: Object) -> None:
-    """Refuse a selected object that is another file's or another asset's."""
-    if obj.library:
-        raise TiedUpError(f"{obj.name} is linked from another file. Make it local first.")
+    """Refuse a selected object that is another asset's."""
     for owner in assets_of(asset.scene):
         if obj not in asset.members and obj in owner.members and attachment.rig_of(obj) in owner.rigs:
             raise TiedUpError(f"{obj.name} is part of {owner.title}. Deselect it, or move it to this asset.")
@@ -26,10 +26,11 @@ def require_editable(asset: SceneAsset, obj: Object) -> None:
 
 def own_data(obj: Any, sharers: Group[Object] = ()) -> None:
     """Give an object its own mesh or armature, unless only the `sharers` use it too. They get the same copy."""
+    require_local(obj)
     data = obj.data
-    if data.library or (data.users > 1 and any(user not in (obj, *sharers) for user in _users_of(data))):
-        copy = data.copy()
-        for user in (obj, *(other for other in sharers if other.data == data)):
+    if is_linked(data) or (data.users > 1 and any(user not in (obj, *sharers) for user in _users_of(data))):
+        copy = local_copy(data)
+        for user in (obj, *(other for other in sharers if other.data == data and not is_linked(other))):
             user.data = copy
 
 
@@ -42,14 +43,14 @@ def is_used_beyond(material: Material, objects: Group[Object]) -> bool:
     ours = {*objects, *(object_settings(obj).attached.source for obj in objects)}
     others = (obj for obj in bpy.data.objects if obj not in ours and obj.users)
     users = (obj for obj in others if any(slot.material == material for slot in obj.material_slots))
-    return bool(material.library) or not all(follows_one_of(obj, objects) for obj in users)
+    return is_linked(material) or not all(follows_one_of(obj, objects) for obj in users)
 
 
 def own_material(material: Material, objects: Group[Object]) -> Material:
     """The material itself if only these objects use it; otherwise a copy, which they use from now on."""
     if not is_used_beyond(material, objects):
         return material
-    copy = material.copy()
+    copy = local_copy(material)
     swap_material(objects, material, copy)
     return copy
 
@@ -65,23 +66,28 @@ def swap_material(objects: Group[Object], old: Material | None, new: Material) -
 def asset_material(asset: SceneAsset, material: Material) -> Material:
     """`own_material` for all of an asset's meshes."""
     users = [obj for obj in asset.meshes if any(slot.material == material for slot in obj.material_slots)]
+    if not users:  # Geometry Nodes give it
+        require_local(material)
     return own_material(material, [own_object(asset, obj) for obj in users]) if users else material
 
 
 def own_object(asset: SceneAsset, obj: Object) -> Object:
-    """The object itself, unless another asset or scene holds it too. Then a copy takes its place in this asset."""
-    is_member = obj in asset.members
-    if not (is_member or (asset.collection and len(bpy.data.scenes) > 1)):
+    """The object itself, unless it is linked or another asset or scene holds it too. Then a copy takes its place."""
+    is_member, foreign = obj in asset.members, set[Collection]()
+    if is_member or (asset.collection and len(bpy.data.scenes) > 1):
+        foreign = _held_elsewhere(asset, with_neighbours=is_member and attachment.rig_of(obj) != asset.rig)
+    if foreign.isdisjoint(obj.users_collection) and not is_linked(obj):
         return obj
-    foreign = _held_elsewhere(asset, with_neighbours=is_member and attachment.rig_of(obj) != asset.rig)
-    if foreign.isdisjoint(obj.users_collection):
-        return obj
+    require_local(asset.collection)
     was_selected, was_active = obj in view_layer().objects.selected[:], obj == view_layer().objects.active
-    copy = obj.copy()
+    copy = local_copy(obj)
     _replace_within(asset.require_collection() if is_member else asset.scene.collection, obj, copy, foreign)
     asset.forget_contents()
     for other in (other for other in asset.members if foreign.isdisjoint(other.users_collection)):
-        relink_hosts(other, lambda host: copy if host == obj else host)
+        if not is_linked(other):
+            relink_hosts(other, lambda host: copy if host == obj else host)
+            if is_linked(obj):  # which has left the scene, so it can no longer be a parent or a cutter
+                attachment.relink(other, lambda target: copy if target == obj else target)
     view_layer().update()
     if obj in view_layer().objects[:]:
         obj.select_set(False)
@@ -104,13 +110,13 @@ def _held_elsewhere(asset: SceneAsset, with_neighbours: bool) -> set[Collection]
 
 
 def _replace_within(collection: Collection, obj: Object, copy: Object, foreign: set[Collection]) -> None:
-    """A `foreign` collection on the way to the object is copied as well."""
+    """A `foreign` or linked collection on the way to the object is copied as well."""
     if obj in collection.objects[:]:
         collection.objects.unlink(obj)
         collection.objects.link(copy)
     for child in [child for child in collection.children if obj in child.all_objects[:]]:
-        if child in foreign:
+        if child in foreign or is_linked(child):
             collection.children.unlink(child)
-            child = child.copy()
+            child = local_copy(child)
             collection.children.link(child)
         _replace_within(child, obj, copy, foreign)

@@ -3,7 +3,7 @@
 import bpy
 import pytest
 
-from support import promises, scenes, snapshots
+from support import linking, promises, scenes, snapshots
 from support.promises import SUBJECTS, TOOLS, press
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -42,6 +42,22 @@ def test_a_tool_keeps_its_promises(name, open_subject):
             assert snapshots.differences(once, press(name, tool.arguments, moves=False) or once) == []
         promises.check_slim_follows()
         promises.check_rope_follows_or_is_reported()
+
+
+def _ways_to_link():
+    """Linked data under local objects is the usual way, so it is always tried."""
+    return [way if way is linking.data else pytest.param(way, marks=pytest.mark.thorough) for way in linking.WAYS]
+
+
+@pytest.mark.parametrize("link", _ways_to_link())
+@pytest.mark.parametrize("name", [name for name, tool in TOOLS.items() if tool.on != "nothing"])
+def test_a_tool_changes_no_linked_data(name, link, open_subject):
+    tool = TOOLS[name]
+    open_subject(tool.on)
+    if tool.prepare:
+        tool.prepare()
+    link()
+    press(name, tool.arguments)
 
 
 def without_an_arm():

@@ -2,7 +2,7 @@
 
 1. It moves nothing that the artist sees, unless that is its job.
 2. Pressed twice, it gives what it gave once, unless it adds something.
-3. It changes no other asset or scene.
+3. It changes no other asset or scene, and no linked data.
 4. What is derived follows its source, or a finding says that it is stale.
 5. If it refuses, the file is as it was.
 """
@@ -204,6 +204,7 @@ def press(name, arguments, moves=True):
     """Press a button and hold it to promises 1, 3 and 5. Gives the file afterwards, or None if it refused."""
     others, points, file = _others(), snapshots.visible_points(), snapshots.of_file()
     theirs = {key: snapshots.of_collection(collection) for key, collection in others.items()}
+    linked = snapshots.of_linked()
     try:
         getattr(ops, name)(**arguments)
         refusal = None
@@ -213,6 +214,9 @@ def press(name, arguments, moves=True):
     if refusal is not None:
         assert "Traceback" not in refusal, refusal
         assert not (changed := snapshots.differences(file, after)), f"{name} refused, but changed {changed}"
+    still_linked = snapshots.of_linked()
+    changed = snapshots.differences({key: linked[key] for key in linked if key in still_linked}, still_linked)
+    assert not changed, f"{name} changed the linked {changed}"
     now = {key: snapshots.of_collection(collection) for key, collection in others.items()}
     assert not (changed := snapshots.differences(theirs, now)), f"{name} changed another's {changed}"
     if refusal is not None or not moves:

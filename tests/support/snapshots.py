@@ -137,3 +137,37 @@ def visible_points():
     bpy.context.view_layer.update()
     objects = (obj for obj in bpy.context.view_layer.objects if obj.type in ("MESH", "CURVE") and obj.visible_get())
     return {obj.name: points_of(obj) for obj in objects}
+
+
+def of_linked():
+    """All data of other files, overrides included. Blender saves no change to it."""
+    contents = _CONTENTS | {"OBJECT": of_object, "COLLECTION": _held_by}
+    blocks = (block for kind in _LINKABLE for block in getattr(bpy.data, kind))
+    linked = (block for block in blocks if block.library or block.override_library)
+    return {
+        f"{block.id_type} {block.session_uid}": {
+            "name": block.name,
+            "marks": (block.use_fake_user, sorted(set(block.keys()) - {"tiedup", "cycles"})),
+            "contents": _own_part(block, contents[block.id_type](block)),
+        }
+        for block in linked
+    }
+
+
+_LINKABLE = ("collections", "objects", "meshes", "armatures", "materials", "images", "actions")
+
+
+def _held_by(collection):
+    return sorted(collection.objects.keys()), collection.children.keys(), _settings(collection.tiedup)
+
+
+def _own_part(block, contents):
+    """An override may use local data, and stay as it is while that changes."""
+    if block.id_type == "OBJECT":
+        pointers = [block.data, block.parent, *(slot.material for slot in block.material_slots)]
+        contents |= {"data": [other and other.session_uid for other in pointers], "materials": None, "parent": None}
+        if block.type == "ARMATURE":
+            contents["settings"] = [
+                (entry.name, entry.action and entry.action.session_uid) for entry in block.tiedup.clips
+            ]
+    return contents

@@ -25,10 +25,12 @@ from ...data.cliplist import (
     renamed_to,
     unlisted_actions,
 )
+from ...data.links import is_linked
 from ...data.saved import BACKUP, object_settings
 from ...data.saved_types import ClipSettings
 from ...data.switches import first_values, set_values
 from ...write.clip_entries import list_clip, new_clip
+from ..linked import keep_unused, local_copy, require_local
 
 
 def free_name(rig: Object, name: str) -> str:
@@ -43,7 +45,7 @@ def free_name(rig: Object, name: str) -> str:
 def name_action(entry: ClipSettings) -> None:
     """Keep an action's name in step with its entry's, unless another rig shares it."""
     action, rig = entry.action, entry.id_data
-    if action and not action.library and not other_users(SceneClip(rig, "", action)):
+    if action and not is_linked(action) and not other_users(SceneClip(rig, "", action)):
         name = action_name(rig, entry.name.strip())
         if name not in (action.name, without_suffix(action.name)) or name not in bpy.data.actions:
             action.name = name
@@ -53,11 +55,17 @@ def made_own(clip: SceneClip) -> SceneClip:
     """Give the clip its own copy of an action that is linked, or shared as after Shift+D, before it is edited."""
     slot = compat.slot_handle(clip.action, clip.rig) if not clip.slot else clip.slot
     is_shared = any((other.slot or compat.slot_handle(other.action, other.rig)) == slot for other in other_users(clip))
-    return _with_copy(clip) if is_shared or clip.action.library else clip
+    return _with_copy(clip) if is_shared or is_linked(clip.action) else clip
+
+
+def require_replaceable(*clips: SceneClip) -> None:
+    """Refuse a linked action that is on no list. Its name would go on making it a clip, beside any copy."""
+    require_local(*(clip.action for clip in clips if _index(clip) is None))
 
 
 def _with_copy(clip: SceneClip) -> SceneClip:
-    copy = replace(clip, action=clip.action.copy())
+    require_replaceable(clip)
+    copy = replace(clip, action=local_copy(clip.action))
     if (index := _index(clip)) is not None:
         object_settings(clip.rig).clips[index].action = copy.action
     else:
@@ -77,20 +85,27 @@ def rename(clip: SceneClip, name: str) -> None:
     if (index := _index(clip)) is not None:
         object_settings(clip.rig).clips[index].name = name
         return
+    if is_linked(clip.action) and clip.action.name == action_name(clip.rig, name):
+        return
+    require_replaceable(clip)
     action = (_with_copy(clip) if other_users(clip) else clip).action  # by hand, only its name says whose it is
     action.name, action.use_fake_user = action_name(clip.rig, name), True
 
 
 def rename_rig(rig: Object, clips: list[SceneClip], name: str) -> None:
-    rig.name = present(rig.data).name = name
+    require_replaceable(*clips)
+    rig.name = name
+    if not is_linked(data := present(rig.data)):
+        data.name = name
     for clip in clips:
-        rename(made_own(clip), clip.name)
+        rename(clip if is_linked(clip.action) else made_own(clip), clip.name)
 
 
 def renumber(clips: list[SceneClip]) -> None:
     # Lowest number first, so that each name is free by the time that it is wanted.
     pairs = zip(clips, renumbered([clip.name for clip in clips]), strict=True)
     changes = [(clip, name) for clip, name in pairs if name != clip.name]
+    require_replaceable(*(clip for clip, _ in changes))
     for clip, name in sorted(changes, key=lambda change: ClipName.parse(change[1]).variant or 0):
         rename(clip, name)
     for clip, name in changes:
@@ -114,16 +129,18 @@ def name_actions(asset: SceneAsset) -> int:
                 )
                 if empty and (index := _index(empty)) is not None:
                     object_settings(rig).clips.remove(index)
-                    empty.action.name = f"Empty {empty.name}"
+                    if not is_linked(empty.action):
+                        empty.action.name = f"Empty {empty.name}"
                 added.add(list_clip(clip).action)
-        for clip in listed_clips(rig) + ([] if asset.collection else found):
+        unlisted = [] if asset.collection else [clip for clip in found if not is_linked(clip.action)]
+        for clip in listed_clips(rig) + unlisted:
             rename(clip, intended(clip.name, known_names(asset, rig)) or clip.name)
         renumber(clips_of(asset, rig))
     return sum(action in added or before.get(action) != action.name for action in bpy.data.actions)
 
 
 def back_up(action: Action) -> None:
-    _mark_as_backup(action.copy(), action.name)
+    _mark_as_backup(local_copy(action), action.name)
 
 
 def _mark_as_backup(action: Action, name: str) -> None:
@@ -132,10 +149,11 @@ def _mark_as_backup(action: Action, name: str) -> None:
 
 def set_aside(clip: SceneClip) -> None:
     """Take a clip off the list, and keep its action as a backup."""
+    require_replaceable(clip)
     settings, data = object_settings(clip.rig), clip.rig.animation_data
     if data and data.action == clip.action:
         data.use_tweak_mode, data.action = False, None
-    if not clip.action.library and not other_users(clip):
+    if not is_linked(clip.action) and not other_users(clip):
         _mark_as_backup(clip.action, clip.action.name)
     if (index := _index(clip)) is not None:
         settings.clips.remove(index)
@@ -168,7 +186,7 @@ def play(scene: Scene, rig: Any, clip: SceneClip | None) -> None:
     data = rig.animation_data_create()
     data.use_tweak_mode = data.use_nla = False
     if data.action and data.action.users == 1 and not (clip and clip.action == data.action):
-        data.action.use_fake_user = True  # an action that was on no list would be lost at the next save
+        keep_unused(data.action)  # an action that was on no list would be lost at the next save
     rig.data.pose_position = "POSE"
     for bone in pose_bones(rig):
         bone.matrix_basis = Matrix()

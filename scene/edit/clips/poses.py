@@ -29,6 +29,7 @@ from ...read.derived.sources import shown_pose
 from ...write.clip_entries import add_keyed_clip, list_clip, new_clip
 from ...write.fingerprints import is_as_generated
 from ...write.keys import key_pose, remove_keys, write_tracks
+from ..linked import local_copy
 from . import clip_list, handles
 from .keys import first_pose, keyed_tracks
 
@@ -219,7 +220,7 @@ def copy_clips(asset: SceneAsset, rig: Object, source: SceneAsset, other: Object
         add_keyed_clip(asset.scene, rig, clip)
     if alike:
         for original in originals:
-            list_clip(replace(original, rig=rig, action=original.action.copy()))
+            list_clip(replace(original, rig=rig, action=local_copy(original.action)))
             for bone, _, _ in original.bone_curves():
                 if bone in pose_bones(rig):
                     pose_bones(rig)[bone].rotation_mode = pose_bones(other)[bone].rotation_mode

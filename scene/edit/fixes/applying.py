@@ -30,6 +30,7 @@ from ..derived import slim
 from ..derived.updating import update_parts
 from ..fields import set_field
 from ..furniture import frame_clips
+from ..linked import require_local
 from ..materials import tint, unwrapping
 from ..meshes import attach, weights
 from ..parts import part_meshes
@@ -42,6 +43,7 @@ _OF_ONE_MESH = (fixes.BindMesh, fixes.AddUVs, fixes.DeformLast, fixes.TakeIn)
 
 def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
     """In Object Mode. A scene made by hand is adopted if the fix has a setting to change."""
+    require_local(asset.collection, *asset.rigs)
     match fix:
         case fixes.RenameRig(rig, name):
             _rename_rig(asset, rig, name)
@@ -53,7 +55,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.RestoreBones(rig, names):
             bones.restore_bones(asset.rig_named(rig), names)
         case fixes.BindMesh(part):
-            attach.bind_keeping_weights(asset, [_part(asset, part)])
+            attach.bind_keeping_weights(asset, [named(asset.meshes, part)])
         case fixes.AddUVs(part):
             unwrapping.lay_out([_mesh(asset, part)], unwrapping.DENSITY)
         case fixes.MoveOntoBody(parts, scale, offset):
@@ -66,8 +68,9 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.StraightenBones(rig, names):
             deformers.straighten(asset.rig_named(rig), names)
         case fixes.EvenOutScale(names):
-            for name in names:
-                deformers.even_out_scale(named(attachment.lineage(asset.rig), name))
+            require_local(*(scaled := [named(attachment.lineage(asset.rig), name) for name in names]))
+            for obj in scaled:
+                deformers.even_out_scale(obj)
         case fixes.TakeIn(part):
             attach.take_in(asset, asset.object_named(part))
         case fixes.LeaveOut(parts):
@@ -99,6 +102,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             lifecycle.adopt(asset).settings.asset_id = asset_id
         case fixes.SetNamespace(namespace):
             has_its_own = asset.collection and asset.settings.namespace
+            require_local(None if has_its_own else asset.scene)
             holder = asset.settings if has_its_own else pack_settings(asset.scene)
             holder.namespace = namespace
         case fixes.AddPostures():
@@ -120,8 +124,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
 def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
     def backed_up(rig: str, action: str) -> SceneClip:
         clip = find_clip(asset, rig, action)
-        if clip.action.library:
-            raise TiedUpError(f"{action} is linked from another file. Fix it there.")
+        require_local(clip.action)
         clip_list.back_up(clip.action)
         return clip_list.made_own(clip)
 
@@ -212,7 +215,8 @@ def _apply_batch(asset: SceneAsset, batch: list[fixes.Fix]) -> list[str | None]:
     parts = [fix.part for fix in batch if isinstance(fix, fixes.BindMesh)]
     if len(parts) > 1:
         with contextlib.suppress(TiedUpError):
-            attach.bind_keeping_weights(asset, [_part(asset, part) for part in parts])
+            require_local(asset.collection, *asset.rigs)
+            attach.bind_keeping_weights(asset, [named(asset.meshes, part) for part in parts])
             return [None] * len(batch)
     return [_try_fix(asset, fix) for fix in batch]
 
@@ -236,8 +240,9 @@ def _part(asset: SceneAsset, name: str) -> Object:
 
 def _mesh(asset: SceneAsset, part: str) -> Object:
     obj = named(asset.meshes, part)
-    if obj.type != "MESH" or obj.data.library:
-        raise TiedUpError(f"{part} is no mesh of this file's own. Press Attach to make it one.")
+    if obj.type != "MESH":
+        raise TiedUpError(f"{part} is no mesh. Press Attach to make it one.")
+    require_local(obj.data)
     return sharing.own_object(asset, obj)
 
 

@@ -29,6 +29,7 @@ from ...read.clips.sampling import read_clips
 from ...read.space import world_of_export
 from ...write.keys import remove_keys
 from ..clips import clip_list, keys
+from ..linked import require_local
 
 Change = Callable[[Rig, Clip], Tracks]
 
@@ -125,8 +126,7 @@ def _plans(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> Ite
         clip = find_clip(asset, rig.name, action)
         before = _read(asset, own, clip)
         if tracks := change(own, before):
-            if clip.action.library:
-                raise TiedUpError(f"{action} is linked from another file. Fix it there.")
+            require_local(clip.action)
             # An IK solver starts from the keys. Given its own answer for the whole chain, it stays there.
             solved = {bone: before.tracks[bone] for bone in _ik_chains(rig, tracks) if bone in before.tracks}
             yield _Plan(own, clip, change, solved | tracks)

@@ -17,6 +17,7 @@ from ...data.cliplist import find_clip
 from ...read.meshes.geometry import array
 from ...read.space import export_space
 from ..clips import clip_list
+from ..linked import why_linked
 from ..meshes.weights import read_skin
 
 
@@ -86,7 +87,7 @@ def _stored_vertices(asset: SceneAsset, obj: Any, positions: Array, chosen: Arra
 
 def _show_elements(masks: dict[Any, Array | None], kind: str) -> None:
     """Select vertices or faces in Edit Mode. An object with no mask is selected whole."""
-    editable = {obj: mask for obj, mask in masks.items() if mask is not None and not obj.data.library}
+    editable = {obj: mask for obj, mask in masks.items() if mask is not None and not why_linked(obj, obj.data)}
     modes.select_only(editable or masks)
     if not editable:
         return

@@ -26,6 +26,7 @@ from ...write.armature import add_bone
 from .. import sharing
 from ..clips import clip_list
 from ..clips.keys import first_pose
+from ..linked import keep_unused, require_local
 from ..meshes import attach
 from ..meshes.weights import Skin, read_skin, skins
 from . import frame_clips
@@ -45,6 +46,7 @@ def make_moving_part(asset: SceneAsset, objects: Sequence[Object], edited: Seque
         raise TiedUpError(f"{rig.name} has no bone for the part to hang from.")
     keyed = _keyed_among(objects, rig)
     if keyed:
+        require_local(keyed)
         below = (obj for obj in keyed.children_recursive if attachment.is_geometry(obj))
         objects = list(dict.fromkeys([*objects, *below]))
     for obj in objects:
@@ -111,7 +113,7 @@ def _taken_from(obj: Any, rig: Object) -> Movement:
     farthest = int(np.abs(places - places[0]).sum((1, 2)).round(4).argmax())
     if not farthest:
         raise TiedUpError(f"The keys of {obj.name} do not move it. Delete them, or key it open on a later frame.")
-    obj.animation_data.action.use_fake_user = True
+    keep_unused(obj.animation_data.action)
     compat.assign(obj, None)
     obj.matrix_basis = Matrix(places[0].tolist())
     shut = place_at_rest(obj, rig)

@@ -20,6 +20,7 @@ from ...read.materials import images, nodes
 from ...read.meshes.geometry import ScenePiece, array
 from ...write.materials import beneath_tint, colour_inputs, show_tint, write_image
 from .. import sharing
+from ..linked import local_copy
 from .unwrapping import PLAIN, require_images
 
 _LUMA = np.array([0.299, 0.587, 0.114])
@@ -87,7 +88,7 @@ def _is_in(material: Material | None, channel: str) -> bool:
 
 
 def _copy_of(material: Material | None) -> Material:
-    return material.copy() if material else bpy.data.materials.new("Material")
+    return local_copy(material) if material else bpy.data.materials.new("Material")
 
 
 def _for_faces(asset: SceneAsset, faces: Mapping[Object, Array], channel: str) -> list[Material]:

@@ -15,7 +15,6 @@ from ....model.transforms import Array, apply
 from ....rigging import body
 from ....rigging.unwrap import islands
 from ...data import attachment
-from ...data.access import present
 from ...data.assets import SceneAsset
 from ...read.armature import place_at_rest
 from ...read.asset import read_own_rig
@@ -75,7 +74,7 @@ def read_skin(asset: SceneAsset, obj: Any) -> Skin:
 
 def skins(asset: SceneAsset) -> Iterator[Skin]:
     deformed = (obj for obj in asset.meshes if attachment.is_deformed_by(obj, asset.require_rig()))
-    return (read_skin(asset, obj) for obj in deformed if obj.type == "MESH" and not present(obj.data).library)
+    return (read_skin(asset, obj) for obj in deformed if obj.type == "MESH")
 
 
 def normalize(asset: SceneAsset) -> int:
