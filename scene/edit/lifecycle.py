@@ -198,7 +198,9 @@ def duplicate(asset: SceneAsset) -> SceneAsset:
         # These would name the original's files.
         for name in ("model", "translation_key", *(["icon"] if settings.icon_mode != "MODEL" else [])):
             copy.stated.property_unset(name)
-        settings.recipe.file_name = ""
+        for recipe in (settings.recipe, *settings.more_recipes):
+            recipe.file_name = ""
+        settings.texture_image = settings.texture_image and copies.copy_image(settings.texture_image)
         settings.icon_image = settings.icon_image and copies.copy_image(settings.icon_image)
     settings.first_name = ""
     copy = managed_asset(asset.scene, collection)

@@ -70,7 +70,7 @@ def _links(asset: SceneAsset) -> Counter[tuple[str, str]]:
     objects = [obj for obj in asset.objects if not record_of(obj)]  # a slim copy only repeats its mesh's
     materials = [slot.material for obj in objects for slot in obj.material_slots]
     images = {material: analyse(material).images for material in set(materials)}
-    blocks = [*asset.collections, *objects, *(obj.data for obj in objects), *materials]
+    blocks: list[ID | None] = [*asset.collections, *objects, *(obj.data for obj in objects), *materials]
     blocks += [image for material in materials if material and not is_linked(material) for image in images[material]]
     blocks += [clip.action for rig in asset.rigs for clip in listed_clips(rig)]
     outside = (block for block in blocks if block and (is_linked(block) or _is_picture_file(block)))

@@ -16,6 +16,7 @@ from ..data.assets import SceneAsset, assets_of
 from ..data.cliplist import SceneClip
 from ..data.saved import PREVIEW
 from ..edit.clips.motions import AUTO, add_motion, motion_of
+from ..edit.linked import require_local
 from ..read.clips.motions import action_of
 from .fbx import read_fbx
 from .session import SESSION
@@ -44,6 +45,7 @@ def foreign_armatures(scene: Scene) -> list[Object]:
 
 def import_motion(asset: SceneAsset, rig: Object, request: MotionRequest) -> tuple[SceneClip, list[str]]:
     """The new clip, and notes for the artist."""
+    require_local(asset.collection, rig)
     notes: list[str] = []
     motion = _read(asset, rig, request, notes)
     SESSION.motion_bones = list(motion.names) if isinstance(motion, Capture) else []

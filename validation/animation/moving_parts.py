@@ -28,7 +28,7 @@ _AJAR = 1 / 3
     "A part that is shut in `Occupied` stands open while a player struggles",
     kinds=WITH_SEATS,
     buttons="SF",
-    unless=(*BROKEN_RIG, *BROKEN_MESH, "clip.name"),
+    unless=(*BROKEN_RIG, *BROKEN_MESH, "clip.name", "clip.missing-bone", "clip.rotation-mode"),
 )
 def parts_stay_shut(asset: Asset) -> Iterator[Problem]:
     rig = asset.game_rig

@@ -86,4 +86,7 @@ def _checksum(data: bytes) -> str:
 
 
 def _used_by_assets() -> set[ID]:
-    return used_by(block for asset in all_assets() for block in (*asset.collections, *asset.objects, *asset.meshes))
+    """With the materials that Pixel Unwrap and Fill have replaced, which hold the paint as it was before."""
+    own = [block for asset in all_assets() for block in (*asset.collections, *asset.objects, *asset.meshes)]
+    backups = [material for material in bpy.data.materials if own and material.name.startswith("Backup of ")]
+    return used_by([*own, *backups])

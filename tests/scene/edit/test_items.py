@@ -143,6 +143,15 @@ def test_a_duplicate_is_independent_of_its_original():
     assert scenes.export().files == before
 
 
+def test_a_duplicate_has_recipe_files_and_a_texture_image_of_its_own():
+    settings = new("collar").settings
+    settings.texture_image = scenes.make_image()
+    settings.more_recipes.add().file_name = "from_string"
+    ops.duplicate_asset()
+    assert active().settings.more_recipes[0].file_name == ""
+    assert active().settings.texture_image not in (None, settings.texture_image)
+
+
 def test_removing_an_item_leaves_nothing_of_it_and_all_of_the_other():
     def names():
         return {

@@ -106,3 +106,17 @@ def test_refusals_name_the_cause_and_lose_nothing():
     with pytest.raises(RuntimeError, match=r"poses\.json"):
         ops.keep_pose(name="Another")
     assert own_poses.path().read_text() == whole[:-9]
+
+
+def test_a_pose_that_is_replaced_or_removed_stays_in_a_backup():
+    def backups():
+        return {path.read_bytes() for path in own_poses.path().parent.glob(".tiedup/backups/*")}
+
+    new(pose="arms_spread")
+    ops.keep_pose()
+    ops.apply_pose(pose="arms_overhead")
+    for lose in (ops.keep_pose, lambda: ops.forget_pose(name="New Item")):
+        before = own_poses.path().read_bytes()
+        assert before not in backups()
+        lose()
+        assert before in backups()

@@ -137,3 +137,11 @@ def test_a_picture_of_sixteen_bits_keeps_its_shade():
     assert exported_colours() == before
     reopen(path)
     assert exported_colours() == before
+
+
+def test_paint_that_pixel_unwrap_has_resampled_stays_whole_in_the_backup():
+    parts.paint(belt(scenes.make_image(pack=False)))
+    painted = bpy.data.images["stripes"].pixels[:]
+    ops.pixel_unwrap()
+    reopen(scenes.save())
+    assert bpy.data.images["stripes"].pixels[:] == painted
