@@ -86,4 +86,4 @@ def _read() -> dict[str, Any]:
 def _write(saved: Mapping[str, Any]) -> None:
     """If a pose is replaced or removed, the earlier file is kept as a backup, since undo cannot bring it back."""
     loses_one = any(saved.get(name) != pose for name, pose in _read().items())
-    (disk.save_with_backup if loses_one else disk.save)(path(), jsonfile.encode(saved))
+    disk.save_with_backups({path(): jsonfile.encode(saved)}, path().parent, replaceable=() if loses_one else [path()])
