@@ -1,7 +1,7 @@
 """Base classes for the operators: the active asset, a reason when disabled, and errors as one line."""
 
 from contextlib import nullcontext
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import bpy
 from bpy.types import Context, Event, Object
@@ -9,14 +9,12 @@ from bpy.types import Context, Event, Object
 from ..model.errors import TiedUpError
 from ..model.kinds import EVERY_KIND, MODELS, Kind
 from ..scene.data import attachment, modes
-from ..scene.data.access import view_layer, window_manager
+from ..scene.data.access import Status, view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.derived.slim import kept_following
 from ..scene.edit.lifecycle import adopted
 from ..scene.edit.linked import cut_links, why_linked
 from ..scene.read.checks.missing_links import why_no_asset
-
-Status = set[Any]
 
 
 def choices(descriptions: dict[str, str]) -> list[tuple[str, str, str]]:

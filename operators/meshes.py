@@ -7,7 +7,7 @@ from ..model.errors import TiedUpError
 from ..model.kinds import MODELS, WORN
 from ..model.names import counted, listed
 from ..scene.data import attachment, modes
-from ..scene.data.access import view_layer
+from ..scene.data.access import mesh_of, view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import object_settings
 from ..scene.edit import fields
@@ -167,7 +167,7 @@ class TIEDUP_OT_make_tintable(AssetEdit):
 
     def perform(self, context: Context) -> str:
         self.objects = meshes_in_edit_mode()
-        self.has_faces = any(obj.data.total_face_sel for obj in self.objects)  # type: ignore[union-attr]
+        self.has_faces = any(mesh_of(obj).total_face_sel for obj in self.objects)
         return super().perform(context)
 
     def run(self, context: Context, asset: SceneAsset) -> str:

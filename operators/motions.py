@@ -1,7 +1,5 @@
 """Motions from other programs."""
 
-from typing import Any
-
 import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event
@@ -18,13 +16,13 @@ from ..scene.jobs.session import SESSION
 from .base import AssetEdit, Status
 
 
-def _bones(operator: Any, _context: Context, _text: str) -> list[str]:
+def _bones(operator: "TIEDUP_OT_import_clip", _context: Context, _text: str) -> list[str]:
     """Those of the armature, or else of the file that was read last."""
     armature = None if operator.filepath else bpy.data.objects.get(operator.source)
     return list(pose_bones(armature).keys()) if armature and armature.type == "ARMATURE" else SESSION.motion_bones
 
 
-def _clip_names(_operator: Any, context: Context, _text: str) -> list[str]:
+def _clip_names(_operator: object, context: Context, _text: str) -> list[str]:
     asset = AssetEdit.asset(context) if AssetEdit.poll(context) else None
     rig = active_rig(context, asset) if asset else None
     return list(known_names(asset, rig)) if asset and rig else []

@@ -1,21 +1,35 @@
 """What the panels share."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import ClassVar, Literal, TypedDict, TypeVar, Unpack, cast
 
 import blf
 import bpy
 from bpy.types import Context
 
 from ..model.game.fields import Field, Type
-from ..model.kinds import EVERY_KIND, Kind
-from ..scene.data.access import present
+from ..model.kinds import EVERY_KIND, KINDS, Kind
+from ..scene.data.access import Icon, present
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.fields import editable, switch_of
+from ..scene.data.group_types import Group
 from ..scene.data.lengths import pixels_of
 
-Layout = Any
-"""A UILayout. The stubs want an icon's name as a literal, and cannot know an operator's properties."""
+Layout = bpy.types.UILayout
+
+
+class Looks(TypedDict, total=False):
+    """The arguments of `UILayout.operator` that say how a button looks."""
+
+    text: str
+    icon: Icon
+    icon_value: int
+    emboss: bool
+    depress: bool
+    translate: bool
+
+
+Entry = TypeVar("Entry")
 
 _SIDEBAR = 280
 """Its default width, for when there is no window to ask."""
@@ -55,7 +69,13 @@ class AssetPanel(Sidebar):
         raise NotImplementedError
 
 
-def button(layout: Layout, operator: str, arguments: dict[str, Any] | None = None, **looks: Any) -> None:
+def icon_of(kind: Kind) -> Icon:
+    return cast(Icon, KINDS[kind].icon)
+
+
+def button(
+    layout: Layout, operator: str, arguments: Mapping[str, object] | None = None, **looks: Unpack[Looks]
+) -> None:
     properties = layout.operator(f"tiedup.{operator}", **looks)
     for name, value in (arguments or {}).items():
         setattr(properties, name, value)
@@ -100,13 +120,15 @@ def _lines(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
         yield line
 
 
-def faint_label(layout: Layout, text: str, alignment: str = "EXPAND", icon: str = "NONE") -> None:
+def faint_label(
+    layout: Layout, text: str, alignment: Literal["EXPAND", "LEFT", "CENTER", "RIGHT"] = "EXPAND", icon: Icon = "NONE"
+) -> None:
     row = layout.row()
     row.active, row.alignment = False, alignment
     row.label(text=text, icon=icon, translate=False)
 
 
-def draw_fields(layout: Layout, group: Any, fields: Iterable[Field], *prefixes: str) -> None:
+def draw_fields(layout: Layout, group: Group, fields: Iterable[Field], *prefixes: str) -> None:
     """The fields whose paths start with each prefix in turn."""
     for prefix in prefixes:
         for field in editable(fields):
@@ -114,7 +136,7 @@ def draw_fields(layout: Layout, group: Any, fields: Iterable[Field], *prefixes: 
                 _draw_field(layout, group, field)
 
 
-def _draw_field(layout: Layout, group: Any, field: Field) -> None:
+def _draw_field(layout: Layout, group: Group, field: Field) -> None:
     if switch := switch_of(field):
         _draw_optional(layout, group, field, switch)
     elif field.type is Type.REGIONS:
@@ -138,7 +160,7 @@ def labelled_row(layout: Layout, text: str) -> Layout:
     return split.row(align=True)
 
 
-def _draw_optional(layout: Layout, group: Any, field: Field, switch: str) -> None:
+def _draw_optional(layout: Layout, group: Group, field: Field, switch: str) -> None:
     """While it is left out, a button that says what holds instead. Once set, its value and a button to go back."""
     row = labelled_row(layout, field.label)
     if not getattr(group, switch):
@@ -154,15 +176,19 @@ def _draw_optional(layout: Layout, group: Any, field: Field, switch: str) -> Non
     row.prop(group, switch, text="", icon="LOOP_BACK", toggle=True, invert_checkbox=True)
 
 
-def toggles(layout: Layout, group: Any, name: str, columns: int) -> None:
+def enum_items(group: Group, name: str) -> "bpy.types.bpy_prop_collection[bpy.types.EnumPropertyItem]":
+    return group.bl_rna.properties[name].enum_items  # type: ignore[attr-defined]
+
+
+def toggles(layout: Layout, group: Group, name: str, columns: int) -> None:
     """One button for each flag. Unlike Blender's own row of them, a click needs no Shift to add to the others."""
     grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
     grid.use_property_split = False
-    for index, item in enumerate(group.bl_rna.properties[name].enum_items):
+    for index, item in enumerate(enum_items(group, name)):
         grid.prop(group, f"{name}_toggles", index=index, text=item.name, toggle=True)
 
 
-def entries(layout: Layout, items: Iterable[Any], rows: str) -> Iterator[tuple[Layout, Any]]:
+def entries(layout: Layout, items: Iterable[Entry], rows: str) -> Iterator[tuple[Layout, Entry]]:
     """A row of the panel for each entry of one of the asset's lists, which ends with its own − button."""
     for index, entry in enumerate(items):
         row = layout.row(align=True)

@@ -1,7 +1,5 @@
 """The active rig's clips, and which one plays when."""
 
-from typing import Any
-
 import bpy
 from bpy.types import Context
 
@@ -18,6 +16,7 @@ from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.data.cliplist import SceneClip, listed_clips
 from ..scene.data.saved import object_settings
+from ..scene.data.saved_types import ClipSettings, ObjectSettings
 from ..scene.edit.clips import clip_list, handles, poses
 from ..scene.jobs.motions import foreign_armatures
 from ..scene.jobs.session import SESSION
@@ -27,7 +26,14 @@ from .base import AssetPanel, Layout, button, draw_fields, entries, paragraph
 
 class TIEDUP_UL_clips(bpy.types.UIList):
     def draw_item(  # type: ignore[override]
-        self, _context: Context, layout: Layout, data: Any, item: Any, _icon: int, _owner: Any, _index_name: str
+        self,
+        _context: Context,
+        layout: Layout,
+        data: ObjectSettings,
+        item: ClipSettings,
+        _icon: int,
+        _owner: object,
+        _index_name: str,
     ) -> None:
         layout.prop(item, "name", text="", emboss=False, icon="ACTION" if item.action else "ERROR")
         if item.action:
@@ -259,7 +265,7 @@ class TIEDUP_PT_overrides(_UnderClips):
                 row.prop_menu_enum(entry, "limbs", text=listed(sorted(entry.limbs), 2) or "No limbs")
             button(layout, "add_row", {"rows": "animation_bones"}, text="Add Clip", icon="ADD")
         layout.label(text="Animations: " + ("by these names" if settings.aliases else "auto"))
-        for row, entry in entries(layout, settings.aliases, "aliases"):
-            row.prop(entry, "name", text="", placeholder="name")
-            row.prop(entry, "clip", text="", placeholder="clip")
+        for row, alias in entries(layout, settings.aliases, "aliases"):
+            row.prop(alias, "name", text="", placeholder="name")
+            row.prop(alias, "clip", text="", placeholder="clip")
         button(layout, "add_row", {"rows": "aliases"}, text="Map a Name", icon="ADD")

@@ -5,7 +5,7 @@ from bpy.types import Context
 from ..model.game.fields import COMPONENTS, ITEM_FIELDS, PRIORITY_BANDS
 from ..model.kinds import WORN
 from ..scene.data.assets import SceneAsset
-from .base import AssetPanel, Layout, draw_fields, faint_label, paragraph, toggles
+from .base import AssetPanel, Layout, draw_fields, enum_items, faint_label, paragraph, toggles
 
 
 class TIEDUP_PT_item(AssetPanel):
@@ -44,7 +44,7 @@ class TIEDUP_PT_components(_UnderItem):
             prefix = f"components.{name}."
             if any(field.path.startswith(prefix) for field in ITEM_FIELDS):
                 box = layout.box()
-                box.label(text=settings.bl_rna.properties["components"].enum_items[name].name)  # type: ignore[attr-defined]
+                box.label(text=enum_items(settings, "components")[name].name)
                 draw_fields(box, asset.stated, ITEM_FIELDS, prefix)
                 if name == "lockable" and not settings.item.lockable:
                     paragraph(box, context, "Takes a Padlock is off, under Gameplay.", faint=True)

@@ -1,13 +1,11 @@
 """The list of findings, with the chosen one beneath. Its height never changes, so nothing below it moves."""
 
-from typing import Any
-
 import bpy
 from bpy.types import Context
 
 from ..model.fix_labels import label_of, tooltip_of
 from ..model.problems import Severity
-from ..scene.data.access import present, scene_of
+from ..scene.data.access import Icon, present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.saved import pack_settings
 from ..scene.jobs.session import SESSION
@@ -15,7 +13,7 @@ from .base import AssetPanel, Layout, button, faint_label, paragraph, text_colum
 from .finding_rows import Row, chosen, rows_of
 from .state import panel_state
 
-_ICONS = {Severity.ERROR: "CANCEL", Severity.WARNING: "ERROR", Severity.NOTE: "INFO"}
+_ICONS: dict[Severity, Icon] = {Severity.ERROR: "CANCEL", Severity.WARNING: "ERROR", Severity.NOTE: "INFO"}
 _ROWS = 3
 _LINES = 6
 _POPOVER_UNITS = 18
@@ -24,7 +22,7 @@ _UNIT = 20
 
 
 class TIEDUP_UL_findings(bpy.types.UIList):
-    def filter_items(self, context: Context, data: Any, name: str) -> Any:
+    def filter_items(self, context: Context, data: object, name: str) -> tuple[list[int], list[int]]:  # type: ignore[override]
         used = len(rows_of(active_asset(context)))
         return [self.bitflag_filter_item * (index < used) for index in range(len(getattr(data, name)))], []
 
@@ -32,13 +30,21 @@ class TIEDUP_UL_findings(bpy.types.UIList):
         faint_label(layout, "Errors first, then warnings and notes")
 
     def draw_item(  # type: ignore[override]
-        self, context: Context, layout: Layout, _data: Any, _slot: Any, _icon: int, _owner: Any, _name: str, index: int
+        self,
+        context: Context,
+        layout: Layout,
+        _data: object,
+        _slot: object,
+        _icon: int,
+        _owner: object,
+        _name: str,
+        index: int,
     ) -> None:
         row = rows_of(active_asset(context))[index]
         is_error = row.group is not None and row.group.severity is Severity.ERROR
         title = layout.row()
         title.active = row.group is not None
-        icon = _ICONS[row.group.severity] if row.group else "BLANK1"
+        icon: Icon = _ICONS[row.group.severity] if row.group else "BLANK1"
         title.label(text=row.title if row.is_own else f"Pack: {row.title}", icon=icon, translate=False)
         end = layout.row(align=True)
         end.alignment = "RIGHT"
@@ -60,7 +66,7 @@ class TIEDUP_PT_findings(AssetPanel):
             if count := sum(finding.severity is severity for finding in findings):
                 part = counts.row(align=True)
                 part.alert = severity is Severity.ERROR
-                part.label(text=str(count), icon=icon)  # type: ignore[arg-type]
+                part.label(text=str(count), icon=icon)
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         layout.use_property_split = False
@@ -125,7 +131,7 @@ def _draw_finding(layout: Layout, context: Context, row: Row, place: int) -> Non
         steps.label(text="")
     more.popover("TIEDUP_PT_finding", text="Details" if is_whole else "Read All")
     if row.is_own and finding.fix:
-        icon = "BRUSH_DATA" if finding.fix.by_choice else "MODIFIER"
+        icon: Icon = "BRUSH_DATA" if finding.fix.by_choice else "MODIFIER"
         button(layout, "fix", arguments, text=label_of(finding.fix), icon=icon, translate=False)
     else:
         layout.label(text="")
@@ -145,7 +151,7 @@ class TIEDUP_PT_finding(bpy.types.Panel):
     bl_ui_units_x = _POPOVER_UNITS
 
     def draw(self, context: Context) -> None:
-        layout: Layout = self.layout
+        layout = present(self.layout)
         asset = active_asset(context)
         if not (asset and (rows := rows_of(asset))):
             return

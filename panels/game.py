@@ -4,11 +4,12 @@ import bpy
 from bpy.types import Context
 
 from ..exporting.games import games_with_the_mod, worlds_of
+from ..scene.data.access import Icon, present
 from ..scene.data.preferences import preferred_path
-from .base import Layout, button
+from .base import button
 
 
-def _mark(is_chosen: bool) -> str:
+def _mark(is_chosen: bool) -> Icon:
     return "RADIOBUT_ON" if is_chosen else "RADIOBUT_OFF"
 
 
@@ -18,7 +19,7 @@ class TIEDUP_MT_games(bpy.types.Menu):
     bl_label = "Choose Game"
 
     def draw(self, context: Context) -> None:
-        layout: Layout = self.layout
+        layout = present(self.layout)
         games, chosen = games_with_the_mod(), preferred_path("game_folder")
         for game in games:
             icon = _mark(game.folder == chosen)
@@ -33,7 +34,7 @@ class TIEDUP_MT_worlds(bpy.types.Menu):
     bl_label = "Choose World"
 
     def draw(self, context: Context) -> None:
-        layout: Layout = self.layout
+        layout = present(self.layout)
         game, chosen = preferred_path("game_folder"), preferred_path("world")
         for world in worlds_of(game) if game else []:
             icon = _mark(world == chosen)

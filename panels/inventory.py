@@ -1,15 +1,15 @@
 """How an asset shows in the inventory: its icon, its names and its recipe."""
 
 from collections import Counter
-from typing import Any
 
 from bpy.types import Context
 
 from ..model.game import ingredients, recipes
 from ..model.kinds import MODELS, WORN
 from ..model.transforms import Array
+from ..scene.data.access import Icon
 from ..scene.data.assets import SceneAsset, active_asset
-from ..scene.data.saved_types import AssetSettings, RecipeSettings, VariantSettings
+from ..scene.data.saved_types import AssetSettings, FurnitureSettings, ItemSettings, RecipeSettings, VariantSettings
 from ..scene.jobs.session import SESSION
 from . import sprites
 from .base import AssetPanel, Layout, button, entries, paragraph
@@ -66,7 +66,11 @@ def draw_recipe(layout: Layout, context: Context, recipe: RecipeSettings) -> Non
 
 
 def draw_icon(
-    layout: Layout, context: Context, settings: AssetSettings | VariantSettings, stated: Any, drawn: Array | None
+    layout: Layout,
+    context: Context,
+    settings: AssetSettings | VariantSettings,
+    stated: ItemSettings | FurnitureSettings | VariantSettings,
+    drawn: Array | None,
 ) -> None:
     """`stated` holds the `icon` field."""
     modes = layout.row()
@@ -94,7 +98,7 @@ def _draw_cells(layout: Layout, context: Context, recipe: RecipeSettings) -> Non
     grid = column.grid_flow(row_major=True, columns=recipes.SIDE, even_columns=True, align=True)
     grid.scale_y = 1.5
     for name, text in cells.items():
-        icon = "ERROR" if text and ingredients.is_unknown(text) else "NONE"
+        icon: Icon = "ERROR" if text and ingredients.is_unknown(text) else "NONE"
         grid.prop_enum(state, "cell", name, text=ingredients.in_words(text) or " ", icon=icon, translate=False)
     column.prop(recipe, state.cell, text="", icon="VIEWZOOM", placeholder="Search for this cell's item")
     summary = layout.column(align=True)

@@ -1,13 +1,12 @@
 """The entries in Blender's Add, Import and Export menus."""
 
-from typing import Any
-
 import bpy
 from bpy.types import Context
 
-from ..model.kinds import KINDS, Kind
+from ..model.kinds import Kind
+from ..scene.data.access import present
 from ..scene.data.assets import active_asset
-from .base import Layout, button
+from .base import button, icon_of
 
 
 class TIEDUP_MT_new(bpy.types.Menu):
@@ -16,32 +15,32 @@ class TIEDUP_MT_new(bpy.types.Menu):
     bl_label = "TiedUp"
 
     def draw(self, context: Context) -> None:
-        layout: Layout = self.layout
+        layout = present(self.layout)
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator_enum("tiedup.new_item", "starter")
         layout.separator()
-        layout.operator_menu_enum("tiedup.new_furniture", "starter", text="Furniture", icon=KINDS[Kind.FURNITURE].icon)
-        layout.operator_menu_enum("tiedup.new_context", "context_name", text="Context", icon=KINDS[Kind.CONTEXT].icon)
-        button(layout, "new_clip_library", text="Clip Library", icon=KINDS[Kind.LIBRARY].icon)
+        layout.operator_menu_enum("tiedup.new_furniture", "starter", text="Furniture", icon=icon_of(Kind.FURNITURE))
+        layout.operator_menu_enum("tiedup.new_context", "context_name", text="Context", icon=icon_of(Kind.CONTEXT))
+        button(layout, "new_clip_library", text="Clip Library", icon=icon_of(Kind.LIBRARY))
         for players, text in ((1, "Synced Action for One"), (2, "Synced Action for Two")):
-            button(layout, "new_synced_action", {"players": players}, text=text, icon=KINDS[Kind.ACTION].icon)
+            button(layout, "new_synced_action", {"players": players}, text=text, icon=icon_of(Kind.ACTION))
         layout.separator()
         button(layout, "import_file", text="Import…", icon="IMPORT")
 
 
-def _add(menu: Any, context: Context) -> None:
-    menu.layout.menu("TIEDUP_MT_new", icon=KINDS[Kind.ITEM].icon)
+def _add(menu: bpy.types.Menu, context: Context) -> None:
+    present(menu.layout).menu("TIEDUP_MT_new", icon=icon_of(Kind.ITEM))
     if (asset := active_asset(context)) and asset.traits.is_worn:
-        menu.layout.menu("TIEDUP_MT_parts", icon="MESH_TORUS")
+        present(menu.layout).menu("TIEDUP_MT_parts", icon="MESH_TORUS")
 
 
-def _import(menu: Any, _context: Context) -> None:
-    button(menu.layout, "import_file", text="TiedUp (pack, glTF, .bbmodel, .json)")
+def _import(menu: bpy.types.Menu, _context: Context) -> None:
+    button(present(menu.layout), "import_file", text="TiedUp (pack, glTF, .bbmodel, .json)")
 
 
-def _export(menu: Any, _context: Context) -> None:
-    button(menu.layout, "export", {"browse": True, "everything": True}, text="TiedUp Pack")
-    button(menu.layout, "export_bedrock", text="Bedrock Geometry (.geo.json)")
+def _export(menu: bpy.types.Menu, _context: Context) -> None:
+    button(present(menu.layout), "export", {"browse": True, "everything": True}, text="TiedUp Pack")
+    button(present(menu.layout), "export_bedrock", text="Bedrock Geometry (.geo.json)")
 
 
 ENTRIES = [

@@ -1,14 +1,12 @@
 """The mesh: binding, textures and tints."""
 
-from typing import Any
-
 import numpy as np
 from bpy.types import Context, Object
 
 from ..model.kinds import MODELS
 from ..model.lengths import pixels
 from ..scene.data import attachment
-from ..scene.data.access import view_layer
+from ..scene.data.access import mesh_of, view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import material_settings
 from ..scene.edit.materials import tint
@@ -66,9 +64,11 @@ def active_mesh() -> Object | None:
     return obj if obj and attachment.is_geometry(obj) else None
 
 
-def _size(obj: Any) -> str:
+def _size(obj: Object) -> str:
     """Blender's own Dimensions are those of the posed mesh, so they would change with every turn of its limb."""
     sides = obj.dimensions[:]
     if obj.type == "MESH" and obj.mode != "EDIT" and obj.modifiers[:] == attachment.deformers(obj) and any(sides):
-        sides = (np.ptp(array(obj.data.vertices, "co", np.float32, 3), axis=0) * obj.matrix_world.to_scale()).tolist()
+        sides = (
+            np.ptp(array(mesh_of(obj).vertices, "co", np.float32, 3), axis=0) * obj.matrix_world.to_scale()
+        ).tolist()
     return " × ".join(pixels(round(abs(side), 5)) for side in sides) + " px"

@@ -1,7 +1,5 @@
 """The closed panels under Model: weights, the fit, and the figure."""
 
-from typing import Any
-
 import bpy
 from bpy.types import Context
 
@@ -22,7 +20,7 @@ class TIEDUP_MT_bones(bpy.types.Menu):
     def draw(self, context: Context) -> None:
         layout = present(self.layout)
         asset = active_asset(context)
-        bones: Any = pose_bones(asset.rig) if asset and asset.rig else {}
+        bones = dict(pose_bones(asset.rig).items()) if asset and asset.rig else {}
         known = standard_of(bones.keys()).skeleton.names if asset and asset.traits.is_worn else bones.keys()
         layout.operator_context = "INVOKE_DEFAULT"
         for name in (name for name in known if name in bones and bones[name].bone.use_deform):

@@ -4,12 +4,12 @@ import bpy
 from bpy.types import Context
 
 from ..model.game.fields import ITEM_FIELDS
-from ..model.kinds import KINDS, Kind
+from ..model.kinds import Kind
 from ..pack.update.output import is_zip
 from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, assets_of
 from ..scene.jobs.session import SESSION
-from .base import Layout, Sidebar, button, draw_fields, faint_label, paragraph
+from .base import Layout, Looks, Sidebar, button, draw_fields, faint_label, icon_of, paragraph
 
 
 class TIEDUP_MT_assets(bpy.types.Menu):
@@ -19,7 +19,7 @@ class TIEDUP_MT_assets(bpy.types.Menu):
 
     def draw(self, context: Context) -> None:
         for index, asset in enumerate(assets_of(scene_of(context))):
-            looks = {"text": asset.title, "icon": asset.traits.icon, "translate": False}
+            looks: Looks = {"text": asset.title, "icon": icon_of(asset.kind), "translate": False}
             button(present(self.layout), "activate_asset", {"index": index}, **looks)
 
 
@@ -27,7 +27,7 @@ class TIEDUP_PT_overview(Sidebar):
     bl_label = "TiedUp"
 
     def draw(self, context: Context) -> None:
-        layout: Layout = self.layout
+        layout = present(self.layout)
         asset = active_asset(context)
         if asset is None:
             _draw_start(layout)
@@ -47,9 +47,9 @@ def _draw_start(layout: Layout) -> None:
     button(row, "new_item", icon="ADD")
     row.menu("TIEDUP_MT_new", text="", icon="DOWNARROW_HLT")
     column = layout.column(align=True)
-    button(column, "new_item", {"starter": "blank"}, text="Blank Item", icon=KINDS[Kind.ITEM].icon)
-    column.operator_menu_enum("tiedup.new_furniture", "starter", icon=KINDS[Kind.FURNITURE].icon)
-    column.operator_menu_enum("tiedup.new_context", "context_name", icon=KINDS[Kind.CONTEXT].icon)
+    button(column, "new_item", {"starter": "blank"}, text="Blank Item", icon=icon_of(Kind.ITEM))
+    column.operator_menu_enum("tiedup.new_furniture", "starter", icon=icon_of(Kind.FURNITURE))
+    column.operator_menu_enum("tiedup.new_context", "context_name", icon=icon_of(Kind.CONTEXT))
     column = layout.column(align=True)
     button(column, "import_file", text="Import…", icon="IMPORT")
     button(column, "blockbench_template", text="Blockbench Template…", icon="MESH_CUBE")
@@ -60,10 +60,10 @@ def _draw_name(row: Layout, asset: SceneAsset) -> None:
     if asset.collection and asset.traits.definition and not asset.is_newer:
         menu = row.row(align=True)
         menu.ui_units_x = 1.7
-        menu.menu("TIEDUP_MT_assets", text=" ", icon=asset.traits.icon)
+        menu.menu("TIEDUP_MT_assets", text=" ", icon=icon_of(asset.kind))
         row.prop(asset.stated, "display_name", text="", placeholder=asset.title)
     else:
-        row.menu("TIEDUP_MT_assets", text=asset.title, icon=asset.traits.icon, translate=False)
+        row.menu("TIEDUP_MT_assets", text=asset.title, icon=icon_of(asset.kind), translate=False)
     row.menu("TIEDUP_MT_new", text="", icon="ADD")
     button(row, "duplicate_asset", text="", icon="DUPLICATE")
     button(row, "remove_asset", text="", icon="TRASH")

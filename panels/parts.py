@@ -7,7 +7,7 @@ from bpy.types import Context, Object
 
 from ..model.designs import PartKind
 from ..model.kinds import WORN
-from ..scene.data.access import view_layer
+from ..scene.data.access import present, view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import object_settings
 from ..scene.read.parts.settings import design_of, is_edited, is_part
@@ -27,7 +27,7 @@ class _Places(bpy.types.Menu):
     part_kind: ClassVar[PartKind]
 
     def draw(self, _context: Context) -> None:
-        layout: Layout = self.layout
+        layout = present(self.layout)
         operator, row = f"add_{self.part_kind.lower()}", layout.row()
         for heading, together in (("On", False), ("Round Both", True)):  # a menu's columns must be filled in turn
             column = row.column()
@@ -58,7 +58,7 @@ class TIEDUP_MT_parts(bpy.types.Menu):
     bl_label = "TiedUp Part"
 
     def draw(self, _context: Context) -> None:
-        layout: Layout = self.layout
+        layout = present(self.layout)
         layout.menu("TIEDUP_MT_bands", icon="MESH_TORUS")
         layout.menu("TIEDUP_MT_shells", icon="MESH_CUBE")
         layout.operator_menu_enum("tiedup.add_link", "kind", text="Link", icon="LINKED")

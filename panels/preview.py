@@ -1,14 +1,12 @@
 """The game preview."""
 
-from typing import Any
-
 from bpy.types import Context, Scene
 
 from ..model.game.clip_names import SITUATIONS, ClipName, situation_of
 from ..model.game.generations import GENERATIONS
 from ..model.game.standards import CLASSIC, LIMBS
 from ..playback.pose.layers import STAND_IN
-from ..scene.data.access import scene_of
+from ..scene.data.access import Icon, scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.data.fields import label_of
 from ..scene.jobs import game_preview
@@ -57,7 +55,7 @@ def _draw_player(layout: Layout, scene: Scene, state: State) -> None:
             shown = action.id == state.action
             _choice(grid, state, action.title, shown, action="" if shown else action.id, **_BY_THE_GAME)
     if state.seat:
-        icon = "CHECKBOX_HLT" if state.game_size else "CHECKBOX_DEHLT"
+        icon: Icon = "CHECKBOX_HLT" if state.game_size else "CHECKBOX_DEHLT"
         arguments = _arguments(state) | {"game_size": not state.game_size}
         button(layout, "preview", arguments, text="Player at 15/16 Size", icon=icon)
 
@@ -99,11 +97,11 @@ def _section(layout: Layout, title: str, columns: int = 2) -> Layout:
     return column.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
 
 
-def _choice(grid: Layout, state: State, text: str, chosen: bool, **change: Any) -> None:
+def _choice(grid: Layout, state: State, text: str, chosen: bool, **change: object) -> None:
     button(grid, "preview", _arguments(state) | change, text=text, depress=chosen, translate=False)
 
 
-def _arguments(state: State) -> dict[str, Any]:
+def _arguments(state: State) -> dict[str, object]:
     """Those that show the same preview again."""
     kept = ("situation", "seat", "clip", "variant", "arms", "game_size", "action")
     return {"worn": " ".join(state.worn)} | {name: getattr(state, name) for name in kept}

@@ -5,6 +5,7 @@ from bpy.types import Context
 from ..model.game.clip_names import FURNITURE_SITUATIONS
 from ..model.game.fields import SEAT_FIELDS
 from ..model.kinds import WITH_SEATS
+from ..scene.data.access import Icon
 from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.saved import object_settings
 from .base import AssetPanel, Layout, button, draw_fields
@@ -20,7 +21,8 @@ class TIEDUP_PT_seats(AssetPanel):
         row = layout.row()
         rigs = row.box().column(align=True)
         for rig in asset.rigs:
-            text, icon = ("Frame", "HOME") if rig == asset.rig else (object_settings(rig).seat_id, "USER")
+            text = "Frame" if rig == asset.rig else object_settings(rig).seat_id
+            icon: Icon = "HOME" if rig == asset.rig else "USER"
             button(rigs, "select_rig", {"name": rig.name}, text=text, icon=icon, depress=rig == active, translate=False)
         tools = row.column(align=True)
         button(tools, "add_seat", text="", icon="ADD")

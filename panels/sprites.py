@@ -1,7 +1,6 @@
 """Icons as images that a panel can show."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 from bpy.utils import previews
@@ -15,7 +14,7 @@ _MOST_KEPT = 128
 
 
 @cache
-def _collection() -> Any:
+def _collection() -> previews.ImagePreviewCollection:
     return previews.new()
 
 
@@ -29,8 +28,8 @@ def icon_id(pixels: Array) -> int:
         preview = known.new(name)
         large = pixels[::-1][rows][:, columns] / np.float32(255)
         preview.image_size, preview.icon_size = (_SIDE, _SIDE), (_SIDE // 4, _SIDE // 4)
-        preview.image_pixels_float.foreach_set(large.ravel())
-        preview.icon_pixels_float.foreach_set(large[::4, ::4].ravel())
+        preview.image_pixels_float.foreach_set(large.ravel())  # type: ignore[attr-defined]
+        preview.icon_pixels_float.foreach_set(large[::4, ::4].ravel())  # type: ignore[attr-defined]
     return int(known[name].icon_id)
 
 

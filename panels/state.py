@@ -3,8 +3,6 @@
 # Blender declares properties as calls in annotations.
 # mypy: disable-error-code="valid-type, func-returns-value"
 
-from typing import Any
-
 import bpy
 from bpy.app import handlers
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty
@@ -70,7 +68,7 @@ class TIEDUP_PG_panel(PropertyGroup):
         del bpy.types.WindowManager.tiedup  # type: ignore[attr-defined]
 
 
-def panel_state(context: Context) -> Any:
+def panel_state(context: Context) -> TIEDUP_PG_panel:
     return context.window_manager.tiedup  # type: ignore[union-attr]
 
 

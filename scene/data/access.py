@@ -1,9 +1,18 @@
-"""Pointers that Blender's type stubs call optional, but that are always set where the add-on uses them."""
+"""Typed ways to reach Blender's data where its stubs are vague: they call most pointers optional, and data a union."""
 
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import bpy
-from bpy.types import Context, Object, PoseBone, Scene, ViewLayer, WindowManager
+from bpy.types import Area, Armature, Context, Mesh, Object, PoseBone, Scene, SpaceView3D, ViewLayer, WindowManager
+
+if TYPE_CHECKING:
+    from bpy.stub_internal import rna_enums
+
+    Icon = rna_enums.IconItems
+    Mode = rna_enums.ObjectModeItems
+    Status = set[rna_enums.OperatorReturnItems]
+else:
+    Icon, Mode, Status = str, str, set
 
 T = TypeVar("T")
 
@@ -28,3 +37,20 @@ def window_manager() -> WindowManager:
 
 def pose_bones(rig: Object) -> "bpy.types.bpy_prop_collection[PoseBone]":
     return present(rig.pose).bones
+
+
+def mesh_of(obj: Object) -> Mesh:
+    """The data of an object that is known to be a mesh."""
+    assert isinstance(obj.data, Mesh)
+    return obj.data
+
+
+def armature_of(rig: Object) -> Armature:
+    assert isinstance(rig.data, Armature)
+    return rig.data
+
+
+def view_of(area: Area) -> SpaceView3D:
+    """The settings of an area that is known to be a 3D view."""
+    assert isinstance(area.spaces.active, SpaceView3D)
+    return area.spaces.active

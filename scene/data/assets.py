@@ -1,14 +1,14 @@
 """Finds the assets of a file: collections that the add-on manages, and scenes made by hand from the guide."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import bpy
-from bpy.types import Collection, Context, Material, Object, Scene
+from bpy.types import Collection, Context, Material, Object, PoseBone, Scene
 
 from ...model.errors import TiedUpError
 from ...model.game.clip_names import CONTEXTS
@@ -17,10 +17,12 @@ from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE, SEAT_PR
 from ...model.kinds import KINDS, Kind, Traits
 from ...model.names import plain, unused, without_suffix
 from . import attachment
-from .access import present, scene_of, view_layer
+from .access import armature_of, present, scene_of, view_layer
 from .project import namespace_of
 from .saved import FORMAT_VERSION, PREVIEW, asset_settings, object_settings
 from .saved_types import AssetSettings, FurnitureSettings, ItemSettings
+
+Named = TypeVar("Named", Object, PoseBone)
 
 
 @dataclass(eq=False)
@@ -32,8 +34,8 @@ class SceneAsset:
     id: str
     collection: Collection | None = None
     """None for an asset made by hand."""
-    found: list[Object] = field(default_factory=list)
-    """The armatures of an asset made by hand, its own first."""
+    found: Sequence[Object | None] = field(default_factory=list)
+    """The armatures of an asset made by hand, its own first. That is None for furniture with only seats."""
 
     @property
     def traits(self) -> Traits:
@@ -107,7 +109,7 @@ class SceneAsset:
     @cached_property
     def _armatures(self) -> tuple[Object | None, list[Object]]:
         if not self.collection:
-            return self.found[0], self.found[1:]
+            return self.found[0], list(filter(None, self.found[1:]))
         armatures = _armatures(self.members)
         if self.traits.has_seats:
             return _furniture_rig_and_seats(armatures, self.members)
@@ -187,7 +189,7 @@ class SceneAsset:
         raise _gone(full_name)
 
 
-def named(things: Iterable[Any], name: str) -> Any:
+def named(things: Iterable[Named], name: str) -> Named:
     """Find by name, or raise TiedUpError. A finding's names can be out of date when its button is pressed."""
     for thing in things:
         if thing.name == name:
@@ -206,7 +208,7 @@ def assets_of(scene: Scene) -> list[SceneAsset]:
 
 def all_assets() -> list[SceneAsset]:
     """Those of every scene, the current one first. An asset in two scenes counts once."""
-    found: dict[Any, SceneAsset] = {}
+    found: dict[Collection | Object, SceneAsset] = {}
     for scene in sorted(bpy.data.scenes, key=lambda found: found != scene_of(bpy.context)):
         for asset in assets_of(scene):
             found.setdefault(asset.anchor, asset)
@@ -275,7 +277,7 @@ def _armatures(objects: Iterable[Object]) -> list[Object]:
 
 
 def _is_player(rig: Object) -> bool:
-    data: Any = rig.data
+    data = armature_of(rig)
     return is_player((data.edit_bones if data.is_editmode else data.bones).keys())
 
 
@@ -315,7 +317,7 @@ def _hand_made(scene: Scene, taken: set[str]) -> Iterator[SceneAsset]:
     if not armatures:
         return
     objects = list(scene.objects)
-    found: list[tuple[Kind, list[Any]]] = []
+    found: list[tuple[Kind, Sequence[Object | None]]] = []
     if any(rig.name.startswith((SEAT_PREFIX, FURNITURE_ARMATURE)) for rig in armatures):
         # An item may lie beside the furniture; a PlayerArmature with no mesh of its own is a seat in the making.
         items = [rig for rig in armatures if _is_named_player(rig) and _mesh_count(rig, objects)]

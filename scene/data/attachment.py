@@ -1,13 +1,23 @@
 """Which rig an object follows, and how."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import (
+    ID,
+    AnimData,
+    ArmatureModifier,
+    BooleanModifier,
+    DriverTarget,
+    FCurve,
+    NodesModifier,
+    NodeSocketObject,
+    Object,
+)
 
 from ...model.names import without_suffix
 from . import compat
-from .access import pose_bones
+from .access import mesh_of, pose_bones, present
 from .saved import object_settings
 
 _GEOMETRY = frozenset({"MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD"})
@@ -31,13 +41,14 @@ def is_reference(obj: Object) -> bool:
     return role == "REFERENCE" or (role == "AUTO" and without_suffix(obj.name).lower() in _BODY_NAMES)
 
 
-def is_startup_cube(obj: Any) -> bool:
+def is_startup_cube(obj: Object) -> bool:
     """Whether it is the cube of Blender's new file, at its own size."""
-    return obj.name == "Cube" and obj.type == "MESH" and len(obj.data.vertices) == 8 and obj.dimensions[:] == (2, 2, 2)
+    is_box = obj.name == "Cube" and obj.type == "MESH" and len(mesh_of(obj).vertices) == 8
+    return is_box and obj.dimensions[:] == (2, 2, 2)
 
 
-def deformers(obj: Object) -> list[Any]:
-    return [modifier for modifier in obj.modifiers if modifier.type == "ARMATURE"]
+def deformers(obj: Object) -> list[ArmatureModifier]:
+    return [modifier for modifier in obj.modifiers if isinstance(modifier, ArmatureModifier)]
 
 
 def is_deformed_by(obj: Object, rig: Object) -> bool:
@@ -70,9 +81,10 @@ def _followed(obj: Object) -> Iterator[Any]:
             yield from (link for link in links if link.target)
 
 
-def _movers_of_vertex(obj: Any, index: int) -> Iterator[tuple[Object, str]]:
+def _movers_of_vertex(obj: Object, index: int) -> Iterator[tuple[Object, str]]:
     """The rigs and bones that deform one vertex, strongest first."""
-    entries = obj.data.vertices[index].groups if index < len(obj.data.vertices) else ()
+    vertices = mesh_of(obj).vertices
+    entries = vertices[index].groups[:] if index < len(vertices) else []
     for entry in sorted(entries, key=lambda group: -group.weight):
         if entry.group < len(obj.vertex_groups):
             yield from (
@@ -101,18 +113,20 @@ def object_links(struct: Any) -> Iterator[str]:
             yield prop.identifier
 
 
-def drivers_of(block: Any) -> Iterable[Any]:
-    return block.animation_data.drivers if block and block.animation_data else ()
+def drivers_of(block: ID | None) -> Sequence[FCurve]:
+    data: AnimData | None = getattr(block, "animation_data", None)
+    return data.drivers[:] if data else ()
 
 
-def driver_sources(block: Any) -> list[Any]:
+def driver_sources(block: ID | None) -> list[DriverTarget]:
     """The targets of the variables of a datablock's drivers."""
-    return [target for curve in drivers_of(block) for variable in curve.driver.variables for target in variable.targets]
+    variables = (variable for curve in drivers_of(block) for variable in present(curve.driver).variables)
+    return [target for variable in variables for target in variable.targets]
 
 
-def relink(obj: Any, stand_in: Callable[[Object], Object]) -> None:
+def relink(obj: Object, stand_in: Callable[[Object], Object]) -> None:
     """Point a copied object's parent, modifiers, constraints and drivers at the stand-ins of their objects."""
-    links = [*obj.modifiers, *obj.constraints]
+    links: list[Any] = [*obj.modifiers, *obj.constraints]
     links += [constraint for bone in pose_bones(obj) for constraint in bone.constraints] if obj.pose else []
     links += [target for link in links if link.type == "ARMATURE" for target in getattr(link, "targets", ())]
     for link in links:
@@ -124,7 +138,7 @@ def relink(obj: Any, stand_in: Callable[[Object], Object]) -> None:
             if bound_at:
                 link.matrix_inverse = bound_at
     for modifier in obj.modifiers:
-        if modifier.type == "NODES":
+        if isinstance(modifier, NodesModifier):
             for given, give in compat.object_inputs(modifier):
                 give(stand_in(given))
     for source in driver_sources(obj):
@@ -145,20 +159,19 @@ def tools_of(obj: Object) -> Iterator[Object]:
     """The objects that only shape this one: cutters, paths, caps, bevel profiles, what it repeats, bones' widgets."""
     if obj.type == "ARMATURE":
         yield from (bone.custom_shape for bone in pose_bones(obj) if bone.custom_shape)
-    modifiers: list[Any] = list(obj.modifiers)
-    for modifier in modifiers:
+    for modifier in obj.modifiers:
         if modifier.type in ("CURVE", "ARRAY", "MESH_DEFORM"):
             yield from (getattr(modifier, name) for name in object_links(modifier) if name != "offset_object")
-        elif modifier.type == "BOOLEAN":
+        elif isinstance(modifier, BooleanModifier):
             yield from (other for other in _operands(modifier) if not _is_a_part(other))
-        elif modifier.type == "NODES" and modifier.node_group:
+        elif isinstance(modifier, NodesModifier) and modifier.node_group:
             yield from (other for other in _node_objects(modifier) if not (deformers(other) or any(carriers(other))))
     if obj.type in ("CURVE", "FONT"):
         yield from (getattr(obj.data, name) for name in object_links(obj.data))
     yield from instanced_children(obj)
 
 
-def _operands(boolean: Any) -> Iterable[Object]:
+def _operands(boolean: BooleanModifier) -> Iterable[Object]:
     if boolean.operand_type == "COLLECTION":
         return boolean.collection.all_objects if boolean.collection else ()
     return [boolean.object] if boolean.object else ()
@@ -169,7 +182,9 @@ def _is_a_part(operand: Object) -> bool:
     return bool(deformers(operand)) and operand.display_type in ("TEXTURED", "SOLID") and not operand.hide_render
 
 
-def _node_objects(modifier: Any) -> Iterator[Object]:
+def _node_objects(modifier: NodesModifier) -> Iterator[Object]:
     yield from (obj for obj, _ in compat.object_inputs(modifier))
-    for node in modifier.node_group.nodes:
-        yield from (socket.default_value for socket in node.inputs if socket.type == "OBJECT" and socket.default_value)
+    for node in present(modifier.node_group).nodes:
+        yield from filter(
+            None, (socket.default_value for socket in node.inputs if isinstance(socket, NodeSocketObject))
+        )

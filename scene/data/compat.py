@@ -6,35 +6,38 @@ renaming and copying; 0 stands for the only one there is, or the likeliest.
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.types import Action, FCurve, Material, Object
 
 from .access import pose_bones
 
+if TYPE_CHECKING:  # Blender 4.2 has neither
+    from bpy.types import ActionChannelbag, ActionSlot
+
 SLOTTED = bpy.app.version >= (4, 4, 0)
 BLEND_RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
 """The option without which a path property warns about `//`."""
 
 
-def _slot(action: Action, handle: int, owner: Object) -> Any:
+def _slot(action: Action, handle: int, owner: Object) -> "ActionSlot | None":
     slots = [slot for slot in action.slots if slot.target_id_type in ("OBJECT", "UNSPECIFIED")]
     if len(slots) < 2:
         return slots[0] if slots else None
 
-    def likelihood(slot: Any) -> tuple[bool, ...]:
+    def likelihood(slot: "ActionSlot") -> tuple[bool, ...]:
         return slot.handle == handle, slot.name_display == owner.name, _keys_bones(_bag(action, slot))
 
     return max(slots, key=likelihood)
 
 
-def _bag(action: Action, slot: Any) -> Any:
+def _bag(action: Action, slot: "ActionSlot | None") -> "ActionChannelbag | None":
     strips: Any = action.layers[0].strips if action.layers else ()
     return strips[0].channelbag(slot) if strips and slot else None
 
 
-def _keys_bones(bag: Any) -> bool:
+def _keys_bones(bag: "ActionChannelbag | None") -> bool:
     return bag is not None and any(curve.data_path.startswith("pose.") for curve in bag.fcurves)
 
 

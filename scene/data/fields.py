@@ -6,13 +6,14 @@ from itertools import compress
 from typing import Any
 
 from bpy import props
+from bpy.types import Context
 
 from ...model.game.fields import Field, Json, Type, merged, nested
 from ...model.game.regions import REGIONS, in_order
 from .group_types import Group
 
 UNSET = "NONE"
-Suggestions = Callable[[Any, Any, str], Iterable[str]]
+Suggestions = Callable[[object, Context, str], Iterable[str]]
 
 _TEXTS = (Type.TEXT, Type.LOCATION, Type.SOUND, Type.CLIP)
 
@@ -27,7 +28,7 @@ def label_of(key: str) -> str:
     return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", key).title().replace("Gps", "GPS")
 
 
-def toggles_for(name: str, flags: Iterable[str], description: str) -> Any:
+def toggles_for(name: str, flags: Iterable[str], description: str) -> object:
     """A view of a set of flags as separate checkboxes. It saves nothing of its own."""
     flags = tuple(flags)
     return props.BoolVectorProperty(
@@ -61,7 +62,7 @@ def declare(fields: Iterable[Field], suggest: Callable[[Field], Suggestions | No
     return annotations
 
 
-def _property(field: Field, suggestions: Suggestions | None) -> Any:
+def _property(field: Field, suggestions: Suggestions | None) -> object:
     common: Json = {"name": field.label, "description": field.help, "options": set()}
     if field.type in _TEXTS:
         common |= {"search": suggestions} if suggestions else {}
@@ -75,7 +76,7 @@ def _property(field: Field, suggestions: Suggestions | None) -> Any:
         return props.EnumProperty(**common, items=items)
     if field.type is Type.FLAG:
         return props.BoolProperty(**common, default=bool(field.default))
-    number: Any = int if field.type is Type.INTEGER else float
+    number = int if field.type is Type.INTEGER else float
     bounds = {"default": field.default or field.start, "min": field.low, "max": field.high}
     common |= {key: number(value) for key, value in bounds.items() if value is not None}
     if field.path == "pose_priority":  # the mod takes any, and `item.priority` explains why not to

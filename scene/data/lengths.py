@@ -18,7 +18,7 @@ def declare(fields: Iterable[Field]) -> dict[str, Any]:
     return {name: _in_pixels(field) for field in fields if (name := pixels_of(field))}
 
 
-def _in_pixels(field: Field) -> Any:
+def _in_pixels(field: Field) -> object:
     assert field.low is not None
     assert field.high is not None
     return props.FloatProperty(

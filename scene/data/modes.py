@@ -2,23 +2,24 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import bpy
-from bpy.types import Collection, Object, Scene
+from bpy.types import Area, ArmatureEditBones, Collection, LayerCollection, Object, Scene, Window
 
-from .access import view_layer, window_manager
+from .access import Mode, armature_of, present, view_layer, view_of, window_manager
+
+LayerPath = tuple[LayerCollection, ...]
 
 _CLOSEST = 2.5
 """Blocks. A selection of a few pixels means little without the body around it."""
 
 
-def current_mode() -> str:
+def current_mode() -> Mode:
     active = view_layer().objects.active
     return active.mode if active else "OBJECT"
 
 
-def set_mode(mode: Any) -> None:
+def set_mode(mode: Mode) -> None:
     active = view_layer().objects.active
     if active and active.mode != mode and not active.library:  # a linked object has only Object Mode
         _turn_off(active, "hide_viewport")
@@ -40,14 +41,14 @@ def object_mode() -> Iterator[None]:
             set_mode(mode)
 
 
-def layer_paths(layer: Any, above: tuple[Any, ...] = ()) -> Iterator[tuple[Any, ...]]:
+def layer_paths(layer: LayerCollection | None, above: LayerPath = ()) -> Iterator[LayerPath]:
     """For each collection of a view layer, the layer collections that lead to it."""
-    for child in layer.children:
+    for child in present(layer).children:
         yield (*above, child)
         yield from layer_paths(child, (*above, child))
 
 
-def layer_of(collection: Collection) -> Any:
+def layer_of(collection: Collection) -> LayerCollection | None:
     paths = layer_paths(view_layer().layer_collection)
     return next((path[-1] for path in paths if path[-1].collection == collection), None)
 
@@ -65,7 +66,7 @@ def reveal(obj: Object) -> None:
         obj.hide_set(False)
 
 
-def _turn_off(holder: Any, *names: str) -> None:
+def _turn_off(holder: object, *names: str) -> None:
     """Only those that are on, since setting any of them makes Blender evaluate the whole scene again."""
     for name in names:
         if getattr(holder, name):
@@ -87,7 +88,7 @@ def select_only(objects: Iterable[Object]) -> None:
 
 
 @contextlib.contextmanager
-def editing_bones(rig: Any) -> Iterator[Any]:
+def editing_bones(rig: Object) -> Iterator[ArmatureEditBones]:
     """A rig's edit bones. Afterwards the selection is as it was, in Object Mode."""
     layer = view_layer()
     layer.update()
@@ -95,7 +96,7 @@ def editing_bones(rig: Any) -> Iterator[Any]:
     select_only([rig])
     set_mode("EDIT")
     try:
-        yield rig.data.edit_bones
+        yield armature_of(rig).edit_bones
     finally:
         set_mode("OBJECT")
         for obj in (rig, *selected):
@@ -114,7 +115,7 @@ def spare_scene() -> Iterator[Scene]:
         bpy.data.scenes.remove(spare)
 
 
-def viewports() -> list[tuple[Any, Any]]:
+def viewports() -> list[tuple[Window, Area]]:
     """Each 3D view's window and area. A script with no window has them too, though nothing is drawn."""
     windows = window_manager().windows
     return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
@@ -127,14 +128,14 @@ def frame_selection() -> None:
         region = next(region for region in area.regions if region.type == "WINDOW")
         with bpy.context.temp_override(window=window, area=area, region=region):
             bpy.ops.view3d.view_selected()
-        view = area.spaces.active.region_3d
+        view = present(view_of(area).region_3d)
         view.view_distance = max(view.view_distance, _CLOSEST)
 
 
 def show_materials() -> None:
     """Switch to Material Preview, since Solid shading cannot multiply a texture by a tint."""
     for _, area in viewports():
-        shading = area.spaces.active.shading
+        shading = present(view_of(area).shading)
         shading.type = "MATERIAL" if shading.type == "SOLID" else shading.type
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from ...formats import jsonfile
 from ...model import transforms
 from ...model.errors import TiedUpError
+from ...model.game.fields import Json
 from ...model.game.standards import STANDARDS, Standard
 from ...model.names import listed
 from ...model.transforms import Array
@@ -58,7 +58,7 @@ def remove(name: str) -> None:
     _write(saved)
 
 
-def _known(name: str, saved: Mapping[str, Any]) -> str:
+def _known(name: str, saved: Json) -> str:
     if name.strip() not in saved:
         choice = f"Yours are {listed(saved)}." if saved else "You have kept none yet."
         raise TiedUpError(f"You have no pose called {name!r}. {choice}")
@@ -70,7 +70,7 @@ def _numbers(change: Array) -> dict[str, list[float]]:
     return {part: (values.round(7) + 0.0).tolist() for part, values in parts}
 
 
-def _change(numbers: Mapping[str, Any]) -> Array:
+def _change(numbers: Json) -> Array:
     location, rotation, scale = (np.array(numbers[part], float) for part in ("location", "rotation", "scale"))
     is_whole = (location.shape, rotation.shape, scale.shape) == ((3,), (4,), (3,))
     if not (is_whole and rotation.any() and np.isfinite([*location, *rotation, *scale]).all()):
@@ -78,12 +78,12 @@ def _change(numbers: Mapping[str, Any]) -> Array:
     return transforms.compose(location, transforms.unit(rotation), scale)
 
 
-def _read() -> dict[str, Any]:
+def _read() -> Json:
     """A file that cannot be read is an error, so that it is never overwritten."""
     return jsonfile.parse_object(files.read_file(path()), str(path())) if path().exists() else {}
 
 
-def _write(saved: Mapping[str, Any]) -> None:
+def _write(saved: Json) -> None:
     """If a pose is replaced or removed, the earlier file is kept as a backup, since undo cannot bring it back."""
     loses_one = any(saved.get(name) != pose for name, pose in _read().items())
     disk.save_with_backups({path(): jsonfile.encode(saved)}, path().parent, replaceable=() if loses_one else [path()])

@@ -1,7 +1,7 @@
 """The preferences: settings of the artist's machine, which are not saved in a `.blend`."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, cast
 
 import bpy
 from bpy.props import StringProperty
@@ -39,7 +39,7 @@ class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
 
 def draw_preferences(layout: bpy.types.UILayout) -> None:
     """Each folder's field has a list of those that were found."""
-    settings: Any = preferences()
+    settings = preferences()
     for name, menu in (("game_folder", "TIEDUP_MT_games"), ("world", "TIEDUP_MT_worlds")):
         row = layout.row(align=True)
         row.prop(settings, name)
@@ -49,8 +49,8 @@ def draw_preferences(layout: bpy.types.UILayout) -> None:
 
 def preferences() -> PreferencesSettings | None:
     """None when the package was registered by a script rather than enabled as an extension."""
-    addon: Any = present(bpy.context.preferences).addons.get(ADDON)
-    return addon.preferences if addon else None
+    addon = present(bpy.context.preferences).addons.get(ADDON)
+    return cast(PreferencesSettings, addon.preferences) if addon else None
 
 
 def preferred_path(name: Literal["game_folder", "world", "mod"]) -> Path | None:

@@ -1,7 +1,5 @@
 """Which reference body shows, and in which skin."""
 
-from typing import Any
-
 from bpy.types import Collection, Object, Scene
 
 from ...model.game.standards import is_player
@@ -38,8 +36,7 @@ def show_arms(scene: Scene, collection: Collection) -> None:
 
 def show_skin(scene: Scene, collection: Collection) -> None:
     for obj in _bodies(scene, collection):
-        material: Any = obj.active_material
-        if node := analyse(material).image_node:
+        if (material := obj.active_material) and (node := analyse(material).image_node):
             # `original` keeps the plain skin for when the artist's is taken off.
             material_settings(material).original = material_settings(material).original or node.image
             node.image = asset_settings(collection).skin or material_settings(material).original

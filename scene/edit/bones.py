@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import bpy
 from bpy.types import Object
 
 from ...model import transforms
 from ...rigging.body import to_standard_space
+from ..data.access import armature_of
 from ..data.assets import SceneAsset
 from ..data.cliplist import SceneClip, clips_of
 from ..data.modes import editing_bones
@@ -18,7 +18,7 @@ from . import sharing
 from .clips import clip_list
 
 
-def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
+def rename_bone(asset: SceneAsset, rig: Object, old: str, new: str) -> None:
     """Rename a bone in every clip. Blender itself updates only the vertex groups and the actions in use."""
     clip_list.require_replaceable(*clips_of(asset, rig))
     own = [clip_list.made_own(clip) for clip in clips_of(asset, rig)]
@@ -27,7 +27,7 @@ def rename_bone(asset: SceneAsset, rig: Any, old: str, new: str) -> None:
     bound = [sharing.own_object(asset, obj) for obj in weighted]
     for obj in bound:  # the groups' names are in the mesh
         sharing.own_data(obj, bound)
-    rig.data.bones[old].name = new
+    armature_of(rig).bones[old].name = new
     for clip in own:
         move_keys(clip, old, new)
 

@@ -1,10 +1,10 @@
 """Copying and deleting groups of objects with what they alone use."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TypeVar, cast
 
 import bpy
-from bpy.types import Collection, Image, Object
+from bpy.types import ID, Collection, Image, NodeTree, Object, ShaderNodeGroup, ShaderNodeTexImage
 
 from ...model.game.locations import slug
 from ..data import attachment, compat, slim_records
@@ -12,22 +12,28 @@ from ..data.saved import object_settings
 from ..read.materials import images
 from .linked import local_copy
 
+T = TypeVar("T")
+
 
 def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Object, Object]:
     """Each object's copy, with its own data, materials, images and actions. A reference body keeps its skin."""
-    copies: dict[Any, Any] = {obj: local_copy(obj) for obj in objects}
-    blocks: dict[Any, Any] = {None: None}
+    copies = {obj: local_copy(obj) for obj in objects}
+    blocks: dict[object, ID] = {}
 
-    def own(block: Any) -> Any:
-        if block not in blocks:
+    def own(block: T) -> T:
+        if isinstance(block, ID) and block not in blocks:
             blocks[block] = copy_image(block) if isinstance(block, Image) else local_copy(block)
-        return blocks[block]
+        return cast(T, blocks.get(block))
 
-    def own_images(tree: Any) -> None:
-        for node in tree.nodes:
-            if node.type == "TEX_IMAGE" and node.image not in blocks.values():
+    def own_images(tree: NodeTree | None) -> None:
+        for node in tree.nodes if tree else ():
+            if isinstance(node, ShaderNodeTexImage) and node.image not in blocks.values():
                 node.image = own(node.image)
-            elif node.type == "GROUP" and _has_images(node.node_tree) and node.node_tree not in blocks.values():
+            elif (
+                isinstance(node, ShaderNodeGroup)
+                and _has_images(node.node_tree)
+                and node.node_tree not in blocks.values()
+            ):
                 node.node_tree = own(node.node_tree)
                 own_images(node.node_tree)
 
@@ -60,16 +66,16 @@ def relink_hosts(obj: Object, stand_in: Callable[[Object], Object | None]) -> No
             setattr(part, name, stand_in(host))
 
 
-def _has_images(tree: Any) -> bool:
+def _has_images(tree: NodeTree | None) -> bool:
     nodes = tree.nodes if tree else ()
-    return any(node.type == "TEX_IMAGE" or (node.type == "GROUP" and _has_images(node.node_tree)) for node in nodes)
+    return any(node.type == "TEX_IMAGE" or _has_images(getattr(node, "node_tree", None)) for node in nodes)
 
 
 def copy_image(image: Image) -> Image:
     """A packed copy with a path of its own, so that neither painting nor saving it changes the original."""
     if image.source not in ("FILE", "GENERATED") or not images.is_readable(image):
         return image
-    copy: Any = local_copy(image)
+    copy = local_copy(image)
     if image.is_dirty:  # Blender's copy has the saved pixels only
         images.set_pixels(copy, images.float_pixels(image))
     if image.is_dirty or (image.source == "FILE" and not copy.packed_file):
@@ -79,11 +85,10 @@ def copy_image(image: Image) -> Image:
     return copy
 
 
-def delete(blocks: Iterable[Any]) -> None:
+def delete(blocks: Iterable[ID]) -> None:
     """Remove these, then the data, materials, images and actions that nothing else uses."""
     doomed = set(blocks)
-    kinds: Any = {"MESH", "CURVE", "ARMATURE", "MATERIAL", "IMAGE", "ACTION"}
-    users = bpy.data.user_map(key_types=kinds)
+    users = bpy.data.user_map(key_types={"MESH", "CURVE", "ARMATURE", "MATERIAL", "IMAGE", "ACTION"})
     while freed := {
         block
         for block, own in users.items()

@@ -10,6 +10,7 @@ from ...model.game.motions import LIVING_MOTIONS
 from ...rigging import body
 from ..data.assets import SceneAsset, refreshed
 from ..data.fields import editable, set_value
+from ..data.group_types import Group, Rows
 from ..data.options import facts
 from ..data.saved import object_settings
 from ..data.saved_types import AssetSettings
@@ -24,7 +25,7 @@ OF_VARIANT = "variant_translations"
 """The name of the one list that is the active variant's, and not the asset's."""
 
 
-def set_field(asset: SceneAsset, path: str, value: Any, seat: str = "") -> None:
+def set_field(asset: SceneAsset, path: str, value: object, seat: str = "") -> None:
     """The path may be that of an object, such as `hitbox`. None leaves the field out."""
     of_seat = object_settings(asset.rig_named(seat)) if seat else None
     holder = of_seat or asset.settings
@@ -77,7 +78,7 @@ def follow_hitbox(asset: SceneAsset) -> None:
         asset.collection[_FITTED] = [stated.hitbox_width, stated.hitbox_height]
 
 
-def rows_named(asset: SceneAsset, rows: str) -> Any:
+def rows_named(asset: SceneAsset, rows: str) -> Rows[Group]:
     return require_variant(asset).translations if rows == OF_VARIANT else getattr(asset.settings, rows)
 
 

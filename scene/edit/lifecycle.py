@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from math import radians
-from typing import Any
 
 import bpy
-from bpy.types import Scene
+from bpy.types import Scene, SpaceView3D
 from mathutils import Euler
 
 from ...model.asset import Asset
@@ -20,7 +19,7 @@ from ...model.rig import FPS
 from ...model.transforms import PIXEL
 from ...rigging.retarget import retargeted
 from ..data import attachment, modes
-from ..data.access import present, view_layer
+from ..data.access import present, view_layer, view_of
 from ..data.assets import SceneAsset, all_assets, assets_of, managed_asset
 from ..data.cliplist import clips_of, listed_clips
 from ..data.links import is_linked
@@ -84,9 +83,8 @@ def set_up(scene: Scene, fps: int = FPS) -> None:
     present(scene.view_settings).view_transform = "Standard"  # type: ignore[assignment]
     scene.unit_settings.system = "NONE"  # with a unit system, Blender ignores the grid's subdivisions
     spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
-    views: list[Any] = [space for space in spaces if space.type == "VIEW_3D"]
-    for view in views:
-        view.overlay.grid_scale, view.overlay.grid_subdivisions = PIXEL, 16
+    for overlay in (present(space.overlay) for space in spaces if isinstance(space, SpaceView3D)):
+        overlay.grid_scale, overlay.grid_subdivisions = PIXEL, 16
 
 
 def activate(asset: SceneAsset) -> None:
@@ -110,7 +108,7 @@ def look_at(asset: SceneAsset) -> None:
     depths = [corner[1] for obj in asset.meshes for corner in obj.bound_box] or [0]
     is_behind = asset.traits.is_worn and max(depths) < -min(depths) / 2
     for _, area in modes.viewports():
-        view = area.spaces.active.region_3d
+        view = present(view_of(area).region_3d)
         view.view_rotation = Euler((radians(78), 0, radians(-25 if is_behind else 155))).to_quaternion()
         view.view_location, view.view_distance = (0, 0, 1), 5 if asset.traits.has_seats else 3.3
 
@@ -228,7 +226,7 @@ def remove(asset: SceneAsset) -> None:
 
     users = bpy.data.user_map(subset=[*collections, *members], value_types={"COLLECTION", "OBJECT"})
     held = {child for other in bpy.data.scenes for child in other.collection.children}
-    doomed: set[Any] = collections - held
+    doomed = collections - held
     while kept := {collection for collection in doomed if not users[collection] <= doomed | members}:
         doomed -= kept
     objects = {obj for obj in members if set(obj.users_collection) <= doomed}

@@ -1,14 +1,13 @@
 """Gives an asset its own copy of what it shares or links, so that an edit changes no other asset, scene or file."""
 
 from collections.abc import Collection as Group
-from typing import Any
 
 import bpy
-from bpy.types import Collection, Material, Object
+from bpy.types import ID, Collection, Material, Object
 
 from ...model.errors import TiedUpError
 from ..data import attachment
-from ..data.access import view_layer
+from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.links import is_linked
 from ..data.saved import object_settings
@@ -24,17 +23,17 @@ def require_editable(asset: SceneAsset, obj: Object) -> None:
             raise TiedUpError(f"{obj.name} is part of {owner.title}. Deselect it, or move it to this asset.")
 
 
-def own_data(obj: Any, sharers: Group[Object] = ()) -> None:
+def own_data(obj: Object, sharers: Group[Object] = ()) -> None:
     """Give an object its own mesh or armature, unless only the `sharers` use it too. They get the same copy."""
     require_local(obj)
-    data = obj.data
+    data = present(obj.data)
     if is_linked(data) or (data.users > 1 and any(user not in (obj, *sharers) for user in _users_of(data))):
         copy = local_copy(data)
         for user in (obj, *(other for other in sharers if other.data == data and not is_linked(other))):
             user.data = copy
 
 
-def _users_of(data: Any) -> list[Object]:
+def _users_of(data: ID) -> list[Object]:
     return [obj for obj in bpy.data.objects if obj.data == data]
 
 

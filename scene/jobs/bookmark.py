@@ -4,18 +4,17 @@ It is kept in a datablock, and so lasts through undo and saving. Objects are poi
 
 from collections.abc import Container
 from dataclasses import asdict
-from typing import Any
 
-from bpy.types import Object, Scene
+from bpy.types import ID, Object, PoseBone, Scene
 
-from ..data.access import pose_bones, view_layer
+from ..data.access import Mode, pose_bones, view_layer
 from ..data.cliplist import AT_REST
 from ..data.timeline import Timeline
 
 _KEY = "tiedup_bookmark"
 
 
-def keep(scene: Scene, to_be_hidden: Container[Object], holder: Any, mode: str) -> None:
+def keep(scene: Scene, to_be_hidden: Container[Object], holder: ID, mode: Mode) -> None:
     objects = view_layer().objects
     entries = {
         str(number): {
@@ -31,13 +30,13 @@ def keep(scene: Scene, to_be_hidden: Container[Object], holder: Any, mode: str) 
     holder[_KEY] = {"timeline": asdict(Timeline.of(scene)), "objects": entries, "mode": mode}
 
 
-def _channels(bone: Any) -> dict[str, list[float]]:
+def _channels(bone: PoseBone) -> dict[str, list[float]]:
     return {name: list(getattr(bone, name)) for name in AT_REST}
 
 
-def go_back(scene: Scene, holder: Any) -> str:
+def go_back(scene: Scene, holder: ID) -> Mode:
     """Returns the mode to return to, which is Object Mode if the active object is gone."""
-    mode = "OBJECT"
+    mode: Mode = "OBJECT"
     # First, since a change of frame overwrites the poses.
     Timeline(**holder[_KEY]["timeline"]).restore(scene)
     objects = view_layer().objects

@@ -4,10 +4,9 @@ import contextlib
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import bpy
-from bpy.types import Scene
+from bpy.types import ID, Scene
 
 from ...formats.motion.capture import Capture
 from ...importing.motions.files import chosen
@@ -50,12 +49,12 @@ def read_fbx(scene: Scene, path: Path, wanted: str, notes: list[str]) -> Capture
         return read_capture(scene, armature, action, subject=path.name)
 
 
-def _datablocks() -> set[Any]:
+def _datablocks() -> set[ID]:
     return {block for kind in _MADE for block in getattr(bpy.data, kind)}
 
 
 @contextlib.contextmanager
-def _undone(scene: Scene, before: set[Any]) -> Iterator[None]:
+def _undone(scene: Scene, before: set[ID]) -> Iterator[None]:
     """The importer also changes the selection and the scene's frame rate."""
     objects, render = view_layer().objects, scene.render
     active, selected, rate = objects.active, objects.selected[:], (render.fps, render.fps_base)

@@ -1,7 +1,6 @@
 """A rig's list of clips: adding, naming, removing and playing them."""
 
 from dataclasses import replace
-from typing import Any
 
 import bpy
 import numpy as np
@@ -11,7 +10,7 @@ from mathutils import Matrix
 from ....model.game.clip_names import IDLE, ClipName, intended, renumbered
 from ....model.names import without_suffix
 from ...data import compat
-from ...data.access import pose_bones, present
+from ...data.access import armature_of, pose_bones, present
 from ...data.assets import SceneAsset
 from ...data.cliplist import (
     SceneClip,
@@ -181,13 +180,13 @@ def play_active(scene: Scene, rig: Object) -> None:
     play(scene, rig, active_clip(rig))
 
 
-def play(scene: Scene, rig: Any, clip: SceneClip | None) -> None:
+def play(scene: Scene, rig: Object, clip: SceneClip | None) -> None:
     """Show a clip alone, as it will go out: from rest, without the NLA, looping over its own frames."""
     data = rig.animation_data_create()
     data.use_tweak_mode = data.use_nla = False
     if data.action and data.action.users == 1 and not (clip and clip.action == data.action):
         keep_unused(data.action)  # an action that was on no list would be lost at the next save
-    rig.data.pose_position = "POSE"
+    armature_of(rig).pose_position = "POSE"
     for bone in pose_bones(rig):
         bone.matrix_basis = Matrix()
     set_values(rig, first_values(listed_clips(rig)))

@@ -8,11 +8,11 @@ The first release made handles with no guides; those are moved, cleared and bake
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from math import copysign, radians
-from typing import Any
+from typing import Literal, cast
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Constraint, FCurve, KinematicConstraint, LimitRotationConstraint, Object, PoseBone
 from mathutils import Matrix
 
 from ....model import transforms
@@ -20,7 +20,7 @@ from ....model.boxes import BOX_CORNERS, BOX_EDGES
 from ....model.errors import TiedUpError
 from ....model.skeleton import Bone
 from ....model.transforms import IDENTITY, PIXEL, Array
-from ...data.access import pose_bones
+from ...data.access import armature_of, pose_bones, present
 from ...data.assets import SceneAsset
 from ...data.cliplist import AT_REST, SceneClip, clips_of, rotation_property
 from ...data.modes import editing_bones
@@ -38,6 +38,8 @@ _HEAD_START = 30
 """Degrees."""
 _GUIDES = "TiedUp IK Guides"
 _SHAPE = "TiedUp Handle"
+_Colour = Literal["THEME01", "THEME04"]
+_COLOURS: dict[str, _Colour] = {"left": "THEME04", "right": "THEME01"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class _Handle:
     """The upper and the lower classic bone."""
     bend: tuple[int, int]
     """The degrees that the lower may bend."""
-    colour: str
+    colour: _Colour
 
     @property
     def guides(self) -> list[str]:
@@ -59,7 +61,7 @@ class _Handle:
 
 _HANDLES = [
     _Handle(f"{side}{end}_IK", (f"{side}Upper{limb}", f"{side}Lower{limb}"), bend, colour)
-    for side, colour in (("left", "THEME04"), ("right", "THEME01"))
+    for side, colour in _COLOURS.items()
     for end, limb, bend in (("Hand", "Arm", (0, 150)), ("Foot", "Leg", (-150, 0)))
 ]
 
@@ -68,14 +70,14 @@ def has_handles(rig: Object) -> bool:
     return any(handle.name in pose_bones(rig) for handle in _HANDLES)
 
 
-def add_handles(rig: Any) -> None:
+def add_handles(rig: Object) -> None:
     own = read_rig(rig)
     if not all(name in own.skeleton for name in own.standard.counterpart.values()):
         raise TiedUpError(f"{rig.name} does not have the player's bones. Choose a seat, or press Validate.")
     limbs = {handle: handle.bones(rig) for handle in _HANDLES}
     pose = _own_pose(rig)
     sharing.own_data(rig)
-    hidden = rig.data.collections.get(_GUIDES) or rig.data.collections.new(_GUIDES)
+    hidden = armature_of(rig).collections.get(_GUIDES) or armature_of(rig).collections.new(_GUIDES)
     with editing_bones(rig) as bones:
         for handle, limb in limbs.items():
             parent = bones[limb[0]].parent
@@ -85,7 +87,7 @@ def add_handles(rig: Any) -> None:
                 )
                 guide.parent, parent = parent, guide
                 hidden.assign(guide)
-            place = transforms.compose(parent.tail)
+            place = transforms.compose(present(parent).tail[:])
             add_bone(bones, Bone(handle.name, None, place, 3 * PIXEL, deform=False)).parent = parent
     hidden.is_visible = False
     poses = pose_bones(rig)
@@ -110,17 +112,18 @@ def _put_in_pose(rig: Object, pose: Mapping[str, Array]) -> None:
             pose_bones(rig)[name].matrix_basis = Matrix(pose[name].tolist())
 
 
-def _drive(owner: Any, name: str, index: int, paths: Iterable[str], expression: str = "") -> None:
+def _drive(owner: PoseBone | Constraint, name: str, index: int, paths: Iterable[str], expression: str = "") -> None:
     """The paths are called x, y and z. The expression must be simple enough to run with scripts off."""
-    curve = owner.driver_add(name, index)
+    curve = cast(FCurve, owner.driver_add(name, index))
+    driver = present(curve.driver)
     curve.keyframe_points.clear()
-    curve.driver.type, curve.driver.expression = "SCRIPTED" if expression else "SUM", expression
+    driver.type, driver.expression = "SCRIPTED" if expression else "SUM", expression
     for letter, path in zip("xyz", paths, strict=False):
-        variable = curve.driver.variables.new()
+        variable = driver.variables.new()
         variable.name, variable.targets[0].id, variable.targets[0].data_path = letter, owner.id_data, path
 
 
-def _copy_keys(guide: Any, bone: Any) -> None:
+def _copy_keys(guide: PoseBone, bone: PoseBone) -> None:
     """By drivers, since a constraint would copy the pose that the handle itself gives."""
     guide.rotation_mode = bone.rotation_mode
     for name in ("location", rotation_property(bone.rotation_mode)):
@@ -128,26 +131,26 @@ def _copy_keys(guide: Any, bone: Any) -> None:
             _drive(guide, name, index, [f"{bone.path_from_id(name)}[{index}]"])
 
 
-def _pull(bone: Any, handle: Any, bend: tuple[int, int]) -> None:
+def _pull(bone: PoseBone, handle: PoseBone, bend: tuple[int, int]) -> None:
     # A keyed elbow may bend sideways, which a lock would undo at the first touch. Stiffness only prefers the hinge.
     bone.lock_ik_y, bone.lock_ik_z = True, False
     bone.ik_stiffness_z = 0.99
     bone.use_ik_limit_x = True
     bone.ik_min_x, bone.ik_max_x = map(radians, bend)
     # Blender's solver cannot fold a straight limb, so the joint is given a start in the way that it bends.
-    start = bone.constraints.new("LIMIT_ROTATION")
+    start = cast(LimitRotationConstraint, bone.constraints.new("LIMIT_ROTATION"))
     start.name, start.owner_space, start.use_limit_x = _START, "LOCAL", True
     start.min_x, start.max_x = (radians(limit or copysign(_HEAD_START, sum(bend))) for limit in bend)
-    solver = bone.constraints.new("IK")
-    solver.name, solver.target, solver.subtarget, solver.chain_count = _IK, bone.id_data, handle.name, 2
+    solver = cast(KinematicConstraint, bone.constraints.new("IK"))
+    solver.name, solver.target, solver.subtarget, solver.chain_count = _IK, cast(Object, bone.id_data), handle.name, 2
     paths = [f"{handle.path_from_id('location')}[{index}]" for index in range(3)]
     for constraint, steepness in ((start, 16), (solver, 1000)):
         _drive(constraint, "influence", -1, paths, f"min((abs(x) + abs(y) + abs(z)) * {steepness}, 1)")
 
 
-def _style(handle: Any, colour: str) -> None:
+def _style(handle: PoseBone, colour: _Colour) -> None:
     handle.custom_shape, handle.use_custom_shape_bone_size = _wire_cube(), False
-    handle.bone.show_wire, handle.bone.color.palette = True, colour
+    handle.bone.show_wire, present(handle.bone.color).palette = True, colour
     handle.custom_shape_wire_width = 2
     handle.lock_rotation = handle.lock_scale = (True, True, True)
     handle.lock_rotation_w = True
@@ -169,11 +172,11 @@ def released(clip: SceneClip, bones: Collection[str]) -> dict[str, Array]:
     return {handle.name: IDENTITY for handle in handles if any(bone in bones for bone in handle.bones(clip.rig))}
 
 
-def remove_handles(asset: SceneAsset, rig: Any) -> None:
+def remove_handles(asset: SceneAsset, rig: Object) -> None:
     """Key in every clip what the handles did there, and keep the pose that is shown."""
     added = {name for handle in _HANDLES for name in (handle.name, *handle.guides)}
-    poses, position, rig.data.pose_position = pose_bones(rig), rig.data.pose_position, "POSE"
-    shown, rig.data.pose_position = shown_pose(rig), position
+    poses, position, armature_of(rig).pose_position = pose_bones(rig), armature_of(rig).pose_position, "POSE"
+    shown, armature_of(rig).pose_position = shown_pose(rig), position
     moved = [handle for handle in _HANDLES if handle.name in poses and poses[handle.name].location.length]
     pose = _own_pose(rig) | {name: shown.get(name, IDENTITY) for handle in moved for name in handle.bones(rig)}
     keyed = [clip for clip in clips_of(asset, rig) if any(bone in added for bone, _, _ in clip.bone_curves())]
@@ -191,8 +194,8 @@ def remove_handles(asset: SceneAsset, rig: Any) -> None:
     with editing_bones(rig) as bones:
         for name in added.intersection(bones.keys()):
             bones.remove(bones[name])
-    if hidden := rig.data.collections.get(_GUIDES):
-        rig.data.collections.remove(hidden)
+    if hidden := armature_of(rig).collections.get(_GUIDES):
+        armature_of(rig).collections.remove(hidden)
     _put_in_pose(rig, pose)
 
 

@@ -19,7 +19,7 @@ from ....templates.motion.keys import held, player
 from ....templates.motion.limbs import lowest, mirrored
 from ....templates.motion.poses import POSES
 from ...data import own_poses
-from ...data.access import pose_bones
+from ...data.access import armature_of, pose_bones
 from ...data.assets import SceneAsset, assets_of
 from ...data.cliplist import SceneClip, clip_named, clips_of, listed_clips
 from ...data.saved import object_settings
@@ -164,7 +164,7 @@ def apply_pose(asset: SceneAsset, rig: Object, pose: Rig, name: str = "") -> tup
 def keep_pose(asset: SceneAsset, rig: Object, name: str) -> list[str]:
     """Keep the limbs that are posed or keyed, as they are shown, for any file. Returns those limbs."""
     standard = require_player(rig).standard
-    if rig.data.pose_position == "REST":  # type: ignore[union-attr]
+    if armature_of(rig).pose_position == "REST":
         raise TiedUpError(f"{rig.name} is shown in its rest position. Click a clip, or choose Pose Position.")
     shown, clip = shown_pose(rig), clip_list.active_clip(rig)
     keyed = [bone for bone, _, _ in clip.bone_curves() if bone in standard.limb_of] if clip else []

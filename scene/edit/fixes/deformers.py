@@ -1,7 +1,6 @@
 """Takes out of a rig or a mesh what bends it in Blender but cannot bend it in the game."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -13,7 +12,7 @@ from .. import sharing
 from ..meshes.attach import bind
 
 
-def deform_last(obj: Any) -> None:
+def deform_last(obj: Object) -> None:
     last = sum(not modifier.use_pin_to_last for modifier in obj.modifiers) - 1
     for deformer in attachment.deformers(obj):
         obj.modifiers.move(obj.modifiers.find(deformer.name), last)

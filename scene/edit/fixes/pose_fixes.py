@@ -5,11 +5,11 @@ Constraints and drivers may overrule keys, so each change is first tried on a co
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, assert_never
+from typing import assert_never
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import KinematicConstraint, Object
 from mathutils import Matrix
 
 from ....model import fixes
@@ -183,7 +183,7 @@ def _ik_chains(rig: Object, bones: Collection[str]) -> dict[str, str]:
     """The bones of each IK chain that has one of `bones` in it, each with the bone that holds the constraint."""
     found: dict[str, str] = {}
     for owner in pose_bones(rig):
-        solvers: list[Any] = [constraint for constraint in owner.constraints if constraint.type == "IK"]
+        solvers = [constraint for constraint in owner.constraints if isinstance(constraint, KinematicConstraint)]
         for solver in solvers:
             line = [bone.name for bone in (owner, *owner.parent_recursive)]
             chain = line[not solver.use_tail :][: solver.chain_count or None]

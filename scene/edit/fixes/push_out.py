@@ -1,7 +1,6 @@
 """Moves the vertices of an item's meshes out of the player's skin."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import bpy
 import numpy as np
@@ -14,6 +13,7 @@ from ....model.names import listed
 from ....model.transforms import Array, apply, invert, near
 from ....playback.fit import push_out as pushing
 from ....playback.fit.body_zones import worn_meshes
+from ...data.access import mesh_of
 from ...data.assets import SceneAsset
 from ...read.armature import place_at_rest
 from ...read.asset import read_asset
@@ -25,17 +25,17 @@ _ROUNDS = 4
 """A modifier may take back some of a move, and a part may leave one limb for the next."""
 
 
-def push_out(asset: SceneAsset, objects: Sequence[Any], sunk: bool) -> None:
+def push_out(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> None:
     """If any of them stays hidden, all are put back as they were."""
-    originals = {obj: obj.data for obj in objects}
+    originals = {obj: mesh_of(obj) for obj in objects}
     for obj in objects:
-        obj.data = obj.data.copy()
+        obj.data = mesh_of(obj).copy()
     try:
         for _ in range(_ROUNDS):
             if not (shifts := _shifts(asset, objects, sunk)):
                 break
             for obj, shift in shifts.items():
-                _shift_vertices(obj.data, shift)
+                _shift_vertices(mesh_of(obj), shift)
         else:
             if stuck := _shifts(asset, objects, sunk):
                 raise TiedUpError(
@@ -49,18 +49,18 @@ def push_out(asset: SceneAsset, objects: Sequence[Any], sunk: bool) -> None:
         if not original.users:
             name = original.name
             bpy.data.meshes.remove(original)
-            obj.data.name = name
+            mesh_of(obj).name = name
 
 
-def _put_back(originals: dict[Any, Any]) -> None:
+def _put_back(originals: dict[Object, bpy.types.Mesh]) -> None:
     for obj, original in originals.items():
-        copy, obj.data = obj.data, original
+        copy, obj.data = mesh_of(obj), original
         bpy.data.meshes.remove(copy)
 
 
-def _shifts(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> dict[Any, Array]:
+def _shifts(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> dict[Object, Array]:
     """For each object that has yet to move, (vertices, 3) in its own space."""
-    shifts: dict[Any, Array] = {}
+    shifts: dict[Object, Array] = {}
     for worn in worn_meshes(read_asset(asset, detail=Detail.APPROXIMATE)):
         moves = pushing.push_out(worn, sunk)
         for obj in (obj for obj in objects if obj not in shifts):
@@ -71,8 +71,8 @@ def _shifts(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> dict[An
     return shifts
 
 
-def _stored(obj: Any) -> Array:
-    return np.nan_to_num(array(obj.data.vertices, "co", np.float32, 3))
+def _stored(obj: Object) -> Array:
+    return np.nan_to_num(array(mesh_of(obj).vertices, "co", np.float32, 3))
 
 
 def _vertices_of(mesh: Mesh, name: str) -> Array:
@@ -93,7 +93,11 @@ def _nearest(stored: Array, shown: Array) -> Array:
     return np.array([tree.find(point)[1] for point in stored], int)
 
 
-def _shift_vertices(data: Any, shift: Array) -> None:
-    for points in (data.vertices, *(block.data for block in (data.shape_keys.key_blocks if data.shape_keys else ()))):
-        points.foreach_set("co", (array(points, "co", np.float32, 3) + shift).astype(np.float32).ravel())
+def _shift_vertices(data: bpy.types.Mesh, shift: Array) -> None:
+    def shifted(points: object) -> Array:
+        return (array(points, "co", np.float32, 3) + shift).astype(np.float32).ravel()
+
+    data.vertices.foreach_set("co", shifted(data.vertices))
+    for block in data.shape_keys.key_blocks if data.shape_keys else ():
+        block.data.foreach_set("co", shifted(block.data))
     data.update()

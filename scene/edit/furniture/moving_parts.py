@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -15,7 +14,7 @@ from ....model.skeleton import Bone
 from ....model.transforms import IDENTITY, Array, compose, decompose, invert, near
 from ....rigging.moving_parts import Movement, is_set_in
 from ...data import attachment, compat
-from ...data.access import pose_bones
+from ...data.access import mesh_of, pose_bones, present
 from ...data.assets import SceneAsset
 from ...data.modes import editing_bones
 from ...read.armature import place_at_rest, read_rig
@@ -37,7 +36,7 @@ Shaping = Callable[[Array, Array], Movement]
 _LONGEST_NAME = 50
 
 
-def make_moving_part(asset: SceneAsset, objects: Sequence[Object], edited: Sequence[Any], shaping: Shaping) -> str:
+def make_moving_part(asset: SceneAsset, objects: Sequence[Object], edited: Sequence[Object], shaping: Shaping) -> str:
     """Of the `edited` meshes, the loose parts with a selected vertex; or else the whole objects. Returns the bone.
 
     One that the artist has keyed keeps that motion. Its first key is shut, and the farthest from that is open."""
@@ -88,9 +87,9 @@ def _is_bound(asset: SceneAsset, obj: Object) -> bool:
     return attachment.is_deformed_by(obj, asset.require_rig()) and bool(read_skin(asset, obj).weighted.all())
 
 
-def _selected_parts(asset: SceneAsset, obj: Any) -> Array:
+def _selected_parts(asset: SceneAsset, obj: Object) -> Array:
     parts = read_skin(asset, obj).loose_parts
-    return np.isin(parts, parts[array(obj.data.vertices, "select", bool)])
+    return np.isin(parts, parts[array(mesh_of(obj).vertices, "select", bool)])
 
 
 def _points(asset: SceneAsset, objects: Sequence[Object], chosen: Mapping[Object, Array]) -> Array:
@@ -107,13 +106,13 @@ def _centre(asset: SceneAsset) -> Array:
     return (points.min(0) + points.max(0)) / 2
 
 
-def _taken_from(obj: Any, rig: Object) -> Movement:
+def _taken_from(obj: Object, rig: Object) -> Movement:
     """Leaves the object at its first key, with no action. That stays in the file."""
     places = keyed_places(obj)
     farthest = int(np.abs(places - places[0]).sum((1, 2)).round(4).argmax())
     if not farthest:
         raise TiedUpError(f"The keys of {obj.name} do not move it. Delete them, or key it open on a later frame.")
-    keep_unused(obj.animation_data.action)
+    keep_unused(present(present(obj.animation_data).action))
     compat.assign(obj, None)
     obj.matrix_basis = Matrix(places[0].tolist())
     shut = place_at_rest(obj, rig)
@@ -174,4 +173,4 @@ def _place(rig: Object, bone: Bone) -> None:
     with editing_bones(rig) as bones:
         if bone.name in bones:
             bones[bone.name].use_connect = False
-        add_bone(bones, bone, bones.get(bone.name)).parent = bones[bone.parent]
+        add_bone(bones, bone, bones.get(bone.name)).parent = bones.get(bone.parent or "")

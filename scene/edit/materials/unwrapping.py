@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import bpy
 import numpy as np
@@ -18,6 +17,7 @@ from ....model.transforms import Array, apply, near
 from ....rigging import repaint
 from ....rigging.unwrap import unwrap
 from ...data import attachment
+from ...data.access import mesh_of, present
 from ...data.assets import SceneAsset
 from ...data.saved import material_settings, pack_settings
 from ...read.armature import place_at_rest, read_rig, world_at_rest
@@ -27,6 +27,9 @@ from ...read.materials.nodes import Surface, Way, analyse
 from ...read.meshes.geometry import ScenePiece, skin_of
 from ...write.materials import write_material
 from .. import sharing
+
+InSlot = bpy.types.Material | None
+"""What a material slot holds."""
 
 DENSITY = 16
 """Texels a block of Minecraft's own skins and blocks."""
@@ -39,15 +42,15 @@ _DEFAULT_GREYS = (_UNPAINTED, (231, 231, 231, 255))
 """Ours and Blender's: colours that the artist did not choose."""
 
 
-def ensure_surfaces(objects: Sequence[Any]) -> None:
+def ensure_surfaces(objects: Sequence[Object]) -> None:
     """Those that have no material share a new one."""
-    if unmapped := [obj for obj in objects if not obj.data.uv_layers]:
+    if unmapped := [obj for obj in objects if not mesh_of(obj).uv_layers]:
         lay_out(unmapped, DENSITY)
     if bare := [obj for obj in objects if not any(slot.material for slot in obj.material_slots)]:
         material = write_material(Material(PLAIN, Texture.plain(_UNPAINTED)), bare[0].name)
         for obj in bare:
-            obj.data.materials.clear()
-            obj.data.materials.append(material)
+            mesh_of(obj).materials.clear()
+            mesh_of(obj).materials.append(material)
 
 
 def lay_out(objects: Sequence[Object], density: float) -> None:
@@ -55,10 +58,10 @@ def lay_out(objects: Sequence[Object], density: float) -> None:
     pieces = _pieces(objects)
     for piece, uvs in zip(pieces, _layout(pieces, density)[0], strict=True):
         sharing.own_data(piece.owner, objects)
-        _add_map(piece.owner.data, piece.loops, uvs)
+        _add_map(mesh_of(piece.owner), piece.loops, uvs)
 
 
-def _pieces(objects: Sequence[Any]) -> list[ScenePiece]:
+def _pieces(objects: Sequence[Object]) -> list[ScenePiece]:
     """One for each mesh, however many of the objects use it."""
     owners = {obj.data: obj for obj in reversed(objects)}
     return [
@@ -94,11 +97,12 @@ def _layout(pieces: Sequence[ScenePiece], density: float) -> tuple[list[Array], 
     return np.split(uvs, np.cumsum(list(map(len, triangles)))[:-1]), side
 
 
-def _add_map(data: Any, loops: Array, uvs: Array) -> None:
+def _add_map(data: bpy.types.Mesh, loops: Array, uvs: Array) -> None:
     values = np.zeros((len(data.loops), 2), np.float32)
     values[loops] = uvs
     layers = data.uv_layers
-    layer = layers.new(name="Pixel UV" if layers else "UVMap", do_init=False) or layers.active  # None past eight
+    added = layers.new(name="Pixel UV" if layers else "UVMap", do_init=False)  # None past eight
+    layer = present(added or layers.active)
     layer.uv.foreach_set("vector", values.ravel())
     layers.active, layer.active_render = layer, True
 
@@ -107,7 +111,7 @@ def _add_map(data: Any, loops: Array, uvs: Array) -> None:
 class Layout:
     """A place on whole texels for each face of some objects, before anything has changed."""
 
-    objects: Sequence[Any]
+    objects: Sequence[Object]
     pieces: list[ScenePiece]
     uvs: list[Array]
     """(triangles, 3, 2) for each piece."""
@@ -119,7 +123,7 @@ class Layout:
         return cls(objects, pieces, *_layout(pieces, density))
 
     @property
-    def materials(self) -> list[Any]:
+    def materials(self) -> list[InSlot]:
         """Those that some face has. None stands for no material."""
         return list(dict.fromkeys(piece.materials[slot] for piece in self.pieces for slot in np.unique(piece.slots)))
 
@@ -128,29 +132,29 @@ class Layout:
         are_ready = all(_is_ready(old, self.side, self.objects) for old in self.materials)
         return are_ready and all(map(_has_layout, self.pieces, self.uvs))
 
-    def users_of(self, material: Any) -> Iterator[tuple[ScenePiece, Array, Array]]:
+    def users_of(self, material: InSlot) -> Iterator[tuple[ScenePiece, Array, Array]]:
         """Each piece that has it, a mask (triangles,) of where, and the new UVs there."""
         for piece, uvs in zip(self.pieces, self.uvs, strict=True):
             if (chosen := np.array([other == material for other in piece.materials])[piece.slots]).any():
                 yield piece, chosen, uvs[chosen]
 
-    def apply(self, asset: SceneAsset, successors: Mapping[Any, Material]) -> None:
+    def apply(self, asset: SceneAsset, successors: Mapping[InSlot, Material]) -> None:
         """Add the UV map, and put a new material in each old one's place. The old ones stay in the file."""
         own = {obj: sharing.own_object(asset, obj) for obj in self.objects}
         objects = list(own.values())
         for piece, uvs in zip(self.pieces, self.uvs, strict=True):
-            obj: Any = own[piece.owner]
+            obj = own[piece.owner]
             sharing.own_data(obj, objects)
-            _add_map(obj.data, piece.loops, uvs)
+            _add_map(mesh_of(obj), piece.loops, uvs)
             if not obj.material_slots:
-                obj.data.materials.append(None)
+                mesh_of(obj).materials.append(None)
         for old, new in successors.items():
             if old and not sharing.is_used_beyond(old, objects):
                 old.name, old.use_fake_user = f"Backup of {old.name}", True
             sharing.swap_material(objects, old, write_material(new, objects[0].name, new.tint))
 
 
-def pixel_unwrap(asset: SceneAsset, objects: Sequence[Any], density: float) -> int:
+def pixel_unwrap(asset: SceneAsset, objects: Sequence[Object], density: float) -> int:
     """New UVs, and for each material a new one that looks like it. Returns the textures' side."""
     for selected in objects:
         sharing.require_editable(asset, selected)
@@ -160,11 +164,11 @@ def pixel_unwrap(asset: SceneAsset, objects: Sequence[Any], density: float) -> i
     return layout.side
 
 
-def _is_ready(material: Any, side: int, objects: Sequence[Object]) -> bool:
+def _is_ready(material: InSlot, side: int, objects: Sequence[Object]) -> bool:
     """Whether a material is one image of this size, which only these objects would show if it were painted."""
     surface = analyse(material)
     image = surface.images[0] if surface.way is Way.IMAGE and not surface.uv_map else None
-    if not images.is_readable(image) or tuple(image.size) != (side, side):
+    if material is None or not images.is_readable(image) or tuple(image.size) != (side, side):
         return False
     users = bpy.data.user_map(subset=[image])[image]
     return users == {material} and not sharing.is_used_beyond(material, objects)
@@ -175,7 +179,7 @@ def _has_layout(piece: ScenePiece, uvs: Array) -> bool:
     return own is not None and near(own[piece.loops], uvs, 1e-6)
 
 
-def _repainted(scene: Scene, material: Any, layout: Layout) -> Array:
+def _repainted(scene: Scene, material: InSlot, layout: Layout) -> Array:
     """A material's texture for the new layout."""
     found, side = list(layout.users_of(material)), layout.side
     users, uvs = [(piece, chosen) for piece, chosen, _ in found], np.concatenate([own for _, _, own in found])
@@ -197,7 +201,7 @@ def _face_normals(piece: ScenePiece) -> Array:
 
 
 def _paint_of(
-    scene: Scene, material: Any, surface: Surface, users: list[tuple[ScenePiece, Array]]
+    scene: Scene, material: InSlot, surface: Surface, users: list[tuple[ScenePiece, Array]]
 ) -> tuple[Texture, Array]:
     """What the material shows on the chosen triangles, beneath any tint, and the UVs that read it."""
     require_images(material)
@@ -210,16 +214,16 @@ def _paint_of(
         case Way.IMAGE:
             return images.read_texture(surface.image_node.image, surface.alpha), uvs
         case Way.FLAT_BAKE:
-            return bake.bake_flat(scene, material, surface, uvs, size)
-    return bake.bake_on_meshes(scene, material, users, None, size)
+            return bake.bake_flat(scene, present(material), surface, uvs, size)
+    return bake.bake_on_meshes(scene, present(material), users, None, size)
 
 
-def require_images(material: bpy.types.Material | None) -> None:
+def require_images(material: InSlot) -> None:
     if material and not all(map(images.is_readable, analyse(material).images)):
         raise TiedUpError(f"The image of {material.name} cannot be read. Open it again first.")
 
 
-def _successor(old: Any, pixels: Array) -> Material:
+def _successor(old: InSlot, pixels: Array) -> Material:
     if not old:
         return Material(PLAIN, Texture(pixels))
     settings = material_settings(old)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -14,7 +13,7 @@ from ....model.errors import TiedUpError
 from ....model.mesh import Mesh
 from ....model.transforms import Array
 from ...data import attachment
-from ...data.access import pose_bones
+from ...data.access import armature_of, mesh_of, pose_bones
 from ...data.assets import SceneAsset
 from ...data.saved import object_settings
 from ...read.armature import place_at_rest, world_at_rest
@@ -91,20 +90,20 @@ def _apply(planned: Fitting, mesh: Object | None) -> Object:
 
 def _can_hold_weights(planned: Fitting) -> bool:
     """Whether weights on the object's own vertices would leave it looking as it does."""
-    obj: Any = planned.obj
-    if obj.type != "MESH" or obj.data.library or any(constraint.enabled for constraint in obj.constraints):
+    obj = planned.obj
+    if obj.type != "MESH" or mesh_of(obj).library or any(constraint.enabled for constraint in obj.constraints):
         return False
     kinds = {modifier.type for modifier in obj.modifiers if modifier.show_viewport and not modifier.use_pin_to_last}
     kinds.discard("ARMATURE")
     if not planned.pose:
         return kinds <= _STAY_IN_PLACE
-    if not kinds and not obj.data.shape_keys:
+    if not kinds and not mesh_of(obj).shape_keys:
         return True
     # On one bone it is carried back whole. A cutter would stay behind, and a pose need not be symmetrical.
     return len(planned.bones) == 1 and not obj.children and kinds <= _STAY_IN_PLACE - {"MIRROR", "BOOLEAN"}
 
 
-def _weigh(planned: Fitting, obj: Any, earlier: Mesh, may_move_object: bool) -> None:
+def _weigh(planned: Fitting, obj: Object, earlier: Mesh, may_move_object: bool) -> None:
     """Weigh the vertices where the pose shows them, and carry them back to rest. `earlier` has its old weights."""
     asset, skinning = planned.asset, planned.figure.skinning
     before = read_skin(asset, obj).mesh
@@ -132,8 +131,8 @@ def _weigh(planned: Fitting, obj: Any, earlier: Mesh, may_move_object: bool) -> 
         obj.matrix_parent_inverse = Matrix(change[0].tolist()) @ obj.matrix_parent_inverse
     else:
         local = transforms.apply(transforms.invert(place_at_rest(obj, asset.require_rig())), at_rest)
-        obj.data.vertices.foreach_set("co", local.astype(np.float32).ravel())
-        obj.data.update()
+        mesh_of(obj).vertices.foreach_set("co", local.astype(np.float32).ravel())
+        mesh_of(obj).update()
 
 
 def _on_earlier_bones(earlier: Mesh, bones: Sequence[str], parts: Array) -> Array:
@@ -159,7 +158,7 @@ def take_in(asset: SceneAsset, obj: Object) -> None:
     attach(asset, [obj], flexible=any(modifier.type == "HOOK" for modifier in obj.modifiers))
 
 
-def bind(asset: SceneAsset, obj: Any) -> None:
+def bind(asset: SceneAsset, obj: Object) -> None:
     """Parent the object to the rig where it stands at rest, deform it last, and put it in the asset's collection."""
     rig = asset.require_rig()
     if obj.parent != rig or obj.parent_type != "OBJECT":
@@ -188,7 +187,7 @@ def _collect(asset: SceneAsset, obj: Object) -> None:
 
 def weigh_loose_vertices(asset: SceneAsset) -> None:
     """A loose vertex takes the weights of its nearest neighbour in the same part; a bare part is attached."""
-    rig: Any = asset.require_rig()
+    rig = asset.require_rig()
     for obj in asset.meshes:
         if not is_skinned(obj, rig):
             continue
@@ -198,9 +197,9 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
             continue
         skin = read_skin(asset, obj)
         # Blender and the export both pass over a bone that is set not to deform.
-        for name in [name for name in skin.bones if not rig.data.bones[name].use_deform]:
+        for name in [name for name in skin.bones if not armature_of(rig).bones[name].use_deform]:
             sharing.own_data(rig)
-            rig.data.bones[name].use_deform = True
+            armature_of(rig).bones[name].use_deform = True
         if not read_skin(asset, obj).weighted.all():
             obj = sharing.own_object(asset, obj)
             skin = read_skin(asset, obj)

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import MirrorModifier, Object
 
 from ....model.errors import TiedUpError
 from ....model.mesh import LEAST_WEIGHT, Mesh
@@ -15,6 +14,7 @@ from ....model.transforms import Array, apply
 from ....rigging import body
 from ....rigging.unwrap import islands
 from ...data import attachment
+from ...data.access import mesh_of
 from ...data.assets import SceneAsset
 from ...read.armature import place_at_rest
 from ...read.asset import read_own_rig
@@ -28,7 +28,7 @@ class Skin:
     """A mesh object's own vertices, before any modifier, in the rig's space at rest."""
 
     asset: SceneAsset
-    obj: Any
+    obj: Object
     mesh: Mesh
     rig: Rig
     bones: tuple[str, ...]
@@ -36,7 +36,7 @@ class Skin:
 
     @property
     def loose_parts(self) -> Array:
-        return islands(len(self.mesh.positions), array(self.obj.data.edges, "vertices", np.int32, 2))
+        return islands(len(self.mesh.positions), array(mesh_of(self.obj).edges, "vertices", np.int32, 2))
 
     @property
     def weighted(self) -> Array:
@@ -61,7 +61,7 @@ class Skin:
         return self.store(chosen, replace(self.mesh, bones=(bone,), joints=joints, weights=weights), self.mesh.bones)
 
 
-def read_skin(asset: SceneAsset, obj: Any) -> Skin:
+def read_skin(asset: SceneAsset, obj: Object) -> Skin:
     rig_object, rig = asset.require_rig(), read_own_rig(asset)
     piece = ScenePiece(obj, obj.data, place_at_rest(obj, rig_object), [], obj.vertex_groups.keys())
     mesh = skin_of(piece, rig_object, rig.skeleton)
@@ -100,9 +100,9 @@ def _onto(skin: Skin, folded: Collection[str]) -> Mapping[str, str | None]:
     return {bone: bone for bone in skin.bones} | parents
 
 
-def add_opposite_groups(obj: Any, bones: Collection[str]) -> None:
+def add_opposite_groups(obj: Object, bones: Collection[str]) -> None:
     """Add the empty vertex groups that a Mirror modifier needs to give the other half to the opposite bone."""
-    mirrors = [modifier for modifier in obj.modifiers if modifier.type == "MIRROR"]
+    mirrors = [modifier for modifier in obj.modifiers if isinstance(modifier, MirrorModifier)]
     for mirror in mirrors:
         mirror.use_mirror_vertex_groups = True
     if mirrors:
@@ -129,11 +129,11 @@ def assign_selection(asset: SceneAsset, obj: Object, bone: str) -> int:
     if bone not in skin.bones:
         raise TiedUpError(f"{bone!r} is not one of the bones that the game knows.")
     skin = replace(skin, obj=sharing.own_object(asset, obj))
-    count = skin.give(array(skin.obj.data.vertices, "select", bool), bone)
+    count = skin.give(array(mesh_of(skin.obj).vertices, "select", bool), bone)
     add_opposite_groups(skin.obj, skin.bones)
     return count
 
 
-def selection_has_weights(obj: Any) -> bool:
+def selection_has_weights(obj: Object) -> bool:
     obj.update_from_editmode()
-    return any(vertex.select and vertex.groups for vertex in obj.data.vertices)
+    return any(vertex.select and vertex.groups for vertex in mesh_of(obj).vertices)

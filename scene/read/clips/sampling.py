@@ -16,7 +16,7 @@ from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
 from ....model.transforms import Array
 from ...data import compat
-from ...data.access import pose_bones
+from ...data.access import pose_bones, present
 from ...data.attachment import drivers_of
 from ...data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from ...data.switches import Values, first_values, set_values
@@ -154,7 +154,7 @@ def _stepped(
 def _blocked_drivers(temp: TempScene, rig: Object) -> Iterator[Remark]:
     for owner in temp.originals:
         for curve in drivers_of(temp.copy_of(owner).evaluated_get(temp.graph)):
-            driver = curve.driver
+            driver = present(curve.driver)
             if driver.type == "SCRIPTED" and not driver.is_simple_expression and not driver.is_valid:
                 poses = pose_bones(rig) if owner == rig else ()
                 bones = tuple(bone.name for bone in poses if curve.data_path.startswith(bone.path_from_id()))
