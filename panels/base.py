@@ -32,13 +32,13 @@ class Looks(TypedDict, total=False):
 Entry = TypeVar("Entry")
 
 _SIDEBAR = 280
-"""Its default width, for when there is no window to ask."""
+"""The sidebar's default width in pixels, for when there is no window to ask."""
 _MARGINS = 62
 _LONGEST = 2000
 _LINE_HEIGHT = 0.75
 _REGION_COLUMNS = 4
 _LABEL_SHARE = 0.4
-"""Of a row's width, as in Blender's own split properties."""
+"""The share of a row that its label takes, as in Blender's own split properties."""
 
 
 class Sidebar(bpy.types.Panel):
@@ -129,7 +129,7 @@ def faint_label(
 
 
 def draw_fields(layout: Layout, group: Group, fields: Iterable[Field], *prefixes: str) -> None:
-    """The fields whose paths start with each prefix in turn."""
+    """Draw the fields whose paths start with each of the prefixes, in that order."""
     for prefix in prefixes:
         for field in editable(fields):
             if field.path.startswith(prefix):
@@ -161,7 +161,7 @@ def labelled_row(layout: Layout, text: str) -> Layout:
 
 
 def _draw_optional(layout: Layout, group: Group, field: Field, switch: str) -> None:
-    """While it is left out, a button that says what holds instead. Once set, its value and a button to go back."""
+    """Draw an optional field: while unset, a button that names the default; once set, its value and a reset button."""
     row = labelled_row(layout, field.label)
     if not getattr(group, switch):
         row.prop(group, switch, text=field.unset, icon="GREASEPENCIL", toggle=True)

@@ -24,17 +24,17 @@ class Row:
 
     @property
     def title(self) -> str:
-        """A file from another version may mute a rule that this one lacks."""
+        """The rule's title, or its id if the rule is unknown, as when another version has muted it."""
         return RULES[self.rule].title if self.rule in RULES else self.rule
 
     @property
     def key(self) -> tuple[object, ...]:
-        """Stays the same while other rows come and go."""
+        """Identifies the row, and stays the same while other rows come and go."""
         return self.rule, self.group and self.group.severity, self.is_own
 
 
 def rows_of(asset: SceneAsset | None) -> list[Row]:
-    """The most severe first, with the asset's own before the pack's; then the muted rules."""
+    """The list's rows: the most severe first, the asset's before the pack's, and last the muted rules."""
     if asset is None:
         return []
     own, of_pack = grouped(SESSION.findings(asset) or ()), grouped(SESSION.of_pack)

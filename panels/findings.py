@@ -103,7 +103,7 @@ def _without_a_finding(asset: SceneAsset, is_muted: bool) -> tuple[str, str]:
 
 
 def _draw_text(layout: Layout, context: Context, message: str, hint: str) -> bool:
-    """Always the same number of lines. Returns whether they hold all of it."""
+    """Draw a message and its hint in a fixed number of lines. Returns whether all of the text fitted."""
     lines = wrapped(context, message) + wrapped(context, hint and f"→ {hint}")
     is_whole = len(lines) <= _LINES
     if not is_whole:

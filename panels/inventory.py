@@ -72,7 +72,7 @@ def draw_icon(
     stated: ItemSettings | FurnitureSettings | VariantSettings,
     drawn: Array | None,
 ) -> None:
-    """`stated` holds the `icon` field."""
+    """Draw the icon's settings. `stated` is the property group that has the `icon` field."""
     modes = layout.row()
     modes.use_property_split = False
     modes.prop(settings, "icon_mode", expand=True)
@@ -92,7 +92,7 @@ def draw_icon(
 
 
 def _draw_cells(layout: Layout, context: Context, recipe: RecipeSettings) -> None:
-    """A cell is too narrow to search in, so the chosen one is edited beneath the grid."""
+    """Draw the crafting grid. A cell is too narrow to search in, so the chosen one is edited beneath it."""
     state, column = panel_state(context), layout.column(align=True)
     cells = {f"cell_{index}": getattr(recipe, f"cell_{index}").strip() for index in range(recipes.SIDE**2)}
     grid = column.grid_flow(row_major=True, columns=recipes.SIDE, even_columns=True, align=True)

@@ -65,7 +65,9 @@ def active_mesh() -> Object | None:
 
 
 def _size(obj: Object) -> str:
-    """Blender's own Dimensions are those of the posed mesh, so they would change with every turn of its limb."""
+    """The object's size at rest, as text.
+
+    Blender's Dimensions are those of the posed mesh, so they change with the pose."""
     sides = obj.dimensions[:]
     if obj.type == "MESH" and obj.mode != "EDIT" and obj.modifiers[:] == attachment.deformers(obj) and any(sides):
         sides = (

@@ -14,7 +14,7 @@ from ..scene.jobs.game_preview import State
 from .base import AssetPanel, Layout, button, paragraph
 
 _BY_THE_GAME = {"clip": "", "variant": 0}
-"""Goes with each change after which the chosen clip might not be there."""
+"""Arguments that let the game choose the clip again. Each change that may remove the chosen clip passes them."""
 
 
 class TIEDUP_PT_preview(AssetPanel):
@@ -102,6 +102,6 @@ def _choice(grid: Layout, state: State, text: str, chosen: bool, **change: objec
 
 
 def _arguments(state: State) -> dict[str, object]:
-    """Those that show the same preview again."""
+    """The operator's arguments that would show the same preview again."""
     kept = ("situation", "seat", "clip", "variant", "arms", "game_size", "action")
     return {"worn": " ".join(state.worn)} | {name: getattr(state, name) for name in kept}

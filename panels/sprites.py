@@ -19,7 +19,7 @@ def _collection() -> previews.ImagePreviewCollection:
 
 
 def icon_id(pixels: Array) -> int:
-    """Of a picture (height, width, 4) of bytes, top row first."""
+    """Blender's icon id for a picture, given as (height, width, 4) bytes with the top row first."""
     name, known = digest(pixels.tobytes()), _collection()
     if name not in known:
         if len(known) >= _MOST_KEPT:

@@ -74,7 +74,7 @@ def panel_state(context: Context) -> TIEDUP_PG_panel:
 
 @handlers.persistent
 def _add_slots(*_: object) -> None:
-    """One for each row that there can be: a rule's at each severity, for the asset and the pack, and when muted."""
+    """Add a slot for every possible row: each rule at each severity, for the asset and the pack, and when muted."""
     slots = window_manager().tiedup.slots  # type: ignore[attr-defined]
     for _slot in range(len(slots), sum(2 * len(rule.severities) + 1 for rule in RULES.values())):
         slots.add()

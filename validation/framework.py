@@ -41,7 +41,7 @@ class Finding:
     moment: Moment | None = None
 
     def with_its_file(self) -> "Finding":
-        """For a list that shows only messages."""
+        """The finding with its file's name in the message, for a list that shows only messages."""
         return self if self.file in self.message else replace(self, message=f"{self.file}: {self.message}")
 
     def to_json(self) -> dict[str, str]:
@@ -58,7 +58,7 @@ class Finding:
 class Rule:
     id: str
     severities: tuple[Severity, ...]
-    """The usual one first."""
+    """The levels that its findings can have, the usual one first."""
     summary: str
     """When it fires, for the manual."""
     kinds: tuple[Kind, ...]

@@ -1,4 +1,4 @@
-"""Like findings together, for the panel and the printed report."""
+"""Groups findings of the same rule, for the panel and the printed report."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ class Group:
 
 
 def grouped(findings: Iterable[Finding]) -> list[Group]:
-    """The most severe first, and otherwise in the order of their first findings."""
+    """Group the findings. The most severe come first, and otherwise the order is kept."""
     alike: dict[tuple[str, Severity], dict[int, Finding]] = defaultdict(dict)
     for index, finding in enumerate(findings):
         alike[finding.rule, finding.severity][index] = finding

@@ -33,7 +33,7 @@ _HUGGING = 2.5
 """Pixels from its limb within which a vertex lies on that limb."""
 _WHOLLY = 0.99
 _FARTHEST = 60
-"""Blocks. Anything further out is taken to be there, which keeps the arithmetic finite."""
+"""In blocks. A vertex that is further out is clamped to this, which keeps the arithmetic finite."""
 _CONTINUED_BY = {
     "body": ("head", "leftLeg", "rightLeg"),
     "head": ("body",),
@@ -49,15 +49,15 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class BodyBox:
-    """What one classic bone moves of the player, in pixels."""
+    """The box of the player's body that one classic bone moves. Lengths are in pixels."""
 
     bone: str
     centre: Array
     half: Array
     layer: float
-    """How far the outer layer stands off it."""
+    """How far the skin's outer layer is from the box."""
     joined: tuple[int, ...]
-    """The ends, 1 for the top and -1 for the bottom, where the body goes on."""
+    """The ends at which the body continues into another box: 1 for the top, -1 for the bottom."""
 
     @property
     def limb(self) -> str:
@@ -65,7 +65,7 @@ class BodyBox:
 
     @cached_property
     def sides(self) -> list[Side]:
-        """Those that can be seen. The inner side of a leg is within the other leg."""
+        """The sides that can be seen. The inner side of a leg is hidden in the other leg."""
         hidden = [Side(2, end) for end in self.joined]
         hidden += [Side(0, -int(np.sign(self.centre[0])))] if "Leg" in self.bone else []
         return [side for axis in (1, 0, 2) for sign in (1, -1) if (side := Side(axis, sign)) not in hidden]
@@ -99,9 +99,9 @@ class Zone:
     to_box: Array
     """(4, 4) from `positions` to the box's own space, in pixels from its centre."""
     triangles: Array
-    """The numbers of those that may touch the box or its outer layer."""
+    """The indices of the triangles that may touch the box or its outer layer."""
     in_idle: bool
-    """False at rest."""
+    """True if the pose is Idle, and False if it is the rest pose."""
 
     def points(self, vertices: Array | slice = np.s_[:]) -> Array:
         """(..., 3) in the box's own space."""
@@ -145,7 +145,7 @@ class Worn:
 
     @cached_property
     def loose_parts(self) -> Array:
-        """(vertices,) a number for each."""
+        """(vertices,): the number of the loose part that each vertex is in."""
         return welded_parts(self.positions, self.mesh.triangles)
 
     @cached_property
@@ -188,7 +188,7 @@ class Worn:
 
 
 def lacks_its_clips(item: Asset) -> bool:
-    """Whether it plays those of an `animation_source` that was not found."""
+    """Whether the item borrows its clips from an `animation_source` that was not found."""
     source = item.value("animation_source", str)
     return bool(source) and source != item.definition.get("model") and not item.borrowed_clips
 

@@ -12,7 +12,7 @@ _CENTRES, _HALVES = (_LOW + _HIGH) / 2, (_HIGH - _LOW) / 2
 
 
 def heights(figure: Mapping[str, Array], up: tuple[float, ...] | Array = (0, 0, 1, 0)) -> Array:
-    """(boxes, frames) in blocks: that of the lowest corner of each of BOXES.
+    """(boxes, frames) in blocks: the height of the lowest corner of each of BOXES.
 
     `up` is the row of a matrix that gives a point's height."""
     rows = np.asarray(up, float) @ np.array([figure[bone] for bone in BOXES])

@@ -13,10 +13,10 @@ from .body_zones import TOUCHING, Side, Worn, Zone, may_touch
 _ALL_BUT = 0.95
 """The share of a part's surface that must be hidden."""
 _MOST_VERTICES = 0.6
-"""The share of its vertices that must be. A solid cuff is mostly end faces, but its corners all show."""
+"""The share of a part's vertices that must be hidden too. A solid cuff is mostly end faces, but its corners show."""
 _PARALLEL = np.cos(np.radians(10))
 _LEAST_AREA = 1
-"""Square pixels on the skin, in all, that anyone would notice."""
+"""The least total area on the skin, in square pixels, that anyone would notice."""
 _RIM = 0.6
 """How far a face may reach over the edge of another limb than its own, as a jacket does at the neck."""
 _RIVET = 2
@@ -29,14 +29,14 @@ _CHUNK = 4_096
 
 @dataclass(frozen=True, eq=False)
 class HiddenParts:
-    """Loose parts that are all but hidden. Each array has one entry for each."""
+    """Loose parts that are almost wholly hidden. Each array has one entry for each part."""
 
     numbers: Array
     """As in `Worn.loose_parts`."""
     zones: Array
-    """Into `Worn.zones`: where most of it is."""
+    """The index in `Worn.zones` of the zone that holds most of the part."""
     heights: Array
-    """Of its outermost point above the skin."""
+    """The height of the part's outermost point above the skin."""
     sunk: Array
     """True if the skin hides it, and False if only the outer layer does."""
 
@@ -57,7 +57,7 @@ _NOTHING = HiddenParts(np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros
 
 
 def hidden_parts(worn: Worn) -> HiddenParts:
-    """Those that lie under another part of the item, like a rivet or a lining, are left out."""
+    """Find the loose parts that the skin hides. One that lies under another part, like a rivet, is left out."""
     heights, homes, under = _vertex_heights(worn)
     triangles = worn.mesh.triangles
     if not (under.any() and under[triangles].all(1).any()):
@@ -95,7 +95,7 @@ def _vertex_heights(worn: Worn) -> tuple[Array, Array, Array]:
 
 
 def _hidden_shares(worn: Worn, suspects: Array) -> tuple[Array, Array, Array]:
-    """(loose parts,) each: a suspect's share under the skin, that under the outer layer, and its main zone."""
+    """For each suspected part: the share of it under the skin, the share under the outer layer, and its main zone."""
     triangles = worn.mesh.triangles
     owners = worn.loose_parts[triangles[:, 0]]
     chosen = np.flatnonzero(suspects[owners])
@@ -133,7 +133,7 @@ def _under_the_item(worn: Worn, vertices: Array, homes: Array) -> Array:
 
 
 def contacts(worn: Worn, hidden: HiddenParts) -> list[Contact]:
-    """Only faces that look outward count: none that the item covers, and none of a part that is sunk anyway."""
+    """Find the outward faces that lie on the skin. Faces that the item covers, and sunk parts, are left out."""
     found = list(_contacts(worn, hidden.numbers[hidden.sunk]))
     return found if sum(contact.area for contact in found) >= _LEAST_AREA else []
 

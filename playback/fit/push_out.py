@@ -72,7 +72,7 @@ def _lifting(worn: Worn, hidden: HiddenParts) -> Iterator[_Push]:
 
 
 def _freeing(part: int, zone: Zone, vertices: Array) -> Iterator[_Push]:
-    """A part that goes round the box's middle grows. Any other leaves by the nearest side, to rest on the skin."""
+    """The pushes that free a sunk part. A ring round the box grows; any other part leaves by the nearest side."""
     box, points = zone.box, zone.points(vertices)
 
     def reach(side: Side) -> float:

@@ -21,7 +21,7 @@ from ..pose.layer_stack import Layer, Outcome
 from ..pose.vanilla import STATES, State
 
 _LEAST_SAMPLES = 17
-"""Of a loop. Sixteen steps reach both ends of a stride and of each turn of the head."""
+"""The fewest samples of a loop. Sixteen reach both ends of a stride and of each turn of the head."""
 _BIPED_SITUATIONS = {"IDLE": "STAND", "WALK": "WALK", "RUN": "SPRINT", "SIT": "RIDE", "MOUNT": "RIDE"}
 """Where the biped's free limbs are taken to move as Minecraft's do, since any pack may supply that motion."""
 
@@ -54,7 +54,7 @@ class Wearing:
 
     @property
     def bare(self) -> Mapping[str, Array]:
-        """As `figure`, if the item moved nothing."""
+        """What `figure` would be if the player wore nothing."""
         return _bare_figure(self._without_item, len(self.times))
 
 
@@ -106,7 +106,7 @@ def _classic_cases(item: Asset, contexts: Sequence[Asset]) -> Iterator[_Case]:
 
 
 def _biped_cases(item: Asset) -> Iterator[_Case]:
-    """Motions that play the same clip on the same joints, over the same free limbs, are one case."""
+    """The biped's cases to judge. Motions with the same clip, joints and free limbs count as one."""
     bound: dict[str, Binding | None] = dict.fromkeys(_BIPED_SITUATIONS)
     bound |= {binding.motion: binding for binding in bindings(item)}
     plays = [(motion, _BIPED_SITUATIONS.get(motion, "STAND"), binding) for motion, binding in bound.items()]
@@ -129,7 +129,7 @@ def _when(motion: str) -> str:
 
 @lru_cache(maxsize=32)
 def _over_context(context: Rig, situation: str) -> Outcome:
-    """A player who wears nothing. It is the same for every item, and so are the matrices that are kept for it."""
+    """The pose of a player who wears nothing. It is the same for every item, so it is cached."""
     return layers.layered([], Layer("", context, context.clips[0] if context.clips else None), situation)
 
 

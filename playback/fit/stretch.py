@@ -24,9 +24,9 @@ _LENGTHS_AT_ONCE = 200_000
 class Stretch:
     wearing: Wearing
     sample: int
-    """Into `wearing.times`: where it is worst."""
+    """The index in `wearing.times` at which the stretch is worst."""
     lengths: tuple[float, float]
-    """Of the worst edge, in pixels: in Idle, and there."""
+    """The worst edge's length in pixels: in Idle, and at that sample."""
     vertices: Array
     """(vertices,) True for the ends of each edge that is too long or too short, there or in a pose nearly as bad."""
 
@@ -36,7 +36,7 @@ class Stretch:
 
 
 def elastic_edges(worn: Worn) -> Array:
-    """(edges, 2): those whose ends neither follow one bone nor lie within one arm or leg."""
+    """(edges, 2): the edges that can stretch. Their ends follow different bones, and not within one arm or leg."""
     mesh, limbs = worn.mesh, worn.limbs
     groups = np.where(_JOINTED[limbs], limbs, -1)
     if (others := groups < 0).any():
@@ -51,7 +51,7 @@ def elastic_edges(worn: Worn) -> Array:
 
 
 def worst_stretch(worn: Worn, edges: Array, wearings: Sequence[Wearing]) -> Stretch | None:
-    """Of many edges, a few are measured in every pose, and then all of them in the poses that were worst."""
+    """Find the worst stretch. On a large mesh, a few edges pick the worst poses, and all are measured in those."""
     bones = worn.mesh.bones
     counts = [len(wearing.times) for wearing in wearings]
     idle = np.array([worn.in_idle[0].get(bone, IDENTITY) for bone in bones])[None]
@@ -102,7 +102,7 @@ def _dense_shares(worn: Worn, vertices: Array) -> Array:
 
 
 def _lengths(worn: Worn, edges: Array, poses: Array) -> Array:
-    """(edges, poses), from each bone's matrices (poses, bones, 4, 4). An edge is linear in those."""
+    """(edges, poses): each edge's length, from the bones' matrices (poses, bones, 4, 4)."""
     first, second = (
         _dense_shares(worn, ends)[..., None] * np.column_stack([worn.positions[ends], np.ones(len(ends))])[:, None]
         for ends in edges.T
@@ -115,7 +115,7 @@ def _lengths(worn: Worn, edges: Array, poses: Array) -> Array:
 
 
 def _strains(lengths: Array) -> Array:
-    """(edges, poses), over 1 past a limit, from lengths (edges, 1 + poses) that start with Idle's."""
+    """(edges, poses): over 1 where an edge is too long or too short. The first column of `lengths` is Idle's."""
     before, after = np.maximum(lengths[:, :1], 1e-9), lengths[:, 1:]
     strains = np.maximum(after / before / LONGEST, 2 - after / before / SHORTEST)
     return np.where(before > _NO_LENGTH, strains, 0)

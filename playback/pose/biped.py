@@ -40,7 +40,7 @@ def all_bound(item: Asset) -> list[Binding]:
 
 
 def layered(plays: Sequence[tuple[Asset, Binding | None]], motion: str, seat: Layer | None = None) -> Outcome:
-    """Overlays go over full-body clips and the seat's. Among either the higher priority wins, and then the earlier."""
+    """Stack the layers, with overlays above full-body clips and the seat's. Then priority decides, and then order."""
     playing = [(item, binding) for item, binding in reversed(plays) if binding and binding.clip]
     playing.sort(key=lambda play: (play[1].mode == OVERLAY, priority(play[0])))
     layers = [_layer(item, binding) for item, binding in playing]

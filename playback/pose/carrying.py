@@ -1,4 +1,4 @@
-"""Carries one clip between player rigs, at no cost where their skeletons are the same."""
+"""Retargets one clip between player rigs. That costs nothing if their skeletons are the same."""
 
 from dataclasses import replace
 from functools import lru_cache

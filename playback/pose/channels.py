@@ -1,4 +1,4 @@
-"""A classic clip as the numbers that the game's player keeps for each part, and the clip that is left of it."""
+"""Converts a clip to the angles that the classic player stores, and reduces it to what that player can show."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -139,7 +139,7 @@ def _on_standard(rig: Rig, clip: Clip) -> Clip:
 
 
 def _on_classic_bones(rig: Rig, clip: Clip) -> tuple[Skeleton, Clip]:
-    """A classic rig keeps its own pivots, on which a plain turn has no offset."""
+    """The skeleton and the clip on classic bones. A classic rig keeps its own pivots, so a plain turn has no offset."""
     target = rig if rig.standard is CLASSIC else CLASSIC_PLAYER
     return target.as_player.skeleton, carried(clip, rig, target)
 

@@ -18,7 +18,7 @@ Tracks = dict[str, Array]
 
 _THIGHS = ("leftUpperLeg", "rightUpperLeg")
 _AT_IDLE = 0.001
-"""In blocks and radians: what rounding and an IK solver leave over."""
+"""The tolerance, in blocks and radians, for errors of rounding and of an IK solver."""
 
 
 def on_classic_joints(rig: Rig, clip: Clip) -> Rig:
@@ -34,7 +34,7 @@ def unscaled(rig: Rig, clip: Clip) -> Tracks:
 
 
 def unmoved(rig: Rig, clip: Clip, bones: Collection[str]) -> Tracks:
-    """These bones turn about their own joints, and stay attached there."""
+    """Remove these bones' offsets, so that they stay on their joints and only turn."""
     joints = on_classic_joints(rig, clip)
     tracks = {bone: track.copy() for bone, track in joints.clips[0].tracks.items() if bone in bones}
     for track in tracks.values():
@@ -43,14 +43,14 @@ def unmoved(rig: Rig, clip: Clip, bones: Collection[str]) -> Tracks:
 
 
 def untwisted(rig: Rig, clip: Clip, bones: Collection[str]) -> Tracks:
-    """These forearms and shins point as they did, with no turn about their own length."""
+    """Remove the twist of these forearms and shins. They point as they did."""
     twists = _twists(rig, clip)
     tracks = {bone: _twisted(rig, bone, clip.tracks[bone], -twists[bone]) for bone in twists if bone in bones}
     return _changed(clip, tracks)
 
 
 def without_torso(rig: Rig, clip: Clip, free_legs: bool) -> Tracks:
-    """`body` does what `torso` did. A thigh turns back to point as before, if it is keyed or the legs are `free`."""
+    """Move the motion of `torso` to `body`. A thigh turns back if it is keyed, or if the legs are free."""
     joints = on_classic_joints(rig, clip)
     skeleton, old, own = joints.skeleton, joints.clips[0].tracks, rig.standard.counterpart
     body, torso = own["body"], own["torso"]
@@ -76,7 +76,7 @@ def shifted(rig: Rig, clip: Clip, offsets: Array) -> Tracks:
 
 
 def rebased(rig: Rig, clip: Clip, idle: Clip, limbs: Collection[str]) -> Tracks:
-    """These limbs start from their pose in `idle`, and move about it as they moved about their first frame."""
+    """Make these limbs start from their pose in `idle`, and keep their motion relative to their first frame."""
     player = replace(rig, clips=(clip, idle)).as_player
     old, held = player.clips
     tracks = {}
@@ -94,7 +94,7 @@ def rebased(rig: Rig, clip: Clip, idle: Clip, limbs: Collection[str]) -> Tracks:
 
 
 def _hinged(rig: Rig, old: Clip, new: Clip) -> Tracks:
-    """The forearms and shins of `new` open and close as in `old`, but neither through straight nor too far."""
+    """Give the elbows and knees of `new` the motion of `old`, without passing through straight or bending too far."""
     before, tracks = channels(rig, old), {}
     for classic, now in channels(rig, new).items():
         bone = rig.standard.counterpart[classic]
@@ -140,7 +140,7 @@ def _twisted(rig: Rig, bone: str, track: Array, radians: Array) -> Array:
 
 
 def _on_own_bones(rig: Rig, clip: Clip, reduced: Rig, tracks: Mapping[str, Array]) -> Tracks:
-    """The tracks that make the whole rig show what these do on a `reduced` one, whose first clip is `clip`.
+    """Convert tracks of a `reduced` rig, whose first clip is `clip`, to tracks of the whole rig that look the same.
 
     A standard bone that lies between two of its bones, like the biped's Torso, gives its motion to the one below."""
     changed = _changed(reduced.clips[0], tracks)

@@ -20,18 +20,20 @@ class Layer:
     """What one item, context or seat plays."""
 
     holder: str
-    """Its name, for the artist."""
+    """The name of that item, context or seat, as the artist sees it."""
     rig: Rig
     clip: Clip | None
     limbs: tuple[str, ...] = ()
-    """Those that the clip gets to move."""
+    """The limbs that the clip is allowed to move."""
     joints: frozenset[str] | None = None
     """The mask of a biped overlay, which may take only a part of a limb."""
     passes_root_on: bool = False
     """True if the export will give the root's motion to the joints below it, since an overlay cannot move the root."""
 
     def on(self, rig: Rig, classic: bool = False) -> Clip:
-        """The clip on any player rig, with the tracks of `limbs` alone; if `classic`, as far as that game plays it."""
+        """The clip retargeted to a player rig, with only the tracks of `limbs`.
+
+        `classic` reduces it as that game does."""
         if not self.clip or not self.limbs:
             return Clip(self.holder)
         source, clip = (CLASSIC_PLAYER, played(self.rig, self.clip)) if classic else (self.rig, self.clip)
@@ -84,13 +86,13 @@ class Outcome:
         return _resized(carried(whole, stage, rig), rig, size)
 
     def first_frame(self, rig: Rig) -> Clip:
-        """The start of `clip`, without the cost of the rest."""
+        """The first frame of what `clip` gives, which is cheaper than all of it."""
         stage = self.stage(rig)
         tracks = {bone: track[:1] for clip in self.clips_on(stage) for bone, track in clip.tracks.items()}
         return carried(Clip("Preview", tracks=self.with_vanilla(tracks, stage, 0, 1)), stage, rig)
 
     def stage(self, rig: Rig) -> Rig:
-        """The rig on which the layers are put together, for a pose of this one."""
+        """The rig on which the layers are combined, before the result is retargeted to `rig`."""
         return CLASSIC_PLAYER if self.classic else rig
 
     def clips_on(self, stage: Rig) -> list[Clip]:

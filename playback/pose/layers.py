@@ -1,4 +1,4 @@
-"""The classic rules for the pose that results: a context or a seat beneath, and items over the limbs that they own."""
+"""How the classic game combines clips: a context or a seat beneath, and each item on the limbs that it owns."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ from .layer_stack import Layer, Outcome
 from .vanilla import STATES, State
 
 STAND_IN = " (stand-in)"
-"""Ends the name of a context that plays in place of the mod's own."""
+"""The suffix of a context's name when one of ours stands in for the mod's own."""
 
 _STANDING, _WALKING = ("STAND", "LOOK"), ("WALK", "SPRINT")
 
@@ -92,7 +92,7 @@ def _on_furniture(situation: str) -> tuple[str, str | None]:
 def layered(
     plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, situation: str = "STAND", seat: Seat | None = None
 ) -> Outcome:
-    """Hand out the limbs, given each item's clip. Of two items with one priority, the earlier wins."""
+    """Decide which item moves each limb. Of two items with the same priority, the earlier wins."""
     blocked = seat.blocked_regions if seat else []
     hidden = tuple(item for item, _ in plays if seat and seat.hides(item))
     shown = [(item, clip) for item, clip in plays if item not in hidden]
@@ -158,7 +158,7 @@ def playable(item: Asset) -> tuple[Clip, ...]:
 
 
 def pool(situation: str, item: Asset, clip: str = "") -> list[Clip]:
-    """The clips among which the game picks at random; or else those called `clip`, with or without a number."""
+    """The clips that the game picks from at random in a situation. If some are called `clip`, those instead."""
     clips = playable(item)
     if named := [found for found in clips if clip and clip in (found.name, found.parsed.base)]:
         return named

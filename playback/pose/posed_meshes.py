@@ -76,7 +76,7 @@ def _is_on_player(asset: Asset) -> bool:
 
 
 def _plays_bindings(asset: Asset) -> bool:
-    """A lone GLB has no definition that could bind its clips, and they should still be seen."""
+    """Whether the item is posed through its biped bindings. A lone GLB has none, so its clips are shown directly."""
     is_biped = asset.generation.standard is not CLASSIC
     return is_biped and asset.traits.is_worn and _is_on_player(asset) and _has_regions(asset)
 
@@ -86,7 +86,7 @@ def _has_regions(item: Asset) -> bool:
 
 
 def _player(outcome: Outcome, standard: Standard, worn: Mesh) -> Mesh:
-    """The figure in the outcome's first frame, after what it wears on the standard skeleton."""
+    """One mesh of the worn item and the figure, posed in the outcome's first frame."""
     clip = outcome.first_frame(Rig(skeleton=standard.skeleton))
     body = figure().posed({bone: track[0] for bone, track in figure_skinning(standard, clip).items()})
     return join([posed(worn, standard.skeleton, frame_of(clip)), body]) if worn else body
@@ -160,7 +160,7 @@ def _of_furniture(asset: Asset, share: float | None) -> Iterator[Shot]:
 
 
 def _seat_rigs(furniture: Asset) -> list[Rig]:
-    """With the clips that play. A biped seat has only the one that is bound, here called Idle."""
+    """The seats' rigs with the clips that play. A biped seat plays only its bound clip, which is called Idle here."""
     if furniture.generation.standard is CLASSIC or not furniture.seat_definitions:
         return [seat.as_player for seat in furniture.seats]
     bound = [(seat.rig.as_player, biped.seat_clip(furniture, seat)) for seat in seats_of(furniture)]
@@ -168,7 +168,7 @@ def _seat_rigs(furniture: Asset) -> list[Rig]:
 
 
 def _pairings(frame: Rig, seats: Sequence[Rig]) -> dict[tuple[str, str], str]:
-    """A label for each distinct clip of the frame with clip of the seats, which is "" when nobody is seated."""
+    """A label for each pair of a frame's clip and a seat's clip. The seat's is "" when nobody is seated."""
     own = frame.clip_names
     seated = [name for seat in seats for name in seat.clip_names]
     pairings: dict[tuple[str, str], str] = {}

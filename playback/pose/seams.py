@@ -7,7 +7,7 @@ from .channels import LOWER_BONES, Channels
 from .reach import reach_of
 
 _JUMP = 90
-"""Degrees in one frame."""
+"""An angle that changes by more degrees than this in one frame has jumped."""
 _LOWER_LENGTH = 6
 _STRAIGHT = 1
 """A limb that bends by fewer degrees has no direction to jump from."""

@@ -37,11 +37,11 @@ class State:
     """What the player is doing, as far as Minecraft's own motion depends on it."""
 
     amplitude: float = 0
-    """Of the limbs' swing: four times the blocks moved in a tick, and at most 1."""
+    """How far the limbs swing: four times the blocks moved in a tick, and at most 1."""
     crouching: bool = False
     riding: bool = False
     holding: bool = False
-    """Something in the right hand."""
+    """Whether the player holds something in the right hand."""
     looking: bool = False
     """The head turns as far as it can, each way."""
 
@@ -66,7 +66,7 @@ STATES = {
     "RIDE": State(riding=True),
     "LOOK": State(looking=True),
 }
-"""By situation. In any other the player keeps still."""
+"""The player's state in each situation. In any other the player keeps still."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +139,7 @@ def crouch() -> Mapping[str, Array]:
 
 
 def _look(laps: Array) -> tuple[Array, Array]:
-    """Right and left in the first half of a lap, then down and up."""
+    """Where the head looks: right and left in the first half of the loop, then down and up."""
     turn, first_half = np.sin(2 * laps), laps % (2 * np.pi) < np.pi
     return _MOST_YAW * turn * first_half, _MOST_PITCH * turn * ~first_half
 

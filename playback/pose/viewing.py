@@ -16,10 +16,10 @@ from .layers import Seat
 
 @dataclass(frozen=True, eq=False)
 class Cast:
-    """All that takes part."""
+    """The items, the seat and the contexts that pose one player."""
 
     standard: Standard
-    """That of the generation whose rules apply."""
+    """The skeleton of the generation whose rules apply."""
     worn: Sequence[Asset]
     contexts: Sequence[Asset] = ()
     furniture: Asset | None = None
@@ -39,7 +39,9 @@ class View:
 
 
 def view(cast: Cast, situation: str, clip: str = "", variant: int = 0) -> View:
-    """`clip` plays in place of the situation's own, on all that have it. Raises TiedUpError if nothing has."""
+    """Work out what the game shows.
+
+    `clip` replaces the situation's own clip; if nothing has it, TiedUpError is raised."""
     classic = cast.standard is CLASSIC
     names = _playable(cast)
     choices = list(dict.fromkeys(ClipName.parse(name).base if classic else name for name in names))

@@ -72,7 +72,7 @@ def carriers(obj: Object, seen: tuple[Object, ...] = ()) -> Iterator[tuple[Objec
 
 
 def _followed(obj: Object) -> Iterator[Any]:
-    """The constraints, or their entries, whose targets take an object along."""
+    """The active constraints that make an object follow a target. An Armature constraint gives its entries."""
     active: list[Any] = [other for other in obj.constraints if other.enabled and other.influence]
     for constraint in active:
         is_placed_too = constraint.type == "COPY_ROTATION" and any(other.type == "COPY_LOCATION" for other in active)

@@ -27,7 +27,7 @@ AT_REST = {
     "rotation_euler": (0, 0, 0),
     "rotation_axis_angle": (0, 0, 1, 0),
 }
-"""The properties that move a bone or an object."""
+"""The properties that move a bone or an object, with their values at rest."""
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,7 @@ def claimed_clips(asset: SceneAsset, rig: Object, loosely: bool = False) -> list
 
 
 def _order(clip: SceneClip) -> tuple[bool, str, int, str]:
-    """Idle first, since the game falls back on a file's first clip."""
+    """A key to sort clips by. Idle comes first, since the game falls back on a file's first clip."""
     name = ClipName.parse(clip.name)
     return name.base != IDLE, name.base, name.variant or 0, clip.name
 

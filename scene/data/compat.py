@@ -50,7 +50,7 @@ def curves(action: Action, handle: int, owner: Object) -> Any:
 
 
 def all_curves(action: Action) -> list[FCurve]:
-    """Those of every slot."""
+    """An action's curves in all of its slots."""
     if not SLOTTED:
         return list(action.fcurves)
     return [curve for slot in action.slots if (bag := _bag(action, slot)) for curve in bag.fcurves]
@@ -112,7 +112,7 @@ def slot_handle(action: Action, owner: Object) -> int:
 
 
 def select_bone(rig: Object, name: str, selected: bool) -> None:
-    """5.0 moved a bone's selection and visibility from the armature to the pose."""
+    """Select and show a bone, or deselect it. 5.0 moved both settings from the armature to the pose."""
     bone: Any = pose_bones(rig)[name]
     holder = bone if bpy.app.version >= (5, 0, 0) else bone.bone
     holder.select = selected
@@ -135,7 +135,7 @@ def object_inputs(modifier: Any) -> Iterator[tuple[Object, Callable[[Object], No
 
 
 def uses_nodes(material: Material) -> bool:
-    """From 5.0 every material does, and asking warns."""
+    """Whether a material uses nodes. From 5.0 every material does, and reading `use_nodes` warns."""
     return material.node_tree is not None and (bpy.app.version >= (5, 0, 0) or material.use_nodes)
 
 

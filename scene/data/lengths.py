@@ -10,7 +10,7 @@ from ...model.transforms import PIXEL
 
 
 def pixels_of(field: Field) -> str | None:
-    """The name of the property, if the field is a length."""
+    """The name of the property that shows a field in pixels; None if the field is no length."""
     return f"{field.attribute}_pixels" if field.is_length else None
 
 

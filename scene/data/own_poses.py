@@ -25,7 +25,7 @@ class OwnPose:
 
 
 def path() -> Path:
-    """Not in the extension's own folder, which an update replaces."""
+    """The file of poses. It is outside the extension's folder, which an update replaces."""
     return Path(bpy.utils.user_resource("CONFIG"), "tiedup_blender", "poses.json")
 
 
@@ -47,7 +47,7 @@ def load(name: str) -> OwnPose:
 
 
 def save(name: str, pose: OwnPose) -> None:
-    """It replaces a pose of the same name."""
+    """Store a pose. It replaces one of the same name."""
     bones = {bone: _numbers(change) for bone, change in pose.changes.items()}
     _write(_read() | {name: {"skeleton": pose.standard.name, "bones": bones}})
 
@@ -79,7 +79,7 @@ def _change(numbers: Json) -> Array:
 
 
 def _read() -> Json:
-    """A file that cannot be read is an error, so that it is never overwritten."""
+    """Read all the poses. A damaged file raises an error, so that it is never overwritten."""
     return jsonfile.parse_object(files.read_file(path()), str(path())) if path().exists() else {}
 
 

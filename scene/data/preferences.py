@@ -38,7 +38,7 @@ class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
 
 
 def draw_preferences(layout: bpy.types.UILayout) -> None:
-    """Each folder's field has a list of those that were found."""
+    """Draw the preferences. Beside each folder is a menu of those that were found on this machine."""
     settings = preferences()
     for name, menu in (("game_folder", "TIEDUP_MT_games"), ("world", "TIEDUP_MT_worlds")):
         row = layout.row(align=True)
@@ -48,7 +48,7 @@ def draw_preferences(layout: bpy.types.UILayout) -> None:
 
 
 def preferences() -> PreferencesSettings | None:
-    """None when the package was registered by a script rather than enabled as an extension."""
+    """The add-on's preferences; None if a script registered it and it is not enabled as an extension."""
     addon = present(bpy.context.preferences).addons.get(ADDON)
     return cast(PreferencesSettings, addon.preferences) if addon else None
 

@@ -18,7 +18,7 @@ _GIVEN: list[Path | None] = []
 
 @contextlib.contextmanager
 def given(file: Path | None) -> Iterator[None]:
-    """The command finds one project for all its files."""
+    """Use this project file meanwhile, in place of searching for one. The command has one for all its files."""
     _GIVEN.append(file)
     try:
         yield
@@ -27,7 +27,7 @@ def given(file: Path | None) -> Iterator[None]:
 
 
 def require_project() -> Project:
-    """Raises TiedUpError if the file is broken. Without a file, it sets nothing."""
+    """The open file's project, which is empty if there is none. Raises TiedUpError if `tiedup.toml` is broken."""
     folders = (Path(bpy.data.filepath).parent, Path()) if bpy.data.filepath else (Path(),)
     with contextlib.suppress(OSError):  # it may go, or the working folder may have gone
         if file := _GIVEN[-1] if _GIVEN else project_file(*folders):
@@ -42,7 +42,7 @@ def _read(file: Path, *_changes_with_the_file: int) -> Project:
 
 
 def project() -> Project:
-    """For showing and editing. An export uses `require_project`, so that a broken file stops it."""
+    """The project, for panels and tools. An export uses `require_project`, so that a broken file stops it."""
     with contextlib.suppress(TiedUpError):
         return require_project()
     return Project()

@@ -59,7 +59,7 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
 
 
 def relink_hosts(obj: Object, stand_in: Callable[[Object], Object | None]) -> None:
-    """Fix a ready-made part to other meshes."""
+    """Point a ready-made part at the stand-ins of the meshes that it is fixed to."""
     part = object_settings(obj).part
     for name in ("host", "other_host"):
         if host := getattr(part, name):

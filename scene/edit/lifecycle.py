@@ -69,7 +69,7 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
 
 
 def hide_startup_cube(scene: Scene) -> None:
-    """A first asset would lie inside it. A cube that the artist adds has no material, and stays."""
+    """Hide the cube of Blender's new file, which would cover the first asset. One that the artist added stays."""
     in_assets = {obj for asset in assets_of(scene) for obj in asset.objects}
     for cube in filter(attachment.is_startup_cube, scene.objects):
         if cube.active_material and not cube.location.length and cube not in in_assets and cube.visible_get():
@@ -95,7 +95,7 @@ def activate(asset: SceneAsset) -> None:
 
 
 def show_alone(asset: SceneAsset) -> None:
-    """Assets all stand on the origin, so the others' collections are hidden."""
+    """Hide the other assets' collections, since all assets stand on the origin."""
     for other in assets_of(asset.scene):
         if other.collection and (layer := modes.layer_of(other.collection)):
             layer.hide_viewport = asset.collection not in (other.collection, *other.collection.children_recursive)
@@ -147,7 +147,7 @@ def adopt(asset: SceneAsset) -> SceneAsset:
 
 @contextmanager
 def adopted(asset: SceneAsset) -> Iterator[SceneAsset]:
-    """`adopt`, taken back if the edit that needed it refuses."""
+    """Adopt a scene made by hand for an edit, and undo that if the edit refuses."""
     if asset.collection:
         yield asset
         return

@@ -109,7 +109,7 @@ def _held_elsewhere(asset: SceneAsset, with_neighbours: bool) -> set[Collection]
 
 
 def _replace_within(collection: Collection, obj: Object, copy: Object, foreign: set[Collection]) -> None:
-    """A `foreign` or linked collection on the way to the object is copied as well."""
+    """Put the copy in the object's place. A `foreign` or linked collection on the way to it is copied as well."""
     if obj in collection.objects[:]:
         collection.objects.unlink(obj)
         collection.objects.link(copy)

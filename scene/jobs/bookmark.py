@@ -35,7 +35,7 @@ def _channels(bone: PoseBone) -> dict[str, list[float]]:
 
 
 def go_back(scene: Scene, holder: ID) -> Mode:
-    """Returns the mode to return to, which is Object Mode if the active object is gone."""
+    """Restore what `keep` saved. Returns the mode to go back to, which is Object Mode if the active object is gone."""
     mode: Mode = "OBJECT"
     # First, since a change of frame overwrites the poses.
     Timeline(**holder[_KEY]["timeline"]).restore(scene)

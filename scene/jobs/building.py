@@ -49,7 +49,7 @@ def review(asset: SceneAsset, options: Options, detail: Detail = Detail.FULL) ->
 
 
 def for_panel(asset: SceneAsset, findings: Sequence[Finding]) -> list[Finding]:
-    """A variant repeats its asset's findings, so only its own are kept. A Fix would change the asset, not the row."""
+    """Drop the findings that a variant only repeats. Its own lose their Fix, which would change the whole asset."""
     names = {key: name for key, name in zip(asset.variant_ids, asset.variant_names, strict=True) if key != asset.id}
     own = list({(found.rule, found.message): found for found in findings if found.asset not in names}.values())
     said = {(found.rule, found.severity) for found in own}
@@ -66,7 +66,7 @@ def build_source(
     output: Path,
     progress: Callable[[int], object] = int,
 ) -> Source:
-    """What these assets and the pack's extra files give. The panel gets each asset's findings."""
+    """Build the files of these assets and the pack's extra files. The findings are also stored for the panel."""
     everything, missing = all_assets(), MissingLinks()
     source = Source(bpy.data.filepath or f"{UNSAVED}{SESSION.file_id}", description=pack.title)
     source.findings += _missing(missing.outside(everything))
@@ -98,7 +98,7 @@ def build_source(
 
 
 def _add_extra_files(source: Source, pack: ScenePack, output: Path) -> list[str]:
-    """Returns what must keep its last export."""
+    """Add the extra files to the source. Returns the ledger keys whose last export must stay, because they failed."""
     keeps = []
     source.is_portable = all(typed.startswith("//") for typed in pack.extra_files)
     for folder in dict.fromkeys(map(resolved, pack.extra_files)):
@@ -117,7 +117,7 @@ def _missing(problems: Sequence[Problem], asset_id: str = "") -> list[Finding]:
 
 
 def _keys(asset: SceneAsset, options: Options) -> list[str]:
-    """Its own, and those of its variants."""
+    """The ledger keys of the asset and of its variants."""
     return [build.asset_key(asset.kind, options.namespace or asset.namespace, own_id) for own_id in asset.ids]
 
 
@@ -140,7 +140,7 @@ def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset],
 
 
 def _changed_id(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset]) -> Iterator[Remark]:
-    """If the last release had this very asset under another id, the Fix gives it that back."""
+    """Report an id that has changed since the last release. The Fix restores the released id."""
     shared, namespace = project(), options.namespace or asset.namespace
     if not shared or not bpy.data.filepath:
         return

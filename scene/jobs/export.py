@@ -41,7 +41,7 @@ def validate(asset: SceneAsset, detail: Detail = Detail.FULL) -> list[Finding]:
 
 
 def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
-    """The finding as an exact reading has it. A live one may have missed a movement, and offer the wrong fix."""
+    """Check a live finding with a full validation, since a quick one may miss a movement and offer the wrong fix."""
     if not SESSION.is_approximate(asset):
         return finding
     same_rule = [exact for exact in validate(asset) if exact.rule == finding.rule]
@@ -55,7 +55,7 @@ def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
 
 
 def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | None = None) -> str:
-    """Returns a sentence for the artist. Raises TiedUpError, once the others are written, if an asset has an error."""
+    """Export assets and return a status line. If one has an error, the others are written and TiedUpError is raised."""
     SESSION.of_pack, SESSION.installed = [], ""
     assets, output = as_in(pack, assets), output or pack.output
     SESSION.exports |= {asset.anchor.session_uid: LastExport("The last export failed", output) for asset in assets}
@@ -108,7 +108,7 @@ def _show(assets: Sequence[SceneAsset], source: Source, written: Written) -> Non
 
 
 def export_on_save() -> None:
-    """Each pack of the file that asks for it. There is no operator to report a refusal, so the panel does."""
+    """Export each pack that has Export on Save. No operator is running, so refusals are shown in the panel."""
     found = []
     for pack in (pack for pack in packs_of_file() if pack.exports_on_save):
         try:

@@ -55,7 +55,7 @@ def _datablocks() -> set[ID]:
 
 @contextlib.contextmanager
 def _undone(scene: Scene, before: set[ID]) -> Iterator[None]:
-    """The importer also changes the selection and the scene's frame rate."""
+    """Afterwards, remove what the importer made, and restore the selection and the frame rate."""
     objects, render = view_layer().objects, scene.render
     active, selected, rate = objects.active, objects.selected[:], (render.fps, render.fps_base)
     try:

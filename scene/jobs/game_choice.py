@@ -12,7 +12,7 @@ from ..data.saved_types import PreferencesSettings
 
 
 def choose_game(folder: Path | None) -> Path:
-    """The world of another game is forgotten, or half of each pack would go there."""
+    """Choose the game to install into. A world of another game is forgotten, or half of each pack would go there."""
     game = (folder or only_game("Set the Game Folder")).absolute()
     require_game(game)
     settings, world = _changed_preferences(), preferred_path("world")

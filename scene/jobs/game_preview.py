@@ -112,7 +112,7 @@ def enter(scene: Scene, request: Request) -> State:
 
 
 def _enter_action(scene: Scene, target: Target, request: Request) -> State:
-    """On the biped, whatever the scene's target is, since no other plays it."""
+    """Preview a synced action. It is shown on the biped whatever the target is, since only that plays it."""
     source = next((asset for asset in assets_of(scene) if asset.traits.has_roles and asset.id == request.action), None)
     if source is None:
         raise TiedUpError(f"This scene has no synced action {request.action}.")
@@ -192,7 +192,7 @@ def _exportable(source: SceneAsset, target: Target) -> Asset:
 
 
 def _with_texture(scene: Scene, asset: Asset, missing: list[str]) -> Asset:
-    """The picture that `texture` names goes into a pack from the Extra Files."""
+    """The asset with the picture that its `texture` field names, which is looked for in the Extra Files."""
     if not asset.value("texture", str):
         return asset
     folder = extra_files_of(scene)

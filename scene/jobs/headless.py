@@ -147,7 +147,7 @@ def _why_unreadable(path: Path) -> str:
 
 
 def _header(path: Path) -> bytes:
-    """From 5.0, files are compressed by default. Blender brings the library that reads them, but Debian's does not."""
+    """The first bytes of a `.blend`. From 5.0 it is compressed, and Debian's Blender lacks the module to unpack it."""
     with path.open("rb") as file:
         start = file.read(32)
         if not start.startswith(_ZSTANDARD) or not importlib.util.find_spec("zstandard"):

@@ -61,7 +61,7 @@ def _tick() -> float | None:
 
 
 def update_alex() -> None:
-    """Have the slim copies that are in view follow their sources. Other modes' undo steps could not hold that."""
+    """Update the visible slim copies. Only in Object and Pose Mode, since other modes could not undo it."""
     asset = active_asset(bpy.context) if bpy.context.mode in ("OBJECT", "POSE") else None
     if asset and any(record_of(obj) and obj.visible_get() for obj in asset.meshes):
         slim.follow(asset)

@@ -50,7 +50,7 @@ def whole_file() -> ScenePack:
 
 
 def packs_of_file() -> list[ScenePack]:
-    """One for each Output. A scene with no settings of its own goes with the first that has."""
+    """One pack for each Output. A scene with no settings of its own joins the first scene that has some."""
     scenes = _scenes_with_assets()
     by_output: dict[Path, dict[Scene, list[SceneAsset]]] = {}
     for scene, assets in scenes.items():
@@ -70,7 +70,7 @@ def pack_of(scene: Scene) -> ScenePack:
 
 
 def lender_of(scene: Scene) -> Scene | None:
-    """The other scene whose settings this one uses, for want of its own."""
+    """The scene whose settings this one uses because it has none of its own; None if it has."""
     if len(bpy.data.scenes) == 1 or _settings_count(scene):
         return None
     first = pack_of(scene).scenes[0]
@@ -84,7 +84,7 @@ def as_in(pack: ScenePack, assets: Iterable[SceneAsset]) -> list[SceneAsset]:
 
 
 def _scenes_with_assets() -> dict[Scene, list[SceneAsset]]:
-    """The file's own before linked ones, then the one with most settings, then by name."""
+    """The scenes that have assets: local before linked ones, then those with more settings, then by name."""
     scenes = sorted(bpy.data.scenes, key=lambda scene: (bool(scene.library), -_settings_count(scene), scene.name))
     return {scene: assets for scene in scenes if (assets := assets_of(scene))}
 

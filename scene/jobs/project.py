@@ -37,7 +37,7 @@ def start_project(scene: Scene, folder: Path | None) -> Path:
 
 
 def release(replaces: bool) -> str:
-    """A release is made of the saved files, all of them, so the command makes it in processes of its own."""
+    """Run `tiedup release` in another process, since a release is built from all the saved files."""
     project = require_project()
     options = [*(("--mod", jar) if (jar := mod_path()) else ()), *["--replace"] * replaces]
     with temporary_folder() as scratch:

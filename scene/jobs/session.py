@@ -45,12 +45,12 @@ class Session:
     installed: str = ""
     """Where Install to Game put the pack, and what to press in the game."""
     motion_bones: list[str] = field(default_factory=list)
-    """Those of the last motion that was read, for the artist to choose among."""
+    """The bones of the last motion that was read, for the artist to choose among."""
     file_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Stands for the open file's name until it is saved."""
 
     def findings(self, asset: SceneAsset) -> list[Finding] | None:
-        """None until the asset has been validated."""
+        """The asset's last findings, or None if it has not been validated."""
         return self.by_asset.get(asset.anchor.session_uid)
 
     def is_approximate(self, asset: SceneAsset) -> bool:

@@ -181,7 +181,7 @@ def _most_moved(rig: Rig, clip: Clip, bones: tuple[str, ...]) -> Moment:
 
 
 def _bring_inside(item: Asset, rig: Rig, clip: Clip, outside: tuple[str, ...]) -> fixes.Fix:
-    """The fix: remove keys that move nothing, and allow those that move, by a region or a Full name."""
+    """Choose the fix for keys outside the regions: drop them if they are still, or else add a region or a Full name."""
     moving = rig.standard.limbs(clip.moved)
     if still := tuple(bone for bone in outside if rig.standard.limb_of[bone] not in moving):
         return fixes.DropBoneKeys(rig.source, clip.source, still)

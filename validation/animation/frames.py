@@ -46,7 +46,7 @@ situations = once_per_asset(wearings)
 
 
 def moment_of(item: Asset, wearing: Wearing, sample: int) -> Moment | None:
-    """None if no clip plays there, or a borrowed one, which has no action to show."""
+    """Where Select goes for a sample. None if no clip plays there, or a borrowed one, which has no action to show."""
     clip = wearing.clip
     return Moment(item.rig.source, clip.source, clip.frame_at(wearing.times[sample])) if clip and clip.source else None
 
@@ -70,7 +70,7 @@ class Fault:
     rig: Rig
     moment: Moment
     frame: int
-    """The same moment among the joined frames."""
+    """The index of that moment in `Frames.joined`."""
     piece: str
     """The classic name of the worst bone."""
     amount: float
@@ -107,7 +107,7 @@ class Fault:
 @dataclass(frozen=True, eq=False)
 class Frames:
     rig: Rig
-    """With its standard bones alone."""
+    """The player's rig, reduced to its standard bones."""
     clips: tuple[Clip, ...]
     among_seats: bool
 
@@ -129,7 +129,7 @@ class Frames:
 
     @cached_property
     def channels(self) -> dict[str, Channels]:
-        """By classic bone."""
+        """What each classic bone does in every frame."""
         return channels(self.rig, self.joined)
 
     @cached_property
@@ -147,7 +147,7 @@ class Frames:
         return offsets
 
     def during(self, chosen: Iterable[bool]) -> Array:
-        """(frames,) from one answer for each clip."""
+        """Expand one boolean for each clip to one for each frame."""
         return np.array(list(chosen), bool)[self.owners]
 
     def worst(self, amounts: Mapping[str, Array], limit: float) -> Fault | None:
@@ -169,7 +169,7 @@ class Frames:
 
 @once_per_asset
 def player_frames(asset: Asset) -> list[Frames]:
-    """One for each seat, or for the asset's own rig, if it has clips."""
+    """The frames of each player rig that has clips: every seat, or the asset's own rig."""
     rigs = [rig.as_player for rig in asset.player_rigs]
     most = 1 if asset.traits.has_one_clip else None
     return [Frames(rig, rig.clips[:most], asset.traits.has_seats) for rig in rigs if rig.clips and is_whole_player(rig)]

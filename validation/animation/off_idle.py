@@ -19,7 +19,9 @@ _FAR = 3
 
 
 def _should_match(clip: Clip, limb: str) -> bool:
-    """Legs are free to sit, kneel, sneak and walk, and a crawl needs every limb."""
+    """Whether a limb must stay near Idle in a clip.
+
+    Legs may sit, kneel, sneak and walk, and a crawl needs every limb."""
     context = clip.parsed.context
     if not clip.tracks or context not in ITEM_CLIPS or context in (IDLE, "Crawl"):
         return False

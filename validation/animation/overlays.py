@@ -34,7 +34,7 @@ _BIPED = (BIPED_GENERATION.name,)
 
 
 def _grouped(item: Asset, bound: Iterable[Binding]) -> Iterator[tuple[list[str], Binding]]:
-    """One binding for all that are alike, with the motions where the artist would have to change it."""
+    """Group bindings that are alike. Each group comes with the motions in which the artist would have to change it."""
     entries = lookup(item.stated, LIVING_MOTIONS)
     stated = as_meant(entries) if isinstance(entries, dict) else {}
     for group in alike(bound):
@@ -64,7 +64,7 @@ class _Malformed:
 
 @dataclass(frozen=True)
 class _UnknownName:
-    """A target has turned the names of the item's own clips into ids, so a name that is left is none of them."""
+    """A binding's clip that does not exist. The target has already turned the item's own clip names into ids."""
 
     name: str
 
@@ -119,7 +119,7 @@ def bindings_are_well_formed(item: Asset) -> Iterator[Problem]:
 
 
 def _entry_faults(item: Asset, entry: object) -> Iterator[tuple[str, _Fault]]:
-    """Each fault, after the end of its path."""
+    """The faults of one binding, each with the suffix of its JSON path, such as `.animation`."""
     if not isinstance(entry, dict):
         yield "", _Malformed("an object with an animation and a mode")
         return
@@ -166,7 +166,7 @@ def poses_are_overlays(item: Asset) -> Iterator[Problem]:
 
 
 def _is_pose(item: Asset, binding: Binding) -> bool:
-    """Whether it leaves the legs still. Of a clip that is elsewhere, only a mask tells."""
+    """Whether a binding leaves the legs still. If its clip is in another file, having a mask counts as that."""
     if not (clip := binding.clip):
         return bool(binding.joints)
     return len(clip.times) == 1 or set(item.rig.standard.limbs(clip.moved)).isdisjoint(LEGS)

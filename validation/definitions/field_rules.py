@@ -97,7 +97,7 @@ def fields_are_well_formed(asset: Asset) -> Iterator[Problem]:
 
 
 def _wanted(asset: Asset, field: Field, value: Any) -> str:
-    """Words for what the value should be; empty if it is right."""
+    """Describe what the value should be. Empty if it is right."""
     kind, words = _EXPECTED[field.type]
     if field.path == "animations":
         return "" if value == "auto" or isinstance(value, dict) else '"auto" or an object'

@@ -50,7 +50,7 @@ def ingredients_exist(asset: Asset) -> Iterator[Problem]:
 
 
 def ingredient_problems(recipe: Json, pack_files: Container[str] = ()) -> Iterator[Problem]:
-    """A pack may add tags of its own under `minecraft:`."""
+    """Find vanilla items and tags that do not exist. A pack may add tags of its own under `minecraft:`."""
     for key, name in dict.fromkeys(_named_in(recipe)):
         known = VANILLA_TAGS if key == "tag" else VANILLA_ITEMS
         is_the_packs = key == "tag" and layout.TAG.path(Location(name.namespace, f"items/{name.path}")) in pack_files
@@ -60,7 +60,7 @@ def ingredient_problems(recipe: Json, pack_files: Container[str] = ()) -> Iterat
 
 
 def _named_in(value: Any) -> Iterator[tuple[str, Location]]:
-    """Each item and tag, at any depth. A condition may well ask after one that is not there."""
+    """Every item and tag that a recipe names. Conditions are skipped, since they may test for a missing one."""
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         if key in ("item", "tag") and is_location(inner):
             yield key, Location.parse(inner)
@@ -100,7 +100,7 @@ def _rejected(fault: str, hint: str) -> Problem:
 
 
 def shape_problems(recipe: Json) -> Iterator[Problem]:
-    """Recipes of other types, such as smelting, have no shape to judge."""
+    """Check a crafting recipe's pattern and ingredients. Other types, such as smelting, are not checked."""
     kind = recipe.get("type")
     yield from _condition_problems(recipe)
     if not isinstance(kind, str):
@@ -139,7 +139,7 @@ def _condition_problems(holder: Json) -> Iterator[Problem]:
 
 
 def _is_condition(value: object) -> bool:
-    """One of another mod's types is that mod's to judge."""
+    """Whether a value is a valid Forge condition. One of another mod's types is accepted unchecked."""
     kind = lookup(value, "type")
     match kind:
         case "forge:true" | "forge:false":
@@ -189,7 +189,7 @@ def _pattern_problems(pattern: object, key: object) -> Iterator[Problem]:
 
 
 def _is_ingredient(value: object) -> bool:
-    """One choice, or a list of them."""
+    """Whether a value is a valid ingredient: one choice, or a list of them."""
     if not isinstance(value, dict):
         return _is_list_of(value, _is_ingredient)
     kind = value.get("type", "item")
@@ -209,7 +209,7 @@ def _is_ingredient(value: object) -> bool:
 
 
 def _is_nbt(value: object) -> bool:
-    """As an object, or as the game's own notation in quotes."""
+    """Whether a value is NBT, written as an object or as a string in the game's own notation."""
     return isinstance(value, dict | str)
 
 
@@ -219,7 +219,7 @@ def result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -
 
 
 def _result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -> Iterator[Problem]:
-    """A pack registers no item of its own, so an id in its namespace can only be a data-driven one."""
+    """Check a recipe's result. A pack registers no items, so an id in its namespace must be a data-driven one."""
     kind, result = recipe.get("type"), recipe.get("result")
     ours, vanilla = lookup(result, "tiedup_item"), result if isinstance(result, str) else lookup(result, "item")
     if kind == RECIPE_TYPE:

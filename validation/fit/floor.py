@@ -67,7 +67,7 @@ def of_item(item: Asset) -> Iterator[Problem]:
 
 
 def _lift(item: Asset, sinkings: Sequence[_Sinking]) -> fixes.LiftFigure | None:
-    """Only a clip of the item's own that moves the body can raise it."""
+    """The fix that raises the figure. Only the item's own clips that move the body can be raised."""
     lifts: dict[Clip, Array] = {}
     for sinking in sinkings:
         clip = sinking.wearing.clip
@@ -99,7 +99,7 @@ def _problem(item: Asset, sinkings: Sequence[_Sinking], hint: str, fix: fixes.Fi
 
 
 def _limbs(boxes: Sequence[str]) -> str:
-    """Such as "legs are"."""
+    """Words for a message, such as "legs are"."""
     limbs = CLASSIC.limbs(boxes)
     kinds = [limb.removeprefix("left").removeprefix("right").lower().replace("body", "trunk") for limb in limbs]
     words = [kind + "s" * (kinds.count(kind) > 1) for kind in dict.fromkeys(kinds)]
@@ -131,7 +131,7 @@ def of_own_clips(asset: Asset) -> Iterator[Problem]:
 
 
 def _depths_of(frames: Frames, is_classic: bool) -> Array:
-    """(boxes, frames). A seat's floor is that of its furniture."""
+    """(boxes, frames): how far the figure is under the floor. A seat's floor is that of its furniture."""
     rig, clip = frames.rig, frames.joined
     up = (rig.placement @ rest_pose_of(rig.skeleton, rig.standard).figure)[2] if frames.among_seats else (0, 0, 1, 0)
     if is_classic:

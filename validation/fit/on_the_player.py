@@ -35,7 +35,7 @@ def _objects(worn: Worn, vertices: Array) -> list[str]:
 
 
 def _place(worn: Worn, box: BodyBox) -> str:
-    """Such as "the slim player's left arm"."""
+    """Words for a place on the body, such as "the slim player's left arm"."""
     limb = "trunk" if box.limb == "body" else box.limb.replace("Arm", " arm").replace("Leg", " leg")
     return f"the {'slim ' * worn.slim}player's {limb}"
 
@@ -94,7 +94,7 @@ def faces_clear_the_skin(item: Asset) -> Iterator[Problem]:
 
 
 def _on_the_skin(worn: Worn, hidden: hidden_by_skin.HiddenParts) -> tuple[Array, BodyBox, float] | None:
-    """The vertices (vertices,) of such faces, and the box and the height of the largest patch."""
+    """A mask of the vertices of faces that lie on the skin, and the box and the height of the largest patch."""
     contacts = hidden_by_skin.contacts(worn, hidden)
     vertices = np.zeros(len(worn.positions), bool)
     for contact in contacts:

@@ -63,7 +63,7 @@ def tintable_textures_are_grey(asset: Asset) -> Iterator[Problem]:
 
 
 def _has_colour(texture: Texture, uvs: Array) -> bool:
-    """Judged within the rectangle that the UVs use, since the rest may belong to another material."""
+    """Whether a texture has colour within the rectangle that the UVs use. The rest may be another material's."""
     try:
         pixels = png.pixels_of(texture)[::-1]
     except TiedUpError:

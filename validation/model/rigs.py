@@ -24,7 +24,7 @@ _FAR_RATIO = 1.25
 
 
 def misspelt_bones(rig: Rig) -> dict[str, str]:
-    """The absent standard name that each bone was meant to have."""
+    """For each misspelt bone, the missing standard name that it was meant to have."""
     standard = rig.standard.skeleton
     absent = [name for name in standard.names if name not in rig.skeleton]
     meant: dict[str, str] = {}

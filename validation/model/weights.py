@@ -19,7 +19,7 @@ from .rigs import BROKEN_RIG
 
 _BROKEN = BROKEN_RIG + BROKEN_MESH
 _WORN_ON = {"NECK": ("TORSO", "HEAD"), "FINGERS": ("ARMS",), "TAIL": ("TORSO",), "WINGS": ("TORSO",)}
-"""What the items of a region without bones are rightly weighted to."""
+"""For a region that has no bones, the regions whose bones its items may follow."""
 
 
 def _by_part(mesh: Mesh, chosen: Array) -> Iterator[tuple[Piece, str, Vertices]]:

@@ -34,7 +34,7 @@ def duplicate_recipes(recipes: Mapping[str, Json]) -> Iterator[Finding]:
 
 
 def _grid(recipe: Json) -> str:
-    """The same for recipes that a crafting table cannot tell apart; empty for any other kind."""
+    """A key that is equal for recipes that a crafting table cannot tell apart. Empty for other types of recipe."""
     if any(shape_problems(recipe)):
         return ""
     pattern, key, loose = (recipe.get(name) for name in ("pattern", "key", "ingredients"))
@@ -59,7 +59,7 @@ def _spelt(ingredient: object) -> str:
 
 
 def twins(paths: Sequence[str], read: Callable[[str], Json | None]) -> Iterator[Finding]:
-    """A skin counts by its id within its type, and a synced action by its file's name, whatever the namespace."""
+    """Find files that have the same id. A skin's id counts within its type, and a synced action's in any namespace."""
     first: dict[tuple[str, object], str] = {}
     for path in (path for path in paths if path.startswith("data/")):
         if skin := layout.SKIN.location(path):
@@ -95,7 +95,7 @@ def missing_names(lang: Mapping[str, Json], assets: Sequence[Asset]) -> Iterator
 
 
 def mixed_settings(assets: Sequence[Asset]) -> Iterator[Finding]:
-    """`assets` need only what their paths say."""
+    """Find assets of one pack that disagree on the generation or the namespace. Only the paths of `assets` are read."""
     by_generation = {asset.generation.name: asset for asset in reversed(assets) if asset.traits.is_worn}
     if len(by_generation) > 1:
         examples = listed(f"{asset.id} is for the {name} one" for name, asset in sorted(by_generation.items()))

@@ -21,7 +21,7 @@ _SKIN_SIZE = 64
 
 
 def content_remarks(path: str, value: Any, files: Files) -> Iterator[Remark]:
-    """`value` is the JSON of the file at this path, in a pack of these files."""
+    """Check one content file. `value` is its JSON, and `files` are all the files of its pack."""
     checks = {layout.SKIN: _skin, layout.DIALOGUE: _dialogue, layout.ROOM_THEME: _theme, layout.SYNCED_ACTION: _action}
     kind = layout.kind_of(path)
     if kind is layout.NPC_NAMES and isinstance(value, list):

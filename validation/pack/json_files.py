@@ -1,4 +1,4 @@
-"""What to say of a JSON file that could be read, whatever its kind."""
+"""Findings for any JSON file that could be parsed, whatever its kind."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def all_remarks(reading: Reading, path: str) -> list[Remark]:
 
 
 def without_echoes(findings: list[Finding]) -> list[Finding]:
-    """The findings of one file or asset. Beside an error, an odd value is likely its cause, and has been named."""
+    """Drop the findings about odd values if there is an error too, which most likely names the same cause."""
     if not fails(findings):
         return findings
     return [found for found in findings if found.rule != RuleId.PACK_JSON or found.severity is not WARNING]

@@ -23,7 +23,7 @@ _RISKY_SIDE = 1024
 
 
 def atlas_of(files: Mapping[str, bytes]) -> Atlas:
-    """A broken atlas file adds nothing, and is reported by itself."""
+    """Read which textures a pack stitches. A broken atlas file adds none, and is reported elsewhere."""
     with suppress(TiedUpError):
         if atlas.PATH in files:
             return Atlas.of(gson.read(files[atlas.PATH], layout.ATLAS.parser, atlas.PATH).value)
@@ -38,7 +38,9 @@ def sprites_of(model: Json) -> Iterator[tuple[str, Location]]:
 
 
 def stitching_problems(model: Json, path: str, stitched: Atlas, files: Container[str]) -> Iterator[Problem]:
-    """Only the pack's textures and the game's are judged, since another mod may stitch its own from anywhere."""
+    """Find sprites that are not stitched.
+
+    Another mod's textures are skipped, since it may stitch them from anywhere."""
     for sprite in dict.fromkeys(sprite for _, sprite in sprites_of(model)):
         is_in_pack = layout.TEXTURE.path(sprite) in files
         textures = stitched.textures_of(sprite)
@@ -61,7 +63,7 @@ def icon_problems(asset: Asset) -> Iterator[Problem]:
 
 
 def size_problems(subject: str, width: int, height: int, is_plain_icon: bool = True) -> Iterator[Problem]:
-    """The game takes any size, so none of these is an error."""
+    """Find sprites of an unusual size. The game takes any size, so none of these is an error."""
     size, hint = f"{subject} is {width:,} × {height:,} px", "Prefer a square power of two, such as 16 × 16 or 32 × 32."
     if width * height > _RISKY_SIDE**2:
         effect = "An atlas that outgrows a player's graphics card makes every resource pack fail to load."
@@ -75,7 +77,7 @@ def size_problems(subject: str, width: int, height: int, is_plain_icon: bool = T
 
 
 def animation_problems(meta: Json, path: str, size: tuple[int, int] | None) -> Iterator[Problem]:
-    """`meta` is the content of a `.png.mcmeta`, and `size` that of its sprite, if it has one."""
+    """Check an animated sprite. `meta` is its `.png.mcmeta`, and `size` its size if the picture is there."""
     if "animation" not in meta:
         return
     animation = meta["animation"]

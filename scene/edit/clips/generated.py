@@ -36,7 +36,7 @@ from . import clip_list
 from .poses import on_rig, require_player
 
 _FALLBACKS = {"SitIdle": "Sit", "KneelIdle": "Kneel"}
-"""Clips that a generated one would stop from playing."""
+"""For a generated posture, the clip that the game would otherwise fall back on. The artist may have keyed it."""
 _ARMS = limbs_of(["ARMS"])
 _STRUGGLE = "Generate Struggle: "
 """With the strength, the length and the seed after it, the recipe of a Struggle."""
@@ -62,7 +62,7 @@ def _own_limbs(asset: SceneAsset, ties: Ties) -> list[str]:
 
 
 def _add(asset: SceneAsset, rig: Object, clip: Clip) -> SceneClip:
-    """A context has one clip, so the new one takes its place; elsewhere it is one more variant."""
+    """Key a generated clip and play it. It replaces a context's one clip, and elsewhere is one more variant."""
     recipe = clip.source
     (clip,) = on_rig(rig, player(clip))
     if asset.traits.has_one_clip:
@@ -120,13 +120,13 @@ def holds_legs(asset: SceneAsset) -> bool:
 
 
 def movement_style(asset: SceneAsset) -> object:
-    """As the item states it, in its own field or in Other Fields; None if it does not."""
+    """The item's movement style, from its own field or from Other Fields; None if it has none."""
     stated = values_of(asset.stated, asset.traits.fields)
     return with_other_fields(stated, asset.settings, asset.title, []).get("movement_style")
 
 
 def _item_gait(asset: SceneAsset, ties: Ties, style: str) -> Clip:
-    """The limbs that the gait leaves alone keep their Idle pose. So do bound arms in a crawl."""
+    """Generate an item's gait. The limbs that it leaves alone keep their Idle pose, as do bound arms in a crawl."""
     regions = asset.settings.item.regions
     idle = {bone: change for bone, change in ties.idle.items() if bone != "head" or bone in limbs_of(regions)}
     if style == "crawl":
@@ -169,7 +169,7 @@ class Postures:
 
     made: list[str]
     kept: list[str]
-    """The artist's own, which play where a generated one would have."""
+    """The artist's own postures, which were left in place of generated ones."""
 
 
 def needs_postures(asset: SceneAsset) -> bool:

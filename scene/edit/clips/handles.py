@@ -100,7 +100,7 @@ def add_handles(rig: Object) -> None:
 
 
 def _own_pose(rig: Object) -> dict[str, Array]:
-    """Before any constraint, and with whatever is not keyed yet."""
+    """The bones' present changes from rest, before constraints, whether keyed or not."""
     return dict(zip(pose_bones(rig).keys(), matrices(pose_bones(rig), "matrix_basis"), strict=True))
 
 
@@ -124,7 +124,7 @@ def _drive(owner: PoseBone | Constraint, name: str, index: int, paths: Iterable[
 
 
 def _copy_keys(guide: PoseBone, bone: PoseBone) -> None:
-    """By drivers, since a constraint would copy the pose that the handle itself gives."""
+    """Make a guide follow a bone's keys. It uses drivers, since a constraint would copy the pose that IK gives."""
     guide.rotation_mode = bone.rotation_mode
     for name in ("location", rotation_property(bone.rotation_mode)):
         for index in range(len(AT_REST[name])):
@@ -157,7 +157,7 @@ def _style(handle: PoseBone, colour: _Colour) -> None:
 
 
 def _wire_cube() -> Object:
-    """A little wider than a hand. It is in no scene, so it is never exported."""
+    """The handles' shape, a little wider than a hand. It is in no scene, so it is never exported."""
     if shape := bpy.data.objects.get((_SHAPE, None)):
         return shape
     data = bpy.data.meshes.new(_SHAPE)

@@ -34,7 +34,7 @@ from . import clip_list, handles
 from .keys import first_pose, keyed_tracks
 
 _MOVING = frozenset({*LOOPS, "Enter", "Exit", LOCK_CLOSE, LOCK_OPEN})
-"""The clips that are no still pose, even while they have one key."""
+"""The clips that are meant to move, even while they have only one key."""
 
 
 def require_player(rig: Object) -> Rig:
@@ -45,7 +45,7 @@ def require_player(rig: Object) -> Rig:
 
 
 def on_rig(rig: Object, source: Rig) -> tuple[Clip, ...]:
-    """Another player's clips, on this rig's bones."""
+    """Retarget another player rig's clips to this rig."""
     own = require_player(rig)
     return retarget_rig(source, own.standard, own.skeleton).clips
 

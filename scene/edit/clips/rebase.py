@@ -24,7 +24,7 @@ from . import generated
 from .poses import require_player
 
 _SAME = 0.002
-"""In blocks and radians."""
+"""Tracks that differ by less than this, in blocks and radians, count as equal."""
 
 
 def follow_idle(asset: SceneAsset, rig: Object) -> list[str]:

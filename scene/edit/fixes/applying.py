@@ -42,7 +42,7 @@ _OF_ONE_MESH = (fixes.BindMesh, fixes.AddUVs, fixes.DeformLast, fixes.TakeIn)
 
 
 def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
-    """In Object Mode. A scene made by hand is adopted if the fix has a setting to change."""
+    """Apply one fix, in Object Mode. A scene made by hand is adopted if the fix changes a setting."""
     require_local(asset.collection, *asset.rigs)
     match fix:
         case fixes.RenameRig(rig, name):
@@ -247,7 +247,7 @@ def _mesh(asset: SceneAsset, part: str) -> Object:
 
 
 def _move(asset: SceneAsset, objects: list[Object], change: transforms.Array) -> None:
-    """`change` is in the space that the asset is exported in."""
+    """Move objects by a matrix in the space that the asset is exported in."""
     space = world_of_export(asset)
     for obj in objects:
         if not any(parent in objects for parent in attachment.lineage(obj.parent)):

@@ -34,7 +34,7 @@ from ..linked import require_local
 Change = Callable[[Rig, Clip], Tracks]
 
 _CLOSE_ENOUGH = 0.005
-"""In blocks and radians: what an IK solver leaves over."""
+"""The tolerance, in blocks and radians, for an IK solver's error."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def _idle(asset: SceneAsset, rig: Object) -> Clip:
 
 
 def _move_seat(asset: SceneAsset, seat: Object, offset: Array) -> None:
-    """`offset` is in the seat's own space."""
+    """Move a seat's armature by an offset in its own space."""
     if seat.constraints or any(clip.object_curves() for clip in clips_of(asset, seat)):
         raise TiedUpError(f"{seat.name} is placed by its own keys or a constraint. Move it there instead.")
     seat.matrix_basis @= Matrix(compose(offset).tolist())
@@ -120,7 +120,7 @@ def change_clips(asset: SceneAsset, rig: Object, changes: Mapping[str, Change], 
 
 
 def _plans(asset: SceneAsset, rig: Object, changes: Mapping[str, Change]) -> Iterator[_Plan]:
-    """`changes` are by the name of a clip's action."""
+    """Work out the new keys of each clip that changes. `changes` is keyed by the name of the clip's action."""
     own = read_rig(rig)
     for action, change in changes.items():
         clip = find_clip(asset, rig.name, action)
@@ -148,7 +148,7 @@ def _carry_out(asset: SceneAsset, plans: list[_Plan], backs_up: bool = True) -> 
 
 
 def _write(plan: _Plan, clip: SceneClip) -> None:
-    """A trunk bone that has given its motion to the root loses its keys."""
+    """Key a plan's tracks. A trunk bone whose motion has moved to the root loses its keys."""
     root, *trunk = plan.rig.standard.bones(["body"])
     idle = [bone for bone in trunk if {root, bone} <= plan.tracks.keys() and near(plan.tracks[bone], IDENTITY)]
     keys.rekey(clip, {bone: track for bone, track in plan.tracks.items() if bone not in idle})

@@ -22,11 +22,11 @@ from ...read.meshes.geometry import array
 from ...read.space import export_space
 
 _ROUNDS = 4
-"""A modifier may take back some of a move, and a part may leave one limb for the next."""
+"""How often the push is repeated. A modifier may undo some of it, or a part move into the next limb."""
 
 
 def push_out(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> None:
-    """If any of them stays hidden, all are put back as they were."""
+    """Move the meshes out of the skin. If one stays hidden, all are restored and TiedUpError is raised."""
     originals = {obj: mesh_of(obj) for obj in objects}
     for obj in objects:
         obj.data = mesh_of(obj).copy()
@@ -83,7 +83,7 @@ def _vertices_of(mesh: Mesh, name: str) -> Array:
 
 
 def _nearest(stored: Array, shown: Array) -> Array:
-    """(stored vertices,) into `shown`, which are the object's vertices after its modifiers."""
+    """For each stored vertex, the index of the nearest in `shown`, which are the vertices after the modifiers."""
     if len(stored) <= len(shown) and near(stored, shown[: len(stored)]):
         return np.arange(len(stored))
     tree = KDTree(len(shown))

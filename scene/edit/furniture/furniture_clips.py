@@ -26,7 +26,7 @@ def artists_own(rig: Object, *names: str) -> list[SceneClip]:
 
 
 def generate_shake(asset: SceneAsset) -> None:
-    """Its moving parts stay as they are while somebody is seated."""
+    """Generate the frame's rattle. Its moving parts stay shut."""
     rig = asset.require_rig()
     if not (roots := [bone.name for bone in read_rig(rig).as_furniture.skeleton if not bone.parent]):
         raise TiedUpError(f"{rig.name} has no bone to shake.")
@@ -42,7 +42,7 @@ def generate_transitions(asset: SceneAsset, seat: Object) -> None:
 
 
 def _replace(asset: SceneAsset, rig: Object, clip: Clip) -> None:
-    """The artist's own clip of that name becomes a backup."""
+    """Key a generated clip in place of the one with its name. The artist's own becomes a backup."""
     for own in artists_own(rig, clip.name):
         clip_list.set_aside(own)
     old = next((other for other in listed_clips(rig) if other.name == clip.name), None)

@@ -31,7 +31,7 @@ from ..meshes.weights import Skin, read_skin, skins
 from . import frame_clips
 
 Shaping = Callable[[Array, Array], Movement]
-"""From the part's points and the furniture's centre, to how it moves."""
+"""A function that decides how a part moves, from its points and the furniture's centre."""
 
 _LONGEST_NAME = 50
 
@@ -75,7 +75,7 @@ def make_moving_part(asset: SceneAsset, objects: Sequence[Object], edited: Seque
 
 
 def _keyed_among(objects: Sequence[Object], rig: Object) -> Object | None:
-    """The one whose keys move them, which may be a parent such as an empty."""
+    """The object whose keys move these, which may be a parent such as an empty; None if none is keyed."""
     lines = (other for obj in objects for other in attachment.lineage(obj) if other not in attachment.lineage(rig))
     keyed = [obj for obj in dict.fromkeys(lines) if own_curves(obj)]
     if len(keyed) > 1:
@@ -107,7 +107,7 @@ def _centre(asset: SceneAsset) -> Array:
 
 
 def _taken_from(obj: Object, rig: Object) -> Movement:
-    """Leaves the object at its first key, with no action. That stays in the file."""
+    """Turn an object's keys into a movement. It is left at its first key, and its action stays in the file."""
     places = keyed_places(obj)
     farthest = int(np.abs(places - places[0]).sum((1, 2)).round(4).argmax())
     if not farthest:

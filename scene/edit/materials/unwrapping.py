@@ -39,11 +39,11 @@ _SWATCH = 4
 """The side of a texture that stands for a plain colour."""
 _UNPAINTED = (200, 200, 200, 255)
 _DEFAULT_GREYS = (_UNPAINTED, (231, 231, 231, 255))
-"""Ours and Blender's: colours that the artist did not choose."""
+"""Our default grey and Blender's. The artist did not choose these colours."""
 
 
 def ensure_surfaces(objects: Sequence[Object]) -> None:
-    """Those that have no material share a new one."""
+    """Give UVs to the meshes that have none, and one new shared material to those that have no material."""
     if unmapped := [obj for obj in objects if not mesh_of(obj).uv_layers]:
         lay_out(unmapped, DENSITY)
     if bare := [obj for obj in objects if not any(slot.material for slot in obj.material_slots)]:
@@ -62,7 +62,7 @@ def lay_out(objects: Sequence[Object], density: float) -> None:
 
 
 def _pieces(objects: Sequence[Object]) -> list[ScenePiece]:
-    """One for each mesh, however many of the objects use it."""
+    """One piece for each mesh, however many of the objects use it."""
     owners = {obj.data: obj for obj in reversed(objects)}
     return [
         ScenePiece(
@@ -124,7 +124,7 @@ class Layout:
 
     @property
     def materials(self) -> list[InSlot]:
-        """Those that some face has. None stands for no material."""
+        """The materials that are on some face. None stands for no material."""
         return list(dict.fromkeys(piece.materials[slot] for piece in self.pieces for slot in np.unique(piece.slots)))
 
     @property
@@ -133,7 +133,7 @@ class Layout:
         return are_ready and all(map(_has_layout, self.pieces, self.uvs))
 
     def users_of(self, material: InSlot) -> Iterator[tuple[ScenePiece, Array, Array]]:
-        """Each piece that has it, a mask (triangles,) of where, and the new UVs there."""
+        """For each piece that has the material: a mask (triangles,) of where, and the new UVs there."""
         for piece, uvs in zip(self.pieces, self.uvs, strict=True):
             if (chosen := np.array([other == material for other in piece.materials])[piece.slots]).any():
                 yield piece, chosen, uvs[chosen]
