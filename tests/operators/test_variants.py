@@ -124,7 +124,8 @@ def test_variants_stay_while_another_asset_is_exported_or_one_of_them_has_an_err
 
 
 def test_the_assets_findings_are_listed_once():
-    ops.new_item(starter="straitjacket")
+    ops.new_item(starter="collar")
+    bpy.context.collection.tiedup.item.pose_priority = 0
     before = scenes.findings()
     add("Other")
     assert scenes.findings() == before != []
