@@ -1,27 +1,32 @@
 """Writes a GLB in the shape of Blender's own, which the mod's reader was written against."""
 
-import json
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
-import pygltflib
+import pygltflib as gltf
 
 from ...model import limits
-from ...model.game.fields import Json
 from ...model.game.standards import MESH_NAME
 from ...model.material import Material, Texture
 from ...model.mesh import MOST_INFLUENCES, Mesh
 from ...model.rig import Rig
 from ...model.transforms import Y_UP, Array, continuous, decompose, invert, unit
 from .. import png
+from .container import glb_bytes
 
 GENERATOR = "TiedUp Blender"
 
-_COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
-_SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+_COMPONENT_TYPES = {
+    "uint8": gltf.UNSIGNED_BYTE,
+    "uint16": gltf.UNSIGNED_SHORT,
+    "uint32": gltf.UNSIGNED_INT,
+    "float32": gltf.FLOAT,
+}
+_SHAPES = {1: gltf.SCALAR, 2: gltf.VEC2, 3: gltf.VEC3, 4: gltf.VEC4, 16: gltf.MAT4}
 _XYZW = [1, 2, 3, 0]
 _WHITE = Texture.plain(255)
+_T = TypeVar("_T")
 
 
 def write_glb(rig: Rig, mesh: Mesh, seats: Sequence[Rig] = ()) -> bytes:
@@ -41,50 +46,35 @@ def _y_up(vectors: Array) -> Array:
     return vectors[:, [0, 2, 1]] * (1, 1, -1)
 
 
-def _placed_nodes(names: Sequence[str], matrices: Array) -> list[Json]:
-    nodes: list[Json] = [{"name": name} for name in names]
+def _placed_nodes(names: Sequence[str], matrices: Array) -> list[gltf.Node]:
+    nodes = [gltf.Node(name=name) for name in names]
     location, rotation, scale = decompose(matrices)
     parts = (("translation", location, (0, 0, 0)), ("rotation", rotation[:, _XYZW], (0, 0, 0, 1)), ("scale", scale, 1))
     for key, values, default in parts:
         differs = np.abs(values - default).max(1) > 1e-5
         for node, value, wanted in zip(nodes, (values.round(7) + 0.0).tolist(), differs, strict=True):
             if wanted:
-                node[key] = value
+                setattr(node, key, value)
     return nodes
-
-
-class _Gltf(pygltflib.GLTF2):
-    def gltf_to_json(self, separators: tuple[str, str] | None = None, indent: str | None = None) -> str:
-        """pygltflib's own copies every value three times on the way, which was a quarter of an export's time."""
-        return json.dumps(self, default=_stated, separators=separators, indent=indent, allow_nan=False)
-
-    def buffers_to_binary_blob(self) -> bytearray:
-        """The one buffer is packed and aligned already, so it need not be copied view by view."""
-        return self.binary_blob()
-
-
-def _stated(entry: object) -> Json:
-    return {key: value for key, value in vars(entry).items() if value not in (None, [], {}) and key[0] != "_"}
 
 
 class _Document:
     def __init__(self) -> None:
-        self.gltf = _Gltf(asset=pygltflib.Asset(generator=GENERATOR), scene=0, scenes=[{"name": "Scene", "nodes": []}])
+        self.gltf = gltf.GLTF2(asset=gltf.Asset(generator=GENERATOR), scene=0, scenes=[gltf.Scene(name="Scene")])
         self.blob = bytearray()
-        self.shared_accessors: dict[tuple[Any, ...], int] = {}
+        self.shared_accessors: dict[tuple[object, ...], int] = {}
         self.pictures: list[bytes] = []  # of each texture. Comparing large ones is quicker than hashing them
 
     def to_bytes(self) -> bytes:
         limits.GLB_SIZE.enforce_bytes(len(self.blob), "The model")
-        self.gltf.buffers = [pygltflib.Buffer(byteLength=len(self.blob))]
-        self.gltf.set_binary_blob(self.blob)
-        return b"".join(self.gltf.save_to_bytes())
+        self.gltf.buffers = [gltf.Buffer(byteLength=len(self.blob))]
+        return glb_bytes(self.gltf, self.blob)
 
     def view(self, data: bytes, target: int | None = None) -> int:
-        view = {"buffer": 0, "byteOffset": len(self.blob), "byteLength": len(data)}
+        view = gltf.BufferView(buffer=0, byteOffset=len(self.blob), byteLength=len(data), target=target)
         self.blob += data
         self.blob += bytes(-len(data) % 4)
-        return _append(self.gltf.bufferViews, view | {"target": target} if target else view)
+        return _append(self.gltf.bufferViews, view)
 
     def accessor(self, values: Array, target: int | None = None, bounded: bool = False) -> int:
         """Equal arrays share one accessor, which keeps the file small."""
@@ -92,14 +82,14 @@ class _Document:
         data = rows.tobytes()
         key = (data, rows.dtype, rows.shape, target, bounded)
         if key not in self.shared_accessors:
-            accessor = {
-                "bufferView": self.view(data, target),
-                "componentType": _COMPONENT_TYPES[rows.dtype.name],
-                "count": len(rows),
-                "type": _SHAPES[rows.shape[1]],
-            }
+            accessor = gltf.Accessor(
+                bufferView=self.view(data, target),
+                componentType=_COMPONENT_TYPES[rows.dtype.name],
+                count=len(rows),
+                type=_SHAPES[rows.shape[1]],
+            )
             if bounded:
-                accessor |= {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()}
+                accessor.min, accessor.max = rows.min(0).tolist(), rows.max(0).tolist()
             self.shared_accessors[key] = _append(self.gltf.accessors, accessor)
         return self.shared_accessors[key]
 
@@ -111,14 +101,14 @@ class _Document:
         joints = {name: root + 1 + i for i, name in enumerate(skeleton.names)}
         nodes += _placed_nodes([rig.name, *rests], np.array([Y_UP @ rig.placement @ Y_UP.T, *rests.values()]))
         for bone in skeleton:
-            nodes[joints[bone.parent] if bone.parent else root].setdefault("children", []).append(joints[bone.name])
+            nodes[joints[bone.parent] if bone.parent else root].children.append(joints[bone.name])
         binds = invert(Y_UP @ np.array([bone.rest for bone in skeleton])).transpose(0, 2, 1)
-        skin = {"name": rig.name, "joints": list(joints.values()), "inverseBindMatrices": self.accessor(_floats(binds))}
+        skin = gltf.Skin(name=rig.name, joints=list(joints.values()), inverseBindMatrices=self.accessor(_floats(binds)))
         skin_index = _append(self.gltf.skins, skin)
         if mesh:
-            node = {"name": MESH_NAME, "mesh": self.add_mesh(mesh), "skin": skin_index}
-            nodes[root]["children"].append(_append(nodes, node))
-        self.gltf.scenes[0]["nodes"].append(root)
+            node = gltf.Node(name=MESH_NAME, mesh=self.add_mesh(mesh), skin=skin_index)
+            nodes[root].children.append(_append(nodes, node))
+        self.gltf.scenes[0].nodes.append(root)
         self.add_clips(rig, rests, joints)
 
     def add_clips(self, rig: Rig, rests: dict[str, Array], joints: dict[str, int]) -> None:
@@ -139,25 +129,25 @@ class _Document:
                 "rotation": (_floats(continuous(rotation[rows])[..., _XYZW]), np.ones(len(rows), bool)),
                 "scale": (scale[rows], is_scaled[rows].any(1)),
             }
-            samplers: list[Json] = []
-            channels = []
+            animation = gltf.Animation(name=f"{rig.name}|{clip.name}")
             for index, bone in enumerate(clip.tracks):
                 for path, (values, wanted) in paths.items():
                     if wanted[index]:
-                        sampler = {"input": times, "interpolation": "LINEAR", "output": self.accessor(values[index])}
-                        target = {"node": joints[bone], "path": path}
-                        channels.append({"sampler": _append(samplers, sampler), "target": target})
-            self.gltf.animations.append({"name": f"{rig.name}|{clip.name}", "channels": channels, "samplers": samplers})
+                        sampler = gltf.AnimationSampler(input=times, output=self.accessor(values[index]))
+                        target = gltf.AnimationChannelTarget(node=joints[bone], path=path)
+                        channel = gltf.AnimationChannel(sampler=_append(animation.samplers, sampler), target=target)
+                        animation.channels.append(channel)
+            self.gltf.animations.append(animation)
 
     def add_mesh(self, mesh: Mesh) -> int:
         primitives = [
-            self.primitive(mesh, mesh.material_indices == index) | {"material": self.add_material(material)}
+            self.primitive(mesh, mesh.material_indices == index, material)
             for index, material in enumerate(mesh.materials)
             if (mesh.material_indices == index).any()
         ]
-        return _append(self.gltf.meshes, {"name": MESH_NAME, "primitives": primitives})
+        return _append(self.gltf.meshes, gltf.Mesh(name=MESH_NAME, primitives=primitives))
 
-    def primitive(self, mesh: Mesh, chosen: Array) -> Json:
+    def primitive(self, mesh: Mesh, chosen: Array, material: Material) -> gltf.Primitive:
         vertices = mesh.triangles.compress(chosen, 0).ravel()
         normals = _floats(mesh.normals.compress(chosen, 0).reshape(-1, 3), 4)
         uvs = mesh.uvs.compress(chosen, 0).reshape(-1, 2).astype(float, copy=False)
@@ -176,29 +166,32 @@ class _Document:
             "JOINTS_0": np.pad(mesh.joints[vertices], padding).astype(np.uint8),
             "WEIGHTS_0": weights,
         }
-        return {
-            "attributes": {
-                name: self.accessor(values, pygltflib.ARRAY_BUFFER, bounded=name == "POSITION")
-                for name, values in attributes.items()
-            },
-            "indices": self.accessor(
-                indices.astype(np.uint16 if len(kept) < 0xFFFF else np.uint32), pygltflib.ELEMENT_ARRAY_BUFFER
-            ),
+        accessors = {
+            name: self.accessor(values, gltf.ARRAY_BUFFER, bounded=name == "POSITION")
+            for name, values in attributes.items()
         }
+        indices = indices.astype(np.uint16 if len(kept) < 0xFFFF else np.uint32)
+        return gltf.Primitive(
+            attributes=gltf.Attributes(**accessors),
+            indices=self.accessor(indices, gltf.ELEMENT_ARRAY_BUFFER),
+            material=self.add_material(material),
+        )
 
     def add_material(self, material: Material) -> int:
         texture = material.texture or _WHITE
         data = png.file_of(texture)
         if data not in self.pictures:
-            self.gltf.samplers = [{"magFilter": pygltflib.NEAREST, "minFilter": pygltflib.NEAREST}]
-            image = {"name": material.name, "mimeType": "image/png", "bufferView": self.view(data)}
-            source = _append(self.gltf.images, image)
-            self.gltf.textures.append({"sampler": 0, "source": source})
+            self.gltf.samplers = [gltf.Sampler(magFilter=gltf.NEAREST, minFilter=gltf.NEAREST)]
+            image = gltf.Image(name=material.name, mimeType=gltf.IMAGEPNG, bufferView=self.view(data))
+            self.gltf.textures.append(gltf.Texture(sampler=0, source=_append(self.gltf.images, image)))
             self.pictures.append(data)
-        surface = {"baseColorTexture": {"index": self.pictures.index(data)}, "metallicFactor": 0}
-        entry = {"name": material.name, "doubleSided": True, "pbrMetallicRoughness": surface}
-        if not _is_opaque(png.pixels_of(texture)):
-            entry["alphaMode"] = "MASK"
+        use = gltf.TextureInfo(index=self.pictures.index(data))
+        entry = gltf.Material(
+            name=material.name,
+            doubleSided=True,
+            pbrMetallicRoughness=gltf.PbrMetallicRoughness(baseColorTexture=use, metallicFactor=0),
+            alphaMode=None if _is_opaque(png.pixels_of(texture)) else gltf.MASK,
+        )
         return _append(self.gltf.materials, entry)
 
 
@@ -207,7 +200,7 @@ def _is_opaque(pixels: Array) -> bool:
     return bool(pixels.min(0)[:, 3].min() == 255)
 
 
-def _append(entries: list[Any], entry: object) -> int:
+def _append(entries: list[_T], entry: _T) -> int:
     entries.append(entry)
     return len(entries) - 1
 
