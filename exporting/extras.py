@@ -53,7 +53,7 @@ def _left_out(path: str) -> Finding:
     return finding(Remark(RuleId.PACK_FOLDER, problem), file=path)
 
 
-def _repairable(files: Mapping[str, bytes]) -> Iterator[tuple[str, gson.Reading]]:
+def _repairable(files: Mapping[str, bytes]) -> Iterator[tuple[str, gson.Reading[object]]]:
     """The JSON files that the game would or might refuse as they are written, but whose meaning is plain."""
     for path, data in files.items():
         parser = None if pack_paths.misplacement(path) else layout.parser_of(path)

@@ -3,15 +3,16 @@
 import json
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..model.errors import FormatError
+from ..model.game.fields import Json
 from .numbers import is_number
 
 Vector = tuple[float, ...]
 ZERO: Vector = (0, 0, 0)
 
-_ABSENT: Any = object()
+_ABSENT: object = object()
 _T = TypeVar("_T")
 
 
@@ -36,7 +37,7 @@ class Cursor:
 
     __slots__ = ("_key", "_parent", "_value", "source")
 
-    def __init__(self, value: Any, source: Source, key: str | int = "", parent: "Cursor | None" = None) -> None:
+    def __init__(self, value: object, source: Source, key: str | int = "", parent: "Cursor | None" = None) -> None:
         self._value = _ABSENT if value is None and source.null_is_absent else value
         self.source, self._key, self._parent = source, key, parent
 
@@ -50,7 +51,7 @@ class Cursor:
         return bool(self[key])
 
     @property
-    def value(self) -> Any:
+    def value(self) -> object:
         """Unchecked; None if it is absent."""
         return None if self._value is _ABSENT else self._value
 
@@ -108,13 +109,13 @@ class Cursor:
 
     def integer(self, default: int | None = None, low: int = 0) -> int:
         """Without a default, it may not be absent."""
-        value: Any = default if self._value is _ABSENT else self._value
+        value: object = default if self._value is _ABSENT else self._value
         if not is_number(value, self.source.largest) or value != int(value) or value < low:
             raise self.wrong(f"a whole number, {low} or more")
         return int(value)
 
     def numbers(self, count: int) -> Vector:
-        """A list of just so many numbers, which may not be absent."""
+        """A list of exactly `count` numbers. It may not be absent."""
         values, largest = self._value, self.source.largest
         if not isinstance(values, list) or len(values) != count:
             raise self.wrong(f"a list of {count} numbers")
@@ -123,7 +124,7 @@ class Cursor:
         return tuple(values)
 
     def vector(self, default: Vector = ZERO) -> Vector:
-        """As many numbers as the default has."""
+        """A list of as many numbers as the default has; the default if it is absent."""
         return default if self._value is _ABSENT else self.numbers(len(default))
 
     def index_in(self, among: Sized) -> int:
@@ -144,10 +145,10 @@ class Cursor:
         shown = f"{largest:,.0f}" if largest < 1e12 else f"{largest:.2g}"
         return self.wrong(f"a number from -{shown} to {shown}")
 
-    def _object(self) -> dict[str, Any]:
+    def _object(self) -> Json:
         return self._as(dict, {}, "an object, in braces")
 
-    def _list(self) -> list[Any]:
+    def _list(self) -> list[object]:
         return self._as(list, [], "a list, in square brackets")
 
     def _as(self, kind: type[_T], default: _T, wanted: str) -> _T:

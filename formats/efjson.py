@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 import numpy as np
 
@@ -66,7 +65,7 @@ def write_clip(clip: Clip, skeleton: Skeleton, command: str, form: Format = Form
     return "\n".join(["{", *head, '  "animation": [', ",\n".join(lines), "  ]", "}", ""]).encode()
 
 
-def _written(values: Array) -> list[Any]:
+def _written(values: Array) -> list[object]:
     return list(rounded(values, 6).tolist())
 
 
@@ -85,6 +84,7 @@ def read_clip(data: bytes, skeleton: Skeleton, name: str, subject: str = "The cl
     keyed = {joint: _keys(track, form) for joint, track in _named(top["animation"]) if joint in known}
     times = np.unique(np.concatenate([[0.0], *(own for own, _ in keyed.values())]))
     limits.FRAMES.enforce(len(times), subject)
+    limits.spend_on_clip(len(times), len(keyed), subject)
     tracks = {
         joint: keys if len(own) == len(times) else blend(own, keys, times) for joint, (own, keys) in keyed.items()
     }

@@ -8,10 +8,11 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Generic, TypeVar, cast
 
 from ..model import limits
 from ..model.errors import FormatError
+from ..model.game.fields import Json
 from ..model.game.layout import Parser
 from ..model.names import listed
 from . import jsonfile
@@ -33,11 +34,12 @@ _ESCAPES = {"\\'": "'", "\\\n": "\n", '"': '\\"'}
 
 Piece = tuple[int, str]
 """A token's place in the text, and its spelling in standard JSON."""
+_Value = TypeVar("_Value", covariant=True)
 
 
 @dataclass(frozen=True)
-class Reading:
-    value: Any
+class Reading(Generic[_Value]):
+    value: _Value
     """What the game gets or, if it refuses the file, what was plainly meant. `jsonfile.encode` can write it."""
     refusal: str = ""
     """Why the game refuses the file, as a sentence; empty if it does not."""
@@ -51,7 +53,7 @@ class Reading:
     """The places of the nulls in the value."""
 
 
-def read(data: bytes, parser: Parser, subject: str) -> Reading:
+def read(data: bytes, parser: Parser, subject: str) -> Reading[object]:
     """Raises FormatError only if the game refuses the file and it cannot be repaired without guessing."""
     limits.JSON_SIZE.enforce_bytes(len(data), subject)
     text = data.decode("utf-8-sig", errors="replace")
@@ -69,10 +71,10 @@ def read(data: bytes, parser: Parser, subject: str) -> Reading:
     return _with_flaws(reading, data, text, subject)
 
 
-def read_object(data: bytes, parser: Parser, subject: str) -> Reading:
+def read_object(data: bytes, parser: Parser, subject: str) -> Reading[Json]:
     reading = read(data, parser, subject)
     jsonfile.require_object(reading.value, subject)
-    return reading
+    return cast(Reading[Json], reading)
 
 
 def lang_entries(data: bytes, subject: str) -> dict[str, str]:
@@ -88,7 +90,7 @@ def as_text(value: str | float) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def _strict(text: str, subject: str) -> Reading:
+def _strict(text: str, subject: str) -> Reading[object]:
     """Gson's strict mode also takes TRUE, \\' and a raw line break in a string, and never looks past the value."""
     with suppress(FormatError):
         return Reading(jsonfile.loads(text, subject))
@@ -101,17 +103,17 @@ def _strict(text: str, subject: str) -> Reading:
     return Reading(value, is_standard=False)
 
 
-def _lenient(text: str, subject: str) -> Reading:
+def _lenient(text: str, subject: str) -> Reading[object]:
     with suppress(FormatError):
         return Reading(jsonfile.loads(text, subject))
     return Reading(_load(text, subject, _lenient_pieces)[0], is_standard=False)
 
 
-def _repaired(text: str, subject: str) -> Any:
+def _repaired(text: str, subject: str) -> object:
     return _load(text, subject, _repaired_pieces)[0]
 
 
-def _load(text: str, subject: str, respell: Callable[[str], Iterator[Piece]], whole: bool = True) -> tuple[Any, int]:
+def _load(text: str, subject: str, respell: Callable[[str], Iterator[Piece]], whole: bool = True) -> tuple[object, int]:
     """The value, and where in the text it ends. Unless `whole`, the rest is not looked at."""
     pieces: list[Piece] = []
     depth, end = 0, len(text)
@@ -189,7 +191,7 @@ def _lenient_pieces(text: str) -> Iterator[Piece]:
 
 
 def _repaired_pieces(text: str) -> Iterator[Piece]:
-    """Only what has one meaning: comments, single quotes, keys without quotes, and a comma after the last entry."""
+    """Repairs only what is unambiguous: comments, single quotes, keys without quotes, and trailing commas."""
     before = ""
     for place, kind, token, after in _with_next(list(_tokens(text))):
         if kind == "single":
@@ -201,7 +203,7 @@ def _repaired_pieces(text: str) -> Iterator[Piece]:
         before = token
 
 
-def _with_flaws(reading: Reading, data: bytes, text: str, subject: str) -> Reading:
+def _with_flaws(reading: Reading[object], data: bytes, text: str, subject: str) -> Reading[object]:
     flaws, value = list(reading.flaws), reading.value
     if (place := text.find("\ufffd")) >= 0 and "\ufffd".encode() not in data:
         line = text.count("\n", 0, place) + 1
@@ -215,13 +217,13 @@ def _with_flaws(reading: Reading, data: bytes, text: str, subject: str) -> Readi
     return replace(reading, value=value, flaws=tuple(flaws), is_standard=is_standard, nulls=nulls)
 
 
-def _writable(value: Any) -> Any:
+def _writable(value: object) -> object:
     if isinstance(value, dict):
         return {_writable(key): _writable(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return list(map(_writable, value))
     if isinstance(value, str):
         return jsonfile.SURROGATE.sub("\ufffd", value)
-    if jsonfile.is_too_large(value):
+    if isinstance(value, int | float) and jsonfile.is_too_large(value):
         return "1e999" if value > 0 else "-1e999"
     return value

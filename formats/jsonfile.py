@@ -4,12 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
 from ..model import limits
 from ..model.errors import FormatError
+from ..model.game.fields import Json
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 """Half of a character. JSON can spell one, but neither UTF-8 nor Blender can hold it."""
@@ -29,7 +30,7 @@ def _refuse_constant(name: str) -> NoReturn:
     raise _ConstantError(name)
 
 
-def parse(data: bytes | str, subject: str = "The file") -> Any:
+def parse(data: bytes | str, subject: str = "The file") -> object:
     """The value of a JSON text, which may have a byte-order mark and comments.
 
     For a file that the game reads, use `gson.read`."""
@@ -47,23 +48,23 @@ def parse(data: bytes | str, subject: str = "The file") -> Any:
     return value
 
 
-def parse_object(data: bytes | str, subject: str = "The file") -> dict[str, Any]:
+def parse_object(data: bytes | str, subject: str = "The file") -> Json:
     return require_object(parse(data, subject), subject)
 
 
-def parse_fields(text: str, subject: str) -> dict[str, Any]:
+def parse_fields(text: str, subject: str) -> Json:
     """An object as it is typed into a panel, where the braces round the whole may be left out."""
     text = text.strip()
     return parse_object(text if text.startswith(("{", "[")) else f"{{{text}\n}}", subject)
 
 
-def require_object(value: Any, subject: str) -> dict[str, Any]:
+def require_object(value: object, subject: str) -> Json:
     if not isinstance(value, dict):
         raise FormatError(f"{subject} must hold one JSON object, in braces.")
     return value
 
 
-def loads(text: str, subject: str) -> Any:
+def loads(text: str, subject: str) -> object:
     """The value of standard JSON."""
     if not text.strip():
         raise FormatError(f"{subject} is empty.")
@@ -79,7 +80,7 @@ def loads(text: str, subject: str) -> Any:
         raise FormatError(f"{subject} is not valid JSON: {error}.") from error
 
 
-def places_where(value: Any, is_wanted: Callable[[Any], object], place: str = "") -> Iterator[str]:
+def places_where(value: object, is_wanted: Callable[[object], object], place: str = "") -> Iterator[str]:
     """The places, such as `seats[0].id`, of the keys and plain values that are wanted."""
     if isinstance(value, dict):
         for key, inner in value.items():
@@ -96,7 +97,7 @@ def is_too_large(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) > sys.float_info.max
 
 
-def unwritable(text: str, value: Any, subject: str) -> str:
+def unwritable(text: str, value: object, subject: str) -> str:
     """A sentence on the first thing in a text's value that could not be written again; empty if there is none."""
     alike = text.encode(errors="backslashreplace").translate(_DIGITS_ALIKE)
     if not any(sign in alike for sign in _SIGNS_OF_UNWRITABLE):  # many times quicker than a look at each value
@@ -110,7 +111,7 @@ def unwritable(text: str, value: Any, subject: str) -> str:
     return ""
 
 
-def encode(value: Any) -> bytes:
+def encode(value: object) -> bytes:
     """Indented UTF-8, with a list of plain values on one line."""
     text = json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False)
     text = re.sub(r"\[\n((?:.*[^\[{\n]\n)+?) *\](?=,?$)", _one_line, text, flags=re.MULTILINE)

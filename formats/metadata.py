@@ -10,7 +10,7 @@ import struct
 from contextlib import suppress
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_JPEG_SIGNATURE = b"\xff\xd8\xff"
+JPEG_SIGNATURE = b"\xff\xd8\xff"
 _PNG_CHUNKS_OF_NUMBERS = (b"tRNS", b"gAMA", b"cHRM", b"sRGB", b"sBIT", b"acTL", b"fcTL", b"fdAT")
 """The optional chunks that say how the picture looks, and can hold no words."""
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
@@ -33,7 +33,7 @@ def without_metadata(data: bytes) -> bytes:
 def _bare_picture(data: bytes) -> bytes:
     if data.startswith(PNG_SIGNATURE):
         return _bare_png(data)
-    return _bare_jpeg(data) if data.startswith(_JPEG_SIGNATURE) else data
+    return _bare_jpeg(data) if data.startswith(JPEG_SIGNATURE) else data
 
 
 def _bare_png(data: bytes) -> bytes:

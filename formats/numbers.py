@@ -1,7 +1,7 @@
-"""Numbers as a file gives them, and as one should hold them."""
+"""Checks the numbers that are read from a file, and rounds those that are written."""
 
 import math
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from ..model.transforms import Array
 
 
-def is_number(value: Any, largest: float = math.inf) -> bool:
+def is_number(value: object, largest: float = math.inf) -> TypeGuard[float]:
     """Whether a JSON value is a number. Python would count true and false too."""
-    return type(value) in (int, float) and abs(value) <= largest
+    return isinstance(value, (int, float)) and type(value) is not bool and abs(value) <= largest
 
 
 def rounded(values: ArrayLike, digits: int = 4) -> Array:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from ..model.errors import TiedUpError
 from ..model.game.fields import Json, lookup, merged, without
@@ -81,7 +80,7 @@ def to_form(recipe: Json) -> RecipeForm:
     )
 
 
-def _line(value: Any) -> str:
+def _line(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -105,7 +104,7 @@ def _cells(recipe: Json) -> list[str]:
     return cells
 
 
-def _ingredient(cell: str) -> Any:
+def _ingredient(cell: str) -> object:
     if cell.startswith(("{", "[")):
         with suppress(TiedUpError):
             return jsonfile.parse(cell)
@@ -117,8 +116,8 @@ def _ingredient(cell: str) -> Any:
     return choices if len(choices) > 1 else choices[0]
 
 
-def _cell(ingredient: Any) -> str:
-    """Without `minecraft:`, which would be all that a cell has room to show."""
+def _cell(ingredient: object) -> str:
+    """An ingredient as the text of a cell. `minecraft:` is left out, since it would fill the cell."""
     choices = ingredient if isinstance(ingredient, list) else [ingredient]
     names = [f"#{tag}" if (tag := lookup(choice, "tag")) else str(lookup(choice, "item")) for choice in choices]
     text = "|".join(names).replace("minecraft:", "")

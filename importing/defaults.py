@@ -24,7 +24,7 @@ def first_definition(kind: Kind, file_name: str) -> Json:
 
 
 def as_furniture_clips(clips: Sequence[Clip], notes: list[str]) -> list[Clip]:
-    """Each under the name of the game's that it resembles."""
+    """Give each clip the name of the game's furniture clip that its own name resembles, if there is one."""
     names = renumbered([intended(clip.name, FURNITURE_CLIPS) or clip.name for clip in clips])
     if unplayed := [name for name in names if ClipName.parse(name).base not in FURNITURE_CLIPS]:
         notes.append(
@@ -34,7 +34,7 @@ def as_furniture_clips(clips: Sequence[Clip], notes: list[str]) -> list[Clip]:
 
 
 def _quarter_turns(mesh: Mesh) -> int:
-    """Those that put a seat's back to a backrest: a wide top that stands over one edge of the model."""
+    """How many quarter turns put a seat's back to the backrest, which is a wide top over one edge of the model."""
     if not mesh:
         return 0
     low, high = mesh.bounds

@@ -1,6 +1,5 @@
 """A glTF file outside any pack, binary or text."""
 
-from functools import partial
 from pathlib import Path
 
 from ..formats.glb.foreign import ForeignDocument
@@ -11,26 +10,29 @@ from ..model.errors import TiedUpError
 from ..model.kinds import KINDS
 from ..pack.io.files import read_file
 from .editable import editable
+from .model_folder import ModelFolder
 from .packs import Contents
 from .packs.single_file import from_model
 from .request import Request
 
 
-def open_gltf(path: Path) -> ForeignDocument:
+def open_gltf(path: Path, notes: list[str]) -> ForeignDocument:
     data = read_file(path, limits.GLB_SIZE)
     is_text = path.suffix.lower() != ".glb" and not data.startswith(b"glTF")
-    return ForeignDocument(data, partial(_neighbour, path), is_text)
-
-
-def _neighbour(model: Path, relative: str) -> bytes:
-    return read_file(model.parent / relative.replace("\0", ""), limits.GLB_SIZE)
+    folder = ModelFolder(path.parent, notes)
+    return ForeignDocument(
+        data,
+        lambda relative: folder.data(path.parent / relative, limits.GLB_SIZE),
+        lambda relative: folder.picture(path.parent / relative),
+        is_text,
+    )
 
 
 def import_gltf(request: Request) -> tuple[Asset, list[str]]:
     notes: list[str] = []
     is_furniture = request.kind is not None and KINDS[request.kind].has_seats
     try:
-        model = read_as_shown(open_gltf(request.path), request.decode_image, notes, is_furniture)
+        model = read_as_shown(open_gltf(request.path, notes), request.decode_image, notes, is_furniture)
     except TiedUpError as error:
         raise type(error)(f"{request.path.name} cannot be read. {error}") from error
     (asset,) = editable(Contents((from_model(model, request.path, is_furniture),)), notes)

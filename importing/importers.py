@@ -10,6 +10,7 @@ from ..model import limits
 from ..model.asset import Asset
 from ..model.errors import FormatError, TiedUpError
 from ..model.kinds import DEFINITION_FOLDERS
+from ..model.rig import FPS
 from ..model.rule_ids import RuleId
 from ..pack.io.files import read_file
 from ..validation.catalogue import finding
@@ -22,6 +23,7 @@ from .gltf import import_gltf
 from .packs import Contents, read_in_place, read_path
 from .refusals import AS_MOTION, refusal, refuse_by_content
 from .request import Request
+from .totals import enforce_totals
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,9 @@ class Imported:
 class Importer:
     read: Callable[[Request], Imported]
     suffixes: tuple[str, ...]
-    """Those that the file browser shows, and that can be dropped on the window."""
+    """The suffixes that the file browser shows, and that can be dropped on the window."""
     other_suffixes: tuple[str, ...] = ()
-    """Those that are not offered, but that this importer is the best one to read or refuse."""
+    """Suffixes that are not offered, but that this importer is the best one to read or refuse."""
     has_options: bool = False
     """Whether to ask the artist for the choices of a Request."""
 
@@ -54,12 +56,13 @@ def _other_kinds(assets: list[Asset], request: Request) -> list[str]:
 
 
 def _from_contents(contents: Contents, request: Request) -> Imported:
-    assets = editable(contents)
+    enforce_totals(contents.assets, FPS, request.path.name)
+    assets = editable(contents, decode=request.decode_image)
     return Imported(assets, [*_other_kinds(assets, request), *_misread(contents)], contents)
 
 
 def _misread(contents: Contents) -> list[str]:
-    """What may have come in otherwise than it was meant: nulls, garbled text and huge numbers."""
+    """The warnings about values that may have been misread: nulls, garbled text and huge numbers."""
     own = (finding(remark) for asset in contents.assets for remark in asset.remarks)
     findings = (*own, *contents.findings)
     return [found.message for found in findings if (found.rule, found.severity) == (RuleId.PACK_JSON, WARNING)]
@@ -121,7 +124,9 @@ def importer_for(path: Path) -> Importer:
 def read(request: Request) -> Imported:
     if not request.path.exists():
         raise TiedUpError(f"Cannot open {request.path}: there is no such file.")
-    imported = (importer := importer_for(request.path)).read(request)
+    importer = importer_for(request.path)
+    with limits.budget(for_pack=importer is PACK):
+        imported = importer.read(request)
     if request.animation and importer is not JSON_MODEL:
         imported.notes.append(f"{request.animation.name} was not used: it goes with Blockbench's and Bedrock's models.")
     return imported

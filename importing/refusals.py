@@ -1,4 +1,4 @@
-"""What to say of a file that cannot be imported: what it is, and what can."""
+"""Messages for a file that cannot be imported: what it is, and what to do instead."""
 
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def refuse_by_content(path: Path, data: bytes, taken: str = MODELS) -> None:
 
 
 def refusal(path: Path, data: bytes, taken: str = MODELS) -> FormatError:
-    """For a file of no kind that is read."""
+    """The error for a file that no importer can read."""
     by_start = ((what, advice) for starts, what, advice in _BY_START if data.startswith(starts))
     by_suffix = ((what, advice) for suffixes, what, advice in _BY_SUFFIX if path.suffix.lower() in suffixes)
     what, advice = next(by_start, None) or next(

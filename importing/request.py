@@ -5,26 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..formats import png
+from ..formats.pictures import texels_in
 from ..model import limits
 from ..model.errors import TiedUpError
 from ..model.kinds import Kind
 from ..model.material import Texture
 from ..pack.io.files import read_file
 
-ImageLoader = Callable[[Path], Texture]
 ImageDecoder = Callable[[bytes], Texture]
 
 
 def decode_png(data: bytes) -> Texture:
     return Texture(png.decode(data), data)
-
-
-def load_png(path: Path) -> Texture:
-    data = read_file(path, limits.GLB_SIZE)
-    try:
-        return decode_png(data)
-    except TiedUpError as error:
-        raise type(error)(f"{path.name}: {error}") from error
 
 
 @dataclass(frozen=True)
@@ -36,6 +28,16 @@ class Request:
     texture: Path | None = None
     geometry: str = ""
     animation: Path | None = None
-    load_image: ImageLoader = load_png
     decode_image: ImageDecoder = decode_png
-    """Blender's own pair of these reads more than PNG."""
+    """Blender's own reads more than PNG."""
+
+    def given_texture(self) -> Texture | None:
+        """The picture that the artist chose for the model, if any."""
+        if self.texture is None:
+            return None
+        data = read_file(self.texture, limits.GLB_SIZE)
+        try:
+            texels_in(data)
+            return self.decode_image(data)
+        except TiedUpError as error:
+            raise type(error)(f"{self.texture.name}: {error}") from error

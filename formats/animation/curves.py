@@ -31,7 +31,7 @@ class Key:
     """The same object as `arriving`, unless the channel jumps here."""
     blend: Blend = Blend.LINEAR
     easing: Easing = linear
-    """Of the span that ends here."""
+    """The easing of the span that ends here."""
     handles: Array = field(default_factory=lambda: np.zeros((2, 2, 3)))
     """Left and right, then time and value, then the axis: offsets from the key."""
 
@@ -59,7 +59,7 @@ class Curve:
         return np.nan_to_num(values, posinf=0, neginf=0).clip(-_FARTHEST, _FARTHEST)
 
     def _after(self, number: int, times: Array, loops: bool) -> Array:
-        """Between the key of this number and the next."""
+        """The values at times that lie between the key of this number and the next."""
         if number < 0:
             return _values(self.keys[0].arriving, times)
         start = self.keys[number]
@@ -78,7 +78,7 @@ class Curve:
         return a + (b - a) * end.easing(t)
 
     def _neighbour(self, number: int, loops: bool) -> Key | None:
-        """In a loop the last key stands for the first, so the one beyond it is the second."""
+        """The key of this number, if any. A loop's last key repeats its first, so the one after it is the second."""
         if 0 <= number < len(self.keys):
             return self.keys[number]
         return self.keys[-2 if number < 0 else 1] if loops and len(self.keys) > 2 else None
@@ -87,7 +87,7 @@ class Curve:
 def _values(triple: Triple, times: Array) -> Array:
     values = np.empty((len(times), 3))
     for axis, part in enumerate(triple):
-        values[:, axis] = part.value(times)
+        values[:, axis] = part.at(times)
     return values
 
 
@@ -100,7 +100,7 @@ def _cubic(a: Array | float, near_a: Array, near_b: Array, b: Array | float, t: 
 
 
 def _bezier(start: Key, end: Key, a: Array, b: Array, shares: Array) -> Array:
-    """The point of the curve that has each time is found by halving."""
+    """The values of a Bézier span. The point of the curve at each time is found by bisection."""
     (right_time, right_value), (left_time, left_value) = start.handles[1], end.handles[0]
     length = end.time - start.time
     first, second = (right_time / length).clip(0, 1), (1 + left_time / length).clip(0, 1)

@@ -3,23 +3,26 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
+from ...model import limits
 from ...model.names import listed
 from ...model.transforms import Array
 
-Value = Callable[[Array], Any]
+Number = Array | float
+Value = Callable[[Array], Number]
 """From times in seconds to a number, or to one for each time."""
 
 _TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?f?|[a-z_][a-z0-9_.]*|'[^']*'|[<>=!]=|&&|\|\||\?\?|\S", re.ASCII)
 _MOST_TOKENS, _DEEPEST = 500, 40
 """Far beyond what people write, and within what Python can nest."""
+_LEAST_STEPS = 100
+"""A call into numpy costs about as much as working out so many values."""
 _LONG_NAMES = {"q": "query", "v": "variable", "t": "temp", "c": "context"}
 _TIMES = ("query.anim_time", "query.life_time")
 _CONSTANTS = {"math.pi": np.pi, "true": 1.0, "false": 0.0}
-_OPERATORS: tuple[dict[str, Callable[[Any, Any], Any]], ...] = (
+_OPERATORS: tuple[dict[str, Callable[..., Number]], ...] = (
     {"??": lambda a, b: np.where(a != 0, a, b)},  # what is not set reads as 0
     {"||": np.logical_or},
     {"&&": np.logical_and},
@@ -28,9 +31,9 @@ _OPERATORS: tuple[dict[str, Callable[[Any, Any], Any]], ...] = (
     {"+": np.add, "-": np.subtract},
     {"*": np.multiply, "/": lambda a, b: np.where(b != 0, np.divide(a, b), 0)},
 )
-"""The loosest first."""
+"""By precedence, lowest first."""
 _RANKS = {sign: rank for rank, signs in enumerate(_OPERATORS) for sign in signs}
-_FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
+_FUNCTIONS: dict[str, tuple[int, Callable[..., Number]]] = {
     "abs": (1, np.abs),
     "sin": (1, lambda a: np.sin(np.radians(a))),
     "cos": (1, lambda a: np.cos(np.radians(a))),
@@ -66,6 +69,12 @@ class Expression:
     value: Value
     varies: bool = False
     """Whether it depends on the time."""
+    size: int = 0
+    """Its number of tokens; 0 for a plain number."""
+
+    def at(self, times: Array) -> Number:
+        limits.IMPORT_MOLANG.spend(self.size * max(len(times), _LEAST_STEPS), "The animation")
+        return self.value(times)
 
     @classmethod
     def of(cls, number: float) -> "Expression":
@@ -74,7 +83,7 @@ class Expression:
 
 @dataclass
 class Molang:
-    """Reads the expressions of one file, and remembers what it had to take for 0."""
+    """Reads the expressions of one file, and remembers those parts that it had to replace with 0."""
 
     unknown: dict[str, None] = field(default_factory=dict)
     unreadable: dict[str, None] = field(default_factory=dict)
@@ -84,7 +93,7 @@ class Molang:
         if text not in self._known:
             try:
                 parser = _Parser(text)
-                self._known[text] = Expression(parser.whole(), parser.varies)
+                self._known[text] = Expression(parser.whole(), parser.varies, parser.size)
                 self.unknown |= parser.unknown
             except _UnreadableError:
                 self._known[text] = Expression.of(0)
@@ -106,7 +115,7 @@ class _Parser:
             raise _UnreadableError
         self.waiting = (tokens[1:] if tokens[:1] == ["return"] else tokens)[::-1] or ["0"]
         self.unknown: dict[str, None] = {}
-        self.varies, self.depth = False, 0
+        self.varies, self.depth, self.size = False, 0, len(tokens) - 1 if tokens else 0
 
     def whole(self) -> Value:
         value = self.choice()
@@ -182,7 +191,7 @@ class _Parser:
         return found
 
 
-def _applied(function: Callable[..., Any], *operands: Value) -> Value:
+def _applied(function: Callable[..., Number], *operands: Value) -> Value:
     def value(times: Array) -> Array:
         numbers = []
         for operand in operands:  # a comprehension would nest twice as deep

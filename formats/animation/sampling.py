@@ -82,11 +82,15 @@ class Animation:
 
 
 def clips_of(animations: Sequence[Animation], geometry: Geometry, notes: list[str]) -> list[Clip]:
-    """On the skeleton that `skeleton_of` gives. One that moves none of its bones is left out."""
+    """Clips for the skeleton that `skeleton_of` gives. An animation that moves none of its bones is left out."""
     rate = _rate(animations)
     limits.FRAMES.enforce(sum(round(animation.length * rate) for animation in animations), "The model")
     exact = {group.name: group.name for group in geometry.groups}
     names = {name.casefold(): name for name in reversed(exact)} | exact
+    for animation in animations:  # all are counted before the first is sampled
+        follows_all = any(track.ignores_parents_turn for track in animation.tracks.values())
+        bones = len(geometry.groups) if follows_all else min(len(animation.tracks), len(geometry.groups))
+        limits.spend_on_clip(animation.length * rate, bones, "The model")
     clips, absent, empty = [], dict[str, None](), []
     for animation in animations:
         own = {name: names.get(name) or names.get(name.casefold()) for name in animation.tracks}
@@ -107,7 +111,7 @@ def clips_of(animations: Sequence[Animation], geometry: Geometry, notes: list[st
 
 
 def _rate(animations: Sequence[Animation]) -> float:
-    """The first usual one at which every key falls on a frame."""
+    """The first of the usual frame rates at which every key falls on a frame."""
     times = np.array([key.time for animation in animations for curve in animation.curves for key in curve.keys])
     return next((rate for rate in _RATES if (np.abs((times * rate + 0.5) % 1 - 0.5) < 0.02).all()), FPS)
 

@@ -19,17 +19,17 @@ _AXIS_SWAPS = np.array(
     [np.eye(3)[:, order] * signs for order in permutations(range(3)) for signs in product((1, -1), repeat=3)]
 )
 _QUARTER_TURNS = _AXIS_SWAPS[np.linalg.det(_AXIS_SWAPS) > 0]
-"""(24, 3, 3): every way to name a box's faces."""
+"""(24, 3, 3): every rotation that leaves a box's faces along the axes."""
 _SIDES = np.arange(len(FACES))
 _FACE_AXES = np.stack([ACROSS, DOWN], -1)
 
 
 @dataclass(frozen=True, eq=False)
 class Box:
-    """In model space."""
+    """A box that was found among the triangles, in model space."""
 
     triangles: Array
-    """The numbers of those that it stands for."""
+    """The numbers of the triangles that make up the box."""
     axes: Array
     """(3, 3) its rotation."""
     centre: Array
@@ -56,7 +56,7 @@ def find_boxes(positions: Array, triangles: Array, texels: Array) -> tuple[list[
 
 
 def _pieces(links: Array, among: Array) -> Iterator[Array]:
-    """The connected pieces' triangles (pieces, triangles). Those of one size come together, for numpy's sake."""
+    """The connected pieces' triangles (pieces, triangles). Pieces of one size come as one array, for speed."""
     labels = loose_parts(links.max(initial=0) + 1, links[among])[links[among, 0]]
     order = np.argsort(labels, kind="stable")
     _, starts, counts = np.unique(labels[order], return_index=True, return_counts=True)
@@ -65,7 +65,7 @@ def _pieces(links: Array, among: Array) -> Iterator[Array]:
 
 
 def _boxes(pieces: Array, corners: Array, vectors: Array, texels: Array, flat: bool) -> Iterator[Box]:
-    """Of those pieces that have the shape of a box or, if `flat`, of a rectangle."""
+    """A Box for each piece that has the shape of a box or, if `flat`, of a rectangle."""
     corners, vectors = corners[pieces], vectors[pieces]
     frames = _frames(corners, vectors)
     local = corners @ frames[:, None]
@@ -91,9 +91,9 @@ def _boxes(pieces: Array, corners: Array, vectors: Array, texels: Array, flat: b
 
 
 def _layouts(frames: Array, sides: Array, shares: Array, texels: Array) -> tuple[Array, Array, Array, Array]:
-    """For each box: its quarter turn, what `_rectangles` gives under that, and which triangles those faces hold.
+    """For each box: the quarter turn chosen, its faces' rectangles then, and which triangles those faces hold.
 
-    Version 1.14 cannot turn a face's picture, so this takes the least rotation under which most need no turning."""
+    Version 1.14 cannot turn a face's picture, so the smallest turn at which most faces are upright is chosen."""
     count = len(frames)
     quarters, rectangles = np.zeros((count, 3, 3)), np.zeros((count, len(FACES), 2, 2))
     upright, fits = np.zeros((count, len(FACES)), bool), np.zeros(sides.shape, bool)

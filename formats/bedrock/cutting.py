@@ -10,7 +10,7 @@ _ON_PLANE = 1e-4
 
 
 def cut(surface: Surface, heights: Array) -> Surface:
-    """The same shape and UVs, with no face crossing its height (vertices,). NaN leaves a face whole."""
+    """Split each face at the height (vertices,) given for its vertices, keeping its UVs. NaN leaves a face whole."""
     above = np.nan_to_num(surface.positions[:, 2] - heights)
     above[np.abs(above) < _ON_PLANE] = 0
     crossing = (above[surface.faces].min(1) < 0) & (above[surface.faces].max(1) > 0)

@@ -28,7 +28,7 @@ _OTHER_FILES = (
     (("models", "boxes"), "an OptiFine entity model", _CONVERT),
     (("header", "modules"), "a Bedrock pack's manifest", _CHOOSE),
 )
-"""The top-level keys that give each away, what it is, and what to do. The first that matches counts."""
+"""For each other kind of file: the top-level keys that identify it, what it is, and what to do."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,11 @@ def read_top(data: bytes, file: str) -> Cursor:
 
 
 def holds_geometry(top: Cursor) -> bool:
-    return any(key == GEOMETRIES or key.startswith(PREFIX) for key in top.value)
+    return any(key == GEOMETRIES or key.startswith(PREFIX) for key in top.members())
 
 
 def entries_in(top: Cursor) -> list[Entry]:
-    """At least one."""
+    """The file's geometries. Raises FormatError, which says what the file is instead, if it has none."""
     file = top.source.name
     entries = [
         _entry(node["description"]["identifier"].text(), node["description"], "texture_", node["bones"])
@@ -100,7 +100,7 @@ def choose(entries: Sequence[Entry], wanted: str, notes: list[str]) -> Entry:
 
 
 def lineage(entry: Entry, beside: Sequence[Entry], find: Callable[[str], Sequence[Entry]]) -> list[Entry]:
-    """An entry after those that it extends. If one cannot be found, the first still has a `parent`.
+    """The entry's ancestors, oldest first, and then itself. If one cannot be found, the first still has a `parent`.
 
     `find` gives the entries of another file that defines an identifier."""
     known = {other.identifier: other for other in reversed(beside)}

@@ -64,7 +64,7 @@ class Geometry:
 
     @cached_property
     def shape_placements(self) -> Array:
-        """The same for what each bone draws."""
+        """Like `placements`, with the bind rotation that turns only the bone's own shapes."""
         return self.placements @ turn(
             *np.array([(group.bind_rotation, group.pivot) for group in self.groups]).swapaxes(0, 1)
         )
@@ -98,7 +98,7 @@ class _Draft:
 
 
 def read_geometry(line: Sequence[Entry], notes: list[str], becomes_rig: bool) -> Geometry:
-    """The last of these entries, each of which extends the one before."""
+    """Read the last of these entries, with what it inherits. Each of them extends the one before."""
     file = line[-1].bones.source.name
     if becomes_rig:
         limits.BONES.enforce(line[0].bones.count(), file)
@@ -170,7 +170,7 @@ def _merged(line: Sequence[Entry]) -> list[_Draft]:
 
 
 def _parents(drafts: Sequence[_Draft], notes: list[str]) -> list[int | None]:
-    """Of several bones with the parent's name, the last one before the child counts."""
+    """Each bone's parent. If several bones have the parent's name, it is the last one before the child."""
     names = [draft["name"].text() for draft in drafts]
     exact = {name: index for index, name in reversed(list(enumerate(names)))}
     any_case = {name.casefold(): index for name, index in exact.items()}

@@ -29,11 +29,11 @@ class Anchor:
     word: str
     """Its name without side or prefix."""
     prefixed: bool
-    """Whether it is one of GeckoLib's."""
+    """Whether its name has one of GeckoLib's prefixes."""
 
 
 def anchors_of(groups: Sequence[Group]) -> list[Anchor | None]:
-    """For each bone, the anchor that it is or goes with."""
+    """For each bone, its own anchor or the one that it inherits from a parent; None if it has neither."""
     anchors: list[Anchor | None] = []
     for index, group in enumerate(groups):
         own, inherited = _anchor(index, group.name), None if group.parent is None else anchors[group.parent]
@@ -52,5 +52,7 @@ def _anchor(index: int, name: str) -> Anchor | None:
 
 
 def _overrules(own: Anchor, inherited: Anchor) -> bool:
-    """Limbs hang from a humanoid's body; but the `head` of an ornament on a sleeve is not the player's."""
+    """Whether a bone's own name counts for more than its parent's anchor.
+
+    An arm's does, under the body. That of a bone called `head`, in an ornament on a sleeve, does not."""
     return own.prefixed or own.limb == inherited.limb or (inherited.limb == "body" and not inherited.prefixed)

@@ -29,7 +29,7 @@ class PolyMesh:
 
 
 def count_triangles(node: Cursor) -> int:
-    """The fewest that it can have, known without reading it."""
+    """The fewest triangles that a poly_mesh can have, found without reading its numbers."""
     return node["positions"].count() // 3 if isinstance(node["polys"].value, str) else node["polys"].count()
 
 
@@ -82,7 +82,9 @@ def _indexed(node: Cursor) -> Array:
 
 
 def poly_surface(mesh: PolyMesh, owner: int, placement: Array, texture_size: Array) -> Surface:
-    """Exporters differ in their winding, and some write normals on other axes than positions."""
+    """The mesh's faces, turned to agree with its normals.
+
+    Exporters differ in their winding, and some write normals on other axes than positions."""
     matrix = TO_BLENDER @ placement
     positions, normals = apply(matrix, mesh.positions * FLIP), unit(mesh.normals * FLIP @ matrix[:3, :3].T)
     vectors = quad_vectors(positions, mesh.faces)
@@ -96,7 +98,7 @@ def poly_surface(mesh: PolyMesh, owner: int, placement: Array, texture_size: Arr
 
 
 def _rebuilt_normals(mesh: PolyMesh, vectors: Array) -> Array:
-    """From the faces, and smooth where the file gives a vertex's corners one normal."""
+    """Normals made from the faces. They are smooth where the file gives a vertex's corners one normal."""
     if not mesh.normals.any():
         return unit(vectors)[:, None].repeat(4, 1)
     keys = np.column_stack([mesh.faces.ravel(), mesh.normals.reshape(-1, 3)])

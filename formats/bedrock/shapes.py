@@ -1,7 +1,8 @@
-"""What a geometry draws and marks, in Blender's space."""
+"""A geometry's faces, skeleton and locators, in Blender's space."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -32,13 +33,14 @@ def surface_of(geometry: Geometry, textures: Sequence[Texture]) -> Surface:
     owners = np.arange(len(groups)).repeat([len(group.cubes) for group in groups])
     surfaces = [cube_surface(cubes, owners, placements[owners], size, numbers)]
     triangles = 2 * len(surfaces[0].faces)
+    runs_of = cache(lambda texture: opaque_runs(png.pixels_of(texture), size))
     for index, group in enumerate(groups):
         if group.poly_mesh:
             surfaces.append(poly_surface(group.poly_mesh, index, placements[index], size))
             triangles += len(group.poly_mesh.faces) + int(np.count_nonzero(np.diff(group.poly_mesh.faces[:, 2:])))
             limits.TRIANGLES.enforce(triangles, "The model")
         for sprite in group.texture_meshes:
-            runs = opaque_runs(png.pixels_of(textures[numbers[sprite.material]]), size)
+            runs = runs_of(textures[numbers[sprite.material]])
             triangles += 12 * len(runs)
             limits.TRIANGLES.enforce(triangles, "The model")
             cubes = [run_cube(run, sprite.material) for run in runs.tolist()]
@@ -61,14 +63,14 @@ def skeleton_of(geometry: Geometry) -> Skeleton:
 
 
 def rigid_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material]) -> Mesh:
-    """One part for each bone, which it follows wholly."""
+    """A mesh with one piece for each bone, weighted wholly to that bone."""
     names = tuple(group.name for group in geometry.groups)
     mesh, vertices = surface.to_mesh(materials, surface.owners, names)
     return replace(mesh, joints=surface.owners[vertices, None], weights=np.ones((len(vertices), 1)), bones=names)
 
 
 def locators_of(geometry: Geometry) -> tuple[Locator, ...]:
-    """One that is not turned has Blender's axes."""
+    """The geometry's locators. One with no rotation gets Blender's axes."""
     found = [(index, point) for index, group in enumerate(geometry.groups) for point in group.points]
     if not found:
         return ()

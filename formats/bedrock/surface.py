@@ -1,4 +1,4 @@
-"""Faces on their way to a Mesh. They stay quads until then, so that the artist gets quads to edit."""
+"""Faces that are being built into a Mesh. They stay quads until then, so that the artist gets quads to edit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -35,7 +35,7 @@ class Surface:
         return replace(self, **{name: getattr(self, name)[chosen] for name in ("faces", "uvs", "normals", "materials")})
 
     def to_mesh(self, materials: Sequence[Material], parts: Array, part_names: Sequence[str]) -> tuple[Mesh, Array]:
-        """A mesh without weights, given each vertex's part; and which vertex here each of its own was."""
+        """A mesh without weights, given each vertex's piece; and the numbers that its vertices have here."""
         ordered = self.only(np.argsort(parts[self.faces[:, 0]], kind="stable"))
         triangles = ordered.faces[:, _HALVES].reshape(-1, 3)
         kept = np.linalg.norm(face_vectors(self.positions, triangles), axis=1) > 2 * LEAST_AREA

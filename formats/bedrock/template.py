@@ -1,4 +1,4 @@
-"""The player as a Blockbench model, and the way to know its cubes again in what was modelled on it."""
+"""Writes the player as a template for Blockbench, and recognises its cubes in a model that was made on it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -45,7 +45,7 @@ def is_own_box(group: str, low: Array, high: Array) -> bool:
 
 
 def without_reference(geometry: Geometry, notes: list[str]) -> Geometry:
-    """Less the template's own cubes. Blockbench puts a new cube or a copy beside the selected one, so others stay."""
+    """Remove the template's own cubes. Other cubes in its groups stay, since Blockbench often puts new ones there."""
 
     def is_own(group: Group, cube: Cube) -> bool:
         return _BODY.get(group.name) == (cube.origin, cube.size) and not cube.inflate and not any(cube.rotation)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...model import limits
 from ...model.transforms import Array, compose
 from ..cursor import Cursor, Vector
 from .cubes import Cube, material_name
@@ -27,6 +28,7 @@ def read_texture_mesh(node: Cursor, bone_pivot: Vector) -> TextureMesh:
 def opaque_runs(pixels: Array, texture_size: Array) -> Array:
     """(runs, 4) in texels: the start and extent of each stretch of a row that is not clear."""
     steps = np.diff(np.pad(pixels[..., 3] > 0, ((0, 0), (1, 1))).astype(np.int8))
+    limits.TRIANGLES.enforce(12 * np.count_nonzero(steps > 0), "The model")
     (rows, starts), (_, stops) = np.nonzero(steps > 0), np.nonzero(steps < 0)
     texel = texture_size / pixels.shape[1::-1]
     return np.column_stack([starts, rows, stops - starts, np.ones(len(rows))]) * np.tile(texel, 2)

@@ -39,7 +39,7 @@ _ON_BODY = 3 * PIXEL
 
 
 def at_rest(geometry: Geometry, notes: list[str]) -> Geometry:
-    """With arms and legs hanging as the player's do, since it is the player's pose that turns them."""
+    """Remove the rotation of arm and leg bones, since the player's pose will turn them."""
     groups, anchors = list(geometry.groups), anchors_of(geometry.groups)
     posed = []
     for index, (group, anchor) in enumerate(zip(geometry.groups, anchors, strict=True)):
@@ -58,7 +58,7 @@ def at_rest(geometry: Geometry, notes: list[str]) -> Geometry:
 
 
 def off_the_ground(geometry: Geometry, surface: Surface, notes: list[str]) -> tuple[Surface, tuple[Locator, ...]]:
-    """The faces and the locators, with what is named after the head but modelled on the ground put on the head.
+    """The faces and the locators, after raising any head bone that was modelled on the ground onto the head.
 
     The ground stands for the neck, as in a Bedrock attachable. What is too low to hold a head sits on top of it."""
     parts = np.array(
@@ -80,7 +80,7 @@ def off_the_ground(geometry: Geometry, surface: Surface, notes: list[str]) -> tu
 
 
 def worn_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material], notes: list[str]) -> Mesh:
-    """One part for each bone that is named after a piece of the body, and for each other root."""
+    """The mesh on the player's bones. It has a piece for each bone named after a limb, and for each other root."""
     groups, anchors = geometry.groups, anchors_of(geometry.groups)
     parts = np.arange(len(groups))
     for index, (group, anchor) in enumerate(zip(groups, anchors, strict=True)):
@@ -150,7 +150,7 @@ def _named_limbs(
 
 
 def _nearest_limbs(groups: Sequence[Group], strays: Surface, notes: list[str]) -> Array:
-    """(vertices,): a limb for those of these faces.
+    """(vertices,): the nearest limb, for faces whose bones are named after none.
 
     A bone goes as a whole to the head, body, arms or legs, so that a belt is not torn apart by the arms beside it.
     Each of its cubes then takes the side that it is on, so that one bone can hold both cuffs."""

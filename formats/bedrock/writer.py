@@ -60,7 +60,7 @@ def document(name: str, texture_size: tuple[int, int], bounds: tuple[Array, Arra
 
 
 def bone_entry(name: str, parent: str | None, head: Array) -> Json:
-    """Bones are written unturned; a cube carries its whole rotation."""
+    """A bone's JSON. It has no rotation, since each cube carries its own."""
     return {"name": name, **({"parent": parent} if parent else {}), "pivot": numbers(in_file(head))}
 
 

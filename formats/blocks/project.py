@@ -51,10 +51,12 @@ class Project:
 
     def _uv_size(self, texture: Cursor) -> Vector:
         own = self.format in _OWN_UV_SIZES
-        return tuple(
-            max(own and texture[f"uv_{side}"].number(), 0) or max(self.top["resolution"][side].number(), 0) or 16
-            for side in ("width", "height")
-        )
+
+        def length(side: str) -> float:
+            stated = (own and texture[f"uv_{side}"].number(), self.top["resolution"][side].number())
+            return next((number for number in stated if number >= 1), 16)
+
+        return length("width"), length("height")
 
     def _read_elements(self, notes: list[str]) -> None:
         elements = (self.top["elements"] or self.top["cubes"]).objects()
@@ -99,7 +101,7 @@ class Project:
                 yield from self._walk(child["children"], parent, groups, False)
 
     def _in_file_space(self, point: Vector) -> Vector:
-        """As a Geometry has it."""
+        """A point of the project, on the axes that a Geometry uses."""
         return tuple((point + self.offset) * FLIP)
 
     def _geometry(self) -> Geometry:
@@ -126,8 +128,8 @@ class Project:
             self._left_out[kind[:30].replace("_", " ")] += 1
 
     def _material(self, face: Cursor) -> int | None:
-        """None if the face is not drawn."""
-        if not face or face.value.get("texture", False) is None:
+        """The number of a face's material; None if the face is not drawn."""
+        if not face or (isinstance(face.value, dict) and face.value.get("texture", False) is None):
             return None
         named, count = face["texture"].value, len(self.textures)
         number = self._numbers.get(named) if isinstance(named, str) else named if type(named) is int else None

@@ -1,4 +1,4 @@
-"""Boxes and meshes in model space, on their way to a Surface."""
+"""Collects the boxes and meshes of a Java model or a Blockbench project, and makes a Surface of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -2,7 +2,7 @@
 
 import base64
 import struct
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,7 +22,7 @@ SOURCE = Source("The GLB", float(np.finfo(np.float32).max), joiner="'s ")
 
 class Document:
     understood: ClassVar[tuple[str, ...]] = ()
-    """How the names begin of the extensions that a file may require. The game knows none."""
+    """The prefixes of the extensions that a file may require. The game knows none."""
 
     def __init__(self, data: bytes) -> None:
         text, self._binary, self.spare_bytes = self.unpacked(data)
@@ -33,6 +33,7 @@ class Document:
                 f"The GLB requires {listed(required)}, which cannot be read. Export it again without extensions."
             )
         self.nodes, self.skins, self.meshes = (top[key].objects() for key in ("nodes", "skins", "meshes"))
+        limits.IMPORT_OBJECTS.spend(len(self.nodes) + len(self.skins), "The GLB")
         self.materials, self.textures, self.images = (top[key].objects() for key in ("materials", "textures", "images"))
         self.accessors, self.views, self._buffers = (
             top[key].objects() for key in ("accessors", "bufferViews", "buffers")
@@ -43,9 +44,13 @@ class Document:
     def unpacked(self, data: bytes) -> tuple[bytes, memoryview, int]:
         return _chunks(data)
 
-    def file(self, entry: Cursor) -> bytes:
-        """That of a buffer or an image with a `uri`."""
+    def file(self, entry: Cursor, is_picture: bool = False) -> bytes:
+        """The bytes of a buffer or an image that has a `uri`."""
         return embedded(entry)
+
+    def base_colour(self, material: Cursor) -> tuple[Cursor, Cursor]:
+        """A material's texture and colour factor. Either may be absent."""
+        return material["pbrMetallicRoughness"]["baseColorTexture"], material["pbrMetallicRoughness"]["baseColorFactor"]
 
     @property
     def animation_names(self) -> list[str]:
@@ -66,8 +71,10 @@ class Document:
         """The length of an accessor, without reading it."""
         return reference.follow(self.accessors)["count"].integer(low=1)
 
-    def values(self, reference: Cursor, shape: str, whole: bool = False) -> Array:
-        """(count, width), not to be written to: the accessor that `reference` names. `whole` asks for indices."""
+    def values(self, reference: Cursor, shape: str, whole: bool = False, rows: Array | None = None) -> Array:
+        """The accessor that `reference` names, or some rows of it, as a read-only (count, width) array.
+
+        With `whole`, it must hold unsigned integers."""
         accessor = reference.follow(self.accessors)
         if accessor["type"].text() != shape:
             raise accessor["type"].error(f"must be {shape}, as {reference.path} uses it")
@@ -75,10 +82,14 @@ class Document:
             self._values[accessor] = self._decode(accessor, _WIDTHS[shape])
         if whole and self._values[accessor].dtype.kind != "u":
             raise accessor["componentType"].error(f"must be an unsigned integer, as {reference.path} uses it")
-        return self._values[accessor]
+        values = self._values[accessor] if rows is None else self._values[accessor][rows]
+        limits.IMPORT_DATA.spend(values.nbytes / limits.MEGABYTE, "The GLB")  # at each use, since each is work
+        return values
 
     def _decode(self, accessor: Cursor, width: int) -> Array:
         dtype, count = _dtype(accessor), accessor["count"].integer(low=1)
+        if "sparse" in accessor or accessor["normalized"].flag():  # these are copied whole, however little is used
+            limits.IMPORT_DATA.spend(4 * count * width / limits.MEGABYTE, "The GLB")
         if "bufferView" in accessor:
             values = self._rows(accessor, dtype, count, width)
         else:
@@ -93,10 +104,10 @@ class Document:
             values = values.copy()
             values[rows] = self._rows(sparse["values"], dtype, changed, width)
         if accessor["normalized"].flag() and dtype.kind != "f":
-            return np.maximum(values / np.float32(np.iinfo(dtype).max), -1)
+            return np.maximum(values / np.float32(np.iinfo(dtype.name).max), -1)
         return values
 
-    def _rows(self, owner: Cursor, dtype: np.dtype[Any], count: int, width: int) -> Array:
+    def _rows(self, owner: Cursor, dtype: np.dtype[np.generic], count: int, width: int) -> Array:
         view = owner["bufferView"].follow(self.views)
         data, size, start = self.view(view), width * dtype.itemsize, owner["byteOffset"].integer(0)
         stride = view["byteStride"].integer(size)
@@ -124,7 +135,7 @@ def decoded(uri: Cursor) -> bytes:
         raise uri.error("must be base64 data") from error
 
 
-def _dtype(entry: Cursor) -> np.dtype[Any]:
+def _dtype(entry: Cursor) -> np.dtype[np.generic]:
     code = entry["componentType"].integer()
     if code not in _DTYPES:
         raise entry["componentType"].wrong(f"one of {', '.join(map(str, _DTYPES))}")

@@ -12,7 +12,7 @@ from ...model.mesh import Mesh
 from ...model.transforms import Array, near
 from .. import png
 from ..cursor import Cursor
-from .colour_atlas import baked
+from .colour_atlas import ColourAtlas
 from .document import SOURCE, Document
 from .foreign import TEXTURE_TRANSFORM
 from .materials import JpegMaterial
@@ -21,7 +21,7 @@ _REPEAT, _CLAMP, _MIRROR = 10497, 33071, 33648
 _NOTHING = Cursor({}, SOURCE)
 _WHITE = np.ones(4)
 _HAIR = 1e-3
-"""By which UVs may pass an image's edge and still count as on it."""
+"""How far UVs may pass an image's edge and still count as on it."""
 
 
 @dataclass
@@ -30,8 +30,11 @@ class Looks:
     notes: list[str]
     keeps_alpha: bool
     """True for a file that was made for the game, which cuts holes whatever the alpha mode says."""
+    atlases: list[ColourAtlas] = field(default_factory=list)
+    """Those that `applied` has laid out, which must still be painted."""
     _pixels: dict[object, Array | None] = field(default_factory=dict)
     _made: dict[object, Material] = field(default_factory=dict)
+    _replaced: set[Material] = field(default_factory=set)
 
     def applied(
         self,
@@ -43,10 +46,10 @@ class Looks:
     ) -> Mesh:
         """One primitive's mesh, given its material's entry, and its corners' UVs and linear colours as in the file."""
         entry, (material,) = entry or _NOTHING, mesh.materials
-        self._name_the_lost(entry, material.name)
-        surface = entry["pbrMetallicRoughness"]
-        use = surface["baseColorTexture"]
-        factor = np.array(surface["baseColorFactor"].vector((1, 1, 1, 1))) if use else _WHITE
+        if max(entry["emissiveFactor"].vector()) > 0:
+            self.notes.append(f"{material.name} glows, which the game cannot show.")
+        use, stated_factor = document.base_colour(entry)
+        factor = np.array(stated_factor.vector((1, 1, 1, 1))) if use else _WHITE
         if colours is not None and near(colours, colours[0, 0], 1e-3):
             factor, colours = factor * colours[0, 0], None
         uvs = _transformed(use, uv_set) if use else None
@@ -62,15 +65,11 @@ class Looks:
         if colours is None or (pixels := self._pixels_of(material)) is None:
             return replace(mesh, materials=(material,))
         colours = np.nan_to_num(np.maximum(colours, (0, 0, 0, is_opaque)))
-        atlas, uvs = baked(pixels, np.nan_to_num(mesh.uvs), colours, is_plain=not use)
+        atlas = ColourAtlas(pixels, np.nan_to_num(mesh.uvs), colours, is_plain=not use)
+        self.atlases.append(atlas)
         self.notes.append(f"The vertex colours on {material.name} were baked into a texture, with new UVs.")
-        return replace(mesh, uvs=uvs, materials=(Material(material.name, Texture(atlas), source=material.source),))
-
-    def _name_the_lost(self, entry: Cursor, name: str) -> None:
-        if max(entry["emissiveFactor"].vector()) > 0:
-            self.notes.append(f"{name} glows, which the game cannot show.")
-        if "KHR_materials_pbrSpecularGlossiness" in entry["extensions"]:
-            self.notes.append(f"{name} is a specular-glossiness material, whose colours are not read.")
+        baked = Material(material.name, Texture(atlas.pixels), source=material.source)
+        return replace(mesh, uvs=atlas.uvs, materials=(baked,))
 
     def _pixels_of(self, material: Material) -> Array | None:
         texture = material.texture
@@ -85,11 +84,15 @@ class Looks:
         return self._pixels.get(file)
 
     def _remade(self, material: Material, change: object, make: Callable[[Array], Array]) -> Material:
-        """Made once for all the primitives that need the same. The material itself if nothing changes."""
+        """The material with changed pixels, or itself if they stay the same. Each `change` is made only once."""
         if (material, change) not in self._made:
             pixels = self._pixels_of(material)
             new = None if pixels is None else make(pixels)
             is_same = pixels is None or new is None or np.array_equal(new, pixels)
+            # The first texture that is made of a material takes the place of its own, which was counted.
+            counted = 0 if pixels is None or material in self._replaced else pixels.size
+            self._replaced.add(material)
+            limits.IMPORT_TEXELS.spend(0 if new is None else (new.size - counted) // 4, "The GLB")
             remade = Material(material.name, Texture(new), material.needs_uv, material.source)
             self._made[material, change] = material if is_same else remade
         return self._made[material, change]
@@ -129,13 +132,13 @@ class Looks:
 
 
 def _may_be_clear(material: Material) -> bool:
-    """By the header of its file, which spares decoding it."""
+    """Whether its texture may have transparent texels. The file's header tells, without decoding."""
     file = material.texture and material.texture.png
     return material.texture is not None and (not file or bool(file[25] & 4) or b"tRNS" in file)
 
 
 def _transformed(use: Cursor, uv_set: Callable[[int], Array | None]) -> Array | None:
-    """From the image's top left, as glTF counts."""
+    """The UVs after any texture transform, counted from the image's top left as in glTF."""
     transform = use["extensions"][TEXTURE_TRANSFORM]
     uvs = uv_set((transform["texCoord"] or use["texCoord"]).integer(0))
     if uvs is None or not transform:

@@ -4,22 +4,24 @@ from dataclasses import dataclass, field
 
 import png
 
+from ...model import limits
 from ...model.errors import FormatError, LimitError, TiedUpError
 from ...model.material import Material, Texture, to_bytes, to_srgb
 from ...model.names import without_suffix
 from ...model.problems import Problem, Remark, Severity
 from ...model.rule_ids import RuleId
 from ..cursor import Cursor
+from ..metadata import JPEG_SIGNATURE
+from ..pictures import texels_in
 from ..png import size_of
 from .document import SOURCE, Document
 
-_JPEG = b"\xff\xd8\xff"
 _NO_MATERIAL = Cursor({}, SOURCE)
 
 
 @dataclass(frozen=True, eq=False)
 class JpegMaterial(Material):
-    """It has no texture until Blender has decoded the file."""
+    """A material whose picture is a JPEG. It has no texture until Blender has decoded the file."""
 
     jpeg: bytes = b""
 
@@ -36,34 +38,36 @@ class Materials:
     def of(self, primitive: Cursor) -> tuple[Material, str]:
         """A primitive's material, and the attribute that holds the UVs for it."""
         entry = primitive["material"].follow(self.document.materials) if "material" in primitive else _NO_MATERIAL
-        surface = entry["pbrMetallicRoughness"]
+        use, factor = self.document.base_colour(entry)
         if entry not in self._materials:
-            self._materials[entry] = self._material(entry["name"].text() or "Material", surface)
-        return self._materials[entry], f"TEXCOORD_{surface['baseColorTexture']['texCoord'].integer(0)}"
+            self._materials[entry] = self._material(entry["name"].text() or "Material", use, factor)
+        return self._materials[entry], f"TEXCOORD_{use['texCoord'].integer(0)}"
 
-    def _material(self, source: str, surface: Cursor) -> Material:
+    def _material(self, source: str, use: Cursor, factor: Cursor) -> Material:
         name = without_suffix(source)
-        if "baseColorTexture" not in surface:
-            *colour, alpha = surface["baseColorFactor"].vector((1, 1, 1, 1))
+        if not use:
+            *colour, alpha = factor.vector((1, 1, 1, 1))
             return Material(name, Texture.plain(to_bytes([*to_srgb(colour), alpha])), needs_uv=False, source=source)
-        texture = surface["baseColorTexture"]["index"].follow(self.document.textures)
+        texture = use["index"].follow(self.document.textures)
         image = texture["source"].follow(self.document.images) if "source" in texture else texture
         if image not in self._textures:
             self._textures[image] = self._texture(image, name)
         found = self._textures[image]
+        file = found.png if isinstance(found, Texture) else found
+        limits.IMPORT_TEXELS.spend(texels_in(file or b""), "The GLB")  # for each material, which gets its own copy
         if isinstance(found, bytes):
             return JpegMaterial(name, source=source, jpeg=found)
         return Material(name, found, source=source)
 
     def _texture(self, image: Cursor, material: str) -> Texture | bytes | None:
-        """A JPEG comes as its file."""
+        """For a JPEG, the bytes of its file. None if the picture cannot be read."""
         view = self.document.view(image["bufferView"].follow(self.document.views)) if "bufferView" in image else b""
         severity = jpeg = None
         try:
-            data = self.document.file(image) if "uri" in image else bytes(view)
+            data = self.document.file(image, is_picture=True) if "uri" in image else bytes(view)
             if not data:
                 raise FormatError("The file holds no image for it.")
-            if not data.startswith(_JPEG):
+            if not data.startswith(JPEG_SIGNATURE):
                 return png_texture(data)
             cause = "It is a JPEG, and only PNG is known to work in the game."
             severity, jpeg = Severity.WARNING, data
@@ -78,7 +82,7 @@ class Materials:
 
 
 def png_texture(data: bytes) -> Texture:
-    """A PNG file as it is. Its size and checksums are tried, which is far quicker than decoding it."""
+    """A PNG file as it is. Its size and checksums are checked, which is far quicker than decoding it."""
     size_of(data)
     try:
         for _ in png.Reader(bytes=data).chunks():

@@ -36,7 +36,11 @@ class MeshReader:
             counted = list(self._faces(node))
             triangles += sum(count for _, count in counted) * self.copies(node)
             limits.TRIANGLES.enforce(triangles, "The GLB")
+            limits.IMPORT_OBJECTS.spend(max(len(counted) + self.copies(node) - 2, 0), "The GLB")  # the node is counted
             faces[node] = [primitive for primitive, _ in counted]
+        limits.IMPORT_TRIANGLES.spend(triangles, "The GLB")
+        for primitive in (primitive for primitives in faces.values() for primitive in primitives):
+            self.materials.of(primitive)  # counts every picture before the first is decoded
         parts: dict[str, Mesh] = {}
         for node, primitives in faces.items():
             if primitives:
@@ -53,7 +57,7 @@ class MeshReader:
         return mesh
 
     def finished(self, mesh: Mesh, primitive: Cursor, node: int, column: Column) -> Mesh:
-        """A primitive with anything that the game itself would not read."""
+        """A subclass applies here what the game itself would not read of a primitive."""
         return mesh
 
     def _faces(self, node: int) -> Iterator[tuple[Cursor, int]]:
@@ -100,10 +104,9 @@ class MeshReader:
         triangles = corners.reshape(-1, 3)
 
         def rows_of(reference: Cursor, shape: str, whole: bool = False) -> Array:
-            values = self.document.values(reference, shape, whole)
-            if len(values) != count:
+            if self.document.count(reference) != count:
                 raise reference.error(f"must be as long as POSITION, {count:,}")
-            return values[used].astype(int if whole else float)
+            return self.document.values(reference, shape, whole, used).astype(int if whole else float)
 
         def column(key: str, shape: str, whole: bool = False) -> Array:
             return rows_of(attributes[key], shape, whole)
@@ -180,7 +183,7 @@ def mesh_name(document: Document, node: int) -> str:
 
 
 def bind_fault(document: Document, skin: Cursor) -> str:
-    """What the game's validator has against a skin's inverse bind matrices, if anything."""
+    """What the game's validator would report about a skin's inverse bind matrices; empty if nothing."""
     if "inverseBindMatrices" not in skin:
         return "has no inverse bind matrices"
     shape = skin["inverseBindMatrices"].follow(document.accessors)["type"].text()

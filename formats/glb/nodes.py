@@ -36,6 +36,10 @@ class Tree:
         """Every node, each after its parent."""
         if unreached := set(range(len(nodes))) - set(self.order):
             raise FormatError(f"The GLB's nodes form a cycle, at or above {self.label(min(unreached))}.")
+        depths: dict[int | None, int] = {None: 0}
+        for index in self.order:
+            depths[index] = depths[self.parents.get(index)] + 1
+        limits.NODE_DEPTH.enforce(max(depths.values()), "The GLB")
         self.parts = {
             path: np.array([node[path].vector(default) for node in nodes], float).reshape(-1, len(default))
             for path, default in (("translation", (0, 0, 0)), ("rotation", (0, 0, 0, 1)), ("scale", (1, 1, 1)))
@@ -60,6 +64,7 @@ class Tree:
 
     def rest_at(self, places: dict[int, Array]) -> None:
         """Make these matrices, in the scene's space, the rest of some nodes. `posed` keeps how the file has them."""
+        limits.IMPORT_POSES.spend(len(self.order), "The GLB")
         for node in self.order:
             above = self.matrix(self.parents.get(node))
             if node in places and not near(local := invert(above) @ places[node], self.local[node]):
@@ -128,6 +133,7 @@ def armatures(document: Document, tree: Tree) -> list[Armature]:
             if joints.isdisjoint(bones) and is_player(tree.names[bone] for bone in bones):
                 groups[node] = (tree.names[node], bones)
     found = [named(name, node, bones, tree) for node, (name, bones) in groups.items()]
+    limits.IMPORT_RIGS.spend(len(found), "The GLB")
     return [armature for armature in found if armature.bones]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...model import limits
 from ...model.game.standards import MESH_NAME, SEAT_PREFIX
 from ...model.mesh import Mesh
 from ...model.names import counted, listed, without_suffix
@@ -31,6 +32,7 @@ class Model:
 
 
 @np.errstate(all="ignore")  # a position that is not finite is for the rules to report
+@limits.budget(for_pack=True)  # for a check, which has none of its own
 def read_glb(data: bytes) -> Model:
     """Raises FormatError or LimitError for a file that cannot be read. Lesser faults are remarks."""
     document = Document(data)

@@ -82,6 +82,9 @@ class _RigBuilder:
         return min((gap for gap in gaps if gap > 0.01), default=Bone.length)
 
     def add_clip(self, source: str, channels: list[Channel], times: Array, fps: float) -> None:
+        limits.spend_on_clip(
+            len(times), max(len({channel.node for channel in channels}), len(self.tree.posed)), "The GLB"
+        )
         posed = {
             node: np.tile(local, (len(times), 1, 1)) for node, local in self.tree.posed.items() if node in self.rests
         }
@@ -100,7 +103,7 @@ def _split(source: str) -> tuple[str, str]:
 
 
 def _owners(source: str, channels: list[Channel], builders: list[_RigBuilder]) -> list[_RigBuilder]:
-    """The game goes by a clip's prefix. Without one that it knows, the clip is of whichever rigs it drives."""
+    """The rigs that a clip belongs to: the one that its prefix names, as in the game, or else all that it drives."""
     nodes = {channel.node for channel in channels}
     driven = [builder for builder in builders if not nodes.isdisjoint(builder.armature.bones)]
     by_name = [builder for builder in (*driven, *builders) if builder.armature.name == _split(source)[0]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,7 +28,48 @@ from .rigs import read_rigs
 def read_as_shown(
     document: Document, decode: Callable[[bytes], Texture], notes: list[str], any_rig_is_furniture: bool = False
 ) -> Model:
-    """`decode` gives the pixels of an image file. The notes name what looks otherwise in the game."""
+    """`decode` gives the pixels of an image file. The notes name what will look different in the game."""
+    tree, own, seats, drawn, space, is_ours = _layout(document, any_rig_is_furniture)
+    skinned_to = skins_of(document, drawn)
+    rigs, remarks = read_rigs(document, tree, [own, *seats], space)
+    lost = (RuleId.GLB_STRUCTURE, RuleId.RIG_OBJECT_KEYED)
+    notes += [remark.problem.message for remark in remarks if remark.rule in lost]
+    if sheared := [bone for rig in rigs for bone in rig.sheared_bones]:
+        notes.append(f"A parent's uneven scale slants {listed(sheared)} in motion. No bone can, so that is left out.")
+    seated = {node for seat in seats for node in seat.bones}
+    reader = _ShownMeshes(document, tree, own, space)
+    reader.looks = Looks(decode, notes, keeps_alpha=is_ours)
+    mesh = reader.read([node for node in drawn if seated.isdisjoint(skinned_to.get(node, ()))])
+    for atlas in reader.looks.atlases:
+        atlas.paint()
+    notes += [
+        remark.problem.message for remark in reader.remarks if _is_lost_texture(remark.rule, remark.problem.severity)
+    ]
+    notes += _left_out(document, drawn)
+    notes[:] = dict.fromkeys(notes)
+    return Model(rigs[0] if own.bones else Rig(), mesh, tuple(rigs[1:]))
+
+
+@np.errstate(all="ignore")
+def rigs_as_shown(document: Document) -> list[Rig]:
+    """The rigs alone. No mesh is read, and no picture is opened."""
+    layout = _layout(document, any_rig_is_furniture=False)
+    return read_rigs(document, layout.tree, [layout.own, *layout.seats], layout.space)[0]
+
+
+class _Layout(NamedTuple):
+    tree: Tree
+    own: Armature
+    seats: list[Armature]
+    drawn: list[int]
+    """The nodes whose meshes are shown."""
+    space: Array
+    """(4, 4) from the scene to the asset's space."""
+    is_ours: bool
+    """Whether the file was made for the game."""
+
+
+def _layout(document: Document, any_rig_is_furniture: bool) -> _Layout:
     tree = Tree(document)
     meshes = [node for node in tree.shown if "mesh" in document.nodes[node]]
     found = armatures(document, tree)
@@ -42,25 +84,11 @@ def read_as_shown(
     if not is_ours:
         _rest_in_bind_pose(document, tree, list(skinned_to))
     space = Y_UP.T @ invert(tree.matrix(own.node if is_ours else None))
-    rigs, remarks = read_rigs(document, tree, [own, *seats], space)
-    lost = (RuleId.GLB_STRUCTURE, RuleId.RIG_OBJECT_KEYED)
-    notes += [remark.problem.message for remark in remarks if remark.rule in lost]
-    if sheared := [bone for rig in rigs for bone in rig.sheared_bones]:
-        notes.append(f"A parent's uneven scale slants {listed(sheared)} in motion. No bone can, so that is left out.")
-    seated = {node for seat in seats for node in seat.bones}
-    reader = _ShownMeshes(document, tree, own, space)
-    reader.looks = Looks(decode, notes, keeps_alpha=is_ours)
-    mesh = reader.read([node for node in drawn if seated.isdisjoint(skinned_to.get(node, ()))])
-    notes += [
-        remark.problem.message for remark in reader.remarks if _is_lost_texture(remark.rule, remark.problem.severity)
-    ]
-    notes += _left_out(document, drawn)
-    notes[:] = dict.fromkeys(notes)
-    return Model(rigs[0] if own.bones else Rig(), mesh, tuple(rigs[1:]))
+    return _Layout(tree, own, seats, drawn, space, is_ours)
 
 
 def _is_lost_texture(rule: RuleId, severity: object) -> bool:
-    """A JPEG, which has a severity of its own, is not lost."""
+    """A JPEG draws the same remark with a lower severity, but Blender can decode it."""
     return rule is RuleId.MATERIAL_IMAGE_MISSING and severity is None
 
 
@@ -80,7 +108,7 @@ def _with_moving_nodes(
 
 
 def _rest_in_bind_pose(document: Document, tree: Tree, skinned: list[int]) -> None:
-    """A vertex that blends between joints bends rightly only from the pose that it was bound in."""
+    """Make the bind pose the rest pose where vertices blend between joints, since they bend rightly only from that."""
     for entry in (document.nodes[node] for node in skinned):
         skin = entry["skin"].follow(document.skins)
         joints = skin["joints"].indices_in(document.nodes)

@@ -13,6 +13,8 @@ from .capture import RATE, Capture
 
 _CHANNEL = re.compile("([xyz])(position|rotation)", re.IGNORECASE)
 _MOTION = re.compile(r"^\s*MOTION\s+Frames\s*:\s*(\S+)\s+Frame\s+Time\s*:\s*(\S+)", re.IGNORECASE | re.MULTILINE)
+_SHORTEST_FRAME = 1e-4
+"""Seconds. No capture is made at more than 10,000 frames a second."""
 
 
 @dataclass
@@ -36,9 +38,14 @@ def read_bvh(text: str, file: str) -> Capture:
     joints = _joints(text[: motion.start()].splitlines(), file)
     count, step = _numbers([motion[1], motion[2]], file)
     width = sum(len(joint.channels) for joint in joints)
-    if count < 1 or step <= 0 or not width:
-        raise FormatError(f"{file} has no frames, no channels, or a Frame Time of 0.")
-    limits.FRAMES.enforce(max(count, round(count * step * RATE)), file)
+    if count < 1 or count % 1 or not width:
+        raise FormatError(f"{file} has no channels, or its Frames is not a whole number above 0.")
+    if step < _SHORTEST_FRAME:
+        raise FormatError(
+            f"{file} has a Frame Time of {step:g}. It should be the seconds of one frame, such as 0.0333."
+        )
+    limits.FRAMES.enforce(count, file)
+    limits.FRAMES.enforce(np.round((count - 1) * step * RATE), f"With a Frame Time of {step:g} seconds, {file}")
     limits.MOTION_POSES.enforce(count * len(joints), file)
     values = _numbers(text[motion.end() :].split(), file)
     if len(values) != count * width:
@@ -76,7 +83,8 @@ def _joints(lines: list[str], file: str) -> list[_Joint]:
             joints.append(_Joint(" ".join(rest), current))
             limits.MOTION_BONES.enforce(len(joints), file)
         elif word == "{":
-            open_blocks, named = [*open_blocks[-limits.MOTION_BONES.most :], named], None
+            open_blocks.append(named)
+            named = None
         elif word == "}":
             del open_blocks[-1:]
         elif word.upper() == "OFFSET" and current is not None and len(rest) == 3:

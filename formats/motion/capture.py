@@ -33,6 +33,7 @@ class Capture:
 
 
 def sample_times(seconds: float, bones: int, subject: str) -> Array:
-    limits.FRAMES.enforce(round(seconds * RATE), subject)
+    """The times at which to sample a motion of this length. Raises LimitError if there would be too many."""
+    limits.FRAMES.enforce(np.round(seconds * RATE), subject)
     limits.MOTION_POSES.enforce(round(seconds * RATE) * bones, subject)
     return np.linspace(0, seconds, round(seconds * RATE) + 1)

@@ -34,7 +34,7 @@ class GroupedModel:
     geometry: Geometry
     materials: Sequence[Material]
     surface: Callable[[Geometry], Surface]
-    """Its faces, given the geometry with its groups turned as they are to be."""
+    """Builds its faces for a geometry, whose groups may have been turned since it was read."""
     animations: Sequence[Animation] = ()
 
 
@@ -47,6 +47,7 @@ def kind_for(request: Request) -> Kind:
 
 def asset_of(model: GroupedModel, request: Request, notes: list[str]) -> Asset:
     kind, name = kind_for(request), document.model_name(request.path)
+    limits.IMPORT_OBJECTS.spend(len(model.geometry.groups), request.path.name)
     asset = Asset(kind, slug(name), first_definition(kind, name))
     made = (_as_furniture if KINDS[kind].has_seats else _as_item)(asset, model, request, notes)
     if not made.mesh:
@@ -74,8 +75,8 @@ def _as_furniture(asset: Asset, model: GroupedModel, request: Request, notes: li
 
 
 def _animations_beside(request: Request, notes: list[str]) -> list[Animation]:
-    """Those of the file that was asked for, or else of the one with the model's name."""
-    path = request.animation or NeighbourFiles.of(request.path).animation_file()
+    """The animations of the file that the artist chose, or else of the one with the model's name."""
+    path = request.animation or NeighbourFiles.of(request.path, notes).animation_file()
     if path is None:
         return []
     try:

@@ -1,6 +1,6 @@
 """Bedrock geometry as an asset."""
 
-from functools import cache, partial
+from functools import partial
 
 from ...formats.bedrock import document, shapes, template
 from ...formats.bedrock.geometry import Geometry, distinct_names, read_geometry
@@ -19,9 +19,9 @@ from .textures import textures_of
 def import_geometry(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     """A model as an item or a piece of furniture, and sentences on what was inferred, changed or left out."""
     notes: list[str] = []
-    neighbours = NeighbourFiles.of(request.path)
+    neighbours = NeighbourFiles.of(request.path, notes)
     model = template.without_reference(_read(request, top, neighbours, notes), notes)
-    textures = textures_of(model, request.texture, neighbours, cache(request.load_image), notes)
+    textures = textures_of(model, request, neighbours, notes)
     materials = list(map(Material, distinct_names(("texture", *model.materials[1:])), textures))
     if inside_out := sum(cube.inside_out for group in model.groups for cube in group.cubes):
         notes.append(f"{counted(inside_out, 'cube is', 'cubes are')} inside out, and may hide what lies within.")

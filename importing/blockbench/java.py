@@ -15,12 +15,12 @@ from ...formats.blocks.shapes import Paint, Shapes
 from ...formats.cursor import Cursor
 from ...model import limits
 from ...model.asset import Asset
-from ...model.errors import TiedUpError
 from ...model.game.locations import is_path
 from ...model.material import Material, Texture
 from ...model.names import listed
 from ...model.transforms import IDENTITY
 from ...pack.io.files import read_file
+from ..model_folder import ModelFolder
 from ..request import Request
 from .assets import GroupedModel, asset_of
 from .neighbour_files import existing
@@ -30,18 +30,24 @@ from .textures import placeholder
 def import_java(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     notes: list[str] = []
     model_file = request.path.absolute()
+    folder = ModelFolder(_home_of(model_file), notes)
 
     def parent(model_id: str) -> Cursor | None:
         path = _file_of(model_id, "models", ".json", model_file)
-        return read_top(read_file(path, limits.JSON_SIZE), path.name) if path else None
+        return read_top(folder.data(path, limits.JSON_SIZE), path.name) if path else None
 
     model = read_java(top, parent, notes)
     ids = model.textures or model.layers
-    found = {texture_id: _texture(texture_id, request, notes) for texture_id in dict.fromkeys(ids)}
-    stand_in = request.load_image(request.texture) if request.texture else placeholder()
-    if (missing := [name for name, texture in found.items() if not texture]) and not request.texture:
+    paths = {name: path for name in ids if (path := _file_of(name, "textures", ".png", model_file))}
+    found = {}
+    for name, texture in folder.textures(paths, request.decode_image).items():
+        with folder.noting_faults(name):
+            found[name] = _first_frame(paths[name], texture, notes)
+    given = request.given_texture()
+    stand_in = given or placeholder()
+    if (missing := [name for name in dict.fromkeys(ids) if name not in found]) and not given:
         notes.append(f"No image was found for {listed(missing)}, so a placeholder is used there.")
-    textures = [stand_in if request.texture and len(ids) == 1 else found[name] or stand_in for name in ids]
+    textures = [stand_in if given and len(ids) == 1 else found.get(name, stand_in) for name in ids]
     for number, texture in enumerate(textures if model.layers else ()):
         _add_sprite(model.shapes, texture, number)
     names = distinct_names(name.rpartition("/")[2].rpartition(":")[2].removeprefix("#") for name in ids)
@@ -49,6 +55,13 @@ def import_java(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     return asset_of(
         GroupedModel(geometry, materials, partial(model.shapes.surface, offset=CENTRED)), request, notes
     ), notes
+
+
+def _home_of(model: Path) -> Path:
+    """The folder that counts as the model's own: its pack's `assets`, or else `models`, or else the one it is in."""
+    namespaces = [above.parent for above in model.parents if above.name == "models"]
+    in_a_pack = (namespace.parent for namespace in namespaces if namespace.parent.name == "assets")
+    return next(in_a_pack, None) or (namespaces[0] / "models" if namespaces else model.parent)
 
 
 def _file_of(location: str, folder: str, suffix: str, model: Path) -> Path | None:
@@ -63,22 +76,13 @@ def _file_of(location: str, folder: str, suffix: str, model: Path) -> Path | Non
     return existing(place for place in places if place != model or homes)
 
 
-def _texture(texture_id: str, request: Request, notes: list[str]) -> Texture | None:
-    if (path := _file_of(texture_id, "textures", ".png", request.path.absolute())) is None:
-        return None
-    try:
-        texture = request.load_image(path)
-        if not (settings := existing([path.with_name(f"{path.name}.mcmeta")])):
-            return texture
-        animation = read_top(read_file(settings), settings.name)["animation"]
-        if not animation:
-            return texture
-        pixels = png.pixels_of(texture)
-        side = min(pixels.shape[:2])
-        width, height = (animation[name].integer(side, low=1) for name in ("width", "height"))
-    except TiedUpError as error:
-        notes.append(f"A texture was found but cannot be used. {error}")
-        return None
+def _first_frame(path: Path, texture: Texture, notes: list[str]) -> Texture:
+    """The texture itself, unless the `.mcmeta` file beside it says that it is animated."""
+    settings = existing([path.with_name(f"{path.name}.mcmeta")])
+    if not (animation := settings and read_top(read_file(settings), settings.name)["animation"]):
+        return texture
+    pixels = png.pixels_of(texture)
+    width, height = (animation[name].integer(min(pixels.shape[:2]), low=1) for name in ("width", "height"))
     notes.append(f"{path.name} is a strip of animation frames, and only the first was kept.")
     return Texture(pixels[:height, :width])
 
@@ -88,7 +92,7 @@ def _add_sprite(shapes: Shapes, texture: Texture, layer: int) -> None:
     pixels = png.pixels_of(texture)
     size = np.array(pixels.shape[1::-1], float)
     runs = opaque_runs(pixels, size)
-    limits.TRIANGLES.enforce(12 * len(runs), "The model")
+    limits.IMPORT_TRIANGLES.spend(12 * len(runs), "The model")
     inset = 0.5 / size[0]  # the rim reads the middle of its texel, since the edge may round to a clear one
     for left, top, wide, high in runs / np.tile(size, 2):
         right, bottom = left + wide, top + high

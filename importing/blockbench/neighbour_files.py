@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from ...formats import jsonfile
@@ -13,6 +14,7 @@ from ...model.errors import TiedUpError
 from ...model.game.fields import Json, lookup
 from ...pack.io.files import read_file
 from ...pack.io.folders import contents_of
+from ..model_folder import ModelFolder
 
 _IMAGES = (".png", ".tga", ".jpg", ".jpeg")
 _MODEL_FOLDERS = ("models", "geo", "geckolib")
@@ -23,10 +25,20 @@ _DEFINITIONS = {"entity": "minecraft:client_entity", "attachables": "minecraft:a
 class NeighbourFiles:
     model: Path
     """Absolute."""
+    notes: list[str]
 
     @classmethod
-    def of(cls, model: Path) -> "NeighbourFiles":
-        return cls(model.parent.resolve() / model.name)
+    def of(cls, model: Path, notes: list[str]) -> "NeighbourFiles":
+        return cls(model.parent.resolve() / model.name, notes)
+
+    @cached_property
+    def folder(self) -> ModelFolder:
+        """The model's pack, which is the folder above `models`, or else the folder that the model is in."""
+        return ModelFolder(self._pack or next(iter(self._model_folders), self.model).parent, self.notes)
+
+    def _json_among(self, paths: Iterable[Path]) -> list[Path]:
+        """A link to a file outside the model's pack is passed over."""
+        return list(filter(self.folder.holds, _with_suffix(paths, (".json",))))
 
     @cached_property
     def _model_folders(self) -> list[Path]:
@@ -39,7 +51,7 @@ class NeighbourFiles:
 
     @cached_property
     def _pack_images(self) -> list[Path]:
-        """Those in folders named like the model's come first."""
+        """The pack's pictures. Those in folders named like the model's come first."""
         images = _with_suffix(contents_of(self._pack / "textures"), _IMAGES) if self._pack else []
         folders = set(self.model.parent.parts)
         return sorted(images, key=lambda image: -len(folders.intersection(image.parent.parts)))
@@ -50,26 +62,26 @@ class NeighbourFiles:
 
     @cached_property
     def _models_beside(self) -> list[Path]:
-        return _with_suffix(self.model.parent.glob("*"), (".json",))
+        return self._json_among(self.model.parent.glob("*"))
 
     def defining(self, identifier: str) -> list[Entry]:
         """The geometries of the nearest file that has this one."""
-        in_pack = _with_suffix(contents_of(self._model_folders[0]), (".json",)) if self._model_folders else []
+        in_pack = self._json_among(contents_of(self._model_folders[0])) if self._model_folders else []
         for path, data in _mentioning(dict.fromkeys(self._models_beside + in_pack), identifier):
             try:
                 entries = entries_in(read_top(data, path.name))
             except TiedUpError:
                 continue
             if any(entry.identifier == identifier for entry in entries):
+                if path.parent != self.model.parent:
+                    self.notes.append(f"Used the geometry {identifier} of {path}.")
                 return entries
         return []
 
     def animation_file(self) -> Path | None:
-        """The one with the model's name, beside it or in its pack's folder of animations."""
+        """The animation file with the model's name, beside it or in its pack's folder of animations."""
         folders = [home / "animations" for folder in self._model_folders for home in (folder.parent, folder)]
-        in_pack = _with_suffix(
-            (path for folder in folders if folder.is_dir() for path in contents_of(folder)), (".json",)
-        )
+        in_pack = self._json_among(path for folder in folders if folder.is_dir() for path in contents_of(folder))
         return _named(self._models_beside + in_pack, [f"{model_name(self.model)}.animation"])
 
     def texture(self, identifier: str) -> Path | None:
@@ -115,7 +127,7 @@ class NeighbourFiles:
 
 
 def existing(places: Iterable[Path]) -> Path | None:
-    """The first that is a file. A name from a model may be one that the system refuses, which `Path.is_file` raises."""
+    """The first path that is a file. `Path.is_file` would raise on a name that the system refuses."""
     return next(filter(os.path.isfile, places), None)
 
 
@@ -131,7 +143,8 @@ def _descriptions(pack: Path, identifier: str) -> Iterator[Json]:
 
 
 def _with_suffix(paths: Iterable[Path], suffixes: tuple[str, ...]) -> list[Path]:
-    """By suffix and then by name. Dot files, which macOS leaves beside the real ones, do not count."""
+    """The paths with these suffixes, sorted by suffix and name. Dot files, which macOS leaves, do not count."""
+    paths = islice(paths, limits.ARCHIVE_ENTRIES.most)  # a link to a folder may lead to the whole disk
     found = (path for path in paths if path.suffix.lower() in suffixes and not path.name.startswith("."))
     return sorted(found, key=lambda path: (suffixes.index(path.suffix.lower()), path))
 

@@ -15,6 +15,7 @@ from ...formats.glb.document import decoded
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.material import Material, Texture
+from ..model_folder import ModelFolder
 from ..request import Request
 from .assets import GroupedModel, asset_of
 from .neighbour_files import existing
@@ -27,9 +28,13 @@ def import_project(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     names = distinct_names([*(Path(entry["name"].text()).stem for entry in project.textures), "texture"])
     stand_in, surface = placeholder(), partial(project.shapes.surface, offset=project.offset)
     used = np.unique(surface(project.geometry).materials).tolist()
-    textures = {number: _texture(project, number, request, notes) for number in used}
-    if request.texture:
-        given = request.load_image(request.texture)
+    folder, sources = ModelFolder(request.path.parent, notes), {}
+    for number in (number for number in used if number < len(project.textures)):
+        with folder.noting_faults(names[number]):
+            sources[names[number]] = _source(project, project.textures[number], request.path.absolute())
+    found = folder.textures(sources, request.decode_image)
+    textures = {number: _first_frame(project, number, found.get(names[number]), notes) for number in used}
+    if given := request.given_texture():
         textures = {number: texture if texture and len(used) > 1 else given for number, texture in textures.items()}
     if not all(textures.values()):
         notes.append("Some faces have no texture, so they were given a placeholder.")
@@ -38,21 +43,19 @@ def import_project(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     return asset_of(model, request, notes), notes
 
 
-def _texture(project: Project, number: int, request: Request, notes: list[str]) -> Texture | None:
-    if number == len(project.textures):
+def _source(project: Project, entry: Cursor, file: Path) -> Path | bytes:
+    """The picture that is embedded, or else the path of its file."""
+    if entry["source"].text().startswith("data:"):
+        return decoded(entry["source"])
+    if path := _beside(project, entry, file):
+        return path
+    raise TiedUpError("It is neither in the project nor beside it.")
+
+
+def _first_frame(project: Project, number: int, texture: Texture | None, notes: list[str]) -> Texture | None:
+    if texture is None:
         return None
-    entry = project.textures[number]
-    name, source = entry["name"].text(), entry["source"]
-    try:
-        if source.text().startswith("data:"):
-            texture = request.decode_image(decoded(source))
-        elif path := _beside(project, entry, request.path.absolute()):
-            texture = request.load_image(path)
-        else:
-            raise TiedUpError("It is neither in the project nor beside it.")
-    except TiedUpError as error:
-        notes.append(f"The texture {name} cannot be used. {error}")
-        return None
+    name = project.textures[number]["name"].text()
     pixels, (wide, high) = png.pixels_of(texture), project.uv_size(number)
     frame = pixels.shape[1] * high / wide
     if 1 <= frame < len(pixels) and len(pixels) % frame == 0 and _may_be_animated(project):

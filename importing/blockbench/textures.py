@@ -1,15 +1,15 @@
 """The pictures that an imported model is given."""
 
+import os
 from pathlib import Path
 
 import numpy as np
 
 from ...formats import png
 from ...formats.bedrock.geometry import Geometry
-from ...model.errors import TiedUpError
 from ...model.material import Texture
 from ...model.names import listed
-from ..request import ImageLoader
+from ..request import Request
 from .neighbour_files import NeighbourFiles
 
 _PLACEHOLDER_SIDE = 64
@@ -17,25 +17,18 @@ _PLACEHOLDER_SIDE = 64
 _ALIKE = 0.9
 
 
-def textures_of(
-    model: Geometry, given: Path | None, neighbours: NeighbourFiles, load: ImageLoader, notes: list[str]
-) -> list[Texture]:
-    """One for each of the model's materials."""
-
-    def found(path: Path | None) -> Texture | None:
-        if path is None:
-            return None
-        try:
-            texture = _without_dye_mask(path, load(path))
-        except TiedUpError as error:
-            notes.append(f"A texture was found but cannot be used. {error}")
-            return None
-        notes.append(f"Used the texture {path}.")
-        return texture
-
+def textures_of(model: Geometry, request: Request, neighbours: NeighbourFiles, notes: list[str]) -> list[Texture]:
+    """A texture for each of the model's materials."""
     others = model.materials[1:]
-    own = {name: found(path) for name, path in neighbours.material_textures(model.identifier, others).items()}
-    main = _without_dye_mask(given, load(given)) if given else found(neighbours.texture(model.identifier))
+    paths = neighbours.material_textures(model.identifier, others)
+    if not request.texture and (usual := neighbours.texture(model.identifier)):
+        paths[""] = usual
+    paths = {name: Path(os.path.realpath(path)) for name, path in paths.items()}  # to name what a link leads to
+    decoded = neighbours.folder.textures({str(path): path for path in paths.values()}, request.decode_image)
+    notes += [f"Used the texture {path}." for path in decoded]
+    found = {path: _without_dye_mask(Path(path), texture) for path, texture in decoded.items()}
+    own, given = {name: found.get(str(path)) for name, path in paths.items()}, request.given_texture()
+    main = _without_dye_mask(request.texture, given) if request.texture and given else own.get("")
     lacking = [name for name in others if not own.get(name)]
     if main is None:
         main = placeholder()
@@ -45,7 +38,7 @@ def textures_of(
     elif lacking:
         notes.append(f"No image was found for {listed(map(repr, lacking))}, so the model's texture is used there too.")
     textures = [main, *(own.get(name) or main for name in others)]
-    stills = {texture: _first_frame(texture, model.texture_size) for texture in textures}
+    stills = {texture: _first_frame(texture, model.texture_size) for texture in dict.fromkeys(textures)}
     if any(still is not texture for texture, still in stills.items()):
         notes.append("The texture is a strip of animation frames, and only the first was kept.")
     return [stills[texture] for texture in textures]

@@ -1,5 +1,6 @@
-"""Finished assets as an artist would have made them, so that an export gives the same pack again."""
+"""Turns a pack's finished assets into ones that an artist can edit, and that export to the same pack again."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...model.game.fields import defaults
 from ...model.game.regions import limbs_of
 from ...model.game.standards import FURNITURE_ARMATURE, PLAYER_ARMATURE
 from ...model.kinds import KINDS, Kind
+from ...model.material import Material
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.rig import Clip, Rig
 from ...model.rule_ids import RuleId
@@ -22,6 +24,7 @@ from ...preview.icon import draw_icon
 from ...rigging.body import fitted_hitbox
 from ..defaults import as_furniture_clips, with_main_seat
 from ..packs import Contents
+from ..request import ImageDecoder, decode_png
 from .fields import without_derived
 from .mesh import welded
 from .variants import with_variants
@@ -30,16 +33,16 @@ _FRAME = "frame"
 _NO_MODEL = (RuleId.PACK_REFERENCE, RuleId.PACK_HALF)
 
 
-def editable(contents: Contents, notes: list[str] | None = None) -> list[Asset]:
+def editable(contents: Contents, notes: list[str] | None = None, decode: ImageDecoder = decode_png) -> list[Asset]:
     """Raises TiedUpError if there is nothing to import, or if part of the pack could not be read."""
     if contents.unreadable:
         raise TiedUpError(contents.unreadable[0])
     if not contents.assets:
         raise TiedUpError("The pack has no item, furniture or context to import.")
-    return with_variants([_editable(asset, [] if notes is None else notes) for asset in contents.assets])
+    return with_variants([_editable(asset, [] if notes is None else notes, decode) for asset in contents.assets])
 
 
-def _editable(asset: Asset, notes: list[str]) -> Asset:
+def _editable(asset: Asset, notes: list[str], decode: ImageDecoder) -> Asset:
     _require_model(asset)
     if asset.traits.is_worn and not asset.rig.skeleton and asset.file.lower().endswith((".glb", ".gltf")):
         definition = defaults(KINDS[Kind.FURNITURE].fields) | {"display_name": asset.display_name}
@@ -51,7 +54,7 @@ def _editable(asset: Asset, notes: list[str]) -> Asset:
     if not asset.generation.clips_in_glb:
         asset = _as_keyed(asset)
     asset = without_derived(asset)
-    if asset.icon and asset.mesh and asset.icon.png == png.encode(draw_icon(asset)):  # it should follow the model
+    if asset.icon and asset.mesh and asset.icon.png == _drawn_icon(asset, decode):  # it should follow the model
         asset = replace(asset, icon=None)
     return replace(
         asset,
@@ -61,6 +64,19 @@ def _editable(asset: Asset, notes: list[str]) -> Asset:
         slim_mesh=welded(asset.slim_mesh) if asset.slim_mesh else None,
         remarks=(),
     )
+
+
+def _drawn_icon(asset: Asset, decode: ImageDecoder) -> bytes:
+    """The icon that an export would draw. Blender's decoder is used, since pypng takes minutes on a large texture."""
+
+    def decoded(material: Material) -> Material:
+        file = material.texture and material.texture.pixels is None and material.texture.png
+        with suppress(TiedUpError):
+            return replace(material, texture=decode(file)) if file else material
+        return material
+
+    mesh = replace(asset.mesh, materials=tuple(map(decoded, asset.mesh.materials)))
+    return png.encode(draw_icon(replace(asset, mesh=mesh)))
 
 
 def _require_model(asset: Asset) -> None:

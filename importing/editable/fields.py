@@ -1,8 +1,7 @@
-"""A finished definition less what an export derives, so that those fields follow the artist's later edits."""
+"""Removes from a definition the fields that an export derives, so that they follow the artist's later edits."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from ...exporting.targets import target_for
 from ...model.asset import Asset
@@ -33,7 +32,7 @@ def without_derived(asset: Asset) -> Asset:
 def _without_nulls(asset: Asset) -> Asset:
     """A field of the mod's that is null says nothing, so it comes in as unset."""
 
-    def cleaned(values: Any, fields: tuple[Field, ...]) -> Any:
+    def cleaned(values: Json, fields: tuple[Field, ...]) -> Json:
         for path in nulls_in(values, fields):
             values = without(values, path)
         return values
@@ -45,7 +44,7 @@ def _without_nulls(asset: Asset) -> Asset:
 
 
 def _candidates(asset: Asset) -> Iterator[tuple[str | int, ...]]:
-    """The fields to try without, each before its own parts."""
+    """The paths of the fields that may be derived. A field comes before those inside it."""
     # Without its `icon`, an asset that borrows one would name a model that nothing writes.
     yield from ((key,) for key in _DERIVED if key != "icon" or not asset.borrows_icon)
     motions = tuple(LIVING_MOTIONS.split("."))
@@ -59,7 +58,7 @@ def _with_clip_names(asset: Asset) -> Json:
     """The definition with the asset's own clips called by name, since their ids follow from those."""
     ids = clip_ids(asset)
 
-    def named(entry: Any, keys: tuple[str, ...]) -> Any:
+    def named(entry: object, keys: tuple[str, ...]) -> object:
         if not isinstance(entry, dict):
             return entry
         return entry | {key: clip.name for key in keys if (clip := find_clip(ids, entry.get(key)))}

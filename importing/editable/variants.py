@@ -16,7 +16,7 @@ _HARDEST = 10_000
 
 
 def with_variants(assets: Sequence[Asset]) -> list[Asset]:
-    """One stays an asset of its own unless, as a variant, it would be exported just as it is."""
+    """Merge assets that share a model into one with variants, but only where the export would stay the same."""
     groups: dict[object, list[Asset]] = {}
     for asset in assets:
         model = str(_exported(asset).get("model", id(asset)))
@@ -52,7 +52,7 @@ def _as_variant(first: Asset, other: Asset) -> Variant | None:
 
 
 def _own_tints(first: Asset, other: Asset) -> dict[str, str]:
-    """Those that a colour picker gives back as they are spelt."""
+    """The tints of `other` that differ from `first`'s, less any whose spelling a colour picker would change."""
     usual, own = (asset.value("tint_channels", dict) or {} for asset in (first, other))
     different = ((name, from_hex(text), text) for name, text in own.items() if text != usual.get(name, text))
     return {name: text for name, colour, text in different if colour is not None and to_hex(colour) == text}

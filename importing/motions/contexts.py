@@ -15,7 +15,7 @@ from .playable import Wanted, clip_of
 
 
 def mods_contexts(facts: ModFacts, names: Iterable[str]) -> list[Asset]:
-    """For one that the jar lacks, or that cannot be read, a stand-in plays as it does without the jar."""
+    """Read the named contexts from the jar. One that is missing or unreadable is left out, so our stand-in plays."""
     contexts = []
     for name in (name for name in names if name in facts.context_files):
         with suppress(TiedUpError):

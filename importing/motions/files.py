@@ -6,7 +6,7 @@ from pathlib import Path
 from ...formats import efjson
 from ...formats.animation.bedrock import read_animations
 from ...formats.bedrock.document import read_top
-from ...formats.glb.shown import read_as_shown
+from ...formats.glb.shown import rigs_as_shown
 from ...formats.motion import emote
 from ...formats.motion.bvh import read_bvh
 from ...formats.motion.capture import Capture
@@ -20,7 +20,6 @@ from ...model.rig import Rig
 from ...pack.io.files import read_file
 from ..gltf import open_gltf
 from ..refusals import MOTIONS, refusal, refuse_by_content
-from ..request import decode_png
 from .playable import motion_of_player
 
 Motion = Capture | FigureMotion
@@ -52,13 +51,12 @@ def _bvh(path: Path, _wanted: str, _notes: list[str]) -> Motion:
 
 
 def _gltf(path: Path, wanted: str, notes: list[str]) -> Motion:
-    document = open_gltf(path)
+    document = open_gltf(path, [])
     names = [name or f"Animation_{number}" for number, name in enumerate(document.animation_names, 1)]
     number = chosen(names, wanted, path.name, notes)
     capture = read_capture(document, document.top["animations"].objects()[number], path.name)
     if is_exactly_player(capture.names):
-        model = read_as_shown(document, decode_png, [])
-        for rig in (rig for rig in (model.rig, *model.seats) if is_exactly_player(rig.skeleton.names)):
+        for rig in (rig for rig in rigs_as_shown(document) if is_exactly_player(rig.skeleton.names)):
             if clip := next((clip for clip in rig.clips if clip.source == names[number]), None):
                 return motion_of_player(rig, clip)
     return capture

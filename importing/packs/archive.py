@@ -18,7 +18,7 @@ _METHODS = {9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 
 
 
 def packing_findings(files: Files, name: str) -> list[Finding]:
-    """What `Files` has forgiven, and the game will not. `name` is that of the folder or the zip."""
+    """The faults of packing that we can read past, but the game cannot. `name` is that of the folder or the zip."""
     problems = () if files.members is None else _zip_problems(name, files.members)
     findings = [finding(Remark(RuleId.PACK_ZIP, problem), file=name) for problem in problems]
     if files.wrapper:
@@ -31,7 +31,7 @@ def packing_findings(files: Files, name: str) -> list[Finding]:
 
 
 def _zip_problems(name: str, members: Sequence[Member]) -> Iterator[Problem]:
-    """A jar is a mod, which Forge opens by that ending."""
+    """A name that ends in .jar is accepted too, since Forge opens that as a mod."""
     if not name.endswith((".zip", ".jar")):
         meant = PurePosixPath(name).with_suffix(".zip")
         yield Problem(f"{name} does not end in lower-case .zip, so the game never lists it.", f"Rename it to {meant}.")

@@ -150,7 +150,7 @@ def _with_glb(asset: Asset, path: str, index: PackIndex) -> Asset:
 
 
 def _in_generation_of_its_bones(asset: Asset) -> Asset:
-    """The asset in the generation that its bones are of."""
+    """Set the asset's generation by its skeleton, with a remark if an item's folder disagrees."""
     rig = next(iter(asset.player_rigs), Rig())
     generation = generation_of(rig)
     if not is_player(rig.skeleton.names) or generation is asset.generation:
@@ -178,7 +178,7 @@ def _with_shared_materials(slim: Mesh, wide: Mesh) -> Mesh:
 
 
 def _other_references(asset: Asset, index: PackIndex) -> Iterator[Remark]:
-    """Files that the asset uses but does not hold."""
+    """Remarks on the files that the asset refers to but does not own."""
     path, remarks = _glb_named(asset, "animation_source", index, "it has no clips")
     yield from remarks
     if path and not index.is_validated(path):

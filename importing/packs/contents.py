@@ -22,18 +22,18 @@ class Contents:
     """The reason for each file that could not be read, and that an import would lose."""
     description: str = ""
     extra_files: Mapping[str, bytes] = field(default_factory=dict)
-    """The files that belong to no asset, `pack.mcmeta` aside. Lang files are without the assets' names."""
+    """The files that belong to no asset, less a plain `pack.mcmeta`. Lang files are without the assets' names."""
     constructor: str = ""
     """The command of its biped clips, unless that is the one that we assume."""
 
     @property
     def namespace(self) -> str:
-        """That of most assets."""
+        """The namespace that most of the assets have."""
         return Counter([asset.namespace for asset in self.assets] or [DEFAULT_NAMESPACE]).most_common(1)[0][0]
 
     @property
     def generation(self) -> Generation:
-        """That of most assets."""
+        """The generation that most of the assets have."""
         return Counter([asset.generation for asset in self.assets] or [CLASSIC_GENERATION]).most_common(1)[0][0]
 
 

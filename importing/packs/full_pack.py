@@ -1,4 +1,4 @@
-"""A whole pack: its assets, the files that are left over, and the faults that lie between them."""
+"""A whole pack: its assets, the files that are left over, and the faults that involve several files."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -36,7 +36,8 @@ def read_pack(files: Mapping[str, bytes]) -> Contents:
             findings.append(finding(index.lose(unreadable(error, RuleId.PACK_JSON)), asset.id, asset.file))
     rest, unread = _unclaimed_files(index)
     findings += [*unread, *_findings_between(index, found, assets, rest)]
-    rest.pop(layout.MCMETA, None)
+    if set(index.object(layout.MCMETA) or ()) <= {"pack"}:  # an export writes nothing else
+        rest.pop(layout.MCMETA, None)
     return Contents(
         tuple(assets),
         tuple(findings),
@@ -48,7 +49,7 @@ def read_pack(files: Mapping[str, bytes]) -> Contents:
 
 
 def pack_findings(index: PackIndex, found: list[Asset], assets: list[Asset]) -> list[Finding]:
-    """All that is wrong but lies in no one asset. `found` is from `asset_at`, and `assets` are those that were read."""
+    """The findings that belong to no single asset. `found` is from `asset_at`; `assets` are those that were read."""
     rest, unread = _unclaimed_files(index)
     return [*unread, *_findings_between(index, found, assets, rest)]
 

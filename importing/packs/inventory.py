@@ -53,7 +53,7 @@ def with_icon(asset: Asset, index: PackIndex) -> Asset:
 
 
 def _is_own(location: Location, index: PackIndex) -> bool:
-    """Whether it should be in this pack. An icon may also come from the game or another mod."""
+    """Whether an icon's file should be in this pack. An icon may also come from the game or another mod."""
     return location.namespace in index.namespaces and location.namespace not in BUILT_IN_NAMESPACES
 
 

@@ -33,7 +33,7 @@ class PackIndex:
         self.lost: list[str] = []
         """The reason for each file that exists but could not be read."""
         self.json_remarks: list[Remark] = []
-        """On how the JSON files that `take_json` has read are written."""
+        """Remarks on the syntax of the files that `take_json` has read."""
         self._models: dict[str, Model] = {}
 
     @cached_property
@@ -79,7 +79,7 @@ class PackIndex:
             return dict(self._read(path).value)
         return None
 
-    def take_json(self, path: str) -> gson.Reading:
+    def take_json(self, path: str) -> gson.Reading[Json]:
         """Read a JSON object as part of an asset. Raises TiedUpError if nothing can be made of it."""
         self.taken.add(path)
         reading = self._read(path)
@@ -87,11 +87,11 @@ class PackIndex:
         return reading
 
     def take_standard_json(self, path: str) -> bytes:
-        """The same, as a file that any parser can read."""
+        """Like `take_json`, but returns the file as standard JSON."""
         reading = self.take_json(path)
         return self.files[path] if reading.is_standard else jsonfile.encode(reading.value)
 
-    def _read(self, path: str) -> gson.Reading:
+    def _read(self, path: str) -> gson.Reading[Json]:
         return gson.read_object(self.files[path], layout.parser_of(path) or layout.Parser.UNKNOWN, path)
 
     def model(self, path: str) -> Model:

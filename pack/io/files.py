@@ -55,6 +55,7 @@ class Files(Mapping[str, bytes]):
         }
 
     def __getitem__(self, name: str) -> bytes:
+        limits.IMPORT_DATA.spend(self._entries[name].size / limits.MEGABYTE, "The pack")
         return _read(name, self._entries[name])
 
     def __contains__(self, name: object) -> bool:
@@ -153,7 +154,10 @@ def _folder_entries(root: Path) -> dict[str, _Entry]:
 def _archive_entries(archive: zipfile.ZipFile, subject: str) -> tuple[dict[str, _Entry], list[Member]]:
     listing = archive.infolist()
     limits.ARCHIVE_ENTRIES.enforce(len(listing), subject)
-    limits.ARCHIVE_SIZE.enforce_bytes(sum(member.file_size for member in listing), subject)
+    unpacked, packed = (sum(getattr(member, size) for member in listing) for size in ("file_size", "compress_size"))
+    limits.ARCHIVE_SIZE.enforce_bytes(unpacked, subject)
+    if unpacked > 64 * limits.MEGABYTE:
+        limits.ARCHIVE_RATIO.enforce(unpacked // max(packed, 1), f"{subject}, unpacked,")
     entries, members = {}, []
     for member in listing:
         stored_name = member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_NAME else "cp437")

@@ -13,6 +13,8 @@ from bpy.types import Scene
 from ...formats.glb.materials import JpegMaterial
 from ...importing import importers
 from ...importing.request import Request
+from ...importing.totals import enforce_totals
+from ...model import limits
 from ...model.asset import Asset
 from ...model.errors import FormatError, TiedUpError
 from ...model.game.layout import MCMETA
@@ -27,7 +29,7 @@ from ..data.assets import SceneAsset, assets_of
 from ..data.saved import pack_settings
 from ..data.timeline import Timeline
 from ..edit import lifecycle
-from ..read.materials.images import is_readable, load_texture, read_texture
+from ..read.materials.images import is_readable, read_texture
 from ..write.asset import all_or_nothing, write_assets
 from ..write.materials import temporary_image
 from ..write.names import with_short_names
@@ -45,10 +47,13 @@ def import_file(
 
     Given `unwritten`, they are put in that, for the caller to write together with the `.blend`."""
     settings, others = pack_settings(scene), assets_of(scene)
-    read = importers.read(replace(request, load_image=load_texture, decode_image=_decode))
+    read = importers.read(replace(request, decode_image=_decode))
     assets, pack, notes = read.assets, read.pack, list(read.notes)
     if not pack:
         assets = [replace(asset, namespace=settings.namespace.strip()) for asset in assets]
+    with limits.budget(for_pack=bool(pack)):
+        rate = scene.render.fps / scene.render.fps_base if others else _rate(assets)
+        enforce_totals(assets, rate, request.path.name)
     assets = [_for_blender(asset, notes) for asset in _with_free_ids(others, assets, notes)]
     with contextlib.ExitStack() as on_failure, all_or_nothing():
         on_failure.callback(Timeline.of(scene).restore, scene)

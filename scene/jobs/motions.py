@@ -9,6 +9,7 @@ from bpy.types import Object, Scene
 
 from ...formats.motion.capture import Capture
 from ...importing.motions.files import READERS, Motion, read_motion
+from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.names import listed
 from ..data import compat
@@ -47,7 +48,8 @@ def import_motion(asset: SceneAsset, rig: Object, request: MotionRequest) -> tup
     """The new clip, and notes for the artist."""
     require_local(asset.collection, rig)
     notes: list[str] = []
-    motion = _read(asset, rig, request, notes)
+    with limits.budget():
+        motion = _read(asset, rig, request, notes)
     SESSION.motion_bones = list(motion.names) if isinstance(motion, Capture) else []
     return add_motion(asset, rig, motion, request.clip, request.limbs, request.joints, notes), notes
 

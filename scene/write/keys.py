@@ -16,6 +16,7 @@ from ..data.attachment import drivers_of
 from ..data.cliplist import AT_REST, SceneClip, bone_channel, rotation_property
 
 _TOLERANCE = 5e-5
+_LONG_STRETCH = 256
 _LINEAR = 1
 """The number of that interpolation, for `foreach_set`."""
 
@@ -108,14 +109,25 @@ def _in_mode(rotations: Array, mode: Any) -> Array:
     return np.array(eulers)
 
 
-def _corners(values: Array, is_quaternion: bool) -> list[int]:
-    """The rows to keep: the ends, then the worst one of any stretch that a line misses."""
-    kept, stretches = {0, len(values) - 1}, [(0, len(values) - 1)]
-    for first, last in stretches:
-        line = np.linspace(values[first], values[last], last - first + 1)
-        errors = np.abs((transforms.unit(line) if is_quaternion else line) - values[first : last + 1]).max(1)
-        if last - first > 1 and errors.max() > _TOLERANCE:
-            worst = first + 1 + int(errors[1:-1].argmax())
-            kept.add(worst)
-            stretches += [(first, worst), (worst, last)]
-    return sorted(kept)
+def _corners(values: Array, is_quaternion: bool) -> Array:
+    """The rows to keep: the ends, then the worst one of any stretch that a line misses, until none does.
+
+    All stretches are split at once. A long one is split in the middle, since the worst row of a repeating motion is
+    in its first lap, and the time would grow with the square of the length."""
+    kept = np.zeros(len(values), bool)
+    kept[[0, -1]] = True
+    rows = np.flatnonzero(~kept)
+    while len(rows):
+        corners = np.flatnonzero(kept)
+        after = np.searchsorted(corners, rows)
+        first, last = corners[after - 1], corners[after]
+        line = (rows - first)[:, None] * ((values[last] - values[first]) / (last - first)[:, None]) + values[first]
+        errors = np.abs((transforms.unit(line) if is_quaternion else line) - values[rows]).max(1)
+        starts = np.flatnonzero(rows == first + 1)
+        worst = np.lexsort((-errors, first))[starts]
+        missed = worst[errors[worst] > _TOLERANCE]
+        kept[np.where(last - first > _LONG_STRETCH, (first + last) // 2, rows)[missed]] = True
+        is_split = np.zeros(len(values), bool)
+        is_split[first[missed]] = True
+        rows = rows[is_split[first] & ~kept[rows]]
+    return np.flatnonzero(kept)

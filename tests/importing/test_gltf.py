@@ -39,6 +39,12 @@ def test_a_colour_factor_is_multiplied_in_as_light_is(load):
     assert colour_at(load(file)[0], (12, 4, 0)) == (128, 255, 0, 255)
 
 
+def test_a_specular_glossiness_material_shows_its_diffuse_colour(load):
+    file, diffuse = Gltf(), {"diffuseTexture": {"index": 0}, "diffuseFactor": [0.2159, 1, 1, 1]}
+    file.doc["materials"] = [{"extensions": {"KHR_materials_pbrSpecularGlossiness": diffuse}}]
+    assert colour_at(load(file)[0], (12, 4, 0)) == (128, 255, 0, 255)
+
+
 def test_vertex_colours_are_baked_over_the_texture(load):
     file = Gltf()
     file.attributes["COLOR_0"] = file.rows([(0, 0, 0), (0, 0, 0), (1, 1, 1), (1, 1, 1)])

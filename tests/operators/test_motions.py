@@ -10,6 +10,7 @@ from support import captures, motions, scenes
 from support.command import tiedup
 from support.imports import bring_in, inventory, start_again
 from tiedup_blender.scene.data.assets import active_asset
+from tiedup_blender.scene.jobs import fbx
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
@@ -96,12 +97,30 @@ def test_a_chain_ties_limbs_that_idle_does_not_pose():
     assert not scenes.findings("fit.stretch")
 
 
+def test_an_fbx_opens_no_picture_that_it_names(monkeypatch):
+    bpy.ops.tiedup.new_item(starter="collar")
+    motions.dancer()
+    bpy.ops.export_scene.fbx(filepath=(path := str(Path("walk.fbx").absolute())))
+    assert b"Video" in Path(path).read_bytes()
+    start_again()
+    ops.new_item(starter="mittens")
+    before, read_capture, seen = set(bpy.data.images), fbx.read_capture, []
+
+    def watched(*arguments, **more):
+        seen.append(set(bpy.data.images) - before)
+        return read_capture(*arguments, **more)
+
+    monkeypatch.setattr(fbx, "read_capture", watched)
+    ops.import_clip(filepath=path, source="Dancer")
+    assert seen == [set()]
+
+
 def test_a_damaged_fbx_leaves_nothing_behind():
     path = Path(saved_as(".fbx"))
     path.write_bytes(path.read_bytes()[:9000])
     ops.new_item(starter="collar")
     before = inventory()
-    with pytest.raises(RuntimeError, match=r"^Error: Blender cannot read walk\.fbx"):
+    with pytest.raises(RuntimeError, match=r"^Error: walk\.fbx is damaged"):
         ops.import_clip(filepath=str(path))
     assert inventory() == before
 

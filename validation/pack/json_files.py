@@ -16,7 +16,7 @@ def syntax_rule(path: str) -> RuleId:
     return RuleId.PACK_MCMETA if path == layout.MCMETA else RuleId.PACK_JSON
 
 
-def all_remarks(reading: Reading, path: str) -> list[Remark]:
+def all_remarks(reading: Reading[object], path: str) -> list[Remark]:
     return [*_syntax_remarks(reading, path), *flaw_remarks(reading, path), *_null_remarks(reading, path)]
 
 
@@ -27,7 +27,7 @@ def without_echoes(findings: list[Finding]) -> list[Finding]:
     return [found for found in findings if found.rule != RuleId.PACK_JSON or found.severity is not WARNING]
 
 
-def _syntax_remarks(reading: Reading, path: str) -> Iterator[Remark]:
+def _syntax_remarks(reading: Reading[object], path: str) -> Iterator[Remark]:
     if reading.refusal:
         lost = "the whole pack" if path == layout.MCMETA else "the file"
         yield Remark(syntax_rule(path), Problem(f"{reading.refusal} The game skips {lost}.", _STANDARD))
@@ -36,13 +36,13 @@ def _syntax_remarks(reading: Reading, path: str) -> Iterator[Remark]:
         yield Remark(syntax_rule(path), problem)
 
 
-def flaw_remarks(reading: Reading, path: str) -> Iterator[Remark]:
+def flaw_remarks(reading: Reading[object], path: str) -> Iterator[Remark]:
     """What the game's parser lets through, but cannot have been meant."""
     for flaw in reading.flaws:
         yield Remark(RuleId.PACK_JSON, Problem(flaw, "Correct it, and save the file as UTF-8.", severity=WARNING))
 
 
-def _null_remarks(reading: Reading, path: str) -> Iterator[Remark]:
+def _null_remarks(reading: Reading[object], path: str) -> Iterator[Remark]:
     if places := reading.nulls:
         problem = Problem(
             f"In {path}, {listed(places)} {'is' if len(places) == 1 else 'are'} null, which may make the game skip "

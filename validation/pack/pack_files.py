@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import cast
 
 from ...formats import gson, jsonfile, png
 from ...formats.glb.materials import png_texture
@@ -115,7 +116,7 @@ def _check_content(path: str, data: bytes, pack: _Pack) -> list[Finding]:
     try:
         if parser := layout.parser_of(path):
             reading = gson.read(data, parser, path)
-            remarks = [*all_remarks(reading, path), *_json_remarks(path, data, reading.value, pack)]
+            remarks = [*all_remarks(reading, path), *_json_remarks(path, data, cast(Json, reading.value), pack)]
             return without_echoes(findings_of(remarks))
         if path.endswith(layout.TEXTURE.suffix):
             return findings_of(_texture_remarks(path, data, pack))

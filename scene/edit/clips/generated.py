@@ -42,7 +42,7 @@ _STRUGGLE = "Generate Struggle: "
 """With the strength, the length and the seed after it, the recipe of a Struggle."""
 
 
-def _ties(asset: SceneAsset, rig: Object) -> Ties:
+def ties_of(asset: SceneAsset, rig: Object) -> Ties:
     """The item's mesh and its Idle."""
     require_player(rig)
     own = read_own_rig(asset) if asset.traits.is_worn else read_rig(rig)
@@ -82,7 +82,7 @@ def _in_frames(asset: SceneAsset, clip: Clip) -> Clip:
 
 def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: int, seed: int) -> SceneClip:
     """Add a Struggle loop. With seed 0, each variant gets a different seed."""
-    ties = _ties(asset, rig)
+    ties = ties_of(asset, rig)
     if not (limbs := _own_limbs(asset, ties)):
         cause = "The item's regions hold" if asset.traits.is_worn else "Idle poses"
         raise TiedUpError(f"{cause} no limb, so it has nothing to struggle with.")
@@ -102,7 +102,7 @@ def generate_gait(asset: SceneAsset, rig: Object, style: str, overwrite: bool = 
     An item on the legs also gets the movement style, unless it has another than that of the gait that is replaced."""
     if not asset.traits.is_worn:
         return _add(asset, rig, gait(style))
-    clip = _item_gait(asset, _ties(asset, rig), style)
+    clip = _item_gait(asset, ties_of(asset, rig), style)
     earlier = earlier_gait(asset, rig, style) if overwrite else None
     made = _add(asset, rig, replace(clip, name=f"Full{clip.name}"))
     replaced = recipe_of(earlier).removeprefix(GAIT) if earlier else None
@@ -146,7 +146,7 @@ def made_afresh(asset: SceneAsset, rig: Object, others: Sequence[SceneClip]) -> 
         recipes = {name: recipe for name, recipe in recipes.items() if recipe.startswith(_STRUGGLE)}
     if not (recipes and asset.collection):
         return {}
-    ties, fresh = _ties(asset, rig), {}
+    ties, fresh = ties_of(asset, rig), {}
     limbs = _own_limbs(asset, ties)
     is_wanted = GENERATED in recipes.values() and needs_postures(asset)
     new_postures = {clip.name: clip for clip in postures(ties, limbs)} if is_wanted else {}
@@ -182,7 +182,7 @@ def generate_postures(asset: SceneAsset, overwrite: bool = False) -> Postures:
     if not needs_postures(asset):
         raise TiedUpError("The item holds neither the legs nor the body, so the mod's own postures serve it.")
     rig = asset.require_rig()
-    ties, done = _ties(asset, rig), Postures([], [])
+    ties, done = ties_of(asset, rig), Postures([], [])
     active = clip_list.active_clip(rig)
     for clip in on_rig(rig, player(*postures(ties, _own_limbs(asset, ties)))):
         contexts = (clip.name, _FALLBACKS.get(clip.name))

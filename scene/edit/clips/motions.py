@@ -30,7 +30,7 @@ from ...read.clips.sampling import read_clips
 from ...write.clip_entries import add_keyed_clip, new_clip
 from ...write.keys import write_clip
 from . import clip_list
-from .generated import _ties
+from .generated import ties_of
 from .poses import on_rig, require_player
 
 AUTO = "AUTO"
@@ -96,7 +96,7 @@ def _tied_limbs(asset: SceneAsset, rig: Object) -> list[str]:
     The body is among them if both legs are, since it would swing them about with it."""
     if asset.traits.has_seats or asset.traits.has_one_clip:
         return []
-    ties = _ties(asset, rig)
+    ties = ties_of(asset, rig)
     owned = limbs_of(asset.settings.item.regions) if asset.traits.is_worn else LIMBS
     posed = CLASSIC.limbs(
         bone for bone, change in ties.idle.items() if not near(change[:3, :3], IDENTITY[:3, :3], _SLIGHT)

@@ -12,7 +12,6 @@ from bpy.types import Image
 from ....formats import png
 from ....formats.metadata import PNG_SIGNATURE
 from ....model import limits
-from ....model.errors import TiedUpError
 from ....model.material import Texture, to_bytes, to_srgb
 from ....model.transforms import Array
 from ...data.access import present
@@ -128,17 +127,3 @@ def _unchanged_file(image: Image) -> bytes | None:
         return None
     data = b"" if image.packed_file and image.size[0] * image.size[1] <= _SMALL else _file_of(image)
     return data if data.startswith(PNG_SIGNATURE) and png.size_of(data) == tuple(image.size) else None
-
-
-def load_texture(path: Path) -> Texture:
-    """A picture in any format that Blender reads."""
-    try:
-        image = bpy.data.images.load(str(path))
-    except RuntimeError as error:
-        raise TiedUpError(f"Cannot open the image {path}.") from error
-    try:
-        if not is_readable(image):
-            raise TiedUpError(f"{path} is not a picture that Blender can read.")
-        return read_texture(image)
-    finally:
-        bpy.data.images.remove(image)

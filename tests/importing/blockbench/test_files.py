@@ -126,7 +126,9 @@ def test_an_attachable_names_the_texture(tmp_path):
 def test_a_given_texture_wins_and_goes_through_the_loader(tmp_path):
     paint(tmp_path / "test.png")
     assert colours(load(tmp_path, PLAIN, texture=paint(tmp_path / "other.png", BLUE))[0]) == [BLUE]
-    asset, _ = load(tmp_path, PLAIN, texture=tmp_path / "a.tga", load_image=lambda path: Texture.plain(GREEN))
+    asset, _ = load(
+        tmp_path, PLAIN, texture=save(tmp_path / "a.tga", b"?"), decode_image=lambda _: Texture.plain(GREEN)
+    )
     assert colours(asset) == [GREEN]
     with pytest.raises(TiedUpError, match=r"Cannot open .*gone\.png: No such file"):
         load(tmp_path, PLAIN, texture=tmp_path / "gone.png")

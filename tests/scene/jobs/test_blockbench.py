@@ -13,6 +13,7 @@ from PIL import Image
 from support import scenes
 from support.bedrock import SAMPLES, bone, cube, in_file, model, needs_samples, paint, save
 from support.imports import TOLERANCE, bring_in, gap, start_again
+from support.models import project
 from tiedup_blender.exporting.bedrock import export_geometry
 from tiedup_blender.model.kinds import Kind
 from tiedup_blender.scene.read.asset import read_asset
@@ -129,3 +130,11 @@ def test_what_is_modelled_on_the_template_comes_in_without_the_player():
     bring_in(save(Path("belt.geo.json"), content), kind="ITEM")
     points = scenes.export().glb().vertices() * 16
     assert_allclose([points.min(0), points.max(0)], [(-5, -3, 13), (5, 3, 15)], atol=1e-3)
+
+
+@pytest.mark.parametrize("suffix", ["tga", "jpg", "bmp", "webp"])
+def test_a_project_takes_a_picture_beside_it_in_any_usual_format(suffix):
+    Image.new("RGB", (16, 16), (200, 40, 40)).save(f"oak.{suffix}")
+    (asset,) = bring_in(save(Path("m.bbmodel"), project(textures=[{"name": f"oak.{suffix}"}])))
+    (image,) = (node.image for node in asset.meshes[0].active_material.node_tree.nodes if node.type == "TEX_IMAGE")
+    assert [255 * value for value in image.pixels[:4]] == pytest.approx([200, 40, 40, 255], abs=4)

@@ -409,3 +409,12 @@ def test_an_icon_outside_the_atlas_is_kept_out_until_an_extra_file_adds_it(scene
     atlas = {"sources": [{"type": "directory", "source": "icons", "prefix": "icons/"}]}
     scene.tiedup.extra_files = str(from_pack.save({"assets/minecraft/atlases/blocks.json": atlas}, Path.cwd() / "more"))
     assert "assets/test/textures/icons/cuffs.png" in export_all("again")
+
+
+def test_a_packs_languages_and_filters_are_kept():
+    bpy.ops.tiedup.new_item(starter="collar")
+    meta = json.loads(export_all("first")["pack.mcmeta"]) | {"filter": {"block": [{"namespace": "other"}]}}
+    Path("first/pack.mcmeta").write_text(json.dumps(meta))
+    start_again()
+    bring_in("first")
+    assert json.loads(export_all("second")["pack.mcmeta"]) == meta
