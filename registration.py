@@ -9,7 +9,7 @@ import bpy
 from . import operators, panels
 from .cli.main import main
 from .panels import hitbox, menus, sprites
-from .scene import properties
+from .scene import migrations, properties
 from .scene.data.preferences import TIEDUP_AP_preferences
 from .scene.jobs import live
 
@@ -24,7 +24,7 @@ def register() -> None:
     for owner, group in properties.OWNERS.items():
         owner.tiedup = bpy.props.PointerProperty(type=group)
         _undo.callback(delattr, owner, "tiedup")
-    hooks: list[tuple[Any, Any]] = [*menus.ENTRIES, *live.HANDLERS]
+    hooks: list[tuple[Any, Any]] = [*menus.ENTRIES, *migrations.HANDLERS, *live.HANDLERS]
     for holder, function in hooks:
         holder.append(function)
         _undo.callback(holder.remove, function)

@@ -8,7 +8,8 @@ from ..model.game.fields import Json, merged
 from ..model.material import Material
 from ..model.mesh import Mesh
 from ..model.variants import Variant
-from ..templates.surfaces import SURFACES, resurfaced
+from ..surfaces.painter import resurfaced
+from ..surfaces.table import Finish, Surface
 from .targets.base import Target
 
 MODEL_FIELDS = ("model", "slim_model")
@@ -62,7 +63,7 @@ def _repainted(asset: Asset, surfaces: Mapping[Material, str]) -> list[Mesh]:
     painted: dict[Material, Material] = {}
     for mesh in asset.meshes:
         waiting = (material for material in mesh.materials if material in surfaces and material not in painted)
-        painted |= {material: resurfaced(mesh, material, surfaces[material]) for material in waiting}
+        painted |= {material: resurfaced(mesh, material, Surface[surfaces[material]]) for material in waiting}
     return [replace(mesh, materials=tuple(painted.get(own, own) for own in mesh.materials)) for mesh in asset.meshes]
 
 
@@ -72,7 +73,7 @@ def _definition(asset: Asset, variant: Variant, surfaces: Mapping[Material, str]
     if variant.borrowed_icon:
         definition["icon"] = variant.borrowed_icon
     if tints := asset.value("tint_channels", dict):
-        natural = {material.name: SURFACES[surface].tint for material, surface in surfaces.items()}
+        natural = {old.name: Finish(Surface[new], channel=old.name).tint for old, new in surfaces.items()}
         definition["tint_channels"] = {name: {**tints, **natural, **variant.tints}[name] for name in tints}
     if variant.difficulty is not None and asset.traits.has_seats:
         definition["seats"] = [seat | {"locked_difficulty": variant.difficulty} for seat in asset.seat_definitions]

@@ -41,6 +41,8 @@ class Material:
     """The default colour that the Blender material has saved."""
     surface: str = ""
     """The ready-made surface that its texture was painted with, if any."""
+    bare: str = ""
+    """That texture before the artist painted on it, as `surfaces/bare.py` saves it."""
 
     @property
     def tintable(self) -> bool:

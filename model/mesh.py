@@ -7,7 +7,6 @@ from itertools import accumulate
 
 import numpy as np
 
-from .designs import Design
 from .material import Material
 from .transforms import IDENTITY, Array, apply, invert, unit
 
@@ -26,8 +25,12 @@ class Piece:
     has_uv: bool = True
     bound: bool = True
     """Whether the object follows the rig."""
-    design: Design | None = None
-    """What it was built from, if it is a ready-made part that has not been through Blender yet."""
+    part: object = None
+    """The settings that it was built from, a `parts.part.Part`, if it is a starter's."""
+    hosts: tuple[str, ...] = ()
+    """The names of the pieces that such a part is fixed to."""
+    bone: str = ""
+    """The bone that moves such a part, if it is a moving part of furniture."""
 
 
 @dataclass(frozen=True, eq=False)

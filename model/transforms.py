@@ -95,6 +95,28 @@ def compose(location: ArrayLike = (0, 0, 0), rotation: ArrayLike = (1, 0, 0, 0),
     return result
 
 
+def placing(centre: ArrayLike = (0, 0, 0), degrees: ArrayLike = (0, 0, 0)) -> Array:
+    """A turn about x, then y, then z, and a move. Written out, since poses are built of thousands of these."""
+    (sx, sy, sz), (cx, cy, cz) = np.sin(np.radians(degrees)).tolist(), np.cos(np.radians(degrees)).tolist()
+    x, y, z = np.asarray(centre, float).tolist()
+    return np.array(
+        [
+            (cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz, x),
+            (cy * sz, sx * sy * sz + cx * cz, cx * sy * sz - sx * cz, y),
+            (-sy, sx * cy, cx * cy, z),
+            (0, 0, 0, 1),
+        ]
+    )
+
+
+def angles_of(turn: Array) -> Array:
+    """(3,): the degrees that `placing` takes to give this turn (3, 3)."""
+    y = np.arcsin(np.clip(-turn[2, 0], -1, 1))
+    if abs(turn[2, 0]) > 1 - 1e-9:  # x and z then turn about one axis
+        return np.degrees([np.arctan2(-turn[1, 2], turn[1, 1]), y, 0])
+    return np.degrees([np.arctan2(turn[2, 1], turn[2, 2]), y, np.arctan2(turn[1, 0], turn[0, 0])])
+
+
 def decompose(matrices: Array) -> tuple[Array, Array, Array]:
     """Location, rotation and scale. Shear is lost, and a reflection becomes a negative x scale."""
     linear = matrices[..., :3, :3]

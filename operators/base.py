@@ -14,6 +14,7 @@ from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.derived.slim import kept_following
 from ..scene.edit.lifecycle import adopted
 from ..scene.edit.linked import cut_links, why_linked
+from ..scene.migrations import migrate
 from ..scene.read.checks.missing_links import why_no_asset
 
 
@@ -46,6 +47,7 @@ class Action(bpy.types.Operator):
 
     def execute(self, context: Context) -> Status:
         try:
+            migrate()
             message = self.perform(context)
         except TiedUpError as error:
             self.report({"ERROR"}, str(error))

@@ -17,8 +17,7 @@ from ..scene.data.access import present, window_manager
 from ..scene.data.assets import SceneAsset, active_rig, refreshed
 from ..scene.data.cliplist import SceneClip, clip_named, known_names, listed_clips
 from ..scene.edit.clips import clip_list, generated, handles, poses, rebase
-from ..scene.edit.parts import part_meshes
-from ..scene.read.parts.settings import parts_of
+from ..scene.edit.parts import rebuilding
 from ..templates.motion.poses import POSES
 from .base import Action, AssetAction, AssetEdit, Status, choices
 
@@ -51,7 +50,7 @@ class _KeysPose(AssetEdit):
     def refit_parts(self, asset: SceneAsset) -> None:
         """A chain follows a new Idle at once. A script, which may key many poses, calls Update Parts itself."""
         if self.options.is_invoke:
-            part_meshes.update(asset, parts_of(asset))
+            rebuilding.update_all(asset)
 
 
 class TIEDUP_OT_add_clip(AssetEdit):
@@ -174,7 +173,7 @@ class TIEDUP_OT_apply_pose(_KeysPose):
         if not playing:
             self.refit_parts(asset)
             return said
-        part_meshes.update(asset, parts_of(asset))  # first, since a step is as long as the chain allows
+        rebuilding.update_all(asset)  # first, since a step is as long as the chain allows
         try:
             followed = rebase.follow_idle(refreshed(asset), rig)
         except TiedUpError as error:  # the pose is keyed all the same

@@ -9,13 +9,12 @@ from ..model.names import counted, listed
 from ..scene.data import attachment, modes
 from ..scene.data.access import mesh_of, view_layer
 from ..scene.data.assets import SceneAsset
-from ..scene.data.saved import object_settings
+from ..scene.data.records import record_of
 from ..scene.edit import fields
 from ..scene.edit.derived import slim, sources
 from ..scene.edit.linked import why_linked
 from ..scene.edit.materials import tint, unwrapping
 from ..scene.edit.meshes import attach, weights
-from ..scene.edit.parts import part_meshes
 from ..scene.read.derived.sources import may_have_source
 from .base import AssetEdit, OnSelection, meshes_in_edit_mode, selected_meshes
 
@@ -63,7 +62,7 @@ class TIEDUP_OT_attach(OnSelection):
         attached = attach.attach(asset, selected_meshes(), flexible, in_pose)
         fields.follow_hitbox(asset)
         modes.select_only(attached)
-        is_posed = all(object_settings(obj).attached.pose for obj in attached)
+        is_posed = all(record_of(obj).pose for obj in attached)
         if is_posed:  # so that the Adjust Last Operation panel shows the choice, and can undo it
             self.in_pose = True
         return f"Attached {listed(obj.name for obj in attached)}" + " to the posed figure" * is_posed
@@ -172,8 +171,7 @@ class TIEDUP_OT_make_tintable(AssetEdit):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         selected = list(filter(None, dict.fromkeys([view_layer().objects.active, *selected_meshes()])))
-        with part_meshes.kept_as_built(asset):
-            name = tint.make_tintable(asset, selected, self.objects, self.channel)
+        name = tint.make_tintable(asset, selected, self.objects, self.channel)
         if self.options.is_invoke:
             modes.show_materials()
         return f"Added to {name}" if self.channel else f"Made {name}"

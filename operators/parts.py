@@ -1,131 +1,70 @@
-"""Ready-made parts and surfaces."""
+"""Parts and surfaces. There is one operator to add each kind of part, made from its row."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty
+from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Object
 
-from ..model.designs import PartKind
 from ..model.errors import TiedUpError
-from ..model.kinds import MODELS, WORN
+from ..model.kinds import MODELS
 from ..model.names import listed
+from ..model.options import enum_items
+from ..parts.part import Part
+from ..parts.table import PART_KINDS
 from ..scene.data import modes
 from ..scene.data.access import present, view_layer
 from ..scene.data.assets import SceneAsset
+from ..scene.data.part_settings import declare, from_property, is_part, part_of, to_property
 from ..scene.edit import sharing
 from ..scene.edit.derived import updating
 from ..scene.edit.materials import fill
-from ..scene.edit.parts import new_parts, part_meshes
+from ..scene.edit.parts import adding, rebuilding
 from ..scene.read.derived.sources import meshes_by_source
-from ..scene.read.parts.settings import design_of, is_edited, is_part
-from ..templates.parts.catalogue import BANDS, HARDWARE, LINKS, SHELLS, form_items
-from ..templates.surfaces import SURFACES, surface_items
+from ..scene.read.parts.state import as_transformed, is_edited
+from ..surfaces.table import Surface
 from .base import AssetEdit, OnSelection, selected_meshes
 
 
-def _surface() -> Any:
-    return EnumProperty(
-        name="Surface",
-        description="What it is made of. Unset: what such a part usually is",
-        items=surface_items(),
-        options={"SKIP_SAVE"},
-    )
-
-
 def _active_first() -> list[Object]:
-    return list(filter(None, dict.fromkeys([view_layer().objects.active, *selected_meshes()])))
+    """The active object counts only if it is selected, or nothing is."""
+    active, selected = view_layer().objects.active, selected_meshes()
+    return list(dict.fromkeys([*([active] if active and (active in selected or not selected) else []), *selected]))
 
 
 class _AddPart(AssetEdit):
-    kinds = WORN
+    part_kind: ClassVar[type[Part]]
 
-    surface: _surface()
-
-    def add(self, asset: SceneAsset, surface: str) -> Object:
-        raise NotImplementedError
+    @classmethod
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        needs_host = all(cls.part_kind.usual(form).most_hosts() for form in cls.part_kind.forms())
+        lacks_host = needs_host and not any(obj in asset.meshes for obj in _active_first())
+        return super().why_disabled(context, asset) or "Select a part or an attached mesh" * lacks_host
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        made = self.add(asset, self.surface if self.properties.is_property_set("surface") else "")
-        self.surface = design_of(made).surface  # for the Adjust Last Operation panel
+        kind, names = self.part_kind, ("surface", *self.part_kind.arguments)
+        given = (name for name in names if self.properties.is_property_set(name))
+        chosen = {name: from_property(getattr(self, name), *kind.declared()[name]) for name in given}
+        made = adding.add_part(asset, kind, kind.forms()[getattr(self, kind.argument)], chosen, _active_first())
+        for name in set(names).difference(chosen):  # for the Adjust Last Operation panel
+            setattr(self, name, to_property(getattr(part_of(made), name)))
         modes.select_only([made])
         return f"Added {made.name}"
 
 
-class _AddCovering(_AddPart):
-    part_kind: ClassVar[PartKind]
-
-    together: BoolProperty(
-        name="Round Both", description="One piece round both limbs, as they are in Idle", options={"SKIP_SAVE"}
-    )
-
-    def add(self, asset: SceneAsset, surface: str) -> Object:
-        return new_parts.add_covering(asset, self.part_kind, self.on, surface, self.together)  # type: ignore[attr-defined]
+def _operator_for(kind: type[Part]) -> type:
+    declared = kind.declared()
+    properties = {kind.argument: declare(*declared["form"])}
+    properties |= {name: declare(*declared[name], "SKIP_SAVE") for name in ("surface", *kind.arguments)}
+    members = {"bl_idname": f"tiedup.add_{kind.name()}", "bl_label": f"Add {kind.__name__}", "__doc__": kind.__doc__}
+    members_of_kind = {"part_kind": kind, "kinds": kind.assets, "__annotations__": properties}
+    return type(f"TIEDUP_OT_add_{kind.name()}", (_AddPart,), members | members_of_kind)
 
 
-class TIEDUP_OT_add_band(_AddCovering):
-    """Add a strap, cuffs or coils of rope, fitted to the figure, bound and textured"""
-
-    bl_idname = "tiedup.add_band"
-    bl_label = "Add Band"
-    part_kind = "BAND"
-
-    on: EnumProperty(name="Place", description="What it goes round", items=form_items(BANDS), default="WRISTS")
-
-
-class TIEDUP_OT_add_shell(_AddCovering):
-    """Add a covering for a piece of the body, fitted, bound and textured"""
-
-    bl_idname = "tiedup.add_shell"
-    bl_label = "Add Shell"
-    part_kind = "SHELL"
-
-    on: EnumProperty(name="Place", description="What it covers", items=form_items(SHELLS))
-
-
-class _AddFixture(_AddPart):
-    @classmethod
-    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
-        has_part = any(obj in asset.meshes for obj in _active_first())
-        return super().why_disabled(context, asset) or (
-            "" if has_part else "Select a band, a shell or an attached mesh"
-        )
-
-
-class TIEDUP_OT_add_link(_AddFixture):
-    """Join two selected parts, or the two sides of a pair. It hangs as it should in Idle, clear of the body"""
-
-    bl_idname = "tiedup.add_link"
-    bl_label = "Add Link"
-
-    kind: EnumProperty(name="Kind", description="What joins them", items=form_items(LINKS))
-    slack: FloatProperty(
-        name="Slack",
-        description="How much longer it is than the straight way between its ends. A bar has none",
-        subtype="PIXEL",
-        default=3,
-        min=0,
-        max=24,
-        options={"SKIP_SAVE"},
-    )
-
-    def add(self, asset: SceneAsset, surface: str) -> Object:
-        return new_parts.add_link(asset, self.kind, surface, self.slack, selected_meshes() or _active_first())
-
-
-class TIEDUP_OT_add_hardware(_AddFixture):
-    """Put a buckle, a ring, a padlock or studs on the active part"""
-
-    bl_idname = "tiedup.add_hardware"
-    bl_label = "Add Hardware"
-
-    kind: EnumProperty(name="Kind", description="What to put on it", items=form_items(HARDWARE))
-
-    def add(self, asset: SceneAsset, surface: str) -> Object:
-        return new_parts.add_hardware(asset, self.kind, surface, _active_first())
+globals().update({operator.__name__: operator for operator in map(_operator_for, PART_KINDS.values())})
 
 
 class _OnActivePart(AssetEdit):
-    kinds = WORN
+    kinds = MODELS
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
@@ -139,16 +78,21 @@ class _OnActivePart(AssetEdit):
 
 
 class TIEDUP_OT_rebuild_part(_OnActivePart):
-    """Build the active part afresh from its settings. What you have reshaped or painted on it is lost"""
+    """Build the active part afresh from its settings. What you have reshaped is lost, and your paint stays"""
 
     bl_idname = "tiedup.rebuild_part"
     bl_label = "Rebuild"
 
+    keep_paint: BoolProperty(
+        name="Keep Paint", description="Off: show the bare surface again", default=True, options={"SKIP_SAVE"}
+    )
+
     def question(self, context: Context, asset: SceneAsset) -> str:
-        return f"Lose what you have reshaped or painted on {self.part().name}?" if is_edited(self.part()) else ""
+        is_lost = is_edited(self.part()) and not as_transformed(self.part())
+        return f"Lose what you have reshaped on {self.part().name}?" if is_lost else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        part_meshes.rebuild(asset, self.part())
+        rebuilding.rebuild(asset, self.part(), self.keep_paint)
         return f"Rebuilt {self.part().name}"
 
 
@@ -159,7 +103,8 @@ class TIEDUP_OT_keep_as_mesh(_OnActivePart):
     bl_label = "Keep as Mesh"
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        new_parts.keep_as_mesh(sharing.own_object(asset, self.part()))
+        sharing.require_editable(asset, self.part())
+        adding.keep_as_mesh(sharing.own_object(asset, self.part()))
         return f"{self.part().name} is an ordinary mesh now"
 
 
@@ -172,9 +117,9 @@ class TIEDUP_OT_update_parts(AssetEdit):
     adopts = False
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        edited = [mesh for source, mesh in meshes_by_source(asset).items() if source in selected_meshes()]
+        chosen = selected_meshes()
         done = updating.update_parts(asset)
-        if edited:
+        if edited := [mesh for source, mesh in meshes_by_source(asset).items() if source in chosen]:
             modes.select_only(edited)
         for problem in done.problems:
             self.report({"WARNING"}, problem)
@@ -191,12 +136,12 @@ class TIEDUP_OT_fill_surface(OnSelection):
     adopts = False
     changes_rigs = False
 
-    surface: EnumProperty(name="Surface", description="What they are made of", items=surface_items())
+    surface: EnumProperty(name="Surface", description="What they are made of", items=enum_items(Surface))
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         meshes = [obj for obj in selected_meshes() if obj.type == "MESH"]
         if not meshes:
             raise TiedUpError("Only a mesh can be painted. Attach makes one of a curve.")
         names = listed(obj.name for obj in meshes)
-        fill.fill_surface(asset, meshes, self.surface)
-        return f"Painted {names} as {SURFACES[self.surface].name}"
+        fill.fill_surface(asset, meshes, Surface[self.surface])
+        return f"Painted {names} as {self.surface.lower()}"

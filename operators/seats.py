@@ -16,6 +16,7 @@ from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.saved import object_settings
 from ..scene.edit import fields
 from ..scene.edit.furniture import furniture_clips, moving_parts, seats
+from ..scene.edit.parts.rebuilding import kept_as_parts
 from .base import AssetAction, AssetEdit, OnSelection, choices, meshes_in_edit_mode, selected_meshes
 
 
@@ -159,7 +160,8 @@ class TIEDUP_OT_make_moving_part(OnSelection):
         return sliding(points, self.edge, self.distance * PIXEL)
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        bone = moving_parts.make_moving_part(asset, selected_meshes(), self.edited, self.shaping)
+        with kept_as_parts(asset):
+            bone = moving_parts.make_moving_part(asset, selected_meshes(), self.edited, self.shaping)
         fields.follow_hitbox(asset)
         return f"The bone {bone} opens it in Idle, and shuts it in Occupied"
 

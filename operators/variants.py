@@ -4,9 +4,10 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context
 
 from ..model.kinds import MODELS
+from ..model.options import enum_items
 from ..scene.data.assets import SceneAsset
 from ..scene.edit import variants
-from ..templates.surfaces import SURFACES, surface_items
+from ..surfaces.table import Surface
 from .base import AssetEdit
 
 
@@ -21,14 +22,14 @@ class TIEDUP_OT_add_variant(AssetEdit):
     surface: EnumProperty(
         name="Surface",
         description="A metal takes the place of the asset's metals, and any other surface that of the rest",
-        items=[("SAME", "Same", "As the asset has them"), *surface_items()],
+        items=[("SAME", "Same", "As the asset has them"), *enum_items(Surface)],
         options={"SKIP_SAVE"},
     )
 
     @classmethod
     def description(cls, context: Context, properties: "TIEDUP_OT_add_variant") -> str:  # type: ignore[override]
-        surface = SURFACES.get(properties.surface)
-        return f"Add a variant in {surface.name}" if surface else cls.__doc__ or ""
+        surface = Surface.__members__.get(properties.surface)
+        return f"Add a variant in {surface.name.lower()}" if surface else cls.__doc__ or ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         return f"Added {variants.add_variant(asset, self.name, self.surface.replace('SAME', '')).name}"

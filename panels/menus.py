@@ -30,7 +30,7 @@ class TIEDUP_MT_new(bpy.types.Menu):
 
 def _add(menu: bpy.types.Menu, context: Context) -> None:
     present(menu.layout).menu("TIEDUP_MT_new", icon=icon_of(Kind.ITEM))
-    if (asset := active_asset(context)) and asset.traits.is_worn:
+    if (asset := active_asset(context)) and asset.traits.has_mesh:
         present(menu.layout).menu("TIEDUP_MT_parts", icon="MESH_TORUS")
 
 

@@ -13,7 +13,7 @@ from ..scene.edit import variants
 from ..scene.edit.materials import tint
 from ..scene.jobs.session import SESSION
 from ..scene.read.variants import surface_setting
-from ..templates.surfaces import SURFACES
+from ..surfaces.table import Surface
 from . import inventory, sprites
 from .base import AssetPanel, Layout, button, labelled_row
 from .parts import surface_buttons
@@ -50,7 +50,7 @@ class TIEDUP_PT_variants(AssetPanel):
 
 def _draw_looks(layout: Layout, asset: SceneAsset, variant: VariantSettings) -> None:
     for surface in variants.surfaces_of(asset):
-        layout.prop(variant, surface_setting(surface), text=SURFACES[surface].label if surface else "Other Paint")
+        layout.prop(variant, surface_setting(surface), text=Surface[surface].value.label if surface else "Other Paint")
     for channel, material in tint.channels(asset).items():
         row = labelled_row(layout, f"Tint {tint.channel_number(material)}")
         if channel in variant.tints:

@@ -7,7 +7,7 @@ import numpy as np
 from ..model.boxes import box_distance
 from ..model.game.fields import HITBOX_RANGE
 from ..model.game.regions import in_order, limbs_of, region_for
-from ..model.game.standards import CLASSIC
+from ..model.game.standards import CLASSIC, LIMBS
 from ..model.mesh import Mesh
 from ..model.names import opposite
 from ..model.rig import Rig
@@ -27,6 +27,9 @@ BOXES: dict[str, Array] = {
     for name, side in ((bone, 1), (opposite(bone), -1))
 }
 """The lowest and highest corner (2, 3) of what each classic bone moves of the wide-armed body, in blocks."""
+
+OUTER_LAYER = dict.fromkeys(LIMBS, 0.25) | {"head": 0.5}
+"""How many pixels the skin's hat, jacket, sleeves and trouser legs stand off each limb."""
 
 _NOTABLE_SHARE = 0.25
 

@@ -1,65 +1,69 @@
-"""The saved settings of a ready-made part. Changing one rebuilds it."""
-
-from collections.abc import Mapping
-from typing import Any
+"""The saved settings of a part, from the table of kinds, and the record of a derived mesh."""
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
-from bpy.types import Context, PropertyGroup
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Context, Object, PropertyGroup
 
-from ..templates.parts.catalogue import BANDS, FORMS, HARDWARE, LINKS, SHELLS, Form, form_items
-from ..templates.surfaces import surface_items
-from .edit.parts import part_meshes
-
-
-def _rebuild(settings: Any, _context: Context) -> None:
-    part_meshes.follow_settings(settings.id_data)
+from ..parts.table import PART_KINDS
+from .data.part_settings import declare, property_name
+from .edit.parts import rebuilding
+from .migrations import migrate
 
 
-_LIVE: dict[str, Any] = {"options": set(), "update": _rebuild}
+def _rebuild(settings: PropertyGroup, _context: Context) -> None:
+    assert isinstance(settings.id_data, Object)
+    migrate()
+    rebuilding.follow_settings(settings.id_data)
 
 
-def _form(name: str, description: str, forms: Mapping[str, Form]) -> Any:
-    return EnumProperty(name=name, description=description, items=form_items(forms), **_LIVE)
-
-
-def _length(name: str, description: str, default: float, low: float, high: float) -> Any:
-    limits: dict[str, Any] = {"default": default, "min": low, "max": high, "step": 12.5, "precision": 2}
-    return FloatProperty(name=name, description=description, subtype="PIXEL", **limits, **_LIVE)
+def _hidden_text(name: str, description: str) -> object:
+    return StringProperty(name=name, description=description, options={"HIDDEN"})
 
 
 class TIEDUP_PG_part(PropertyGroup):
-    kind: EnumProperty(
-        name="Part",
-        description="The kind of ready-made part that this mesh is",
-        items=[(kind, kind.title(), "") for kind in ("NONE", *FORMS)],
+    __annotations__ = {
+        "kind": EnumProperty(
+            name="Part",
+            description="The kind of ready-made part that this mesh is",
+            items=[(kind, kind.title(), "") for kind in ("NONE", *PART_KINDS)],
+            options={"HIDDEN"},
+        ),
+        **{
+            property_name(kind, name): declare(default, setting, update=_rebuild)
+            for kind in PART_KINDS.values()
+            for name, (default, setting) in kind.declared().items()
+        },
+        "host": PointerProperty(type=Object, name="Host", description="The mesh or the curve that it is fixed to"),
+        "other_host": PointerProperty(type=Object, name="Other Host", description="The mesh that a link leads to"),
+        "problem": _hidden_text("Problem", "Why its settings could not be built"),
+    }
+
+
+class TIEDUP_PG_slot(PropertyGroup):
+    material: PointerProperty(type=bpy.types.Material, name="Material", description="What the slot held")
+
+
+class TIEDUP_PG_record(PropertyGroup):
+    made_as: EnumProperty(
+        name="Made As",
+        description="How this mesh was derived",
+        items=[(kind, kind.title(), "") for kind in ("NONE", "PART", "SLIM", "ATTACHED")],
         options={"HIDDEN"},
     )
-    band: _form("Place", "What the band goes round", BANDS)
-    shell: _form("Place", "What the shell covers", SHELLS)
-    link: _form("Kind", "What joins the parts", LINKS)
-    hardware: _form("Kind", "What sits on the part", HARDWARE)
-    surface: EnumProperty(name="Surface", description="What it is made of", items=surface_items(), **_LIVE)
-    together: BoolProperty(name="Round Both", description="One piece round both limbs, as they are in Idle", **_LIVE)
-    shift: _length("Shift", "How far up the limb it is from its usual place", 0, -12, 12)
-    width: _length("Width", "From edge to edge", 1.5, 0.5, 8)
-    thickness: _length("Thickness", "How far it stands above the skin's outer layer", 0.375, 0.125, 3)
-    coils: IntProperty(name="Coils", description="How often the rope goes round", default=3, min=1, max=9, **_LIVE)
-    link_size: _length("Link Size", "The length of one link of the chain", 2.25, 1.5, 6)
-    slack: _length("Slack", "How much longer it is than the straight way between its ends", 3, 0, 24)
-    side: EnumProperty(
-        name="Side",
-        description="Where on the other part it is fixed",
-        items=[
-            ("AUTO", "Automatic", "Where it suits best"),
-            ("FRONT", "Front", "The front of the limb, the trunk or the head"),
-            ("BACK", "Back", "The back"),
-            ("OUTSIDE", "Outside", "Away from the other limb; on the trunk or the head, the wearer's right"),
-            ("INSIDE", "Inside", "Toward the other limb; on the trunk or the head, the wearer's left"),
-        ],
-        **_LIVE,
+    source: PointerProperty(
+        type=Object, name="Source", description="The curve, modifier stack or wide mesh that this mesh was made from"
     )
-    host: PointerProperty(type=bpy.types.Object, name="Host", description="The mesh that it is fixed to")
-    other_host: PointerProperty(type=bpy.types.Object, name="Other Host", description="The mesh that a link leads to")
-    built: StringProperty(name="Built", description="What it was last built from, as JSON", options={"HIDDEN"})
-    problem: StringProperty(name="Problem", description="Why its settings could not be built", options={"HIDDEN"})
+    result: PointerProperty(
+        type=Object, name="Result", description="The mesh or the slim copy that was made from this", options={"HIDDEN"}
+    )
+    had_result: BoolProperty(name="Had Result", description="Whether one was ever made", options={"HIDDEN"})
+    inputs: _hidden_text("Inputs", "Fingerprints of what it was made from")
+    own: _hidden_text("Own", "A fingerprint of the mesh as it came out")
+    slots: CollectionProperty(type=TIEDUP_PG_slot, options={"HIDDEN"})
+    order: IntProperty(name="Order", description="Within a layer, a later mesh lies on top", options={"HIDDEN"})
+    outcome: _hidden_text("Outcome", "What building a part gave besides its mesh, as JSON")
+    flexible: BoolProperty(name="Flexible", description="Whether its weights were blended", options={"HIDDEN"})
+    pose: _hidden_text("Pose", "The pose that it was attached in, as JSON. Empty: at rest")
+    moved_figure: BoolProperty(
+        name="Moved Figure", description="Whether Edit Source has put the figure in that pose", options={"HIDDEN"}
+    )

@@ -28,7 +28,8 @@ from ..model.game.vanilla_sounds import VANILLA_SOUNDS
 from ..model.kinds import Kind
 from ..model.limits import TEXTURE_SIDE
 from ..model.names import without_suffix
-from ..templates.surfaces import SURFACES, surface_items
+from ..model.options import enum_items
+from ..surfaces.table import Surface
 from .data import fields, lengths, options
 from .data.access import scene_of
 from .data.assets import active_asset, all_assets
@@ -38,7 +39,7 @@ from .edit import bodies, naming
 from .edit.clips import clip_list
 from .edit.furniture import seats
 from .edit.materials import tint
-from .part_properties import TIEDUP_PG_part
+from .part_properties import TIEDUP_PG_part, TIEDUP_PG_record, TIEDUP_PG_slot
 from .read.variants import surface_setting
 
 
@@ -236,9 +237,9 @@ class TIEDUP_PG_variant(PropertyGroup):
         surface_setting(surface): EnumProperty(
             name="Surface",
             description="What this variant has in its place",
-            items=[("SAME", "Same", "As the asset has it"), *surface_items()],
+            items=[("SAME", "Same", "As the asset has it"), *enum_items(Surface)],
         )
-        for surface in (*SURFACES, "")
+        for surface in (*Surface.__members__, "")
     }
 
 
@@ -325,22 +326,6 @@ class TIEDUP_PG_clip(PropertyGroup):
     slot: IntProperty(name="Slot", description="The handle of the action's slot", options={"HIDDEN"})
 
 
-class TIEDUP_PG_attached(PropertyGroup):
-    source: PointerProperty(
-        type=bpy.types.Object, name="Source", description="The curve or modifier stack that this mesh was made from"
-    )
-    shape: FloatVectorProperty(
-        name="Shape", description="A fingerprint of the source when the mesh was made", size=8, options={"HIDDEN"}
-    )
-    flexible: BoolProperty(name="Flexible", description="Whether its weights were blended", options={"HIDDEN"})
-    pose: StringProperty(
-        name="Pose", description="The pose that it was fitted in, as JSON. Empty: at rest", options={"HIDDEN"}
-    )
-    moved_figure: BoolProperty(
-        name="Moved Figure", description="Whether Edit Source has put the figure in that pose", options={"HIDDEN"}
-    )
-
-
 class TIEDUP_PG_object(PropertyGroup):
     role: EnumProperty(
         name="Export",
@@ -373,7 +358,7 @@ class TIEDUP_PG_object(PropertyGroup):
         set=lambda self, value: seats.rename_seat(self.id_data, value),
     )
     other_fields: StringProperty(name="Other Fields", description="JSON that is merged over the seat's definition")
-    attached: PointerProperty(type=TIEDUP_PG_attached)
+    attached: PointerProperty(type=TIEDUP_PG_record)
     part: PointerProperty(type=TIEDUP_PG_part)
 
 
@@ -384,6 +369,11 @@ class TIEDUP_PG_material(PropertyGroup):
     )
     original: PointerProperty(type=bpy.types.Image, name="Original", description="The texture before it was made grey")
     surface: StringProperty(name="Surface", description="The ready-made one that it shows", options={"HIDDEN"})
+    bare: StringProperty(name="Bare", description="Its texture before the artist painted on it", options={"HIDDEN"})
+    dabs: StringProperty(name="Dabs", description="A part's paint, as it was first painted", options={"HIDDEN"})
+    dabbed: StringProperty(
+        name="Dabbed", description="A checksum of the texture that shows the dabs", options={"HIDDEN"}
+    )
 
 
 class TIEDUP_PG_pack(PropertyGroup):
@@ -440,7 +430,9 @@ class TIEDUP_PG_pack(PropertyGroup):
     )
 
 
-CLASSES = [value for name, value in list(globals().items()) if name.startswith("TIEDUP_PG_")]
+_ALL = (value for name, value in list(globals().items()) if name.startswith("TIEDUP_PG_"))
+CLASSES = list(dict.fromkeys([TIEDUP_PG_slot, *_ALL]))
+"""Each comes after those that it holds."""
 OWNERS: dict[Any, type] = {
     bpy.types.Scene: TIEDUP_PG_pack,
     bpy.types.Collection: TIEDUP_PG_asset,

@@ -12,6 +12,8 @@ CORE = (
     "model",
     "rigging",
     "formats",
+    "surfaces",
+    "parts",
     "templates",
     "playback",
     "validation",
@@ -22,7 +24,7 @@ CORE = (
     "checking",
 )
 IN_BLENDER = (
-    *("scene/data", "scene/read", "scene/write", "scene/edit", "scene/jobs", "scene"),
+    *("scene/data", "scene/read", "scene/write", "scene/migrations", "scene/edit", "scene/jobs", "scene"),
     *("operators", "panels"),
 )
 LAYERS = (*CORE, *IN_BLENDER, "cli")

@@ -17,9 +17,12 @@ from tiedup_blender import operators
 from tiedup_blender.model import limits
 from tiedup_blender.model.game import clip_names, fields
 from tiedup_blender.model.game.generations import GENERATIONS
-from tiedup_blender.model.kinds import Kind
+from tiedup_blender.model.kinds import MODELS, Kind
+from tiedup_blender.parts.part import Part
+from tiedup_blender.parts.table import PART_KINDS
 from tiedup_blender.scene import properties
 from tiedup_blender.scene.data.fields import switch_of
+from tiedup_blender.templates.starters import STARTERS
 from tiedup_blender.validation.catalogue import RULES
 from tiedup_blender.validation.framework import Rule
 
@@ -99,12 +102,27 @@ def property_table() -> str:
     return table(("On", "Property", "Holds"), rows)
 
 
+def part_table() -> str:
+    def row(kind: type[Part]) -> list[str]:
+        own = {name: setting for name, (_, setting) in kind.declared().items() if name not in Part.common()}
+        settings = ", ".join(f"{setting.label} (`{name}`)" for name, setting in own.items())
+        forms = ", ".join(form.value.label for form in kind.forms())
+        return [kind.__name__, forms, settings, ", ".join(kind.assets)]
+
+    return table(("Part", "Choices", "Settings", "For"), map(row, PART_KINDS.values()))
+
+
 TABLES: dict[str, Callable[[], str]] = {
     "rules": rules,
     "item-fields": partial(definition, fields.ITEM_FIELDS),
     "furniture-fields": partial(definition, fields.FURNITURE_FIELDS),
     "seat-fields": partial(definition, fields.SEAT_FIELDS),
     "operators": operator_table,
+    "parts": part_table,
+    "starters": lambda: table(
+        ("Starter", "Is"),
+        ((f"{own.label} (`{key}`)", own.description) for key, own in STARTERS.items() if own.kind in MODELS),
+    ),
     "properties": property_table,
     "situations": lambda: table(
         ("Situation", "The game tries, in order"),

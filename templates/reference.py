@@ -9,9 +9,9 @@ from ..model.boxes import BOX_CORNERS, BOX_QUADS
 from ..model.material import Material, Texture
 from ..model.mesh import Mesh
 from ..model.transforms import PIXEL, Array
+from ..parts.meshing import as_piece, quad_mesh
 from ..rigging.body import BOXES, limb_boxes
-from .paints import speckle
-from .solids import as_part, quad_mesh
+from ..surfaces.patterns import noise
 
 SKIN_SIZE = 64
 MATERIAL_NAME = "Reference Body"
@@ -26,15 +26,15 @@ _UV_OFFSETS = {
     "rightLeg": (0, 16),
     "leftLeg": (16, 48),
 }
-OUTER_LAYER = {
-    "head": ((32, 0), 0.5),
-    "body": ((16, 32), 0.25),
-    "rightArm": ((40, 32), 0.25),
-    "leftArm": ((48, 48), 0.25),
-    "rightLeg": ((0, 32), 0.25),
-    "leftLeg": ((0, 48), 0.25),
+OUTER_UV_OFFSETS = {
+    "head": (32, 0),
+    "body": (16, 32),
+    "rightArm": (40, 32),
+    "leftArm": (48, 48),
+    "rightLeg": (0, 32),
+    "leftLeg": (0, 48),
 }
-"""The hat, jacket, sleeves and trouser legs: where each is on the skin, and how many pixels it stands off its box."""
+"""Where the hat, jacket, sleeves and trouser legs are on the skin."""
 _SHADES = {
     "rightArm": (1.42, 1.28, 1.2),
     "leftArm": (0.6, 0.72, 0.84),
@@ -101,7 +101,7 @@ def reference_body(slim: bool = False) -> Mesh:
     material = Material(MATERIAL_NAME, skin(slim))
     strip = (-_JOINT / 2, _JOINT / 2)
     limbs = [box_mesh(box, material, strip if len(box.bones) > 1 else ()) for box in skin_boxes(slim).values()]
-    return as_part(figure_name(slim), limbs)
+    return as_piece(figure_name(slim), limbs)
 
 
 def figure_name(slim: bool) -> str:
@@ -152,7 +152,7 @@ def skin(slim: bool = False, dressed: bool = False) -> Texture:
         bare = np.isin(own, _BARE)
         shades[place][~bare] = _SHADES.get(limb, 1)
         if dressed:
-            (left, top), _ = OUTER_LAYER[limb]
+            left, top = OUTER_UV_OFFSETS[limb]
             outer = np.s_[top : top + own.shape[0], left : left + own.shape[1]]
             clear = bare & (limb != "body")  # the jacket is whole, neckline and all
             letters[outer], shades[outer] = np.where(clear, " ", own), shades[place]
@@ -161,7 +161,9 @@ def skin(slim: bool = False, dressed: bool = False) -> Texture:
     for letter, colour in _COLOURS.items():
         pixels[letters == letter] = (*colour, 255)
     down, across = np.indices(letters.shape)
-    pixels[..., :3] = np.rint(pixels[..., :3] * shades) + (2 * speckle(down, across, 0) * (letters != " "))[..., None]
+    pixels[..., :3] = (
+        np.rint(pixels[..., :3] * shades) + (2 * (noise(down, across) % 3 - 1) * (letters != " "))[..., None]
+    )
     return Texture(pixels.astype(np.uint8))
 
 

@@ -18,9 +18,9 @@ from ...model.game.standards import CLASSIC, LIMBS
 from ...model.mesh import Mesh
 from ...model.rig import Clip, Rig
 from ...model.transforms import PIXEL, Array, compose, invert
+from ...rigging.body import OUTER_LAYER
 from ...rigging.rest_pose import rest_pose_of
 from ...rigging.sampling import welded_parts
-from ...templates.reference import OUTER_LAYER
 from ..pose import biped, layers
 from ..pose.figure import player_boxes
 from ..pose.layer_stack import Layer
@@ -85,7 +85,7 @@ def body_boxes(slim: bool) -> tuple[BodyBox, ...]:
             top = limb != "head" and not bone.endswith("UpperArm")
             bottom = limb == "body" or storey > 0
             centre = whole.origin + half * (1, 1, 1 + 2 * storey)
-            boxes.append(BodyBox(bone, centre, half, OUTER_LAYER[limb][1], (1,) * top + (-1,) * bottom))
+            boxes.append(BodyBox(bone, centre, half, OUTER_LAYER[limb], (1,) * top + (-1,) * bottom))
     return tuple(boxes)
 
 

@@ -13,9 +13,10 @@ from ...model.material import Material
 from ...model.mesh import Mesh
 from ...model.rig import Clip
 from ...model.transforms import IDENTITY, PIXEL, Array, invert
+from ...parts.meshing import as_piece
+from ...rigging.body import OUTER_LAYER
 from ...rigging.rest_pose import segments
-from ...templates.reference import OUTER_LAYER, SKIN_SIZE, SkinBox, box_mesh, figure_name, skin, skin_boxes
-from ...templates.solids import as_part
+from ...templates.reference import OUTER_UV_OFFSETS, SKIN_SIZE, SkinBox, box_mesh, figure_name, skin, skin_boxes
 from .channels import bend_of, turn_and_scale
 from .vanilla import PIVOTS
 
@@ -54,7 +55,7 @@ def figure(slim: bool = False) -> Figure:
     material = Material(_MATERIAL_NAME, texture)
     meshes, slides = [], []
     for limb, box in player_boxes(slim).items():
-        (uv, inflation), half = OUTER_LAYER[limb], box.size[2] // 2
+        uv, inflation, half = OUTER_UV_OFFSETS[limb], OUTER_LAYER[limb], box.size[2] // 2
         rows = () if limb == "body" else range(1 - half, half)  # a loop for each row of texels, to follow the mitre
         inner, outer = box_mesh(box, material, rows), box_mesh(replace(box, uv=uv), material, rows, inflation)
         # With no clear faces the figure needs no alpha in any view, and with no hidden ones it is quicker to draw.
@@ -63,7 +64,7 @@ def figure(slim: bool = False) -> Figure:
         centre = np.add(box.origin, np.divide(box.size, 2)) * PIXEL
         for layer, length in ((inner, half), (outer, half + inflation)):
             slides.append(slides_of(layer.positions - centre, length * PIXEL))
-    mesh = as_part(figure_name(slim), meshes)
+    mesh = as_piece(figure_name(slim), meshes)
     bones = (bone for pair in segments(CLASSIC) for bone in pair)
     return Figure(mesh, {bone: np.concatenate(slides) * mesh.weights_on([bone]).sum(1)[:, None] for bone in bones})
 

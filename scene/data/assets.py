@@ -99,7 +99,7 @@ class SceneAsset:
         """Its collection and those inside it, except other assets, which Append puts in the active collection."""
         found = [self.collection] if self.collection else []
         for collection in found:
-            found += [child for child in collection.children if not _is_asset(child)]
+            found += [child for child in collection.children if not is_asset(child)]
         return found
 
     @cached_property
@@ -157,7 +157,7 @@ class SceneAsset:
             obj
             for obj in objects
             if attachment.is_geometry(obj)
-            and not (obj.instance_collection and _is_asset(obj.instance_collection))
+            and not (obj.instance_collection and is_asset(obj.instance_collection))
             and object_settings(obj).role != "HELPER"
             and not attachment.is_reference(obj)
             and (obj not in tools or object_settings(obj).role == "EXPORT")
@@ -219,7 +219,7 @@ def active_asset(context: Context) -> SceneAsset | None:
     """The active object's asset, or the active collection's, or the first."""
     obj, collection = view_layer().objects.active, present(view_layer().active_layer_collection).collection
     # Every panel asks on every redraw, so the usual answer does not wait for all the assets to be found.
-    if _is_asset(collection) and obj and collection.objects.get(obj.name) == obj:
+    if is_asset(collection) and obj and collection.objects.get(obj.name) == obj:
         return managed_asset(scene_of(context), collection)
     assets = assets_of(scene_of(context))
     if len(assets) > 1:
@@ -257,13 +257,13 @@ def _file_stem() -> str:
     return Path(bpy.data.filepath).stem or "untitled"
 
 
-def _is_asset(collection: Collection) -> bool:
+def is_asset(collection: Collection) -> bool:
     """Blender gives an empty string for a kind that only a newer version of the add-on knows."""
     return asset_settings(collection).kind not in ("NONE", "")
 
 
 def _asset_collections(scene: Scene) -> list[Collection]:
-    return list(filter(_is_asset, dict.fromkeys(scene.collection.children_recursive)))
+    return list(filter(is_asset, dict.fromkeys(scene.collection.children_recursive)))
 
 
 def unmanaged(scene: Scene, wanted: Callable[[Object], bool]) -> list[Object]:

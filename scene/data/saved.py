@@ -6,8 +6,8 @@ from bpy.types import Collection, Material, Object, Scene
 
 from .saved_types import AssetSettings, MaterialSettings, ObjectSettings, PackSettings
 
-FORMAT_VERSION = 1
-"""Raise it, and migrate older files as they load, whenever the meaning of a saved property changes."""
+FORMAT_VERSION = 2
+"""Raise it, and add a step to `scene/migrations/`, whenever the meaning of a saved property changes."""
 
 Fit = Literal["BOTH", "WIDE", "SLIM"]
 """The arms that a mesh is made for."""

@@ -11,25 +11,62 @@ from .group_types import Group, Rows
 # ruff: noqa: E501
 
 
+class SlotSettings(Group):
+    material: bpy.types.Material | None
+
+
 class PartSettings(Group):
-    kind: Literal["NONE", "BAND", "SHELL", "LINK", "HARDWARE"]
-    band: Literal["EYES", "MOUTH", "NECK", "CHEST", "WAIST", "UPPER_ARMS", "WRISTS", "THIGHS", "KNEES", "ANKLES"]
-    shell: Literal["HEAD", "TORSO", "ARMS", "HANDS", "LEGS", "FEET"]
-    link: Literal["CHAIN", "ROPE", "STRAP", "BAR"]
-    hardware: Literal["BUCKLE", "RING", "PADLOCK", "STUDS"]
-    surface: Literal["LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    kind: Literal["NONE", "BAND", "SHELL", "LINK", "HARDWARE", "STRAP", "BLOCK", "TAIL", "WINGS"]
+    band: Literal["EYES", "MOUTH", "NECK", "CHEST", "WAIST", "UPPER_ARMS", "WRISTS", "THIGHS", "KNEES", "ANKLES", "FINGERS"]
+    surface: Literal["LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    use_colour: bool
+    colour: Sequence[float]
     together: bool
     shift: float
     width: float
-    thickness: float
     coils: int
+    thickness: float
+    shell: Literal["HEAD", "TORSO", "ARMS", "HANDS", "LEGS", "FEET", "BODY"]
+    holes: set[str]
+    extend: float
+    link: Literal["CHAIN", "ROPE", "STRAP", "BAR"]
+    side: Literal["AUTO", "FRONT", "BACK", "OUTSIDE", "INSIDE", "TOP", "BOTTOM"]
     link_size: float
     slack: float
-    side: Literal["AUTO", "FRONT", "BACK", "OUTSIDE", "INSIDE"]
+    length: float
+    hardware: Literal["BUCKLE", "RING", "PADLOCK", "STUDS", "BALL", "BIT", "PAD", "CUP", "KNOT"]
+    along: float
+    mirror: bool
+    strap: Literal["SHOULDERS", "CROSS_FRONT", "CROSS_BACK", "CROWN", "CHIN", "CURVE", "BROW"]
+    block: Literal["BOX", "BEAM", "BOARD", "CUSHION", "BARS"]
+    centre: Sequence[float]
+    size: Sequence[float]
+    rotation: Sequence[float]
+    spacing: float
+    follows: Literal["NEAREST", "head", "torso", "rightUpperArm", "rightLowerArm", "leftUpperArm", "leftLowerArm", "rightUpperLeg", "rightLowerLeg", "leftUpperLeg", "leftLowerLeg"]
+    tail: Literal["BUSHY", "THIN"]
+    droop: float
+    curl: float
+    wings: Literal["FEATHERED", "RIBBED"]
+    fold: float
     host: bpy.types.Object | None
     other_host: bpy.types.Object | None
-    built: str
     problem: str
+
+
+class RecordSettings(Group):
+    made_as: Literal["NONE", "PART", "SLIM", "ATTACHED"]
+    source: bpy.types.Object | None
+    result: bpy.types.Object | None
+    had_result: bool
+    inputs: str
+    own: str
+    slots: Rows[SlotSettings]
+    order: int
+    outcome: str
+    flexible: bool
+    pose: str
+    moved_figure: bool
 
 
 class ItemSettings(Group):
@@ -165,13 +202,18 @@ class VariantSettings(Group):
     recipe: RecipeSettings
     translations: Rows[TranslationSettings]
     other_fields: str
-    for_leather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
-    for_iron: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
-    for_gold: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
-    for_rope: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
-    for_cloth: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
-    for_wood: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
-    for_others: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD"]
+    for_leather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_iron: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_gold: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_rope: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_cloth: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_wood: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_knit: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_quilt: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_canvas: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_fur: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_feather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_others: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
 
 
 class AssetSettings(Group):
@@ -209,14 +251,6 @@ class ClipSettings(Group):
     slot: int
 
 
-class AttachedSettings(Group):
-    source: bpy.types.Object | None
-    shape: Sequence[float]
-    flexible: bool
-    pose: str
-    moved_figure: bool
-
-
 class ObjectSettings(Group):
     role: Literal["AUTO", "EXPORT", "HELPER", "REFERENCE"]
     fit: Literal["BOTH", "WIDE", "SLIM"]
@@ -226,7 +260,7 @@ class ObjectSettings(Group):
     seat_order: int
     seat_id: str
     other_fields: str
-    attached: AttachedSettings
+    attached: RecordSettings
     part: PartSettings
 
 
@@ -234,6 +268,9 @@ class MaterialSettings(Group):
     tint: Sequence[float]
     original: bpy.types.Image | None
     surface: str
+    bare: str
+    dabs: str
+    dabbed: str
 
 
 class PackSettings(Group):

@@ -1,13 +1,13 @@
 """Copying and deleting groups of objects with what they alone use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypeVar, cast
 
 import bpy
-from bpy.types import ID, Collection, Image, NodeTree, Object, ShaderNodeGroup, ShaderNodeTexImage
+from bpy.types import ID, Collection, Image, Material, NodeTree, Object, ShaderNodeGroup, ShaderNodeTexImage
 
 from ...model.game.locations import slug
-from ..data import attachment, compat, slim_records
+from ..data import attachment, compat, records
 from ..data.saved import object_settings
 from ..read.materials import images
 from .linked import local_copy
@@ -44,10 +44,9 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
             slot.material = slot.material if slot.material in blocks.values() else own(slot.material)
             if slot.material and slot.material.node_tree and not attachment.is_reference(copy):
                 own_images(slot.material.node_tree)
-        slim_records.relink_materials(copy, lambda material: blocks.get(material, material))
-        record = object_settings(copy).attached
-        record.source = record.source and copies.get(record.source)
-        relink_hosts(copy, copies.get)
+        for kept in records.record_of(copy).slots:
+            kept.material = cast(Material | None, blocks.get(kept.material, kept.material))
+        records.relink(copy, copies.get)
         attachment.relink(copy, lambda obj: copies.get(obj, obj))
         for entry in object_settings(copy).clips:
             entry.action = own(entry.action)
@@ -56,14 +55,6 @@ def copy_objects(objects: Iterable[Object], collection: Collection) -> dict[Obje
             data.use_tweak_mode = False
             compat.assign(copy, own(action), handle)
     return copies
-
-
-def relink_hosts(obj: Object, stand_in: Callable[[Object], Object | None]) -> None:
-    """Point a ready-made part at the stand-ins of the meshes that it is fixed to."""
-    part = object_settings(obj).part
-    for name in ("host", "other_host"):
-        if host := getattr(part, name):
-            setattr(part, name, stand_in(host))
 
 
 def _has_images(tree: NodeTree | None) -> bool:

@@ -14,6 +14,7 @@ from ...model.errors import TiedUpError
 from ...model.game.fields import without
 from ...model.game.locations import slug
 from ...model.game.standards import CLASSIC, Standard
+from ...model.mesh import Mesh
 from ...model.names import unused
 from ...model.rig import FPS
 from ...model.transforms import PIXEL
@@ -32,9 +33,8 @@ from ..write.definition import write_settings
 from ..write.fingerprints import mark_as_generated, recipe_of
 from . import copies, variants
 from .clips import clip_list
-from .derived import slim
 from .linked import keep_unused, require_local
-from .parts import part_meshes
+from .parts import adding
 
 _STARTER = "Starter"
 """The recipe of a starter's clip. It follows Idle as a generated one does, until the artist edits it."""
@@ -54,14 +54,12 @@ def create(scene: Scene, starter: Asset, name: str = "", standard: Standard = CL
     if not others:
         set_up(scene)
     with all_or_nothing():
-        wide = replace(starter, slim_mesh=None)
-        asset = write_asset(scene, wide if standard is CLASSIC else retargeted(wide, standard))
-        part_meshes.take_over(asset, starter.mesh)
+        has_parts = any(piece.part for piece in starter.mesh.pieces)
+        rest = replace(starter, mesh=Mesh() if has_parts else starter.mesh, slim_mesh=None)
+        asset = write_asset(scene, rest if standard is CLASSIC else retargeted(rest, standard))
+        adding.add_starter(asset, starter.mesh, starter.value("tint_channels", dict) or {})
         for clip in (clip for rig in asset.rigs for clip in listed_clips(rig)):
             mark_as_generated(clip, recipe_of(clip) or _STARTER)
-        if starter.slim_mesh:  # made here, so that it follows
-            slim.make_slim_variant(asset)
-            asset.forget_contents()
     if not others:
         hide_startup_cube(scene)
     activate(asset)

@@ -18,7 +18,7 @@ from ...model.names import listed
 from ..data.assets import SceneAsset, assets_of
 from ..data.cliplist import listed_clips
 from ..data.links import is_linked, library_of
-from ..data.slim_records import record_of
+from ..data.records import is_slim_copy
 from ..read.materials.nodes import analyse
 
 Block = TypeVar("Block", bound=ID)
@@ -67,7 +67,7 @@ def _links(asset: SceneAsset) -> Counter[tuple[str, str]]:
     """How often the asset uses each thing that is in another file, be that a library or a picture."""
     if not bpy.data.libraries and not any(map(_is_picture_file, bpy.data.images)):
         return Counter()
-    objects = [obj for obj in asset.objects if not record_of(obj)]  # a slim copy only repeats its mesh's
+    objects = [obj for obj in asset.objects if not is_slim_copy(obj)]  # a slim copy only repeats its mesh's
     materials = [slot.material for obj in objects for slot in obj.material_slots]
     images = {material: analyse(material).images for material in set(materials)}
     blocks: list[ID | None] = [*asset.collections, *objects, *(obj.data for obj in objects), *materials]

@@ -6,13 +6,11 @@ import bpy
 from bpy.types import ID, Collection, Material, Object
 
 from ...model.errors import TiedUpError
-from ..data import attachment
+from ..data import attachment, records
 from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, assets_of
 from ..data.links import is_linked
-from ..data.saved import object_settings
 from ..read.derived.slim import follows_one_of
-from .copies import relink_hosts
 from .linked import local_copy, require_local
 
 
@@ -39,7 +37,7 @@ def _users_of(data: ID) -> list[Object]:
 
 def is_used_beyond(material: Material, objects: Group[Object]) -> bool:
     """Whether any other object shows the material. The hidden sources and slim copies of `objects` do not count."""
-    ours = {*objects, *(object_settings(obj).attached.source for obj in objects)}
+    ours = {*objects, *(records.source_of(obj) for obj in objects)}
     others = (obj for obj in bpy.data.objects if obj not in ours and obj.users)
     users = (obj for obj in others if any(slot.material == material for slot in obj.material_slots))
     return is_linked(material) or not all(follows_one_of(obj, objects) for obj in users)
@@ -84,7 +82,7 @@ def own_object(asset: SceneAsset, obj: Object) -> Object:
     asset.forget_contents()
     for other in (other for other in asset.members if foreign.isdisjoint(other.users_collection)):
         if not is_linked(other):
-            relink_hosts(other, lambda host: copy if host == obj else host)
+            records.relink(other, lambda made_from: copy if made_from == obj else made_from)
             if is_linked(obj):  # which has left the scene, so it can no longer be a parent or a cutter
                 attachment.relink(other, lambda target: copy if target == obj else target)
     view_layer().update()

@@ -5,7 +5,7 @@ from typing import Any
 from ...model.errors import TiedUpError
 from ...model.game.locations import slug
 from ...model.names import unused
-from ...templates.surfaces import SURFACES
+from ...surfaces.table import Surface
 from ..data.assets import SceneAsset, all_assets
 from ..data.saved import material_settings
 from ..data.saved_types import VariantSettings
@@ -18,17 +18,19 @@ from .materials import tint
 def surfaces_of(asset: SceneAsset) -> list[str]:
     """Those that its materials have, and last the empty one if some material has none."""
     found = {material_settings(material).surface for material in asset.materials}
-    return [surface for surface in (*SURFACES, "") if surface in found]
+    return [surface for surface in (*Surface.__members__, "") if surface in found]
 
 
 def add_variant(asset: SceneAsset, name: str, surface: str) -> VariantSettings:
-    """A metal takes the place of the asset's metals, and anything else that of the rest; failing that, of all."""
-    name = name.strip() or _free_name(f"{SURFACES[surface].label} {asset.title}" if surface else asset.title)
+    """A metal takes the place of the asset's metals, and anything else that of the rest.
+
+    If that would change nothing, it takes the place of all, so that the variant looks different."""
+    name = name.strip() or _free_name(f"{Surface[surface].value.label} {asset.title}" if surface else asset.title)
     own_id = unused(slug(name), _ids_in_use())
     row = add_row(asset.settings.variants, name=name, asset_id="" if own_id == slug(name) else own_id)
     if surface:
-        used = list(filter(None, surfaces_of(asset)))
-        alike = [old for old in used if SURFACES[old].is_metal == SURFACES[surface].is_metal]
+        used = [old for old in surfaces_of(asset) if old not in ("", surface)]
+        alike = [old for old in used if Surface[old].value.is_metal == Surface[surface].value.is_metal]
         for old in alike or used or [""]:
             setattr(row, surface_setting(old), surface)
     asset.settings.variant_index = len(asset.settings.variants) - 1

@@ -26,8 +26,8 @@ from ..data.project import project
 from ..edit.naming import origin_of
 from ..read.asset import read_asset
 from ..read.checks.missing_links import MissingLinks
+from ..read.clips.borrowed import with_clip_source
 from ..read.detail import Detail
-from .clip_sources import with_clip_source
 from .packs import ScenePack
 from .session import SESSION
 

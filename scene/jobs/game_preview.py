@@ -38,10 +38,10 @@ from ..data.saved import PREVIEW, object_settings
 from ..edit import copies
 from ..edit.clips import clip_list
 from ..read.asset import read_asset
+from ..read.clips.borrowed import with_clip_source
 from ..write.asset import all_or_nothing, datablocks, write_model, write_rig
 from ..write.bodies import add_figure, with_mitre_bones
 from . import bookmark
-from .clip_sources import with_clip_source
 
 SEAT_MARK = "/"
 """Separates a piece of furniture's id from its seat's, as in `chair/main`."""

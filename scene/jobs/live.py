@@ -10,10 +10,12 @@ from bpy.app import handlers, timers
 from ..data import modes
 from ..data.access import scene_of, view_layer, window_manager
 from ..data.assets import active_asset
+from ..data.records import is_slim_copy, release_deleted
 from ..data.saved import pack_settings
-from ..data.slim_records import record_of
 from ..edit.derived import slim
 from ..edit.materials import saved_paint
+from ..edit.parts import rebuilding
+from ..migrations import migrate
 from ..read.detail import Detail
 from . import export
 from .session import SESSION
@@ -55,15 +57,18 @@ def _is_busy() -> bool:
 def _tick() -> float | None:
     if time.monotonic() < _clock.due or _is_busy():
         return _PAUSE / 3
-    update_alex()
+    migrate()
+    follow_edits()
     refresh()
     return None
 
 
-def update_alex() -> None:
-    """Update the visible slim copies. Only in Object and Pose Mode, since other modes could not undo it."""
+def follow_edits() -> None:
+    """Update moved blocks and visible slim copies. Only in Object and Pose Mode, since others could not undo it."""
     asset = active_asset(bpy.context) if bpy.context.mode in ("OBJECT", "POSE") else None
-    if asset and any(record_of(obj) and obj.visible_get() for obj in asset.meshes):
+    if asset:
+        rebuilding.follow_transforms(asset)
+    if asset and any(is_slim_copy(obj) and obj.visible_get() for obj in asset.meshes):
         slim.follow(asset)
 
 
@@ -97,6 +102,7 @@ def _undone(*_: object) -> None:
 @handlers.persistent
 def _before_saving(*_: object) -> None:
     saved_paint.pack_paint()
+    release_deleted()
 
 
 @handlers.persistent

@@ -5,7 +5,6 @@ from dataclasses import replace
 import bpy
 from bpy.types import Object
 
-from ...model import limits
 from ...model.asset import Asset
 from ...model.fixes import RenameMaterial
 from ...model.game.fields import Json, defaults
@@ -20,25 +19,22 @@ from ...rigging import body
 from ...rigging.slim import narrowed
 from ...rigging.spaces import carried
 from ..data import attachment
-from ..data.access import pose_bones
 from ..data.assets import SceneAsset
-from ..data.cliplist import clips_of
 from ..data.project import creator_of, project
 from ..data.saved import object_settings
 from . import definition as definitions
-from .armature import read_rig
 from .checks.as_shown import differences
 from .checks.membership import membership_remarks
 from .checks.stray_keys import action_remarks
-from .clips.sampling import read_clips
 from .derived.slim import SlimCopies
 from .derived.sources import stale_remarks
 from .detail import Detail
-from .furniture.seats import placement_of, settled
+from .furniture.seats import settled
 from .meshes.geometry import modifier_remarks
 from .meshes.resting import resting_pieces
 from .meshes.skinned import read_meshes
-from .parts.settings import stale_parts
+from .parts.staleness import stale_parts
+from .rigs import read_rigs
 from .space import export_space
 from .variants import read_variants
 
@@ -47,7 +43,7 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
     remarks: list[Remark] = []
     if detail is Detail.FULL and bpy.context.mode == "SCULPT":  # which holds strokes on a Multires until it is left
         bpy.ops.ed.flush_edits()
-    rig, *seats = _read_rigs(source, detail, remarks)
+    rig, *seats = read_rigs(source, detail, remarks)
     mesh, slim = read_geometry(source, rig, detail, remarks)
     space = export_space(source)
     if space is not IDENTITY:
@@ -71,31 +67,6 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
             remarks += differences(source, asset, space)
             remarks += (*stale_remarks(source), *stale_parts(source))
     return replace(asset, remarks=(*remarks, *action_remarks(source)), muted=asset.muted.union(project().mute))
-
-
-def read_own_rig(source: SceneAsset) -> Rig:
-    """The asset's armature at rest, without clips."""
-    rig = source.require_rig()
-    if all(pose.bone.use_deform for pose in pose_bones(rig)) and rig.mode != "EDIT":  # so no mesh need be asked
-        return read_rig(rig)
-    return read_rig(rig, {attachment.carrying_bone(obj, rig) or "" for obj in source.meshes})
-
-
-def _read_rigs(source: SceneAsset, detail: Detail, remarks: list[Remark]) -> list[Rig]:
-    clips = {obj: clips_of(source, obj) for obj in source.rigs}
-    spans = [clip.frame_range() for own in clips.values() for clip in own]
-    limits.FRAMES.enforce(sum(last - first + 1 for first, last in spans), source.title)
-
-    def with_clips(obj: Object, rig: Rig) -> Rig:
-        read, found = read_clips(source.scene, obj, rig.skeleton, clips[obj], detail)
-        remarks.extend(found)
-        return replace(rig, clips=read)
-
-    def seat(obj: Object) -> Rig:
-        placement = placement_of(source.scene, obj, source.rig or obj, clips)
-        return replace(with_clips(obj, read_rig(obj)), placement=placement)
-
-    return [with_clips(source.rig, read_own_rig(source)) if source.rig else Rig(), *map(seat, source.seats)]
 
 
 def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Remark]) -> tuple[Mesh, Mesh | None]:

@@ -6,7 +6,7 @@ from ...model.material import to_hex
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ...model.variants import Variant
-from ...templates.surfaces import SURFACES
+from ...surfaces.table import Surface
 from ..data.assets import SceneAsset
 from ..data.saved_types import VariantSettings
 from . import definition
@@ -28,12 +28,12 @@ def _variant(source: SceneAsset, row: VariantSettings, name: str, place: Locatio
         recipe = definition.recipe_of(row.recipe, place) if source.traits.is_worn else None
     except TiedUpError as error:
         remarks.append(Remark(RuleId.RECIPE_SHAPE, Problem(f"{name}: {error}", "Correct it, or empty it.")))
-    surfaces = ((old, getattr(row, surface_setting(old))) for old in ("", *SURFACES))
+    surfaces = ((old, getattr(row, surface_setting(old))) for old in ("", *Surface.__members__))
     return Variant(
         place.path,
         name,
         definition.translations_of(row),
-        {old: new for old, new in surfaces if new in SURFACES},
+        {old: new for old, new in surfaces if new in Surface.__members__},
         {tint.name: to_hex(tint.colour) for tint in row.tints},
         row.difficulty if row.use_difficulty else None,
         recipe,

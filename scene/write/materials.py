@@ -46,7 +46,7 @@ def write_material(material: Material, owner: str, tint: object = None) -> bpy.t
     if material.texture:
         show_image(made, write_image(f"{owner} {material.name}", material.texture))
     if material.surface:
-        material_settings(made).surface = material.surface
+        material_settings(made).surface, material_settings(made).bare = material.surface, material.bare
     if material.tintable:
         add_tint_node(made, shader.inputs["Base Color"])
         colour = from_hex(tint)

@@ -35,8 +35,8 @@ def write_mesh(
     return objects
 
 
-def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.types.Material]) -> None:
-    """Give an object a mesh of one part in place of its own, and bind it where the mesh says. Its modifiers stay."""
+def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.types.Material], origin: Array) -> None:
+    """Give an object a mesh in place of its own, and bind it at an origin in the rig's space. Its modifiers stay."""
     old, name, vertices = obj.data, obj.data.name, np.arange(len(mesh.positions))
     obj.data = _data(mesh, Piece(name, 0, len(vertices)), np.arange(len(mesh.triangles)), materials)
     if not old.users:
@@ -44,7 +44,12 @@ def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.t
         obj.data.name = name
     obj.material_slots[0].link = "DATA"
     add_weights(obj, mesh.bones, vertices, mesh.joints, mesh.weights)
-    obj.parent, obj.parent_type, obj.matrix_parent_inverse, obj.matrix_basis = rig, "OBJECT", Matrix(), Matrix()
+    obj.parent, obj.parent_type, obj.matrix_parent_inverse, obj.matrix_basis = (
+        rig,
+        "OBJECT",
+        Matrix(),
+        Matrix(origin.tolist()),
+    )
     if not attachment.is_deformed_by(obj, rig):
         add_deformer(obj, rig)
 

@@ -9,9 +9,8 @@ from ...model.boxes import box_corners
 from ...model.game.standards import CLASSIC
 from ...model.names import opposite
 from ...model.skeleton import Skeleton
-from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, compose, invert, unit
+from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, compose, invert, placing, unit
 from ...rigging.body import BOXES
-from ..solids import placing
 
 Changes = dict[str, Array]
 """For each posed bone and no other, (4, 4): its change from rest, in its own space."""

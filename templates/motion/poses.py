@@ -13,6 +13,11 @@ class Pose:
     changes: Changes
 
 
+def face_down(knees: float = 0) -> Changes:
+    """With the knees bent by some degrees. The head is deeper than the chest, so the body slopes down to the feet."""
+    return grounded(turned("body", (-85.2, 0, 0)) | sides(limb("Leg", bend=knees)))
+
+
 # Scripts and key maps may number these by their order, so a new one goes last.
 POSES = {
     "wrists_behind": Pose("Wrists Behind", sides(arm((-0.24, -0.74, -0.63), (-0.6, -0.26, -0.76), 40))),
@@ -35,4 +40,6 @@ POSES = {
     "arms_overhead": Pose("Arms Overhead", sides(limb("Arm", (170, 5, 0)))),
     "lying": Pose("Lying", grounded(turned("body", (85.2, 0, 0)) | sides(limb("Leg")))),
     "ankles_apart": Pose("Ankles Apart", sides(limb("Leg", (0, -11, 0)))),
+    "lying_face_down": Pose("Lying Face Down", face_down()),
+    "sitting_legs_out": Pose("Sitting, Legs Out", grounded(turned("body") | sides(limb("Leg", (90, 0, 0))))),
 }

@@ -8,8 +8,7 @@ import numpy as np
 
 from ...model.game.standards import CLASSIC
 from ...model.rig import Clip
-from ...model.transforms import IDENTITY, Array
-from ..solids import placing
+from ...model.transforms import IDENTITY, Array, placing
 from .limbs import (
     DOWN,
     MOST_BEND,

@@ -9,6 +9,7 @@ from ...model.kinds import Kind
 from . import furniture, items
 from .contexts import new_context
 from .seats import new_seat
+from .wardrobe import OUTFITS
 
 __all__ = ["STARTERS", "Starter", "new_context", "new_seat", "starters_of"]
 
@@ -21,20 +22,14 @@ class Starter:
     make: Callable[[], Asset]
 
 
+def _item(key: str) -> Starter:
+    return Starter(Kind.ITEM, OUTFITS[key].label, OUTFITS[key].description, partial(items.item_of, key, OUTFITS[key]))
+
+
 STARTERS = {
-    "wrist_cuffs": Starter(
-        Kind.ITEM, "Wrist Cuffs", "Dyeable cuffs and a chain, with the arms behind the back", items.wrist_cuffs
-    ),
-    "blank": Starter(Kind.ITEM, "Blank", "The rig and an empty Idle, for a mesh of your own", items.blank),
-    "collar": Starter(Kind.ITEM, "Collar", "A dyeable collar that forces no pose", items.collar),
-    "blindfold": Starter(Kind.ITEM, "Blindfold", "A dyeable blindfold that leaves the head free", items.blindfold),
-    "ankle_chains": Starter(
-        Kind.ITEM, "Ankle Chains", "Shackles and a short chain, which make the wearer shuffle", items.ankle_chains
-    ),
-    "mittens": Starter(Kind.ITEM, "Mittens", "Knitted, dyeable mittens with locking straps", items.mittens),
-    "straitjacket": Starter(
-        Kind.ITEM, "Straitjacket", "A canvas jacket with dyeable straps, and the arms crossed", items.straitjacket
-    ),
+    "wrist_cuffs": _item("wrist_cuffs"),
+    "blank": Starter(Kind.ITEM, "Blank", "The rig and an empty Idle, for parts or a mesh of your own", items.blank),
+    **{key: _item(key) for key in OUTFITS},
     "chair": Starter(Kind.FURNITURE, "Chair", "One seat with no lock, and dyeable cushions", furniture.chair),
     "cross": Starter(Kind.FURNITURE, "Cross", "An X-frame with one lockable seat and hinged clasps", furniture.cross),
     "double_pillory": Starter(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,18 +12,21 @@ from ...model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, 
 from ...model.game.regions import limbs_of
 from ...model.game.standards import FURNITURE_ARMATURE
 from ...model.kinds import Kind
-from ...model.mesh import Mesh
+from ...model.mesh import Mesh, join
 from ...model.names import opposite
 from ...model.rig import Clip, Rig
 from ...model.skeleton import Bone, Skeleton
-from ...model.transforms import IDENTITY, PIXEL, Array, apply, compose, unit
+from ...model.transforms import IDENTITY, PIXEL, Array, apply, compose, placing, unit
+from ...parts import shapes
+from ...parts.meshing import Unwrapped, as_piece
+from ...parts.shapes import Solid
 from ...rigging.body import fitted_hitbox
+from ...surfaces.table import Finish, Surface
 from ..motion.keys import held, keyed, looped
 from ..motion.limbs import Changes, arm, limb, sides, turned
 from ..motion.stances import KNEELING
 from ..motion.struggles import struggle
-from ..paints import DARK_OAK, DYED_LEATHER, DYED_PADDING, IRON, LOCK, OAK, TINT, of_surface
-from ..solids import Solid, band, box, built, on, paired, placing, tapered
+from .items import TINT
 from .seats import SEATED, entering_and_leaving, new_seat, seat_in, shuffling, straining
 
 _FRAME = "frame"
@@ -33,6 +37,43 @@ _SMALLER = 15 / 16
 """The size at which the game may draw a player on furniture. Every hold has room for that figure too."""
 _LIMB_HOLD = 6.5
 """The width of a hold: a limb with the skin's outer layer, and 2 pixels of play."""
+
+
+OAK, DARK_OAK = Finish(Surface.WOOD), Finish(Surface.WOOD, "#704E2E")
+IRON, LOCK = Finish(Surface.IRON), Finish(Surface.GOLD)
+DYED_LEATHER, DYED_PADDING = Finish(Surface.LEATHER, channel=TINT), Finish(Surface.QUILT, channel=TINT)
+
+
+class Painted(NamedTuple):
+    finish: Finish
+    solid: Solid
+
+    def moved(self, matrix: Array) -> "Painted":
+        return Painted(self.finish, self.solid.moved(matrix))
+
+
+def box(finish: Finish, size: ArrayLike, centre: ArrayLike, degrees: ArrayLike = (0, 0, 0)) -> Painted:
+    return Painted(finish, shapes.box(size, centre, degrees))
+
+
+def band(finish: Finish, size: tuple[float, float, float], centre: ArrayLike, wall: float, corner: float) -> Painted:
+    return Painted(finish, shapes.hoop(shapes.rectangle(*size[:2], corner=corner), size[2], wall)).moved(
+        placing(centre)
+    )
+
+
+def on(bone: str, *solids: Painted) -> list[Painted]:
+    return [Painted(finish, *shapes.on(bone, [solid])) for finish, solid in solids]
+
+
+def paired(solids: Sequence[Painted]) -> list[Painted]:
+    return [*solids, *(Painted(finish, solid.mirrored()) for finish, solid in solids)]
+
+
+def _piece(name: str, solids: Sequence[Painted]) -> Mesh:
+    finishes = dict.fromkeys(finish for finish, _ in solids)
+    groups = {finish: Unwrapped.of([solid for own, solid in solids if own == finish]) for finish in finishes}
+    return as_piece(name, [replace(own.mesh, materials=(own.painted(finish),)) for finish, own in groups.items()])
 
 
 def _bone(name: str, head: ArrayLike = (0, 0, 0), degrees: ArrayLike = _UP) -> Bone:
@@ -59,9 +100,9 @@ def shake(pose: Changes, roots: Sequence[str]) -> Clip:
 
 
 def _furniture(
-    key: str, parts: Mapping[str, Sequence[Solid]], rig: Rig, seats: Sequence[Rig], stated: Json, each_seat: Json
+    key: str, parts: Mapping[str, Sequence[Painted]], rig: Rig, seats: Sequence[Rig], stated: Json, each_seat: Json
 ) -> Asset:
-    mesh = built(parts, density=1) if parts else Mesh()
+    mesh = join([_piece(name, solids) for name, solids in parts.items()])
     entries = [{"id": seat.seat_id, "armature": seat.name} | defaults(SEAT_FIELDS) | each_seat for seat in seats]
     common = {"display_name": key.replace("_", " ").title(), "hitbox": fitted_hitbox(mesh), "seats": entries}
     return Asset(
@@ -99,7 +140,7 @@ def chair() -> Asset:
     return _furniture("chair", parts, rig, [seat], {"tint_channels": {TINT: "#B8453A"}}, {})
 
 
-def _x_frame(wrist: Array, ankle: Array) -> list[Solid]:
+def _x_frame(wrist: Array, ankle: Array) -> list[Painted]:
     """Two beams on a plinth, each behind one wrist and the other ankle. Both points are those of the right side."""
     low, high = ankle * (-1, 0, 1), wrist * (1, 0, 1)
     tilt = np.degrees(np.arctan2(*(high - low)[::2]))
@@ -156,7 +197,7 @@ def cross() -> Asset:
     return _furniture("cross", parts, _rig(hinges, _locking_clips(opened)), [seat], stated, each_seat)
 
 
-def _board(split: float, edge: float, head: float, wrist: float) -> list[Solid]:
+def _board(split: float, edge: float, head: float, wrist: float) -> list[Painted]:
     """Half of the pillory, given heights: of the split, of the board's far edge, and of the holes on that side."""
     # Along the right half: from x, to x, and the height at which the wood begins.
     runs = [(0, 1, split), (1, 8, wrist), (8, 9, split), (19, 20, split), (20, 27, wrist), (27, 29, split)]
@@ -182,14 +223,14 @@ def double_pillory() -> Asset:
 
 
 def cage() -> Asset:
-    iron, wood = of_surface("IRON"), of_surface("WOOD")
+    iron, wood = IRON, OAK
     side = [box(iron, (2, 2, 35), (11, y, 19.5)) for y in (-9, 9)]
     side += [box(iron, (1, 1, 35), (11, y, 19.5)) for y in (-4.5, 0, 4.5)]
     side += [box(iron, (1, 1, 35), (x, -9, 19.5)) for x in (2.25, 6.75)]
     frame = [*paired(side), box(wood, (26, 22, 2), (0, 0, 1)), box(wood, (26, 22, 2), (0, 0, 38))]
     door = paired([box(iron, (1, 1, 32), (x, 9.5, 19.5)) for x in (4.5, 9)])
     door += [box(iron, (1, 1, 20), (0, 9.5, 13)), *(box(iron, (19.5, 1.5, 2), (0, 9.5, z)) for z in (3.5, 22, 35.5))]
-    door.append(box(of_surface("GOLD", keyhole=True), (3, 2.5, 4), (-8, 9.75, 22)))
+    door.append(box(LOCK, (3, 2.5, 4), (-8, 9.75, 22)))
     rig = _rig([_bone("door", (10, 10, 2))], _locking_clips({"door": placing(degrees=(0, -95, 0))}))
     pose = sides(limb("Arm", (4, -2, 0), 14))
     seat = seat_in("main", pose, (0, 0, 2), struggle(pose, limbs_of(["ARMS"])), *entering_and_leaving(pose))
@@ -199,10 +240,10 @@ def cage() -> Asset:
 
 
 def pet_bed() -> Asset:
-    basket, cloth = of_surface("ROPE"), of_surface("CLOTH", TINT)
+    basket, cloth = Finish(Surface.ROPE), Finish(Surface.CLOTH, channel=TINT)
     weave = [band(basket, (25 + flare, 23 + flare, 2), (0, 0, 1 + 2 * flare), wall=2, corner=5) for flare in (0, 1)]
     cushions = [
-        tapered(cloth, [(17, 15, 0.25), (20, 17, 1.5), (17, 14, 3)], (0, 0, 0)),
+        Painted(cloth, shapes.tapered([(17, 15, 0.25), (20, 17, 1.5), (17, 14, 3)])),
         band(cloth, (27.5, 25.5, 2), (0, 0, 5), wall=3, corner=5.5),
     ]
     pose = {**KNEELING.pose(), **turned("body"), **sides(limb("Arm", (10, 0, 10), 25))}

@@ -138,19 +138,6 @@ def test_a_copy_of_the_mesh_is_left_alone_and_a_duplicate_has_its_own_source():
     assert [round(gap(points_of(obj), before), 1) > 0 for obj in (rope, copy, twin)] == [True, False, False]
 
 
-@pytest.mark.parametrize("way", ["attach", "update_parts"])
-def test_a_source_that_the_first_release_left_is_known_by_its_name(way):
-    new_item()
-    source = parts.rope("Rope", (-6, 2.5, 14), (6, 2.5, 14))
-    rope = attach(source, mode="FLEXIBLE")
-    rope.tiedup.property_unset("attached")
-    ops.edit_source()
-    source.location.z += 2 / 16
-    getattr(ops, way)()
-    assert len(rope.vertex_groups) > 1, "it is still flexible"
-    assert (bpy.context.object, points_of(rope)[:, 2].mean()) == (rope, pytest.approx(16, abs=0.01))
-
-
 def test_a_part_put_on_an_open_lid_stays_there():
     rig, _, _ = scenes.make_furniture()
     rig.pose.bones["lid"].rotation_quaternion = (1, 1, 0, 0)

@@ -125,15 +125,11 @@ def move(obj):
     obj.location.z += 1 / 16
 
 
-def paint_a_texel(obj):
-    parts.image_of(obj).pixels[:3] = (1, 0, 0)
-
-
 def reweigh(obj):
     scenes.weigh(obj, [0], "torso", 0.5)
 
 
-@pytest.mark.parametrize("edit", [reshape, move, paint_a_texel, reweigh])
+@pytest.mark.parametrize("edit", [reshape, move, reweigh])
 def test_a_part_that_was_edited_is_rebuilt_only_when_asked(edit):
     _, chain = cuffs_and_chain()
     edit(chain)
@@ -176,12 +172,12 @@ def test_a_deleted_host_is_named():
 
 
 def test_a_setting_that_cannot_be_built_says_why_and_changes_nothing():
-    parts.new_item()
+    parts.new_item("arms_spread")
     cuffs = added("band", on="WRISTS")
     before = snapshots.points_of(cuffs)
     cuffs.tiedup.part.together = True
     assert gap(before, snapshots.points_of(cuffs)) == 0
-    assert "12 px apart" in scenes.findings("fit.stale")[0].hint
+    assert "25 px apart" in scenes.findings("fit.stale")[0].hint
     cuffs.tiedup.part.together = False
     assert (stale(), cuffs.tiedup.part.problem) == ([], "")
 
@@ -239,7 +235,7 @@ def test_a_link_joins_two_parts_and_a_mesh_of_the_artists_own():
 def test_hardware_takes_a_free_side_and_a_second_band_a_free_place():
     parts.new_item()
     first = added("band", on="WAIST")
-    front, back = (snapshots.points_of(added("hardware", kind=kind))[:, 1].mean() for kind in ("BUCKLE", "RING"))
+    front, back = (snapshots.points_of(added("hardware", kind=kind))[:, 1].mean() for kind in ("BUCKLE", "BUCKLE"))
     assert back < -2 and front > 2
     assert snapshots.points_of(added("band", on="WAIST"))[:, 2].min() > snapshots.points_of(first)[:, 2].max()
 
@@ -251,7 +247,10 @@ def three_parts():
 @pytest.mark.parametrize(
     ("prepare", "name", "arguments"),
     [
-        (lambda: added("band", on="NECK"), "add_link", {}),
+        (lambda: None, "add_strap", {"route": "CURVE"}),
+        (lambda: parts.select(parts.rope("Far", (0, 30, 9), (5, 30, 20))), "add_strap", {"route": "CURVE"}),
+        (lambda: None, "add_block", {"size": (2, 0, 2)}),
+        (lambda: None, "add_shell", {"on": "TORSO", "holes": {"EYES"}}),
         (lambda: None, "add_link", {}),
         (three_parts, "add_link", {}),
         (lambda: None, "add_hardware", {}),

@@ -89,9 +89,37 @@ def test_paint_that_was_added_to_a_surface_is_on_every_variant():
 
 
 def test_a_mesh_with_no_surface_is_painted_whole():
-    ops.new_furniture(starter="chair")
-    add("Iron Chair", surface="IRON")
-    assert scenes.export().glb("iron_chair").material_names == ["iron", "tintable_1"]
+    parts.new_item()
+    parts.attach(parts.box("Belt", (0, 0, 13), (9, 5, 2)))
+    add("Iron Belt", surface="IRON")
+    assert scenes.export().glb("iron_belt").material_names == ["iron"]
+
+
+def test_a_gold_cross_keeps_its_wood():
+    ops.new_furniture(starter="cross")
+    add("Gilded", surface="GOLD")
+    assert {name.partition("_")[0] for name in scenes.export().glb("gilded").material_names} == {
+        "wood",
+        "gold",
+        "tintable",
+    }
+
+
+def test_a_variant_in_a_surface_that_the_asset_has_looks_different_all_the_same():
+    parts.new_item()
+    ops.add_band(on="WRISTS", surface="LEATHER")
+    ops.add_hardware(surface="IRON")
+    add("Iron", surface="IRON")
+    assert scenes.export().glb("iron").material_names == ["iron", "iron_2"]
+
+
+def test_a_variants_own_tint_wins_over_that_of_its_surface():
+    ops.new_item(starter="collar")
+    add("Rope", surface="ROPE")
+    natural = scenes.export("a").definition("rope")["tint_channels"]
+    ops.toggle_variant_tint(channel="tintable_1")
+    bpy.context.collection.tiedup.variants[0].tints[0].colour = (0, 0, 1)
+    assert scenes.export("b").definition("rope")["tint_channels"] == {"tintable_1": "#0000FF"} != natural
 
 
 def test_renaming_and_removing_rows_leaves_nothing_stale():

@@ -71,7 +71,7 @@ def test_the_package_and_the_extension_are_one_version_of_one_tree():
         tomllib.loads((ROOT / name).read_text()) for name in ("pyproject.toml", "blender_manifest.toml")
     )
     assert manifest["version"] == project["project"]["version"]
-    found = [path.parent for depth in ("", "*/", "*/*/") for path in ROOT.glob(f"{depth}__init__.py")]
+    found = [path.parent for depth in ("", "*/", "*/*/", "*/*/*/") for path in ROOT.glob(f"{depth}__init__.py")]
     folders = {".".join(("tiedup_blender", *each.relative_to(ROOT).parts)) for each in found}
     ours = {name for name in folders if not name.startswith(("tiedup_blender.tests", "tiedup_blender.build"))}
     assert ours == set(project["tool"]["setuptools"]["packages"])

@@ -90,7 +90,7 @@ def bar(limbs, height, length, ahead=2.8):
 
 
 def test_new_poses_come_after_the_released_ones():
-    assert list(POSES).index("all_fours") == 7 and list(POSES)[-1] == "ankles_apart"
+    assert list(POSES).index("all_fours") == 7 and list(POSES).index("ankles_apart") == 13
 
 
 @pytest.mark.parametrize(

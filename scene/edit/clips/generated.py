@@ -24,10 +24,11 @@ from ...data.assets import SceneAsset
 from ...data.cliplist import SceneClip, clip_named, listed_clips
 from ...data.fields import values_of
 from ...read.armature import read_rig
-from ...read.asset import read_geometry, read_own_rig
+from ...read.asset import read_geometry
 from ...read.clips.idle import classic_idle
 from ...read.definition import with_other_fields
 from ...read.detail import Detail
+from ...read.rigs import read_own_rig
 from ...write.clip_entries import new_clip
 from ...write.fingerprints import is_as_generated, mark_as_generated, recipe_of
 from ...write.keys import remove_keys, write_clip

@@ -2,7 +2,6 @@
 
 A handle that has not been moved does nothing, so clips that are keyed without it stay as they are. It rides on two
 hidden guide bones that copy the limb's own keys, which puts it at the hand or foot in every clip and on every frame.
-The first release made handles with no guides; those are moved, cleared and baked in the same way.
 """
 
 from collections.abc import Collection, Iterable, Mapping

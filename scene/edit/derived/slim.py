@@ -16,19 +16,20 @@ from ....model.transforms import Array
 from ....rigging.slim import slim_name, slim_positions
 from ...data.access import view_layer
 from ...data.assets import SceneAsset, assets_of, named, refreshed
+from ...data.records import as_saved, first_change, is_slim_copy, record_of
 from ...data.saved import object_settings
-from ...data.slim_records import Record, give_new_key, key_of, record_of, remove_key, set_record
-from ...read.asset import read_own_rig
-from ...read.derived.slim import SlimCopies, fingerprint, has_copies, materials_of
+from ...read.derived.fingerprints import fingerprint
+from ...read.derived.slim import SlimCopies, family_key, had_copy, has_copies, materials_of
 from ...read.meshes.geometry import ScenePiece, skin_of
 from ...read.meshes.resting import resting_pieces
+from ...read.rigs import read_own_rig
 from ...write.meshes import add_deformer, add_weights
 from .. import copies, sharing
 from .sources import merged
 
 
 @contextmanager
-def _slim_copies(asset: SceneAsset, trusted: Collection[str] = ()) -> Iterator[SlimCopies]:
+def _slim_copies(asset: SceneAsset, trusted: Collection[int] = ()) -> Iterator[SlimCopies]:
     with resting_pieces(asset, asset.meshes) as pieces:
         yield SlimCopies(asset, pieces, trusted)
 
@@ -54,8 +55,9 @@ def make_slim_variant(asset: SceneAsset) -> int:
         raise TiedUpError(f"No mesh follows the arms, so the item fits slim players as it is.{advice}")
     for obj in artists_meshes(asset):
         _set_aside(asset, obj)
-    for obj in [obj for obj in wide if obj not in sources and key_of(obj)]:
-        remove_key(obj := sharing.own_object(asset, obj))
+    for obj in [obj for obj in wide if obj not in sources and had_copy(obj)]:
+        record = record_of(obj := sharing.own_object(asset, obj))
+        record.result, record.had_result = None, False
         _show_for(asset, obj, "BOTH")
     _update(refreshed(asset), wanted=sources, may_add=True)
     return len(sources)
@@ -63,22 +65,24 @@ def make_slim_variant(asset: SceneAsset) -> int:
 
 def add_copies(asset: SceneAsset, objects: Sequence[Object]) -> None:
     """Give a copy to each of these meshes that is for both kinds of arms, and never had one."""
-    if wanted := [obj for obj in objects if object_settings(obj).fit == "BOTH" and not key_of(obj)]:
-        _update(asset, wanted=wanted)
+    if wanted := [obj for obj in objects if object_settings(obj).fit == "BOTH" and not had_copy(obj)]:
+        with resting_pieces(asset, wanted) as pieces:
+            for source in wanted:
+                _fill(asset, *_add_copy(asset, source), [piece for piece in pieces if piece.owner == source])
         asset.forget_contents()
 
 
 def remake(asset: SceneAsset, names: Sequence[str]) -> None:
     """Make copies afresh, given the names of edited ones, which stay as backups, or of sources that lost theirs."""
     chosen = [named(asset.meshes, name) for name in names]
-    keys = {record.key if (record := record_of(obj)) else key_of(obj) for obj in chosen}
-    sources = [obj for obj in asset.meshes if object_settings(obj).fit == "WIDE" and key_of(obj) in keys]
-    for obj in filter(record_of, chosen):
+    keys = set(map(family_key, chosen))
+    sources = [obj for obj in asset.meshes if object_settings(obj).fit == "WIDE" and family_key(obj) in keys]
+    for obj in filter(is_slim_copy, chosen):
         _set_aside(asset, obj)
     _update(refreshed(asset), wanted=sources)
 
 
-def follow(asset: SceneAsset, spare_selected: bool = True, trusted: Collection[str] = ()) -> None:
+def follow(asset: SceneAsset, spare_selected: bool = True, trusted: Collection[int] = ()) -> None:
     """Update the copies that follow. Copies come and go only while Alex is shown.
 
     A new mesh is then hidden behind its copy, unless it is spared because the artist is still working on it."""
@@ -95,8 +99,8 @@ def kept_following(asset: SceneAsset) -> Iterator[None]:
     if rig and has_copies(asset):
         chosen = {view_layer().objects.active, *view_layer().objects.selected}
         with suppress(TiedUpError), _slim_copies(asset) as found:
-            families = found.families.items()
-            trusted = [key for key, own in families if not own.edited and chosen.isdisjoint(own.following)]
+            families = (own for own in found.families.values() if not own.edited and chosen.isdisjoint(own.following))
+            trusted = [obj.session_uid for own in families for obj in (*own.following, *own.sources)]
     yield
     for after in assets_of(asset.scene):  # the tool may have adopted or removed the asset
         if after.rig and after.rig.session_uid == rig:
@@ -108,7 +112,7 @@ def _update(
     wanted: Collection[Object] = (),
     may_add: bool = False,
     spared: Collection[Object] = (),
-    trusted: Collection[str] = (),
+    trusted: Collection[int] = (),
 ) -> None:
     """The `wanted` meshes get a copy in any case. With `may_add`, so do new ones, and copies with no source go."""
     with _slim_copies(asset, trusted) as found:
@@ -122,7 +126,7 @@ def _update(
             if copy is None and (source in wanted or (source in new and _is_on_arms(asset, pieces))):
                 _fill(asset, *_add_copy(asset, source), pieces)
             elif copy and copy.mode == "OBJECT" and not _is_up_to_date(found, copy, source):
-                _fill(asset, sharing.own_object(asset, copy), key_of(source), pieces)
+                _fill(asset, sharing.own_object(asset, copy), source, pieces)
     # The last copy must outlast a spared mesh's wait for its own, since only an item that has one makes more.
     if left_over and (may_add or trusted):
         _clear_away(asset, left_over, delete=may_add and found.followed.isdisjoint(spared))
@@ -135,8 +139,8 @@ def _clear_away(asset: SceneAsset, left_over: Collection[Object], delete: bool) 
         copies.delete(own)
         return
     for copy in own:
-        if (record := record_of(copy)) and record.source != fingerprint([]):
-            _fill(asset, copy, record.key, [])
+        if first_change(record_of(copy).inputs, {"source": fingerprint([])}):
+            _fill(asset, copy, None, [])
 
 
 def _is_up_to_date(found: SlimCopies, copy: Object, source: Object) -> bool:
@@ -165,19 +169,19 @@ def _show_for(asset: SceneAsset, obj: Object, fit: Any) -> None:
     obj.hide_viewport = obj.hide_render = fit not in ("BOTH", _shown_arms(asset))
 
 
-def _add_copy(asset: SceneAsset, source: Object) -> tuple[Object, str]:
-    """An empty copy, and the key that ties it to its source."""
+def _add_copy(asset: SceneAsset, source: Object) -> tuple[Object, Object]:
+    """An empty copy, and its source, which is now the asset's own."""
     name = slim_name(source.name)
     source, copy = sharing.own_object(asset, source), bpy.data.objects.new(name, bpy.data.meshes.new(name))
     (asset.collection or source.users_collection[0]).objects.link(copy)
-    give_new_key(source)
+    record_of(source).result, record_of(source).had_result = copy, True
     object_settings(copy).role = "EXPORT"
     _show_for(asset, source, "WIDE")
     _show_for(asset, copy, "SLIM")
-    return copy, key_of(source)
+    return copy, source
 
 
-def _fill(asset: SceneAsset, copy: Any, key: str, pieces: Sequence[ScenePiece]) -> None:
+def _fill(asset: SceneAsset, copy: Any, source: Object | None, pieces: Sequence[ScenePiece]) -> None:
     """Make the copy a plain mesh of what the pieces show, with their modifiers applied, as the export narrows it."""
     rig, old, (skin, positions) = asset.require_rig(), copy.data, _narrowed(asset, pieces)
     copy.data = data = merged(old.name, pieces)
@@ -197,11 +201,16 @@ def _fill(asset: SceneAsset, copy: Any, key: str, pieces: Sequence[ScenePiece]) 
     for slot in copy.material_slots:
         slot.link = "DATA"
     made = [ScenePiece(copy, data, np.eye(4), list(data.materials), copy.vertex_groups.keys())]
-    set_record(copy, Record(key, fingerprint(made), fingerprint(pieces), materials_of(made)))
+    record = record_of(copy)
+    record.made_as, record.source = "SLIM", source
+    record.inputs, record.own = as_saved({"source": fingerprint(pieces)}), as_saved({"mesh": fingerprint(made)})
+    record.slots.clear()
+    for material in materials_of(made):
+        record.slots.add().material = material
 
 
 def _set_aside(asset: SceneAsset, obj: Object) -> None:
     obj = sharing.own_object(asset, obj)
     obj.name, obj.hide_viewport, obj.hide_render = f"Backup of {obj.name}", True, True
     object_settings(obj).role, object_settings(obj).fit = "HELPER", "BOTH"
-    set_record(obj, None)
+    object_settings(obj).property_unset("attached")

@@ -17,6 +17,7 @@ from ....rigging.repaint import barycentric
 from ...data import modes
 from ...data.access import pose_bones
 from ...data.assets import SceneAsset
+from ...data.records import as_saved, is_slim_copy, record_of
 from ...data.saved import object_settings
 from ...read.armature import place_at_rest, read_rig
 from ...read.derived.sources import SOURCE_SUFFIX, Pose, fitted_pose, meshes_by_source, pieces_in_pose, shown_pose
@@ -34,6 +35,11 @@ def new_mesh(asset: SceneAsset, source: Object) -> Object:
     # Choosing Steve or Alex would show a source that was still marked for one of them.
     object_settings(mesh).fit, object_settings(source).fit = object_settings(source).fit, "BOTH"
     object_settings(source).role = "HELPER"
+    # The mesh takes over the slim copy that the source may have had, and its place among the layers.
+    copy, record = record_of(source).result, record_of(mesh)
+    record.order = record_of(source).order
+    if copy and is_slim_copy(copy):
+        record.result, record.had_result, record_of(copy).source = copy, True, mesh
     return mesh
 
 
@@ -47,8 +53,9 @@ def rebuild(asset: SceneAsset, mesh: Any, source: Object, pose: Pose) -> Any:
     local = transforms.apply(transforms.invert(place), shape.points)
     data.vertices.foreach_set("co", local.astype(np.float32).ravel())
     mesh.data = data
-    record = object_settings(mesh).attached
-    record.source, record.shape = source, shape.fingerprint.tolist()
+    record = record_of(mesh)
+    record.made_as, record.source, record.inputs = "ATTACHED", source, as_saved({"source": shape.fingerprint})
+    record_of(source).result, record_of(source).had_result = mesh, True
     return old
 
 
@@ -147,7 +154,7 @@ def _pose_figure_for(rig: Any, mesh: Object) -> None:
     then, now = skeleton.skinning(pose), skeleton.skinning(shown_pose(rig))
     if all(transforms.near(then[bone], now[bone]) for bone in then.keys() & mesh.vertex_groups.keys()):
         return
-    object_settings(mesh).attached.moved_figure = True
+    record_of(mesh).moved_figure = True
     rig.data.pose_position = "POSE" if pose else "REST"
     if pose:
         for bone in pose_bones(rig):
@@ -160,7 +167,7 @@ def put_away(asset: SceneAsset, source: Object, mesh: Object) -> None:
     source.hide_viewport = source.hide_render = True
     if mesh.name in bpy.context.view_layer.objects:  # type: ignore[union-attr]
         mesh.hide_set(False)
-    record, rig = object_settings(mesh).attached, asset.require_rig()
+    record, rig = record_of(mesh), asset.require_rig()
     if record.moved_figure:
         record.moved_figure, rig.data.pose_position = False, "POSE"  # type: ignore[union-attr]
         if record.pose and clip_list.active_clip(rig):

@@ -19,8 +19,8 @@ from ...data.assets import SceneAsset, named, refreshed
 from ...data.cliplist import SceneClip, clips_of, find_clip
 from ...data.saved import object_settings, pack_settings
 from ...read.armature import world_at_rest
-from ...read.asset import read_own_rig
-from ...read.parts.settings import parts_of
+from ...read.parts.state import parts_of
+from ...read.rigs import read_own_rig
 from ...read.space import world_of_export
 from ...write.keys import key_pose, remove_keys
 from .. import bones, lifecycle, sharing
@@ -33,7 +33,7 @@ from ..furniture import frame_clips
 from ..linked import require_local
 from ..materials import tint, unwrapping
 from ..meshes import attach, weights
-from ..parts import part_meshes
+from ..parts import rebuilding
 from . import deformers, pose_fixes, push_out
 
 _MOST_ROUNDS = 200
@@ -112,7 +112,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
         case fixes.RebaseClips(rig, actions):
             rebase_clips(asset, asset.rig_named(rig), actions)
         case fixes.RebuildPart(part):
-            part_meshes.rebuild(asset, named(parts_of(asset), part))
+            rebuilding.rebuild(asset, named(parts_of(asset), part))
         case fixes.UpdateParts():
             update_parts(asset)
         case _ if isinstance(fix, fixes.PoseFix):

@@ -1,6 +1,7 @@
 """Fill Surface: paints meshes with one of the ready-made surfaces."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,20 @@ from ....formats import png
 from ....model.material import Material, to_hex
 from ....model.mesh import Mesh
 from ....model.names import without_suffix
-from ....model.transforms import PIXEL
-from ....templates.surfaces import DENSITY, SURFACES, new_texture
+from ....surfaces.painter import material_of, new_pixels
+from ....surfaces.table import Finish, Surface
 from ...data.assets import SceneAsset
+from ...data.part_settings import is_part
 from ...data.saved import material_settings, object_settings
 from ...read.materials import images
 from ...read.materials.nodes import analyse
-from ...read.parts.settings import is_edited, is_part
+from ...read.parts.state import is_edited
 from .. import sharing
 from . import unwrapping
 from .tint import is_tintable
 
 
-def fill_surface(asset: SceneAsset, objects: Sequence[Object], surface: Any) -> None:
+def fill_surface(asset: SceneAsset, objects: Sequence[Object], surface: Surface) -> None:
     """A ready-made part takes it as its setting. Any other mesh is unwrapped, and its tint channels stay."""
     for obj in objects:
         sharing.require_editable(asset, obj)
@@ -30,18 +32,17 @@ def fill_surface(asset: SceneAsset, objects: Sequence[Object], surface: Any) -> 
     if others := [obj for obj in objects if obj not in parts]:
         _paint(asset, others, surface)
     for obj in parts:
-        object_settings(sharing.own_object(asset, obj)).part.surface = surface
+        object_settings(sharing.own_object(asset, obj)).part.surface = surface.name  # type: ignore[assignment]
 
 
-def _paint(asset: SceneAsset, objects: Sequence[Object], surface: str) -> None:
-    """Furniture has the texels of the blocks that it stands among."""
-    layout = unwrapping.Layout.of(objects, DENSITY / PIXEL if asset.traits.is_worn else unwrapping.DENSITY)
+def _paint(asset: SceneAsset, objects: Sequence[Object], surface: Surface) -> None:
+    layout = unwrapping.Layout.of(objects, unwrapping.DENSITY)
     painted = {old: _material(layout, old, surface) for old in layout.materials}
     if not (layout.is_in_place and all(_shows(old, new) for old, new in painted.items())):
         layout.apply(asset, painted)
 
 
-def _material(layout: unwrapping.Layout, old: Any, surface: str) -> Material:
+def _material(layout: unwrapping.Layout, old: Any, surface: Surface) -> Material:
     points, triangles, uvs, count = [], [], [], 0
     for piece, chosen, own in layout.users_of(old):
         points.append(unwrapping.as_modelled(piece))
@@ -49,11 +50,9 @@ def _material(layout: unwrapping.Layout, old: Any, surface: str) -> Material:
         uvs.append(own)
         count += len(points[-1])
     mesh = Mesh(np.concatenate(points), np.concatenate(triangles), uvs=np.concatenate(uvs))
-    is_grey = bool(old and is_tintable(old))
-    texture = new_texture(mesh, layout.side, surface, is_grey)
-    if is_grey:
-        return Material(without_suffix(old.name), texture, tint=to_hex(material_settings(old).tint), surface=surface)
-    return Material(SURFACES[surface].name, texture, surface=surface)
+    finish = Finish(surface, channel=without_suffix(old.name) if old and is_tintable(old) else "")
+    painted = material_of(new_pixels(mesh, layout.side, finish), finish)
+    return replace(painted, tint=to_hex(material_settings(old).tint)) if finish.channel else painted
 
 
 def _shows(old: Any, new: Material) -> bool:

@@ -12,7 +12,8 @@ from ....model.errors import TiedUpError
 from ....model.material import TINT_PREFIX, Texture, from_hex, is_tint_channel, next_tint_channel, to_bytes, to_srgb
 from ....model.names import without_suffix
 from ....model.transforms import Array
-from ....templates.surfaces import SURFACES, is_painted_as, made_grey
+from ....surfaces.bare import made_grey
+from ....surfaces.ramps import LUMA
 from ...data.assets import SceneAsset, all_assets
 from ...data.compat import give_nodes, uses_nodes
 from ...data.saved import material_settings, object_settings
@@ -22,8 +23,6 @@ from ...write.materials import beneath_tint, colour_inputs, show_tint, write_ima
 from .. import sharing
 from ..linked import local_copy
 from .unwrapping import PLAIN, require_images
-
-_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 def is_tintable(material: Material) -> bool:
@@ -154,8 +153,9 @@ def make_grey(material: Any, objects: list[Object]) -> None:
     if surface.way is nodes.Way.IMAGE:
         original = surface.image_node.image
         pixels = png.pixels_of(images.read_texture(original))
-        if is_painted_as(pixels, ready_made := material_settings(material).surface):
-            grey, colour = made_grey(pixels, ready_made), np.asarray(from_hex(SURFACES[ready_made].tint))
+        if saved := material_settings(material).bare:
+            grey, material_settings(material).bare, natural = made_grey(pixels, saved)
+            colour = np.asarray(from_hex(natural))
         else:
             grey, colour = _split_colour(pixels, _texels_in_use(pixels, material, surface.uv_map, objects))
         surface.image_node.image = write_image(f"{original.name} grey", Texture(grey))
@@ -199,10 +199,10 @@ def _split_colour(pixels: Array, samples: Array) -> tuple[Array, Array]:
     """Split a picture into a grey one and a tint, whose product is about the samples' colour."""
     visible = samples[samples[:, 3] >= samples[:, 3].max() / 2, :3] / 255
     # Brightened, as a tint can only darken; but not so far that the highlights are lost.
-    gain = 1 / max(float(np.percentile(pixels[..., :3] @ _LUMA, 99.5)) / 255, 0.2)
-    gain = max(gain, float(visible.mean(0).max() / max((visible @ _LUMA).mean(), 1e-3)))
-    grey = to_bytes(pixels[..., :3] @ _LUMA * gain / 255)
-    colour = visible.mean(0) / max(np.minimum(visible @ _LUMA * gain, 1).mean(), 1e-3)
+    gain = 1 / max(float(np.percentile(pixels[..., :3] @ LUMA, 99.5)) / 255, 0.2)
+    gain = max(gain, float(visible.mean(0).max() / max((visible @ LUMA).mean(), 1e-3)))
+    grey = to_bytes(pixels[..., :3] @ LUMA * gain / 255)
+    colour = visible.mean(0) / max(np.minimum(visible @ LUMA * gain, 1).mean(), 1e-3)
     return np.dstack([grey, grey, grey, pixels[..., 3]]), colour.clip(0, 1)
 
 

@@ -1,7 +1,7 @@
 """UVs, materials and textures: for meshes that have none, and Pixel Unwrap."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
@@ -16,6 +16,7 @@ from ....model.names import without_suffix
 from ....model.transforms import Array, apply, near
 from ....rigging import repaint
 from ....rigging.unwrap import unwrap
+from ....surfaces import bare
 from ...data import attachment
 from ...data.access import mesh_of, present
 from ...data.assets import SceneAsset
@@ -23,7 +24,7 @@ from ...data.saved import material_settings, pack_settings
 from ...read.armature import place_at_rest, read_rig, world_at_rest
 from ...read.derived.sources import fitted_pose
 from ...read.materials import bake, images
-from ...read.materials.nodes import Surface, Way, analyse
+from ...read.materials.nodes import BaseColour, Way, analyse
 from ...read.meshes.geometry import ScenePiece, skin_of
 from ...write.materials import write_material
 from .. import sharing
@@ -46,9 +47,9 @@ def ensure_surfaces(objects: Sequence[Object]) -> None:
     """Give UVs to the meshes that have none, and one new shared material to those that have no material."""
     if unmapped := [obj for obj in objects if not mesh_of(obj).uv_layers]:
         lay_out(unmapped, DENSITY)
-    if bare := [obj for obj in objects if not any(slot.material for slot in obj.material_slots)]:
-        material = write_material(Material(PLAIN, Texture.plain(_UNPAINTED)), bare[0].name)
-        for obj in bare:
+    if plain := [obj for obj in objects if not any(slot.material for slot in obj.material_slots)]:
+        material = write_material(Material(PLAIN, Texture.plain(_UNPAINTED)), plain[0].name)
+        for obj in plain:
             mesh_of(obj).materials.clear()
             mesh_of(obj).materials.append(material)
 
@@ -160,7 +161,7 @@ def pixel_unwrap(asset: SceneAsset, objects: Sequence[Object], density: float) -
         sharing.require_editable(asset, selected)
     layout = Layout.of(objects, density)
     if not layout.is_in_place:
-        layout.apply(asset, {old: _successor(old, _repainted(asset.scene, old, layout)) for old in layout.materials})
+        layout.apply(asset, {old: _successor(asset.scene, old, layout) for old in layout.materials})
     return layout.side
 
 
@@ -201,7 +202,7 @@ def _face_normals(piece: ScenePiece) -> Array:
 
 
 def _paint_of(
-    scene: Scene, material: InSlot, surface: Surface, users: list[tuple[ScenePiece, Array]]
+    scene: Scene, material: InSlot, surface: BaseColour, users: list[tuple[ScenePiece, Array]]
 ) -> tuple[Texture, Array]:
     """What the material shows on the chosen triangles, beneath any tint, and the UVs that read it."""
     require_images(material)
@@ -223,8 +224,16 @@ def require_images(material: InSlot) -> None:
         raise TiedUpError(f"The image of {material.name} cannot be read. Open it again first.")
 
 
-def _successor(old: InSlot, pixels: Array) -> Material:
+def _successor(scene: Scene, old: InSlot, layout: Layout) -> Material:
+    """Its bare form is carried over like its texture, so that what was paint on a surface is paint still."""
+    texture = Texture(_repainted(scene, old, layout))
     if not old:
-        return Material(PLAIN, Texture(pixels))
+        return Material(PLAIN, texture)
     settings = material_settings(old)
-    return Material(without_suffix(old.name), Texture(pixels), tint=to_hex(settings.tint), surface=settings.surface)
+    made = Material(without_suffix(old.name), texture, tint=to_hex(settings.tint), surface=settings.surface)
+    if not settings.bare or analyse(old).way is not Way.IMAGE:
+        return made
+    found = list(layout.users_of(old))
+    shown, old_uvs = _paint_of(scene, old, analyse(old), [(piece, chosen) for piece, chosen, _ in found])
+    beneath, uvs = bare.bare_under(png.pixels_of(shown), settings.bare), np.concatenate([own for _, _, own in found])
+    return replace(made, bare=bare.as_text(repaint.carried_over(beneath, old_uvs, uvs, layout.side)))

@@ -15,7 +15,7 @@ from ....model.transforms import Array
 from ...data import attachment
 from ...data.access import armature_of, mesh_of, pose_bones
 from ...data.assets import SceneAsset
-from ...data.saved import object_settings
+from ...data.records import next_order, record_of
 from ...read.armature import place_at_rest, world_at_rest
 from ...read.derived.sources import is_skinned, meshes_by_source, pose_as_text, shown_pose
 from ...write.meshes import add_deformer
@@ -49,7 +49,7 @@ def attach(
     fittings = []
     for obj in (obj for obj in objects if obj not in map(meshes.get, objects)):
         mesh = meshes.get(obj)
-        blends = bool(mesh and fitting.was_flexible(asset, mesh)) if flexible is None else flexible
+        blends = bool(mesh and record_of(mesh).flexible) if flexible is None else flexible
         if in_pose is not None:
             fittings.append(Fitting(asset, obj, blends, shown if in_pose else {}))
         elif mesh:
@@ -116,7 +116,8 @@ def _weigh(planned: Fitting, obj: Object, earlier: Mesh, may_move_object: bool) 
     mesh = _with_dense(skin.mesh, bones, weights)
     skin.store(np.ones(len(shown), bool), mesh, skin.mesh.bones)
     add_opposite_groups(obj, skin.bones)
-    record = object_settings(obj).attached
+    record = record_of(obj)
+    record.order = record.order or next_order(asset.meshes)
     record.flexible, record.pose = planned.flexible, pose_as_text(planned.pose)
     for deformer in attachment.deformers(obj):  # Edit Mode then shows it, and edits it, on the posed figure
         deformer.show_in_editmode = deformer.show_on_cage = True

@@ -16,9 +16,9 @@ from ....rigging.auto_weights import Figure, Furniture
 from ....rigging.unwrap import islands
 from ...data import attachment
 from ...data.assets import SceneAsset
-from ...data.saved import object_settings
-from ...read.asset import read_own_rig
+from ...data.records import record_of
 from ...read.derived.sources import Pose, Shape, fitted_pose, is_stale, shape_in_pose
+from ...read.rigs import read_own_rig
 from .weights import read_skin, skins
 
 _TIE = 0.05 * PIXEL
@@ -98,16 +98,10 @@ def of_part(asset: SceneAsset, obj: Object, flexible: bool, shown: Pose) -> Fitt
     return resting if resting.misfit < posed.misfit - _TIE else posed
 
 
-def was_flexible(asset: SceneAsset, mesh: Object) -> bool:
-    """The first release did not save this, so there its weights tell."""
-    record = object_settings(mesh).attached
-    return record.flexible if any(record.shape) else bool((read_skin(asset, mesh).mesh.weights.max(1) < 0.99).any())
-
-
 def of_source(asset: SceneAsset, source: Object, mesh: Object, flexible: bool, shown: Pose) -> Fitting:
     """A source stays on the figure that it was fitted to, unless the artist has moved it onto the one that is shown."""
-    record = object_settings(mesh).attached
+    record = record_of(mesh)
     before, now = Fitting(asset, source, flexible, fitted_pose(mesh)), Fitting(asset, source, flexible, shown)
-    if record.moved_figure or (any(record.shape) and not is_stale(asset, source, mesh)):
+    if record.moved_figure or not is_stale(asset, source, mesh):
         return before
     return now if now.misfit < before.misfit - _CLEARLY_BETTER else before

@@ -17,8 +17,8 @@ from ...data import attachment
 from ...data.access import mesh_of
 from ...data.assets import SceneAsset
 from ...read.armature import place_at_rest
-from ...read.asset import read_own_rig
 from ...read.meshes.geometry import ScenePiece, array, skin_of
+from ...read.rigs import read_own_rig
 from ...write.meshes import add_weights
 from .. import sharing
 

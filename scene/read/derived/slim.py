@@ -2,12 +2,10 @@
 
 The export leaves out a copy that follows, and narrows its source instead, so the copy need not be up to date."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 from bpy.types import Material, Object
 
 from ....model import fixes
@@ -16,13 +14,10 @@ from ....model.problems import Objects, Problem, Remark
 from ....model.rule_ids import RuleId
 from ...data import attachment
 from ...data.assets import SceneAsset
+from ...data.records import first_change, is_slim_copy, record_of
 from ...data.saved import object_settings
-from ...data.slim_records import key_of, record_of
-from ..armature import place_at_rest
-from ..meshes.geometry import ScenePiece, array, read_weights
-
-_STEPS = 100_000
-"""A fingerprint tells numbers apart to one in so many."""
+from ..meshes.geometry import ScenePiece
+from .fingerprints import fingerprint, is_as_made, piece_of
 
 
 @dataclass
@@ -39,45 +34,67 @@ def has_copies(asset: SceneAsset) -> bool:
 
 
 def _is_copy(obj: Object) -> bool:
-    return object_settings(obj).fit == "SLIM" and record_of(obj) is not None
+    return object_settings(obj).fit == "SLIM" and is_slim_copy(obj)
+
+
+def had_copy(obj: Object) -> bool:
+    return record_of(obj).had_result and object_settings(obj).role != "HELPER"
+
+
+def family_key(obj: Object) -> Object:
+    """The first copy of a family, to which each of its wide meshes points. Without that, the mesh stands alone."""
+    record = record_of(obj)
+    if is_slim_copy(obj):
+        return (record.source and record_of(record.source).result) or obj
+    return record.result or obj
+
+
+def _slots_of(copy: Object) -> list[Material | None]:
+    """The materials that it was made with. They are pointers, since renaming a material is no edit."""
+    return [slot.material for slot in record_of(copy).slots]
 
 
 def _is_as_made(copy: Object, pieces: Sequence[ScenePiece]) -> bool:
-    record = record_of(copy)
-    return record is not None and (record.own, record.materials) == (fingerprint(pieces), materials_of(pieces))
+    return _slots_of(copy) == materials_of(pieces) and is_as_made(copy, pieces)
 
 
 def follows_one_of(obj: Object, sources: Collection[Object]) -> bool:
     """Whether it is the unedited slim copy of one of these, which will get whatever they get."""
-    record, rig = record_of(obj), attachment.rig_of(obj)
-    keys = [key_of(source) for source in sources if attachment.rig_of(source) == rig]
-    if not (rig and record and record.key in keys and _is_copy(obj) and obj.type == "MESH"):
-        return False
-    materials = [slot.material for slot in obj.material_slots]
-    return _is_as_made(obj, [ScenePiece(obj, obj.data, place_at_rest(obj, rig), materials, obj.vertex_groups.keys())])
+    rig = attachment.rig_of(obj)
+    keys = (family_key(source) for source in sources if attachment.rig_of(source) == rig and had_copy(source))
+    return (
+        bool(rig)
+        and _is_copy(obj)
+        and obj.type == "MESH"
+        and family_key(obj) in keys
+        and _is_as_made(obj, [piece_of(obj)])
+    )
 
 
 class SlimCopies:
-    """The slim copies among an asset's pieces. Those with a `trusted` key follow, however they look."""
+    """The slim copies among an asset's pieces.
 
-    def __init__(self, asset: SceneAsset, pieces: Sequence[ScenePiece], trusted: Collection[str] = ()) -> None:
+    A copy follows, however it looks, if its `session_uid` or its source's is `trusted`."""
+
+    def __init__(self, asset: SceneAsset, pieces: Sequence[ScenePiece], trusted: Collection[int] = ()) -> None:
         self.pieces: dict[Object, list[ScenePiece]] = defaultdict(list)
-        self.families: dict[str, Family] = defaultdict(Family)
+        self.families: dict[Object, Family] = defaultdict(Family)
         self.newcomers: list[Object] = []
         """Meshes for both kinds of arms that never had a copy. They are narrowed too, if they are on the arms."""
         self.has_artists_own = False
         for piece in pieces:
             self.pieces[piece.owner].append(piece)
         for obj in asset.meshes if has_copies(asset) else ():
-            fit, record, key = object_settings(obj).fit, record_of(obj), key_of(obj)
-            if fit == "SLIM" and record:
-                family = self.families[record.key]
-                (family.following if record.key in trusted or self.is_as_made(obj) else family.edited).append(obj)
+            fit, source = object_settings(obj).fit, record_of(obj).source
+            if _is_copy(obj):
+                family = self.families[family_key(obj)]
+                is_trusted = any(own.session_uid in trusted for own in (obj, source) if own)
+                (family.following if is_trusted or self.is_as_made(obj) else family.edited).append(obj)
             elif fit == "SLIM":
                 self.has_artists_own = True
-            elif fit == "WIDE" and key:
-                self.families[key].sources.append(obj)
-            elif fit == "BOTH" and not (key or record):
+            elif fit == "WIDE" and had_copy(obj):
+                self.families[family_key(obj)].sources.append(obj)
+            elif fit == "BOTH" and not (had_copy(obj) or is_slim_copy(obj)):
                 self.newcomers.append(obj)
 
     @property
@@ -100,10 +117,9 @@ class SlimCopies:
 
     def is_older(self, copy: Object, sources: Sequence[Object]) -> bool:
         """Whether the sources have changed since the copy was made. A new material that it has too is no change."""
-        record, pieces = record_of(copy), self.pieces_of(sources)
-        assert record
-        known = {*record.materials, *materials_of(self.pieces[copy])}
-        return record.source != fingerprint(pieces) or not known.issuperset(materials_of(pieces))
+        pieces, known = self.pieces_of(sources), {*_slots_of(copy), *materials_of(self.pieces[copy])}
+        has_changed = first_change(record_of(copy).inputs, {"source": fingerprint(pieces)})
+        return bool(has_changed) or not known.issuperset(materials_of(pieces))
 
     def stale_remarks(self) -> Iterator[Remark]:
         for family in self.families.values():
@@ -124,27 +140,3 @@ class SlimCopies:
 
 def materials_of(pieces: Sequence[ScenePiece]) -> list[Material | None]:
     return list(dict.fromkeys(material for piece in pieces for material in piece.materials))
-
-
-def fingerprint(pieces: Sequence[ScenePiece]) -> str:
-    """Changes with the shape, place, faces, shading, UVs, weights, use of material slots or list of modifiers."""
-    total = 0
-    for piece in pieces:
-        data, rig = piece.data, attachment.rig_of(piece.owner)
-        groups, weights = read_weights(data)
-        # One number for each vertex, whatever the order of the groups. The last is for padding and stale numbers.
-        codes = np.array([*(1 + zlib.crc32(name.encode()) % 1021 for name in piece.groups), 0])
-        numbers = [piece.positions, piece.matrix, (codes[groups.clip(max=len(piece.groups))] * weights).sum(1)]
-        numbers += [piece.corner_vertices, array(data.polygons, "material_index", np.int32)]
-        numbers += [array(data.polygons, "use_smooth", bool), array(data.edges, "use_edge_sharp", bool).sum()]
-        numbers += [array(layer.uv, "vector", np.float32, 2) for layer in data.uv_layers]
-        for values in numbers:
-            total = zlib.crc32(np.rint(np.nan_to_num(np.asarray(values, float)) * _STEPS + 0.13).astype("<i8"), total)
-        settings = (
-            [(modifier.type, modifier.show_viewport) for modifier in piece.owner.modifiers],
-            [(layer.name, layer.active_render) for layer in data.uv_layers],
-            data.has_custom_normals,
-            rig and attachment.carrying_bone(piece.owner, rig),
-        )
-        total = zlib.crc32(repr(settings).encode(), total)
-    return f"{total:08x}"

@@ -9,7 +9,6 @@ import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
-from numpy.typing import ArrayLike
 
 from ....model import fixes, transforms
 from ....model.problems import Objects, Problem, Remark
@@ -18,6 +17,7 @@ from ....model.transforms import IDENTITY, PIXEL, Array
 from ...data import attachment
 from ...data.access import pose_bones
 from ...data.assets import SceneAsset
+from ...data.records import Fingerprint, first_change, record_of, source_of
 from ...data.saved import object_settings
 from ..armature import matrices, read_rig
 from ..meshes.geometry import ScenePiece, array, read_pieces, skin_of
@@ -27,8 +27,6 @@ Pose = Mapping[str, Array]
 """Each posed bone's change from rest. Empty for the resting figure."""
 
 SOURCE_SUFFIX = " (source)"
-_WAVES = np.sin(np.arange(1, 25) ** 2).reshape(3, 8) / PIXEL
-"""Eight unrelated directions, for a fingerprint."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +39,8 @@ class Shape:
     has_faces: bool
 
     @property
-    def fingerprint(self) -> Array:
-        """Eight numbers that change when a point moves, but not when another Blender orders the points differently."""
-        return np.sin(self.points @ _WAVES + 1).sum(0) / max(len(self.points), 1)
-
-    def matches(self, fingerprint: ArrayLike) -> bool:
-        return transforms.near(self.fingerprint, np.array(fingerprint), 2e-5)
+    def fingerprint(self) -> Fingerprint:
+        return Fingerprint.of(self.points / PIXEL)
 
 
 def without_rest(changes: Pose) -> Pose:
@@ -60,7 +54,7 @@ def shown_pose(rig: Object) -> Pose:
 
 
 def fitted_pose(mesh: Object) -> Pose:
-    saved = json.loads(object_settings(mesh).attached.pose or "{}")
+    saved = json.loads(record_of(mesh).pose or "{}")
     return {bone: np.array(change) for bone, change in saved.items()}
 
 
@@ -102,27 +96,24 @@ def shape_in_pose(asset: SceneAsset, obj: Object, pose: Pose) -> Shape:
 
 
 def meshes_by_source(asset: SceneAsset) -> dict[Object, Object]:
-    """Each source's mesh. A copy of it, by Shift+D or for slim arms, names the source too but does not count."""
-    helpers = {obj.name: obj for obj in asset.scene.objects if object_settings(obj).role == "HELPER"}
-    found: dict[Object, Object] = {}
-    for mesh in sorted(asset.meshes, key=lambda obj: object_settings(obj).fit == "SLIM"):
-        namesake = helpers.get(mesh.name + SOURCE_SUFFIX)  # all that the first release saved
-        source = object_settings(mesh).attached.source or namesake
-        if source and source.name in helpers and mesh.type == "MESH" and (source not in found or source == namesake):
-            found[source] = mesh
-    return found
+    """Each source that is still in the scene, with the mesh that was made from it."""
+    pairs = {source: mesh for mesh in asset.meshes if mesh.type == "MESH" and (source := source_of(mesh))}
+    present = asset.scene.objects.values() if pairs else ()
+    return {
+        source: mesh for source, mesh in pairs.items() if source in present and object_settings(source).role == "HELPER"
+    }
 
 
 def may_have_source(obj: Object) -> bool:
     """A test that is quick enough for every redraw. A source counts too."""
-    is_named_so = SOURCE_SUFFIX in obj.name or obj.name + SOURCE_SUFFIX in bpy.data.objects
-    return is_named_so or bool(object_settings(obj).attached.source)
+    result = record_of(obj).result
+    return bool(source_of(obj) or (result and source_of(result)))
 
 
 def is_stale(asset: SceneAsset, source: Object, mesh: Object) -> bool:
-    """Whether the source has changed since its mesh was made. False if that was not recorded."""
-    made_from = np.array(object_settings(mesh).attached.shape)
-    return bool(made_from.any()) and not shape_in_pose(asset, source, fitted_pose(mesh)).matches(made_from)
+    """Whether the source has changed since its mesh was made."""
+    now = shape_in_pose(asset, source, fitted_pose(mesh)).fingerprint
+    return bool(first_change(record_of(mesh).inputs, {"source": now}))
 
 
 def stale_remarks(asset: SceneAsset) -> Iterator[Remark]:

@@ -27,7 +27,9 @@ _LARGEST_FLAT = 2048
 """The side past which a texture is not enlarged to hold UVs that run outside it."""
 
 
-def bake_flat(scene: Scene, material: Material, surface: nodes.Surface, uvs: Array, size: int) -> tuple[Texture, Array]:
+def bake_flat(
+    scene: Scene, material: Material, surface: nodes.BaseColour, uvs: Array, size: int
+) -> tuple[Texture, Array]:
     """The whole texture of a material that depends on UVs alone, and the UVs (..., 2) that read it."""
     low, high = np.zeros(2), np.ones(2)
     if surface.uv_maps and np.isfinite(uvs).all():

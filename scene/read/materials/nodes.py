@@ -32,7 +32,7 @@ class Way(Enum):
 
 
 @dataclass
-class Surface:
+class BaseColour:
     way: Way
     colour: tuple[float, ...] = (0.8, 0.8, 0.8)
     """Linear."""
@@ -102,31 +102,31 @@ def base_colour_input(material: Material) -> Any:
     return colour_input(source.node) if is_shader(source.node) and source.node.type != "BSDF_TRANSPARENT" else None
 
 
-def analyse(material: Material | None) -> Surface:
+def analyse(material: Material | None) -> BaseColour:
     if material is None:
-        return Surface(Way.COLOUR)
+        return BaseColour(Way.COLOUR)
     output = output_of(material) if uses_nodes(material) else None
     if output is None or source_of(output.inputs["Surface"]) is None:
-        return Surface(Way.COLOUR, tuple(material.diffuse_color)[:3])
+        return BaseColour(Way.COLOUR, tuple(material.diffuse_color)[:3])
     socket = base_colour_input(material)
     return (_plain(socket) if socket else None) or _baked(output.inputs["Surface"])
 
 
-def _plain(socket: Any) -> Surface | None:
+def _plain(socket: Any) -> BaseColour | None:
     alpha = socket.node.inputs.get("Alpha")
     source, alpha_source = source_of(socket), source_of(alpha) if alpha else None
     opacity = alpha.default_value if alpha and not alpha_source else 1
     if source is None or source.node.type == "RGB":
         tint = socket.links[0].from_node if socket.is_linked and source is None else None
         holder = source or (tint.inputs[MIX_A] if tint and is_tint(tint) else socket)
-        return None if alpha_source else Surface(Way.COLOUR, tuple(holder.default_value)[:3], opacity)
+        return None if alpha_source else BaseColour(Way.COLOUR, tuple(holder.default_value)[:3], opacity)
     node = source.node
     if node.type != "TEX_IMAGE" or source.name != "Color" or alpha_source not in (None, node.outputs["Alpha"]):
         return None
     uv_map = _uv_map(source_of(node.inputs["Vector"]))
     if uv_map is None or node.projection != "FLAT" or (node.image and not _is_ordinary(node.image)):
         return None
-    return Surface(Way.IMAGE, alpha=opacity, images=[node.image], uv_maps={uv_map}, image_node=node)
+    return BaseColour(Way.IMAGE, alpha=opacity, images=[node.image], uv_maps={uv_map}, image_node=node)
 
 
 def _is_ordinary(image: Any) -> bool:
@@ -142,8 +142,8 @@ def _uv_map(source: Any) -> str | None:
     return source.node.uv_map if source.node.type == "UVMAP" else None
 
 
-def _baked(socket: Any) -> Surface:
-    surface = Surface(Way.FLAT_BAKE)
+def _baked(socket: Any) -> BaseColour:
+    surface = BaseColour(Way.FLAT_BAKE)
     for source in _upstream(socket, set()):
         node = source.node
         vector = node.inputs.get("Vector")

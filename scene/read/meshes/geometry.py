@@ -84,7 +84,7 @@ def array(collection: Any, name: str, dtype: Any, width: int = 0) -> Array:
 
 def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: int) -> list[ScenePiece]:
     limits.TRIANGLES.enforce(sum(map(_least_triangles, objects)), "The model")
-    copies = {obj: temp.copy_of(obj) for obj in objects if not _is_as_stored(obj, rig)}
+    copies = {obj: temp.copy_of(obj) for obj in objects if not is_as_stored(obj, rig)}
     for copy in copies.values():
         for deformer in attachment.deformers(copy):
             deformer.show_viewport = False
@@ -159,7 +159,7 @@ def is_modified(obj: Object) -> bool:
     return any(modifier.show_viewport and modifier.type != "ARMATURE" for modifier in obj.modifiers)
 
 
-def _is_as_stored(obj: Any, rig: Object) -> bool:
+def is_as_stored(obj: Any, rig: Object) -> bool:
     """Whether the mesh can be read from its own data and parenting, without being evaluated."""
     if obj.type != "MESH" or obj.data.is_editmode or obj.data.shape_keys or obj.instance_type != "NONE":
         return False

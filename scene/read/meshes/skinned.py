@@ -15,11 +15,11 @@ from ....model.problems import MaterialFaces, Problem, Remark
 from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
 from ....model.transforms import Array
-from ....templates.surfaces import SURFACES
+from ....surfaces.table import Surface
 from ...data.saved import material_settings, pack_settings
 from ..detail import Detail
 from ..materials import bake, images
-from ..materials.nodes import Surface, Way, analyse
+from ..materials.nodes import BaseColour, Way, analyse
 from .geometry import ScenePiece, array, is_modified, skin_of
 
 DEFAULT_MATERIAL = "default"
@@ -97,8 +97,8 @@ def _read_material(
     material = Material(
         without_suffix(name), needs_uv=bool(surface.uv_maps), source=source.name_full if source else name
     )
-    if source and material_settings(source).surface in SURFACES:
-        material = replace(material, surface=material_settings(source).surface)
+    if source and material_settings(source).surface in Surface.__members__:
+        material = replace(material, surface=material_settings(source).surface, bare=material_settings(source).bare)
     if source and material.tintable:
         material = replace(material, tint=to_hex(material_settings(source).tint))
     missing = list(_missing_images(material.source, surface))
@@ -123,7 +123,7 @@ def _read_material(
     return replace(material, texture=texture), uvs
 
 
-def _missing_images(name: str, surface: Surface) -> Iterator[Remark]:
+def _missing_images(name: str, surface: BaseColour) -> Iterator[Remark]:
     for image in dict.fromkeys(surface.images):
         if not images.is_readable(image):
             fault = f"cannot read {images.path_of(image)}" if image else "has an Image Texture node with no image"

@@ -83,7 +83,7 @@ def test_a_name_is_only_text():
     for name in [*names, " CON "]:
         ops.keep_pose(name=name)
     assert sorted(json.loads(own_poses.path().read_bytes())) == sorted(names)
-    assert list(own_poses.path().parent.iterdir()) == [own_poses.path()]
+    assert list(own_poses.path().parent.glob("[!.]*")) == [own_poses.path()]
     for name in names:
         ops.apply_pose(own_pose=name)
         ops.forget_pose(name=name)

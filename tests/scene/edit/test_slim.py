@@ -169,11 +169,11 @@ def test_alex_follows_while_shown_and_a_new_mesh_stays_in_view_while_selected():
     move(source)
     add_a_ring(None)
     parts.select(ring := bpy.data.objects["Ring"])
-    live.update_alex()
+    live.follow_edits()
     assert gap(before, snapshots.points_of(meshes("SLIM")[0])) > 0.5
     assert ring.visible_get()
     parts.select(asset().rig)
-    live.update_alex()
+    live.follow_edits()
     assert (ring.visible_get(), bpy.data.objects["Ring Slim"].visible_get()) == (False, True)
 
 

@@ -1,0 +1,154 @@
+"""Bands: a strap, a cuff or coils of rope round the head, the trunk, each of two limbs, or both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Self
+
+import numpy as np
+
+from ...model.errors import TiedUpError
+from ...model.game.standards import CLASSIC
+from ...model.transforms import PIXEL, Array, apply, compose
+from ...rigging.body import BOXES, limb_boxes
+from ...surfaces.table import Surface
+from .. import settings
+from ..anchors import Anchor, Host, anchors_on
+from ..figure import bone_at, on_axis
+from ..outlines import Outline, Pair, by_bone
+from ..part import Built, Part
+from ..places import Place, set_apart
+from ..settings import Setting, setting
+from ..shapes import Solid, hoop, on, rectangle
+from ..support import Layer, Support
+
+_COIL = 1.25
+_COIL_STEP = 0.2
+"""Every other coil stands out by this much, so that each shows."""
+_SUNK = 0.5
+"""How far a band's inside lies below what it goes round, so that no gap shows on a skin with no outer layer."""
+_BETWEEN_BANDS = 0.75
+_NUDGE = 0.06
+_NARROW = 3
+"""A band up to this width has two texels a pixel."""
+_NECK, _NECK_CORNER = 6.25, 1.75
+"""The figure has no neck, so a collar suggests one: round, narrower than the shoulders, and up under the chin."""
+_UNDER_THE_CHIN = 0.5
+
+
+def _place(label: str, name: str, surface: Surface, region: str, limb: str, low: float, high: float) -> Place:
+    coils = 3 if label in ("Chest", "Upper Arms", "Thighs") else 1 if label == "Fingers" else 2
+    return Place(label, name, surface, region, limb, low, high, usual={"width": high - low, "coils": coils})
+
+
+class BandPlace(Enum):
+    EYES = _place("Eyes", "Blindfold", Surface.CLOTH, "EYES", "head", 27, 29.5)
+    MOUTH = _place("Mouth", "Mouth Band", Surface.CLOTH, "MOUTH", "head", 24.5, 26.5)
+    NECK = _place("Neck", "Collar", Surface.LEATHER, "NECK", "body", 22.125, 24.625)
+    CHEST = _place("Chest", "Chest Strap", Surface.LEATHER, "TORSO", "body", 18.5, 20.5)
+    WAIST = _place("Waist", "Belt", Surface.LEATHER, "WAIST", "body", 12.5, 14.5)
+    UPPER_ARMS = _place("Upper Arms", "Arm Straps", Surface.LEATHER, "ARMS", "rightArm", 20, 21.5)
+    WRISTS = _place("Wrists", "Cuffs", Surface.IRON, "ARMS", "rightArm", 13.75, 15.25)
+    THIGHS = _place("Thighs", "Thigh Straps", Surface.LEATHER, "LEGS", "rightLeg", 8.75, 10.75)
+    KNEES = _place("Knees", "Knee Straps", Surface.LEATHER, "LEGS", "rightLeg", 6.5, 8)
+    ANKLES = _place("Ankles", "Shackles", Surface.IRON, "FEET", "rightLeg", 2.75, 4.25)
+    FINGERS = _place("Fingers", "Finger Bands", Surface.IRON, "FINGERS", "rightArm", 12.5, 13.5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Band(Part):
+    """Add a strap, cuffs or coils of rope that go round the figure and whatever it wears"""
+
+    layer, icon, argument, arguments = Layer.STRAP, "MESH_TORUS", "on", ("together",)
+
+    form: BandPlace = setting(BandPlace.WRISTS, Setting("Place", "What the band goes round"))
+    together: bool = settings.together()
+    shift: float = settings.shift()
+    width: float = settings.width()
+    coils: int = setting(3, Setting("Coils", "How often the rope goes round", 1, 9))
+    thickness: float = settings.thickness()
+
+    def settings_in_use(self, ends: int) -> list[str]:
+        size = "coils" if self.surface is Surface.ROPE else "width"
+        return [*["together"] * self.form.value.is_pair, "shift", size, "thickness"]
+
+    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+        """A second band in one place goes above the first."""
+        if self.together and not self.form.value.is_pair:
+            raise TiedUpError(f"There is only one {self.form.value.label.lower()}. Round Both is for arms and legs.")
+        tops = [own.shift + own._span / 2 for own in others if isinstance(own, Band) and own.form is self.form]
+        return replace(self, shift=min(max(tops) + _BETWEEN_BANDS + self._span / 2, 12)) if tops else self
+
+    def build(self, support: Support, hosts: Sequence[Host]) -> Built:
+        place, height = self.form.value, self._height
+        if both := self._round_several(support, height):
+            frame, bones = both
+            rings = [ring.moved(frame) for ring in self._rings(support, frame, bones)]
+            return Built(rings, self._anchors(rings, support, frame), True, [place.region])
+        solids, anchors = [], []
+        for half, limb in enumerate(place.limbs):
+            bone = bone_at(limb, height)
+            frame = compose(on_axis(bone, height))
+            rings = [ring.moved(frame) for ring in self._rings(support.resting, frame, limb_boxes(limb))]
+            rings = set_apart(limb, on(bone, rings))
+            solids += rings
+            anchors += self._anchors(rings, support.resting, frame, half)
+        return Built(solids, anchors, regions=[place.region])
+
+    @property
+    def _span(self) -> float:
+        return self.coils * _COIL if self.surface is Surface.ROPE else self.width
+
+    @property
+    def _height(self) -> float:
+        """That of its middle, which stays on the limb."""
+        place = self.form.value
+        boxes = limb_boxes(place.limb)
+        low, high = BOXES[boxes[-1]][0, 2] / PIXEL, max(BOXES[boxes[0]][1, 2] / PIXEL, place.high)
+        margin = min(self._span, high - low) / 2
+        return min(float(np.clip((place.low + place.high) / 2 + self.shift, low + margin, high - margin)), high - 0.75)
+
+    def _round_several(self, support: Support, height: float) -> tuple[Array, list[str]] | None:
+        """Its frame and the bones in it, if it goes round several limbs: by choice, or since a shell beneath does."""
+        place, figure = self.form.value, support.wearer
+        if place.is_pair:
+            pair = Pair(support, bone_at(place.limb, height), height)
+            if self.together:
+                pair.require_close(place.label)
+            return (pair.frame, pair.bones) if self.together or support.binds(pair.right, pair.left) else None
+        if place.limb != "body" or self.form is BandPlace.NECK:
+            return None
+        frame, arm = figure.move("torso") @ compose((0, 0, height)), bone_at("rightArm", height)
+        is_bound = support.binds(frame[:3, 3], apply(figure.move(arm), on_axis(arm, height)))
+        return (frame, ["torso", *CLASSIC.bones(["leftArm", "rightArm"])]) if is_bound else None
+
+    def _rings(self, support: Support, frame: Array, bones: Sequence[str]) -> list[Solid]:
+        """In the frame's space. All coils have one outline, so that they lie level."""
+        points, weights = support.slice(frame, 0.01 - self._span / 2, self._span / 2 - 0.01, bones)
+        if self.form is BandPlace.NECK:
+            side = max(_NECK, 2 * np.abs(points[:, 1]).max())
+            points, weights = rectangle(side, side, corner=_NECK_CORNER), weights[:1].repeat(8, 0)
+        outline, sizes = Outline.around(points, weights), [(0.0, self.width, self.thickness)]
+        if self.surface is Surface.ROPE:
+            levels = enumerate((np.arange(self.coils) - (self.coils - 1) / 2) * _COIL)
+            sizes = [(level, _COIL, self.thickness + _COIL_STEP * (1 + number % 2)) for number, level in levels]
+        edges = np.array([(level - width / 2, level + width / 2) for level, width, _ in sizes]).ravel()
+        nudge = _clear_of(edges, support.slice(frame, edges.min() - 0.5, edges.max() + 0.5, bones)[0][:, 2])
+        rings = []
+        for level, width, thickness in sizes:
+            loop, own = outline.grown(thickness).loop(level + nudge, outline.is_square)
+            ring = hoop(loop, width, thickness + _SUNK)
+            rings.append(replace(ring, weights=by_bone([own] * 4), density=2 if width <= _NARROW else 1))
+        return rings
+
+    def _anchors(self, rings: Sequence[Solid], support: Support, frame: Array, half: int = 0) -> list[Anchor]:
+        drop = compose((0, 0, -_UNDER_THE_CHIN * (self.form is BandPlace.NECK)))
+        found = anchors_on(rings[len(rings) // 2], support.wearer, frame=frame, half=half)
+        return [replace(anchor.moved(drop), size=(anchor.size[0], self._span)) for anchor in found]
+
+
+def _clear_of(edges: Array, levels: Array) -> float:
+    """The least step down that keeps a band's edges off the levels of the faces beneath, where they would flicker."""
+    steps = -np.arange(8) * _NUDGE
+    is_clear = (np.abs((steps[:, None] + edges)[..., None] - np.unique(levels.round(3))) > _NUDGE / 2).all((1, 2))
+    return float(steps[is_clear.argmax()])

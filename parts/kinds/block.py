@@ -1,0 +1,153 @@
+"""Blocks: a box, a beam, a board, a cushion or a row of bars, placed in pixels on an item or on furniture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Self
+
+import numpy as np
+
+from ...model.boxes import BOX_CORNERS
+from ...model.errors import TiedUpError
+from ...model.game.standards import CLASSIC, PLAYER_ARMATURE
+from ...model.kinds import MODELS
+from ...model.options import Option
+from ...model.rig import Rig
+from ...model.transforms import PIXEL, Array, angles_of, apply, compose, invert, placing
+from ...rigging import auto_weights
+from ...surfaces.table import Surface
+from .. import settings
+from ..anchors import ALL_SIDES, Host, anchors_on
+from ..figure import RESTING, Figure
+from ..part import Built, Part
+from ..settings import Form, Setting, Vector, setting
+from ..shapes import Solid, box, on, paired, tapered
+from ..support import Layer, Support
+
+_LEAST = 0.125
+_LARGEST = 128
+_BEVEL = 0.75
+_SNAP = 0.5
+_PLAYER = Rig(PLAYER_ARMATURE, CLASSIC.skeleton)
+
+
+class BlockForm(Enum):
+    BOX = Form("Box", "Box", Surface.LEATHER)
+    BEAM = Form("Beam", "Beam", Surface.WOOD, usual={"size": (2, 2, 16)})
+    BOARD = Form("Board", "Board", Surface.WOOD, usual={"size": (12, 12, 1)})
+    CUSHION = Form("Cushion", "Cushion", Surface.QUILT, usual={"size": (10, 10, 2)})
+    BARS = Form("Bars", "Bars", Surface.IRON, usual={"size": (17, 1, 16)})
+
+
+class Carrier(Enum):
+    """The names are those of the classic bones."""
+
+    NEAREST = Option("Nearest", "The piece of the body that it lies on")
+    head = Option("Head", "")
+    torso = Option("Trunk", "")
+    rightUpperArm = Option("Right Upper Arm", "")  # noqa: N815
+    rightLowerArm = Option("Right Forearm", "")  # noqa: N815
+    leftUpperArm = Option("Left Upper Arm", "")  # noqa: N815
+    leftLowerArm = Option("Left Forearm", "")  # noqa: N815
+    rightUpperLeg = Option("Right Thigh", "")  # noqa: N815
+    rightLowerLeg = Option("Right Shin", "")  # noqa: N815
+    leftUpperLeg = Option("Left Thigh", "")  # noqa: N815
+    leftLowerLeg = Option("Left Shin", "")  # noqa: N815
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block(Part):
+    """Add a block, placed and sized in pixels. It follows the nearest limb, or the frame of the furniture"""
+
+    layer, icon, arguments, assets = Layer.SHELL, "CUBE", ("centre", "size", "mirror"), MODELS
+
+    form: BlockForm = setting(BlockForm.BOX, Setting("Kind", "The shape of the block"))
+    centre: Vector = setting((0.0, 0.0, 0.0), Setting("Centre", "Its middle, with the figure at rest", -256, 256))
+    size: Vector = setting((4.0, 4.0, 4.0), Setting("Size", "Its width, depth and height", 0, _LARGEST))
+    rotation: Vector = setting((0.0, 0.0, 0.0), Setting("Rotation", "Degrees about X, Y and Z", -360, 360, "DEGREES"))
+    spacing: float = setting(4.0, Setting("Spacing", "From the middle of one bar to that of the next", 1.5, 32))
+    mirror: bool = settings.mirror()
+    follows: Carrier = setting(Carrier.NEAREST, Setting("Follows", "The piece of the body that moves it"))
+
+    def settings_in_use(self, ends: int) -> list[str]:
+        return ["centre", "size", "rotation", *["spacing"] * (self.form is BlockForm.BARS), "mirror", "follows"]
+
+    def origin(self) -> Array:
+        return placing(self.centre, self.rotation)
+
+    def transformed(self, change: Array) -> Self:
+        """Snapped to half pixels and whole degrees."""
+        matrix = self.origin() @ change
+        scale = np.linalg.norm(matrix[:3, :3], axis=0)
+        turn = matrix[:3, :3] / np.maximum(scale, 1e-9)
+        turn[:, 0] *= np.sign(np.linalg.det(turn))
+
+        def snapped(new: Array, old: Vector, step: float, least: float = -np.inf) -> Vector:
+            return _vector(np.where(np.abs(new - old) < 1e-3, old, np.maximum(np.round(new / step) * step, least)))
+
+        centre, size = snapped(matrix[:3, 3], self.centre, _SNAP), snapped(scale * self.size, self.size, _SNAP, _SNAP)
+        return replace(self, centre=centre, size=size, rotation=snapped(angles_of(turn), self.rotation, 1))
+
+    def is_fitted(self) -> bool:
+        return False
+
+    def on_arrival(self, support: Support, hosts: Sequence[Host]) -> Self:
+        """On the floor, or in front of the chest."""
+        return replace(self, centre=(0, 0, self.size[2] / 2) if support.frame else (0, 2.5 + self.size[1] / 2, 18))
+
+    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+        """The centre that was given is where the artist sees it, on the posed figure."""
+        if support.frame:
+            return self
+        bone = self._nearest(support.wearer)
+        matrix = invert(support.wearer.move(bone)) @ self.origin()
+        at_rest = replace(self, centre=_vector(matrix[:3, 3]), rotation=_vector(angles_of(matrix[:3, :3])))
+        return at_rest if at_rest._nearest(RESTING, check=False) == bone else replace(at_rest, follows=Carrier[bone])
+
+    def build(self, support: Support, hosts: Sequence[Host]) -> Built:
+        if min(self.size) < _LEAST:
+            raise TiedUpError(f"A block of {' × '.join(f'{side:g}' for side in self.size)} px has no size.")
+        if support.frame:
+            bone = support.frame[0]
+        else:
+            bone = self._nearest(RESTING) if self.follows is Carrier.NEAREST else self.follows.name
+        solids = on(bone, (solid.moved(self.origin()) for solid in self._solids()))
+        (bounds,) = on(bone, [box(self.size).moved(self.origin())])
+        anchors = anchors_on(bounds, RESTING, ALL_SIDES, self.origin())
+        if not self.mirror or not (self.centre[0] or any(self.rotation[1:])):
+            return Built(solids, anchors)
+        images = [replace(own, weights={bone: 1}) if support.frame else own for own in (a.mirrored() for a in anchors)]
+        return Built(on(bone, paired(solids)) if support.frame else paired(solids), [*anchors, *images])
+
+    def _nearest(self, figure: Figure, check: bool = True) -> str:
+        points = apply(self.origin(), BOX_CORNERS * self.size) * PIXEL
+        body = auto_weights.Figure(_PLAYER, (), figure.skinning)
+        if check:
+            body.require_near(points, "The block")
+        return body.bones[int(body.rigid(points, np.zeros(len(points), int))[0].argmax())]
+
+    def _solids(self) -> list[Solid]:
+        """About the origin."""
+        size = np.array(self.size, float)
+        thinnest, middle, longest = np.argsort(size, kind="stable").tolist()
+        if self.form is BlockForm.CUSHION:
+            axes = np.roll(np.eye(4)[:, :3], 2 - thinnest, 1)
+            width, depth, height = size @ axes[:3]
+            bevel = min(_BEVEL, height / 3)
+            rim = (width - 2 * bevel, depth - 2 * bevel)
+            levels = [(*rim, -height / 2), (width, depth, bevel - height / 2)]
+            cushion = tapered([*levels, *((*own[:2], -own[2]) for own in levels[::-1])])
+            return [cushion.moved(np.column_stack([axes, (0, 0, 0, 1)]))]
+        if self.form is not BlockForm.BARS:
+            return [box(size)]
+        across = middle if thinnest == 2 or longest == 2 else longest  # they stand upright, unless the block lies flat
+        room = size[across] - size[thinnest]
+        size[across] = size[thinnest]
+        count = max(min(round(room / self.spacing), int(room / size[thinnest] / 1.25)), 0)
+        places = np.linspace(-room / 2, room / 2, count + 1) if count else np.zeros(1)
+        return [box(size).moved(compose(np.eye(3)[across] * place)) for place in places]
+
+
+def _vector(values: Array) -> Vector:
+    x, y, z = (values.round(4) + 0.0).tolist()
+    return x, y, z

@@ -1,0 +1,159 @@
+"""Links: a chain, a rope, a strap or a bar from one part to another, or hanging free from one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import product
+
+import numpy as np
+
+from ...model.errors import TiedUpError
+from ...model.kinds import MODELS
+from ...model.transforms import Array, placing, unit
+from ...surfaces.table import Surface
+from .. import settings
+from ..anchors import Anchor, Host, Side, facing
+from ..hanging import Arc, dangling, hung, straight, taut
+from ..lines import BREADTH, Line
+from ..part import Built, Part
+from ..settings import Form, Setting, setting
+from ..shapes import Solid, box, fine, hoop, on, rectangle
+from ..support import Layer, Obstacles, Support
+
+_EYE = 0.625
+"""How far above a surface a link begins."""
+_MOST_ROUTES = 6
+_STRAP = 0.375
+_DEEPEST_BAR = 0.75
+_SHORTEST = 2.5
+"""Ends that are closer leave no room for a link to be seen, so other sides are preferred."""
+_UP = np.array([0.0, 0, 1])
+
+
+class LinkForm(Enum):
+    CHAIN = Form("Chain", "Chain", Surface.IRON, usual={"width": 1})
+    ROPE = Form("Rope", "Rope", Surface.ROPE, usual={"width": 1})
+    STRAP = Form("Strap", "Strap", Surface.LEATHER)
+    BAR = Form("Bar", "Bar", Surface.IRON, usual={"width": 0.75})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link(Part):
+    """Join two selected parts, or the two sides of a pair. On one part that is no pair, it hangs free as a lead"""
+
+    layer, icon, arguments, assets = Layer.FITTING, "LINKED", ("slack",), MODELS
+
+    form: LinkForm = setting(LinkForm.CHAIN, Setting("Kind", "What joins the parts"))
+    side: Side = settings.side()
+    width: float = settings.width()
+    link_size: float = setting(2.25, Setting("Link Size", "The length of one link of the chain", 1.5, 6))
+    slack: float = setting(3.0, Setting("Slack", "How much longer it is than the straight way. 0 pulls it taut", 0, 24))
+    length: float = settings.length()
+
+    def most_hosts(self) -> int:
+        return 2
+
+    def settings_in_use(self, ends: int) -> list[str]:
+        reach = ["length"] if ends == 1 else ["slack"] * (self.form is not LinkForm.BAR)
+        return ["side", "link_size" if self.form is LinkForm.CHAIN else "width", *reach]
+
+    def build(self, support: Support, hosts: Sequence[Host]) -> Built:
+        """Of two hosts, a pair is joined to the other at both its limbs."""
+        halves = [host.halves(self.side, support.wearer) for host in hosts]
+        ends = np.array([_start(anchor) for own in halves for anchors in own for anchor in anchors])
+        obstacles = support.obstacles(ends, max(self.slack, self.length))
+        if len(hosts) == 1 and len(halves[0]) == 1:
+            return self._lead(halves[0][0], support, obstacles)
+        starts, stops = halves if len(hosts) > 1 else (halves[0][:1], halves[0][1:])
+        solids, anchors = [], []
+        for half in range(max(len(starts), len(stops))):
+            choices = (zip if len(hosts) == 1 else product)(starts[half % len(starts)], stops[half % len(stops)])
+            line = Line(*self._route(choices, obstacles), support.wearer)
+            solids += self._along(line)
+            # Two links may share the eye of a single part.
+            solids += self._eyes(end for end, own in ((line.start, starts), (line.end, stops)) if half < len(own))
+            anchors.append(replace(_middle(line, obstacles), half=half))
+        return Built(solids, anchors, is_posed=True)
+
+    def _lead(self, choices: Sequence[Anchor], support: Support, obstacles: Obstacles) -> Built:
+        """It hangs from the underside if there is one, and otherwise from the first side that is in the open."""
+        start = min(choices, key=lambda own: (obstacles.gaps(_start(own)) < 0.2, own.side is not Side.BOTTOM))
+        arc = dangling(_start(start), start.matrix[:3, 1], self.length, self._radius, obstacles)
+        line = Line(arc, start, start, support.wearer)
+        tip, along = arc.points[-1], unit(arc.points[-1] - arc.points[-2])
+        end = facing(tip, np.cross(along, line.flat_side), -along)
+        solids = [*self._along(line), *self._eyes([start])]
+        if self.form in (LinkForm.ROPE, LinkForm.STRAP):  # a loop for the hand
+            loop = hoop(rectangle(3, 4, corner=0.875), self._depth + 0.125, 0.75)
+            solids += on(start.weights, fine([loop.moved(end @ placing((0, 0, -1.75), (90, 0, 0)))]))
+            end = end @ placing((0, 0, -3.5))
+        return Built(solids, [Anchor(Side.BOTTOM, end, start.weights)], is_posed=True)
+
+    @property
+    def _radius(self) -> float:
+        return min((self.link_size * BREADTH if self.form is LinkForm.CHAIN else self.width) / 2, _EYE)
+
+    @property
+    def _depth(self) -> float:
+        return _STRAP if self.form is LinkForm.STRAP else self.width
+
+    def _route(self, choices: Iterable[tuple[Anchor, Anchor]], obstacles: Obstacles) -> tuple[Arc, Anchor, Anchor]:
+        """The two ends between which it hangs best."""
+        routes = []
+        for start, end in choices:
+            distance = float(np.linalg.norm(_start(end) - _start(start)))
+            is_buried = obstacles.gaps(np.array([_start(start), _start(end)])).min() < 0
+            routes.append(
+                (round(distance + 10 * max(_SHORTEST - distance, 0) + 8 * is_buried, 3), distance, start, end)
+            )
+        best, lowest, slack = None, np.inf, self.slack * (self.form is not LinkForm.BAR)
+        for least, distance, start, end in sorted(routes, key=lambda route: route[0])[:_MOST_ROUTES]:
+            if least >= lowest:
+                break
+            arc = self._arc(_start(start), _start(end), obstacles)
+            if (cost := round(arc.cost + least - distance - slack, 2)) < lowest:
+                best, lowest = (arc, start, end), cost
+        assert best
+        if self.form is LinkForm.BAR and best[0].sunk > _DEEPEST_BAR:
+            raise TiedUpError("The body is in the way of a straight bar. Change the pose or the side, or use a chain.")
+        if best[0].length < 0.5:
+            raise TiedUpError("Both ends of the link would be in one spot. Move the parts apart, or give it slack.")
+        return best
+
+    def _arc(self, start: Array, end: Array, obstacles: Obstacles) -> Arc:
+        if self.form is LinkForm.BAR:
+            return straight(start, end, self.width / 2, obstacles)
+        if not self.slack:
+            return taut(start, end, min(self._radius, self._depth / 2), obstacles)
+        return hung(start, end, float(np.linalg.norm(end - start)) + self.slack, self._radius, obstacles)
+
+    def _along(self, line: Line) -> list[Solid]:
+        if self.form is LinkForm.CHAIN:
+            return line.chain(self.link_size)
+        if self.form is LinkForm.ROPE:  # it has no eyes, and runs into its hosts
+            points = line.arc.points.copy()
+            points[0] = line.start.above(0.1)
+            points[-1] = points[-1] if line.end is line.start else line.end.above(0.1)
+            line = replace(line, arc=replace(line.arc, points=points))
+        return [line.tube(self.width, self._depth)]
+
+    def _eyes(self, ends: Iterable[Anchor]) -> list[Solid]:
+        side = 0.875 if self.form is LinkForm.CHAIN else self.width + (0.625 if self.form is LinkForm.BAR else 0.25)
+        eye = box((side, 1.125, side), (0, 0.4375, 0))
+        needy = (end for end in ends if any(end.size) and self.form is not LinkForm.ROPE)
+        return fine(replace(eye.moved(end.matrix), weights=end.weights) for end in needy)
+
+
+def _start(anchor: Anchor) -> Array:
+    """A link begins in an eye above a surface, and right at a ring or another link."""
+    return anchor.above(_EYE * any(anchor.size))
+
+
+def _middle(line: Line, obstacles: Obstacles) -> Anchor:
+    """Where a padlock or another link hangs from it. It faces the more open side."""
+    before, middle, after = line.arc.divided(10)[4:7]
+    outward = np.cross(after - before, _UP)
+    outward = unit(outward) if np.linalg.norm(outward) > 0.01 else np.array([0.0, 1, 0])
+    outward = max((outward, -outward), key=lambda way: (obstacles.gaps(middle + 2 * way).round(2), way[1]))
+    (weights,) = line.weights_at(np.array([0.5]))
+    return Anchor(Side.FRONT, facing(middle, outward, _UP), weights)

@@ -1,0 +1,215 @@
+"""Shells: a covering for a piece of the body, for both arms or legs at once, or for all but the head."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Self
+
+import numpy as np
+
+from ...model.errors import TiedUpError
+from ...model.game.standards import CLASSIC
+from ...model.options import Option
+from ...model.transforms import IDENTITY, PIXEL, Array, apply, compose, invert
+from ...rigging.body import BOXES, limb_boxes
+from ...surfaces.table import Surface
+from .. import settings
+from ..anchors import AROUND, Host, Side, anchors_on
+from ..figure import clothed_box, on_axis
+from ..outlines import Outline, Pair, by_bone, reach_of
+from ..part import Built, Part
+from ..places import Place, set_apart
+from ..settings import Setting, setting
+from ..shapes import FRONT, SQUARE, Solid, box, loft, on, tapered
+from ..support import REACH, Layer, Support
+
+_OVERLAP = {"Arm": 1.25, "Leg": 2.45}
+"""How far the upper piece runs on past the joint, to cover it when it bends. A knee must be covered when sitting."""
+_STEP = 0.06
+"""The upper piece is this much thicker, or the two would flicker where they overlap."""
+_PLAY = 0.25
+"""Room for two limbs to shift inside one shell."""
+_WIDEST_SACK = 22
+_THIN = {"thickness": 0.125}
+_ARMS = CLASSIC.bones(["leftArm", "rightArm"])
+
+
+@dataclass(frozen=True, eq=False)
+class Opening(Option):
+    rows: tuple[int, ...]
+    columns: tuple[int, ...]
+    """Texels of the skin's face, from its top left."""
+
+
+class Hole(Enum):
+    EYES = Opening("Eyes", "A hole for each eye", (3, 4), (1, 2, 5, 6))
+    MOUTH = Opening("Mouth", "A hole for the mouth", (6,), (2, 3, 4, 5))
+
+
+class ShellPlace(Enum):
+    HEAD = Place("Head", "Hood", Surface.CLOTH, "HEAD", "head", 24, 32, usual=_THIN)
+    TORSO = Place("Torso", "Vest", Surface.CLOTH, "TORSO", "body", 12, 24, usual=_THIN)
+    ARMS = Place("Arms", "Sleeves", Surface.CLOTH, "ARMS", "rightArm", 13, 24, usual=_THIN)
+    HANDS = Place("Hands", "Mittens", Surface.LEATHER, "HANDS", "rightArm", 12, 15.5, usual=_THIN)
+    LEGS = Place("Legs", "Leg Wraps", Surface.CLOTH, "LEGS", "rightLeg", 1, 12, usual=_THIN)
+    FEET = Place("Feet", "Boots", Surface.LEATHER, "FEET", "rightLeg", 0, 3.5, usual=_THIN)
+    BODY = Place("Body", "Sack", Surface.CANVAS, "TORSO", "body", 0, 24, usual=_THIN)
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    """What a shell covers of one bone, in heights of the resting figure."""
+
+    bone: str
+    low: float
+    high: float
+    thickness: float
+
+    @property
+    def caps(self) -> Array:
+        """(2,): 1 where it closes over the lower and over the upper end of its limb, and otherwise 0."""
+        bottom, top = BOXES[self.bone][:, 2] / PIXEL
+        return np.array([self.low == bottom and "Upper" not in self.bone, self.high == top], int)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shell(Part):
+    """Add a covering for a piece of the body, or for all of it from the neck down"""
+
+    layer, icon, argument, arguments = Layer.SHELL, "MESH_CUBE", "on", ("together", "holes")
+
+    form: ShellPlace = setting(ShellPlace.HEAD, Setting("Place", "What the shell covers"))
+    together: bool = settings.together()
+    holes: frozenset[Hole] = setting(frozenset(), Setting("Holes", "Openings in a shell on the head", flags=Hole))
+    extend: float = setting(0.0, Setting("Extend", "How much further it reaches at its open end", -8, 8))
+    thickness: float = settings.thickness()
+
+    def settings_in_use(self, ends: int) -> list[str]:
+        own = ["together", "extend"] if self.form.value.is_pair else ["holes"] * (self.form is ShellPlace.HEAD)
+        return [*own, "thickness"]
+
+    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+        label = self.form.value.label.lower()
+        if self.together and not self.form.value.is_pair and self.form is not ShellPlace.BODY:
+            raise TiedUpError(f"There is only one {label}. Round Both is for arms and legs.")
+        if self.holes and self.form is not ShellPlace.HEAD:
+            raise TiedUpError(f"A shell on the {label} covers no eyes or mouth. Holes are for one on the head.")
+        return self
+
+    def build(self, support: Support, hosts: Sequence[Host]) -> Built:
+        place = self.form.value
+        if self.form is ShellPlace.BODY:
+            return self._sack(support)
+        if place.is_pair:
+            last = self._stretches(place.limb)[-1]
+            pair = Pair(support, last.bone, last.low + 2)
+            if self.together or support.binds(pair.right, pair.left):
+                pair.require_close(place.label)
+                solids = [solid for own in self._stretches(place.limb) for solid in self._round_both(support, own)]
+                return Built(solids, anchors_on(solids[-1], support.wearer, frame=pair.frame), True, [place.region])
+        solids, anchors = [], []
+        for half, limb in enumerate(place.limbs):
+            shapes = [set_apart(limb, self._round_one(support.resting, own)) for own in self._stretches(limb)]
+            solids += [solid for shape in shapes for solid in shape]
+            sides = (*AROUND, Side.TOP) if self.form is ShellPlace.HEAD else AROUND
+            anchors += anchors_on(shapes[-1][0], support.resting.wearer, sides, half=half)
+        return Built(solids, anchors, regions=[place.region])
+
+    def _stretches(self, limb: str) -> list[_Stretch]:
+        """From the top down. Mittens and boots are open at the top, and sleeves and trousers at the bottom."""
+        low, high = self.form.value.low, self.form.value.high
+        bottom, top = BOXES[limb_boxes(limb)[-1]][0, 2] / PIXEL, BOXES[limb_boxes(limb)[0]][1, 2] / PIXEL
+        if self.form is ShellPlace.BODY:
+            high = top
+        elif self.form.value.is_pair and low == bottom:
+            high = min(max(high + self.extend, low + 1), top)
+        elif self.form.value.is_pair:
+            low = max(min(low - self.extend, high - 1), bottom)
+        stretches = []
+        for bone in limb_boxes(limb):
+            bottom, top = BOXES[bone][:, 2] / PIXEL
+            if "Upper" in bone and high > bottom:
+                own_low = low if low >= bottom else bottom - _OVERLAP[limb[-3:]]
+                stretches.append(_Stretch(bone, own_low, high, self.thickness + _STEP))
+            elif "Upper" not in bone and low < top:
+                stretches.append(_Stretch(bone, low, min(high, top + 1), self.thickness))
+        return stretches
+
+    def _round_one(self, resting: Support, stretch: _Stretch) -> list[Solid]:
+        """A box round a limb and what it wears, with a thumb or a toe where it ends in one."""
+        bone, caps, form = stretch.bone, stretch.caps, self.form
+        levels = np.array([stretch.low, stretch.high])
+        lowest, highest = levels + np.where(caps, REACH, -0.01) * (-1, 1)
+        points, _ = resting.slice(IDENTITY, lowest, highest, limb_boxes(CLASSIC.limb_of[bone]))
+        low, high = points.min(0) - stretch.thickness, points.max(0) + stretch.thickness
+        low[2], high[2] = np.where(caps, (low[2], high[2]), levels)
+        (width, depth, _), (x, y, _) = high - low, (low + high) / 2
+        if form in (ShellPlace.HANDS, ShellPlace.ARMS) and caps[0]:
+            sections = [(width - 1.75, depth - 1, low[2] - 1.25), (width, depth, low[2]), (width, depth, high[2])]
+            thumb = box((1.5, 1.5, 2.5), (x - 0.75 * np.sign(x), high[1] + 0.25, low[2] + 1.125), (20, 0, 0))
+            return on(bone, [tapered(sections).moved(compose((x, y, 0))), *[thumb] * (form is ShellPlace.HANDS)])
+        inflation = float(width - np.ptp(BOXES[bone][:, 0]) / PIXEL) / 2
+        shell = replace(box(high - low, (low + high) / 2), inflation=min(inflation, 1), stencils=self._stencils())
+        toe = box((width - 0.75, 1.5, 2), (x, high[1] + 0.5, low[2] + 1.0625))
+        return on(bone, [shell, *[toe] * bool(form is ShellPlace.FEET and caps[0])])
+
+    def _stencils(self) -> dict[int, list[str]]:
+        holes = [hole.value for hole in self.holes] if self.form is ShellPlace.HEAD else []
+        is_open = {(row, column) for hole in holes for row in hole.rows for column in hole.columns}
+        return {FRONT: ["".join(". "[(row, x) in is_open] for x in range(8)) for row in range(8)]} if holes else {}
+
+    def _round_both(self, support: Support, stretch: _Stretch) -> Iterator[Solid]:
+        """One piece round two limbs. The upper arms have the trunk between them, so each keeps a sleeve."""
+        pair = Pair(support, stretch.bone, (stretch.low + stretch.high) / 2)
+        if stretch.bone.endswith("UpperArm"):
+            for bone in pair.limbs:
+                sleeve = self._round_one(support.resting, replace(stretch, bone=bone))[0]
+                yield sleeve.moved(support.wearer.move(bone))
+            return
+        ends = np.array([stretch.low, stretch.high]) + stretch.caps * (-1, 1) * (0.25 + stretch.thickness)
+        (below, weights), (above, _) = (_limb_ends(pair, height) for height in ends)
+        low, high = min(below[:, 2].min(), above[:, 2].min()), max(below[:, 2].max(), above[:, 2].max())
+        bottom, top = Outline.around(below, weights), Outline.around(above, weights)
+        points, own = support.slice(pair.frame, low, high, pair.bones)
+        if above[:, 2].mean() - below[:, 2].mean() < 1:  # crossed arms end side by side, so both ends go round both
+            bottom = top = Outline.around(points, own)
+        shares = ((points[:, 2] - low) / (high - low))[:, None]
+        beyond = (reach_of(points) - (1 - shares) * bottom.reach - shares * top.reach).max(0).clip(0)
+        margin = beyond + stretch.thickness + _PLAY
+        low, high = (low, high) + stretch.caps * (-1, 1) * float(beyond.min())
+        yield _lofted([(bottom.grown(margin), low), (top.grown(margin), high)]).moved(pair.frame)
+
+    def _sack(self, support: Support) -> Built:
+        """The legs in one piece, and the trunk with the arms. Its hips and neck follow the trunk, and so hold them."""
+        legs = self._stretches("rightLeg")
+        Pair(support, legs[-1].bone, 2).require_close("legs")
+        frame, margin = support.wearer.move("torso"), self.thickness + _PLAY + 3 * _STEP
+        points, weights = support.slice(frame, -64, 64, ["torso", *_ARMS])
+        if (widest := np.ptp(points[:, :2], axis=0).max()) > _WIDEST_SACK or points[:, 2].max() > 28:
+            reach = f"reach {widest:.0f} px across" if widest > _WIDEST_SACK else "are raised"
+            raise TiedUpError(f"In Idle the arms {reach}, so one shell cannot hold them. Pose them close to the body.")
+        low, high = points[:, 2].min() - margin, points[:, 2].max() + self.thickness + _STEP
+        is_low = points[:, 2] < (low + high) / 2
+        whole, trunk = Outline.around(points, weights), Outline.around(*support.slice(frame, 12, 24, ["torso"]))
+        hands, shoulders = (
+            replace(Outline.around(points[own], weights[own]), reach=whole.reach) for own in (is_low, ~is_low)
+        )
+        storeys = [(trunk, low - 3), (hands, low), (shoulders, high), (trunk.grown(-1), high + 0.75)]
+        upper = _lofted([(outline.grown(margin), level) for outline, level in storeys]).moved(frame)
+        solids = [upper, *(solid for own in legs for solid in self._round_both(support, own))]
+        return Built(solids, anchors_on(upper, support.wearer, frame=frame), True, ["TORSO", "ARMS", "LEGS"])
+
+
+def _limb_ends(pair: Pair, height: float) -> tuple[Array, Array]:
+    """The corners (8, 3) of both limbs at a height of the resting figure, in the pair's frame, and their weights."""
+    square = np.column_stack([SQUARE * np.ptp(clothed_box(pair.limbs[0]), axis=0)[:2], np.zeros(4)])
+    moves = {bone: invert(pair.frame) @ pair.support.wearer.move(bone) for bone in pair.limbs}
+    points = np.concatenate([apply(move, square + on_axis(bone, height)) for bone, move in moves.items()])
+    columns = np.repeat([CLASSIC.skeleton.names.index(bone) for bone in moves], 4)
+    return points, np.eye(len(CLASSIC.skeleton))[columns]
+
+
+def _lofted(storeys: Sequence[tuple[Outline, float]]) -> Solid:
+    is_square = all(outline.is_square for outline, _ in storeys)
+    loops, weights = zip(*(outline.loop(level, is_square) for outline, level in storeys), strict=True)
+    return replace(loft(loops), weights=by_bone(weights))

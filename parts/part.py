@@ -1,0 +1,124 @@
+"""What every kind of part is: a dataclass of settings that can build itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from enum import Enum
+from typing import ClassVar, Self
+
+from ..model.kinds import WORN, Kind
+from ..model.material import to_hex
+from ..model.transforms import IDENTITY, Array
+from ..surfaces.table import Finish, Surface
+from .anchors import Anchor, Host
+from .settings import Form, Setting, Vector, setting
+from .shapes import Solid
+from .support import Layer, Support
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    solids: Sequence[Solid]
+    anchors: Sequence[Anchor] = ()
+    is_posed: bool = False
+    """Whether it was built on the posed figures, and so suits this Idle alone. Otherwise it was built at rest."""
+    regions: Sequence[str] = ()
+    """Those that an item takes for having it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """A kind's docstring is the tooltip of its operator, `add_<name>`."""
+
+    layer: ClassVar[Layer]
+    icon: ClassVar[str]
+    """Blender's, for its menu."""
+    argument: ClassVar[str] = "kind"
+    """What its operator calls the form."""
+    arguments: ClassVar[tuple[str, ...]] = ()
+    """The settings that its operator takes besides the form and the surface."""
+    assets: ClassVar[tuple[Kind, ...]] = WORN
+    """The kinds of asset that can have one."""
+
+    form: Enum
+    """Each kind declares its own enum of `Form`s."""
+    surface: Surface = setting(Surface.LEATHER, Setting("Surface", "What it is made of"))
+    use_colour: bool = setting(False, Setting("Own Colour", "Paint the surface in a colour of your choice"))
+    colour: Vector = setting((0.5, 0.5, 0.5), Setting("Colour", "The main tone of its surface", unit="COLOUR"))
+
+    @classmethod
+    def name(cls) -> str:
+        return cls.__name__.lower()
+
+    @classmethod
+    def declared(cls) -> dict[str, tuple[object, Setting]]:
+        """The default and the declaration of each setting."""
+        return {entry.name: (entry.default, entry.metadata["setting"]) for entry in fields(cls)}
+
+    @staticmethod
+    def common() -> list[str]:
+        """The settings that every kind has."""
+        return [entry.name for entry in fields(Part)]
+
+    @classmethod
+    def forms(cls) -> type[Enum]:
+        form = cls.declared()["form"][0]
+        assert isinstance(form, Enum)
+        return type(form)
+
+    @classmethod
+    def usual(cls, form: Enum, **chosen: object) -> Self:
+        """A part as it first arrives, but for the settings that were chosen."""
+        row: Form = form.value
+        return replace(cls(form=form, surface=row.surface), **{**row.usual, **chosen})  # type: ignore[arg-type]
+
+    def finish(self, channel: str = "") -> Finish:
+        return Finish(self.surface, to_hex(self.colour) if self.use_colour else "", channel)
+
+    def build(self, support: Support, hosts: Sequence[Host]) -> Built:
+        """Raises TiedUpError, with the reason, if it cannot be made."""
+        raise NotImplementedError
+
+    def most_hosts(self) -> int:
+        """How many of the selected objects it is fixed to. A part that takes any needs one."""
+        return 0
+
+    def follows_a_curve(self) -> bool:
+        """Whether its host is a curve, and not a mesh."""
+        return False
+
+    def is_fitted(self) -> bool:
+        """Whether its shape depends on what lies beneath it."""
+        return True
+
+    def passes_on(self) -> bool:
+        """Whether it has no anchors, so that what is added to it goes onto its hosts."""
+        return False
+
+    def gives_way_to(self, chosen: "Part") -> bool:
+        """Whether it goes onto the hosts of a chosen part, in place of that part itself."""
+        return False
+
+    def on_arrival(self, support: Support, hosts: Sequence[Host]) -> Self:
+        """The settings that a new part has there, where the artist has chosen none. Iron on gold is gold too."""
+        beneath = hosts[0].surface if hosts else None
+        return (
+            replace(self, surface=beneath)
+            if beneath and beneath.value.is_metal and self.surface is Surface.IRON
+            else self
+        )
+
+    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence["Part"]) -> Self:
+        """A new part's settings, adjusted to where it arrives. `others` are the parts that have the same hosts."""
+        return self
+
+    def origin(self) -> Array:
+        """(4, 4): where its object stands, at rest."""
+        return IDENTITY
+
+    def transformed(self, change: Array) -> Self | None:
+        """Its settings after the artist has moved, turned or scaled it from its origin. None if that is an edit."""
+        return None
+
+    def settings_in_use(self, ends: int) -> list[str]:
+        """The kind's own settings that make a difference now. `ends` counts its hosts, and a pair as two."""
+        return [name for name in self.declared() if name not in self.common()]

@@ -1,0 +1,113 @@
+"""Adds parts to an asset."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import Enum
+
+import bpy
+from bpy.types import Object
+
+from ....model.errors import TiedUpError
+from ....model.material import from_hex
+from ....model.mesh import Mesh
+from ....model.names import counted
+from ....parts.building import Made, in_building_order
+from ....parts.part import Part
+from ...data.assets import SceneAsset
+from ...data.part_settings import hosts_of, is_part, part_of, write_part
+from ...data.records import is_slim_copy, next_order, record_of
+from ...data.saved import material_settings, object_settings
+from ...read.parts.state import Outcome, parts_of
+from ...read.parts.surroundings import Surroundings
+from .. import sharing
+from ..clips.poses import require_player
+from . import claims, rebuilding
+
+
+def add_part(
+    asset: SceneAsset, kind: type[Part], form: Enum, chosen: Mapping[str, object], selected: Sequence[Object]
+) -> Object:
+    """A part with its form's usual settings, but for those that were chosen. `selected` has the active one first."""
+    around, part = Surroundings(asset), kind.usual(form, **chosen)
+    if asset.traits.is_worn:
+        require_player(asset.require_rig())
+    objects = _hosts_among(asset, part, selected)
+    support = around.support((kind.layer, next_order(around.asset.meshes)), pose=claims.pose_to_hold(around))
+    hosts = [around.host(obj, support, is_path=part.follows_a_curve()) for obj in objects]
+    others = [
+        part_of(obj)
+        for obj in parts_of(asset)
+        if object_settings(obj).part.kind == kind.name().upper() and hosts_of(obj) == objects
+    ]
+    part = replace(part.on_arrival(support, hosts), **chosen).placed(support, hosts, others)  # type: ignore[arg-type]
+    made = Made.of(part, support, hosts)
+    if asset.traits.is_worn and not asset.meshes:
+        claims.give_up_blank_region(around)
+    if part.follows_a_curve():  # it is only a path from now on, even if it has a bevel
+        objects = [sharing.own_object(asset, objects[0])]
+        object_settings(objects[0]).role = "HELPER"
+    obj = _new_object(around, form.value.object_name, part, objects)
+    rebuilding.fill(around, obj, made)
+    rebuilding.update(around, around.upon(obj))
+    return obj
+
+
+def _hosts_among(asset: SceneAsset, part: Part, selected: Sequence[Object]) -> list[Object]:
+    if not part.most_hosts():
+        return []
+    if part.follows_a_curve():
+        if not (curves := [obj for obj in selected if obj.type == "CURVE"]):
+            raise TiedUpError("Draw a curve on the figure, and select it first.")
+        sharing.require_editable(asset, curves[0])
+        return curves[:1]
+    meshes = [obj for obj in asset.meshes if obj.type == "MESH"]
+    wide = (record_of(obj).source if is_slim_copy(obj) else obj for obj in selected)
+    hosts = list(dict.fromkeys(host for obj in wide if obj in meshes for host in _offered(part, obj) if host in meshes))
+    if not hosts:
+        raise TiedUpError(
+            f"A {part.form.value.label.lower()} starts at another part. Select a part or an attached mesh first."
+        )
+    if len(hosts) > part.most_hosts() > 1:
+        raise TiedUpError(f"A link joins two parts, and {counted(len(hosts), 'is', 'are')} selected.")
+    return hosts[: part.most_hosts()]
+
+
+def _offered(new: Part, obj: Object) -> list[Object]:
+    """The chosen mesh itself, or what it is fixed to if the new part cannot start at it."""
+    passes_on = hosts_of(obj) and is_part(obj) and (part_of(obj).passes_on() or new.gives_way_to(part_of(obj)))
+    return hosts_of(obj) if passes_on else [obj]
+
+
+def _new_object(around: Surroundings, name: str, part: Part, hosts: list[Object]) -> Object:
+    obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    object_settings(obj).role, record_of(obj).order = "EXPORT", next_order(around.asset.meshes)
+    write_part(obj, part, hosts)
+    around.asset.require_collection().objects.link(obj)
+    around.asset.forget_contents()
+    around.forget(obj)
+    return obj
+
+
+def add_starter(asset: SceneAsset, starter: Mesh, tints: Mapping[str, object]) -> None:
+    """Build each of a starter's parts as its button would, so that rebuilding one changes nothing."""
+    around, pieces = Surroundings(asset), {piece.name: piece for piece in starter.pieces}
+    parts = {name: piece.part for name, piece in pieces.items() if isinstance(piece.part, Part)}
+    objects = {name: _new_object(around, name, part, []) for name, part in parts.items()}
+    ranks = {name: (parts[name].layer, record_of(obj).order) for name, obj in objects.items()}
+    for name in in_building_order(ranks, lambda name: pieces[name].hosts):
+        obj, piece = objects[name], pieces[name]
+        write_part(obj, parts[name], [objects[host] for host in piece.hosts])
+        material = starter.materials[starter.material_indices[(starter.triangles[:, 0] >= piece.start).argmax()]]
+        support = around.support(ranks[name])
+        made = Made.of(parts[name], support, [around.host(host, support) for host in hosts_of(obj)], piece.bone)
+        Outcome(regions=made.built.regions, form=made.part.form.name, moves_alone=bool(piece.bone)).save(obj)
+        rebuilding.fill(around, obj, made, channel=material.name * material.tintable)
+        if obj.active_material and (tint := from_hex(tints.get(material.name))) is not None:
+            material_settings(obj.active_material).tint = tint.tolist()
+
+
+def keep_as_mesh(obj: Object) -> None:
+    """It is an ordinary mesh from now on, and follows nothing."""
+    object_settings(obj).property_unset("part")
+    for name in ("made_as", "inputs", "own", "outcome"):
+        record_of(obj).property_unset(name)

@@ -1,0 +1,107 @@
+"""What a part's record says of it: how it was built, and whether the artist has edited it since."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from bpy.types import Object
+
+from ....model.transforms import IDENTITY, PIXEL, Array, invert, near
+from ....parts.anchors import Anchor, Side
+from ....parts.building import Made
+from ....parts.part import Part
+from ....surfaces.bare import from_text
+from ...data.assets import SceneAsset
+from ...data.part_settings import is_part, part_of
+from ...data.records import Fingerprint, record_of
+from ...data.saved import material_settings
+from ..derived.fingerprints import is_as_made, piece_of
+from ..materials import images
+from ..materials.nodes import Way, analyse
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What building a part gave besides its mesh."""
+
+    form: str = ""
+    regions: Sequence[str] = ()
+    is_posed: bool = False
+    hosts: int = 0
+    ends: int = 0
+    """Its hosts, with a pair counted as two."""
+    anchors: Sequence[Anchor] = ()
+    origin: Array = field(default_factory=lambda: IDENTITY)
+    shape: list[float] | None = None
+    """A fingerprint of the built shape, which tells whether a change around the part makes any difference to it."""
+    moves_alone: bool = False
+    """Whether it was made a moving part of furniture, and so keeps its own bone."""
+
+    @classmethod
+    def of(cls, obj: Object) -> "Outcome":
+        saved = json.loads(record_of(obj).outcome or "{}")
+        anchors = [Anchor(Side[side], np.array(matrix), *rest) for side, matrix, *rest in saved.pop("anchors", ())]
+        return cls(**saved | {"anchors": anchors, "origin": np.array(saved.get("origin", IDENTITY))})
+
+    def after(self, made: Made) -> "Outcome":
+        return replace(
+            self,
+            form=made.part.form.name,
+            regions=list(made.built.regions),
+            is_posed=made.built.is_posed,
+            hosts=len(made.hosts),
+            ends=sum(len({anchor.half for anchor in host.anchors}) for host in made.hosts),
+            anchors=made.anchors,
+            origin=made.part.origin(),
+            shape=shape_of(made).values.tolist(),
+        )
+
+    def save(self, obj: Object) -> None:
+        rows = [(own.side.name, own.matrix.round(6).tolist(), own.weights, own.size, own.half) for own in self.anchors]
+        record_of(obj).outcome = json.dumps(vars(self) | {"anchors": rows, "origin": self.origin.tolist()})
+
+
+def shape_of(made: Made) -> Fingerprint:
+    """Coarse enough to pass over the rounding in what the part was built on."""
+    mesh = made.mesh
+    bones = np.array([sorted(made.support.bones).index(bone) for bone in mesh.bones])
+    return Fingerprint.of(np.column_stack([mesh.positions / PIXEL / 50, (bones[mesh.joints] * mesh.weights).sum(1)]))
+
+
+def parts_of(asset: SceneAsset) -> list[Object]:
+    return list(filter(is_part, asset.meshes)) if asset.traits.has_mesh and asset.collection and asset.rig else []
+
+
+def in_blocks(matrix: Array) -> Array:
+    """A matrix whose move is in pixels, as Blender needs it."""
+    return np.column_stack([matrix[:, :3], matrix[:, 3] * (PIXEL, PIXEL, PIXEL, 1)])
+
+
+def is_edited(obj: Object) -> bool:
+    """Whether the artist has reshaped, moved or weighted it, or given it a material of their own. Paint is no edit.
+
+    In Edit Mode they may be editing it now."""
+    return obj.mode == "EDIT" or not is_as_made(obj, [piece_of(obj)]) or not shows_its_surface(obj)
+
+
+def shows_its_surface(obj: Object) -> bool:
+    """Whether its one material is still a single image of the size that the painter gave it."""
+    material = obj.material_slots[0].material if len(obj.material_slots) == 1 else None
+    surface, bare = analyse(material), material_settings(material).bare if material else ""
+    image = surface.images[0] if bare and surface.way is Way.IMAGE else None
+    return images.is_readable(image) and tuple(image.size) == from_text(bare).shape[1::-1]
+
+
+def as_transformed(obj: Object) -> Part | None:
+    """Its settings, if the artist has only moved, turned or scaled it and its kind takes that as a setting."""
+    origin, piece = Outcome.of(obj).origin, piece_of(obj)
+    if obj.mode == "EDIT" or near(piece.matrix, in_blocks(origin), 1e-6):
+        return None
+    change = invert(origin) @ np.column_stack([piece.matrix[:, :3], piece.matrix[:, 3] / (PIXEL, PIXEL, PIXEL, 1)])
+    part = part_of(obj).transformed(change)
+    return (
+        part
+        if part and is_as_made(obj, [replace(piece, matrix=in_blocks(origin))]) and shows_its_surface(obj)
+        else None
+    )

@@ -1,0 +1,248 @@
+"""What the parts of an asset are built on: its pose, its seats, its other meshes and their anchors."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+
+import numpy as np
+from bpy.types import Object
+
+from ....model.errors import TiedUpError
+from ....model.game.standards import CLASSIC
+from ....model.mesh import Mesh, join
+from ....model.rig import Rig
+from ....model.transforms import PIXEL, Array, apply
+from ....parts.anchors import Host, modelled_host
+from ....parts.building import Made, Rank, in_building_order, lies_under
+from ....parts.figure import RESTING, Figure
+from ....parts.part import Part
+from ....parts.support import Layer, Support, Underlay, posed_bounds
+from ....parts.table import PART_KINDS
+from ....rigging.retarget import retarget_mesh
+from ....surfaces.table import Surface
+from ...data.assets import SceneAsset
+from ...data.cliplist import listed_clips
+from ...data.part_settings import hosts_of, is_part, part_of, settings_text
+from ...data.records import Fingerprint, Fingerprints, record_of
+from ...data.saved import material_settings, object_settings
+from ..armature import read_rig
+from ..clips.idle import classic_idle
+from ..derived.fingerprints import fingerprint, piece_of
+from ..furniture.seats import placement_of
+from ..meshes.curves import path_of
+from ..meshes.geometry import ScenePiece, is_as_stored, skin_of
+from ..meshes.resting import resting_pieces
+from .state import Outcome, is_edited, parts_of
+
+_TOUCHING = 0.75
+"""Pixels within which one mesh may make a difference to another."""
+_COARSE = 50
+"""A pose that differs by a fiftieth of what a mesh's fingerprint sees is the same pose."""
+
+
+@dataclass(eq=False)
+class _Neighbour:
+    """One of the asset's meshes. Only its bounds are read at once."""
+
+    obj: Object
+    around: "Surroundings"
+
+    @cached_property
+    def rank(self) -> Rank:
+        kind = PART_KINDS.get(object_settings(self.obj).part.kind)
+        return kind.layer if kind else Layer.SHELL, record_of(self.obj).order
+
+    @cached_property
+    def _stored(self) -> ScenePiece | None:
+        """Its own data, unless modifiers or the like change what it shows."""
+        return piece_of(self.obj) if is_as_stored(self.obj, self.around.asset.require_rig()) else None
+
+    @cached_property
+    def _read(self) -> tuple[Mesh, Fingerprint]:
+        if self._stored:
+            return self._of([self._stored])
+        with resting_pieces(self.around.asset, [self.obj]) as pieces:
+            return self._of(pieces)
+
+    def _of(self, pieces: Sequence[ScenePiece]) -> tuple[Mesh, Fingerprint]:
+        rig, meshes = self.around.rig, []
+        for piece in pieces:
+            skin = skin_of(piece, self.around.asset.require_rig(), rig.skeleton)
+            triangles = piece.corner_vertices[piece.loops]
+            normals, uvs = np.ones((len(triangles), 3, 3)), np.zeros((len(triangles), 3, 2))
+            faces = replace(skin, triangles=triangles, normals=normals, uvs=uvs, material_indices=triangles[:, 0] * 0)
+            meshes.append(faces.transformed(piece.matrix))
+        mesh = join(meshes)
+        return retarget_mesh(mesh, rig, CLASSIC) if mesh and self.around.asset.traits.is_worn else mesh, fingerprint(
+            pieces
+        )
+
+    @property
+    def mesh(self) -> Mesh:
+        """At rest, and for an item on the classic skeleton."""
+        return self._read[0]
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return fingerprint([self._stored]) if self._stored else self._read[1]
+
+    @cached_property
+    def underlay(self) -> Underlay:
+        if self._stored and self._stored.groups and self.around.rig.standard is CLASSIC:
+            points, bones = apply(self._stored.matrix, self._stored.positions), self._stored.groups
+        else:
+            points, bones = self.mesh.positions, list(self.mesh.bones)
+        bounds = np.array([points.min(0, initial=np.inf), points.max(0, initial=-np.inf)]) / PIXEL
+        if not np.isfinite(bounds).all():  # empty or broken, which other findings say
+            bounds = np.full((2, 3), 1e6)
+        return Underlay(self.rank[0], bones, bounds, partial(getattr, self, "mesh"))
+
+    @cached_property
+    def bounds_in_idle(self) -> Array:
+        return posed_bounds(self.underlay.bounds, self.underlay.bones, self.around.wearer)
+
+
+@dataclass(eq=False)
+class Surroundings:
+    """It remembers what it has read. Tell it to `forget` a mesh that has changed."""
+
+    asset: SceneAsset
+    _neighbours: dict[Object, _Neighbour] = field(default_factory=dict)
+
+    @cached_property
+    def rig(self) -> Rig:
+        return read_rig(self.asset.require_rig())
+
+    @cached_property
+    def wearer(self) -> Figure:
+        """An item's figure in the Idle that it really plays."""
+        if not self.asset.traits.is_worn:
+            return RESTING
+        return Figure(classic_idle(self.asset, self.asset.require_rig(), self.rig, borrowed=True))
+
+    @cached_property
+    def seats(self) -> list[Figure]:
+        asset, clips = self.asset, {rig: listed_clips(rig) for rig in self.asset.rigs}
+        return [
+            Figure(
+                classic_idle(asset, seat, read_rig(seat)), placement_of(asset.scene, seat, asset.require_rig(), clips)
+            )
+            for seat in (asset.seats if asset.traits.has_seats else ())
+        ]
+
+    @cached_property
+    def _meshes(self) -> list[_Neighbour]:
+        """Those for wide arms, lowest first."""
+        wide = (obj for obj in self.asset.meshes if object_settings(obj).fit != "SLIM")
+        return sorted(map(self._neighbour, wide), key=lambda own: own.rank)
+
+    def _neighbour(self, obj: Object) -> _Neighbour:
+        return self._neighbours.setdefault(obj, _Neighbour(obj, self))
+
+    def forget(self, obj: Object | None = None) -> None:
+        """After a change of one mesh or, with none, of Idle."""
+        vars(self).pop("_meshes", None)
+        if obj:
+            self._neighbours.pop(obj, None)
+        else:
+            self._neighbours.clear()
+            vars(self).pop("wearer", None)
+
+    def in_order(self) -> list[Object]:
+        """The parts, each after those that it lies on or is fixed to."""
+        return in_building_order({obj: self._neighbour(obj).rank for obj in parts_of(self.asset)}, hosts_of)
+
+    def support(self, rank: Rank, pose: Mapping[str, Array] | None = None) -> Support:
+        """For a part of this rank. `pose` stands in for an item's Idle."""
+        beneath = [own.underlay for own in self._meshes if lies_under(own.rank, rank)]
+        if self.asset.traits.is_worn:
+            return Support(self.wearer if pose is None else Figure(pose), beneath)
+        if not (frame := self.rig.as_furniture.skeleton.names):
+            raise TiedUpError(f"{self.asset.require_rig().name} has no bone for a part to follow.")
+        return Support(RESTING, beneath, frame, self.seats)
+
+    def host(self, obj: Object, support: Support, is_path: bool = False) -> Host:
+        if is_path:
+            return Host(obj.name, path=path_of(self.asset, obj) / PIXEL)
+        material = obj.active_material
+        surface = Surface.__members__.get(material_settings(material).surface if material else "")
+        if is_part(obj) and (outcome := Outcome.of(obj)).anchors and not is_edited(obj):
+            bones = {bone for anchor in outcome.anchors for bone in anchor.weights}
+            if bones.issubset(support.bones):  # or a bone of the furniture has been renamed
+                return Host(obj.name, outcome.anchors, outcome.is_posed, surface)
+        return replace(modelled_host(obj.name, self._neighbour(obj).mesh, support), surface=surface)
+
+    def build(self, obj: Object, part: Part | None = None, pose: Mapping[str, Array] | None = None) -> Made:
+        """A part as it would be now. Raises TiedUpError if it cannot be made."""
+        support, part = self.support(self._neighbour(obj).rank, pose), part or part_of(obj)
+        hosts = [self.host(host, support, part.follows_a_curve()) for host in hosts_of(obj)[: part.most_hosts()]]
+        if part.most_hosts() and not hosts:
+            raise TiedUpError("It has nothing to follow. Select a curve or a part, and add another.")
+        return Made.of(part, support, hosts, next(iter(self.bones_of(obj)), "") * Outcome.of(obj).moves_alone)
+
+    def bones_of(self, obj: Object) -> list[str]:
+        """Those that move a mesh."""
+        mesh = self._neighbour(obj).mesh
+        return [bone for bone in mesh.bones if mesh.weights_on([bone]).any()]
+
+    def has_hosts(self, obj: Object) -> bool:
+        part = part_of(obj)
+        hosts = hosts_of(obj)[: part.most_hosts()]
+        present = self.asset.scene.objects.values() if part.follows_a_curve() else self.asset.meshes
+        are_all = len(hosts) >= min(Outcome.of(obj).hosts, part.most_hosts())
+        return are_all and all(host != obj and host in present for host in hosts)
+
+    def _meets(self, lower: _Neighbour, upper: _Neighbour, is_posed: bool) -> bool:
+        (low, high), (own_low, own_high) = (
+            own.bounds_in_idle if is_posed else own.underlay.bounds for own in (lower, upper)
+        )
+        return bool((low <= own_high + _TOUCHING).all() and (high >= own_low - _TOUCHING).all())
+
+    def beneath(self, obj: Object) -> list[Object]:
+        """The meshes that a part may lie on."""
+        own, is_posed = self._neighbour(obj), Outcome.of(obj).is_posed
+        if not part_of(obj).is_fitted():
+            return []
+        return [
+            other.obj
+            for other in self._meshes
+            if lies_under(other.rank, own.rank) and self._meets(other, own, is_posed)
+        ]
+
+    def upon(self, obj: Object) -> list[Object]:
+        """The parts that are fixed to a mesh, or may lie on it."""
+        own = self._neighbour(obj)
+
+        def lies_on_it(other: _Neighbour) -> bool:
+            is_posed = len(other.underlay.bones) > 1 or len(own.underlay.bones) > 1
+            return lies_under(own.rank, other.rank) and (
+                self._meets(own, other, False) or (is_posed and self._meets(own, other, True))
+            )
+
+        return [
+            other.obj
+            for other in self._meshes
+            if is_part(other.obj) and (obj in hosts_of(other.obj) or lies_on_it(other))
+        ]
+
+    def inputs(self, obj: Object) -> Fingerprints:
+        """Of all that a part depends on."""
+        found = {"settings": Fingerprint.of_text(settings_text(obj))}
+        if Outcome.of(obj).is_posed:
+            found["pose"] = self._pose(self._neighbour(obj).underlay.bones)
+        hosts = hosts_of(obj)[: part_of(obj).most_hosts()]
+        if hosts and part_of(obj).follows_a_curve():
+            with suppress(TiedUpError):  # a curve that is no path any more counts as a change
+                found["curve"] = Fingerprint.of(path_of(self.asset, hosts[0]) / PIXEL)
+            hosts = []
+        others = enumerate([*hosts, *self.beneath(obj)])
+        return found | {f"mesh {number}": self._neighbour(other).fingerprint for number, other in others}
+
+    def _pose(self, bones: Collection[str]) -> Fingerprint:
+        if self.asset.traits.is_worn:
+            moves = [(bone, self.wearer.move(bone)) for bone in bones]
+        else:
+            moves = [(bone, seat.move(bone)) for seat in self.seats for bone in CLASSIC.skeleton.names]
+        rows = [(*move[:3].ravel() / _COARSE, sum(bone.encode())) for bone, move in moves]
+        return Fingerprint.of(np.reshape(rows, (-1, 13)))

@@ -1,0 +1,1 @@
+"""The one painter: pixel-art surfaces for any unwrapped mesh."""

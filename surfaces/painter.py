@@ -1,0 +1,63 @@
+"""Paints a surface on any unwrapped mesh, so that its pattern follows each face."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ..formats import png
+from ..model.material import Material, Texture
+from ..model.mesh import Mesh
+from ..model.transforms import Array
+from ..rigging.face_texels import face_texels
+from . import bare
+from .ramps import Tone
+from .table import Finish, Surface
+
+_NEIGHBOURS = ((-1, -1), (-1, 1), (1, -1), (1, 1), (-1, 0), (1, 0), (0, -1), (0, 1))
+
+
+def paint_over(pixels: Array, mesh: Mesh, finish: Finish) -> Array:
+    """A copy of a texture (height, width, 4), with a surface wherever the mesh lies on it. Its alpha stays."""
+    painted = pixels.copy()
+    if not mesh:
+        return painted
+    height, width, _ = pixels.shape
+    at = face_texels(mesh.positions, mesh.triangles, mesh.uvs, (width, height))
+    colours = finish.tones[finish.surface.value.pattern(at)]
+    # Each face's colours run one texel past its edge, so that nothing else shows at a seam.
+    for down, right in (*_NEIGHBOURS, (0, 0)):
+        painted[(at.rows + down).clip(0, height - 1), (at.columns + right).clip(0, width - 1), :3] = colours
+    return painted
+
+
+def new_pixels(mesh: Mesh, side: int, finish: Finish) -> Array:
+    """A square texture for an unwrapped mesh."""
+    return paint_over(np.full((side, side, 4), (*finish.tones[Tone.BASE], 255), np.uint8), mesh, finish)
+
+
+def material_of(pixels: Array, finish: Finish) -> Material:
+    """A material that shows a freshly painted texture, and remembers it as its bare form."""
+    texture, surface = Texture(bare.shown(pixels)), finish.surface.name
+    return Material(finish.material_name, texture, tint=finish.tint, surface=surface, bare=bare.as_text(pixels))
+
+
+def resurfaced(mesh: Mesh, material: Material, surface: Surface) -> Material:
+    """One of a mesh's materials in another surface. Holes, keyholes and the artist's paint on a surface stay."""
+    chosen = np.array([own is material for own in mesh.materials])[mesh.material_indices]
+    faces = replace(mesh, triangles=mesh.triangles[chosen], uvs=mesh.uvs[chosen])
+    finish = Finish(surface, channel=material.name if material.tintable else "")
+    pixels = png.pixels_of(material.texture or Texture.plain(255))
+    painted = paint_over(pixels, faces, finish)
+    if material.bare:
+        beneath = bare.bare_under(pixels, material.bare)
+        kept = bare.is_painted(pixels, beneath) | (beneath[..., 3] == bare.INKED)
+        painted[kept] = pixels[kept]
+    return replace(material, name=finish.material_name, texture=Texture(painted), surface=surface.name, bare="")
+
+
+@cache
+def swatch(surface: Surface) -> Array:
+    """(8, 8, 4): a sample, for a button."""
+    corners, halves = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float), np.array([(0, 1, 2), (0, 2, 3)])
+    return new_pixels(Mesh(np.insert(corners, 1, 0, 1), halves, uvs=corners[halves]), 8, Finish(surface))
