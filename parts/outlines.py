@@ -53,6 +53,11 @@ class Outline:
         """With each side further out. The corners of a square one stay square."""
         return replace(self, reach=self.reach + margin * np.tile([1, np.sqrt(2) if self.is_square else 1], 4))
 
+    def shrunk(self, share: float) -> "Outline":
+        """A share of its size, about its middle."""
+        middle = _FACING @ (self.reach[[0, 2]] - self.reach[[4, 6]]) / 2
+        return replace(self, reach=middle + share * (self.reach - middle))
+
     def loop(self, height: float, is_square: bool) -> tuple[Array, Array]:
         """Its eight corners, or four if it is to be square: their places (n, 3), anticlockwise, and their weights."""
         if is_square:

@@ -59,6 +59,10 @@ def shift() -> float:
     return setting(0.0, Setting("Shift", "How far it is from its usual place: up the limb, or else outward", -12, 12))
 
 
+def extend() -> float:
+    return setting(0.0, Setting("Extend", "How much further it reaches at its open ends", -8, 8))
+
+
 def length() -> float:
     return setting(10.0, Setting("Length", "From where it is fixed to its free end", 2, 48))
 

@@ -66,9 +66,13 @@ def _pad(strap: float) -> list[Solid]:
 
 def _cup(_strap: float) -> list[Solid]:
     """A snout with slots to breathe through."""
-    snout = tapered([(6, 4, -0.75), (4, 3, 2.25)])
+    snout = tapered([(6, 3.25, -0.75), (4.5, 2.75, 2)])
     slots = (".......", *[".#.#.#."] * 3, ".......")
     return fine([replace(snout, stencils={TOP: slots}).moved(_OUTWARD)])
+
+
+def _tuft(_strap: float) -> list[Solid]:
+    return [box((3.5, 2.5, 3.5), (0, 1, 0)), box((2, 1.5, 2), (0, 2.75, 0))]
 
 
 def _knot(_strap: float) -> list[Solid]:
@@ -94,6 +98,7 @@ class HardwareForm(Enum):
     PAD = Fitting("Eye Pad", "Eye Pad", Surface.QUILT, _pad)
     CUP = Fitting("Cup", "Cup", Surface.LEATHER, _cup)
     KNOT = Fitting("Knot", "Knot", Surface.CLOTH, _knot, usual={"side": Side.BACK})
+    TUFT = Fitting("Tuft", "Tuft", Surface.FUR, _tuft)
 
 
 @dataclass(frozen=True, kw_only=True)

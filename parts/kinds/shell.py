@@ -29,6 +29,7 @@ _STEP = 0.06
 """The upper piece is this much thicker, or the two would flicker where they overlap."""
 _PLAY = 0.25
 """Room for two limbs to shift inside one shell."""
+_POINT, _POINT_SIZE = 2.5, 0.35
 _WIDEST_SACK = 22
 _THIN = {"thickness": 0.125}
 _ARMS = CLASSIC.bones(["leftArm", "rightArm"])
@@ -81,7 +82,7 @@ class Shell(Part):
     form: ShellPlace = setting(ShellPlace.HEAD, Setting("Place", "What the shell covers"))
     together: bool = settings.together()
     holes: frozenset[Hole] = setting(frozenset(), Setting("Holes", "Openings in a shell on the head", flags=Hole))
-    extend: float = setting(0.0, Setting("Extend", "How much further it reaches at its open end", -8, 8))
+    extend: float = settings.extend()
     thickness: float = settings.thickness()
 
     def settings_in_use(self, ends: int) -> list[str]:
@@ -177,7 +178,10 @@ class Shell(Part):
         beyond = (reach_of(points) - (1 - shares) * bottom.reach - shares * top.reach).max(0).clip(0)
         margin = beyond + stretch.thickness + _PLAY
         low, high = (low, high) + stretch.caps * (-1, 1) * float(beyond.min())
-        yield _lofted([(bottom.grown(margin), low), (top.grown(margin), high)]).moved(pair.frame)
+        storeys = [(bottom.grown(margin), low), (top.grown(margin), high)]
+        if stretch.caps[0] and stretch.bone.endswith("Arm"):  # a point beyond the fingers
+            storeys.insert(0, (storeys[0][0].shrunk(_POINT_SIZE), low - _POINT))
+        yield _lofted(storeys).moved(pair.frame)
 
     def _sack(self, support: Support) -> Built:
         """The legs in one piece, and the trunk with the arms. Its hips and neck follow the trunk, and so hold them."""

@@ -116,6 +116,7 @@ class Strap(Part):
 
     form: Route = setting(Route.SHOULDERS, Setting("Route", "Where the strap runs"))
     shift: float = settings.shift()
+    extend: float = settings.extend()
     width: float = settings.width()
     thickness: float = settings.thickness()
 
@@ -126,12 +127,16 @@ class Strap(Part):
         return self.form is Route.CURVE
 
     def settings_in_use(self, ends: int) -> list[str]:
-        return [*["shift"] * (self.form is not Route.CURVE), "width", "thickness"]
+        return [*["shift", "extend"] * (self.form is not Route.CURVE), "width", "thickness"]
 
     def build(self, support: Support, hosts: Sequence[Host]) -> Built:
         """A curve is pressed onto the figure in Idle. A route is on one bone, and so suits any pose."""
         way = self.form.value
-        straps = way.runs(self.shift) if way.runs else [_pressed(hosts[0], support.wearer)]
+        straps = (
+            [_extended(runs, self.extend) for runs in way.runs(self.shift)]
+            if way.runs
+            else [_pressed(hosts[0], support.wearer)]
+        )
         support, thickness = (
             support.resting if way.runs else support,
             self.thickness + _ROPE * (self.surface is Surface.ROPE),
@@ -160,6 +165,20 @@ class Strap(Part):
         across = unit(np.cross(run.normal, np.gradient(middle, axis=0))) * self.width * 0.45
         points = np.concatenate([middle, middle + across, middle - across])
         return float(support.heights(points, run.normal, limb_boxes(CLASSIC.limb_of[run.bone])).max())
+
+
+def _extended(runs: list[_Run], further: float) -> list[_Run]:
+    """With each end that lies on an upright side further down it, or less far. It stays on that side."""
+    changed = list(runs)
+    for number in (0, -1):
+        run = changed[number]
+        points, other = run.points.copy(), run.points[-1 - number]
+        if not run.normal[2]:
+            length = np.linalg.norm(points[number] - other)
+            moved = other + (points[number] - other) * max(1 + further / length, 0.5 / length)
+            points[number] = moved.clip(*clothed_box(run.bone))
+        changed[number] = replace(run, points=points)
+    return changed
 
 
 def _pressed(curve: Host, figure: Figure) -> list[_Run]:

@@ -1,28 +1,31 @@
 """A costume's tail, which starts at the small of the back and follows the trunk."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 
-from ...model.transforms import Array
+from ...model.transforms import compose, placing
 from ...surfaces.table import Surface
 from .. import settings
-from ..anchors import Anchor, Host, Side, facing
+from ..anchors import Host, Side, anchors_on
+from ..figure import RESTING
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
-from ..shapes import SQUARE, sweep
+from ..shapes import box, on
 from ..support import Layer, Support
 
 _ROOT = np.array([0, -2.25, 13.25])
+_OVERLAP = 0.5
+"""Each box reaches this far into the one before it, so that no gap shows where the tail bends."""
 _BACK = np.array([0.0, -1, 0])
 
 
 @dataclass(frozen=True, eq=False)
 class TailShape(Form):
-    stations: tuple[tuple[float, float], ...]
-    """From the root to the tip: the share of its length, and its girth there as a share of its width."""
+    segments: tuple[tuple[float, float], ...]
+    """From the root to the tip: each box's share of the length, and its girth as a share of the width."""
 
 
 class TailForm(Enum):
@@ -30,14 +33,14 @@ class TailForm(Enum):
         "Bushy",
         "Tail",
         Surface.FUR,
-        ((0, 0.45), (0.15, 0.5), (0.4, 1), (0.75, 1), (1, 0.4)),
-        usual={"width": 4, "length": 12},
+        ((0.2, 0.5), (0.25, 0.75), (0.55, 1)),
+        usual={"width": 4, "length": 10, "curl": 45},
     )
     THIN = TailShape(
         "Thin",
         "Tail",
         Surface.FUR,
-        ((0, 1), (0.2, 1), (0.4, 1), (0.6, 1), (0.8, 1), (1, 0.8)),
+        ((0.3, 1), (0.25, 0.94), (0.25, 0.88), (0.2, 0.82)),
         usual={"width": 1.5, "length": 13, "curl": 120},
     )
 
@@ -58,17 +61,11 @@ class Tail(Part):
 
     def build(self, support: Support, hosts: Sequence[Host]) -> Built:
         root = _ROOT + _BACK * (support.resting.heights(_ROOT[None], _BACK, ["torso"])[0] - 0.75)
-        shares, girths = np.array(self.form.value.stations).T
-        steps = self._heading((shares[1:] + shares[:-1]) / 2) * np.diff(shares)[:, None] * self.length
-        path, along = root + np.vstack([(0, 0, 0), steps.cumsum(0)]), self._heading(shares)
-        along[0] = _BACK  # so that its root lies flat on the back
-        across = np.tile((1.0, 0, 0), (len(path), 1))
-        size = girths[:, None] * self.width
-        tail = sweep(SQUARE, path, across * size, np.cross(along, across) * size)
-        tip = Anchor(Side.BOTTOM, facing(path[-1], along[-1], np.cross(along[-1], across[0])), {"torso": 1}, (1, 1))
-        return Built([replace(tail, weights={"torso": 1})], [tip], regions=["TAIL"])
-
-    def _heading(self, shares: Array) -> Array:
-        """(shares, 3): the way that it runs at each share of its length."""
-        rise = np.radians(self.curl * shares - self.droop)
-        return np.column_stack([np.zeros(len(shares)), -np.cos(rise), np.sin(rise)])
+        joint, boxes, gone = compose(root), [], 0.0
+        for share, girth in self.form.value.segments:
+            length, side = share * self.length, girth * self.width
+            joint = placing(joint[:3, 3], (self.droop - self.curl * gone, 0, 0))
+            boxes.append(box((side, length + _OVERLAP, side), (0, (_OVERLAP - length) / 2, 0)).moved(joint))
+            joint, gone = joint @ compose((0, -length, 0)), gone + share
+        tip = anchors_on(*on("torso", boxes[-1:]), RESTING, [Side.BACK], joint)
+        return Built(on("torso", boxes), tip, regions=["TAIL"])

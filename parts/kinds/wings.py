@@ -1,8 +1,9 @@
 """A costume's wings, which start between the shoulder blades and follow the trunk."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,42 +13,73 @@ from .. import settings
 from ..anchors import Host
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
-from ..shapes import Solid, box, on, paired
+from ..shapes import BACK, BOTTOM, FRONT, LEFT, RIGHT, TOP, Solid, Stencil, box, on, paired
 from ..support import Layer, Support
 
 _ROOT = np.array([0.75, -2.25, 20])
-_BACK = np.array([0.0, -1, 0])
+_BEHIND = np.array([0.0, -1, 0])
 _DRAWN_LENGTH = 14
-"""The length at which one texel of a wing's outline is one pixel."""
+"""The length at which the shapes below are in pixels."""
+_ARM = np.array([(0, 0), (5, 5), (11, 6.5)])
+"""Outward and upward from the root: the shoulder, the wrist and the tip."""
+_STAGGER = 0.12
+"""Each feather lies this much further out than the one before, or they would flicker."""
+
+
+def _hanging(share: float, degrees: float, size: tuple[float, float, float], out: float) -> Solid:
+    """A box that hangs from some share of the way along the arm, swung outward."""
+    x, z = (np.interp(share, (0, 0.5, 1), column) for column in _ARM.T)
+    return box(size, (0, 0, -size[2] / 2)).moved(placing((x, -out, z), (0, -degrees, 0)))
+
+
+def _arm(girth: float) -> list[Solid]:
+    bones = []
+    for number, (start, end) in enumerate(pairwise(_ARM)):
+        (x, z), (across, up) = (start + end) / 2, end - start
+        size = (np.hypot(across, up) + girth / 2, girth - 0.2 * number, girth)
+        bones.append(box(size, (x, -0.4, z), (0, -np.degrees(np.arctan2(up, across)), 0)))
+    return bones
+
+
+def _feathered() -> list[Solid]:
+    """A fan of long feathers with rounded ends, and a row of short ones over their roots."""
+    feathers = []
+    fan = ((0.15, 0, 6), (0.33, 6, 9), (0.5, 14, 11), (0.63, 26, 11), (0.76, 40, 10), (0.88, 58, 9), (0.97, 80, 7))
+    for number, (share, degrees, length) in enumerate(fan):
+        feather = _hanging(share, degrees, (3, 0.25, length), number * _STAGGER)
+        outline = [*["..."] * (length - 1), " . "]
+        feathers.append(replace(feather, stencils={FRONT: outline, BACK: outline, BOTTOM: ["   "]} | _rims(length)))
+    coverts = ((0.2, 8, 3), (0.42, 14, 5), (0.62, 28, 5), (0.82, 50, 4))
+    short = (_hanging(at, tilt, (3, 1.3 + n * _STAGGER, size), 0.4) for n, (at, tilt, size) in enumerate(coverts))
+    return [*feathers, *short, *_arm(2.2)]
+
+
+def _rims(length: int) -> dict[int, Stencil]:
+    return dict.fromkeys((LEFT, RIGHT), [*["."] * (length - 1), " "])
+
+
+def _ribbed() -> list[Solid]:
+    """Skin with a scalloped edge, stretched between three ribs."""
+    rows = ("        .....", "     ........", "    ........ ", "   ........  ", "  .........  ", " ..........  ")
+    rows += ("...........  ", "........  .. ", ".......      ", "..  ...      ", "     ..      ")
+    skin = box((len(rows[0]), 0.25, len(rows)), (len(rows[0]) / 2, -0.4, 6.5 - len(rows) / 2))
+    stencils = {BACK: rows, FRONT: [row[::-1] for row in rows]} | {face: [" "] for face in (TOP, BOTTOM, LEFT, RIGHT)}
+    ribs = (
+        _hanging(0.5, tilt, (0.75, 0.7 + n * _STAGGER, size), 0.4)
+        for n, (tilt, size) in enumerate(((7, 10), (45, 9.5)))
+    )
+    return [replace(skin, stencils=stencils), *ribs, *_arm(1.25)]
 
 
 @dataclass(frozen=True, eq=False)
 class WingShape(Form):
-    layers: tuple[tuple[float, tuple[tuple[int, int, int], ...]], ...]
-    """For each layer its thickness, and its upright strips from the root outward: width, bottom and top."""
+    shape: Callable[[], list[Solid]]
+    """The right wing, flat and about its root."""
 
 
 class WingForm(Enum):
-    FEATHERED = WingShape(
-        "Feathered",
-        "Wings",
-        Surface.FEATHER,
-        (
-            (0.5, ((2, -3, 1), (2, -5, 2), (2, -7, 4), (2, -9, 6), (2, -8, 7), (2, -6, 7), (2, -2, 6))),
-            (1.25, ((2, -1, 2), (2, -2, 3), (2, -2, 5), (2, -1, 7), (2, 1, 8), (2, 3, 8), (1, 5, 7))),
-        ),
-        usual={"length": _DRAWN_LENGTH},
-    )
-    RIBBED = WingShape(
-        "Ribbed",
-        "Wings",
-        Surface.LEATHER,
-        (
-            (0.25, ((2, -3, 1), (2, -2, 3), (2, -4, 5), (2, -2, 6), (2, -3, 6), (2, 0, 5), (2, -1, 3))),
-            (1, ((2, 0, 2), (2, 2, 4), (1, 4, 6), (1, -6, 8), (3, 6, 7), (1, -5, 7), (3, 4, 6), (1, -3, 5))),
-        ),
-        usual={"length": _DRAWN_LENGTH},
-    )
+    FEATHERED = WingShape("Feathered", "Wings", Surface.FEATHER, _feathered, usual={"length": _DRAWN_LENGTH})
+    RIBBED = WingShape("Ribbed", "Wings", Surface.LEATHER, _ribbed, usual={"length": _DRAWN_LENGTH})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,13 +93,7 @@ class Wings(Part):
     fold: float = setting(30.0, Setting("Fold", "Degrees by which they are swept back", 10, 80, "DEGREES"))
 
     def build(self, support: Support, hosts: Sequence[Host]) -> Built:
-        root = _ROOT + _BACK * (support.resting.heights(_ROOT[None], _BACK, ["torso"])[0] + 0.25)
+        root = _ROOT + _BEHIND * (support.resting.heights(_ROOT[None], _BEHIND, ["torso"])[0] + 0.6)
         scale = self.length / _DRAWN_LENGTH
         there = placing(root, (0, 0, -self.fold)) @ np.diag([scale, 1, scale, 1])
-        strips: list[Solid] = []
-        for number, (thickness, layer) in enumerate(self.form.value.layers):
-            starts = np.cumsum([0, *(width for width, _, _ in layer)]) - 0.1 * number
-            for start, (width, bottom, top) in zip(starts, layer, strict=False):
-                middle = (start + width / 2, 0, (bottom + top) / 2 + 0.1 * number)
-                strips.append(box((width, thickness, top - bottom), middle).moved(there))
-        return Built(paired(on("torso", strips)), regions=["WINGS"])
+        return Built(paired(on("torso", (solid.moved(there) for solid in self.form.value.shape()))), regions=["WINGS"])

@@ -34,7 +34,7 @@ class PartSettings(Group):
     link_size: float
     slack: float
     length: float
-    hardware: Literal["BUCKLE", "RING", "PADLOCK", "STUDS", "BALL", "BIT", "PAD", "CUP", "KNOT"]
+    hardware: Literal["BUCKLE", "RING", "PADLOCK", "STUDS", "BALL", "BIT", "PAD", "CUP", "KNOT", "TUFT"]
     along: float
     mirror: bool
     strap: Literal["SHOULDERS", "CROSS_FRONT", "CROSS_BACK", "CROWN", "CHIN", "CURVE", "BROW"]

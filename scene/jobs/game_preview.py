@@ -64,9 +64,7 @@ class Request:
 
 @dataclass(frozen=True)
 class State(Request):
-    """Kept on the preview's collection, as the bookmark is, so that undo and saving cannot strand hidden objects.
-
-    Each field has a default, for a preview that an earlier release saved without it."""
+    """Kept on the preview's collection, as the bookmark is, so that undo and saving cannot strand hidden objects."""
 
     generation: str = CLASSIC_GENERATION.name
     holders: dict[str, str] = field(default_factory=dict)

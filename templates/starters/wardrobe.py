@@ -14,7 +14,7 @@ from ...parts.kinds.strap import Route
 from ...parts.kinds.tail import TailForm
 from ...parts.kinds.wings import WingForm
 from ...surfaces.table import Surface
-from ..motion.limbs import limb, sides
+from ..motion.limbs import arm, limb, sides
 from ..motion.poses import POSES
 from .entries import part
 from .items import Outfit
@@ -171,7 +171,7 @@ OUTFITS = {
                 mirror=True,
                 dyed=True,
             ),
-            "Headband": part(Link.STRAP, "Pads", side=Side.TOP, slack=0, width=2, dyed=True),
+            "Headband": part(Route.CROWN, surface=Surface.KNIT, width=2, thickness=0.6, extend=-4.6, dyed=True),
         },
         regions=["EARS"],
         priority=5,
@@ -196,7 +196,7 @@ OUTFITS = {
         "Muzzle",
         "A dyeable, slotted cup on straps",
         {
-            "Chin Strap": part(Route.CHIN, thickness=0.13, shift=-1.25, colour=_BLACK),
+            "Brow Strap": part(Route.BROW, thickness=0.13, shift=-4, colour=_BLACK),
             "Strap": part(Band.MOUTH, surface=_LEATHER, width=1.5, thickness=0.14, shift=-0.25, colour=_BLACK),
             "Cup": part(Hardware.CUP, "Strap", dyed=True),
             "Padlock": part(Hardware.PADLOCK, "Strap", side=Side.BACK),
@@ -228,6 +228,7 @@ OUTFITS = {
         {
             "Sleeve": part(Shell.ARMS, surface=_LEATHER, together=True, extend=1, dyed=True),
             "Shoulder Straps": part(Route.CROSS_FRONT, colour=_BLACK, thickness=0.22, shift=3),
+            "Chest Strap": part(Band.CHEST, width=1.5, thickness=0.13, shift=-3, colour=_BLACK),
             "Wrist Strap": part(Band.WRISTS, surface=_LEATHER, width=1, thickness=0.25, shift=-0.5, colour=_BLACK),
             "Elbow Strap": part(Band.WRISTS, surface=_LEATHER, width=1, thickness=0.25, shift=2.5, colour=_BLACK),
             "Ring": part(Hardware.RING, "Wrist Strap", surface=_GOLD, side=Side.BACK),
@@ -238,21 +239,21 @@ OUTFITS = {
         priority=50,
         difficulty=7,
         tint="#8E3434",
-        pose=POSES["arms_together_behind"].changes,
+        pose=sides(arm((-0.46, -0.62, -0.64), (-0.42, -0.3, -0.86))),
     ),
     "finger_cuffs": Outfit(
         "Finger Cuffs",
         "Narrow, dyeable bands and a short chain, with the hands in front",
         {
             "Bands": part(Band.FINGERS, thickness=0.22, dyed=True),
-            "Chain": part(Link.CHAIN, "Bands", surface=_IRON, link_size=1.75, slack=2),
+            "Chain": part(Link.CHAIN, "Bands", surface=_IRON, side=Side.INSIDE, link_size=1.75, slack=1),
             "Padlock": part(Hardware.PADLOCK, "Chain"),
         },
         regions=["FINGERS", "HANDS"],
         priority=20,
         difficulty=3,
         tint="#E0B040",
-        pose=POSES["wrists_in_front"].changes,
+        pose=sides(arm((-0.1, 0.35, -0.93), (-0.22, 0.85, -0.48))),
     ),
     "belt": Outfit(
         "Belt",
@@ -292,23 +293,24 @@ OUTFITS = {
         "Boots",
         "Heavy, dyeable boots with locking straps, which make the wearer waddle",
         {
-            "Boots": part(Shell.FEET, extend=1.5, dyed=True),
+            "Boots": part(Shell.FEET, extend=2.25, dyed=True),
             "Soles": part(
                 Block.BOX, centre=(2, 0.5, 0), size=(5, 7, 1), mirror=True, colour=_BLACK, follows=Carrier.rightLowerLeg
             ),
-            "Straps": part(Band.ANKLES, surface=_LEATHER, width=1, thickness=0.25, shift=0.5, colour=_BLACK),
+            "Straps": part(Band.ANKLES, surface=_LEATHER, width=1, thickness=0.25, shift=1, colour=_BLACK),
             "Padlocks": part(Hardware.PADLOCK, "Straps"),
         },
         regions=["FEET"],
         priority=20,
         difficulty=4,
         tint="#8A5432",
+        pose=sides(limb("Leg", (0, -7, 0))),
         movement_style="waddle",
     ),
     "tail": Outfit(
         "Tail",
         "A costume's bushy, dyeable tail",
-        {"Tail": part(TailForm.BUSHY, dyed=True)},
+        {"Tail": part(TailForm.BUSHY, dyed=True), "Tip": part(Hardware.TUFT, "Tail", colour=_CREAM)},
         regions=["TAIL"],
         priority=5,
         difficulty=1,
