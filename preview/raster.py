@@ -1,4 +1,4 @@
-"""Meshes drawn as the game draws them: nearest texels, cut-out alpha, both sides, flat light, tints multiplied."""
+"""Meshes drawn as the game draws them: nearest texels, cut-out alpha, both sides, its lights, tints multiplied."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,20 +8,20 @@ import numpy as np
 from ..formats.png import pixels_of
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
+from ..model.game.assumptions import LEAST_ALPHA
 from ..model.material import Material, from_hex
-from ..model.mesh import Mesh, face_vectors
+from ..model.mesh import Mesh
 from ..model.transforms import Array, unit
-from .camera import Camera
+from .camera import Camera, View
 from .coverage import nearest
 
 Tints = Mapping[str, object]
 """A definition's `tint_channels`: hex colours by the material's name."""
 
 _UNTEXTURED = np.full((1, 1, 4), (200, 200, 200, 255), np.uint8)
-_LEAST_ALPHA = 128
-_AMBIENT = 0.56
-_LIGHT = np.array([-0.18, -0.36, -0.32])
-"""Toward a lamp above the viewer's left shoulder, along the view's axes."""
+_AMBIENT, _LIGHT_POWER = 0.4, 0.6
+_LIGHTS = unit(np.array([(0.2, -1, 0.7), (-0.2, -1, -0.7)]))
+"""Toward Minecraft's two lights for entities: right, down and away, for a level viewer who looks north."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,20 +48,24 @@ def render(mesh: Mesh, tints: Tints, camera: Camera) -> Picture:
         return _sample(mesh, textures, triangles, shares)
 
     def solid(triangles: Array, shares: Array) -> Array:
-        return texels(triangles, shares)[:, 3] >= _LEAST_ALPHA
+        return texels(triangles, shares)[:, 3] >= LEAST_ALPHA
 
     points = camera.to_pixels(mesh.positions)
     hits = nearest(points, mesh.triangles, camera.size)
     lit = texels(hits.triangles, hits.shares)
-    if (lit[:, 3] < _LEAST_ALPHA).any():  # only a mesh that shows a hole pays for sampling what is hidden too
+    if (lit[:, 3] < LEAST_ALPHA).any():  # only a mesh that shows a hole pays for sampling what is hidden too
         hits = nearest(points, mesh.triangles, camera.size, solid)
         lit = texels(hits.triangles, hits.shares)
 
     shown, of_hit = _distinct(hits.triangles, len(mesh.triangles))
     tint_of = np.array([_tint(material, tints) for material in mesh.materials]).reshape(-1, 3)
-    factors = tint_of[mesh.material_indices[shown]] * _brightness(points, mesh.triangles[shown])[:, None]
-    factors = np.rint(np.column_stack([factors, np.ones(len(shown))]) * 256).astype(np.uint16)
-    lit = (lit * factors.take(of_hit, 0) >> 8).astype(np.uint8)
+    tinted = np.column_stack([tint_of[mesh.material_indices[shown]], np.ones(len(shown))])
+    corners = _brightness(mesh.normals[shown], camera.view)
+    factors = np.rint(tinted * corners[:, :1] * 256).astype(np.uint16).take(of_hit, 0)
+    smooth = np.flatnonzero((np.ptp(corners, axis=1) > 1e-4)[of_hit])  # only these need their corners' light blended
+    blended = np.einsum("nc,cn->n", corners[of_hit[smooth]], hits.shares[:, smooth]).clip(0, 1)
+    factors[smooth] = np.rint(tinted[of_hit[smooth]] * blended[:, None] * 256)
+    lit = (lit * factors >> 8).astype(np.uint8)
     lit[:, 3] = 255
 
     width, height = camera.size
@@ -104,8 +108,9 @@ def _sample(mesh: Mesh, textures: Sequence[Array], triangles: Array, shares: Arr
     return found[:, None].view(np.uint8)
 
 
-def _brightness(points: Array, triangles: Array) -> Array:
-    """(triangles,) from 0 to 1, for the side that the viewer sees."""
-    normals = unit(face_vectors(points.T, triangles))
-    facing = np.where(normals[:, 2] > 0, -1, 1)
-    return np.clip(_AMBIENT + normals @ _LIGHT * facing, _AMBIENT - 0.1, 1)
+def _brightness(normals: Array, view: View) -> Array:
+    """(triangles, 3) from 0 to 1, at each corner. As in the game, the back of a face is lit like its front.
+
+    The viewer looks north in every view, and it is the figure that turns."""
+    facing = np.nan_to_num(normals, posinf=0, neginf=0) @ (_LIGHTS @ View(view.yaw).axes).T
+    return np.minimum(_AMBIENT + _LIGHT_POWER * facing.clip(0).sum(2), 1).round(5)

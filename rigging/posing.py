@@ -14,5 +14,5 @@ def frame_of(clip: Clip | None, frame: int = 0) -> dict[str, Array]:
 
 
 def posed(mesh: Mesh, skeleton: Skeleton, changes: Mapping[str, Array]) -> Mesh:
-    """The mesh with its vertices moved, and its normals as they were."""
-    return mesh.skinned(skeleton.skinning(changes), normals=False) if changes and mesh.bones else mesh
+    """The mesh with its vertices moved and its normals turned."""
+    return mesh.skinned(skeleton.skinning(changes)) if changes and mesh.bones else mesh

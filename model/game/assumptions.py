@@ -51,6 +51,10 @@ ARMATURE_ARGUMENT = "tiedup:biped#com.tiedup.remake.rig.armature.Armature"
 
 CLASSIC_ONLY_FIELDS = ("animation_bones", "animation_source")
 
+LEAST_ALPHA = 26
+"""A texel with less alpha, out of 255, is a hole, and any other is solid. Minecraft's cut-out shader for entities
+draws the line at 0.1. That the mod uses this shader, with its lights, is assumed."""
+
 ACTION_DEFAULTS = {"duration_ticks": 1, "proximity_gate": 0.0}
 
 

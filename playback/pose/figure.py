@@ -34,11 +34,11 @@ class Figure:
     """For each bone of an arm or a leg, (vertices, 2): what `slides_of` gives for its vertices, and 0 for others."""
 
     def posed(self, skinning: Mapping[str, Array]) -> Mesh:
-        """The figure moved by each classic bone's matrix (4, 4). Its normals are as they were."""
+        """The figure moved by each classic bone's matrix (4, 4)."""
         positions = self.mesh.positions.copy()
         for bone, slope in mitres(skinning).items():
             positions[:, 2] += self.slides[bone] @ slope
-        return replace(self.mesh, positions=positions).skinned(skinning, normals=False)
+        return replace(self.mesh, positions=positions).skinned(skinning)
 
 
 def player_boxes(slim: bool = False) -> dict[str, SkinBox]:

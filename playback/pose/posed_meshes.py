@@ -13,7 +13,7 @@ from ...model.game.regions import REGIONS, region_for
 from ...model.game.standards import BIPED, CLASSIC, LIMBS, Standard, is_player
 from ...model.mesh import Mesh, join
 from ...model.rig import Clip, Rig
-from ...model.transforms import IDENTITY, apply, near
+from ...model.transforms import IDENTITY, near
 from ...rigging.posing import frame_of, posed
 from ...rigging.retarget import retarget_mesh, retarget_seat
 from . import actions, biped
@@ -151,7 +151,7 @@ def _of_furniture(asset: Asset, share: float | None) -> Iterator[Shot]:
                 _alone(asset, Layer(seat.name, seat, clip and _still(clip, seat, share))), seat.standard, Mesh()
             )
             placement = retarget_seat(replace(seat, clips=()), seat.standard).placement
-            meshes.append(replace(body, positions=apply(placement, body.positions)))
+            meshes.append(body.transformed(placement))
         return join(meshes)
 
     for (own, in_seats), label in _pairings(frame, seats).items():

@@ -89,4 +89,4 @@ def test_a_loose_vertex_and_rounding_noise_change_nothing():
 
 
 def test_the_bytes_are_the_same_on_every_machine():
-    assert hashlib.sha256(draw_icon(assets.item())).hexdigest()[:16] == "e128d21e6718c085"
+    assert hashlib.sha256(draw_icon(assets.item())).hexdigest()[:16] == "3f9e4827df72700b"

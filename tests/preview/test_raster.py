@@ -70,7 +70,7 @@ def test_a_texture_repeats_on_both_sides_of_zero():
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_what_is_behind_shows_only_through_clear_texels(order):
-    holed = poster(Texture(np.array([[RED, (255, 0, 0, 100)]], np.uint8)), y=1)
+    holed = poster(Texture(np.array([[(255, 0, 0, 26), (255, 0, 0, 25)]], np.uint8)), y=1)
     picture = draw([holed, poster(Texture.plain(BLUE))][::order], view=FRONT, size=(2, 2))
     assert hues(picture[0]).tolist() == [list(RED), list(BLUE)]
 
@@ -89,6 +89,22 @@ def test_a_tint_multiplies_only_its_own_channel():
 def test_a_cube_has_three_shades_and_the_top_is_lightest():
     picture = draw([assets.box((0, 0, 0), "body", (4, 4, 4))], view=View(45, 30), size=(40, 40))
     assert picture[8, 20, 0] > picture[25, 10, 0] > picture[25, 30, 0] > 0
+
+
+@pytest.mark.parametrize(
+    ("normal", "share"), [((0, 0, 1), 1), ((0, 1, 0), 0.74), ((0, -1, 0), 0.74), ((1, 0, 0), 0.497), ((0, 0, -1), 0.4)]
+)
+def test_light_follows_the_stored_normal_by_the_games_formula(normal, share):
+    white = replace(poster(Texture.plain(WHITE)), normals=np.full((2, 3, 3), normal, float))
+    for view in (FRONT, View(0, 30, 10)):
+        assert draw([white], view=view, size=(5, 5))[2, 2, :3] == pytest.approx([255 * share] * 3, abs=1.5)
+
+
+def test_light_is_blended_between_smooth_corners():
+    white = poster(Texture.plain(WHITE))
+    normals = (2 * white.positions[white.triangles] - 1) * (0, 0, 1)
+    column = draw([replace(white, normals=normals)], size=(4, 4))[:, 1, 0]
+    assert column == pytest.approx(255 * (1 - 0.6 * np.array([1, 3, 5, 7]) / 8), abs=1.5)
 
 
 def test_the_side_view_shows_the_right_side_with_the_face_to_the_right():
@@ -125,5 +141,6 @@ def test_posing_moves_vertices_as_skinning_does():
     weights = np.random.default_rng(2).random((16, 2)) * (np.arange(16) > 0)[:, None]
     mesh = replace(item.mesh, joints=np.tile([0, 1], (16, 1)), weights=weights)
     changes = frame_of(item.rig.clip("Struggle"), 5)
-    expected = mesh.skinned(item.rig.skeleton.skinning(changes)).positions
-    assert posed(mesh, item.rig.skeleton, changes).positions == pytest.approx(expected)
+    expected = mesh.skinned(item.rig.skeleton.skinning(changes))
+    assert posed(mesh, item.rig.skeleton, changes).positions == pytest.approx(expected.positions)
+    assert posed(mesh, item.rig.skeleton, changes).normals == pytest.approx(expected.normals)
