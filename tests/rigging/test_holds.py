@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+from support.frames import RIGHT_WRIST, SPREAD, around, block, ring
+from tiedup_blender.model.game.standards import BIPED
+from tiedup_blender.model.transforms import compose
+from tiedup_blender.rigging.holds import holds_of
+from tiedup_blender.rigging.retarget import retargeted
+from tiedup_blender.templates.starters import STARTERS
+
+ACROSS = (0, 90, 0)
+
+
+def held_in(furniture):
+    return [hold.label for hold in holds_of(furniture, furniture.seats[0])]
+
+
+@pytest.mark.parametrize(
+    ("mesh", "expected"),
+    [
+        (ring(RIGHT_WRIST, degrees=ACROSS), ["right wrist"]),
+        (ring(RIGHT_WRIST, (7, 7), (0, 65, 0), wall=8), ["right wrist"]),
+        (block(RIGHT_WRIST, (2, 5, 5)), ["right wrist"]),
+        (ring((0, 0, 3), (10, 6)), ["right ankle", "left ankle"]),
+        (ring((0, 0, 25.5), (10, 10)), ["neck"]),
+        (ring((0, 0, 14), (10, 6)), ["waist"]),
+        (ring(RIGHT_WRIST, degrees=ACROSS, sides=3), []),
+        (ring(RIGHT_WRIST, (14, 14), ACROSS), []),
+        (block((0, 0, 3), (28, 20, 2)), []),
+        (block((0, -3, 16), (40, 2, 32)), []),
+    ],
+    ids=["ring", "slanted board", "solid cuff", "both", "neck", "waist", "notch", "wide", "no hole", "wall"],
+)
+def test_a_hold_goes_all_round_and_close(mesh, expected):
+    furniture = around(mesh, pose=SPREAD)
+    assert held_in(furniture) == held_in(retargeted(furniture, BIPED)) == expected
+
+
+def test_a_hold_knows_its_place_and_its_play():
+    furniture = around(ring((12.5, 0.5, 23), (6, 7), ACROSS), pose=SPREAD)
+    (hold,) = holds_of(furniture, furniture.seats[0])
+    assert hold.centre * 16 == pytest.approx(RIGHT_WRIST, abs=0.2)
+    assert hold.play[:, 1] * 16 == pytest.approx((1, 2))
+    idle = furniture.seats[0].skeleton.skinning(SPREAD)[hold.bone]
+    moves = compose(np.array([(0, 0, 0), (0, 1.5, 0), (0, -1.5, 0), (-1, 0, 0), (-8, 0, 0)]) / 16) @ idle
+    assert hold.drift(moves) * 16 == pytest.approx((0, 1.5, 1.5, 1, 8), abs=1e-6)
+    assert (hold.escape(moves) > 0).tolist() == [False, False, True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("starter", "expected"),
+    [("cross", {"wrist", "ankle"}), ("double_pillory", {"wrist", "neck"}), ("chair", set()), ("cage", set())],
+)
+def test_the_starters_hold_what_they_shut_on(starter, expected):
+    furniture = STARTERS[starter].make()
+    assert {hold.place for hold in holds_of(furniture, furniture.seats[0])} == expected
