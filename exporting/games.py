@@ -1,6 +1,8 @@
 """Minecraft on this machine: the launchers' instances that hold the mod, and their worlds."""
 
+import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.errors import TiedUpError
+from ..model.game.fields import lookup
 from .mod import mod_jars
 
 _SIGNS_OF_A_GAME = ("mods", "options.txt", "resourcepacks", "saves", "launcher_profiles.json", "server.properties")
@@ -23,8 +26,13 @@ class Game:
 
 
 def games_with_the_mod() -> list[Game]:
-    """Only the launchers' usual places are looked at. A portable or moved one must be set by hand."""
-    return [game for game in _instances() if mod_jars(game.folder)]
+    """Only the launchers' usual places, and those that their settings name, are looked at.
+
+    A portable one must be set by hand."""
+    games: dict[str, Game] = {}
+    for game in (game for game in _instances() if _is_game(game.folder) and mod_jars(game.folder)):
+        games.setdefault(os.path.normcase(os.path.realpath(game.folder)), game)  # several profiles may share a folder
+    return list(games.values())
 
 
 def only_game(advice: str) -> Path:
@@ -75,21 +83,51 @@ def _is_world(folder: Path) -> bool:
 def _instances() -> Iterator[Game]:
     home = Path.home()
     data, vanilla, curseforge = _usual_folders(sys.platform, home)
-    yield Game("Minecraft", vanilla)
-    flatpak = home / ".var/app/org.prismlauncher.PrismLauncher/data"
-    launchers = (
-        ("Prism", data / "PrismLauncher/instances"),
-        ("Prism", flatpak / "PrismLauncher/instances"),
-        ("MultiMC", data / "multimc/instances"),
-        ("CurseForge", curseforge / "curseforge/minecraft/Instances"),
-        ("Modrinth", data / "ModrinthApp/profiles"),
-        ("Modrinth", data / "com.modrinth.theseus/profiles"),
-        ("GDLauncher", _gdlauncher_data(data / "gdlauncher_carbon") / "instances"),
-    )
-    for launcher, instances in launchers:
-        for instance in _folders_in(instances):
+    flatpaks = home / ".var/app"
+    for folder in (vanilla, *(flatpaks / "com.mojang.Minecraft" / name for name in (".minecraft", "data/minecraft"))):
+        yield Game("Minecraft", folder)
+        yield from _profiles(folder)
+
+    def places(flatpak: str, name: str) -> tuple[Path, Path]:
+        return data / name, flatpaks / flatpak / "data" / name
+
+    launchers = {
+        "Prism": map(_instance_folder, places("org.prismlauncher.PrismLauncher", "PrismLauncher")),
+        "MultiMC": [_instance_folder(data / "multimc")],
+        "CurseForge": [curseforge / "curseforge/minecraft/Instances"],
+        "Modrinth": (
+            *places("com.modrinth.ModrinthApp", "ModrinthApp/profiles"),
+            *places("com.modrinth.ModrinthApp", "com.modrinth.theseus/profiles"),
+        ),
+        "ATLauncher": (
+            data / "atlauncher/instances",
+            *places("com.atlauncher.ATLauncher", "ATLauncher/instances"),
+            flatpaks / "com.atlauncher.ATLauncher/data/instances",
+        ),
+        "GDLauncher": [_gdlauncher_data(data / "gdlauncher_carbon") / "instances"],
+    }
+    for launcher, folders in launchers.items():
+        for instance in (instance for folder in folders for instance in _folders_in(folder)):
             inner = (instance / name for name in _INSIDE_AN_INSTANCE)
             yield Game(f"{launcher}: {instance.name}", next(filter(_is_game, inner), instance))
+
+
+def _profiles(vanilla: Path) -> Iterator[Game]:
+    """The profiles of Mojang's launcher that have a game folder of their own."""
+    for name in ("launcher_profiles.json", "launcher_profiles_microsoft_store.json"):
+        profiles = None
+        with suppress(ValueError, RecursionError):
+            profiles = lookup(json.loads(_text_of(vanilla / name)), "profiles")
+        for profile in profiles.values() if isinstance(profiles, dict) else ():
+            if isinstance(folder := lookup(profile, "gameDir"), str) and folder:
+                yield Game(f"Minecraft: {profile.get('name') or Path(folder).name}", vanilla / folder)
+
+
+def _instance_folder(launcher: Path) -> Path:
+    """Where Prism or MultiMC keeps its instances. Qt writes a path with its backslashes doubled, perhaps in quotes."""
+    settings = _text_of(launcher / f"{launcher.name.lower()}.cfg")
+    moved = re.search(r'^InstanceDir *= *"?(.+?)"? *$', settings, re.MULTILINE)
+    return launcher / (moved[1].replace("\\\\", "\\") if moved else "instances")
 
 
 def _usual_folders(platform: str, home: Path) -> tuple[Path, Path, Path]:
@@ -100,14 +138,20 @@ def _usual_folders(platform: str, home: Path) -> tuple[Path, Path, Path]:
     if platform == "darwin":
         data = home / "Library/Application Support"
         return data, data / "minecraft", home / "Documents"
-    return Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share"), home / ".minecraft", home / "Documents"
+    # Inside a Flatpak, XDG_DATA_HOME is Blender's own folder.
+    moved = os.environ.get("HOST_XDG_DATA_HOME" if "FLATPAK_ID" in os.environ else "XDG_DATA_HOME")
+    return Path(moved or home / ".local/share"), home / ".minecraft", home / "Documents"
 
 
 def _gdlauncher_data(folder: Path) -> Path:
+    return folder / (_text_of(folder / "runtime_path_override").strip() or "data")
+
+
+def _text_of(file: Path) -> str:
+    """Empty if a launcher's file is not there or cannot be read."""
     with suppress(OSError, ValueError):
-        if moved := (folder / "runtime_path_override").read_text(encoding="utf-8-sig").strip():
-            return Path(moved)
-    return folder / "data"
+        return file.read_text(encoding="utf-8-sig")
+    return ""
 
 
 def _folders_in(folder: Path) -> list[Path]:

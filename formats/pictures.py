@@ -5,6 +5,7 @@ import struct
 from contextlib import suppress
 
 from ..model import limits
+from ..model.errors import TiedUpError
 from . import png
 from .metadata import JPEG_SIGNATURE, PNG_SIGNATURE
 
@@ -24,6 +25,25 @@ def texels_in(data: bytes) -> int:
         width, height = _size_of(data)
     limits.TEXTURE_SIDE.enforce(max(width, height), "The picture")
     return width * height
+
+
+def size_in_game(data: bytes) -> tuple[int, int] | None:
+    """None for a format that Minecraft does not decode. It goes by a file's content, whatever its name."""
+    if data.startswith(b"RIFF"):
+        return None
+    with suppress(struct.error):
+        width, height = struct.unpack_from("<HH", data, 6) if data.startswith(b"GIF8") else _size_of(data)
+        return (width, height) if width and height else None
+    return None
+
+
+def loads_in_game(data: bytes) -> bool:
+    """Minecraft's decoder verifies no checksum. Of a format other than PNG, only the header is looked at here."""
+    with suppress(TiedUpError):
+        if data.startswith(PNG_SIGNATURE):
+            png.decode(png.with_right_checksums(data))
+        return size_in_game(data) is not None
+    return False
 
 
 def _size_of(data: bytes) -> tuple[int, ...]:

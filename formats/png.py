@@ -4,7 +4,7 @@ import io
 import itertools
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -66,6 +66,45 @@ def decode(data: bytes) -> Array:
     pixels = pixels.astype(np.uint8, copy=False)
     pixels.flags.writeable = False
     return pixels
+
+
+def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Each whole chunk's kind and content, whatever its checksum."""
+    start = len(PNG_SIGNATURE)
+    while (stop := start + 12 + int.from_bytes(data[start : start + 4])) <= len(data):
+        yield data[start + 4 : start + 8], data[start + 8 : stop - 4]
+        start = stop
+
+
+def with_right_checksums(data: bytes) -> bytes:
+    chunks = list(_chunks(data))
+    if not any(kind == b"IEND" for kind, _ in chunks):
+        raise FormatError("The PNG file is cut short.")
+    png.write_chunks(file := io.BytesIO(), chunks)
+    return file.getvalue()
+
+
+def may_be_translucent(data: bytes) -> bool:
+    """Whether a file may have alpha other than clear and solid. This is far quicker than decoding it.
+
+    A row is stored as differences from its neighbours, and those between 0 and 255 can have only a few values. So a
+    fade of exactly one level for each texel goes unnoticed."""
+    width, height = size_of(data)
+    depth, colour_type, _, _, is_interlaced = data[24:29]
+    if colour_type not in (4, 6):
+        return colour_type == 3 and any(kind == b"tRNS" and set(table) - {0, 255} for kind, table in _chunks(data))
+    step = 2 if colour_type == 4 else 4
+    if depth != 8 or is_interlaced:
+        return True
+    packed = b"".join(content for kind, content in _chunks(data) if kind == b"IDAT")
+    try:
+        stored = zlib.decompressobj().decompress(packed, height * (1 + width * step))
+        rows = np.frombuffer(stored, np.uint8).reshape(height, 1 + width * step)
+    except (zlib.error, ValueError) as error:
+        raise FormatError(f"The PNG file is damaged: {error}") from error
+    possible = np.zeros((256, 256), bool)  # by the row's filter, then by the stored value
+    possible[:, [0, 255]] = possible[1:, 1] = possible[3, [127, 128, 129]] = True
+    return not possible[rows[:, :1], rows[:, step::step]].all()
 
 
 def file_of(texture: Texture) -> bytes:

@@ -69,6 +69,20 @@ class AddUVs(_Described):
 
 
 @dataclass(frozen=True)
+class FlipFaces(_Described):
+    """Turn the inside-out faces of {part} outward"""
+
+    part: str
+
+
+@dataclass(frozen=True)
+class SnapAlpha(_ByChoice):
+    """Make each texel of {material} solid, or clear if it is all but clear; the original picture is kept"""
+
+    material: str
+
+
+@dataclass(frozen=True)
 class MoveOntoBody(_Described):
     """Scale {parts} by {scale:g} and move it onto the body"""
 
@@ -400,6 +414,13 @@ class SetId(_Described):
 
 
 @dataclass(frozen=True)
+class ReplaceContext(_ByChoice):
+    """Change the id to {id}, so that it replaces that context of the mod's for every player"""
+
+    id: str
+
+
+@dataclass(frozen=True)
 class SetNamespace(_Described):
     """Change the pack's namespace to {namespace}"""
 
@@ -443,6 +464,8 @@ Fix = (
     | RestoreBones
     | BindMesh
     | AddUVs
+    | FlipFaces
+    | SnapAlpha
     | MoveOntoBody
     | DeformLast
     | PlainSkinning
@@ -459,6 +482,7 @@ Fix = (
     | SetField
     | SetBindings
     | SetId
+    | ReplaceContext
     | SetNamespace
     | RenameSeat
     | LeaveOut

@@ -34,6 +34,7 @@ class RuleId(StrEnum):
     PACK_JSON = "pack.json"
     PACK_LANG = "pack.lang"
     PACK_MCMETA = "pack.mcmeta"
+    PACK_MODEL = "pack.model"
     PACK_REFERENCE = "pack.reference"
     PACK_SETTINGS = "pack.settings"
     PACK_SOURCE_GONE = "pack.source-gone"

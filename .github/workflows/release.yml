@@ -1,4 +1,5 @@
 # On a tag such as v1.2.0: attaches the extension's zip to a release, and publishes it with its index on GitHub Pages.
+# An older version, or one such as v1.2.0-rc1, leaves the index as it is.
 name: Release
 
 on:
@@ -10,6 +11,8 @@ permissions:
   pages: write
   id-token: write
 
+concurrency: release
+
 jobs:
   release:
     runs-on: ubuntu-latest
@@ -20,12 +23,17 @@ jobs:
         with:
           python-version: "3.11"
       - run: python scripts/build_extension.py
-      - name: Check that the tag is the manifest's version
-        run: test -f "dist/tiedup_blender-${GITHUB_REF_NAME#v}.zip"
-      - run: gh release create "$GITHUB_REF_NAME" dist/*.zip --generate-notes
+      - id: release
+        run: scripts/publish_release.sh "$GITHUB_REF_NAME" >> "$GITHUB_OUTPUT"
         env:
           GH_TOKEN: ${{ github.token }}
-      - uses: actions/upload-pages-artifact@v3
+      # A run's attempts share its artifacts, and Pages refuses two of one name.
+      - if: steps.release.outputs.newest == 'true'
+        uses: actions/upload-pages-artifact@v3
         with:
+          name: pages-${{ github.run_attempt }}
           path: dist
-      - uses: actions/deploy-pages@v4
+      - if: steps.release.outputs.newest == 'true'
+        uses: actions/deploy-pages@v4
+        with:
+          artifact_name: pages-${{ github.run_attempt }}

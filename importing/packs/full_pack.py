@@ -61,7 +61,7 @@ def _findings_between(
         problem = Problem("There is no pack.mcmeta, so the game skips the pack.", MCMETA_HINT)
         yield finding(Remark(RuleId.PACK_MCMETA, problem), file=layout.MCMETA)
     yield from _duplicates(assets)
-    yield from check_extra_files(rest, {str(asset.location) for asset in found if asset.traits.is_worn}, index.files)
+    yield from check_extra_files(rest, {str(asset.location) for asset in found if asset.traits.definition}, index.files)
     yield from check_dev_assets(sorted(index.taken))
     yield from _recipes_without_an_item(index, found)
     yield from across_pack.duplicate_recipes(index.recipes)
@@ -113,11 +113,18 @@ def _duplicates(assets: list[Asset]) -> Iterator[Finding]:
 
 
 def _recipes_without_an_item(index: PackIndex, assets: list[Asset]) -> Iterator[Finding]:
-    defined = {asset.location for asset in assets}
-    namespaces = {location.namespace for location in defined} - set(BUILT_IN_NAMESPACES)
+    defined = {asset.location for asset in assets if asset.traits.is_worn}
+    furniture = {asset.location for asset in assets if asset.traits.has_seats}
+    namespaces = {asset.namespace for asset in assets} - set(BUILT_IN_NAMESPACES)
     for path, recipe in index.recipes.items():
         for result in dict.fromkeys(location_in(lookup(choice, RESULT)) for choice in choices_of(recipe)):
-            if result and result.namespace in namespaces and result not in defined:
+            if result in furniture and result not in defined:
+                problem = Problem(
+                    f"The recipe gives {result}, which is furniture. A tiedup_item can only be an item that is worn.",
+                    "Remove the recipe. The mod documents none for furniture.",
+                )
+                yield finding(Remark(RuleId.RECIPE_RESULT, problem), file=path)
+            elif result and result.namespace in namespaces and result not in defined:
                 problem = Problem(
                     f"The recipe gives {result}, which the pack does not define.",
                     "An item's id is its namespace and the name of its definition's file.",

@@ -1,6 +1,6 @@
 """What a pack holds for an asset in the inventory: its icon, its names and its recipe."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -11,10 +11,11 @@ from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game import layout
 from ...model.game.fields import Json, lookup
-from ...model.game.locations import BUILT_IN_NAMESPACES, Location
+from ...model.game.locations import BUILT_IN_NAMESPACES, Location, is_location
 from ...model.game.recipes import RESULT
 from ...model.problems import Problem, Remark, Severity
 from ...model.rule_ids import RuleId
+from ...validation.pack import models
 from ...validation.pack.sprites import NO_TEXTURE, sprites_of, stitching_problems
 from .pack_index import PackIndex, location_in
 from .remarks import with_remarks
@@ -33,9 +34,11 @@ def with_icon(asset: Asset, index: PackIndex) -> Asset:
     model_path, sprite_path = layout.ITEM_MODEL.path(icon), layout.TEXTURE.path(icon)
     if model_path not in index.files:
         ours = _is_own(icon, index) and not icon.path.endswith(".json")
-        return with_remarks(asset, index.missing("icon", icon, model_path, NO_TEXTURE)) if ours else asset
+        if ours:
+            return with_remarks(asset, index.missing("icon", icon, model_path, NO_TEXTURE))
+        return with_remarks(asset, *_remarks(models.vanilla_model_problems("icon", icon, asset.namespace, index.files)))
     model = index.object(model_path) or {}
-    if absent := list(_missing_textures(model, model_path, index)):
+    if absent := list(_dead_ends(icon, index)):
         return with_remarks(asset, *absent)
     is_sprite = model in (sprite_model(icon), sprite_model(icon, "item/generated"))
     is_animated = layout.TEXTURE_META.path(icon) in index.files
@@ -55,6 +58,25 @@ def with_icon(asset: Asset, index: PackIndex) -> Asset:
 def _is_own(location: Location, index: PackIndex) -> bool:
     """Whether an icon's file should be in this pack. An icon may also come from the game or another mod."""
     return location.namespace in index.namespaces and location.namespace not in BUILT_IN_NAMESPACES
+
+
+def _remarks(problems: Iterable[Problem]) -> Iterator[Remark]:
+    return (Remark(RuleId.PACK_MODEL, problem) for problem in problems)
+
+
+def _dead_ends(icon: Location, index: PackIndex) -> Iterator[Remark]:
+    """Follow an icon's model through its parents to its textures."""
+    chain, parent = models.lineage(icon, index.object)
+    if not chain:  # a broken file is reported with the extra files
+        return
+    for path, model in chain.items():
+        yield from _missing_textures(model, path, index)
+    if parent and (path := layout.ITEM_MODEL.path(parent)) not in index.files and is_location(str(parent)):
+        subject = f"parent of {list(chain)[-1]}"
+        if _is_own(parent, index):
+            yield from _remarks([index.missing(subject, parent, path, NO_TEXTURE).problem])
+        yield from _remarks(models.vanilla_model_problems(subject, parent, icon.namespace, index.files))
+    yield from _remarks(models.dead_ends(chain, parent, index.files))
 
 
 def _missing_textures(model: Json, path: str, index: PackIndex) -> Iterator[Remark]:

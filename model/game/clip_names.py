@@ -171,6 +171,19 @@ def renumbered(names: Sequence[str]) -> list[str]:
     return [str(name) for name in parsed]
 
 
+def never_scanned(names: Sequence[str]) -> list[str]:
+    """The variants that the game does not find. It stops at the first absent number, unless that is 1."""
+    parsed = {name: ClipName.parse(name) for name in names}
+
+    def is_found(name: str, base: str, variant: int) -> bool:
+        is_spelt_so = 0 < variant <= len(names) + 1 and name == f"{base}.{variant}"
+        return is_spelt_so and all(f"{base}.{earlier}" in parsed for earlier in range(2, variant))
+
+    return [
+        name for name, own in parsed.items() if own.variant is not None and not is_found(name, own.base, own.variant)
+    ]
+
+
 def situation_of(name: str) -> str:
     """The first of SITUATIONS in which a clip of this name plays; standing, if there is none."""
     context = ClipName.parse(name).context

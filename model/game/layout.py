@@ -64,6 +64,7 @@ CLIP = FileKind("assets", "animmodels/animations", ".json", Parser.STRICT)
 GLB = FileKind("assets", "models", ".glb")
 ITEM_MODEL = FileKind("assets", "models", ".json", Parser.STRICT)
 TEXTURE = FileKind("assets", "textures", ".png")
+SOUND = FileKind("assets", "sounds", ".ogg")
 LANG = FileKind("assets", "lang", ".json", Parser.LENIENT)
 RECIPE = FileKind("data", "recipes", ".json", Parser.STRICT)
 STRUCTURE = FileKind("data", "structures", ".nbt")
@@ -81,10 +82,10 @@ MOD_DATA = FileKind("data", "tiedup", ".json")
 # fmt: off
 FILE_KINDS = (
     CLASSIC_ITEM, BIPED_ITEM, FURNITURE, CONTEXT, CLIP, GLB, ITEM_MODEL, TEXTURE, LANG, RECIPE, STRUCTURE,
-    TEXTURE_META, ATLAS, TAG, SKIN, NPC_NAMES, DIALOGUE, ROOM_THEME, SYNCED_ACTION, MOD_DATA,
+    TEXTURE_META, ATLAS, TAG, SKIN, NPC_NAMES, DIALOGUE, ROOM_THEME, SYNCED_ACTION, MOD_DATA, SOUND,
     # The rest are known by their folder alone.
     *(FileKind("assets", folder) for folder in (
-        "models", "textures", "sounds", "font", "shaders", "texts",
+        "models", "textures", "font", "shaders", "texts",
     )),
     *(FileKind("assets", folder, parser=Parser.STRICT) for folder in ("blockstates", "particles")),
     *(FileKind("data", folder, parser=Parser.STRICT) for folder in (

@@ -1,5 +1,6 @@
 """Finding the game, and refusing a folder that is not one."""
 
+import json
 import os
 import re
 import sys
@@ -24,6 +25,10 @@ FLATPAK = ".var/app/org.prismlauncher.PrismLauncher/data"
         ("win32", "data/PrismLauncher/instances/A b/minecraft", "Prism: A b"),
         ("darwin", f"{MAC}/PrismLauncher/instances/A/.minecraft", "Prism: A"),
         ("linux", f"{FLATPAK}/PrismLauncher/instances/A/minecraft", "Prism: A"),
+        ("linux", "data/atlauncher/instances/A", "ATLauncher: A"),
+        ("win32", "data/ATLauncher/instances/A", "ATLauncher: A"),
+        ("linux", ".var/app/com.modrinth.ModrinthApp/data/ModrinthApp/profiles/A", "Modrinth: A"),
+        ("linux", ".var/app/com.mojang.Minecraft/.minecraft", "Minecraft"),
         ("win32", "curseforge/minecraft/Instances/A", "CurseForge: A"),
         ("darwin", "Documents/curseforge/minecraft/Instances/A", "CurseForge: A"),
         ("linux", "data/ModrinthApp/profiles/Цепь", "Modrinth: Цепь"),
@@ -38,6 +43,25 @@ def test_each_launchers_instance_is_found_once_it_holds_the_mod(platform, folder
     assert games.games_with_the_mod() == []
     put(tmp_path / folder / "mods/TiedUp-1.20.1.jar", b"")
     assert games.games_with_the_mod() == [games.Game(name, tmp_path / folder)]
+
+
+def test_a_launchers_settings_lead_to_the_game(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    own = {"name": "Forge", "gameDir": str(tmp_path / "forge")}
+    profiles = {"a": own, "twin": own, "b": {"gameDir": 3}, "c": {"gameDir": "a\0"}, "d": None}
+    put(tmp_path / ".minecraft/launcher_profiles.json", json.dumps({"profiles": profiles}).encode())
+    put(tmp_path / ".minecraft/launcher_profiles_microsoft_store.json", b"{cut")
+    put(tmp_path / "PrismLauncher/prismlauncher.cfg", b'[General]\r\nInstanceDir="../a, b"\r\n')
+    for folder in ("forge", "a, b/A/minecraft"):
+        put(tmp_path / folder / "mods/tiedup.jar", b"")
+    assert [game.name for game in games.games_with_the_mod()] == ["Minecraft: Forge", "Prism: A"]
+
+
+def test_a_flatpak_blender_looks_outside_its_own_data(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setenv("FLATPAK_ID", "org.blender.Blender")
+    put(tmp_path / ".local/share/PrismLauncher/instances/A/minecraft/mods/tiedup.jar", b"")
+    assert [game.name for game in games.games_with_the_mod()] == ["Prism: A"]
 
 
 def test_gdlauncher_may_have_moved_its_data(tmp_path, monkeypatch):

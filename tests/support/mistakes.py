@@ -298,6 +298,31 @@ def tint_without_its_underscore(s):
     s.mesh.data.materials[0] = make_material("Tintable 2", colour=(0.5, 0.5, 0.5, 1))
 
 
+@mistake("mesh.inside-out", by_hand)
+def flipped_normals(s):
+    s.mesh.data.flip_normals()
+
+
+@mistake("mesh.inside-out", by_hand)
+def one_of_two_boxes_flipped(s):
+    for face in s.mesh.data.polygons[:6]:
+        face.flip()
+
+
+@mistake("material.alpha", by_hand)
+def faint_material(s):
+    s.material.node_tree.nodes["shader"].inputs["Alpha"].default_value = 0.4
+
+
+@mistake("material.alpha", by_hand)
+def soft_eraser(s):
+    tree = s.material.node_tree
+    node = next(node for node in tree.nodes if node.type == "TEX_IMAGE")
+    node.image = bpy.data.images.new("Soft", 4, 4, alpha=True)
+    node.image.pixels = [0.5, 0.5, 0.5, 0.6] * 16
+    tree.links.new(node.outputs["Alpha"], tree.nodes["shader"].inputs["Alpha"])
+
+
 @mistake("tint.not-grey", by_hand)
 def coloured_tint_texture(s):
     s.material.name = "tintable_1"
@@ -687,6 +712,11 @@ def shake_keyed_from_the_open_pose(s):
 @mistake("context.name", context)
 def context_that_replaces_nothing(s):
     s.settings.asset_id = "stand_wlak"
+
+
+@mistake("context.name", context)
+def context_of_a_new_name(s):
+    s.settings.asset_id = "hogtied"
 
 
 @mistake("context.mesh", context)

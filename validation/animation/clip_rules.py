@@ -15,6 +15,7 @@ from ...model.game.clip_names import (
     SEAT_CLIPS,
     ClipName,
     intended,
+    never_scanned,
     renumbered,
 )
 from ...model.game.motions import clip_for
@@ -122,20 +123,20 @@ def names_have_their_prefix(asset: Asset) -> Iterator[Problem]:
 rule("clip.unused", NOTE, "An action on these bones belongs to no asset")
 
 
-@rule("clip.variant-gap", WARNING, "Variant numbers have a gap, or there is a lone `.1`", buttons="F")
-def variants_count_from_one(asset: Asset) -> Iterator[Problem]:
-    outcome = "The game stops looking at the first gap" if asset.from_pack else "The export numbers them afresh"
-    if found_by_name(asset):
-        for rig in asset.game_rigs:
-            changes = [
-                pair for pair in zip(rig.clip_names, renumbered(rig.clip_names), strict=True) if len(set(pair)) > 1
-            ]
-            if changes:
-                yield Problem(
-                    f"On {rig.name}, {listed(f'{old} should be {new}' for old, new in changes)}. {outcome}.",
-                    hint="Number variants .1, .2, .3, and leave a lone clip without a number.",
-                    fix=fixes.RenumberClips(rig.source),
-                )
+@rule("clip.variant-gap", WARNING, "Variant numbers have a gap after `.1`, or a lone clip has a number", buttons="F")
+def variants_have_no_gap(asset: Asset) -> Iterator[Problem]:
+    for rig in asset.game_rigs if found_by_name(asset) else ():
+        names = rig.clip_names
+        changes = [(old, new) for old, new in zip(names, renumbered(names), strict=True) if old != new]
+        lost = never_scanned(names) if changes else []
+        if lost or len(set(names)) < len(names) or any(ClipName.parse(new).variant is None for _, new in changes):
+            in_game = f" The game stops looking at the first gap, so it never plays {listed(lost)}." if lost else ""
+            yield Problem(
+                f"On {rig.name}, {listed(f'{old} should be {new}' for old, new in changes)}."
+                + (in_game if asset.from_pack else " The export numbers them afresh."),
+                hint="Number variants .1, .2, .3, and leave a lone clip without a number.",
+                fix=fixes.RenumberClips(rig.source),
+            )
 
 
 @rule("clip.idle-frames", NOTE, "`Idle` has more than one frame", kinds=WORN, buttons="F")

@@ -14,14 +14,14 @@ _CONTEXTS = (Kind.CONTEXT,)
 _CLIPS_ALONE = kinds_where(lambda traits: not traits.has_mesh)
 
 
-@rule("context.name", WARNING, "The name is not one of the 16, so it replaces nothing", kinds=_CONTEXTS, buttons="F")
+@rule("context.name", WARNING, "The name is not one of the 16, so it replaces nothing", kinds=_CONTEXTS, buttons="f")
 def name_is_known(context: Asset) -> Iterator[Problem]:
     if context.id not in CONTEXTS:
-        nearest = near_miss(context.id, CONTEXTS, 0)
+        nearest = str(near_miss(context.id, CONTEXTS, 0))
         yield Problem(
             f"The mod has no context called {context.id}, so this one replaces nothing.",
             hint=f"The nearest is {nearest}.",
-            fix=fixes.SetId(str(nearest)),
+            fix=fixes.ReplaceContext(nearest),
         )
 
 

@@ -197,7 +197,7 @@ def _right_location(field: Field, text: str) -> str:
 @rule(
     "sound.unknown",
     WARNING,
-    "A sound that neither Minecraft nor the mod has, or an `.ogg` in the pack, which can never play",
+    "A sound that neither Minecraft nor the mod has, or an `.ogg` in the pack that replaces none or is no Ogg file",
     unless=("definition.location",),
     needs_model=False,
 )

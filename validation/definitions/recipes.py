@@ -1,6 +1,6 @@
 """Rules about crafting recipes, an asset's own or a file of a pack."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from typing import Any
 
 from ...formats.numbers import is_number
@@ -9,7 +9,7 @@ from ...model.game import layout
 from ...model.game.fields import Json, lookup
 from ...model.game.ingredients import VANILLA_TAGS
 from ...model.game.layout import RECIPE_TYPE
-from ...model.game.locations import MOD_NAMESPACE, Location, corrected, is_location
+from ...model.game.locations import BUILT_IN_NAMESPACES, MOD_NAMESPACE, Location, corrected, is_location
 from ...model.game.recipes import CONDITIONAL, SIDE, choices_of, recipe_id
 from ...model.game.vanilla_items import VANILLA_ITEMS
 from ...model.names import listed, near_miss
@@ -18,6 +18,27 @@ from ..framework import ERROR, WARNING, rule
 
 _SHAPED = (RECIPE_TYPE, "minecraft:crafting_shaped", "crafting_shaped")
 _SHAPELESS = ("minecraft:crafting_shapeless", "crafting_shapeless")
+_COOKING = ("smelting", "blasting", "smoking", "campfire_cooking")
+_SPECIAL = (
+    *("armordye", "bookcloning", "mapcloning", "mapextending", "firework_rocket", "firework_star", "tippedarrow"),
+    *(
+        "firework_star_fade",
+        "bannerduplicate",
+        "shielddecoration",
+        "shulkerboxcoloring",
+        "suspiciousstew",
+        "repairitem",
+    ),
+)
+_REQUIRED: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(_COOKING, ("ingredient", "result")),
+    "stonecutting": ("ingredient", "result", "count"),
+    "smithing_transform": ("template", "base", "addition", "result"),
+    "smithing_trim": ("template", "base", "addition"),
+    **dict.fromkeys(("crafting_shaped", "crafting_shapeless", "crafting_decorated_pot"), ()),
+    **dict.fromkeys((f"crafting_special_{name}" for name in _SPECIAL), ()),
+}
+"""Each of Minecraft's types of recipe, with the fields that it needs. A grid is checked apart."""
 _INGREDIENT = 'An ingredient is like {"item": "minecraft:string"} or {"tag": "minecraft:planks"}.'
 _DATA_DRIVEN = f'Use "type": "{RECIPE_TYPE}", with the item\'s id as result.tiedup_item.'
 
@@ -25,36 +46,52 @@ _DATA_DRIVEN = f'Use "type": "{RECIPE_TYPE}", with the item\'s id as result.tied
 @rule(
     "recipe.shape",
     ERROR,
-    "A recipe's pattern and key disagree, or an ingredient, a condition or another field is malformed",
+    "A recipe's type is unknown, its pattern and key disagree, or an ingredient or another field is malformed",
     needs_model=False,
 )
 def pattern_matches_key(asset: Asset) -> Iterator[Problem]:
     return (problem for _, recipe in asset.recipes for problem in shape_problems(recipe))
 
 
-@rule("recipe.result", ERROR, "A recipe has a vanilla result for a data-driven item, or no result", needs_model=False)
+@rule(
+    "recipe.result",
+    (ERROR, WARNING),
+    "A recipe has a vanilla result for a data-driven item, furniture as its `tiedup_item`, or no result; a warning for "
+    "another vanilla result in the pack's namespace",
+    needs_model=False,
+)
 def result_suits_the_type(asset: Asset) -> Iterator[Problem]:
     for _, recipe in asset.recipes:
-        yield from result_problems(recipe, asset.namespace, [str(asset.location)])
+        yield from result_problems(recipe, [str(asset.location)])
 
 
 @rule(
     "recipe.ingredient",
     WARNING,
-    "A `minecraft:` item or tag does not exist",
+    "A `minecraft:` item or tag does not exist, an item is air, or an ingredient is one of the pack's own items",
     unless=("recipe.shape",),
     needs_model=False,
 )
 def ingredients_exist(asset: Asset) -> Iterator[Problem]:
-    return (problem for _, recipe in asset.recipes for problem in ingredient_problems(recipe))
+    namespaces = {asset.namespace} - set(BUILT_IN_NAMESPACES)
+    return (problem for _, recipe in asset.recipes for problem in ingredient_problems(recipe, namespaces))
 
 
-def ingredient_problems(recipe: Json, pack_files: Container[str] = ()) -> Iterator[Problem]:
-    """Find vanilla items and tags that do not exist. A pack may add tags of its own under `minecraft:`."""
+def ingredient_problems(recipe: Json, namespaces: Container[str], pack_files: Container[str] = ()) -> Iterator[Problem]:
+    """Find items and tags that do not exist. A pack registers no item in its own `namespaces`, but may add any tag."""
+    inputs = [{key: value for key, value in choice.items() if key != "result"} for choice in choices_of(recipe)]
+    for key, name in dict.fromkeys(_named_in(inputs)):
+        if key == "item" and name.namespace in namespaces:
+            yield Problem(
+                f"The recipe takes {name}, but a pack's own items are in no registry, so the game rejects it.",
+                "Use an item of Minecraft or of a mod.",
+            )
     for key, name in dict.fromkeys(_named_in(recipe)):
         known = VANILLA_TAGS if key == "tag" else VANILLA_ITEMS
         is_the_packs = key == "tag" and layout.TAG.path(Location(name.namespace, f"items/{name.path}")) in pack_files
-        if name.namespace == "minecraft" and name.path not in known and not is_the_packs:
+        if key == "item" and name == Location("minecraft", "air"):
+            yield _rejected("names air as an item", "Leave the slot empty.")
+        elif name.namespace == "minecraft" and name.path not in known and not is_the_packs:
             message = f"Minecraft 1.20.1 has no {key} {name}, so the recipe can never be crafted."
             yield Problem(message, f"The nearest is {near_miss(name.path, known, 0)}.")
 
@@ -64,6 +101,10 @@ def _named_in(value: Any) -> Iterator[tuple[str, Location]]:
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         if key in ("item", "tag") and is_location(inner):
             yield key, Location.parse(inner)
+        elif key == "result" and is_location(inner):
+            yield "item", Location.parse(inner)
+        elif key == "items" and _is_list_of(inner, is_location):
+            yield from (("item", Location.parse(name)) for name in inner)
         elif key not in ("conditions", "nbt"):
             yield from _named_in(inner)
 
@@ -100,7 +141,7 @@ def _rejected(fault: str, hint: str) -> Problem:
 
 
 def shape_problems(recipe: Json) -> Iterator[Problem]:
-    """Check a crafting recipe's pattern and ingredients. Other types, such as smelting, are not checked."""
+    """Check a recipe's type and the fields of that type. Another mod's type is accepted unchecked."""
     kind = recipe.get("type")
     yield from _condition_problems(recipe)
     if not isinstance(kind, str):
@@ -115,10 +156,36 @@ def shape_problems(recipe: Json) -> Iterator[Problem]:
             yield _rejected(f"does not list 1 to {SIDE * SIDE} ingredients", _INGREDIENT)
         elif not all(map(_is_ingredient, ingredients)):
             yield _rejected("has a malformed ingredient", _INGREDIENT)
+    elif kind.removeprefix("minecraft:") in _REQUIRED:
+        yield from _field_problems(recipe, kind.removeprefix("minecraft:"))
+    elif not _is_another_mods(kind) or (kind.startswith(f"{MOD_NAMESPACE}:") and near_miss(kind, [RECIPE_TYPE], 0.85)):
+        known = (RECIPE_TYPE, CONDITIONAL, *(f"minecraft:{name}" for name in _REQUIRED))
+        yield _rejected(f"has the unknown type {kind}", f"The nearest is {near_miss(kind, known, 0)}.")
     if kind in _SHAPED + _SHAPELESS:
         for key in ("group", "category", "show_notification"):
             if not isinstance(recipe.get(key, ""), str | int | float):
                 yield _rejected(f"has no plain value as its {key}", "Give it one, or leave it out.")
+
+
+def _field_problems(recipe: Json, kind: str) -> Iterator[Problem]:
+    """Check one of Minecraft's recipes that has no grid. Forge lets a furnace's result be an object too."""
+    if absent := [key for key in _REQUIRED[kind] if recipe.get(key) is None]:
+        yield _rejected(f"has no {listed(absent)}", f"A {kind} recipe needs {listed(_REQUIRED[kind])}.")
+        return
+    for key in (*_REQUIRED[kind], *(("experience", "cookingtime") if kind in _COOKING else ())):
+        value = recipe.get(key, 0)
+        if key in ("count", "experience", "cookingtime"):
+            is_right, hint = is_number(value), "It is a number, without quotes."
+        elif key == "result":
+            forms = {
+                '"minecraft:chain"': kind != "smithing_transform" and is_location(value),
+                '{"item": "minecraft:chain"}': kind != "stonecutting" and is_location(lookup(value, "item")),
+            }
+            is_right, hint = any(forms.values()), f"It is like {list(forms)[kind == 'smithing_transform']}."
+        else:
+            is_right, hint = _is_ingredient(value) or (value == [] and key != "ingredient"), _INGREDIENT
+        if not is_right:
+            yield _rejected(f"has a malformed {key}", hint)
 
 
 def _choice_problems(choices: object) -> Iterator[Problem]:
@@ -213,13 +280,13 @@ def _is_nbt(value: object) -> bool:
     return isinstance(value, dict | str)
 
 
-def result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -> Iterator[Problem]:
+def result_problems(recipe: Json, data_driven: Collection[str]) -> Iterator[Problem]:
     for choice in choices_of(recipe):
-        yield from _result_problems(choice, namespace, data_driven)
+        yield from _result_problems(choice, data_driven)
 
 
-def _result_problems(recipe: Json, namespace: str, data_driven: Container[str]) -> Iterator[Problem]:
-    """Check a recipe's result. A pack registers no items, so an id in its namespace must be a data-driven one."""
+def _result_problems(recipe: Json, data_driven: Collection[str]) -> Iterator[Problem]:
+    """Check a recipe's result. A pack registers no items, though a mod with the same namespace may."""
     kind, result = recipe.get("type"), recipe.get("result")
     ours, vanilla = lookup(result, "tiedup_item"), result if isinstance(result, str) else lookup(result, "item")
     if kind == RECIPE_TYPE:
@@ -230,9 +297,12 @@ def _result_problems(recipe: Json, namespace: str, data_driven: Container[str]) 
     elif ours is not None:
         yield _rejected(f"gives a tiedup_item, which its type {kind} cannot", _DATA_DRIVEN)
     elif is_location(vanilla):
-        in_own_namespace = Location.parse(vanilla).namespace == namespace not in ("minecraft", MOD_NAMESPACE)
-        if in_own_namespace or vanilla in data_driven:
+        namespace = Location.parse(vanilla).namespace
+        if vanilla in data_driven:
             yield _rejected(f"names the data-driven {vanilla} as a vanilla result", _DATA_DRIVEN)
+        elif namespace not in BUILT_IN_NAMESPACES and any(name.startswith(f"{namespace}:") for name in data_driven):
+            message = f"The recipe has {vanilla} as a vanilla result. Unless a mod registers that, the game rejects it."
+            yield Problem(message, _DATA_DRIVEN, severity=WARNING)
     elif kind in _SHAPED + _SHAPELESS:
         yield _rejected("has no valid result.item", 'A result is like {"item": "tiedup:whip", "count": 1}.')
     if isinstance(result, dict):

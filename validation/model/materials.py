@@ -1,5 +1,6 @@
 """Rules about textures and tints."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -13,11 +14,13 @@ from ...model.material import NO_TINT, TINT_PREFIX, Texture, from_hex, next_tint
 from ...model.names import near_miss
 from ...model.problems import MaterialFaces, Problem
 from ...model.transforms import Array
-from ..framework import ERROR, NOTE, WARNING, rule
+from ..framework import ERROR, NOTE, WARNING, Cost, rule
 from .meshes import BROKEN_MESH
 
 _GREY_SPREAD = 12
 """How far apart red, green and blue may be, of 255, in a texel that still counts as grey."""
+_LARGEST_DECODED = 256**2
+"""Texels. A larger file that is not decoded yet is judged whole, by `png.may_be_translucent`."""
 
 rule(
     "material.image-missing",
@@ -62,25 +65,55 @@ def tintable_textures_are_grey(asset: Asset) -> Iterator[Problem]:
                 )
 
 
+def _in_use(pixels: Array, uvs: Array) -> Array:
+    """The texels within the rectangle that the UVs use. The rest may be another material's."""
+    if uvs.min() < 0 or uvs.max() > 1:
+        return pixels
+    size = np.array(pixels.shape[1::-1])
+    (left, bottom), (right, top) = (uvs.min(0) * size + 0.01).astype(int), (uvs.max(0) * size - 0.01).astype(int)
+    return pixels[::-1][bottom : max(top, bottom) + 1, left : max(right, left) + 1]
+
+
 def _has_colour(texture: Texture, uvs: Array) -> bool:
-    """Whether a texture has colour within the rectangle that the UVs use. The rest may be another material's."""
     try:
-        pixels = png.pixels_of(texture)[::-1]
+        pixels = _in_use(png.pixels_of(texture), uvs)
     except TiedUpError:
         return False
-    if uvs.min() >= 0 and uvs.max() <= 1:
-        size = np.array(pixels.shape[1::-1])
-        (left, bottom), (right, top) = (uvs.min(0) * size + 0.01).astype(int), (uvs.max(0) * size - 0.01).astype(int)
-        pixels = pixels[bottom : max(top, bottom) + 1, left : max(right, left) + 1]
     step = max(pixels.shape[:2]) // 128 | 1
     visible = pixels[::step, ::step][pixels[::step, ::step, 3] > 127, :3]
     return bool(len(visible)) and bool((np.ptp(visible, axis=1) > _GREY_SPREAD).mean() > 0.01)
 
 
+@rule("material.alpha", NOTE, "Texels are neither clear nor solid", buttons="Sf", unless=BROKEN_MESH, cost=Cost.HEAVY)
+def texels_are_clear_or_solid(asset: Asset) -> Iterator[Problem]:
+    for mesh in asset.meshes:
+        for index, material in enumerate(mesh.materials):
+            uvs = mesh.uvs[mesh.material_indices == index].reshape(-1, 2)
+            if material.texture and len(uvs) and _is_translucent(material.texture, uvs):
+                yield Problem(
+                    f"{material.name} has texels that are neither clear nor solid. The game may well draw them solid.",
+                    hint="Paint with full alpha or none. For something sheer, leave clear texels in a pattern.",
+                    select=MaterialFaces(material.source),
+                    fix=fixes.SnapAlpha(material.source),
+                )
+
+
+def _is_translucent(texture: Texture, uvs: Array) -> bool:
+    try:
+        if texture.pixels is None and texture.png:
+            is_likely = png.may_be_translucent(texture.png)
+            if not is_likely or math.prod(png.size_of(texture.png)) > _LARGEST_DECODED:
+                return is_likely
+        alpha = _in_use(png.pixels_of(texture), uvs)[..., 3]
+    except TiedUpError:
+        return False
+    return bool(((alpha > 0) & (alpha < 255)).any())
+
+
 @rule(
     "tint.channel",
     WARNING,
-    "A tint channel without a material, the reverse, or a bad colour",
+    "A tint channel without a material, the reverse, a bad colour, or an item's tints without `supports_color`",
     buttons="F",
     unless=("tint.name", "mesh.missing"),
     needs_model=False,
@@ -99,6 +132,9 @@ def channels_match_materials(asset: Asset) -> Iterator[Problem]:
     fix = fixes.SetField(
         "tint_channels", {n: channels[n] if is_colour(channels.get(n)) else NO_TINT for n in materials}
     )
+    if asset.traits.is_worn and set(channels) & set(materials) and not asset.definition.get("supports_color"):
+        message = "There are tint_channels, but supports_color is not true, so the item cannot be dyed."
+        yield Problem(message, 'Add "supports_color": true.', fix=fixes.SetField("supports_color", True))
     for name in dict.fromkeys([*channels, *materials]):
         if name not in materials:
             yield Problem(f"No material is called {name}, so its tint colours nothing.", "Remove the channel.", fix=fix)

@@ -13,8 +13,9 @@ from ...model.names import counted, listed
 from ...model.problems import Objects, Problem, Vertices
 from ...model.transforms import PIXEL, Array, apply, invert
 from ...rigging import body
+from ...rigging.facing import inward
 from ...rigging.slim import hugs_arms
-from ..framework import ERROR, NOTE, WARNING, rule
+from ..framework import ERROR, NOTE, WARNING, Cost, rule
 
 BROKEN_MESH = ("rig.missing", "mesh.missing", "mesh.not-finite")
 
@@ -91,6 +92,22 @@ def textures_have_uvs(asset: Asset) -> Iterator[Problem]:
                     hint="Unwrap it, or press Pixel Unwrap.",
                     select=Objects((piece.name,)),
                     fix=fixes.AddUVs(piece.name),
+                )
+
+
+@rule("mesh.inside-out", WARNING, "A closed piece faces inward", buttons="SF", unless=BROKEN_MESH, cost=Cost.HEAVY)
+def closed_pieces_face_outward(asset: Asset) -> Iterator[Problem]:
+    for mesh in filter(None, asset.meshes):
+        owners = np.searchsorted([piece.stop for piece in mesh.pieces], np.arange(len(mesh.positions)), "right")
+        chosen = np.zeros(len(mesh.positions), bool)
+        chosen[mesh.triangles[inward(np.nan_to_num(mesh.positions), mesh.triangles, mesh.normals, owners)]] = True
+        for index, piece in enumerate(mesh.pieces if chosen.any() else ()):
+            if chosen[piece.start : piece.stop].any():
+                yield Problem(
+                    f"{piece.name} is inside out, so the game would light it from the wrong side: dark on top.",
+                    hint="Flip its faces. If it is an outline, leave it out: it hides what is inside it.",
+                    select=Vertices(mesh, chosen & (owners == index)),
+                    fix=fixes.FlipFaces(piece.name),
                 )
 
 

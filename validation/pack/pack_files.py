@@ -1,15 +1,16 @@
 """Checks on the files of a pack that belong to no asset."""
 
 import zlib
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import cast
 
-from ...formats import gson, jsonfile, png
+from ...formats import gson, jsonfile, pictures
 from ...formats.glb.materials import png_texture
+from ...formats.metadata import PNG_SIGNATURE
 from ...formats.numbers import is_number
 from ...model.errors import FormatError, TiedUpError
 from ...model.game import layout, pack_paths
@@ -17,12 +18,13 @@ from ...model.game.atlas import Atlas
 from ...model.game.fields import Json, lookup
 from ...model.game.languages import LANGUAGES
 from ...model.game.layout import Parser
+from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ..catalogue import finding
 from ..definitions import recipes
-from ..framework import WARNING, Finding
-from . import sprites
+from ..framework import NOTE, WARNING, Finding
+from . import models, sprites
 from .content import content_remarks
 from .json_files import all_remarks, syntax_rule, without_echoes
 
@@ -37,7 +39,7 @@ class _Pack:
     """What the checks of one file need to know of the others."""
 
     files: Mapping[str, bytes]
-    data_driven: Container[str]
+    data_driven: Collection[str]
     is_whole: bool
     """Whether `files` are all of the pack's, so that one which is named and not there is missing."""
 
@@ -52,19 +54,38 @@ class _Pack:
             declared = lookup(gson.read(self.files[layout.MCMETA], Parser.STRICT, layout.MCMETA).value, "language")
         return {*LANGUAGES, *(declared if isinstance(declared, dict) else ())}
 
+    @cached_property
+    def own_namespaces(self) -> set[str]:
+        """Those of the pack's items and furniture. Any other may be a mod's, whose files the pack replaces."""
+        return {Location.parse(name).namespace for name in self.data_driven} - set(BUILT_IN_NAMESPACES)
+
+    @cached_property
+    def replacement_sounds(self) -> set[str]:
+        """The files that the pack gives to the sounds of Minecraft or a mod."""
+        names = []
+        for path in filter(layout.is_sound_list, self.files):
+            with suppress(TiedUpError):
+                events = gson.read_object(self.files[path], Parser.STRICT, path).value
+                for event in () if path.split("/")[1] in self.own_namespaces else events.values():
+                    sounds = lookup(event, "sounds")
+                    names += [lookup(sound, "name") or sound for sound in sounds] if isinstance(sounds, list) else []
+        return {layout.SOUND.path(Location.parse(name)) for name in names if isinstance(name, str)}
+
     def sprite_size(self, path: str) -> tuple[int, int] | None:
-        """None unless this is a sound PNG file that is stitched."""
+        """None unless this is a picture that is stitched."""
         texture = layout.TEXTURE.location(path)
         with suppress(TiedUpError):
             if texture and path in self.files and self.atlas.holds(texture):
-                return png.size_of(self.files[path])
+                return pictures.size_in_game(self.files[path])
         return None
 
 
 def check_extra_files(
-    files: Mapping[str, bytes], data_driven: Container[str] = (), whole_pack: Mapping[str, bytes] | None = None
+    files: Mapping[str, bytes], data_driven: Collection[str] = (), whole_pack: Mapping[str, bytes] | None = None
 ) -> list[Finding]:
-    """What is wrong with the files that belong to no asset. `data_driven` holds the ids of the pack's items."""
+    """What is wrong with the files that belong to no asset.
+
+    `data_driven` holds the ids of the pack's items and furniture."""
     pack = _Pack(files if whole_pack is None else whole_pack, data_driven, whole_pack is not None)
     findings = check_dev_assets(files)
     misplaced: dict[str, str] = {}
@@ -73,12 +94,6 @@ def check_extra_files(
             shown = path.encode(errors="backslashreplace").decode()
             problem = Problem(f"The name {shown} is not UTF-8, so the game could not open a zip of it.", "Rename it.")
             findings.append(finding(Remark(RuleId.PACK_ZIP, problem), file=shown))
-        elif path.lower().endswith(".ogg"):
-            problem = Problem(
-                f"{path} can never play: a pack cannot add sounds to the mod.",
-                "Leave it out, and use one of the mod's sounds or a minecraft: id.",
-            )
-            findings.append(finding(Remark(RuleId.SOUND_UNKNOWN, problem), file=path))
         elif place := pack_paths.misplacement(path):
             misplaced.setdefault(*place)
         else:
@@ -120,6 +135,8 @@ def _check_content(path: str, data: bytes, pack: _Pack) -> list[Finding]:
             return without_echoes(findings_of(remarks))
         if path.endswith(layout.TEXTURE.suffix):
             return findings_of(_texture_remarks(path, data, pack))
+        if sound := layout.SOUND.location(path):
+            return findings_of(_sound_remarks(sound, data, pack))
         if path.endswith(layout.STRUCTURE.suffix):
             return findings_of(_structure_remarks(path, data))
         if path.endswith((".json", ".mcmeta")):  # for people or for other tools
@@ -140,14 +157,17 @@ def _json_remarks(path: str, data: bytes, value: Json, pack: _Pack) -> Iterator[
     if path == layout.MCMETA:
         yield from _remarks(RuleId.PACK_MCMETA, _mcmeta_problems(value))
     elif recipe := layout.RECIPE.location(path):
-        yield from recipe_remarks(value, recipe.namespace, pack.data_driven)
+        yield from recipe_remarks(value, pack.data_driven)
         if not any(recipes.shape_problems(value)):
-            yield from _remarks(RuleId.RECIPE_INGREDIENT, recipes.ingredient_problems(value, pack.files))
+            yield from _remarks(
+                RuleId.RECIPE_INGREDIENT, recipes.ingredient_problems(value, pack.own_namespaces, pack.files)
+            )
         yield from _remarks(RuleId.PACK_ID, recipes.skipped_id_problems(recipe))
     elif language := layout.LANG.location(path):
         gson.lang_entries(data, path)
         yield from _remarks(RuleId.PACK_LANG, _language_problems(language.path, path, pack))
     elif kind is layout.ITEM_MODEL:
+        yield from _remarks(RuleId.PACK_MODEL, models.refusal_problems(value, path))
         yield from _remarks(RuleId.PACK_TEXTURE, sprites.stitching_problems(value, path, pack.atlas, pack.files))
     elif kind is layout.TEXTURE_META:
         size = pack.sprite_size(path.removesuffix(".mcmeta"))
@@ -189,21 +209,37 @@ def _language_problems(code: str, path: str, pack: _Pack) -> Iterator[Problem]:
         )
 
 
-def recipe_remarks(recipe: Json, namespace: str = "", data_driven: Container[str] = ()) -> Iterator[Remark]:
+def recipe_remarks(recipe: Json, data_driven: Collection[str] = ()) -> Iterator[Remark]:
     yield from _remarks(RuleId.RECIPE_SHAPE, recipes.shape_problems(recipe))
-    yield from _remarks(RuleId.RECIPE_RESULT, recipes.result_problems(recipe, namespace, data_driven))
+    yield from _remarks(RuleId.RECIPE_RESULT, recipes.result_problems(recipe, data_driven))
 
 
 def _texture_remarks(path: str, data: bytes, pack: _Pack) -> Iterator[Remark]:
+    hint = "Save it again as a PNG."
     try:
         png_texture(data)
     except TiedUpError as error:
-        yield Remark(RuleId.PACK_UNREADABLE, Problem(f"{path} cannot be read. {error}", "Save it again as a PNG."))
-        return
+        if not pictures.loads_in_game(data):
+            yield Remark(RuleId.PACK_UNREADABLE, Problem(f"{path} cannot be read. {error}", hint))
+            return
+        fault = "has a wrong checksum" if data.startswith(PNG_SIGNATURE) else "is not a PNG inside"
+        message = f"{path} {fault}. Minecraft 1.20.1 loads it all the same, but other programs may not."
+        yield Remark(RuleId.PACK_TEXTURE, Problem(message, hint, severity=NOTE))
     if size := pack.sprite_size(path):
         # The frames of an animation, and the sheet of a model made of cubes, have no reason to be square.
         is_plain_icon = "/textures/item/" in path and f"{path}.mcmeta" not in pack.files
         yield from _remarks(RuleId.PACK_TEXTURE, sprites.size_problems(path, *size, is_plain_icon))
+
+
+def _sound_remarks(sound: Location, data: bytes, pack: _Pack) -> Iterator[Remark]:
+    path = layout.SOUND.path(sound)
+    if sound.namespace in pack.own_namespaces and path not in pack.replacement_sounds:
+        message = f"{path} can never play: a pack can replace a sound, but cannot add one to the mod."
+        hint = "Leave it out, and use one of the mod's sounds or a minecraft: id."
+        yield Remark(RuleId.SOUND_UNKNOWN, Problem(message, hint))
+    elif not data.startswith(b"OggS"):
+        message = f"{path} is not an Ogg file inside, so it can never play."
+        yield Remark(RuleId.SOUND_UNKNOWN, Problem(message, "Convert it to Ogg Vorbis; a new name is not enough."))
 
 
 def _is_structure(data: bytes) -> bool:

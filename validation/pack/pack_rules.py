@@ -21,6 +21,12 @@ for _id, _severity, _summary in (
     ("pack.folder", WARNING, "A file is where the mod will not look"),
     ("pack.icon", WARNING, "There is no icon"),
     (
+        "pack.model",
+        (ERROR, WARNING),
+        "Minecraft 1.20.1 refuses a JSON model, or an icon's leads to no parent or texture; a warning for a model or "
+        "texture that Minecraft does not seem to have",
+    ),
+    (
         "pack.lang",
         (WARNING, NOTE),
         "The name's key has no lang entry, or a language's code never loads; a note for a biped asset with no key, "
@@ -47,6 +53,6 @@ rule(
     "pack.texture",
     (ERROR, WARNING, NOTE),
     "A model's texture is not stitched, or an animated one is no whole number of frames; a warning for a sprite over "
-    "1,024 × 1,024 px; a note for one that is large or not a square power of two",
+    "1,024 × 1,024 px; a note for one that is large, not a square power of two, or no sound PNG though it loads",
     needs_model=False,
 )(icon_problems)

@@ -34,7 +34,7 @@ from ..linked import require_local
 from ..materials import tint, unwrapping
 from ..meshes import attach, weights
 from ..parts import rebuilding
-from . import deformers, pose_fixes, push_out
+from . import deformers, looks, pose_fixes, push_out
 
 _MOST_ROUNDS = 200
 _OF_ONE_MESH = (fixes.BindMesh, fixes.AddUVs, fixes.DeformLast, fixes.TakeIn)
@@ -58,6 +58,11 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             attach.bind_keeping_weights(asset, [named(asset.meshes, part)])
         case fixes.AddUVs(part):
             unwrapping.lay_out([_mesh(asset, part)], unwrapping.DENSITY)
+        case fixes.FlipFaces(part):
+            sharing.own_data(flipped := _mesh(asset, part), asset.meshes)
+            looks.flip_inward_faces(flipped)
+        case fixes.SnapAlpha(material):
+            looks.snap_alpha(sharing.asset_material(asset, asset.material_named(material)))
         case fixes.MoveOntoBody(parts, scale, offset):
             _move(asset, [_part(asset, part) for part in parts], transforms.compose(offset, scale=[scale] * 3))
         case fixes.DeformLast(part):
@@ -98,7 +103,7 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             adopted = lifecycle.adopt(asset)
             for motion in motions:
                 set_field(adopted, f"{LIVING_MOTIONS}.{motion}.{key}", value)
-        case fixes.SetId(asset_id):
+        case fixes.SetId(asset_id) | fixes.ReplaceContext(asset_id):
             lifecycle.adopt(asset).settings.asset_id = asset_id
         case fixes.SetNamespace(namespace):
             has_its_own = asset.collection and asset.settings.namespace
