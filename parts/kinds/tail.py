@@ -67,5 +67,5 @@ class Tail(Part):
             joint = placing(joint[:3, 3], (self.droop - self.curl * gone, 0, 0))
             boxes.append(box((side, length + _OVERLAP, side), (0, (_OVERLAP - length) / 2, 0)).moved(joint))
             joint, gone = joint @ compose((0, -length, 0)), gone + share
-        tip = anchors_on(*on("torso", boxes[-1:]), RESTING, [Side.BACK], joint)
-        return Built(on("torso", boxes), tip, regions=["TAIL"])
+        solids = on("torso", boxes)
+        return Built(solids, anchors_on(solids[-1], RESTING, [Side.BACK], joint), regions=["TAIL"])

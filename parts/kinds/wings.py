@@ -22,13 +22,26 @@ _DRAWN_LENGTH = 14
 """The length at which the shapes below are in pixels."""
 _ARM = np.array([(0, 0), (5, 5), (11, 6.5)])
 """Outward and upward from the root: the shoulder, the wrist and the tip."""
+_SKIN = (
+    "        .....",
+    "     ........",
+    "    ........ ",
+    "   ........  ",
+    "  .........  ",
+    " ..........  ",
+    "...........  ",
+    "........  .. ",
+    ".......      ",
+    "..  ...      ",
+    "     ..      ",
+)
 _STAGGER = 0.12
 """Each feather lies this much further out than the one before, or they would flicker."""
 
 
 def _hanging(share: float, degrees: float, size: tuple[float, float, float], out: float) -> Solid:
     """A box that hangs from some share of the way along the arm, swung outward."""
-    x, z = (np.interp(share, (0, 0.5, 1), column) for column in _ARM.T)
+    x, z = (float(np.interp(share, (0, 0.5, 1), column)) for column in _ARM.T)
     return box(size, (0, 0, -size[2] / 2)).moved(placing((x, -out, z), (0, -degrees, 0)))
 
 
@@ -55,15 +68,13 @@ def _feathered() -> list[Solid]:
 
 
 def _rims(length: int) -> dict[int, Stencil]:
-    return dict.fromkeys((LEFT, RIGHT), [*["."] * (length - 1), " "])
+    return dict.fromkeys((LEFT, RIGHT), (*"." * (length - 1), " "))
 
 
 def _ribbed() -> list[Solid]:
     """Skin with a scalloped edge, stretched between three ribs."""
-    rows = ("        .....", "     ........", "    ........ ", "   ........  ", "  .........  ", " ..........  ")
-    rows += ("...........  ", "........  .. ", ".......      ", "..  ...      ", "     ..      ")
-    skin = box((len(rows[0]), 0.25, len(rows)), (len(rows[0]) / 2, -0.4, 6.5 - len(rows) / 2))
-    stencils = {BACK: rows, FRONT: [row[::-1] for row in rows]} | {face: [" "] for face in (TOP, BOTTOM, LEFT, RIGHT)}
+    skin = box((len(_SKIN[0]), 0.25, len(_SKIN)), (len(_SKIN[0]) / 2, -0.4, 6.5 - len(_SKIN) / 2))
+    stencils = {BACK: _SKIN, FRONT: [row[::-1] for row in _SKIN]} | {face: [" "] for face in (TOP, BOTTOM, LEFT, RIGHT)}
     ribs = (
         _hanging(0.5, tilt, (0.75, 0.7 + n * _STAGGER, size), 0.4)
         for n, (tilt, size) in enumerate(((7, 10), (45, 9.5)))
