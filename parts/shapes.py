@@ -15,6 +15,7 @@ SQUARE = BOX_CORNERS[:4, :2]
 BOTTOM, TOP, BACK, RIGHT, FRONT, LEFT = range(6)
 """The numbers of a box's faces."""
 MIRROR = np.diag([-1.0, 1, 1, 1])
+_PLATE = 0.06
 
 Weights = Mapping[str, ArrayLike]
 """For each bone, one weight or (vertices,)."""
@@ -24,7 +25,7 @@ Stencil = Sequence[str]
 
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """One closed shape."""
+    """One closed shape, or a plate."""
 
     points: Array
     """(vertices, 3) in pixels."""
@@ -52,6 +53,12 @@ class Solid:
 
 def box(size: ArrayLike, centre: ArrayLike = (0, 0, 0), degrees: ArrayLike = (0, 0, 0)) -> Solid:
     return Solid(BOX_CORNERS * np.asarray(size), BOX_QUADS).moved(placing(centre, degrees))
+
+
+def plate(width: float, depth: float, stencil: Stencil) -> Solid:
+    """A level plane whose shape is cut by its texture. It has a face for each side, a hair apart, and no rim."""
+    sides = replace(box((width, depth, _PLATE)), quads=BOX_QUADS[[BOTTOM, TOP]])
+    return replace(sides, stencils={BOTTOM: stencil, TOP: stencil})
 
 
 def loft(loops: Sequence[Array], is_ring: bool = False) -> Solid:

@@ -1,18 +1,25 @@
 """Where each texel of a texture lies on its face, so that a pattern can follow the face's edges."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..model.mesh import face_vectors
-from ..model.transforms import Array
+from ..model.transforms import PIXEL, Array, unit
 from .repaint import covered_texels
-from .unwrap import smooth_faces
+from .unwrap import loose_parts, smooth_faces
 
 _CREASE = 0.8
 """The cosine of the sharpest bend that is still inside one face."""
 _UP = np.array([0.001, 0.03, 1])
 """A level face has no upper edge, so its front one counts as that."""
+_LEVEL = 0.8
+"""A face is a top or a bottom if its normal is this near to upright, as a cosine."""
+_FINE = 2.1
+"""A face is finely painted with more texels than this to a square pixel."""
+_LONG = 1.13
+"""A face is an end if its piece is this much longer, behind it, than the face is across."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +29,6 @@ class FaceTexels:
     rows: Array
     columns: Array
     """The texel's place in the picture, with row 0 on top."""
-    triangle: Array
     face: Array
     along: Array
     across: Array
@@ -32,6 +38,14 @@ class FaceTexels:
     before: Array
     after: Array
     """How many texels of the same face lie that way."""
+    is_upright: Array
+    """Whether the face's long side runs up and down."""
+    facing: Array
+    """1 on a top, -1 on a bottom, and 0 on a side."""
+    is_fine: Array
+    """Whether the face has about two texels a pixel, or more."""
+    is_end: Array
+    """Whether the face is the end of a long piece, such as a beam."""
 
     @property
     def length(self) -> Array:
@@ -51,6 +65,40 @@ class FaceTexels:
         """Texels to the nearer short edge."""
         return np.minimum(self.before, self.after)
 
+    # The same measures for the face as it stands, whichever side is the long one.
+
+    @cached_property
+    def x(self) -> Array:
+        return np.where(self.is_upright, self.across, self.along)
+
+    @cached_property
+    def y(self) -> Array:
+        return np.where(self.is_upright, self.along, self.across)
+
+    @cached_property
+    def up(self) -> Array:
+        return np.where(self.is_upright, self.before, self.above)
+
+    @cached_property
+    def down(self) -> Array:
+        return np.where(self.is_upright, self.after, self.below)
+
+    @cached_property
+    def left(self) -> Array:
+        return np.where(self.is_upright, self.above, self.before)
+
+    @cached_property
+    def right(self) -> Array:
+        return np.where(self.is_upright, self.below, self.after)
+
+    @property
+    def width(self) -> Array:
+        return self.left + self.right + 1
+
+    @property
+    def height(self) -> Array:
+        return self.up + self.down + 1
+
 
 def face_texels(positions: Array, triangles: Array, uvs: Array, size: tuple[int, int]) -> FaceTexels:
     """The texels that triangles cover, in a picture of this width and height. `uvs` is (triangles, 3, 2).
@@ -59,7 +107,8 @@ def face_texels(positions: Array, triangles: Array, uvs: Array, size: tuple[int,
     corners = _in_picture(uvs, size)
     points = np.nan_to_num(positions, posinf=0, neginf=0)
     spots = np.unique(corners[..., 0] + 1j * corners[..., 1], return_inverse=True)[1].reshape(-1, 3)
-    faces = smooth_faces(spots, face_vectors(points, triangles), _CREASE)
+    vectors = face_vectors(points, triangles)
+    faces = smooth_faces(spots, vectors, _CREASE)
     owners = _owners(corners, size)
     face_map = np.where(owners >= 0, faces[owners], -1)
     rows, columns = np.nonzero(owners >= 0)
@@ -78,9 +127,36 @@ def face_texels(positions: Array, triangles: Array, uvs: Array, size: tuple[int,
     back, on = np.where(rises, on, back), np.where(rises, back, on)
 
     width, height = high - low
-    is_tall = np.where(width == height, np.abs(slopes[0]) > np.abs(slopes[1]), height > width)[face]
+    climbs_along_x = np.abs(slopes[0]) > np.abs(slopes[1])
+    is_tall = np.where(width == height, climbs_along_x, height > width)[face]
     (along, across), (before, above), (after, below) = (np.where(is_tall, two[::-1], two) for two in (steps, back, on))
-    return FaceTexels(rows, columns, owners[rows, columns], face, along, across, above, below, before, after)
+    normals = unit(_sums(faces, vectors))
+    areas = np.bincount(faces, np.linalg.norm(vectors, axis=1)) / 2 / PIXEL**2
+    return FaceTexels(
+        *(rows, columns, face, along, across, above, below, before, after),
+        is_upright=is_tall != climbs_along_x[face],
+        facing=(np.sign(normals[:, 2]) * (np.abs(normals[:, 2]).round(3) > _LEVEL)).astype(int)[face],
+        is_fine=(np.bincount(face, minlength=len(areas)) > (_FINE * areas).round(2))[face],
+        is_end=_ends(points, triangles, faces, normals)[face],
+    )
+
+
+def _sums(groups: Array, vectors: Array) -> Array:
+    """(groups, 3), from a group's number and a vector for each thing."""
+    return np.column_stack([np.bincount(groups, column) for column in vectors.T])
+
+
+def _ends(points: Array, triangles: Array, faces: Array, normals: Array) -> Array:
+    """(faces,) True for each that lies further from the middle of its loose part than its corners do from its own."""
+    corners, parts = points[triangles], loose_parts(len(points), triangles)[triangles[:, 0]]
+
+    def middles(groups: Array) -> Array:
+        return _sums(groups, corners.mean(1))[groups] / np.bincount(groups)[groups, None]
+
+    own, radii, depths = middles(faces), np.zeros(len(normals)), np.zeros(len(normals))
+    np.maximum.at(radii, faces, np.linalg.norm(corners - own[:, None], axis=2).max(1))
+    np.maximum.at(depths, faces, ((own - middles(parts)) * normals[faces]).sum(1))
+    return (depths - _LONG * radii).round(4) > 0
 
 
 def _in_picture(uvs: Array, size: tuple[int, int]) -> Array:

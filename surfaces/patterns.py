@@ -1,4 +1,7 @@
-"""The pixel art of each surface: for every texel of a face, one of a few tones."""
+"""The pixel art of each surface: for every texel of a face, one of a few tones.
+
+A pattern adds up light in sixteenths of a tone: that of the face's form, and that of its own grain. A grain that is
+weaker than a tone shows only where the form passes from one tone to the next, which makes patches and not speckles."""
 
 from collections.abc import Callable
 
@@ -10,9 +13,9 @@ from .ramps import Tone
 
 Pattern = Callable[[FaceTexels], Array]
 
-DEEP, DARK, SHADE, BASE, LIGHT, SHINE = Tone
-_PANEL = 8
-"""A face this many texels broad is finished all round. A narrower one is a strip, which runs on into the next."""
+_TONE = 16
+_PANEL = 7
+"""A face this many texels broad is a panel. A narrower one is a strip: a strap, a beam or the side of a limb."""
 _PLANK = 5
 """About how many texels broad a plank is."""
 
@@ -26,142 +29,138 @@ def noise(*keys: Array | int) -> Array:
     return (mixed % 100).astype(int)
 
 
-def _layered(ground: Array | int, *layers: tuple[Array, Array | int]) -> Array:
-    """Each layer is where it lies and its tone. A later one covers an earlier one."""
-    return np.select([where for where, _ in layers[::-1]], [tone for _, tone in layers[::-1]], ground)
+def _grain(strength: int, *keys: Array | int) -> Array:
+    """Light from -strength to strength, the same wherever the keys are."""
+    return noise(*keys) * (2 * strength + 1) // 100 - strength
 
 
-def _is_panel(at: FaceTexels) -> Array:
-    return np.minimum(at.breadth, at.length) >= _PANEL
+def _patches(at: FaceTexels, strength: int) -> Array:
+    """A grain of two overlapping layers, in patches of two or three texels."""
+    lying = _grain(strength, at.face, (at.x + at.y) // 2, at.y)
+    return (lying + _grain(strength, at.face, (at.x + 1) // 2, (at.y + at.x // 3) // 2, 1)) * 2 // 3
+
+
+def _form(at: FaceTexels) -> Array:
+    """The light on a rounded thing: most just above the middle of a face, and least in its lower corners."""
+    x = 16 * np.abs(at.left - at.right) // at.width
+    y = 16 * (at.up - at.down) // at.height + np.where(at.facing == 0, 5, 1)
+    return 15 - x * x // 9 - y * y // 13 + 5 * at.facing
+
+
+def _tones(light: Array, darkest: Tone = Tone.DARK, lightest: Tone = Tone.SHINE) -> Array:
+    return (Tone.BASE + (light + _TONE // 2) // _TONE).clip(darkest, lightest)
 
 
 def metal(at: FaceTexels) -> Array:
-    """A bevel that is lit from above, a slanting gleam, and rivets in the corners of a plate."""
-    is_plate, is_wire = _is_panel(at), at.breadth == 1
-    slant = (at.along + at.across - at.length // 4 - at.breadth // 2) % 19
-    gleam = (slant < np.where(at.length > 5, 2, 1)) | ((slant == 3) & (at.length > 7))
-    has_ends = (at.breadth > 2) & (at.length > 2)
-    rivet = is_plate & (at.from_end == 2)
-    return _layered(
-        BASE,
-        ((noise(at.face, at.across, (at.along + at.across) // 3) < 14) & (at.breadth > 3), SHADE),
-        (gleam, LIGHT),
-        (has_ends & (at.before == 0), LIGHT),
-        (has_ends & (at.after == 0), SHADE),
-        (~is_wire & (at.below == 0), np.where(at.breadth > 2, DARK, SHADE) + gleam),
-        (~is_wire & (at.above == 0), LIGHT + gleam - (at.after == 0)),
-        (is_wire & (at.length > 2) & (at.after == 0), SHADE),
-        (rivet & ((at.above == 3) | (at.below == 1)), DARK),
-        (rivet & (at.from_side == 2), SHINE),
+    """Smooth, with a bright upper edge, a dark lower one and a glint. The ends of a band are dark, so each shows."""
+    is_plate, is_wire = at.breadth >= _PANEL, at.breadth == 1
+    has_rim = (at.height > 1) & ~(at.is_upright & (at.width <= 2))
+    glint = np.abs(3 * at.before - at.length + 2) <= np.minimum(1 + at.length // 4, 4)
+    is_band = ~is_plate & ~at.is_upright & at.is_fine & (at.length > 7)
+    strip = (
+        _form(at) // 2
+        + np.where(has_rim, 12 * (at.up == 0) - 10 * (at.down == 0), 8 - 16 * ((at.above > 0) & (at.below == 0)))
+        + 14 * (glint & ((at.below > 0) | is_wire) & (at.above <= at.breadth // 3))
+        - is_band * (32 * (at.from_end == 0) + 4 * (at.from_end == 1))
     )
+    # A plate mirrors the sky in its upper part and the ground below, in level streaks.
+    streaks = _grain(5, at.face, (at.x + noise(at.y)) // 5, at.y)
+    rim = 14 * (at.up == 0) - 12 * (np.minimum(at.left, at.right) == 0) - 12 * (at.down == 0)
+    shine = (np.minimum(at.left, at.up) == 1) & (at.left + at.up <= 2 + at.breadth // 4)
+    plate = _form(at) // 3 + 6 - 12 * at.up // at.height + streaks + rim + 26 * shine
+    return _tones(np.where(is_plate, plate.clip(-2 * _TONE), strip), Tone.DEEP)
 
 
 def leather(at: FaceTexels) -> Array:
-    """Dark edges with a row of stitches inside each; a narrow strap has one row, down its middle."""
-    is_panel = _is_panel(at)
-    inset = np.where(is_panel, np.minimum(at.from_side, at.from_end), at.from_side)
-    mottle = noise(at.face, (at.along + at.across % 2) // 2, at.across)
-    seam = np.where(at.breadth > 4, inset == 1, (at.breadth > 2) & (at.above == 1)) & (at.length > 3)
-    stitch = np.where(inset == at.from_side, at.from_end, at.from_side) % 3 != 0
-    return _layered(
-        BASE,
-        ((mottle < 16) & (inset != 1), SHADE),
-        ((mottle > 90) & (inset != 1), LIGHT),
-        (seam & stitch, SHINE),
-        ((inset == 0) & (at.breadth > 2), SHADE),
-        ((at.above == 0) & (at.breadth == 2) & (mottle > 60), LIGHT),
-        ((at.below == 0) & (at.breadth > 1), np.where(at.breadth > 2, DARK, SHADE)),
-        (at.breadth == 1, np.where(mottle < 30, DARK, SHADE)),
-    )
+    """Supple and a little mottled. Only a strap has stitches: down its middle, or inside both edges of a broad one."""
+    is_strap = at.is_fine & (at.length >= 2 * at.breadth) & (at.breadth < _PANEL)
+    seam = np.where(at.breadth > 4, at.from_side == 1, (at.above == 1) & (at.below > 0))
+    stitch = seam & (at.from_end % 3 != 0)
+    edges = np.where(at.breadth > 2, -6 * (at.above == 0), 8 * (at.above == 0)) - 14 * (at.below == 0) * (at.above > 0)
+    strap = _form(at) // 3 + _patches(at, 3) + edges + 16 * stitch - 18 * ((at.from_end == 0) & (at.length > 7))
+    return _tones(np.where(is_strap, strap, _form(at) + _patches(at, 9)))
 
 
 def rope(at: FaceTexels) -> Array:
     """Slanting strands. A broad face is coils side by side, each round with light and shadow."""
-    coils = np.maximum((at.breadth + 1) // 4, 1)
-    row, is_last = _strips(at, coils)[1:]
-    strand = np.array([LIGHT, LIGHT, BASE, SHADE])[(at.along + row) % 4]
-    return strand + ((row == 0) & (at.along % 4 == 1)) - is_last * np.minimum(row, 2)
+    is_wound = at.breadth > 4
+    along, across = np.where(is_wound, at.x, at.along), np.where(is_wound, at.up, at.above)
+    coil, row, is_last = _strips(across, np.where(is_wound, at.height, at.breadth), (at.height // 3 * is_wound).clip(1))
+    strand = np.array([12, 12, 0, -14])[(along + row + 2 * coil) % 4]
+    underside = is_last & (row > 0)
+    return _tones(np.where(underside & is_wound, strand // 2 - 28, strand - 12 * underside) + _form(at) // 4 + 2)
 
 
 def cloth(at: FaceTexels) -> Array:
-    """A weave with soft folds, and a sewn hem."""
-    is_panel = _is_panel(at)
-    inset = np.where(is_panel, np.minimum(at.from_side, at.from_end), at.from_side)
-    weave = (at.along + at.across) % 2 == 0
+    """A fine weave with soft folds, which hang down a panel and run along a strip."""
+    is_strip = (at.breadth < _PANEL) & (at.length >= 2 * at.breadth)
+    weave = 2 - 4 * ((at.x // 2 + at.y) % 2)
+    crease = np.array([12, 0, -13, 0])[(at.above + (at.along + noise(at.face)) // 5) % 4] * (at.breadth > 1)
+    strip = _form(at) // 2 + crease - 2
+    return _tones(np.where(is_strip, strip, _form(at) * 3 // 4 + _folds(at)) + weave)
 
-    def fold(rows_down: int) -> Array:
-        row = at.across - rows_down
-        return (row % 3 == 1) & (noise(at.face, row, (at.along + 3 * row) // 5) < 38)
 
-    return _layered(
-        BASE,
-        (weave & (noise(at.face, at.along // 3, at.across // 2) < 45), LIGHT),
-        (fold(-1), LIGHT),
-        (fold(0), SHADE),
-        ((inset < 2) & is_panel, np.where(weave & (inset == 1), DARK, BASE)),
-        ((at.above == 0) & (at.breadth > 1), LIGHT + (weave & (at.along % 4 < 2))),
-        ((at.below == 0) & (at.breadth > 1), SHADE - (weave & (at.breadth > 2))),
-    )
+def _folds(at: FaceTexels) -> Array:
+    """Upright folds of uneven length in the lower part of a face, each a shadow with a ridge of light beside it."""
+    fold, column = np.divmod(at.x + noise(at.face), 3)
+    is_low = 100 * at.down < at.height * (20 + noise(at.face, fold) * 3 // 5)
+    return np.array([-13, 9, 0])[column] * (is_low & (at.facing == 0) & (at.height > 3))
 
 
 def wood(at: FaceTexels) -> Array:
-    """Grain along the face. A broad one is planks, with a nail at each end."""
-    planks = np.where(at.breadth >= _PANEL, (at.breadth + _PLANK // 2) // _PLANK, 1)
-    plank, row, is_last = _strips(at, planks)
+    """Streaks along the grain, and rings on a beam's end. A broad face is planks, with a dark seam between them."""
+    planks = np.where((at.breadth > _PANEL) & ~at.is_fine, (at.breadth + _PLANK // 2) // _PLANK, 1)
+    plank, row, is_last = _strips(at.above, at.breadth, planks)
     shift = noise(at.face, at.across)
-    streak = noise(at.face, at.across, (at.along + shift) // (4 + shift % 4))
-    is_boarded = planks > 1
-    butt = (at.along + 11 * plank + noise(at.face)) % 24 == 0
-    return _layered(
-        BASE,
-        (streak < 28, SHADE),
-        (streak > 76, LIGHT),
-        ((row == 0) & (at.breadth > 2), LIGHT + (streak > 70) - (streak < 15)),
-        ((at.from_end == 0) & (at.length > 3) & (at.breadth > 2), SHADE),
-        (is_boarded & butt & (at.from_end > 4), DARK),
-        (is_boarded & (at.from_end == 1) & (row == (at.breadth // planks - 1) // 2), DEEP),
-        (is_last & (at.breadth > 2), DARK - (is_boarded & (streak < 50)) + (~is_boarded & (streak > 60))),
-    )
+    streak = _grain(13, at.face, at.across, (at.along + shift) // (3 + shift % 4))
+    streak += _grain(5, at.face, at.across, (at.along + shift) // 3, 1)
+    rounded = (at.breadth > 1) * (6 * (row == 0) - 7 * is_last) - 9 * ((at.from_end == 0) & (at.length > 3))
+    is_seam = is_last & (plank < planks - 1)
+    boards = np.where(is_seam, streak // 2 - 30, streak + rounded + _grain(4, at.face, plank) + 2)
+    rings = np.array([-13, 12, -3, 12])[np.minimum(at.from_side, at.from_end) % 4] + _patches(at, 5)
+    return _tones(np.where(at.is_end & (at.length < 2 * at.breadth), rings, boards), Tone.DEEP, Tone.LIGHT)
 
 
 def knit(at: FaceTexels) -> Array:
-    """Ribs down the length, and a zigzag round any face that has room for one."""
-    zigzag = (at.above == 1 + at.along % 2) & (at.breadth > 3)
-    return _layered(
-        BASE, (at.along % 2 == 1, SHADE), (noise(at.face, at.along, at.across) > 88, LIGHT), (zigzag, SHINE)
-    )
+    """Upright ribs, and a zigzag round any face that has room for one."""
+    has_room = (at.height > 5) | ((at.height > 3) & ~at.is_fine)
+    zigzag = (at.up == 1 + at.x % 2) & has_room & (at.facing == 0) & (at.width > 3)
+    return _tones(np.where(zigzag, 30 + _form(at) // 3, _form(at) // 3 + 4 - 16 * (at.x % 2)))
 
 
 def quilt(at: FaceTexels) -> Array:
-    """Seams that cross in diamonds, with the padding lighter between them."""
-    rising, falling = (at.along + at.across) % 4, (at.along - at.across) % 4
-    seams = (rising == 0) | (falling == 0)
-    return _layered(
-        BASE, ((rising == 2) & (falling == 2), LIGHT), (seams, SHADE), ((rising == 0) & (falling == 0), DARK)
-    )
+    """Seams that cross in diamonds about the middle of a face, with the padding lighter between them."""
+    half = np.where(at.breadth > 13, 4, np.where(at.breadth > 6, 3, 2))
+    x, y = at.left - (at.width - 1) // 2, at.up - (at.height - 1) // 2
+    rising, falling = (x + y + half) % (2 * half), (x - y + half) % (2 * half)
+    from_seam = np.minimum(half - np.abs(rising - half), half - np.abs(falling - half))
+    padding = np.array([-15, 2, 15, 17, 19])[from_seam] - 14 * (rising + falling == 0)
+    return _tones(np.where(at.breadth > 2, padding + _form(at) // 3, _form(at) // 2 - 4))
 
 
 def canvas(at: FaceTexels) -> Array:
-    """Nearly plain, with a hem all round."""
-    grain = noise(at.face, at.along // 2, at.across)
-    is_hem = np.minimum(at.from_side, at.from_end) == 0
-    return _layered(BASE, (grain > 70, LIGHT), (is_hem, SHADE), (is_hem & (grain < 15), DARK))
+    """Stiff and nearly plain, with a slanting twill."""
+    twill = np.array([3, 3, -2, -4])[(at.x + at.y) % 4]
+    return _tones(_form(at) * 2 // 3 + twill + _patches(at, 3) + _folds(at) // 2)
 
 
 def fur(at: FaceTexels) -> Array:
-    """Short tufts that lie along the face."""
-    tuft = noise(at.face, at.across, (at.along + 2 * at.across) // 3)
-    return _layered(BASE, (tuft < 30, SHADE), (tuft > 70, LIGHT), ((at.below == 0) & (tuft < 15), DARK))
+    """Tufts that lie downward, each dark at its root and light at its tip."""
+    tuft, step = np.divmod(at.y + 2 * at.x + noise(at.face, at.x) // 50, 3)
+    return _tones(_form(at) // 2 + 7 * (step - 1) + _grain(11, at.face, at.x, tuft))
 
 
 def feather(at: FaceTexels) -> Array:
-    """A light shaft along the face, and a shadow where the next feather lies."""
-    barb = noise(at.face, (at.along + at.across) // 2) < 30
-    return _layered(BASE, (at.above == 0, LIGHT + barb), ((at.below == 0) & (at.breadth > 1), SHADE - barb))
+    """A strip is one feather, with a light edge and a dark one. A broad face is rows of them, which hang like tiles."""
+    barbs = _grain(5, at.face, (at.along + at.across) // 2)
+    single = 6 + 10 * (at.above == 0) - 20 * ((at.below == 0) & (at.above > 0)) + barbs
+    column, side = np.divmod(at.x, 2)
+    rows = np.array([(16, 0), (14, 2), (6, -6), (-12, -22)])[(at.down + 2 * column) % 4, side]
+    return _tones(np.where(at.breadth > 3, rows, single) + _form(at) // 4)
 
 
-def _strips(at: FaceTexels, count: Array) -> tuple[Array, Array, Array]:
-    """A face cut lengthwise into even strips: each texel's strip, its row in that, and whether that is the last."""
-    strip = at.above * count // at.breadth
-    first = -(-strip * at.breadth // count)
-    return strip, at.above - first, (at.above + 1) * count // at.breadth != strip
+def _strips(place: Array, size: Array, count: Array) -> tuple[Array, Array, Array]:
+    """A face cut into even strips: each texel's strip, its row in that, and whether that is the last."""
+    strip = place * count // size
+    first = -(-strip * size // count)
+    return strip, place - first, (place + 1) * count // size != strip
