@@ -9,13 +9,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..model.transforms import Array, placing, unit
+from ..model.transforms import Array, unit
 from .anchors import Anchor
 from .figure import Figure, keeps_shapes
 from .hanging import Arc
 from .shapes import SQUARE, Solid, plate, sweep
 
-WIRE, BREADTH = 1 / 5, 3 / 4
+WIRE, BREADTH = 1 / 5, 2 / 3
 """Of a chain's link, as shares of its length."""
 _LINK = (".....", ".   .", ".....")
 _MOST_PIECES = 41
@@ -50,20 +50,19 @@ class Line:
         return unit(next((side for side in choices if np.linalg.norm(side) > 0.01), across))
 
     def chain(self, size: float) -> list[Solid]:
-        """Each link is a plate with a hole in its texture, square to its neighbours.
+        """Each link is a plate with a hole in its texture, and every other one lies on its side.
 
-        All lie aslant of the plane in which the chain hangs, so that each shows from the front and from above."""
+        Neighbours overlap by little more than a wire, which leaves the holes open."""
         wire, side = size * WIRE, self.flat_side
-        count = int(np.clip(round(self.arc.length / (size - wire) / 2 - 0.5) * 2 + 1, 3, _MOST_PIECES))
+        count = int(np.clip(round(self.arc.length / (size - wire) / 2 - 0.25) * 2 + 1, 3, _MOST_PIECES))
         blends, links = self.weights_at((np.arange(count) + 0.5) / count), []
         for number, (start, end) in enumerate(pairwise(self.arc.divided(count))):
             along = unit(end - start)
-            normal = unit(side - along * (along @ side))
+            normal = unit(np.cross(along, side)) if number % 2 else unit(side - along * (along @ side))
             matrix = np.eye(4)
             matrix[:3] = np.column_stack([along, np.cross(normal, along), normal, (start + end) / 2])
             link = plate(max(float(np.linalg.norm(end - start)) + 1.25 * wire, 3 * wire), size * BREADTH, _LINK)
-            turned = matrix @ placing(degrees=(45 + 90 * (number % 2), 0, 0))
-            links.append(replace(link.moved(turned), weights=blends[number], density=2))
+            links.append(replace(link.moved(matrix), weights=blends[number], density=2))
         return links
 
     def tube(self, width: float, depth: float) -> Solid:

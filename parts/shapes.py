@@ -15,7 +15,7 @@ SQUARE = BOX_CORNERS[:4, :2]
 BOTTOM, TOP, BACK, RIGHT, FRONT, LEFT = range(6)
 """The numbers of a box's faces."""
 MIRROR = np.diag([-1.0, 1, 1, 1])
-_PLATE = 0.06
+_PLATE = 0.25
 
 Weights = Mapping[str, ArrayLike]
 """For each bone, one weight or (vertices,)."""
@@ -56,8 +56,8 @@ def box(size: ArrayLike, centre: ArrayLike = (0, 0, 0), degrees: ArrayLike = (0,
 
 
 def plate(width: float, depth: float, stencil: Stencil) -> Solid:
-    """A level plane whose shape is cut by its texture. It has a face for each side, a hair apart, and no rim."""
-    sides = replace(box((width, depth, _PLATE)), quads=BOX_QUADS[[BOTTOM, TOP]])
+    """A thin, level box with no ends, whose shape is cut by its texture."""
+    sides = replace(box((width, depth, _PLATE)), quads=BOX_QUADS[[BOTTOM, TOP, BACK, FRONT]])
     return replace(sides, stencils={BOTTOM: stencil, TOP: stencil})
 
 

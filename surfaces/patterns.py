@@ -52,15 +52,20 @@ def _tones(light: Array, darkest: Tone = Tone.DARK, lightest: Tone = Tone.SHINE)
 
 
 def metal(at: FaceTexels) -> Array:
-    """Smooth, with a bright upper edge, a dark lower one and a glint. The ends of a band are dark, so each shows."""
+    """Smooth, with a bright upper edge, a dark lower one and a glint.
+
+    Bands and small fittings are dark at their ends, so that each shows against the next."""
     is_plate, is_wire = at.breadth >= _PANEL, at.breadth == 1
     has_rim = (at.height > 1) & ~(at.is_upright & (at.width <= 2))
-    glint = np.abs(3 * at.before - at.length + 2) <= np.minimum(1 + at.length // 4, 4)
+    glint = (np.abs(3 * at.before - at.length + 2) <= np.minimum(1 + at.length // 4, 4)) & (at.length > 2)
     is_band = ~is_plate & ~at.is_upright & at.is_fine & (at.length > 7)
+    is_fitting = at.is_fine & (at.breadth > 2) & (at.length <= 7)
     strip = (
         _form(at) // 2
-        + np.where(has_rim, 12 * (at.up == 0) - 10 * (at.down == 0), 8 - 16 * ((at.above > 0) & (at.below == 0)))
+        + np.where(has_rim, 12 * (at.up == 0) - 10 * (at.down == 0), 3 - 14 * ((at.above > 0) & (at.below == 0)))
         + 14 * (glint & ((at.below > 0) | is_wire) & (at.above <= at.breadth // 3))
+        + (at.length > 12) * _grain(9, at.face, (at.along + at.across) // 3)
+        - is_fitting * (18 * (at.from_end == 0) + 12 * (at.below == 0))
         - is_band * (32 * (at.from_end == 0) + 4 * (at.from_end == 1))
     )
     # A plate mirrors the sky in its upper part and the ground below, in level streaks.
@@ -123,14 +128,14 @@ def wood(at: FaceTexels) -> Array:
 
 def knit(at: FaceTexels) -> Array:
     """Upright ribs, and a zigzag round any face that has room for one."""
-    has_room = (at.height > 5) | ((at.height > 3) & ~at.is_fine)
-    zigzag = (at.up == 1 + at.x % 2) & has_room & (at.facing == 0) & (at.width > 3)
-    return _tones(np.where(zigzag, 30 + _form(at) // 3, _form(at) // 3 + 4 - 16 * (at.x % 2)))
+    zigzag = (at.up == 1 + at.x % 2) & (at.height > np.where(at.is_fine, 5, 3)) & (at.facing == 0) & (at.width > 3)
+    ribs = 8 - 16 * (at.x % 2) + 8 * (at.up == 0) - 8 * (at.down == 0)
+    return _tones(_form(at) // 4 + np.where(zigzag, 30, ribs))
 
 
 def quilt(at: FaceTexels) -> Array:
     """Seams that cross in diamonds about the middle of a face, with the padding lighter between them."""
-    half = np.where(at.breadth > 13, 4, np.where(at.breadth > 6, 3, 2))
+    half = np.where(at.breadth > 13, 4, np.where(at.is_fine & (at.breadth < _PANEL), 2, 3))
     x, y = at.left - (at.width - 1) // 2, at.up - (at.height - 1) // 2
     rising, falling = (x + y + half) % (2 * half), (x - y + half) % (2 * half)
     from_seam = np.minimum(half - np.abs(rising - half), half - np.abs(falling - half))

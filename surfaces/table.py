@@ -26,10 +26,10 @@ class Surface(Enum):
     """Saved files number these by their order, so a new one goes last."""
 
     LEATHER = Style("Leather", "Brown hide, stitched on straps", patterns.leather, "#965C36", 17)
-    IRON = Style("Iron", "Grey metal with bright edges", patterns.metal, "#BCC1C8", 24, 1, True)
-    GOLD = Style("Gold", "Yellow metal with bright edges", patterns.metal, "#F5BC30", 24, 4, True)
+    IRON = Style("Iron", "Grey metal with bright edges", patterns.metal, "#BCC1C8", 21, 1, True)
+    GOLD = Style("Gold", "Yellow metal with bright edges", patterns.metal, "#F5BC30", 21, 3, True)
     ROPE = Style("Rope", "Twisted hemp", patterns.rope, "#C4A064", 21)
-    CLOTH = Style("Cloth", "Woven linen with soft folds", patterns.cloth, "#DCD3BE", 17)
+    CLOTH = Style("Cloth", "Woven linen with soft folds", patterns.cloth, "#DCD4C1", 17)
     WOOD = Style("Wood", "Oak beams and planks", patterns.wood, "#B08A52", 18)
     KNIT = Style("Knit", "Ribbed wool with a zigzag", patterns.knit, "#E0DACB", 18)
     QUILT = Style("Quilt", "Padding that is sewn in diamonds", patterns.quilt, "#B43E36", 15, 3)

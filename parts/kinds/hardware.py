@@ -61,7 +61,8 @@ def _bit(_strap: float) -> list[Solid]:
 
 def _pad(strap: float) -> list[Solid]:
     """Two lobes and a bridge, as for the eyes."""
-    return [box((8, 1, strap), (0, 0.125, 0.45)), *paired([box((3, 1, 1), (2.25, 0.125, -0.05 - strap / 2))])]
+    lobes = paired([box((3, 1, 1), (2.25, 0.125, -0.05 - strap / 2))])
+    return fine([box((8, 1, strap), (0, 0.125, 0.45)), *lobes])
 
 
 def _cup(_strap: float) -> list[Solid]:

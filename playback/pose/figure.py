@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ...formats.png import pixels_of
 from ...model.game.standards import CLASSIC, Standard
 from ...model.material import Material
-from ...model.mesh import Mesh
+from ...model.mesh import Mesh, flat_normals
 from ...model.rig import Clip
 from ...model.transforms import IDENTITY, PIXEL, Array, invert
 from ...parts.meshing import as_piece
@@ -38,7 +38,8 @@ class Figure:
         positions = self.mesh.positions.copy()
         for bone, slope in mitres(skinning).items():
             positions[:, 2] += self.slides[bone] @ slope
-        return replace(self.mesh, positions=positions).skinned(skinning)
+        moved = replace(self.mesh, positions=positions).skinned(skinning, normals=False)
+        return replace(moved, normals=flat_normals(moved.positions, moved.triangles))
 
 
 def player_boxes(slim: bool = False) -> dict[str, SkinBox]:

@@ -1,16 +1,16 @@
 """The shapes of ready-made parts, and the motion that is generated for them."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from support.solids import assert_solid
 from tiedup_blender.exporting.targets.classic import Classic
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.regions import limbs_of
 from tiedup_blender.model.game.standards import CLASSIC
-from tiedup_blender.model.mesh import face_vectors, join
+from tiedup_blender.model.mesh import join
 from tiedup_blender.model.transforms import IDENTITY
 from tiedup_blender.parts.anchors import Host, Side
 from tiedup_blender.parts.building import Made
@@ -71,11 +71,7 @@ def depth_in_body(points, pose):
 
 
 def assert_closed_and_outward(mesh, pose):
-    edges = Counter(map(tuple, mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).tolist()))
-    assert all(count == edges[b, a] == 1 for (a, b), count in edges.items())
-    points = in_pixels(mesh, pose)
-    volumes = (face_vectors(points, mesh.triangles) * points[mesh.triangles[:, 0]]).sum(1)
-    assert np.bincount(loose_parts(len(points), mesh.triangles)[mesh.triangles[:, 0]], volumes).min() > 0
+    assert_solid(in_pixels(mesh, pose), mesh.triangles)
     assert mesh.weights.sum(1) == pytest.approx(1)
 
 

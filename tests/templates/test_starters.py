@@ -1,4 +1,3 @@
-from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -6,12 +5,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from support.solids import assert_solid
 from tiedup_blender.exporting.targets.biped import Biped
 from tiedup_blender.exporting.targets.classic import Classic
 from tiedup_blender.exporting.tidy import tidied
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.kinds import Kind
-from tiedup_blender.model.mesh import face_vectors, flat_normals
+from tiedup_blender.model.mesh import flat_normals
 from tiedup_blender.model.transforms import near
 from tiedup_blender.rigging.body import BOXES, box_distances, fitted_hitbox
 from tiedup_blender.templates.reference import reference_body
@@ -105,10 +105,7 @@ def test_a_mesh_is_few_quads_in_closed_outward_pieces(key):
     assert (mesh.triangles[::2, [0, 2]] == mesh.triangles[1::2, :2]).all()
     assert near(mesh.normals, flat_normals(mesh.positions, mesh.triangles))
     assert near(mesh.weights.sum(1), 1, 1e-9) and mesh.weights.min() >= 0
-    edges = Counter(map(tuple, mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).tolist()))
-    assert all(count == edges[b, a] == 1 for (a, b), count in edges.items())
-    volumes = (face_vectors(mesh.positions, mesh.triangles) * mesh.positions[mesh.triangles[:, 0]]).sum(1)
-    assert min(volumes[piece].sum() for piece in loose_parts(mesh)) > 0
+    assert_solid(mesh.positions * 16, mesh.triangles)
 
 
 @pytest.mark.parametrize("key", ITEMS + FURNITURE)
