@@ -1,5 +1,6 @@
 """Binding, weights, UVs and tints."""
 
+import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
 
@@ -9,12 +10,14 @@ from ..model.names import counted, listed
 from ..scene.data import attachment, modes
 from ..scene.data.access import mesh_of, view_layer
 from ..scene.data.assets import SceneAsset
+from ..scene.data.part_settings import is_part
 from ..scene.data.records import record_of
 from ..scene.edit import fields
 from ..scene.edit.derived import slim, sources
 from ..scene.edit.linked import why_linked
 from ..scene.edit.materials import tint, unwrapping
 from ..scene.edit.meshes import attach, weights
+from ..scene.edit.parts.rebuilding import kept_as_parts
 from ..scene.read.derived.sources import may_have_source
 from .base import AssetEdit, OnSelection, meshes_in_edit_mode, selected_meshes
 
@@ -59,7 +62,8 @@ class TIEDUP_OT_attach(OnSelection):
             self.mode == "FLEXIBLE" if is_set("mode") else None,
             self.in_pose if is_set("in_pose") else None,
         )
-        attached = attach.attach(asset, selected_meshes(), flexible, in_pose)
+        with kept_as_parts(asset):
+            attached = attach.attach(asset, selected_meshes(), flexible, in_pose)
         fields.follow_hitbox(asset)
         modes.select_only(attached)
         is_posed = all(record_of(obj).pose for obj in attached)
@@ -108,7 +112,8 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
         return f"Replace the selection's weights with {self.bone}?" if painted else ""
 
     def stays_in_edit_mode(self) -> bool:
-        return True
+        """A part of furniture is rebuilt on its new bone, which Edit Mode's undo could not take back."""
+        return not (self.asset(bpy.context).traits.has_seats and any(map(is_part, self.objects)))
 
     def perform(self, context: Context) -> str:
         self.objects = _meshes_being_edited(context)
@@ -116,7 +121,8 @@ class TIEDUP_OT_assign_to_bone(AssetEdit):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         bound = [obj for obj in self.objects if attachment.is_deformed_by(obj, asset.require_rig())]
-        count = sum(weights.assign_selection(asset, obj, self.bone) for obj in bound)
+        with kept_as_parts(asset):
+            count = sum(weights.assign_selection(asset, obj, self.bone) for obj in bound)
         return f"Gave {counted(count, 'vertex', 'vertices')} to {self.bone}"
 
 

@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Object
 
 from ..model.errors import TiedUpError
-from ..model.kinds import MODELS
+from ..model.kinds import MODELS, WITH_SEATS
 from ..model.names import listed
 from ..model.options import enum_items
 from ..parts.part import Part
@@ -36,7 +36,8 @@ class _AddPart(AssetEdit):
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
-        needs_host = all(cls.part_kind.usual(form).most_hosts() for form in cls.part_kind.forms())
+        kind = cls.part_kind
+        needs_host = not kind.holds_a_seat and all(kind.usual(form).most_hosts() for form in kind.forms())
         lacks_host = needs_host and not any(obj in asset.meshes for obj in _active_first())
         return super().why_disabled(context, asset) or "Select a part or an attached mesh" * lacks_host
 
@@ -94,6 +95,31 @@ class TIEDUP_OT_rebuild_part(_OnActivePart):
     def run(self, context: Context, asset: SceneAsset) -> str:
         rebuilding.rebuild(asset, self.part(), self.keep_paint)
         return f"Rebuilt {self.part().name}"
+
+
+class TIEDUP_OT_cut_holes(_OnActivePart):
+    """Open the active board where a player passes through it. The holes follow the pose from then on"""
+
+    bl_idname = "tiedup.cut_holes"
+    bl_label = "Cut Holes"
+    kinds = WITH_SEATS
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        adding.cut_holes(asset, self.part())
+        return f"Cut holes in {self.part().name}"
+
+
+class TIEDUP_OT_split_part(_OnActivePart):
+    """Split the active clasp, or board with holes, into a half that stays and a half for Hinge or Slide"""
+
+    bl_idname = "tiedup.split_part"
+    bl_label = "Split"
+    kinds = WITH_SEATS
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        lids = adding.split(asset, self.part())
+        modes.select_only(lids[:1])
+        return f"Added {listed(obj.name for obj in lids)}. Hinge or Slide makes it open"
 
 
 class TIEDUP_OT_keep_as_mesh(_OnActivePart):

@@ -5,18 +5,21 @@ from math import radians
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Object
 
+from ..model.errors import TiedUpError
 from ..model.game.clip_names import FURNITURE_SITUATIONS
 from ..model.kinds import WITH_SEATS
 from ..model.names import listed
+from ..model.options import enum_items
 from ..model.transforms import PIXEL, Array
 from ..rigging.moving_parts import EDGES, Movement, hinged, sliding
 from ..scene.data import modes
-from ..scene.data.access import present
+from ..scene.data.access import present, view_layer
 from ..scene.data.assets import SceneAsset, active_rig
 from ..scene.data.saved import object_settings
 from ..scene.edit import fields
-from ..scene.edit.furniture import furniture_clips, moving_parts, seats
+from ..scene.edit.furniture import furniture_clips, moving_parts, resting, seats
 from ..scene.edit.parts.rebuilding import kept_as_parts
+from ..templates.resting import Posture
 from .base import AssetAction, AssetEdit, OnSelection, choices, meshes_in_edit_mode, selected_meshes
 
 
@@ -164,6 +167,25 @@ class TIEDUP_OT_make_moving_part(OnSelection):
             bone = moving_parts.make_moving_part(asset, selected_meshes(), self.edited, self.shaping)
         fields.follow_hitbox(asset)
         return f"The bone {bone} opens it in Idle, and shuts it in Occupied"
+
+
+class TIEDUP_OT_rest_on(OnSelection):
+    """Place and pose the selected seats on the top of the selected mesh. With no seat selected, as many as fit"""
+
+    bl_idname = "tiedup.rest_on"
+    bl_label = "Rest On"
+    kinds = WITH_SEATS
+
+    posture: EnumProperty(name="Posture", description="How the player rests on it", items=enum_items(Posture))
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        meshes, chosen = selected_meshes(), [seat for seat in asset.seats if seat in view_layer().objects.selected[:]]
+        if loose := [obj.name for obj in meshes if obj not in asset.meshes]:
+            raise TiedUpError(f"Attach {listed(loose)} to this furniture first.")
+        placed, problems = resting.rest_on(asset, meshes, chosen, Posture[self.posture])
+        self.warn(problems)
+        ids = listed(object_settings(seat).seat_id for seat in placed)
+        return f"Put {ids} on {listed(obj.name for obj in meshes)}"
 
 
 class TIEDUP_OT_select_rig(AssetAction):

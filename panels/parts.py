@@ -6,6 +6,8 @@ import bpy
 from bpy.types import Context, Object
 
 from ..model.kinds import MODELS
+from ..parts.kinds.block import Block
+from ..parts.kinds.hold import Held, Hold
 from ..parts.part import Part
 from ..parts.table import PART_KINDS
 from ..scene.data.access import present, view_layer
@@ -35,6 +37,12 @@ class _Forms(bpy.types.Menu):
     def draw(self, _context: Context) -> None:
         layout = present(self.layout)
         kind, row = self.part_kind, layout.row()
+        if kind is Hold:
+            for place, column in ((place, row.column()) for place in Held):
+                column.label(text=place.value.label)
+                for form in kind.forms():
+                    button(column, "add_hold", {"on": place.name, "kind": form.name}, text=form.value.label)
+            return
         operator, column = f"add_{kind.name()}", row.column()
         for form in kind.forms():
             button(column, operator, {kind.argument: form.name}, text=form.value.label)
@@ -105,6 +113,10 @@ def _draw_settings(layout: Layout, context: Context, asset: SceneAsset, obj: Obj
     for name in part.settings_in_use(Outcome.of(obj).ends):
         if name != "follows" or asset.traits.is_worn:
             (column.row() if isinstance(getattr(part, name), tuple | frozenset) else column).prop(settings, name)
+    if asset.traits.has_seats and isinstance(part, Block) and part.can_be_cut and not part.cut:
+        button(layout, "cut_holes", icon="MOD_BOOLEAN")
+    if part.halves():
+        button(layout, "split_part", icon="MOD_EDGESPLIT")
     if settings.problem:
         alert = layout.column()
         alert.alert = True

@@ -29,6 +29,9 @@ class TIEDUP_PT_seats(AssetPanel):
         button(tools, "remove_seat", text="", icon="REMOVE")
         button(tools, "duplicate_seat", text="", icon="DUPLICATE")
         button(tools, "duplicate_seat", {"mirror": True}, text="", icon="MOD_MIRROR")
+        row = layout.row(align=True)
+        row.operator_menu_enum("tiedup.rest_on", "posture", text="Rest On", icon="TRIA_DOWN_BAR")
+        row.menu("TIEDUP_MT_add_hold", icon="PINNED")
         if active in asset.seats:
             settings = object_settings(active)
             layout.prop(settings, "seat_id")

@@ -86,6 +86,8 @@ class Host:
     surface: Surface | None = None
     path: Array = field(default_factory=lambda: np.zeros((0, 3)))
     """(points, 3), if it is a curve."""
+    player: Figure | None = None
+    """In Idle, if it is a seat."""
 
     def halves(self, side: Side, figure: Figure) -> list[list[Anchor]]:
         """Its anchors on one side, or all if it has none there: one list for each half of a pair."""

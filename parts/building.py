@@ -101,10 +101,10 @@ class Entry:
     """On furniture, the bone that moves it, if it is a moving part."""
 
 
-def assembled(entries: Mapping[str, Entry], support: Support) -> Mesh:
-    """One painted mesh, with a piece for each entry."""
+def assembled(entries: Mapping[str, Entry], support: Support, seats: Sequence[Host] = ()) -> Mesh:
+    """One painted mesh, with a piece for each entry. A hold names one of the `seats` as its host."""
     ranks = {name: (entry.part.layer, number) for number, (name, entry) in enumerate(entries.items())}
-    hosts: dict[str, Host] = {}
+    hosts = {seat.name: seat for seat in seats}
     underlays: dict[str, Underlay] = {}
     meshes: dict[str, Mesh] = {}
     for name in in_building_order(ranks, lambda name: entries[name].hosts):

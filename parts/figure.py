@@ -7,10 +7,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..model.boxes import box_corners
-from ..model.game.standards import CLASSIC
+from ..model.game.standards import CLASSIC, PLAYER_SIZE
 from ..model.transforms import IDENTITY, PIXEL, Array, apply
 from ..rigging.body import BOXES, OUTER_LAYER, limb_boxes
 
+PLAY = 0.25
+"""Pixels that a hold or a hole leaves round the skin's outer layer, at either size of the player."""
 _LEAST_SIZE = 0.45
 
 
@@ -46,6 +48,11 @@ class Figure:
     @cached_property
     def skinning(self) -> dict[str, Array]:
         return {bone: self.placement @ move for bone, move in CLASSIC.skeleton.skinning(self.pose).items()}
+
+    @cached_property
+    def smaller(self) -> "Figure":
+        """The same at the size at which the game may draw a player on furniture."""
+        return Figure(self.pose, self.placement @ np.diag([*[PLAYER_SIZE] * 3, 1]))
 
     def move(self, bone: str) -> Array:
         """(4, 4) in pixels: carries a point of the resting figure to its place. Any other bone stays at rest."""

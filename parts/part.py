@@ -38,6 +38,8 @@ class Part:
     """The settings that its operator takes besides the form and the surface."""
     assets: ClassVar[tuple[Kind, ...]] = WORN
     """The kinds of asset that can have one."""
+    holds_a_seat: ClassVar[bool] = False
+    """Whether its host is a seat, and not a mesh."""
 
     form: Enum
     """Each kind declares its own enum of `Form`s."""
@@ -110,6 +112,10 @@ class Part:
     def placed(self, support: Support, hosts: Sequence[Host], others: Sequence["Part"]) -> Self:
         """A new part's settings, adjusted to where it arrives. `others` are the parts that have the same hosts."""
         return self
+
+    def halves(self) -> list["Part"]:
+        """The piece that stays when it is split, and then those that open. Empty if it cannot be split."""
+        return []
 
     def origin(self) -> Array:
         """(4, 4): where its object stands, at rest."""

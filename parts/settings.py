@@ -47,6 +47,20 @@ class Form(Option):
         return self.help
 
 
+class Half(Enum):
+    WHOLE = Option("Whole", "In one piece")
+    FIXED = Option("Fixed", "The lower half of a board with holes, or the back of a clasp")
+    OPENING = Option("Opening", "The upper half of a board with holes, or the front of a clasp")
+
+
+def half() -> Half:
+    return setting(Half.WHOLE, Setting("Half", "Which piece it is, if it is split so that it can open"))
+
+
+def slack() -> float:
+    return setting(3.0, Setting("Slack", "How much longer it is than the straight way. 0 pulls it taut", 0, 24))
+
+
 def width() -> float:
     return setting(1.5, Setting("Width", "From edge to edge", 0.5, 8))
 

@@ -100,6 +100,29 @@ def hoop(outline: Array, height: float, wall: float) -> Solid:
     return loft([outline - rise, outline + rise, inner + rise, inner - rise], is_ring=True)
 
 
+def panel(low: Array, high: Array, holes: Array) -> Solid | None:
+    """A box between two corners, with holes (n, 2, 2) through it along z. None if they leave nothing of it.
+
+    Each hole is its low and its high corner. Holes may overlap each other and the edge."""
+    holes = holes.clip(low[:2], high[:2])
+    xs, ys = (np.unique(np.append(holes[..., axis], (low[axis], high[axis])).round(4)) for axis in range(2))
+    middles = np.stack(np.meshgrid((xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2, indexing="ij"), -1)[:, :, None]
+    is_solid = ~((middles > holes[:, 0]) & (middles < holes[:, 1])).all(3).any(2)
+    if not is_solid.any():
+        return None
+    grid = np.stack(np.meshgrid(xs, ys, (low[2], high[2]), indexing="ij"), -1)
+    padded, quads, patches = np.pad(is_solid, 1), [], []
+    for face, (dx, dy) in enumerate(((0, 0), (0, 0), (0, -1), (1, 0), (0, 1), (-1, 0))):
+        shows = is_solid & ~np.roll(padded, (-dx, -dy), (0, 1))[1:-1, 1:-1] if dx or dy else is_solid
+        cells = np.column_stack([*np.nonzero(shows), np.zeros(shows.sum(), int)])
+        corners = cells[:, None] + (BOX_CORNERS[BOX_QUADS[face]] > 0)
+        quads.append(np.ravel_multi_index(tuple(np.moveaxis(corners, -1, 0)), grid.shape[:3]))
+        patches.append(face + len(BOX_QUADS) * (cells @ np.abs((dx, dy, 0))))
+    used, renumbered = np.unique(np.concatenate(quads), return_inverse=True)
+    numbers = np.unique(np.concatenate(patches), return_inverse=True)[1]
+    return Solid(grid.reshape(-1, 3)[used], renumbered.reshape(-1, 4), patches=numbers)
+
+
 def tapered(sections: Iterable[tuple[float, float, float]]) -> Solid:
     """A solid through level rectangles, each given as its width, depth and height, from the bottom up."""
     return loft([rectangle(*section) for section in sections])

@@ -46,17 +46,7 @@ class Triangles:
 
     def distances(self, starts: Array, direction: Array) -> Array:
         """(rays, triangles): how far parallel rays from `starts` (rays, 3) go to meet each. Infinite for a miss."""
-        origin = self.corners[:, 0]
-        first, second = self.corners[:, 1] - origin, self.corners[:, 2] - origin
-        normals = np.cross(first, second)
-        facing = normals @ direction
-        facing = np.where(np.abs(facing) > 1e-9, facing, np.nan)
-
-        def measured(axes: Array) -> Array:
-            return (starts @ axes.T - (origin * axes).sum(1)) / facing
-
-        u, v, distances = map(measured, (np.cross(second, direction), np.cross(direction, first), -normals))
-        return np.where((u > -1e-4) & (v > -1e-4) & (u + v < 1 + 1e-4) & (distances > 0), distances, np.inf)
+        return ray_distances(self.corners, starts, direction)
 
     def sliced(self, into_frame: Array, low: float, high: float) -> tuple[Array, Array, Array]:
         """The corners of what lies between two levels of a frame: their places in it, weights and pieces."""
@@ -71,3 +61,18 @@ class Triangles:
             rows.append(np.nonzero(crosses)[0])
         points = np.concatenate(found)
         return points[:, :3], points[:, 3:], self.pieces[np.concatenate(rows)]
+
+
+def ray_distances(corners: Array, starts: Array, direction: Array) -> Array:
+    """`Triangles.distances` for bare corners (triangles, 3, 3)."""
+    origin = corners[:, 0]
+    first, second = corners[:, 1] - origin, corners[:, 2] - origin
+    normals = np.cross(first, second)
+    facing = normals @ direction
+    facing = np.where(np.abs(facing) > 1e-9, facing, np.nan)
+
+    def measured(axes: Array) -> Array:
+        return (starts @ axes.T - (origin * axes).sum(1)) / facing
+
+    u, v, distances = map(measured, (np.cross(second, direction), np.cross(direction, first), -normals))
+    return np.where((u > -1e-4) & (v > -1e-4) & (u + v < 1 + 1e-4) & (distances > 0), distances, np.inf)

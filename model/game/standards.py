@@ -15,6 +15,8 @@ FURNITURE_ARMATURE = "Furniture_Armature"
 SEAT_PREFIX = "Player_"
 MESH_NAME = "Item"
 """The one mesh of a GLB that the mod draws."""
+PLAYER_SIZE = 15 / 16
+"""The game draws a player this much smaller than its model."""
 
 LIMBS = ("rightArm", "leftArm", "rightLeg", "leftLeg", "body", "head")
 """What the mod hands out to items: the names that `animation_bones` takes."""

@@ -1,4 +1,4 @@
-"""Blocks: a box, a beam, a board, a cushion or a row of bars, placed in pixels on an item or on furniture."""
+"""Blocks: a box, a beam, a board, a cushion, a row of bars or a rim, placed in pixels on an item or on furniture."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from ...model.boxes import BOX_CORNERS
 from ...model.errors import TiedUpError
 from ...model.game.standards import CLASSIC, PLAYER_ARMATURE
 from ...model.kinds import MODELS
+from ...model.names import opposite
 from ...model.options import Option
 from ...model.rig import Rig
 from ...model.transforms import PIXEL, Array, angles_of, apply, compose, invert, placing
@@ -19,9 +20,10 @@ from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import ALL_SIDES, Host, anchors_on
 from ..figure import RESTING, Figure
+from ..holes import holes_for
 from ..part import Built, Part
-from ..settings import Form, Setting, Vector, setting
-from ..shapes import Solid, box, on, paired, tapered
+from ..settings import Form, Half, Setting, Vector, setting
+from ..shapes import MIRROR, Solid, box, hoop, on, panel, rectangle, tapered
 from ..support import Layer, Support
 
 _LEAST = 0.125
@@ -37,6 +39,10 @@ class BlockForm(Enum):
     BOARD = Form("Board", "Board", Surface.WOOD, usual={"size": (12, 12, 1)})
     CUSHION = Form("Cushion", "Cushion", Surface.QUILT, usual={"size": (10, 10, 2)})
     BARS = Form("Bars", "Bars", Surface.IRON, usual={"size": (17, 1, 16)})
+    RIM = Form("Rim", "Rim", Surface.WOOD, usual={"size": (16, 16, 2), "thickness": 2})
+
+
+_PLAIN = (BlockForm.BOX, BlockForm.BEAM, BlockForm.BOARD)
 
 
 class Carrier(Enum):
@@ -68,9 +74,30 @@ class Block(Part):
     spacing: float = setting(4.0, Setting("Spacing", "From the middle of one bar to that of the next", 1.5, 32))
     mirror: bool = settings.mirror()
     follows: Carrier = setting(Carrier.NEAREST, Setting("Follows", "The piece of the body that moves it"))
+    thickness: float = settings.thickness()
+    cut: bool = setting(False, Setting("Cut Holes", "Leave it open wherever a seat's player passes through it in Idle"))
+    half: Half = settings.half()
 
     def settings_in_use(self, ends: int) -> list[str]:
-        return ["centre", "size", "rotation", *["spacing"] * (self.form is BlockForm.BARS), "mirror", "follows"]
+        own = {BlockForm.BARS: ["spacing"], BlockForm.RIM: ["thickness"]}.get(self.form, [])
+        return ["centre", "size", "rotation", *own, "mirror", "follows", *["cut", "half"] * self.has_holes]
+
+    @property
+    def can_be_cut(self) -> bool:
+        return self.form in _PLAIN
+
+    @property
+    def has_holes(self) -> bool:
+        return self.cut and self.can_be_cut
+
+    def halves(self) -> list[Part]:
+        is_whole = self.has_holes and self.half is Half.WHOLE
+        return [replace(self, half=half) for half in (Half.FIXED, Half.OPENING)] if is_whole else []
+
+    def meets(self, players: Sequence[Figure]) -> bool:
+        """Whether a player passes through it, or through its mirror image."""
+        axes = self._panel_axes()
+        return any(len(holes_for(players, own @ axes, self.size @ axes[:3, :3])) for own in self._places())
 
     def origin(self) -> Array:
         return placing(self.centre, self.rotation)
@@ -111,13 +138,43 @@ class Block(Part):
             bone = support.frame[0]
         else:
             bone = self._nearest(RESTING) if self.follows is Carrier.NEAREST else self.follows.name
-        solids = on(bone, (solid.moved(self.origin()) for solid in self._solids()))
-        (bounds,) = on(bone, [box(self.size).moved(self.origin())])
-        anchors = anchors_on(bounds, RESTING, ALL_SIDES, self.origin())
-        if not self.mirror or not (self.centre[0] or any(self.rotation[1:])):
-            return Built(solids, anchors)
-        images = [replace(own, weights={bone: 1}) if support.frame else own for own in (a.mirrored() for a in anchors)]
-        return Built(on(bone, paired(solids)) if support.frame else paired(solids), [*anchors, *images])
+        shapes = [[self._panel(own, support.seats)] if self.has_holes else self._solids() for own in self._places()]
+        solids = on(bone, (solid.moved(self.origin()) for solid in shapes[0]))
+        points = np.concatenate([solid.points for solid in shapes[0]])
+        extent = box(np.ptp(points, axis=0), (points.min(0) + points.max(0)) / 2) if self.has_holes else box(self.size)
+        anchors = anchors_on(on(bone, [extent.moved(self.origin())])[0], RESTING, ALL_SIDES, self.origin())
+        for shape in shapes[1:]:
+            other = bone if support.frame else opposite(bone)
+            solids += on(other, (solid.moved(self.origin()).mirrored() for solid in shape))
+            anchors += [replace(anchor.mirrored(), weights={other: 1}) for anchor in anchors]
+        return Built(solids, anchors, is_posed=self.has_holes)
+
+    def _places(self) -> list[Array]:
+        """Its origin, and that of its mirror image if it has one that is elsewhere."""
+        has_image = self.mirror and (self.centre[0] or any(self.rotation[1:]))
+        return [self.origin(), MIRROR @ self.origin()] if has_image else [self.origin()]
+
+    def _panel_axes(self) -> Array:
+        """(4, 4) from a panel's axes to its own: z is its thickness, and y runs up it or, if it lies flat, across."""
+        thinnest, shorter, longer = np.argsort(self.size, kind="stable").tolist()
+        rises = np.abs(self.origin()[2, :3])
+        order = [shorter, longer] if rises[longer] > rises[shorter] + 0.01 else [longer, shorter]
+        return np.eye(4)[:, [*order, thinnest, 3]]
+
+    def _panel(self, place: Array, players: Sequence[Figure]) -> Solid:
+        """About the origin, with the holes that it needs at a place. Its halves meet in a line through all of them."""
+        axes = self._panel_axes()
+        size = self.size @ axes[:3, :3]
+        holes, low, high = holes_for(players, place @ axes, size), -size / 2, size / 2
+        if self.half is not Half.WHOLE:
+            line = (holes[:, 0, 1].max() + holes[:, 1, 1].min()) / 2 if len(holes) else 0
+            line = np.clip(round(line - low[1]) + low[1], low[1] + _SNAP, high[1] - _SNAP)
+            holes[:, 0, 1], holes[:, 1, 1] = np.minimum(holes[:, 0, 1], line), np.maximum(holes[:, 1, 1], line)
+            is_upper = (self.half is Half.OPENING) == ((self.origin() @ axes)[2, 1] > -0.01)
+            (low if is_upper else high)[1] = line
+        if not (solid := panel(low, high, holes)):
+            raise TiedUpError("The holes would leave nothing of it. Make it larger than the player who passes through.")
+        return solid.moved(axes)
 
     def _nearest(self, figure: Figure, check: bool = True) -> str:
         points = apply(self.origin(), BOX_CORNERS * self.size) * PIXEL
@@ -138,6 +195,11 @@ class Block(Part):
             levels = [(*rim, -height / 2), (width, depth, bevel - height / 2)]
             cushion = tapered([*levels, *((*own[:2], -own[2]) for own in levels[::-1])])
             return [cushion.moved(np.column_stack([axes, (0, 0, 0, 1)]))]
+        if self.form is BlockForm.RIM:
+            axes = self._panel_axes()
+            width, depth, height = size @ axes[:3, :3]
+            wall = min(self.thickness, min(width, depth) / 2 - _LEAST / 4)
+            return [hoop(rectangle(width, depth), height, wall).moved(axes)]
         if self.form is not BlockForm.BARS:
             return [box(size)]
         across = middle if thinnest == 2 or longest == 2 else longest  # they stand upright, unless the block lies flat

@@ -47,7 +47,7 @@ class Link(Part):
     side: Side = settings.side()
     width: float = settings.width()
     link_size: float = setting(2.25, Setting("Link Size", "The length of one link of the chain", 1.5, 6))
-    slack: float = setting(3.0, Setting("Slack", "How much longer it is than the straight way. 0 pulls it taut", 0, 24))
+    slack: float = settings.slack()
     length: float = settings.length()
 
     def most_hosts(self) -> int:

@@ -7,11 +7,8 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...model.game.standards import CLASSIC, LIMBS
+from ...model.game.standards import CLASSIC, LIMBS, PLAYER_SIZE
 from ...model.transforms import IDENTITY, PIXEL, Array, compose, euler, invert
-
-PLAYER_SIZE = 15 / 16
-"""The game draws a player this much smaller than its model."""
 
 PIVOTS = {
     "rightArm": (5, 0, 22),

@@ -16,7 +16,7 @@ class SlotSettings(Group):
 
 
 class PartSettings(Group):
-    kind: Literal["NONE", "BAND", "SHELL", "LINK", "HARDWARE", "STRAP", "BLOCK", "TAIL", "WINGS"]
+    kind: Literal["NONE", "BAND", "SHELL", "LINK", "HARDWARE", "STRAP", "BLOCK", "TAIL", "WINGS", "HOLD"]
     band: Literal["EYES", "MOUTH", "NECK", "CHEST", "WAIST", "UPPER_ARMS", "WRISTS", "THIGHS", "KNEES", "ANKLES", "FINGERS"]
     surface: Literal["LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
     use_colour: bool
@@ -38,17 +38,22 @@ class PartSettings(Group):
     along: float
     mirror: bool
     strap: Literal["SHOULDERS", "CROSS_FRONT", "CROSS_BACK", "CROWN", "CHIN", "CURVE", "BROW"]
-    block: Literal["BOX", "BEAM", "BOARD", "CUSHION", "BARS"]
+    block: Literal["BOX", "BEAM", "BOARD", "CUSHION", "BARS", "RIM"]
     centre: Sequence[float]
     size: Sequence[float]
     rotation: Sequence[float]
     spacing: float
     follows: Literal["NEAREST", "head", "torso", "rightUpperArm", "rightLowerArm", "leftUpperArm", "leftLowerArm", "rightUpperLeg", "rightLowerLeg", "leftUpperLeg", "leftLowerLeg"]
+    cut: bool
+    half: Literal["WHOLE", "FIXED", "OPENING"]
     tail: Literal["BUSHY", "THIN"]
     droop: float
     curl: float
     wings: Literal["FEATHERED", "RIBBED"]
     fold: float
+    hold: Literal["CLASP", "CHAIN", "ROPE"]
+    on: Literal["WRISTS", "ANKLES", "NECK", "WAIST"]
+    limbs: Literal["BOTH", "RIGHT", "LEFT"]
     host: bpy.types.Object | None
     other_host: bpy.types.Object | None
     problem: str

@@ -15,7 +15,7 @@ from ...importing.motions.contexts import mods_contexts
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game.generations import BIPED_GENERATION, CLASSIC_GENERATION
-from ...model.game.standards import BIPED, CLASSIC, LIMBS
+from ...model.game.standards import BIPED, CLASSIC, LIMBS, PLAYER_SIZE
 from ...model.kinds import Kind
 from ...model.names import listed
 from ...model.rig import Rig
@@ -23,7 +23,6 @@ from ...pack.io.files import open_files
 from ...playback.pose import actions
 from ...playback.pose.layer_stack import repeated
 from ...playback.pose.layers import context_name, seats_of
-from ...playback.pose.vanilla import PLAYER_SIZE
 from ...playback.pose.viewing import Cast, View, view
 from ...preview.override import with_override
 from ...rigging.retarget import retarget_mesh, retarget_seat

@@ -73,6 +73,16 @@ def _add_door():
     parts.select(parts.box("Door", (0, 10, 8), (12, 1, 16)))
 
 
+def _add_board():
+    """It stands through the shins of the one seat."""
+    ops.add_block(kind="BOARD", centre=(0, 6, 3), size=(20, 12, 2))
+
+
+def _add_cut_board():
+    _add_board()
+    ops.cut_holes()
+
+
 def _add_tinted_variant():
     ops.make_tintable()
     ops.add_variant()
@@ -84,6 +94,7 @@ TOOLS = {
     "add_band": Tool({"on": "WRISTS"}, repeats=True, refused={"on": "NECK", "together": True}),
     "add_clip": Tool({"context_name": "Idle"}, moves=True, repeats=True),
     "add_hardware": Tool({"kind": "PADLOCK"}, repeats=True),
+    "add_hold": Tool(on="furniture", repeats=True, prepare=_add_board),
     "add_link": Tool(repeats=True, prepare=lambda: ops.add_band()),
     "add_row": Tool({"rows": "translations"}, repeats=True),
     "add_seat": Tool(on="furniture", repeats=True),
@@ -100,6 +111,7 @@ TOOLS = {
     "blockbench_template": Tool({"filepath": "template.geo.json"}, refused=NOWHERE),
     "contact_sheet": Tool({"filepath": "sheet.png"}, on="hand-made", refused=NOWHERE),
     "copy_clips": Tool({"source": "neighbour"}, moves=True, repeats=True, refused={"source": "nobody"}),
+    "cut_holes": Tool(on="furniture", moves=True, prepare=_add_board),
     "duplicate_asset": Tool(repeats=True),
     "duplicate_seat": Tool(on="furniture", repeats=True, prepare=_select_seat),
     "edit_source": Tool(moves=True, prepare=_select_rope),
@@ -151,9 +163,11 @@ TOOLS = {
     "remove_row": Tool({"rows": "translations"}, repeats=True, prepare=_add_row),
     "remove_seat": Tool(on="furniture", repeats=True, prepare=lambda: ops.add_seat()),
     "remove_variant": Tool(repeats=True, prepare=lambda: ops.add_variant()),
+    "rest_on": Tool({"posture": "KNEEL"}, on="furniture", moves=True, prepare=_add_board),
     "save_pose": Tool(),
     "select_finding": Tool({"index": 0}, moves=True, prepare=_unweigh, refused={"index": 99}),
     "select_rig": Tool({"name": "Furniture_Armature"}, on="furniture", refused={"name": "Nobody"}),
+    "split_part": Tool(on="furniture", moves=True, repeats=True, prepare=_add_cut_board),
     "suggest_regions": Tool(),
     "toggle_ik": Tool(repeats=True),
     "toggle_variant_tint": Tool(repeats=True, prepare=_add_tinted_variant, refused={"channel": "tintable_9"}),

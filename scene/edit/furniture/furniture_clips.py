@@ -30,7 +30,7 @@ def generate_shake(asset: SceneAsset) -> None:
     rig = asset.require_rig()
     if not (roots := [bone.name for bone in read_rig(rig).as_furniture.skeleton if not bone.parent]):
         raise TiedUpError(f"{rig.name} has no bone to shake.")
-    _replace(asset, rig, shake(shut_pose(asset), roots))
+    replace_clip(asset, rig, shake(shut_pose(asset), roots))
 
 
 def generate_transitions(asset: SceneAsset, seat: Object) -> None:
@@ -38,10 +38,10 @@ def generate_transitions(asset: SceneAsset, seat: Object) -> None:
     idle = classic_idle(asset, seat, read_rig(seat))
     made = (holding(idle, clip) for clip in entering_and_leaving(idle))
     for clip in reversed(on_rig(seat, player(*made))):
-        _replace(asset, seat, clip)
+        replace_clip(asset, seat, clip)
 
 
-def _replace(asset: SceneAsset, rig: Object, clip: Clip) -> None:
+def replace_clip(asset: SceneAsset, rig: Object, clip: Clip) -> None:
     """Key a generated clip in place of the one with its name. The artist's own becomes a backup."""
     for own in artists_own(rig, clip.name):
         clip_list.set_aside(own)

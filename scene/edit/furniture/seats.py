@@ -18,6 +18,8 @@ from ...data import attachment
 from ...data.access import pose_bones, view_layer
 from ...data.assets import SceneAsset
 from ...data.cliplist import clip_named, clips_of, listed_clips
+from ...data.links import is_linked
+from ...data.part_settings import hosts_of
 from ...data.saved import object_settings
 from ...read.armature import place_at_rest, world_at_rest
 from ...write.asset import write_seat_rig
@@ -90,7 +92,8 @@ def rename_seat(seat: Object, seat_id: str) -> None:
 def remove_seat(asset: SceneAsset, seat: Object) -> None:
     if len(asset.seats) == 1:
         raise TiedUpError("A piece of furniture needs at least one seat.")
-    copies.delete(_with_dependants(asset, seat))
+    holds = [obj for obj in asset.meshes if seat in hosts_of(obj) and not is_linked(obj)]
+    copies.delete([*_with_dependants(asset, seat), *holds])
 
 
 def play_situation(asset: SceneAsset, situation: str) -> None:

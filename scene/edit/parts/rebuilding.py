@@ -143,6 +143,9 @@ def follow_transforms(asset: SceneAsset) -> None:
 def kept_as_parts(asset: SceneAsset) -> Iterator[None]:
     """Use this around a tool that gives whole meshes to a bone of the furniture. A part keeps that bone from then
     on, and does not count as edited."""
+    if not (asset.traits.has_seats and parts_of(asset)):
+        yield
+        return
     follow_transforms(asset)
     around = Surroundings(asset)
     before = {obj.name: around.bones_of(obj) for obj in parts_of(asset) if not is_edited(obj)}

@@ -122,14 +122,22 @@ class Surroundings:
         return Figure(classic_idle(self.asset, self.asset.require_rig(), self.rig, borrowed=True))
 
     @cached_property
-    def seats(self) -> list[Figure]:
+    def _players(self) -> dict[Object, Figure]:
         asset, clips = self.asset, {rig: listed_clips(rig) for rig in self.asset.rigs}
-        return [
-            Figure(
+        return {
+            seat: Figure(
                 classic_idle(asset, seat, read_rig(seat)), placement_of(asset.scene, seat, asset.require_rig(), clips)
             )
             for seat in (asset.seats if asset.traits.has_seats else ())
-        ]
+        }
+
+    @property
+    def seats(self) -> list[Figure]:
+        return list(self._players.values())
+
+    def player(self, seat: Object) -> Figure:
+        """A seat's figure in Idle, where the seat stands."""
+        return self._players[seat]
 
     @cached_property
     def _meshes(self) -> list[_Neighbour]:
@@ -165,6 +173,8 @@ class Surroundings:
     def host(self, obj: Object, support: Support, is_path: bool = False) -> Host:
         if is_path:
             return Host(obj.name, path=path_of(self.asset, obj) / PIXEL)
+        if obj in self._players:
+            return Host(obj.name, player=self.player(obj))
         material = obj.active_material
         surface = Surface.__members__.get(material_settings(material).surface if material else "")
         if is_part(obj) and (outcome := Outcome.of(obj)).anchors and not is_edited(obj):
@@ -190,6 +200,7 @@ class Surroundings:
         part = part_of(obj)
         hosts = hosts_of(obj)[: part.most_hosts()]
         present = self.asset.scene.objects.values() if part.follows_a_curve() else self.asset.meshes
+        present = self.asset.seats if part.holds_a_seat else present
         are_all = len(hosts) >= min(Outcome.of(obj).hosts, part.most_hosts())
         return are_all and all(host != obj and host in present for host in hosts)
 
@@ -236,6 +247,8 @@ class Surroundings:
             with suppress(TiedUpError):  # a curve that is no path any more counts as a change
                 found["curve"] = Fingerprint.of(path_of(self.asset, hosts[0]) / PIXEL)
             hosts = []
+        if hosts and part_of(obj).holds_a_seat:
+            found["seat"], hosts = Fingerprint.of_text(str(self.asset.seats.index(hosts[0]))), []
         others = enumerate([*hosts, *self.beneath(obj)])
         return found | {f"mesh {number}": self._neighbour(other).fingerprint for number, other in others}
 

@@ -1,0 +1,220 @@
+"""Holds: a ring round a seated player's wrists, ankles, neck or waist, which is fixed to the nearest of the frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from ...model.boxes import box_distance
+from ...model.errors import TiedUpError
+from ...model.kinds import WITH_SEATS
+from ...model.names import opposite
+from ...model.options import Option
+from ...model.transforms import PIXEL, Array, apply, compose, invert, unit
+from ...rigging.body import BOXES
+from ...surfaces.table import Surface
+from .. import settings
+from ..anchors import Anchor, Host, Side, facing
+from ..contact import nearest_points
+from ..figure import PLAY, Figure, on_axis
+from ..part import Built, Part
+from ..settings import Form, Half, Setting, setting
+from ..shapes import SQUARE, Solid, box, fine, hoop, on, rectangle, sweep
+from ..support import Layer, Support
+from .link import Link, LinkForm
+
+_WALL = 0.75
+_OUTWARD = np.array([(0.0, -1, 0), (0, 1, 0), (1, 0, 0), (-1, 0, 0)])
+"""Of a ring's four walls. Where several are as near to the frame, the first is fixed to it."""
+_SHORTEST_LINK = 2
+"""A ring that is nearer to the frame stands on a stem, whatever its kind."""
+_APART = 1 / 16
+"""Keeps the faces of two solids that overlap out of one plane."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tether(Form):
+    reach: float
+    link: LinkForm | None = None
+
+
+class HoldForm(Enum):
+    CLASP = Tether("Clasp", "Clasps", Surface.IRON, 12, usual={"width": 2})
+    CHAIN = Tether("Chain", "Shackles", Surface.IRON, 32, LinkForm.CHAIN, usual={"width": 2, "slack": 0.5})
+    ROPE = Tether("Rope", "Ropes", Surface.ROPE, 32, LinkForm.ROPE, usual={"width": 2, "slack": 0.5})
+
+
+@dataclass(frozen=True, eq=False)
+class Spot(Option):
+    bone: str
+    """Of a pair, the right one."""
+    height: float
+    """On the resting figure."""
+
+
+class Held(Enum):
+    WRISTS = Spot("Wrists", "Round the forearms", "rightLowerArm", 14.75)
+    ANKLES = Spot("Ankles", "Round the shins", "rightLowerLeg", 2.75)
+    NECK = Spot("Neck", "Round the top of the trunk, under the head", "torso", 22.875)
+    WAIST = Spot("Waist", "Round the trunk, above the hips", "torso", 15.5)
+
+
+class Limbs(Enum):
+    BOTH = Option("Both", "One on each side")
+    RIGHT = Option("Right", "The player's right alone")
+    LEFT = Option("Left", "The player's left alone")
+
+
+@dataclass(frozen=True, eq=False)
+class _Ring:
+    matrix: Array
+    """(4, 4) at the middle of its opening, with z up the limb."""
+    outside: Array
+    """(3,): its size."""
+    is_pressed: Array
+    """(4,) True for each wall that lies between the limb and another piece of the body."""
+
+    def wall(self, number: int) -> Array:
+        """The middle of a wall's outer face."""
+        return apply(self.matrix, _OUTWARD[number] * self.outside / 2)
+
+    def anchor(self, number: int, bone: str) -> Anchor:
+        matrix = facing(self.wall(number), self.matrix[:3, :3] @ _OUTWARD[number], self.matrix[:3, 2])
+        return Anchor(Side.FRONT, matrix, {bone: 1}, (self.breadth(number), float(self.outside[2])))
+
+    def breadth(self, number: int) -> float:
+        return float(self.outside[number // 2])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hold(Part):
+    """Hold the active seat's wrists, ankles, neck or waist as they are in Idle, from the nearest of the frame"""
+
+    layer, icon, arguments, assets, holds_a_seat = Layer.FITTING, "PINNED", ("on",), WITH_SEATS, True
+
+    form: HoldForm = setting(HoldForm.CLASP, Setting("Kind", "What leads from the player to the frame"))
+    on: Held = setting(Held.WRISTS, Setting("On", "What it goes round"))
+    limbs: Limbs = setting(Limbs.BOTH, Setting("Limbs", "Which of the pair it holds"))
+    width: float = settings.width()
+    shift: float = settings.shift()
+    slack: float = settings.slack()
+    half: Half = settings.half()
+
+    def most_hosts(self) -> int:
+        return 1
+
+    def settings_in_use(self, ends: int) -> list[str]:
+        is_pair = self.on.value.bone != "torso"
+        return ["on", *["limbs"] * is_pair, "width", "shift", "slack" if self.form.value.link else "half"]
+
+    def halves(self) -> list[Part]:
+        """Each limb's clasp opens on its own."""
+        if self.form.value.link or self.half is not Half.WHOLE:
+            return []
+        each = [Limbs.RIGHT, Limbs.LEFT] if len(self._bones) > 1 else [self.limbs]
+        return [replace(self, half=Half.FIXED), *(replace(self, half=Half.OPENING, limbs=own) for own in each)]
+
+    @property
+    def _bones(self) -> list[str]:
+        right = self.on.value.bone
+        both = {Limbs.RIGHT: right, Limbs.LEFT: opposite(right)}
+        return list(dict.fromkeys(bone for side, bone in both.items() if self.limbs in (side, Limbs.BOTH)))
+
+    def build(self, support: Support, hosts: Sequence[Host]) -> Built:
+        figure, solids, anchors = hosts[0].player, [], []
+        if figure is None:
+            raise TiedUpError(f"{hosts[0].name} is not a seat.")
+        for half, bone in enumerate(self._bones):
+            ring = self._ring(figure, bone)
+            wall, mount = self._mount(ring, figure, support)
+            (carrier,) = mount.weights
+            solids += on(carrier, fine(solid.moved(ring.matrix) for solid in self._walls(ring, wall)))
+            if self.form.value.link or self.half is not Half.OPENING:
+                solids += self._fixing(ring.anchor(wall, carrier), mount, support)
+            anchors.append(replace(ring.anchor(wall ^ 1, carrier), half=half))
+        return Built(solids, anchors, is_posed=True)
+
+    def _ring(self, figure: Figure, bone: str) -> _Ring:
+        """It has room for the limb at both sizes of the player, but is tight on a side where the body leaves none."""
+        spot = on_axis(bone, self.on.value.height + self.shift)
+        matrix = figure.move(bone) @ compose(spot)
+        smaller = apply(invert(matrix) @ figure.smaller.move(bone), spot)
+        matrix = matrix @ compose((0, 0, smaller[2] / 2))
+        limb = np.abs(_OUTWARD) @ np.ptp(BOXES[bone], axis=0) / PIXEL / 2
+        reaches = limb + 0.25 + PLAY + np.maximum(_OUTWARD @ smaller, 0)
+        rims = apply(matrix, _OUTWARD * (reaches + _WALL / 2)[:, None])
+        is_pressed = _depths(rims, figure) > 0
+        reaches = np.where(is_pressed, limb + _APART, reaches) + _WALL
+        outside = np.append(reaches @ np.abs(_OUTWARD[:, :2]), self.width)
+        if is_pressed.any() and bone.startswith("left"):  # it may overlap the right one
+            outside -= 2 * _APART * np.array([0, 1, 1])
+        return _Ring(matrix @ compose(reaches @ _OUTWARD / 2), outside, is_pressed)
+
+    def _walls(self, ring: _Ring, fixed: int) -> list[Solid]:
+        """About the ring's middle. What opens is the wall across from the one that is fixed to the frame."""
+        width, depth, height = ring.outside.tolist()
+        if self.form.value.link or self.half is Half.WHOLE:
+            corner = 1.0 * (self.form is HoldForm.ROPE and not ring.is_pressed.any())
+            return [hoop(rectangle(width, depth, corner=corner), height, _WALL)]
+        across, along = ring.breadth(fixed), ring.breadth(fixed ^ 2)
+        if self.half is Half.OPENING:
+            walls = [box((across + 0.5, _WALL, height + 0.25), (0, (along - _WALL) / 2, 0))]
+        else:
+            walls = [box((across, _WALL, height), (0, (_WALL - along) / 2, 0))]
+            walls += [box((_WALL, along - 2 * _WALL, height), (x * (across - _WALL) / 2, 0, 0)) for x in (1, -1)]
+        return [wall.moved(facing(np.zeros(3), -_OUTWARD[fixed], np.array([0, 0, 1]))) for wall in walls]
+
+    def _mount(self, ring: _Ring, figure: Figure, support: Support) -> tuple[int, Anchor]:
+        """The wall that is nearest to the frame by a way that is clear of the player, and that spot of the frame."""
+        found, reach = [], self.form.value.reach
+        walls = np.array([ring.wall(number) for number in range(4)])
+        for _, triangles in support.near(walls, reach):
+            corners = triangles.corners
+            normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+            for number in np.flatnonzero(~ring.is_pressed).tolist() if len(triangles) else ():
+                start, spots = walls[number], nearest_points(corners, walls[number])
+                distances = np.linalg.norm(spots - start, axis=1).round(3)
+                face = (
+                    distances - 1e-4 * (normals * unit(start - spots)).sum(1)
+                ).argmin()  # at an edge, the facing one
+                way = start + np.linspace(0, 1, 12)[:, None] * (spots[face] - start)
+                if distances[face] <= reach and _depths(way, figure).max() < 0.5:
+                    found.append((distances[face], number, spots[face], normals[face], triangles[[face]]))
+        if not found:
+            raise TiedUpError(
+                f"No part of the frame is within {reach:g} px of the {self.on.value.label.lower()}, with the player "
+                f"out of the way. Add a beam there{'' if self.form.value.link else ', or use a chain'}."
+            )
+        _, number, spot, normal, triangle = min(found, key=lambda own: own[:2])
+        bone = support.frame[int(triangle.weights.sum((0, 1)).argmax())]
+        return number, Anchor(Side.FRONT, facing(spot, normal, _square_to(normal)), {bone: 1}, (1, 1))
+
+    def _fixing(self, start: Anchor, mount: Anchor, support: Support) -> list[Solid]:
+        """What leads from the ring to the frame. Nothing, if the ring is set in the frame."""
+        gap, link = start.above(0) - mount.above(0), self.form.value.link
+        if gap @ mount.matrix[:3, 1] < _APART:
+            return []
+        plate = box((2.5, 0.75, 2.5), (0, 0.125, 0)).moved(mount.matrix)
+        if link and np.linalg.norm(gap) >= _SHORTEST_LINK:
+            ends = [Host("", [start]), Host("", [mount])]
+            solids = list(Link.usual(link, slack=self.slack).build(support, ends).solids)
+        else:
+            path = np.array([mount.above(0), start.above(-_WALL / 2)])
+            along = unit(path[1] - path[0])
+            across = unit(np.cross(_square_to(along), along))
+            side = min(1.25, self.width - 4 * _APART)
+            solids = [sweep(SQUARE * side, path, np.tile(across, (2, 1)), np.tile(np.cross(along, across), (2, 1)))]
+        has_room = np.linalg.norm(gap) > 0.5 + _APART
+        return on(mount.weights, fine([*solids, *[plate] * bool(has_room and link is not LinkForm.ROPE)]))
+
+
+def _depths(points: Array, figure: Figure) -> Array:
+    """(points,): how many pixels each is inside the figure; negative outside."""
+    gaps = [box_distance(apply(invert(figure.move(bone)), points), *(own / PIXEL)) for bone, own in BOXES.items()]
+    return -np.min(gaps, 0)
+
+
+def _square_to(direction: Array) -> Array:
+    """Up, or the front if the direction is nearly upright itself."""
+    return np.eye(3)[1 if abs(direction[2]) > 0.9 else 2]
