@@ -39,7 +39,7 @@ class Top:
 def top_of(mesh: Array, others: Array, usual_heights: tuple[float, float]) -> Top | None:
     """The largest level of a mesh that has room above it, or one of the `others` that pads most of that.
 
-    A level counts for more if it is at a usual height, and if it is under a roof: a player goes in a cage, not on it."""
+    A level counts for more at a usual height, and under a roof: a player goes in a cage, not on it."""
     if not (top := _best_level(_outward(mesh), usual_heights)):
         return None
     local = (others - top.matrix[:3, 3]) @ top.matrix[:3, :3]

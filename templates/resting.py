@@ -51,8 +51,8 @@ def standing() -> Changes:
 
 
 def kneeling(lean: float = 8) -> Changes:
-    """Back toward the heels, with the knees apart and the hands on them."""
-    legs = limb("Leg", (34, 0, -12), 124, lean)
+    """Back toward the heels, with the hands on the thighs."""
+    legs = limb("Leg", (34, -3, 0), 124, lean)
     return turned("body", (-lean, 0, 0)) | sides(legs | limb("Arm", (14, 0, 14), 22, lean))
 
 
@@ -171,7 +171,7 @@ def rested(top: Top, frame: Array, posture: Posture, count: int) -> list[Figure]
         gap, figure = min(tried, key=lambda own: round(own[0], 1))
         if gap >= _DROP:
             return None
-        matrix[:3, 3] *= PIXEL
+        matrix[:3, 3] = matrix[:3, 3] * PIXEL
         figures.append(Figure(figure.pose, (matrix @ figure.placement).round(7) + 0.0))
     return figures
 

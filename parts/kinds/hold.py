@@ -175,19 +175,18 @@ class Hold(Part):
             for number in np.flatnonzero(~ring.is_pressed).tolist() if len(triangles) else ():
                 start, spots = walls[number], nearest_points(corners, walls[number])
                 distances = np.linalg.norm(spots - start, axis=1).round(3)
-                face = (
-                    distances - 1e-4 * (normals * unit(start - spots)).sum(1)
-                ).argmin()  # at an edge, the facing one
+                squareness = (normals * unit(start - spots)).sum(1)  # which decides between the faces at an edge
+                face = (distances - 1e-4 * squareness).argmin()
                 way = start + np.linspace(0, 1, 12)[:, None] * (spots[face] - start)
                 if distances[face] <= reach and _depths(way, figure).max() < 0.5:
-                    found.append((distances[face], number, spots[face], normals[face], triangles[[face]]))
+                    found.append((distances[face], number, spots[face], normals[face], triangles.weights[face]))
         if not found:
             raise TiedUpError(
                 f"No part of the frame is within {reach:g} px of the {self.on.value.label.lower()}, with the player "
                 f"out of the way. Add a beam there{'' if self.form.value.link else ', or use a chain'}."
             )
-        _, number, spot, normal, triangle = min(found, key=lambda own: own[:2])
-        bone = support.frame[int(triangle.weights.sum((0, 1)).argmax())]
+        _, number, spot, normal, weights = min(found, key=lambda own: own[:2])
+        bone = support.frame[int(weights.sum(0).argmax())]
         return number, Anchor(Side.FRONT, facing(spot, normal, _square_to(normal)), {bone: 1}, (1, 1))
 
     def _fixing(self, start: Anchor, mount: Anchor, support: Support) -> list[Solid]:

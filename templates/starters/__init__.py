@@ -9,6 +9,7 @@ from ...model.kinds import Kind
 from . import furniture, items
 from .contexts import new_context
 from .seats import new_seat
+from .showroom import DESIGNS
 from .wardrobe import OUTFITS
 
 __all__ = ["STARTERS", "Starter", "new_context", "new_seat", "starters_of"]
@@ -26,17 +27,16 @@ def _item(key: str) -> Starter:
     return Starter(Kind.ITEM, OUTFITS[key].label, OUTFITS[key].description, partial(items.item_of, key, OUTFITS[key]))
 
 
+def _furniture(key: str) -> Starter:
+    design = DESIGNS[key]
+    return Starter(Kind.FURNITURE, design.label, design.description, partial(furniture.furniture_of, key, design))
+
+
 STARTERS = {
     "wrist_cuffs": _item("wrist_cuffs"),
     "blank": Starter(Kind.ITEM, "Blank", "The rig and an empty Idle, for parts or a mesh of your own", items.blank),
     **{key: _item(key) for key in OUTFITS},
-    "chair": Starter(Kind.FURNITURE, "Chair", "One seat with no lock, and dyeable cushions", furniture.chair),
-    "cross": Starter(Kind.FURNITURE, "Cross", "An X-frame with one lockable seat and hinged clasps", furniture.cross),
-    "double_pillory": Starter(
-        Kind.FURNITURE, "Double Pillory", "Two lockable seats under a sliding board", furniture.double_pillory
-    ),
-    "cage": Starter(Kind.FURNITURE, "Cage", "Iron bars round one standing player, with a hinged door", furniture.cage),
-    "pet_bed": Starter(Kind.FURNITURE, "Pet Bed", "A basket with dyeable cushions, to kneel in", furniture.pet_bed),
+    **{key: _furniture(key) for key in DESIGNS},
     "blank_furniture": Starter(
         Kind.FURNITURE, "Blank", "The frame and one seat, for a mesh of your own", furniture.blank
     ),

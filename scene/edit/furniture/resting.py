@@ -42,12 +42,14 @@ def rest_on(
     if not (top := top_of(own, others, posture.value.heights)):
         raise TiedUpError(f"{names} has nothing level to rest on. Choose a mesh with a flat top.")
     hips = {seat: around.player(seat).corners("torso")[:4].mean(0) for seat in chosen or asset.seats}
-    nearest = sorted(hips, key=lambda seat: float(np.linalg.norm(hips[seat] - top.matrix[:3, 3])))
+    middle = top.matrix[:3, 3]
+    nearest = sorted(hips, key=lambda seat: float(np.linalg.norm(hips[seat] - middle)))
     frame = np.concatenate([own, others])
     top = facing(top, frame, posture, around.player(nearest[0]).placement[:3, 1])
     if len(chosen) > room_on(top):
         raise TiedUpError(f"{names} has room for {room_on(top)} of the {len(chosen)} selected seats.")
-    placed = sorted(nearest[: room_on(top)], key=lambda seat: round(float(hips[seat] @ top.matrix[:3, 0]), 2))
+    across = top.matrix[:3, 0]
+    placed = sorted(nearest[: room_on(top)], key=lambda seat: round(float(hips[seat] @ across), 2))
     if not (figures := rested(top, frame, posture, len(placed))):
         raise TiedUpError(f"The rest of the furniture leaves a player no room to {posture.name.lower()} on {names}.")
     for seat in placed:

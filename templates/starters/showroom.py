@@ -1,0 +1,314 @@
+"""The starter furniture, each as a list of public parts. Lengths are in pixels, and players face +Y.
+
+Parts that overlap differ in thickness, so that no two of their faces lie in one plane and flicker."""
+
+from ...parts.anchors import Side
+from ...parts.building import Entry
+from ...parts.kinds.block import BlockForm
+from ...parts.kinds.hardware import HardwareForm as Hardware
+from ...parts.kinds.hold import Held, HoldForm, Limbs
+from ...parts.kinds.link import LinkForm as Link
+from ...parts.settings import Half, Vector
+from ...surfaces.table import Surface
+from ..motion.limbs import arm, limb, sides, turned
+from ..resting import kneeling, lying, sitting, standing
+from .entries import part
+from .furniture import Design, Opening
+
+_BOX, _BEAM, _BOARD = BlockForm.BOX, BlockForm.BEAM, BlockForm.BOARD
+_CUSHION, _BARS, _RIM = BlockForm.CUSHION, BlockForm.BARS, BlockForm.RIM
+_MAIN = "Player_main"
+
+_OAK: dict[str, object] = {"surface": Surface.WOOD}
+_DARK: dict[str, object] = {"surface": Surface.WOOD, "colour": "#6B4A2B"}
+_IRON: dict[str, object] = {"surface": Surface.IRON}
+_LINEN: dict[str, object] = {"surface": Surface.CANVAS}
+_DYED: dict[str, object] = {"surface": Surface.CLOTH, "dyed": True}
+_PADDED: dict[str, object] = {"surface": Surface.QUILT, "dyed": True}
+
+_SOFT = {"mount": "minecraft:block.wool.place"}
+_LOCK = {
+    "lock": "tiedup:collar_key_close",
+    "unlock": "tiedup:collar_key_open",
+    "denied": "minecraft:block.chest.locked",
+}
+_CHAINED = _LOCK | {
+    "mount": "minecraft:block.chain.place",
+    "struggle_loop": "tiedup:chain",
+    "escape": "minecraft:block.chain.break",
+}
+_CAGED = _CHAINED | {"mount": "minecraft:block.iron_door.close", "escape": "minecraft:block.iron_door.open"}
+_WOODEN = _LOCK | {
+    "mount": "minecraft:block.wooden_trapdoor.close",
+    "struggle_loop": "minecraft:block.wood.hit",
+    "escape": "minecraft:block.wood.break",
+}
+
+
+def _one(form: BlockForm, finish: dict[str, object], size: Vector, centre: Vector, **settings: object) -> Entry:
+    return part(form, size=size, centre=centre, **finish, **settings)  # type: ignore[arg-type]
+
+
+def _two(form: BlockForm, finish: dict[str, object], size: Vector, centre: Vector, **settings: object) -> Entry:
+    """A block on the right, and its mirror image."""
+    return _one(form, finish, size, centre, mirror=True, **settings)
+
+
+def _split_board(size: Vector, centre: Vector) -> dict[str, Entry]:
+    return {
+        "Lower Board": _one(_BOARD, _OAK, size, centre, cut=True, half=Half.FIXED),
+        "Top Board": _one(_BOARD, _OAK, size, centre, cut=True, half=Half.OPENING, bone="top_board"),
+    }
+
+
+def _clasps(name: str, held: Held) -> dict[str, Entry]:
+    """The bones of their lids are `name`, with `_right` and `_left`."""
+    lids = {
+        f"{side.value.label} {name.title()} Lid": part(
+            HoldForm.CLASP,
+            _MAIN,
+            on=held,
+            half=Half.OPENING,
+            limbs=side,
+            surface=Surface.LEATHER,
+            dyed=True,
+            bone=f"{name}_{side.name.lower()}",
+        )
+        for side in (Limbs.RIGHT, Limbs.LEFT)
+    }
+    return {f"{name.title()} Clasps": part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED), **lids}
+
+
+_LEAN = 40
+_BOWED = (
+    turned("body", (-_LEAN, 0, 0))
+    | turned("head", (_LEAN - 15, 0, 0))
+    | sides(arm((0.97, 0.12, 0.2), (0.26, 0.97, 0), lean=_LEAN) | limb("Leg", lean=_LEAN))
+)
+_CURLED = kneeling(lean=68) | turned("head", (58, 0, 0)) | sides(limb("Arm", (8, 0, 6), 8, lean=68))
+"""On the knees and the hands. The head is keyed, or it would face the floor."""
+_ARMS_OUT, _LEGS_OUT = 120, 24
+
+DESIGNS = {
+    "chair": Design(
+        "Chair",
+        "One seat with no lock, and dyeable cushions",
+        {
+            "Back Legs": _two(_BEAM, _DARK, (2, 2, 22), (5, -4.5, 11)),
+            "Front Legs": _two(_BEAM, _DARK, (2, 2, 5), (5, 3.5, 2.5)),
+            "Apron": _one(_RIM, _OAK, (11, 9, 2), (0, -0.5, 4), thickness=1),
+            "Seat": _one(_BOARD, _OAK, (13, 11, 1), (0, -0.5, 5.5)),
+            "Top Rail": _one(_BEAM, _OAK, (14, 3, 2), (0, -4.5, 20)),
+            "Slats": _one(_BARS, _OAK, (6, 1, 13), (0, -4.5, 12.5), spacing=2.5),
+            "Cushion": _one(_CUSHION, _PADDED, (12, 8, 2), (0, 0.75, 7)),
+            "Back Cushion": _one(_CUSHION, _PADDED, (9, 2.5, 8), (0, -2.625, 14)),
+        },
+        sitting(),
+        {"main": (0, 1, 4)},
+        _SOFT,
+        tint="#B8453A",
+    ),
+    "bench": Design(
+        "Bench",
+        "Two seats with no lock, on a dyeable cushion",
+        {
+            "Back Legs": _two(_BEAM, _DARK, (2, 2, 20), (17.5, -4, 10)),
+            "Front Legs": _two(_BEAM, _DARK, (2, 2, 12), (17.5, 3.5, 6)),
+            "Armrests": _two(_BEAM, _OAK, (3, 9, 1), (17.75, 1, 12.5)),
+            "Apron": _one(_RIM, _DARK, (36, 8.5, 2), (0, -0.25, 4), thickness=1),
+            "Seat": _one(_BOARD, _OAK, (38, 10.5, 1), (0, -0.25, 5.5)),
+            "Top Rail": _one(_BEAM, _OAK, (39, 3, 2), (0, -4, 18)),
+            "Lower Rail": _one(_BEAM, _OAK, (33, 1.5, 2), (0, -4, 9)),
+            "Slats": _one(_BARS, _OAK, (29, 1, 7), (0, -4, 13.5), spacing=2.8),
+            "Cushions": _two(_CUSHION, _PADDED, (16, 8, 2), (8.125, 0.75, 7)),
+        },
+        sitting(recline=6),
+        {"left": (-8.25, 1, 4), "right": (8.25, 1, 4)},
+        _SOFT,
+        tint="#4F8A5B",
+    ),
+    "bed": Design(
+        "Bed",
+        "One player who lies on a dyeable blanket",
+        {
+            "Head Posts": _two(_BEAM, _DARK, (3, 3, 19), (10, -19, 9.5)),
+            "Foot Posts": _two(_BEAM, _DARK, (3, 3, 12), (10, 19, 6)),
+            "Rails": _one(_RIM, _OAK, (22, 40, 3), (0, 0, 4.5), thickness=2),
+            "Headboard": _one(_BOARD, _OAK, (17, 1, 10), (0, -19, 11)),
+            "Head Rail": _one(_BEAM, _DARK, (25, 4, 2), (0, -19, 17)),
+            "Footboard": _one(_BOARD, _OAK, (17, 1, 4), (0, 19, 8)),
+            "Foot Rail": _one(_BEAM, _DARK, (25, 4, 1), (0, 19, 10.5)),
+            "Mattress": _one(_CUSHION, _LINEN, (19, 36, 4), (0, 0, 6.5)),
+            "Blanket": _one(_BOX, _DYED, (20, 23, 4), (0, 6.25, 7)),
+            "Fold": _one(_BOX, _LINEN, (20.5, 3, 4), (0, -6, 7.25)),
+            "Pillow": _one(_CUSHION, _LINEN, (14, 8, 3), (0, -13, 9.25)),
+        },
+        lying(16),
+        {"main": (0, 4, 9)},
+        _SOFT,
+        tint="#B03A34",
+    ),
+    "pet_bed": Design(
+        "Pet Bed",
+        "A low basket with dyeable bolsters, to kneel in",
+        {
+            "Floor": _one(_BOARD, _DARK, (24, 26, 1), (0, 0, 0.5)),
+            "Basket": _one(_RIM, _OAK, (25, 27, 2), (0, 0, 2), thickness=2),
+            "Cushion": _one(_CUSHION, {"surface": Surface.QUILT, "colour": "#E4DAC4"}, (22, 24, 3), (0, 0, 2.5)),
+            "Back Bolster": _one(_CUSHION, _DYED, (24, 4, 5), (0, -11, 5.25)),
+            "Side Bolsters": _two(_CUSHION, _DYED, (4, 20, 3), (10.75, 0.5, 4.25)),
+            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (4, 1, 2), (0, 13.5, 1.75)),
+        },
+        _CURLED,
+        {"main": (0, -4, 3.75)},
+        _SOFT,
+        tint="#5C8AC8",
+    ),
+    "cage": Design(
+        "Cage",
+        "Iron bars round one standing player, with a hinged door",
+        {
+            "Floor": _one(_BOARD, _DARK, (26, 22, 2), (0, 0, 1)),
+            "Posts": _two(_BARS, _IRON, (2, 20, 35), (11, 0, 19.5), spacing=18),
+            "Side Bars": _two(_BARS, _IRON, (1, 10, 35), (11, 0, 19.5), spacing=4.5),
+            "Back Bars": _one(_BARS, _IRON, (14, 1, 35), (0, -9, 19.5), spacing=4.5),
+            "Sill": _one(_RIM, _IRON, (25, 21, 1), (0, 0, 2.5), thickness=3),
+            "Side Rails": _two(_BEAM, _IRON, (1.5, 16, 2), (11, 0, 19)),
+            "Back Rail": _one(_BEAM, _IRON, (20, 1.5, 2), (0, -9, 19)),
+            "Lintel": _one(_RIM, _IRON, (25, 21, 1), (0, 0, 36.5), thickness=3),
+            "Roof": _one(_BOARD, _DARK, (27, 23, 2), (0, 0, 38)),
+            "Cap": _one(_BOARD, _OAK, (21, 17, 1), (0, 0, 39.5)),
+            "Door": _one(_RIM, _IRON, (19.5, 1.5, 32.5), (0, 9.25, 19.5), thickness=1.5, bone="door"),
+            "Door Bars": _two(_BEAM, _IRON, (1, 1, 30), (4.5, 9.25, 19.5), bone="door"),
+            "Lower Bar": _one(_BEAM, _IRON, (1, 1, 14), (0, 9.25, 11.5), bone="door"),
+            "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9.25, 19), bone="door"),
+            "Lock": _one(_BOX, {"surface": Surface.GOLD}, (3, 2.5, 4), (-8, 9.5, 19), bone="door"),
+        },
+        standing(),
+        {"main": (0, 0, 2)},
+        _CAGED,
+        difficulty=150,
+        openings={"door": Opening(1, swing=95)},
+        stated={"break_resistance": 200},
+    ),
+    "hanging_cage": Design(
+        "Hanging Cage",
+        "A cage on a chain, for one kneeling player",
+        {
+            "Foot": _one(_BEAM, _DARK, (24, 5, 3), (0, -16, 1.5)),
+            "Runners": _two(_BEAM, _DARK, (3, 28, 2), (9, -6, 1)),
+            "Post": _one(_BEAM, _OAK, (4, 4, 51), (0, -16, 28.5)),
+            "Struts": _two(_BEAM, _DARK, (2, 2, 13), (5, -16, 7), rotation=(0, -40, 0)),
+            "Arm": _one(_BEAM, _DARK, (3, 24, 3), (0, -8, 50.5)),
+            "Brace": _one(_BEAM, _DARK, (2, 2, 12), (0, -11, 45.5), rotation=(-45, 0, 0)),
+            "Collar": _one(_BOX, _IRON, (4, 2, 4), (0, 0, 50.5)),
+            "Floor": _one(_BOARD, _DARK, (22, 20, 2), (0, 0, 8)),
+            "Side Bars": _two(_BARS, _IRON, (1, 19, 29), (10, 0, 23.5), spacing=4.5),
+            "Back Bars": _one(_BARS, _IRON, (13, 1, 29), (0, -9, 23.5), spacing=4),
+            "Hoop": _one(_RIM, _IRON, (23, 21, 2), (0, 0, 8.5), thickness=2),
+            "Roof": _one(_BOARD, _IRON, (23, 21, 1), (0, 0, 38.5)),
+            "Cap": _one(_BOARD, _IRON, (13, 11, 2), (0, 0, 40)),
+            "Chain": part(Link.CHAIN, "Collar", "Cap", slack=0, link_size=3.5),
+            "Door": _one(_RIM, _IRON, (18.5, 1.5, 28), (0, 9, 23.75), thickness=1, bone="door"),
+            "Door Bars": _two(_BEAM, _IRON, (1, 1, 27), (4.5, 9, 23.75), bone="door"),
+            "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9, 23), bone="door"),
+            "Lock": _one(_BOX, {"surface": Surface.GOLD}, (3, 2.5, 4), (-7.5, 9.25, 23), bone="door"),
+        },
+        kneeling(),
+        {"main": (0, -1, 9)},
+        _CAGED,
+        difficulty=200,
+        openings={"door": Opening(1, swing=95)},
+        stated={"break_resistance": 200},
+    ),
+    "post": Design(
+        "Post",
+        "One lockable seat, with the wrists chained to a crossbar",
+        {
+            "Plinth": _one(_BOARD, _DARK, (20, 20, 1), (0, -2, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (18, 18, 1), (0, -2, 1.5)),
+            "Post": _one(_BEAM, _OAK, (5, 4, 40), (0, -6.5, 22)),
+            "Shoe": _one(_BOX, _DARK, (7, 6, 4), (0, -6.5, 4)),
+            "Cap": _one(_BOX, _DARK, (7, 6, 2), (0, -6.5, 43)),
+            "Crossbar": _one(_BEAM, _DARK, (28, 5, 3), (0, -2, 38.25)),
+            "Strap": _one(_BOX, _IRON, (6, 10, 2), (0, -4, 38.25)),
+            "Pad": _one(_CUSHION, _PADDED, (7, 2.5, 10), (0, -3.5, 19)),
+            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, width=1.5),
+        },
+        standing() | sides(limb("Arm", (-1.5, -122, 0))),
+        {"main": (0, 0, 2)},
+        _CHAINED,
+        tint="#8A3A34",
+        difficulty=120,
+        blocks=["ARMS", "HANDS"],
+    ),
+    "cross": Design(
+        "Cross",
+        "An X-frame with one lockable seat, and hinged clasps",
+        {
+            "Plinth": _one(_BOARD, _DARK, (28, 18, 2), (0, -2, 1)),
+            "Sill": _one(_BEAM, _DARK, (26, 4, 3), (0, -3.5, 3.5)),
+            "Beam": _one(_BEAM, _OAK, (6, 3, 37), (3.5, -2.75, 17.5), rotation=(0, 40, 0)),
+            "Other Beam": _one(_BEAM, _OAK, (6, 2.75, 37), (-3.5, -2.75, 17.5), rotation=(0, -40, 0)),
+            "Rail": _one(_BEAM, _DARK, (24, 2, 3), (0, -5, 23)),
+            "Prop": _one(_BEAM, _DARK, (3, 2, 14), (0, -6.5, 8), rotation=(-22, 0, 0)),
+            "Pad": _one(_CUSHION, _PADDED, (8, 2, 10), (0, -1.5, 17)),
+            **_clasps("wrist", Held.WRISTS),
+            **_clasps("ankle", Held.ANKLES),
+        },
+        # The arms are swung a little. In the plane of the chest they would flicker where the two overlap.
+        sides(limb("Arm", (-1.5, -_ARMS_OUT, 0)) | limb("Leg", (0, -_LEGS_OUT, 0))),
+        {"main": (0, 1.75, 2)},
+        _CHAINED,
+        tint="#A8503A",
+        difficulty=150,
+        blocks=["ARMS", "HANDS", "LEGS", "FEET"],
+        openings={
+            f"{name}_{side}": Opening(sign, swing=80, tilt=sign * tilt)
+            for name, tilt in (("wrist", -_ARMS_OUT), ("ankle", -_LEGS_OUT))
+            for side, sign in (("right", 1), ("left", -1))
+        },
+        stated={"placement": {"snap_to_wall": True}, "break_resistance": 150},
+    ),
+    "stocks": Design(
+        "Stocks",
+        "One lockable seat, with the ankles under a sliding board",
+        {
+            "Runners": _two(_BEAM, _DARK, (4, 22, 2), (12.5, 0, 1)),
+            "Posts": _two(_BEAM, _DARK, (3, 3, 18), (12.5, 5, 11)),
+            "Caps": _two(_BOX, _OAK, (4, 4, 1), (12.5, 5, 20.5)),
+            "Seat Legs": _two(_BEAM, _DARK, (3, 6, 2), (12.5, -4, 3)),
+            "Seat": _one(_BOARD, _OAK, (30, 9, 2), (0, -4, 5)),
+            "Cushion": _one(_CUSHION, _PADDED, (14, 8, 1.5), (0, -4, 6.5)),
+            **_split_board((22, 2, 13), (0, 5, 8.5)),
+            "Padlock": part(Hardware.PADLOCK, "Top Board", side=Side.FRONT, shift=1.5, bone="top_board"),
+        },
+        sitting() | sides(limb("Leg", (90, 0, -17))),
+        {"main": (0, -3.5, 7.25)},
+        _WOODEN,
+        tint="#5F7F4A",
+        difficulty=100,
+        blocks=["LEGS", "FEET"],
+        openings={"top_board": Opening(lift=5)},
+    ),
+    "double_pillory": Design(
+        "Double Pillory",
+        "Two lockable seats under a sliding board",
+        {
+            "Feet": _two(_BEAM, _DARK, (6, 18, 2), (31, 0, 1)),
+            "Posts": _two(_BEAM, _DARK, (4, 4, 38), (31, 0, 21)),
+            "Front Struts": _two(_BEAM, _OAK, (2, 2, 11), (31, 4, 5.5), rotation=(35, 0, 0)),
+            "Back Struts": _two(_BEAM, _OAK, (2, 2, 11), (31, -4, 5.5), rotation=(-35, 0, 0)),
+            "Stretcher": _one(_BEAM, _DARK, (58, 2, 2), (0, 0, 4)),
+            "Lintel": _one(_BEAM, _DARK, (70, 6, 2), (0, 0, 41)),
+            **_split_board((58, 2, 21), (0, 0, 22.5)),
+            "Padlock": part(Hardware.PADLOCK, "Top Board", side=Side.FRONT, bone="top_board"),
+        },
+        _BOWED,
+        {"left": (-14.5, -10, 0), "right": (14.5, -10, 0)},
+        _WOODEN,
+        difficulty=120,
+        blocks=["HEAD", "ARMS", "HANDS"],
+        openings={"top_board": Opening(lift=6)},
+    ),
+}
