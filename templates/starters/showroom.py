@@ -21,7 +21,7 @@ _MAIN = "Player_main"
 
 _OAK: dict[str, object] = {"surface": Surface.WOOD}
 _DARK: dict[str, object] = {"surface": Surface.WOOD, "colour": "#6B4A2B"}
-_IRON: dict[str, object] = {"surface": Surface.IRON}
+_IRON: dict[str, object] = {"surface": Surface.IRON, "colour": "#5C626E"}
 _LINEN: dict[str, object] = {"surface": Surface.CANVAS}
 _DYED: dict[str, object] = {"surface": Surface.CLOTH, "dyed": True}
 _PADDED: dict[str, object] = {"surface": Surface.QUILT, "dyed": True}
@@ -83,10 +83,14 @@ _LEAN = 40
 _BOWED = (
     turned("body", (-_LEAN, 0, 0))
     | turned("head", (_LEAN - 15, 0, 0))
-    | sides(arm((0.97, 0.12, 0.2), (0.26, 0.97, 0), lean=_LEAN) | limb("Leg", lean=_LEAN))
+    | sides(arm((0.98, 0.16, 0.1), (0.36, 0.93, 0), lean=_LEAN) | limb("Leg", lean=_LEAN))
 )
-_CURLED = kneeling(lean=68) | turned("head", (58, 0, 0)) | sides(limb("Arm", (8, 0, 6), 8, lean=68))
-"""On the knees and the hands. The head is keyed, or it would face the floor."""
+_CURLED = (
+    turned("body", (0, 76, 0))
+    | sides(limb("Leg", (72, 14, 0), 105), limb("Leg", (58, -14, 0), 100))
+    | sides(limb("Arm", (62, 14, 0), 62), limb("Arm", (42, 4, 24), 48))
+)
+"""On the right side. The trunk slopes up to the shoulder that it lies on."""
 _ARMS_OUT, _LEGS_OUT = 120, 24
 
 DESIGNS = {
@@ -150,17 +154,18 @@ DESIGNS = {
     ),
     "pet_bed": Design(
         "Pet Bed",
-        "A low basket with dyeable bolsters, to kneel in",
+        "A low basket with dyeable bolsters, to curl up in",
         {
-            "Floor": _one(_BOARD, _DARK, (24, 26, 1), (0, 0, 0.5)),
-            "Basket": _one(_RIM, _OAK, (25, 27, 2), (0, 0, 2), thickness=2),
-            "Cushion": _one(_CUSHION, {"surface": Surface.QUILT, "colour": "#E4DAC4"}, (22, 24, 3), (0, 0, 2.5)),
-            "Back Bolster": _one(_CUSHION, _DYED, (24, 4, 5), (0, -11, 5.25)),
-            "Side Bolsters": _two(_CUSHION, _DYED, (4, 20, 3), (10.75, 0.5, 4.25)),
-            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (4, 1, 2), (0, 13.5, 1.75)),
+            "Floor": _one(_BOARD, _DARK, (34, 22, 1), (0, 0, 0.5)),
+            "Basket": _one(_RIM, _OAK, (35, 23, 2), (0, 0, 2), thickness=2),
+            "Cushion": _one(_CUSHION, {"surface": Surface.QUILT, "colour": "#E4DAC4"}, (32, 20, 3), (0, 0, 2.5)),
+            "Back Bolster": _one(_CUSHION, _DYED, (34, 4, 7), (0, -9, 6.25)),
+            "Side Bolsters": _two(_CUSHION, _DYED, (5, 17, 4.5), (15.25, 1.25, 5)),
+            "Pillow": _one(_CUSHION, _LINEN, (6, 10, 4.5), (11.5, -1.75, 5.875)),
+            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (4, 1, 2), (0, 11.5, 1.75)),
         },
         _CURLED,
-        {"main": (0, -4, 3.75)},
+        {"main": (-5, -2, 3.5)},
         _SOFT,
         tint="#5C8AC8",
     ),
@@ -295,17 +300,17 @@ DESIGNS = {
         "Double Pillory",
         "Two lockable seats under a sliding board",
         {
-            "Feet": _two(_BEAM, _DARK, (6, 18, 2), (31, 0, 1)),
-            "Posts": _two(_BEAM, _DARK, (4, 4, 38), (31, 0, 21)),
-            "Front Struts": _two(_BEAM, _OAK, (2, 2, 11), (31, 4, 5.5), rotation=(35, 0, 0)),
-            "Back Struts": _two(_BEAM, _OAK, (2, 2, 11), (31, -4, 5.5), rotation=(-35, 0, 0)),
-            "Stretcher": _one(_BEAM, _DARK, (58, 2, 2), (0, 0, 4)),
-            "Lintel": _one(_BEAM, _DARK, (70, 6, 2), (0, 0, 41)),
-            **_split_board((58, 2, 21), (0, 0, 22.5)),
+            "Feet": _two(_BEAM, _DARK, (6, 18, 2), (33, 0, 1)),
+            "Posts": _two(_BEAM, _DARK, (4, 4, 38), (33, 0, 21)),
+            "Front Struts": _two(_BEAM, _OAK, (2, 2, 11), (33, 4, 5.5), rotation=(35, 0, 0)),
+            "Back Struts": _two(_BEAM, _OAK, (2, 2, 11), (33, -4, 5.5), rotation=(-35, 0, 0)),
+            "Stretcher": _one(_BEAM, _DARK, (62, 2, 2), (0, 0, 4)),
+            "Lintel": _one(_BEAM, _DARK, (74, 6, 2), (0, 0, 41)),
+            **_split_board((62, 2, 21), (0, 0, 22.5)),
             "Padlock": part(Hardware.PADLOCK, "Top Board", side=Side.FRONT, bone="top_board"),
         },
         _BOWED,
-        {"left": (-14.5, -10, 0), "right": (14.5, -10, 0)},
+        {"left": (-15.5, -10, 0), "right": (15.5, -10, 0)},
         _WOODEN,
         difficulty=120,
         blocks=["HEAD", "ARMS", "HANDS"],

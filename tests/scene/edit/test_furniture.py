@@ -194,7 +194,7 @@ def test_the_hitbox_is_fitted_to_the_mesh_and_not_to_the_players():
 
 def test_feedback_sounds_go_out_and_an_unknown_one_is_reported():
     ops.new_furniture(starter="chair")
-    assert "feedback" not in scenes.export().definition()
+    assert list(scenes.export().definition()["feedback"]) == ["mount_sound"]
     names = [field.attribute for field in FURNITURE_FIELDS if field.path.startswith("feedback.")]
     sounds = dict.fromkeys(names, "minecraft:block.chain.place") | {"lock_sound": "tiedup:chain"}
     for name, sound in sounds.items():
@@ -226,7 +226,7 @@ def test_an_added_seat_rests_where_its_location_says_in_any_low_pose(pose):
     ops.new_furniture(starter="chair")
     ops.add_seat()
     seat = bpy.context.object
-    assert seat.location.z * 16 == pytest.approx(3, abs=1e-3)  # level with the chair's footrest
+    assert seat.location.z * 16 == pytest.approx(4, abs=1e-3)  # level with the feet of the chair's player
     seat.location = (2, 0, 0)
     if pose:
         ops.apply_pose(pose=pose)

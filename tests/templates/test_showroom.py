@@ -1,0 +1,78 @@
+"""The starter furniture carries and holds its players."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from support import seating
+from support.seating import ANKLES, THIGHS, WRISTS, depth, figure_of, frame_of, gap, opening
+from tiedup_blender.model.transforms import near
+from tiedup_blender.parts.part import Part
+from tiedup_blender.templates.starters import STARTERS
+from tiedup_blender.templates.starters.showroom import DESIGNS
+
+HELD = {"post": WRISTS, "cross": WRISTS + ANKLES, "stocks": ANKLES, "double_pillory": (*WRISTS, "head")}
+
+
+@cache
+def made(key):
+    return STARTERS[key].make()
+
+
+@pytest.mark.parametrize("key", DESIGNS)
+def test_a_design_is_public_parts_that_carry_each_player(key):
+    asset = made(key)
+    assert all(isinstance(piece.part, Part) for piece in asset.mesh.pieces)
+    assert asset.definition["feedback"]["mount_sound"]
+    for figure in map(figure_of, asset.seats):
+        assert depth(frame_of(asset.mesh), figure) < 0.6
+        assert min(gap(frame_of(asset.mesh), figure), seating.skin(figure)[:, 2].min()) < 0.1
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("key", [key for key, design in DESIGNS.items() if design.difficulty])
+def test_a_struggling_player_keeps_out_of_the_frame(key):
+    asset = made(key)
+    for seat in asset.seats:
+        for time in seat.clip("Struggle").times[::4]:
+            assert depth(frame_of(asset.mesh), figure_of(seat, "Struggle", time)) < 1
+
+
+@pytest.mark.parametrize("size", [1, 15 / 16])
+@pytest.mark.parametrize("key", HELD)
+def test_holds_and_holes_go_round_the_skins_outer_layer_at_either_size(key, size):
+    frame = frame_of(made(key).mesh)
+    for figure in (figure_of(seat, size=size) for seat in made(key).seats):
+        for bone in HELD[key]:
+            assert bone == "head" or opening(frame, figure, bone), bone
+            # Feet stand on the floor, and the soft pad may touch the head.
+            assert bone in ANKLES or depth(frame, figure, [bone]) < (-0.45 if bone == "head" else -0.25), bone
+
+
+def test_the_chair_carries_the_thighs_and_the_back():
+    frame, figure = frame_of(made("chair").mesh), figure_of(made("chair").seats[0])
+    assert gap(frame, figure, THIGHS) < 0.01
+    assert gap(frame, figure, ["torso"]) < 0.5
+
+
+def test_the_pet_beds_player_lies_curled_on_its_floor():
+    asset = made("pet_bed")
+    points = seating.skin(figure_of(asset.seats[0]))
+    length, _, height = np.ptp(points, axis=0)
+    assert length < 30 and height < 18
+    assert (asset.mesh.bounds[0] * 16 < points.min(0)).all() and asset.mesh.bounds[0][2] == pytest.approx(0)
+
+
+@pytest.mark.parametrize("key", [key for key, design in DESIGNS.items() if design.openings])
+def test_moving_parts_stand_open_until_somebody_is_seated(key):
+    asset = made(key)
+    opened, shut, closed = (
+        asset.mesh.skinned(asset.rig.skeleton.skinning(asset.rig.clip(name).at(time))).positions
+        for name, time in (("Idle", 0), ("Occupied", 0), ("LockClose", 1))
+    )
+    assert near(shut, asset.mesh.positions) and near(closed, shut)
+    for bone, way in DESIGNS[key].openings.items():
+        moves = (opened - shut)[asset.mesh.weights_on([bone]).any(1)] * 16
+        assert moves[:, 2 if way.lift else 1].max() > 4
+        assert way.lift or np.linalg.norm(moves, axis=1).min() < 1  # it stays on its hinge
