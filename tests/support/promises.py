@@ -74,8 +74,12 @@ def _add_door():
 
 
 def _add_board():
-    """It stands through the shins of the one seat."""
-    ops.add_block(kind="BOARD", centre=(0, 6, 3), size=(20, 12, 2))
+    """It stands through the shins of the chair's player."""
+    ops.add_block(kind="BOARD", centre=(0, 9, 6), size=(20, 8, 2))
+
+
+def _add_mat():
+    ops.add_block(kind="CUSHION", centre=(0, 30, 1), size=(20, 20, 2))
 
 
 def _add_cut_board():
@@ -163,7 +167,7 @@ TOOLS = {
     "remove_row": Tool({"rows": "translations"}, repeats=True, prepare=_add_row),
     "remove_seat": Tool(on="furniture", repeats=True, prepare=lambda: ops.add_seat()),
     "remove_variant": Tool(repeats=True, prepare=lambda: ops.add_variant()),
-    "rest_on": Tool({"posture": "KNEEL"}, on="furniture", moves=True, prepare=_add_board),
+    "rest_on": Tool({"posture": "KNEEL"}, on="furniture", moves=True, prepare=_add_mat),
     "save_pose": Tool(),
     "select_finding": Tool({"index": 0}, moves=True, prepare=_unweigh, refused={"index": 99}),
     "select_rig": Tool({"name": "Furniture_Armature"}, on="furniture", refused={"name": "Nobody"}),

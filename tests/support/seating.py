@@ -2,6 +2,7 @@
 
 A frame is triangles (n, 3, 3), and a figure has the matrix that carries each bone's box to its place."""
 
+import bpy  # noqa: F401  (mathutils comes with it)
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
@@ -60,13 +61,12 @@ def depth(frame, figure, bones=BOXES):
     return deepest
 
 
-def opening(frame, figure, bone):
-    """The least width of a hole that goes all round a bone's box, somewhere along it. None if there is none."""
-    tree, (low, high), widths = _tree(frame), np.array(BOXES[bone]), []
+def encloses(frame, figure, bone):
+    """Whether the frame goes all round a bone's box somewhere: square to the limb, or as a level or upright board."""
+    tree, (low, high), axes = _tree(frame), np.array(BOXES[bone]), np.eye(3)
     for height in np.arange(low[2] + 0.1, high[2], 0.25):
         start = _moved(figure[bone], np.append((low + high)[:2] / 2, height)).tolist()
-        ways = [figure[bone][:3, axis] * sign for axis in (0, 1) for sign in (1, -1)]
-        hits = [tree.ray_cast(start, way.tolist(), 7)[3] for way in ways]
-        if None not in hits:
-            widths.append(min(hits[0] + hits[1], hits[2] + hits[3]))
-    return min(widths, default=None)
+        for plane in (figure[bone][:3, :2].T, axes[:2], axes[::2]):
+            if all(tree.ray_cast(start, way.tolist(), 7.5)[0] for way in (*plane, *-plane)):
+                return True
+    return False

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import seating
-from support.seating import ANKLES, THIGHS, WRISTS, depth, figure_of, frame_of, gap, opening
+from support.seating import ANKLES, THIGHS, WRISTS, depth, encloses, figure_of, frame_of, gap
 from tiedup_blender.model.transforms import near
 from tiedup_blender.parts.part import Part
 from tiedup_blender.templates.starters import STARTERS
@@ -45,7 +45,7 @@ def test_holds_and_holes_go_round_the_skins_outer_layer_at_either_size(key, size
     frame = frame_of(made(key).mesh)
     for figure in (figure_of(seat, size=size) for seat in made(key).seats):
         for bone in HELD[key]:
-            assert bone == "head" or opening(frame, figure, bone), bone
+            assert encloses(frame, figure, bone), bone
             # Feet stand on the floor, and the soft pad may touch the head.
             assert bone in ANKLES or depth(frame, figure, [bone]) < (-0.45 if bone == "head" else -0.25), bone
 
