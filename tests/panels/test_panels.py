@@ -62,6 +62,9 @@ def test_every_operator_has_a_button():
     for step in (ops.validate, ops.fix_all, busy_item, ops.preview, ops.new_context, ops.new_furniture, ops.add_seat):
         step()
         draw_all(drawn)
+    for step in (lambda: ops.add_block(kind="BOARD", centre=(0, 9, 6)), ops.cut_holes):
+        step()
+        draw_all(drawn)
     ops.new_item()
     ops.keep_pose(name="Mine")
     draw_all(drawn)
