@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ..model.errors import FormatError
@@ -11,6 +12,10 @@ from .numbers import is_number
 
 Vector = tuple[float, ...]
 ZERO: Vector = (0, 0, 0)
+Reads = dict[int, set[str | int]]
+"""By the `id` of an object or a list, the keys whose values were read."""
+WHOLE = -1
+"""Among those keys: all that it holds is accounted for."""
 
 _ABSENT: object = object()
 _T = TypeVar("_T")
@@ -27,6 +32,9 @@ class Source:
     """Otherwise null is a wrong value like any other."""
     joiner: str = ": "
     """What a message puts between the name and a path."""
+    takes_quoted_numbers: bool = False
+    reads: Reads | None = field(default=None, compare=False)
+    """If given, it is filled in as the file is read, for `unread.note_unread`."""
 
 
 class Cursor:
@@ -53,7 +61,17 @@ class Cursor:
     @property
     def value(self) -> object:
         """Unchecked; None if it is absent."""
+        self._note_read()
         return None if self._value is _ABSENT else self._value
+
+    @property
+    def top(self) -> "Cursor":
+        return self if self._parent is None else self._parent.top
+
+    def pass_over(self) -> None:
+        """Count all that it holds as read, because it is left out on purpose or has a note of its own."""
+        if self.source.reads is not None and isinstance(self.value, dict | list):
+            self.source.reads.setdefault(id(self._value), set()).add(WHOLE)
 
     @property
     def path(self) -> str:
@@ -96,27 +114,27 @@ class Cursor:
         return _whole_characters(self._as(str, default, "text, in quotes"))
 
     def flag(self, default: bool = False) -> bool:
-        if self and self._value not in (True, False):
+        if self and self.value not in (True, False):
             raise self.wrong("true or false")
         return bool(self._value) if self else default
 
     def number(self, default: float = 0) -> float:
         if self._value is _ABSENT:
             return default
-        if not is_number(self._value, self.source.largest):
+        if not is_number(value := self._unquoted(), self.source.largest):
             raise self._not_a_number()
-        return self._value
+        return value
 
     def integer(self, default: int | None = None, low: int = 0) -> int:
         """Without a default, it may not be absent."""
-        value: object = default if self._value is _ABSENT else self._value
+        value: object = default if self._value is _ABSENT else self._unquoted()
         if not is_number(value, self.source.largest) or value != int(value) or value < low:
             raise self.wrong(f"a whole number, {low} or more")
         return int(value)
 
     def numbers(self, count: int) -> Vector:
         """A list of exactly `count` numbers. It may not be absent."""
-        values, largest = self._value, self.source.largest
+        values, largest = self.value, self.source.largest
         if not isinstance(values, list) or len(values) != count:
             raise self.wrong(f"a list of {count} numbers")
         if not all(is_number(value, largest) for value in values):
@@ -140,6 +158,16 @@ class Cursor:
         """The entry of another list that this value is the index of."""
         return among[self.index_in(among)]
 
+    def _note_read(self) -> None:
+        if self.source.reads is not None and self._parent is not None and isinstance(self._key, str):
+            self.source.reads.setdefault(id(self._parent._value), set()).add(self._key)
+
+    def _unquoted(self) -> object:
+        if isinstance(value := self.value, str) and self.source.takes_quoted_numbers:
+            with suppress(ValueError):
+                return float(value)
+        return value
+
     def _not_a_number(self) -> FormatError:
         largest = self.source.largest
         shown = f"{largest:,.0f}" if largest < 1e12 else f"{largest:.2g}"
@@ -152,6 +180,7 @@ class Cursor:
         return self._as(list, [], "a list, in square brackets")
 
     def _as(self, kind: type[_T], default: _T, wanted: str) -> _T:
+        self._note_read()
         if isinstance(self._value, kind):
             return self._value
         if self:
