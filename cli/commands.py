@@ -52,11 +52,14 @@ def new(arguments: Namespace, report: Report) -> None:
 
 def import_(arguments: Namespace, report: Report) -> None:
     of_model = {name: str(getattr(arguments, name) or "") for name in ("kind", "texture", "geometry", "animation")}
-    of_motion = {name: getattr(arguments, name) for name in ("clip", "limbs", "source", "asset", "bone")}
+    of_motion = {
+        name: getattr(arguments, name)
+        for name in ("clip", "limbs", "source", "asset", "bone", "start", "end", "find_loop")
+    }
     paths = {"path": str(arguments.file), "output": str(arguments.output)}
     if stray := [name for name, value in (of_model if arguments.onto else of_motion).items() if value]:
         needs = "is for a model, and does not go with" if arguments.onto else "is for a motion, and needs"
-        raise TiedUpError(f"--{stray[0].replace('kind', 'as')} {needs} --onto.")
+        raise TiedUpError(f"--{stray[0].replace('kind', 'as').replace('_', '-')} {needs} --onto.")
     if arguments.onto:
         job = Job("import_onto", str(arguments.file), of_motion | paths | {"onto": str(arguments.onto)})
     else:

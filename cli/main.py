@@ -126,6 +126,9 @@ def parser() -> argparse.ArgumentParser:
         help="what it moves (default: auto, all but the limbs that the item holds tied)",
     )
     motion.add_argument("--source", metavar="NAME", default="", help="which animation, if the file holds several")
+    motion.add_argument("--start", type=float, metavar="SECONDS", default=0, help="leave out what comes before")
+    motion.add_argument("--end", type=float, metavar="SECONDS", default=0, help="leave out what comes after")
+    motion.add_argument("--find-loop", action="store_true", help="keep only the part that loops best")
     motion.add_argument("--asset", metavar="ID", default="", help="which asset, or seat such as chair/main")
     motion.add_argument(
         "--bone",

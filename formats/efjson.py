@@ -20,7 +20,7 @@ from .numbers import rounded
 STILL_SECONDS = 1.0
 """The length given to a still pose, since a clip with none breaks the game's player."""
 
-_PATH_TRACK = "Coord"
+PATH_TRACK = "Coord"
 _PARTS = {"loc": 3, "rot": 4, "sca": 3}
 _LARGEST = 1e9
 
@@ -78,9 +78,12 @@ def read_header(data: bytes, subject: str = "The clip") -> Header:
 
 def read_clip(data: bytes, skeleton: Skeleton, name: str, subject: str = "The clip") -> Clip:
     """The clip as the game would play it on `skeleton`. A still pose comes back as one frame."""
-    top = _top(data, subject)
-    form = _format(top)
-    known = {*skeleton.names, _PATH_TRACK} if form is Format.MATRIX else set(skeleton.names)
+    return clip_in(_top(data, subject), skeleton, name)
+
+
+def clip_in(top: Cursor, skeleton: Skeleton, name: str) -> Clip:
+    form, subject = _format(top), top.source.name
+    known = {*skeleton.names, PATH_TRACK} if form is Format.MATRIX else set(skeleton.names)
     keyed = {joint: _keys(track, form) for joint, track in _named(top["animation"]) if joint in known}
     times = np.unique(np.concatenate([[0.0], *(own for own, _ in keyed.values())]))
     limits.FRAMES.enforce(len(times), subject)
@@ -96,7 +99,7 @@ def read_clip(data: bytes, skeleton: Skeleton, name: str, subject: str = "The cl
 
 
 def _changes(matrices: dict[str, Array], skeleton: Skeleton, subject: str) -> dict[str, Array]:
-    path = matrices.pop(_PATH_TRACK, IDENTITY)
+    path = matrices.pop(PATH_TRACK, IDENTITY)
     if first := next(iter(matrices), None):
         if skeleton[first].parent:
             raise FormatError(
@@ -123,7 +126,7 @@ def _named(entries: Cursor) -> Iterator[tuple[str, Cursor]]:
     if not entries:
         raise entries.wrong("a list")
     for entry in entries.entries():
-        name = lookup(entry.value, "name")
+        name = entry["name"].value if isinstance(entry.value, dict) else None
         if not isinstance(name, str) or not name:
             raise entry.error("must be an object with a name")
         yield name, entry

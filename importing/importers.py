@@ -99,7 +99,7 @@ def _read_json_model(request: Request) -> Imported:
             return _alone(*import_project(request, top))
         if top["asset"] and top["nodes"]:
             return _read_gltf(request)
-        if top["elements"] or top["parent"]:
+        if top["elements"] or top["parent"] or top["loader"]:
             return _alone(*import_java(request, top))
         if top["emote"] or isinstance(top["animation"].value, list):
             raise FormatError(f"{request.path.name} is a motion, not a model. {AS_MOTION}.")

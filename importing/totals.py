@@ -15,10 +15,14 @@ def enforce_totals(assets: Sequence[Asset], rate: float, subject: str) -> None:
     with limits.budget(afresh=True):
         for asset in assets:
             rigs = (asset.rig, *asset.seats)
-            objects = sum(len(mesh.pieces) for mesh in asset.meshes) + len(asset.materials) + len(asset.locators)
+            objects = (
+                sum(len(mesh.pieces) for mesh in (*asset.meshes, asset.helpers))
+                + len(asset.materials)
+                + len(asset.locators)
+            )
             limits.IMPORT_RIGS.spend(len(rigs), subject)
             limits.IMPORT_OBJECTS.spend(objects, subject)
-            limits.IMPORT_TRIANGLES.spend(len(asset.mesh.triangles), subject)
+            limits.IMPORT_TRIANGLES.spend(len(asset.mesh.triangles) + len(asset.helpers.triangles), subject)
             limits.IMPORT_TEXELS.spend(sum(_texels(material.texture) for material in asset.materials), subject)
             clips = [clip for rig in rigs for clip in rig.clips]
             limits.FRAMES.enforce(sum(clip.duration * rate for clip in clips), subject)

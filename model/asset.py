@@ -61,6 +61,8 @@ class Asset:
     translations: Mapping[str, str] = field(default_factory=dict)
     """The name by language, such as `fr_fr`. `en_us` is the display name unless it is here."""
     locators: tuple[Locator, ...] = ()
+    helpers: Mesh = field(default_factory=Mesh)
+    """What an imported model had hidden. It goes into the scene, and never into a pack."""
     file: str = ""
     from_pack: bool = False
     """True if read from finished files, which no export will correct."""

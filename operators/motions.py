@@ -1,9 +1,10 @@
 """Motions from other programs."""
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event
 
+from ..importing.motions.trimming import Trim
 from ..rigging.humanoid_names import JOINTS, recognised
 from ..scene.data.access import pose_bones, present, window_manager
 from ..scene.data.assets import SceneAsset, active_rig
@@ -60,6 +61,17 @@ class TIEDUP_OT_import_clip(AssetEdit):
         items=[(key, label, text) for key, (label, text, _) in LIMB_CHOICES.items()],
         options={"SKIP_SAVE"},
     )
+    start: FloatProperty(
+        name="Start", description="Leave out what comes before this second of the motion", min=0, options={"SKIP_SAVE"}
+    )
+    end: FloatProperty(
+        name="End", description="Leave out what comes after this second. 0: nothing", min=0, options={"SKIP_SAVE"}
+    )
+    find_loop: BoolProperty(
+        name="Find Loop",
+        description="Keep only the part between Start and End that loops best, and make it end as it begins",
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
@@ -77,7 +89,7 @@ class TIEDUP_OT_import_clip(AssetEdit):
     def draw(self, context: Context) -> None:
         layout = present(self.layout)
         layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("clip", "limbs", "source"):
+        for name in ("clip", "limbs", "source", "start", "end", "find_loop"):
             layout.prop(self, name)
         header, body = layout.panel("tiedup_motion_bones", default_closed=True)
         header.label(text="Bones")
@@ -89,7 +101,9 @@ class TIEDUP_OT_import_clip(AssetEdit):
     def run(self, context: Context, asset: SceneAsset) -> str:
         joints = {joint: bone for joint in JOINTS if (bone := getattr(self, joint))}
         path = resolved(self.filepath) if self.filepath.strip() else None
-        request = MotionRequest(path, self.source, self.clip, self.limbs, joints)
+        request = MotionRequest(
+            path, self.source, self.clip, self.limbs, joints, Trim(self.start, self.end, self.find_loop)
+        )
         clip, notes = import_motion(asset, self.rig(context, asset), request)
         for note in notes:
             self.report({"WARNING"}, note)

@@ -1,4 +1,4 @@
-"""Penner's easings, under the names that GeckoLib and Emotecraft give them."""
+"""Easings by name: Penner's, which emotes and Molang use, and GeckoLib's, of which three differ."""
 
 import re
 from collections.abc import Callable
@@ -28,31 +28,49 @@ def steps(count: float) -> Easing:
     return lambda share: np.floor(share * max(count, 1) + 1e-9) / max(count, 1)
 
 
-def named(name: str, argument: float | None = None) -> Easing | None:
-    """None for a name that is not one of them. Only Back takes the argument."""
+def named(name: str, argument: float | None = None, as_geckolib: bool = False) -> Easing | None:
+    """None for a name that is not one of them. The argument shapes Back, and GeckoLib's Elastic and Bounce."""
     name = name.casefold().replace("_", "")
     if name in ("linear", "none", ""):
         return linear
-    found = _NAME.fullmatch(name)
-    curve = _easing_in(found[2], 1 if argument is None else argument) if found else None
-    return partial(_ENDS[found[1]], curve) if found and curve else None
+    if not (found := _NAME.fullmatch(name)):
+        return None
+    ends, shape = found.groups()
+    curves = _penners(argument, ends == "inout") | (_geckolibs(argument) if as_geckolib else {})
+    curve = (lambda t: t ** _POWERS[shape]) if shape in _POWERS else curves.get(shape)
+    return partial(_ENDS[ends], curve) if curve else None
 
 
-def _easing_in(shape: str, argument: float) -> Easing | None:
-    curves: dict[str, Easing] = {
+def _penners(argument: float | None, has_both_ends: bool) -> dict[str, Easing]:
+    """The `In` forms. Back and Elastic swing wider when they are half of an `InOut`."""
+    period, overshoot = (4.5, 1.525) if has_both_ends else (3, 1)
+    return {
         "sine": lambda t: 1 - np.cos(t * np.pi / 2),
         "expo": lambda t: np.where(t > 0, 2 ** (10 * t - 10), 0),
         "circ": lambda t: 1 - np.sqrt(np.maximum(1 - t * t, 0)),
-        "back": lambda t: t * t * ((_OVERSHOOT * argument + 1) * t - _OVERSHOOT * argument),
-        "elastic": lambda t: np.where(t > 0, -(2 ** (10 * t - 10)) * np.sin((10 * t - 10.75) * 2 * np.pi / 3), 0),
-        "bounce": lambda t: 1 - _bouncing(1 - t),
+        "back": partial(_back, overshoot * (1 if argument is None else argument)),
+        "elastic": lambda t: np.where(t > 0, 2 ** (10 * t - 10) * np.cos((10 * t - 10) * 2 * np.pi / period), 0),
+        "bounce": lambda t: 1 - _bouncing(0.25, 1 - t),
     }
-    return (lambda t: t ** _POWERS[shape]) if shape in _POWERS else curves.get(shape)
 
 
-def _bouncing(t: Array) -> Array:
-    arcs = ((0, 0), (1.5, 0.75), (2.25, 0.9375), (2.625, 0.984375))
-    return np.min([(2.75 * t - lowest_at) ** 2 + height for lowest_at, height in arcs], 0)
+def _geckolibs(argument: float | None) -> dict[str, Easing]:
+    strength = 1 if argument is None else argument
+    return {
+        "back": partial(_back, strength),
+        "elastic": lambda t: 1 - np.cos(t * np.pi / 2) ** 3 * np.cos(t * strength * np.pi),
+        "bounce": partial(_bouncing, 0.5 if argument is None else argument),
+    }
+
+
+def _back(strength: float, t: Array) -> Array:
+    return t * t * ((_OVERSHOOT * strength + 1) * t - _OVERSHOOT * strength)
+
+
+def _bouncing(kept: float, t: Array) -> Array:
+    """A fall from 0 to 1 and three bounces, each of which keeps this share of the height before it."""
+    arcs = ((0, 4), (6, 2), (9, 1), (10.5, 0.5))  # the middle and the half width, in elevenths
+    return np.min([1 - kept**n * (1 - ((11 * t - middle) / half) ** 2) for n, (middle, half) in enumerate(arcs)], 0)
 
 
 def _in(curve: Easing, t: Array) -> Array:

@@ -1,14 +1,16 @@
-"""Molang's plain expressions. Each is parsed into a function of time; no text is ever run as code."""
+"""Molang's expressions and assignments. Each is parsed into a function of time; no text is ever run as code."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from ...model import limits
 from ...model.names import listed
 from ...model.transforms import Array
+from . import easing
 
 Number = Array | float
 Value = Callable[[Array], Number]
@@ -56,12 +58,18 @@ _FUNCTIONS: dict[str, tuple[int, Callable[..., Number]]] = {
     "lerp": (3, lambda a, b, t: a + (b - a) * t),
     "lerprotate": (3, lambda a, b, t: a + ((b - a + 180) % 360 - 180) * t),
     "hermite_blend": (1, lambda t: 3 * t * t - 2 * t * t * t),
+    "sign": (1, np.sign),
+    "copy_sign": (2, np.copysign),
+    "min_angle": (1, lambda a: (a + 180) % 360 - 180),
+    "inverse_lerp": (3, lambda a, b, value: np.where(a != b, np.divide(value - a, b - a), 0)),
+    "to_deg": (1, np.degrees),
+    "to_rad": (1, np.radians),
 }
 """Those of `math.`, each with the number of its arguments."""
 
 
 class _UnreadableError(Exception):
-    """The text is more than a plain expression."""
+    """The text has a loop or a block, is too long, or is not Molang."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,8 @@ class Expression:
     """Whether it depends on the time."""
     size: int = 0
     """Its number of tokens; 0 for a plain number."""
+    is_exact: bool = True
+    """False if 0 stands in for any of it."""
 
     def at(self, times: Array) -> Number:
         limits.IMPORT_MOLANG.spend(self.size * max(len(times), _LEAST_STEPS), "The animation")
@@ -85,6 +95,8 @@ class Expression:
 class Molang:
     """Reads the expressions of one file, and remembers those parts that it had to replace with 0."""
 
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """The expression that each of these names stands for."""
     unknown: dict[str, None] = field(default_factory=dict)
     unreadable: dict[str, None] = field(default_factory=dict)
     _known: dict[str, Expression] = field(default_factory=dict)
@@ -92,30 +104,82 @@ class Molang:
     def read(self, text: str) -> Expression:
         if text not in self._known:
             try:
-                parser = _Parser(text)
-                self._known[text] = Expression(parser.whole(), parser.varies, parser.size)
+                parser = _Parser(_result(text, self.variables))
+                self._known[text] = Expression(parser.whole(), parser.varies, parser.size, not parser.unknown)
                 self.unknown |= parser.unknown
             except _UnreadableError:
-                self._known[text] = Expression.of(0)
+                self._known[text] = Expression(lambda _: 0.0, is_exact=False)
                 self.unreadable[repr(text.strip()[:60])] = None
         return self._known[text]
 
     def notes(self) -> list[str]:
         said = (
             (self.unknown, "Only the game knows {}, so 0 was used."),
-            (self.unreadable, "The Molang {} is more than a plain expression, so 0 was used."),
+            (self.unreadable, "The Molang {} cannot be worked out, so 0 was used."),
         )
         return [sentence.format(listed(names)) for names, sentence in said if names]
 
 
+def variables_in(lines: str) -> dict[str, str]:
+    """From lines such as `variable.swing = 80`. One that Blockbench sets with a slider or a button is left out."""
+    found = (line.lower().partition("=") for line in lines.splitlines())
+    pairs = ((_spelt_out(name.strip()), text.strip().rstrip(";")) for name, _, text in found)
+    is_control = re.compile(r"(slider|toggle|impulse)\(").match
+    return {name: text for name, text in pairs if text and name not in _TIMES and not is_control(text)}
+
+
+def _spelt_out(token: str) -> str:
+    scope, dot, rest = token.partition(".")
+    return _LONG_NAMES.get(scope, scope) + dot + rest if dot else token
+
+
+def _tokens(text: str) -> list[str]:
+    return [_spelt_out(token) for token in _TOKEN.findall(text.lower())]
+
+
+def _result(text: str, variables: Mapping[str, str]) -> list[str]:
+    """The tokens of a script's result, with each variable replaced by what was assigned to it."""
+    assigned: dict[str, list[str]] = {}
+
+    def expanded(tokens: list[str]) -> list[str]:
+        done, waiting = list[str](), tokens[::-1]
+        while waiting:
+            token = waiting.pop()
+            if token in assigned:
+                done += ["(", *assigned[token], ")"]
+            elif token in variables and waiting[-1:] != ["("]:
+                waiting += [")", *_tokens(variables[token])[::-1], "("]
+            else:
+                done.append(token)
+            if len(done) + len(waiting) > _MOST_TOKENS:  # which also ends a variable that names itself
+                raise _UnreadableError
+        limits.IMPORT_MOLANG.spend(len(done) * _LEAST_STEPS, "The animation")
+        return done
+
+    statements = [tokens for statement in text.split(";") if (tokens := _tokens(statement))]
+    for tokens in statements:
+        if tokens[0] == "return":
+            return expanded(tokens[1:])
+        if tokens[1:2] == ["="] and "{" not in tokens:
+            assigned[tokens[0]] = expanded(tokens[2:])
+        elif len(statements) == 1:
+            return expanded(tokens)
+        else:
+            break
+    if statements:
+        raise _UnreadableError
+    return []
+
+
+def _eased(curve: easing.Easing, start: Array, end: Array, share: Array) -> Array:
+    return start + (end - start) * curve(np.asarray(share, float))
+
+
 class _Parser:
-    def __init__(self, text: str) -> None:
-        tokens = _TOKEN.findall(text.lower().strip().rstrip(";"))
-        if len(tokens) > _MOST_TOKENS:
-            raise _UnreadableError
-        self.waiting = (tokens[1:] if tokens[:1] == ["return"] else tokens)[::-1] or ["0"]
+    def __init__(self, tokens: list[str]) -> None:
+        self.waiting = tokens[::-1] or ["0"]
         self.unknown: dict[str, None] = {}
-        self.varies, self.depth, self.size = False, 0, len(tokens) - 1 if tokens else 0
+        self.varies, self.depth, self.size = False, 0, max(len(tokens) - 1, 0)
 
     def whole(self) -> Value:
         value = self.choice()
@@ -164,16 +228,16 @@ class _Parser:
             return self.named(token)
         raise _UnreadableError
 
-    def named(self, token: str) -> Value:
-        scope, dot, rest = token.partition(".")
-        name, arguments = _LONG_NAMES.get(scope, scope) + dot + rest, self.arguments()
+    def named(self, name: str) -> Value:
+        (scope, _, rest), arguments = name.partition("."), self.arguments()
         if name in _TIMES:
             self.varies = True
             return lambda times: times
         if name in _CONSTANTS:
             return Expression.of(_CONSTANTS[name]).value
-        if scope == "math" and rest in _FUNCTIONS:
-            count, function = _FUNCTIONS[rest]
+        curve = easing.named(rest) if rest.startswith("ease_") else None
+        if scope == "math" and (curve or rest in _FUNCTIONS):
+            count, function = (3, partial(_eased, curve)) if curve else _FUNCTIONS[rest]
             if len(arguments) != count:
                 raise _UnreadableError
             return _applied(function, *arguments)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from ...model.transforms import IDENTITY, PIXEL, Array, blend, compose, euler, i
 from ..bedrock.geometry import Geometry
 from ..bedrock.space import ANGLE_SIGNS, FLIP
 from .curves import Curve
+from .molang import Expression
 
 CHANNELS = ("position", "rotation", "scale")
 _RATES = (FPS, 24, 30, 25, 60)
+_HEAVIEST = 1000
 _ENDLESS_SECONDS = 2
 """Whole laps of the usual `math.sin(query.anim_time * 180)` and its multiples."""
 
@@ -24,18 +27,25 @@ class Track:
     """What one bone does."""
 
     curves: Mapping[str, Curve]
-    """By one of CHANNELS."""
+    """By one of CHANNELS, or by `bend` in an emote."""
     has_bedrock_signs: bool = True
     ignores_parents_turn: bool = False
     blends_turns: bool = False
     """Whether it turns the short way from key to key, in place of blending each angle."""
+    weight: Expression | None = None
+    """How much of the motion is played; all of it if None."""
 
     def at(self, channel: str, times: Array, loops: bool = False) -> Array:
         """(times, 3) in model space: pixels, degrees or factors."""
         if channel not in self.curves:
             return np.full((len(times), 3), float(channel == "scale"))
         signs = {"position": FLIP, "rotation": ANGLE_SIGNS}.get(channel, 1) if self.has_bedrock_signs else 1
-        return self.curves[channel].at(times, loops) * np.asarray(signs)
+        values, still = self.curves[channel].at(times, loops) * np.asarray(signs), float(channel == "scale")
+        if self.weight is None:
+            return values
+        with np.errstate(all="ignore"):
+            weights = np.nan_to_num(self.weight.at(times)).clip(0, _HEAVIEST)
+        return still + (values - still) * np.reshape(weights, (-1, 1))
 
     def turns(self, rest: Array, times: Array, loops: bool = False) -> Array:
         """(times, 4, 4). The angles add to those of the `rest`."""
@@ -52,6 +62,8 @@ class Animation:
     loops: bool = False
     tracks: Mapping[str, Track] = field(default_factory=dict)
     """By the bone's name, in any letter case."""
+    speeds: Array = field(default_factory=lambda: np.ones(1))
+    """How fast its own clock runs, over equal stretches of its keys' time."""
 
     @property
     def curves(self) -> list[Curve]:
@@ -68,17 +80,27 @@ class Animation:
 
     @property
     def length(self) -> float:
-        return _ENDLESS_SECONDS if self.is_endless else self.keyed_length
+        """In real seconds."""
+        return float(self._clock[0][-1])
+
+    @cached_property
+    def _clock(self) -> tuple[Array, Array]:
+        """Some real times, and the keys' time at each."""
+        keyed = np.linspace(0, _ENDLESS_SECONDS if self.is_endless else self.keyed_length, len(self.speeds) + 1)
+        return np.cumsum([0, *np.diff(keyed) / self.speeds]), keyed
+
+    def keyed_times(self, seconds: Array) -> Array:
+        return np.interp(seconds, *self._clock)
 
     @property
-    def short_name(self) -> str:
-        """`open` for `animation.chest.open`."""
-        words = self.name.split(".", 2)
-        return words[-1] if words[0].casefold() == "animation" and words[-1] else self.name
+    def key_seconds(self) -> Array:
+        """When each key is reached."""
+        return np.interp([key.time for curve in self.curves for key in curve.keys], *self._clock[::-1])
 
     def times(self, rate: float) -> Array:
+        """The keys' time at each frame."""
         limits.FRAMES.enforce(round(self.length * rate), f"The animation {self.name}")
-        return np.linspace(0, self.length, round(self.length * rate) + 1)
+        return self.keyed_times(np.linspace(0, self.length, round(self.length * rate) + 1))
 
 
 def clips_of(animations: Sequence[Animation], geometry: Geometry, notes: list[str]) -> list[Clip]:
@@ -98,21 +120,21 @@ def clips_of(animations: Sequence[Animation], geometry: Geometry, notes: list[st
         if tracks := {bone: animation.tracks[name] for name, bone in own.items() if bone}:
             times = animation.times(rate)
             changes = _changes(tracks, geometry, times, animation.loops)
-            clips.append(Clip(animation.short_name, np.arange(len(times)) / rate, changes, rate))
+            clips.append(Clip(animation.name, np.arange(len(times)) / rate, changes, rate))
         else:
-            empty.append(animation.short_name)
+            empty.append(animation.name)
     if absent:
         notes.append(f"The model has no bone {listed(absent)}, so the keys for that were left out.")
     if empty:
         notes.append(f"No bone of the model moves in {listed(empty)}, so that was left out.")
-    if endless := [animation.short_name for animation in animations if animation.is_endless]:
+    if endless := [animation.name for animation in animations if animation.is_endless]:
         notes.append(f"The file gives no length for {listed(endless)}, so {_ENDLESS_SECONDS} seconds were taken.")
     return clips
 
 
 def _rate(animations: Sequence[Animation]) -> float:
     """The first of the usual frame rates at which every key falls on a frame."""
-    times = np.array([key.time for animation in animations for curve in animation.curves for key in curve.keys])
+    times = np.concatenate([[0], *(animation.key_seconds for animation in animations)])
     return next((rate for rate in _RATES if (np.abs((times * rate + 0.5) % 1 - 0.5) < 0.02).all()), FPS)
 
 

@@ -8,9 +8,15 @@ from ...model.errors import FormatError, TiedUpError
 from ...model.names import listed
 from .. import jsonfile
 from ..cursor import Cursor, Source
+from ..unread import Harmless
 
 PREFIX = "geometry."
 GEOMETRIES = "minecraft:geometry"
+HARMLESS = Harmless(
+    "visible_bounds_* debug render_group_id ignore_inherited_scale item_display_transforms animation*",
+    usual={"reset": (False,), "mirror": (False,), "inflate": (0,)},
+)
+"""The old `animation…` switches choose among Minecraft's own motions."""
 
 _LARGEST = 1_000_000
 """Far beyond any model, and small enough that no product of such numbers overflows."""
@@ -40,11 +46,13 @@ class Entry:
     """The geometry that it extends, if any."""
     size: tuple[Cursor, Cursor]
     bones: Cursor
+    whole: Cursor
 
 
-def read_top(data: bytes, file: str) -> Cursor:
-    """A JSON file of Minecraft's or Blockbench's."""
-    return Cursor(jsonfile.parse_object(data, file), Source(file, _LARGEST, null_is_absent=True))
+def read_top(data: bytes, file: str, takes_quoted_numbers: bool = False) -> Cursor:
+    """A JSON file of Minecraft's or Blockbench's. It remembers which keys are read."""
+    source = Source(file, _LARGEST, null_is_absent=True, takes_quoted_numbers=takes_quoted_numbers, reads={})
+    return Cursor(jsonfile.parse_object(data, file), source)
 
 
 def holds_geometry(top: Cursor) -> bool:
@@ -55,12 +63,10 @@ def entries_in(top: Cursor) -> list[Entry]:
     """The file's geometries. Raises FormatError, which says what the file is instead, if it has none."""
     file = top.source.name
     entries = [
-        _entry(node["description"]["identifier"].text(), node["description"], "texture_", node["bones"])
+        _entry(node["description"]["identifier"].text(), node["description"], "texture_", node)
         for node in top[GEOMETRIES].entries()
     ]
-    entries += [
-        _entry(key, node, "texture", node["bones"]) for key, node in top.members().items() if key.startswith(PREFIX)
-    ]
+    entries += [_entry(key, node, "texture", node) for key, node in top.members().items() if key.startswith(PREFIX)]
     if entries:
         return entries
     if top[GEOMETRIES]:
@@ -74,10 +80,10 @@ def entries_in(top: Cursor) -> list[Entry]:
     )
 
 
-def _entry(name: str, description: Cursor, size_prefix: str, bones: Cursor) -> Entry:
+def _entry(name: str, description: Cursor, size_prefix: str, whole: Cursor) -> Entry:
     identifier, colon, parent = name.partition(":" + PREFIX)
     size = description[f"{size_prefix}width"], description[f"{size_prefix}height"]
-    return Entry(identifier, PREFIX + parent if colon else "", size, bones)
+    return Entry(identifier, PREFIX + parent if colon else "", size, whole["bones"], whole)
 
 
 def choose(entries: Sequence[Entry], wanted: str, notes: list[str]) -> Entry:

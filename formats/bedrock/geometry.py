@@ -91,10 +91,20 @@ class _Draft:
 
     def extend(self, bone: Cursor) -> None:
         if bone["reset"].flag():
-            self.cube_lists.clear()
+            self.drop_cubes()
+        for key in self.fields.keys() & {key for key, value in bone.members().items() if value}:
+            if key not in ("cubes", "locators"):
+                self.fields[key].pass_over()
         self.fields |= {key: value for key, value in bone.members().items() if value}
         self.cube_lists.append(bone["cubes"])
-        self.locators |= bone["locators"].members()
+        for name, locator in bone["locators"].members().items():
+            if name in self.locators:
+                self.locators[name].pass_over()
+            self.locators[name] = locator
+
+    def drop_cubes(self) -> None:
+        while self.cube_lists:
+            self.cube_lists.pop().pass_over()
 
 
 def read_geometry(line: Sequence[Entry], notes: list[str], becomes_rig: bool) -> Geometry:
@@ -215,6 +225,9 @@ def _group(draft: _Draft, name: str, parent: int | None) -> Group:
         points=tuple(_point(key, node) for key, node in draft.locators.items()),
     )
     if draft["neverRender"].flag():
+        draft.drop_cubes()
+        for key in ("inflate", "mirror", "poly_mesh", "texture_meshes"):
+            draft[key].pass_over()
         return group
     inflate, mirror = draft["inflate"].number(), draft["mirror"].flag()
     return replace(

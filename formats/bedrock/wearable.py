@@ -58,25 +58,45 @@ def at_rest(geometry: Geometry, notes: list[str]) -> Geometry:
 
 
 def off_the_ground(geometry: Geometry, surface: Surface, notes: list[str]) -> tuple[Surface, tuple[Locator, ...]]:
-    """The faces and the locators, after raising any head bone that was modelled on the ground onto the head.
+    """The faces and the locators, after raising an outfit that hangs under the floor, and a head bone that lies on it.
 
     The ground stands for the neck, as in a Bedrock attachable. What is too low to hold a head sits on top of it."""
     parts = np.array(
         [anchor.index if anchor and anchor.limb == "head" else -1 for anchor in anchors_of(geometry.groups)]
     )
-    lifts = np.zeros(len(parts))
-    for part in np.unique(parts[parts >= 0]):
+    lifts = np.full(len(parts), _depth_under_floor(geometry, surface))
+    if hangs := lifts.any():
+        notes.append(f"The model hung under the floor, and was raised by {lifts[0] / PIXEL:.0f} px onto the player.")
+    for part in () if hangs else np.unique(parts[parts >= 0]):
         heights = surface.positions[parts[surface.owners] == part, 2]
         if len(heights) and max(heights.min(), geometry.groups[part].pivot[1] * PIXEL) < _NECK / 2:
             is_brim_down = abs(heights.min()) < PIXEL / 4 and heights.max() < _CROWN - _NECK
             lifts[parts == part] = _CROWN - PIXEL if is_brim_down else _NECK
-    if lifts.any():
+    if lifts.any() and not hangs:
         names = listed(geometry.groups[index].name for index in np.unique(parts[lifts > 0]))
         notes.append(f"What {names} holds was modelled on the ground, and was raised onto the head.")
     by_name = {group.name: lift for group, lift in zip(geometry.groups, lifts, strict=True)}
     raised = (replace(spot, matrix=compose((0, 0, by_name[spot.bone])) @ spot.matrix) for spot in locators_of(geometry))
     positions = surface.positions + np.outer(lifts[surface.owners], (0, 0, 1))
+    if (depth := -positions[:, 2].min(initial=0)) > _ON_BODY:
+        notes.append(f"The model reaches {depth / PIXEL:.0f} px under the floor. Move it up if it should not.")
     return replace(surface, positions=positions), _worn_locators(geometry, raised)
+
+
+def _depth_under_floor(geometry: Geometry, surface: Surface) -> float:
+    """How far to raise an outfit that was modelled from the neck or the hips, as Java's entity models are; else 0.
+
+    It goes by how far the bones that are named after the body and the limbs lie below those."""
+    anchors, heights = anchors_of(geometry.groups), surface.positions[:, 2]
+    limbs = np.array([LIMBS.index(anchor.limb) if anchor else -1 for anchor in anchors])[surface.owners]
+    gaps = [
+        np.mean([BOXES[bone][:, 2] for bone in _BOXED[limb]]) - heights[limbs == limb].mean()
+        for limb in np.unique(limbs[limbs >= 0])
+        if LIMBS[limb] != "head"
+    ]
+    if not gaps or heights.min() > -_ON_BODY:
+        return 0.0
+    return float(np.clip(np.round(np.median(gaps) / (_NECK / 2)), 0, 2) * _NECK / 2)
 
 
 def worn_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material], notes: list[str]) -> Mesh:

@@ -1,82 +1,186 @@
 """Java block and item models."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from ...model import limits
 from ...model.errors import FormatError
 from ...model.names import listed
-from ...model.transforms import Array
+from ...model.transforms import IDENTITY, Array
 from ..bedrock.space import FACES
 from ..cursor import Cursor, Source, Vector
-from .shapes import Shapes, box_paint, turn_about
+from ..unread import Harmless, note_unread
+from .forge import root_transform
+from .shapes import Shapes, box_paint, box_shape, turn_about
 
 CENTRED = (-8, 0, -8)
 """Moves a block so that it stands on the origin."""
 
+_HARMLESS = Harmless(
+    "name color groups texture_size display gui_light ambientocclusion overrides cullface shade item_render_order",
+    usual={
+        "tintindex": (-1,),
+        "light_emission": (0,),
+        "render_type": tuple(
+            f"{home}{kind}" for home in ("", "minecraft:") for kind in ("solid", "cutout", "cutout_mipped")
+        ),
+    },
+)
+_FORGES = ("forge", "neoforge", "porting_lib")
+_MOST_CHILDREN = 1000
 _SIZE = (16, 16)
 _VANILLA = Source("Minecraft's own model", 16)
 _LONGEST_CHAIN = 64
 _SPRITES = ("item/generated", "item/handheld", "item/handheld_rod", "builtin/generated")
 _SHAPELESS = ("block/block", "block/thin_block")
-_CUBES = {
-    "block/cube": {side: side for side in FACES},
-    "block/cube_all": dict.fromkeys(FACES, "all"),
-    "block/cube_column": dict.fromkeys(FACES, "side") | {"up": "end", "down": "end"},
-    "block/cube_top": dict.fromkeys(FACES, "side") | {"up": "top"},
-    "block/cube_bottom_top": dict.fromkeys(FACES, "side") | {"up": "top", "down": "bottom"},
-    "block/orientable": dict.fromkeys(FACES, "side") | {"north": "front", "up": "top", "down": "top"},
+_ENDS = dict.fromkeys(FACES, "side") | {"up": "top", "down": "bottom"}
+_WHOLE, _LOWER = [0, 0, 0, 16, 16, 16], [0, 0, 0, 16, 8, 16]
+_BLOCKS = {
+    "block/cube": ({side: side for side in FACES}, [_WHOLE]),
+    "block/cube_all": (dict.fromkeys(FACES, "all"), [_WHOLE]),
+    "block/leaves": (dict.fromkeys(FACES, "all"), [_WHOLE]),
+    "block/cube_column": (_ENDS | {"up": "end", "down": "end"}, [_WHOLE]),
+    "block/cube_top": (_ENDS | {"down": "side"}, [_WHOLE]),
+    "block/cube_bottom_top": (_ENDS, [_WHOLE]),
+    "block/orientable": (_ENDS | {"north": "front", "down": "top"}, [_WHOLE]),
+    "block/orientable_with_bottom": (_ENDS | {"north": "front"}, [_WHOLE]),
+    "block/slab": (_ENDS, [_LOWER]),
+    "block/slab_top": (_ENDS, [[0, 8, 0, 16, 16, 16]]),
+    "block/stairs": (_ENDS, [_LOWER, [8, 8, 0, 16, 16, 16]]),
+    "block/carpet": (dict.fromkeys(FACES, "wool"), [[0, 0, 0, 16, 1, 16]]),
 }
-"""Minecraft's whole blocks, which no pack holds, with the texture variable of each face."""
+"""Minecraft's plainest blocks, which no pack holds: the texture variable of each face, and each box's two corners."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    """One picture of a flat item, whose shape is that of its texels."""
+
+    material: int
+    layer: int
+    matrix: Array
+
+
+@dataclass
 class JavaModel:
-    shapes: Shapes
-    textures: list[str]
-    """For each material, the id of its texture; or the variable, with its `#`, that leads to none."""
-    layers: list[str]
-    """If the model is a flat item that is made of its pictures, their ids."""
+    shapes: Shapes = field(default_factory=Shapes)
+    sprites: list[Sprite] = field(default_factory=list)
+    materials: dict[str, int] = field(default_factory=dict)
+    """The number for each texture's id; or for the variable, with its `#`, that leads to none."""
 
 
 def read_java(top: Cursor, find: Callable[[str], Cursor | None], notes: list[str]) -> JavaModel:
     """`find` gives the model with an id, if the pack has it."""
-    chain, missing = _chain(top, find)
-    variables = {name: node for model in reversed(chain) for name, node in model["textures"].members().items()}
-    elements = next((model["elements"] for model in chain if model["elements"].count()), None)
-    if elements is None and missing in _SPRITES:
-        layers = [_texture_id(name, variables) for name in sorted(variables) if name.startswith("layer")]
-        return JavaModel(Shapes(), [], layers[:5])
-    if elements is None and missing in _CUBES:
-        faces = {side: {"texture": variable} for side, variable in _CUBES[missing].items()}
-        elements = Cursor([{"from": [0, 0, 0], "to": [16, 16, 16], "faces": faces}], _VANILLA)
-    if elements is None:
+    reader = _Reader(top, find, notes)
+    reader.add(top, IDENTITY, {})
+    reader.model.shapes.hide_outlines(notes)
+    for file in reader.files:
+        note_unread(file, _HARMLESS, notes)
+    return reader.model
+
+
+class _Reader:
+    def __init__(self, top: Cursor, find: Callable[[str], Cursor | None], notes: list[str]) -> None:
+        self.name, self.find, self.notes = top.source.name, cache(find), notes
+        self.model, self.files = JavaModel(), dict[Cursor, None]()
+        self.children = self.boxes = self.depth = 0
+
+    def add(self, top: Cursor, matrix: Array, outer: Mapping[str, Cursor]) -> None:
+        """Add a model, or a child of a composite one, which has that one's matrix and texture variables."""
+        chain, missing = _chain(top, self.find)
+        self.files |= dict.fromkeys(model.top for model in chain)
+        variables = {**outer, **_merged(chain, "textures")}
+        matrix = matrix @ root_transform(_nearest(chain, "transform")["transform"])
+        if not np.abs(matrix).max() < top.source.largest:
+            raise FormatError(f"{self.name} has a transform that makes it impossibly large.")
+        loaded = _nearest(chain, "loader")
+        stated = loaded["loader"]["id"] if isinstance(loaded["loader"].value, dict) else loaded["loader"]
+        home, _, loader = stated.text().partition(":")
+        loader = loader if home in _FORGES else stated.text()
+        elements = _nearest(chain, "elements")["elements"]
+        if loader in ("composite", "separate_transforms"):
+            elements.pass_over()
+            self._add_children(loaded, _merged(chain, "visibility"), matrix, variables)
+        elif elements.count() or missing in _BLOCKS:
+            self._add_elements(elements if elements.count() else _block(missing), matrix, variables)
+            if loader not in ("", "elements"):
+                self.notes.append(
+                    f"Only the mod knows what its loader {stated.text()[:80]} does, so that was left out."
+                )
+            if missing and missing not in (*_SHAPELESS, *_SPRITES, *_BLOCKS):
+                self.notes.append(f"The parent {missing} is not in the pack, so any texture that it names is missing.")
+        elif loader == "item_layers" or (missing in _SPRITES and not loader):
+            for layer, name in enumerate([name for name in sorted(variables) if name.startswith("layer")][:5]):
+                self.model.sprites.append(Sprite(self._material(name, variables), layer, matrix))
+        elif not (self.depth and loader == "empty"):
+            raise FormatError(self._why_shapeless(stated.text() if loader != "elements" else "", missing))
+
+    def _why_shapeless(self, loader: str, missing: str) -> str:
+        if loader:
+            advice = "Bring its .obj file in with Blender's own importer, and press Attach"
+            advice = advice if loader.endswith(":obj") else "Import a model that has elements"
+            return f"{self.name} gets its shape from the loader {loader[:80]}, which only the game can run. {advice}."
         cause = f"its parent {missing} is not in the pack" if missing not in ("", *_SHAPELESS) else "no parent has any"
-        raise FormatError(
-            f"{top.source.name} has no elements, and {cause}. Put the parent under assets/<namespace>/models, "
+        return (
+            f"{self.name} has no elements, and {cause}. Put the parent under assets/<namespace>/models, "
             "or open the model in Blockbench and save it as a project."
         )
-    if missing and missing not in (*_SHAPELESS, *_SPRITES, *_CUBES):
-        notes.append(f"The parent {missing} is not in the pack, so any texture that it names is missing.")
-    limits.TRIANGLES.enforce(12 * elements.count(), top.source.name)
-    shapes, materials, ids = Shapes(), dict[str, int](), dict[str, str]()
 
-    def material(face: Cursor) -> int:
-        if (name := face["texture"].text().removeprefix("#")) not in ids:
-            ids[name] = _texture_id(name, variables)
-        return materials.setdefault(ids[name], len(materials))
+    def _add_children(
+        self, model: Cursor, visible: Mapping[str, Cursor], matrix: Array, variables: Mapping[str, Cursor]
+    ) -> None:
+        model["perspectives"].pass_over()  # how it looks in the hand or in a menu
+        children = {"base": model["base"]} if "base" in model else model["children"].members()
+        self.children, self.depth = self.children + len(children), self.depth + 1
+        if self.children > _MOST_CHILDREN or self.depth > _LONGEST_CHAIN:
+            raise FormatError(f"{self.name} has over {_MOST_CHILDREN:,} children, or one that holds itself.")
+        for name, child in children.items():
+            if name not in visible or visible[name].flag(True):
+                self.add(child, matrix, variables)
+            else:
+                child.pass_over()
+        self.depth -= 1
 
-    for element in elements.objects():
-        low, high = (np.array(element[key].numbers(3), float) for key in ("from", "to"))
-        paints = {
-            side: box_paint(face, material(face), _default_uv(side, low, high), _SIZE)
-            for side in FACES
-            if (face := element["faces"][side])
-        }
-        shapes.add_box(0, low, high, _turn(element["rotation"]), paints)
-    return JavaModel(shapes, list(materials), [])
+    def _material(self, variable: str, variables: Mapping[str, Cursor]) -> int:
+        materials = self.model.materials
+        return materials.setdefault(_texture_id(variable.removeprefix("#"), variables), len(materials))
+
+    def _add_elements(self, elements: Cursor, matrix: Array, variables: Mapping[str, Cursor]) -> None:
+        self.boxes += elements.count()
+        limits.TRIANGLES.enforce(12 * self.boxes, self.name)
+        material = cache(lambda variable: self._material(variable, variables))
+        for element in elements.objects():
+            low, high = (np.array(element[key].numbers(3), float) for key in ("from", "to"))
+            paints = {
+                side: box_paint(face, material(face["texture"].text()), _default_uv(side, low, high), _SIZE)
+                for side in FACES
+                if (face := element["faces"][side])
+            }
+            self.model.shapes.shown.append(box_shape(0, low, high, matrix @ _turn(element["rotation"]), paints))
+
+
+def _nearest(chain: Sequence[Cursor], key: str) -> Cursor:
+    """The first model of the chain that has this key. It overrides the others'."""
+    first, *others = [model for model in chain if model[key].value not in (None, [])] or chain[:1]
+    for model in others:
+        model[key].pass_over()
+    return first
+
+
+def _merged(chain: Sequence[Cursor], key: str) -> dict[str, Cursor]:
+    """The members of each model's object, where the child's win. One that nothing refers to changes nothing."""
+    for model in chain:
+        model[key].pass_over()
+    return {name: node for model in reversed(chain) for name, node in model[key].members().items()}
+
+
+def _block(name: str) -> Cursor:
+    variables, boxes = _BLOCKS[name]
+    faces = {side: {"texture": variable} for side, variable in variables.items()}
+    return Cursor([{"from": box[:3], "to": box[3:], "faces": faces} for box in boxes], _VANILLA)
 
 
 def _chain(top: Cursor, find: Callable[[str], Cursor | None]) -> tuple[list[Cursor], str]:

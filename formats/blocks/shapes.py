@@ -1,13 +1,15 @@
 """Collects the boxes and meshes of a Java model or a Blockbench project, and makes a Surface of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...model import limits
 from ...model.boxes import box_corners
-from ...model.transforms import Array, apply, compose, euler
+from ...model.names import counted
+from ...model.transforms import Array, apply, compose, euler, unit
 from ..bedrock.geometry import Geometry
 from ..bedrock.space import FACE_CORNERS, FACES, RECTANGLE, TO_BLENDER
 from ..bedrock.surface import Surface, quad_normals
@@ -18,6 +20,8 @@ _FACE_CORNERS = {
     for side, corners in zip(FACES, FACE_CORNERS, strict=True)
 }
 """The pictures on a box's top and bottom are half a turn from Bedrock's."""
+_RIM = 2
+"""An outline stands at most so many pixels off the box that it goes round."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,42 +43,81 @@ def box_paint(face: Cursor, material: int, default: Vector, size: Vector) -> Pai
 
 
 def turn_about(origin: ArrayLike, degrees: ArrayLike, rescale: bool = False) -> Array:
-    """(4, 4). `rescale` stretches what turns about one axis, so that it still spans the block."""
+    """(4, 4). `rescale` stretches what turns, so that it still spans the block."""
     if not np.any(degrees):
         return np.eye(4)
-    angles = np.radians(degrees)
-    main = np.abs(angles).argmax()
-    cosine = abs(np.cos(angles[main]))
-    stretch = np.where(np.arange(3) == main, 1, 1 / cosine) if rescale and cosine > 0.01 else np.ones(3)
-    return compose(origin, euler(angles), stretch) @ compose(np.negative(origin))
+    turn = compose(origin, euler(np.radians(degrees)))
+    stretch = 1 / np.abs(turn[:3, :3]).max(0) if rescale else np.ones(3)
+    return turn @ compose(scale=stretch) @ compose(np.negative(origin))
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """In its group's space: model space, before any group has turned."""
+
+    owner: int
+    points: Array
+    faces: Sequence[tuple[ArrayLike, Paint]]
+    """Each has four corners among the points. A triangle repeats its last."""
+    is_smooth: bool = False
+    is_inside_out: bool = False
+
+
+def box_shape(owner: int, low: Array, high: Array, matrix: Array, paints: Mapping[str, Paint]) -> Shape:
+    order = slice(None, None, -1 if np.linalg.det(matrix) < 0 else 1)  # a mirrored box still faces outward
+    faces = [(_FACE_CORNERS[side][order], Paint(paint.material, paint.uvs[order])) for side, paint in paints.items()]
+    return Shape(owner, apply(matrix, box_corners(low, high)), faces, is_inside_out=bool(np.prod(high - low) < 0))
 
 
 @dataclass
 class Shapes:
-    """Each shape is in its group's space: model space, before any group has turned."""
+    shown: list[Shape] = field(default_factory=list)
+    hidden: list[Shape] = field(default_factory=list)
+    """These become helpers, which are not exported."""
 
-    _points: list[Array] = field(default_factory=list)
-    _owners: list[int] = field(default_factory=list)
-    _faces: list[Array] = field(default_factory=list)
-    _paints: list[Paint] = field(default_factory=list)
+    def hide_outlines(self, notes: list[str]) -> None:
+        """An inside-out box round another is an outline where back faces are not drawn. Our game draws them."""
+        inverted = [shape for shape in self.shown if shape.is_inside_out and shape.faces]
+        if not inverted:
+            return
+        solids = [_bounds(shape) for shape in self.shown if shape.faces and not shape.is_inside_out]
+        limits.IMPORT_DATA.spend(len(inverted) * len(solids) * 6 / limits.MEGABYTE, "The model")
+        ends, outlines = np.reshape(solids, (-1, 6)), set()
+        for shape in inverted:
+            margins = _bounds(shape) - ends
+            is_lining = (margins < 1e-6).all(1).any()
+            if not is_lining and ((margins > -1e-6) & (margins <= _RIM)).all(1).any():
+                outlines.add(shape)
+        self.hidden += [shape for shape in inverted if shape in outlines]
+        self.shown = [shape for shape in self.shown if shape not in outlines]
+        if outlines:
+            notes.append(
+                f"{counted(len(outlines), 'inside-out cube')} of an outline would hide the model, since the game draws "
+                "both sides of a face. That is kept as a hidden helper, and is not exported."
+            )
+        if rest := len(inverted) - len(outlines):
+            notes.append(f"{counted(rest, 'cube is', 'cubes are')} inside out, and may hide what lies within.")
 
-    def add(self, owner: int, points: Array, faces: Sequence[tuple[ArrayLike, Paint]]) -> None:
-        """Each face has four corners among the points. A triangle repeats its last."""
-        self._faces += [np.add(corners, len(self._owners)) for corners, _ in faces]
-        self._paints += [paint for _, paint in faces]
-        self._points.append(points)
-        self._owners += [owner] * len(points)
 
-    def add_box(self, owner: int, low: Array, high: Array, matrix: Array, paints: Mapping[str, Paint]) -> None:
-        faces = [(_FACE_CORNERS[side], paint) for side, paint in paints.items()]
-        self.add(owner, apply(matrix, box_corners(low, high)), faces)
+def _bounds(shape: Shape) -> Array:
+    """(6,): how far it reaches along each axis, backward and then forward."""
+    return np.concatenate([-shape.points.min(0), shape.points.max(0)])
 
-    def surface(self, geometry: Geometry, offset: ArrayLike = (0, 0, 0)) -> Surface:
-        if not self._faces:
-            return Surface()
-        owners, faces = np.array(self._owners), np.array(self._faces)
-        matrices, points = (TO_BLENDER @ geometry.placements)[owners], np.concatenate(self._points) + offset
-        positions = np.einsum("vij,vj->vi", matrices[:, :3, :3], points) + matrices[:, :3, 3]
-        uvs = np.array([paint.uvs for paint in self._paints]) * (1, -1) + (0, 1)
-        unpainted = Surface(positions, owners, faces, uvs, quad_normals(positions, faces))
-        return replace(unpainted, materials=np.array([paint.material for paint in self._paints]))
+
+def surface_of(shapes: Sequence[Shape], geometry: Geometry, offset: ArrayLike = (0, 0, 0)) -> Surface:
+    paints = [paint for shape in shapes for _, paint in shape.faces]
+    if not paints:
+        return Surface()
+    sizes = [len(shape.points) for shape in shapes]
+    owners, starts = np.repeat([shape.owner for shape in shapes], sizes), np.cumsum(sizes) - sizes
+    faces = np.array([corners for shape in shapes for corners, _ in shape.faces])
+    faces += starts.repeat([len(shape.faces) for shape in shapes])[:, None]
+    matrices = (TO_BLENDER @ geometry.placements)[owners]
+    points = np.concatenate([shape.points for shape in shapes]) + offset
+    positions = np.einsum("vij,vj->vi", matrices[:, :3, :3], points) + matrices[:, :3, 3]
+    uvs = np.array([paint.uvs for paint in paints]) * (1, -1) + (0, 1)
+    normals, shared = quad_normals(positions, faces), np.zeros_like(positions)
+    np.add.at(shared, faces, normals * (faces != np.roll(faces, 1, 1))[..., None])
+    is_smooth = np.repeat([shape.is_smooth for shape in shapes], sizes) & (np.linalg.norm(shared, axis=1) > 1e-6)
+    normals = np.where(is_smooth[faces, None], unit(shared)[faces], normals)
+    return Surface(positions, owners, faces, uvs, normals, np.array([paint.material for paint in paints]))

@@ -26,7 +26,7 @@ class Document:
 
     def __init__(self, data: bytes) -> None:
         text, self._binary, self.spare_bytes = self.unpacked(data)
-        self.top = top = Cursor(jsonfile.parse_object(text, "The GLB's JSON"), SOURCE)
+        self.top = top = Cursor(jsonfile.parse_object(text, "The GLB's JSON"), self.new_source())
         stated = (name.text() for name in top["extensionsRequired"].entries())
         if required := [name for name in stated if not name.startswith(self.understood)]:
             raise FormatError(
@@ -40,6 +40,9 @@ class Document:
         )
         self._buffer_bytes: dict[Cursor, memoryview] = {}
         self._values: dict[Cursor, Array] = {}
+
+    def new_source(self) -> Source:
+        return SOURCE
 
     def unpacked(self, data: bytes) -> tuple[bytes, memoryview, int]:
         return _chunks(data)

@@ -14,9 +14,10 @@ from ...model.rig import Rig
 from ...model.rule_ids import RuleId
 from ...model.transforms import Y_UP, Array, compose, invert, near, unit
 from ..cursor import Cursor
+from ..unread import note_unread
 from .animations import channels_of
 from .document import Document
-from .foreign import INSTANCING
+from .foreign import HARMLESS, INSTANCING
 from .looks import Looks
 from .meshes import Column, MeshReader, binds_of
 from .nodes import WXYZ, Armature, Tree, armatures, named
@@ -46,6 +47,12 @@ def read_as_shown(
         remark.problem.message for remark in reader.remarks if _is_lost_texture(remark.rule, remark.problem.severity)
     ]
     notes += _left_out(document, drawn)
+    for node in set(range(len(document.nodes))).difference(drawn):  # the reference body, or in another scene
+        for key in ("mesh", "skin"):
+            document.nodes[node][key].pass_over()
+    for entry in (document.top, *document.nodes, *document.materials, *document.meshes):
+        entry["extensions"].members()  # so that each is judged by its own name
+    note_unread(document.top, HARMLESS, notes)
     notes[:] = dict.fromkeys(notes)
     return Model(rigs[0] if own.bones else Rig(), mesh, tuple(rigs[1:]))
 

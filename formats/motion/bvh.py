@@ -11,7 +11,7 @@ from ...model.errors import FormatError
 from ...model.transforms import IDENTITY, Y_UP, Array, axis_angle, compose
 from .capture import RATE, Capture
 
-_CHANNEL = re.compile("([xyz])(position|rotation)", re.IGNORECASE)
+_CHANNEL = re.compile("([xyz])(position|rotation|scale)")
 _MOTION = re.compile(r"^\s*MOTION\s+Frames\s*:\s*(\S+)\s+Frame\s+Time\s*:\s*(\S+)", re.IGNORECASE | re.MULTILINE)
 _SHORTEST_FRAME = 1e-4
 """Seconds. No capture is made at more than 10,000 frames a second."""
@@ -22,12 +22,12 @@ class _Joint:
     name: str
     parent: int | None
     offset: Array = field(default_factory=lambda: np.zeros(3))
-    channels: list[tuple[int, bool]] = field(default_factory=list)
-    """Each one's axis, and whether it is a rotation."""
+    channels: list[tuple[int, str]] = field(default_factory=list)
+    """Each one's axis, and `position`, `rotation` or `scale`."""
 
 
 @np.errstate(all="ignore")
-def read_bvh(text: str, file: str) -> Capture:
+def read_bvh(text: str, file: str, notes: list[str]) -> Capture:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if not lines or not lines[0].upper().startswith("HIERARCHY"):
         raise FormatError(f"{file} is not a BVH file: it is not UTF-8 text that begins with HIERARCHY.")
@@ -44,14 +44,15 @@ def read_bvh(text: str, file: str) -> Capture:
         raise FormatError(
             f"{file} has a Frame Time of {step:g}. It should be the seconds of one frame, such as 0.0333."
         )
-    limits.FRAMES.enforce(count, file)
-    limits.FRAMES.enforce(np.round((count - 1) * step * RATE), f"With a Frame Time of {step:g} seconds, {file}")
-    limits.MOTION_POSES.enforce(count * len(joints), file)
+    _enforce_limits(count, step, len(joints), file)
     values = _numbers(text[motion.end() :].split(), file)
-    if len(values) != count * width:
+    if len(values) < count * width or len(values) % width:
         raise FormatError(
             f"{file} has {len(values):,} numbers, not {count:,.0f} frames of {width}. It may be cut short."
         )
+    if (rows := len(values) // width) > count + 1:  # many programs count from 0
+        notes.append(f"{file} states {count:,.0f} frames, but has {rows:,}. All were read.")
+    _enforce_limits(count := rows, step, len(joints), file)
     columns = iter(values.reshape(-1, width).T)
     rest, poses = np.empty((len(joints), 4, 4)), np.empty((len(joints), int(count), 4, 4))
     for number, joint in enumerate(joints):
@@ -60,15 +61,23 @@ def read_bvh(text: str, file: str) -> Capture:
     return Capture(file, [joint.name for joint in joints], rest, np.arange(count) * step, poses, knows_up=False)
 
 
+def _enforce_limits(count: float, step: float, joints: int, file: str) -> None:
+    limits.FRAMES.enforce(count, file)
+    limits.FRAMES.enforce(np.round((count - 1) * step * RATE), f"With a Frame Time of {step:g} seconds, {file}")
+    limits.MOTION_POSES.enforce(count * joints, file)
+
+
 def _local(joint: _Joint, columns: Iterator[Array], count: int) -> Array:
-    """A position channel takes the place of the joint's offset."""
-    place, turn = np.tile(joint.offset, (count, 1)), IDENTITY
-    for (axis, is_rotation), values in zip(joint.channels, columns, strict=False):
-        if is_rotation:
+    """A position channel takes the place of the joint's offset. A scale of 0 stands for none."""
+    place, turn, scale = np.tile(joint.offset, (count, 1)), IDENTITY, np.ones((count, 3))
+    for (axis, kind), values in zip(joint.channels, columns, strict=False):
+        if kind == "rotation":
             turn = turn @ compose(rotation=axis_angle(IDENTITY[axis, :3], np.radians(values)))
+        elif kind == "scale":
+            scale[:, axis] = np.where(values, values, 1)
         else:
             place[:, axis] = values
-    return compose(place) @ turn
+    return compose(place) @ turn @ compose(scale=scale)
 
 
 def _joints(lines: list[str], file: str) -> list[_Joint]:
@@ -91,7 +100,10 @@ def _joints(lines: list[str], file: str) -> list[_Joint]:
             joints[current].offset = _numbers(rest, file)
         elif word.upper() == "CHANNELS" and current is not None:
             found = _CHANNEL.findall(line.lower())
-            joints[current].channels = [("xyz".index(axis), kind == "rotation") for axis, kind in found]
+            if len(found) < len(rest) - 1:
+                odd = next(word for word in rest[1:] if not _CHANNEL.fullmatch(word.lower()))
+                raise FormatError(f"{file} has a channel {odd[:40]}, which is no position, rotation or scale.")
+            joints[current].channels = [("xyz".index(axis), kind) for axis, kind in found]
     return joints
 
 

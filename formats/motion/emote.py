@@ -11,13 +11,21 @@ from ...model.names import listed, plain
 from ...model.rig import FPS
 from ...model.transforms import PIXEL, Y_UP, Array, axis_angle, compose, euler
 from ..animation import easing
+from ..animation.bedrock import BEND
 from ..animation.sampling import Animation, Track
 from ..cursor import Cursor
+from ..unread import Harmless, note_unread
 from .capture import sample_times
 
+_HARMLESS = Harmless(
+    "name uuid icon song nsfw bages badges stopTick returnTick",
+    usual=dict.fromkeys(("scaleX", "scaleY", "scaleZ"), (1,)),
+)
 _LIMBS = ("rightArm", "leftArm", "rightLeg", "leftLeg")
 _LEGS = _LIMBS[2:]
 _PARTS = ("body", "head", *_LIMBS)
+_BONES = {plain(part) + ending for part in (*_PARTS, "torso") for ending in ("", BEND)}
+"""Those of an emote in GeckoLib's format."""
 _ANGLES = ("pitch", "yaw", "roll", "bend", "axis")
 _PLACES = {
     (f"{side}{limb}", axis): value * (sign if axis == "x" else 1)
@@ -57,6 +65,7 @@ def read_emote(top: Cursor, notes: list[str]) -> FigureMotion:
     limits.FRAMES.enforce(end, top.source.name)
     ticks = np.arange(end + 1.0) if lap_start is None else np.arange(lap_start, end + 2.0)
     keys = _keys(emote, version, notes)
+    note_unread(top, _HARMLESS, notes)
 
     def value(part: str, channel: str) -> Array:
         return _sampled(keys.get((part, channel), []), ticks, timing)
@@ -65,9 +74,8 @@ def read_emote(top: Cursor, notes: list[str]) -> FigureMotion:
         signs = (1, 1, 1) if part == "body" else (-1, -1, 1)
         return _matrices(euler(np.column_stack([value(part, angle) for angle in _ANGLES[:3]]) * signs))
 
-    def bend(part: str, share: float = 1) -> Array:
-        about = _matrices(axis_angle(_Y, value(part, "axis") * (-1 if part == "body" else 1)))
-        return about @ _matrices(axis_angle(_X, -share * value(part, "bend"))) @ about.swapaxes(1, 2)
+    def bend(part: str) -> Array:
+        return np.column_stack([value(part, "bend"), value(part, "axis")])
 
     def offset(part: str) -> Array:
         scale = 1 if part == "body" else np.array([-PIXEL, -PIXEL, PIXEL])
@@ -78,30 +86,65 @@ def read_emote(top: Cursor, notes: list[str]) -> FigureMotion:
 
 def emote_of(animation: Animation, notes: list[str]) -> FigureMotion:
     """The motion of an emote in GeckoLib's format, whose bones are named after the player's parts."""
-    times, parts = sample_times(animation.length, len(_PARTS), animation.name), {plain(part): part for part in _PARTS}
-    tracks = {parts[plain(name)]: track for name, track in animation.tracks.items() if plain(name) in parts}
-    if others := [name for name in animation.tracks if plain(name) not in parts]:
+    seconds = sample_times(animation.length, len(_PARTS), animation.name)
+    times, still = animation.keyed_times(seconds), Track({})
+    tracks = {plain(name): track for name, track in animation.tracks.items()}
+    if others := [name for name in animation.tracks if plain(name) not in _BONES]:
         notes.append(f"The player has no {listed(others)}, so the keys for that were left out.")
-    still = Track({})
+    used: set[tuple[str, str]] = set()
+
+    def track(bone: str, channel: str) -> Track:
+        used.add((plain(bone), channel))
+        return tracks.get(plain(bone), still)
 
     def turn(part: str) -> Array:
-        return tracks.get(part, still).turns(np.zeros(3), times, animation.loops)[:, :3, :3]
+        return track(part, "rotation").turns(np.zeros(3), times, animation.loops)[:, :3, :3]
 
     def offset(part: str) -> Array:
-        return tracks.get(part, still).at("position", times, animation.loops) * PIXEL
+        return track(part, "position").at("position", times, animation.loops) * PIXEL
 
-    _note_shifts([part for part in ("head", *_LIMBS[:2]) if np.abs(offset(part)).max() > _SLIGHT * PIXEL], notes)
-    return _figure_motion(times, turn, lambda *_: np.eye(3), offset)
+    def bend(part: str) -> Array:
+        """From a channel of the part, or from the turn of a bone such as `right_arm_bend`."""
+        degrees = np.zeros((len(times), 2))
+        for bone in (part, "torso") if part == "body" else (part,):
+            degrees += track(bone, BEND).at(BEND, times, animation.loops)[:, :2]
+            turned = track(bone + BEND, "rotation").at("rotation", times, animation.loops)
+            degrees[:, 0] -= turned[:, 0]
+            if turned[:, 1:].any():
+                used.remove((plain(bone + BEND), "rotation"))
+        return np.radians(degrees)
+
+    motion = _figure_motion(seconds, turn, bend, offset)
+    _note_lost(
+        [
+            f"{name}'s {channel}"
+            for name, own in animation.tracks.items()
+            for channel in own.curves
+            if plain(name) in _BONES and (plain(name), channel) not in used
+            if np.abs(own.at(channel, times) - (channel == "scale")).max() > (0.01 if channel == "scale" else _SLIGHT)
+        ]
+        + [f"{name}'s relative_to" for name, own in animation.tracks.items() if own.ignores_parents_turn],
+        notes,
+    )
+    return motion
 
 
-def moves_a_player(animation: Animation) -> bool:
-    return not {plain(part) for part in _PARTS}.isdisjoint(map(plain, animation.tracks))
+def moves_a_player(animation: Cursor) -> bool:
+    return not _BONES.isdisjoint(map(plain, animation["bones"].members()))
 
 
 def _figure_motion(
-    times: Array, turn: Callable[[str], Array], bend: Callable[..., Array], offset: Callable[[str], Array]
+    times: Array, turn: Callable[[str], Array], bends: Callable[[str], Array], offset: Callable[[str], Array]
 ) -> FigureMotion:
-    """From each part's turn, bend and offset, on glTF's axes. Our trunk is one piece, so it gets half of the bend."""
+    """From each part's turn, bend and offset, on glTF's axes. Our trunk is one piece, so it gets half of the bend.
+
+    `bends` gives (samples, 2): the bend and its axis, in radians."""
+
+    def bend(part: str, share: float = 1) -> Array:
+        angle, axis = bends(part).T
+        about = _matrices(axis_angle(_Y, axis * (-1 if part == "body" else 1)))
+        return about @ _matrices(axis_angle(_X, -share * angle)) @ about.swapaxes(1, 2)
+
     body = turn("body")
     chest = body @ bend("body")
     turns = {"body": body, "torso": body @ bend("body", 0.5), "head": chest @ turn("head")}
@@ -116,9 +159,12 @@ def _figure_motion(
     return FigureMotion(times, turns, offset("body") @ axes, shifts)
 
 
-def _note_shifts(parts: Collection[str], notes: list[str]) -> None:
-    if parts:
-        notes.append(f"The emote shifts {listed(parts)}, which was left out: only the body and the legs are moved.")
+def _note_lost(channels: Collection[str], notes: list[str]) -> None:
+    if channels:
+        notes.append(
+            f"The emote's keys for {listed(channels)} were left out. "
+            "Only the body and the legs are shifted, and the trunk and the head are each one piece."
+        )
 
 
 def _matrices(rotations: Array) -> Array:
@@ -129,26 +175,35 @@ def _flag(node: Cursor, default: bool = False) -> bool:
     return node.text().casefold() == "true" if isinstance(node.value, str) else node.flag(default)
 
 
+def _tick(node: Cursor) -> int:
+    """The game cuts off a fraction."""
+    return int(node.number()) if node.number() > 0 else node.integer()
+
+
 def _keys(emote: Cursor, version: int, notes: list[str]) -> Mapping[tuple[str, str], list[_Key]]:
     """By part and channel. Angles are in radians; the body's offset is in blocks, and a leg's in pixels."""
     keys: dict[tuple[str, str], list[_Key]] = {}
     to_radians, lost = np.pi / 180 if _flag(emote["degrees"], True) else 1, dict[str, None]()
+    odd_easings = dict[str, None]()
     for move in emote["moves"].objects():
-        name = move["easing"].text().casefold()
-        ease = easing.held if name in ("constant", "step") else easing.named(name) or easing.linear
-        tick, whole_turns = move["tick"].integer(), 2 * np.pi * move["turn"].number()
-        for stated, channels in move.members().items():
+        name = move["easing"].text()
+        if not (ease := easing.held if name.casefold() in ("constant", "step") else easing.named(name)):
+            ease, odd_easings[repr(name[:30])] = easing.linear, None
+        tick, whole_turns = _tick(move["tick"]), 2 * np.pi * move["turn"].number()
+        for stated in (*_PARTS, "torso", "rightItem", "leftItem"):
             part = "body" if stated == "torso" and version < 3 else stated
-            for channel, node in channels.members().items() if isinstance(channels.value, dict) else ():
-                if part in _PARTS and channel in _ANGLES:
-                    angle = node.number() * to_radians
-                    keys.setdefault((part, channel), []).append(_Key(tick, angle, angle + whole_turns, ease))
-                elif part in ("body", *_LEGS) and channel in ("x", "y", "z"):
-                    shift = node.number() - _PLACES.get((part, channel), 0)
-                    keys.setdefault((part, channel), []).append(_Key(tick, shift, shift, ease))
-                elif abs(node.number() - _PLACES.get((part, channel), 0)) > _SLIGHT:
-                    lost[part[:30]] = None
-    _note_shifts(lost, notes)
+            for channel in (channel for channel in (*"xyz", *_ANGLES) if channel in move[stated]):
+                is_angle = channel in _ANGLES
+                value = move[stated][channel].number() * (to_radians if is_angle else 1)
+                value -= _PLACES.get((part, channel), 0)
+                if part in (_PARTS if is_angle else ("body", *_LEGS)) and (part, channel) != ("head", "bend"):
+                    key = _Key(tick, value, value + whole_turns * is_angle, ease)
+                    keys.setdefault((part, channel), []).append(key)
+                elif abs(value) > (np.radians(1) if is_angle else _SLIGHT):
+                    lost[f"{part}'s {'rotation' if is_angle else 'position'}"] = None
+    _note_lost(lost, notes)
+    if odd_easings:
+        notes.append(f"The easing {listed(odd_easings)} is not known, so those keys blend evenly.")
     return {place: sorted(found, key=lambda key: key.tick) for place, found in keys.items()}
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...formats.animation.bedrock import read_animations
+from ...formats.animation.clip_names import short_name
 from ...formats.animation.sampling import Animation, clips_of
 from ...formats.bedrock import document, shapes, wearable
 from ...formats.bedrock.geometry import Geometry, distinct_names
@@ -36,6 +37,8 @@ class GroupedModel:
     surface: Callable[[Geometry], Surface]
     """Builds its faces for a geometry, whose groups may have been turned since it was read."""
     animations: Sequence[Animation] = ()
+    hidden: Callable[[Geometry], Surface] = lambda _: Surface()
+    """Like `surface`, for the faces that become helpers."""
 
 
 def kind_for(request: Request) -> Kind:
@@ -63,8 +66,12 @@ def _as_furniture(asset: Asset, model: GroupedModel, request: Request, notes: li
         notes.append("Its bones are named like armour. To wear it, import it again as an item.")
     skeleton = shapes.skeleton_of(geometry)
     mesh = shapes.rigid_mesh(geometry, surface, model.materials)
+    if len((hidden := model.hidden(geometry)).faces):
+        asset = replace(asset, helpers=shapes.rigid_mesh(geometry, hidden, model.materials))
     beside = _animations_beside(request, notes) if request.animation or not model.animations else []
-    clips = clips_of([*model.animations, *beside], geometry, notes)
+    own_names = (document.model_name(request.path), geometry.identifier.removeprefix(document.PREFIX))
+    animations = [replace(found, name=short_name(found.name, own_names)) for found in (*model.animations, *beside)]
+    clips = clips_of(animations, geometry, notes)
     names = distinct_names(clip.name.replace("|", "_") for clip in clips)
     clips = as_furniture_clips([replace(clip, name=name) for clip, name in zip(clips, names, strict=True)], notes)
     if not any(clip.parsed.base == IDLE for clip in clips):
@@ -104,6 +111,9 @@ def _as_item(asset: Asset, model: GroupedModel, request: Request, notes: list[st
     surface, locators = wearable.off_the_ground(geometry, model.surface(geometry), notes)
     rig = Rig(PLAYER_ARMATURE, CLASSIC.skeleton, (Clip(IDLE),))
     mesh = wearable.worn_mesh(geometry, surface, model.materials, notes)
+    if len((hidden := model.hidden(geometry)).faces):
+        hidden, _ = wearable.off_the_ground(geometry, hidden, [])
+        asset = replace(asset, helpers=wearable.worn_mesh(geometry, hidden, model.materials, []))
     regions = suggest_regions(mesh, rig)
     if regions:
         notes.append(f"The regions proposed are {listed(regions, len(regions))}.")

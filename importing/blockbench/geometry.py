@@ -5,6 +5,7 @@ from functools import partial
 from ...formats.bedrock import document, shapes, template
 from ...formats.bedrock.geometry import Geometry, distinct_names, read_geometry
 from ...formats.cursor import Cursor
+from ...formats.unread import note_unread
 from ...model.asset import Asset
 from ...model.errors import FormatError
 from ...model.kinds import KINDS
@@ -34,6 +35,12 @@ def _read(request: Request, top: Cursor, neighbours: NeighbourFiles, notes: list
     entries, file = document.entries_in(top), request.path.name
     line = document.lineage(document.choose(entries, request.geometry, notes), entries, neighbours.defining)
     model = read_geometry(line, notes, becomes_rig=KINDS[kind_for(request)].has_seats)
+    used = {id(entry.whole.value) for entry in line}
+    for own_file in dict.fromkeys(entry.whole.top for entry in line):
+        for entry in document.entries_in(own_file):
+            if id(entry.whole.value) not in used:
+                entry.whole.pass_over()
+        note_unread(own_file, document.HARMLESS, notes)
     if line[0].parent:
         lack = f"{line[0].identifier!r} extends {line[0].parent!r}, which is not in {file} or the files beside it"
         advice = "Copy the file that defines it into the same folder"

@@ -1,5 +1,6 @@
 """A Java block or item model as an asset, with the parents and textures that its pack holds."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,51 +11,56 @@ from ...formats.bedrock.document import read_top
 from ...formats.bedrock.geometry import Geometry, Group, distinct_names
 from ...formats.bedrock.space import FACES, RECTANGLE
 from ...formats.bedrock.texture_mesh import opaque_runs
-from ...formats.blocks.java import CENTRED, read_java
-from ...formats.blocks.shapes import Paint, Shapes
+from ...formats.blocks.java import CENTRED, Sprite, read_java
+from ...formats.blocks.shapes import Paint, Shape, box_shape, surface_of
 from ...formats.cursor import Cursor
+from ...formats.unread import Harmless, note_unread
 from ...model import limits
 from ...model.asset import Asset
 from ...model.game.locations import is_path
 from ...model.material import Material, Texture
 from ...model.names import listed
-from ...model.transforms import IDENTITY
 from ...pack.io.files import read_file
 from ..model_folder import ModelFolder
 from ..request import Request
 from .assets import GroupedModel, asset_of
 from .neighbour_files import existing
+from .stand_ins import stand_ins
 from .textures import placeholder
+
+_SOURCE_SETS = ("main/resources", "generated/resources", "main/generated/resources", "main/generated")
+"""The folders under a mod's `src` that are built into one pack."""
+_HARMLESS_SETTINGS = Harmless("frametime interpolate time", usual={"blur": (False,), "clamp": (False,)})
 
 
 def import_java(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     notes: list[str] = []
     model_file = request.path.absolute()
-    folder = ModelFolder(_home_of(model_file), notes)
+    folder = ModelFolder(_mod_source(model_file) or _home_of(model_file), notes)
 
     def parent(model_id: str) -> Cursor | None:
         path = _file_of(model_id, "models", ".json", model_file)
         return read_top(folder.data(path, limits.JSON_SIZE), path.name) if path else None
 
     model = read_java(top, parent, notes)
-    ids = model.textures or model.layers
+    ids = list(model.materials)
     paths = {name: path for name in ids if (path := _file_of(name, "textures", ".png", model_file))}
     found = {}
     for name, texture in folder.textures(paths, request.decode_image).items():
         with folder.noting_faults(name):
             found[name] = _first_frame(paths[name], texture, notes)
     given = request.given_texture()
-    stand_in = given or placeholder()
-    if (missing := [name for name in dict.fromkeys(ids) if name not in found]) and not given:
+    if not given and not model.sprites:
+        found |= stand_ins([name for name in ids if name not in found], notes)
+    if (missing := [name for name in ids if name not in found]) and not given:
         notes.append(f"No image was found for {listed(missing)}, so a placeholder is used there.")
-    textures = [stand_in if given and len(ids) == 1 else found.get(name, stand_in) for name in ids]
-    for number, texture in enumerate(textures if model.layers else ()):
-        _add_sprite(model.shapes, texture, number)
+    spare, shapes = given or placeholder(), model.shapes
+    textures = [spare if given and len(ids) == 1 else found.get(name, spare) for name in ids]
+    shapes.shown += [box for sprite in model.sprites for box in _boxes_of(sprite, textures[sprite.material])]
     names = distinct_names(name.rpartition("/")[2].rpartition(":")[2].removeprefix("#") for name in ids)
     geometry, materials = Geometry("", (0, 0), (Group("root"),)), list(map(Material, names, textures))
-    return asset_of(
-        GroupedModel(geometry, materials, partial(model.shapes.surface, offset=CENTRED)), request, notes
-    ), notes
+    shown, hidden = (partial(surface_of, own, offset=CENTRED) for own in (shapes.shown, shapes.hidden))
+    return asset_of(GroupedModel(geometry, materials, shown, hidden=hidden), request, notes), notes
 
 
 def _home_of(model: Path) -> Path:
@@ -64,14 +70,24 @@ def _home_of(model: Path) -> Path:
     return next(in_a_pack, None) or (namespaces[0] / "models" if namespaces else model.parent)
 
 
+def _mod_source(model: Path) -> Path | None:
+    """The `src` folder, if the model is in a mod's source code."""
+    sources = (above for above in model.parents if above.name == "src")
+    return next((src for src in sources for own in _SOURCE_SETS if src / own / "assets" == _home_of(model)), None)
+
+
 def _file_of(location: str, folder: str, suffix: str, model: Path) -> Path | None:
-    """The file of an id in the model's pack. For a model outside any pack, the one of that name beside it."""
+    """The file of an id in the model's pack. For a model outside any pack, the one of that name beside it.
+
+    An id with no namespace is Minecraft's, so a mod's own folder is not searched for it."""
     namespace, _, path = location.rpartition(":")
     if not is_path(f"{namespace or 'minecraft'}/{path}".lower()):
         return None
     homes = [above.parent for above in model.parents if above.name == "models"]
-    places = [home.parent / (namespace or "minecraft") / folder / (path + suffix) for home in homes]
-    places += [home / folder / (path + suffix) for home in homes if not namespace]
+    packs = [home.parent for home in homes]
+    packs += [src / own / "assets" for own in _SOURCE_SETS] if (src := _mod_source(model)) else []
+    places = [pack / (namespace or "minecraft") / folder / (path + suffix) for pack in packs]
+    places += [home / folder / (path + suffix) for home in homes if not namespace and home.parent.name != "assets"]
     places += [] if homes else [model.with_name(path.rpartition("/")[2] + suffix)]
     return existing(place for place in places if place != model or homes)
 
@@ -79,15 +95,28 @@ def _file_of(location: str, folder: str, suffix: str, model: Path) -> Path | Non
 def _first_frame(path: Path, texture: Texture, notes: list[str]) -> Texture:
     """The texture itself, unless the `.mcmeta` file beside it says that it is animated."""
     settings = existing([path.with_name(f"{path.name}.mcmeta")])
-    if not (animation := settings and read_top(read_file(settings), settings.name)["animation"]):
+    if not settings:
         return texture
-    pixels = png.pixels_of(texture)
-    width, height = (animation[name].integer(min(pixels.shape[:2]), low=1) for name in ("width", "height"))
-    notes.append(f"{path.name} is a strip of animation frames, and only the first was kept.")
-    return Texture(pixels[:height, :width])
+    top = read_top(read_file(settings), settings.name)
+    if animation := top["animation"]:
+        pixels = png.pixels_of(texture)
+        high, wide = pixels.shape[:2]
+        whole = (wide, high) if "width" in animation or "height" in animation else (min(wide, high),) * 2
+        width, height = (
+            min(animation[key].integer(side, low=1), most)
+            for key, side, most in zip(("width", "height"), whole, (wide, high), strict=True)
+        )
+        first = next(iter(animation["frames"].entries()), None)
+        number = 0 if first is None else (first["index"] if isinstance(first.value, dict) else first).integer()
+        row, column = divmod(number % ((wide // width) * (high // height)), wide // width)
+        animation["frames"].pass_over()
+        notes.append(f"{path.name} is a strip of animation frames, and only the first was kept.")
+        texture = Texture(pixels[row * height :, column * width :][:height, :width])
+    note_unread(top, _HARMLESS_SETTINGS, notes)
+    return texture
 
 
-def _add_sprite(shapes: Shapes, texture: Texture, layer: int) -> None:
+def _boxes_of(sprite: Sprite, texture: Texture) -> Iterator[Shape]:
     """A picture stood upright, one pixel thick, as the game makes an item of it. Each layer encloses the one before."""
     pixels = png.pixels_of(texture)
     size = np.array(pixels.shape[1::-1], float)
@@ -99,7 +128,8 @@ def _add_sprite(shapes: Shapes, texture: Texture, layer: int) -> None:
         spans = dict.fromkeys(FACES, (left, right))
         spans |= {"north": (right, left), "east": (right - inset,) * 2, "west": (left + inset,) * 2}
         paints = {
-            side: Paint(layer, (u0, top) + RECTANGLE * (u1 - u0, bottom - top)) for side, (u0, u1) in spans.items()
+            side: Paint(sprite.material, (u0, top) + RECTANGLE * (u1 - u0, bottom - top))
+            for side, (u0, u1) in spans.items()
         }
         start, end = np.array([[16 * left, 16 - 16 * bottom, 7.5], [16 * right, 16 - 16 * top, 8.5]])
-        shapes.add_box(0, start - 0.01 * layer, end + 0.01 * layer, IDENTITY, paints)
+        yield box_shape(0, start - 0.01 * sprite.layer, end + 0.01 * sprite.layer, sprite.matrix, paints)

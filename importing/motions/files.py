@@ -11,6 +11,7 @@ from ...formats.motion import emote
 from ...formats.motion.bvh import read_bvh
 from ...formats.motion.capture import Capture
 from ...formats.motion.gltf import read_capture
+from ...formats.unread import Harmless, note_unread
 from ...model import limits
 from ...model.errors import FormatError, TiedUpError
 from ...model.figure_motion import FigureMotion
@@ -44,10 +45,10 @@ def chosen(names: Sequence[str], wanted: str, file: str, notes: list[str]) -> in
     return min(matches, key=lambda number: names[number] != wanted)
 
 
-def _bvh(path: Path, _wanted: str, _notes: list[str]) -> Motion:
+def _bvh(path: Path, _wanted: str, notes: list[str]) -> Motion:
     data = read_file(path, limits.GLB_SIZE)
     refuse_by_content(path, data, MOTIONS)
-    return read_bvh(data.decode("utf-8-sig", errors="replace"), path.name)
+    return read_bvh(data.decode("utf-8-sig", errors="replace"), path.name, notes)
 
 
 def _gltf(path: Path, wanted: str, notes: list[str]) -> Motion:
@@ -69,17 +70,24 @@ def _json(path: Path, wanted: str, notes: list[str]) -> Motion:
 
 
 def read_json_motion(data: bytes, file: str, wanted: str, notes: list[str]) -> FigureMotion:
-    top = read_top(data, file)
+    top = read_top(data, file, takes_quoted_numbers=True)
     if top["emote"]:
         return emote.read_emote(top, notes)
     if top["animations"]:
-        found = [animation for animation in read_animations(top, notes) if emote.moves_a_player(animation)]
-        return emote.emote_of(found[chosen([animation.name for animation in found], wanted, file, notes)], notes)
+        names = [name for name, entry in top["animations"].members().items() if emote.moves_a_player(entry)]
+        (animation,) = read_animations(top, notes, emote=names[chosen(names, wanted, file, notes)])
+        return emote.emote_of(animation, notes)
     if not top["animation"]:
         raise FormatError(f'{file} is not a motion: it has no "emote", "animation" or "animations". {MOTIONS}.')
-    clip = efjson.read_clip(data, BIPED.skeleton, "", file)
+    clip = efjson.clip_in(top, BIPED.skeleton, "")
     if not clip.tracks:
         raise FormatError(f"{file} moves no joint of the biped, so it is the clip of another creature.")
+    others = [track for track in top["animation"].objects() if track["name"].text() not in BIPED.skeleton.names]
+    for track in others:
+        track.pass_over()
+    if names := [track["name"].text() for track in others if track["name"].text() != efjson.PATH_TRACK]:
+        notes.append(f"The player has no {listed(names)}, so the keys for that were left out.")
+    note_unread(top, Harmless("constructor"), notes)
     return motion_of_player(Rig(skeleton=BIPED.skeleton), clip)
 
 

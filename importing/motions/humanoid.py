@@ -26,6 +26,8 @@ _HEEL_LIFT = PIXEL
 """How far the ankles can rise while the toes are still on the floor."""
 _UPRIGHT = 0.8
 """The cosine of the furthest that a standing figure leans."""
+_FURTHEST_LOOK = np.cos(np.radians(75))
+"""Nobody holds their head further from the chest than this through a whole motion."""
 
 
 def retarget_capture(capture: Capture, corrections: Mapping[str, str]) -> FigureMotion:
@@ -49,14 +51,18 @@ def retarget_capture(capture: Capture, corrections: Mapping[str, str]) -> Figure
     standing = (
         _axes(_across(rest, "hip"), upright) if upright @ _trunk(rest, "hip")[:, 2] > 0.95 else _trunk(rest, "hip")
     )
-    lean = _trunk(rest, "hip").T @ standing if np.linalg.det(standing) > 0.5 else np.eye(3)
+    rests_as_figure = np.linalg.det(standing) > 0.5 and _is_figure(rest)
+    lean = _trunk(rest, "hip").T @ standing if rests_as_figure else np.eye(3)
     turns = {"body": _trunk(posed, "hip") @ lean, "torso": _trunk(posed, "shoulder") @ lean}
     turns[HEAD] = turns["torso"]
-    if HEAD in numbers and np.linalg.det(standing) > 0.5:
+    if HEAD in numbers:
         now, before = (
             compose(rotation=decompose(array[numbers[HEAD]])[1])[..., :3, :3] for array in (capture.poses, capture.rest)
         )
         turns[HEAD] = space @ now @ before.T @ standing
+        usual = (turns["torso"].swapaxes(1, 2) @ turns[HEAD]).mean(0)
+        if not rests_as_figure or unit(usual.T).diagonal().min() < _FURTHEST_LOOK:
+            turns[HEAD] = _looking_ahead(space @ now, turns["torso"])
     for side in ("left", "right"):
         for limb, joints in _LIMBS.items():
             halves = _limb(
@@ -66,6 +72,21 @@ def retarget_capture(capture: Capture, corrections: Mapping[str, str]) -> Figure
     lowest = np.min([posed[joint][:, 2] for joint in LIMB_JOINTS], 0) * _LEG / leg
     in_the_air = np.maximum(lowest - np.percentile(lowest, 25) - _HEEL_LIFT, 0)
     return at_height(FigureMotion(capture.times, turns, np.zeros((len(lowest), 3))), in_the_air)
+
+
+def _is_figure(joints: Joints) -> bool:
+    """False for a rest pose in which every bone simply lies along one axis."""
+    trunk, legs = (unit(_middle(joints, a) - _middle(joints, b)) for a, b in (("shoulder", "hip"), ("hip", "ankle")))
+    return bool(min(trunk @ legs, unit(_across(joints, "shoulder")) @ unit(_across(joints, "hip"))) > _UPRIGHT)
+
+
+def _looking_ahead(bone: Array, chest: Array) -> Array:
+    """The head's turns, where the rest pose does not tell which way its bone faces.
+
+    The bone's axis that is most often up is taken for up, and the head looks ahead on average."""
+    usual = (chest.swapaxes(1, 2) @ bone).mean(0)
+    axes = _axes(usual[0], _nearest_axis(usual[2]))
+    return bone @ axes if np.linalg.det(axes) > 0.5 else chest
 
 
 def _middle(joints: Joints, joint: str) -> Array:

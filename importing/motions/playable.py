@@ -19,7 +19,7 @@ from ...playback.pose.channels import LOWER_BONES, bend_of, reduced, steepest_be
 
 _SKELETON = CLASSIC.skeleton
 _HIPS = _SKELETON["body"].head
-_SAME_POSE, _JUMP = 1.5, 20
+_SAME_POSE, JUMP = 1.5, 20
 """Degrees between a loop's ends: so few that the last frame can be the first, and so many that the wrap shows."""
 _MARGIN = 0.5
 """Degrees by which a joint keeps clear of turning inside out."""
@@ -111,21 +111,28 @@ def _on_the_spot(motion: FigureMotion) -> FigureMotion:
     return replace(motion, hips=motion.hips - travel * (1, 1, 0))
 
 
+def gap_between_ends(motion: FigureMotion, limbs: Collection[str]) -> float:
+    """In degrees, for the bone of these limbs that ends furthest from where it begins."""
+    cosine = min((np.sum(motion.turns[bone][0] * motion.turns[bone][-1]) - 1) / 2 for bone in CLASSIC.bones(limbs))
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
+
 def _on_frames(motion: FigureMotion, wanted: Wanted, notes: list[str]) -> FigureMotion:
     """Resample the motion at the clip's rate. A loop that does not end on its first pose gains a frame that does."""
     frames = motion.times[-1] * wanted.rate
     limits.FRAMES.enforce(np.round(frames), "The motion")
-    moving = [motion.turns[bone] for bone in CLASSIC.bones(wanted.limbs)]
-    cosine = min((np.sum(turns[0] * turns[-1]) - 1) / 2 for turns in moving)
-    gap = np.degrees(np.arccos(np.clip(cosine, -1, 1)))
+    gap = gap_between_ends(motion, wanted.limbs)
     if not wanted.loops:
         at = np.arange(round(frames) + 1) / wanted.rate
     elif gap < _SAME_POSE:
         at = np.append(np.linspace(0, motion.times[-1], round(frames), endpoint=False), 0)
     else:
         at = np.append(np.arange(int(frames + 0.01) + 1) / wanted.rate, 0)
-    if wanted.loops and gap > _JUMP:
-        notes.append(f"The motion ends {gap:.0f}° from where it begins, so the loop jumps there. Trim it to one cycle.")
+    if wanted.loops and gap > JUMP:
+        notes.append(
+            f"The motion ends {gap:.0f}° from where it begins, so the loop jumps there. "
+            "Import it with Find Loop, or --find-loop."
+        )
     turns = {bone: blend(motion.times, _as_matrices(turn), at)[:, :3, :3] for bone, turn in motion.turns.items()}
 
     def resampled(points: Array) -> Array:

@@ -10,6 +10,7 @@ import bpy
 from bpy.types import Object
 
 from ...exporting.options import Options
+from ...importing.motions.trimming import Trim
 from ...importing.request import Request
 from ...model.errors import TiedUpError
 from ...model.game.standards import SEAT_PREFIX
@@ -81,14 +82,26 @@ def import_into_new_file(path: str, output: str, kind: str, texture: str, geomet
 
 
 def import_onto(
-    path: str, output: str, onto: str, clip: str, limbs: str, source: str, asset: str, bone: list[str]
+    path: str,
+    output: str,
+    onto: str,
+    clip: str,
+    limbs: str,
+    source: str,
+    asset: str,
+    bone: list[str],
+    start: float,
+    end: float,
+    find_loop: bool,
 ) -> list[str]:
     if not Path(onto).is_file():
         raise TiedUpError(f"Cannot open {onto}: there is no such file.")
     _open(Path(onto))
     target, seat = _asset_and_seat(asset, onto)
     joints = {joint.strip(): name for joint, _, name in (pair.partition("=") for pair in bone)}
-    request = MotionRequest(Path(path), source, clip, limbs.upper() or MotionRequest.limbs, joints)
+    request = MotionRequest(
+        Path(path), source, clip, limbs.upper() or MotionRequest.limbs, joints, Trim(start, end, find_loop)
+    )
     with bpy.context.temp_override(scene=target.scene, view_layer=target.scene.view_layers[0]):
         modes.set_mode("OBJECT")
         managed = lifecycle.adopt(target)

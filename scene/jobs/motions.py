@@ -9,6 +9,7 @@ from bpy.types import Object, Scene
 
 from ...formats.motion.capture import Capture
 from ...importing.motions.files import READERS, Motion, read_motion
+from ...importing.motions.trimming import Trim
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.names import listed
@@ -35,6 +36,7 @@ class MotionRequest:
     limbs: str = AUTO
     joints: Mapping[str, str] = field(default_factory=dict)
     """The artist's corrections: the bone that starts at a joint."""
+    trim: Trim = field(default_factory=Trim)
 
 
 def foreign_armatures(scene: Scene) -> list[Object]:
@@ -51,7 +53,7 @@ def import_motion(asset: SceneAsset, rig: Object, request: MotionRequest) -> tup
     with limits.budget():
         motion = _read(asset, rig, request, notes)
     SESSION.motion_bones = list(motion.names) if isinstance(motion, Capture) else []
-    return add_motion(asset, rig, motion, request.clip, request.limbs, request.joints, notes), notes
+    return add_motion(asset, rig, motion, request.clip, request.limbs, request.joints, request.trim, notes), notes
 
 
 def _read(asset: SceneAsset, rig: Object, request: MotionRequest, notes: list[str]) -> Motion:

@@ -101,7 +101,7 @@ def write_model(asset: Asset, rig: Object, collection: Collection) -> None:
     tints = asset.value("tint_channels", dict) or {}
     made: dict[Any, bpy.types.Material] = {}
     materials = {}
-    for material in asset.materials:
+    for material in dict.fromkeys((*asset.materials, *asset.helpers.materials)):
         # The slim variant's file brings the same materials again.
         key = (material.name, material.texture and (material.texture.png or material.texture))
         made[key] = materials[material] = made.get(key) or write_material(material, asset.id, tints.get(material.name))
@@ -110,6 +110,9 @@ def write_model(asset: Asset, rig: Object, collection: Collection) -> None:
         for obj in write_mesh(mesh, rig, collection, materials):
             object_settings(obj).fit, obj.hide_viewport = fit, fit == "SLIM"
             object_settings(obj).role = "EXPORT"  # whatever it is called
+    for obj in write_mesh(asset.helpers, rig, collection, materials):
+        obj.name, object_settings(obj).role = f"Hidden {obj.name.partition('.')[0]}", "HELPER"
+        obj.hide_viewport = obj.hide_render = True
 
 
 def write_seat_rig(scene: Scene, seat: Rig, furniture_rig: Object, collection: Collection) -> Object:

@@ -161,3 +161,11 @@ def test_any_rig_can_be_furniture():
     (asset,) = bring_in(path, kind="FURNITURE")
     assert (str(asset.kind), len(asset.seats)) == ("furniture", 1)
     assert scenes.export("again").glb().primitives
+
+
+@pytest.mark.parametrize(("trim", "seconds"), [({"start": 1, "end": 2.5}, 1.55), ({"find_loop": True}, 1)])
+def test_a_motion_is_trimmed_or_cut_to_its_best_loop(trim, seconds):
+    Path("long.bvh").write_text(captures.text(frames=100))
+    ops.new_item(starter="collar")
+    ops.import_clip(filepath=str(Path("long.bvh").absolute()), **trim)
+    assert scenes.export().glb().duration(WALK) == pytest.approx(seconds, abs=0.051)

@@ -6,10 +6,9 @@ from dataclasses import replace
 from bpy.types import Action, Object
 
 from ....exporting.options import Options
-from ....formats.motion.capture import Capture
 from ....importing.motions.files import Motion
-from ....importing.motions.humanoid import retarget_capture
 from ....importing.motions.playable import Wanted, clip_of, motion_of_player
+from ....importing.motions.trimming import Trim, trimmed
 from ....model.errors import TiedUpError
 from ....model.game.clip_names import FREE_LIMBS, LOOPS, ClipName, intended
 from ....model.game.held_limbs import LEGS
@@ -61,11 +60,18 @@ def usual_name(asset: SceneAsset, rig: Object) -> str:
 
 
 def add_motion(
-    asset: SceneAsset, rig: Object, motion: Motion, name: str, limbs: str, joints: Mapping[str, str], notes: list[str]
+    asset: SceneAsset,
+    rig: Object,
+    motion: Motion,
+    name: str,
+    limbs: str,
+    joints: Mapping[str, str],
+    trim: Trim,
+    notes: list[str],
 ) -> SceneClip:
     """Key the motion as a clip. An earlier clip of that name becomes a backup. `limbs` is one of LIMB_CHOICES."""
     require_player(rig)
-    clip = _clip_for(rig, motion, joints, _wanted(asset, rig, _spelt(asset, rig, name), limbs, notes), notes)
+    clip = _clip_for(rig, motion, joints, trim, _wanted(asset, rig, _spelt(asset, rig, name), limbs, notes), notes)
     earlier = listed_clips(rig) if asset.traits.has_one_clip else [clip_named(listed_clips(rig), clip.name)]
     for old in filter(None, earlier):
         clip_list.set_aside(old)
@@ -76,8 +82,10 @@ def add_motion(
     return made
 
 
-def _clip_for(rig: Object, motion: Motion, joints: Mapping[str, str], wanted: Wanted, notes: list[str]) -> Clip:
-    on_figure = retarget_capture(motion, joints) if isinstance(motion, Capture) else motion
+def _clip_for(
+    rig: Object, motion: Motion, joints: Mapping[str, str], trim: Trim, wanted: Wanted, notes: list[str]
+) -> Clip:
+    on_figure = trimmed(motion, trim, joints, wanted.limbs, notes)
     (clip,) = on_rig(rig, player(clip_of(on_figure, wanted, notes)))
     return clip
 
@@ -146,7 +154,7 @@ def _wanted(asset: SceneAsset, rig: Object, name: str, choice: str, notes: list[
 def retarget_clip(asset: SceneAsset, clip: SceneClip, armature: Object) -> None:
     """Replace a clip that has another armature's keys. That armature keeps the action."""
     motion = motion_of(asset, armature, clip.action)
-    new = _clip_for(clip.rig, motion, {}, _wanted(asset, clip.rig, clip.name, AUTO, []), [])
+    new = _clip_for(clip.rig, motion, {}, Trim(), _wanted(asset, clip.rig, clip.name, AUTO, []), [])
     clip_list.set_aside(clip)
     made = new_clip(clip.rig, clip.name, listed=bool(asset.collection))
     write_clip(asset.scene, made, new)

@@ -45,12 +45,21 @@ def test_what_only_the_game_knows_is_zero_and_named():
 
 @pytest.mark.parametrize(
     "text",
-    ["v.a = 1; return v.a;", "1 +", "(1", "math.sin(1, 2)", "(" * 99 + "1" + ")" * 99, "-" * 999 + "1", "٣", "a[0]"],
+    [
+        "loop(2, {v.a = 1;}); return v.a;",
+        "1 +",
+        "(1",
+        "math.sin(1, 2)",
+        "(" * 99 + "1" + ")" * 99,
+        "-" * 999 + "1",
+        "٣",
+        "a[0]",
+    ],
 )
 def test_anything_else_is_zero_and_named(text):
     value, (note,) = at(text)
     assert value == 0
-    assert "more than a plain expression" in note
+    assert "cannot be worked out" in note
 
 
 def test_python_is_never_run(tmp_path):

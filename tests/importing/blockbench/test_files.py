@@ -167,7 +167,7 @@ def test_material_instances_become_materials(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ({"parent": "block/stairs", "textures": {}}, "its parent block/stairs is not in the pack"),
+        ({"parent": "block/fence_post", "textures": {}}, "its parent block/fence_post is not in the pack"),
         ({"format_version": "1.8.0", "animations": {}}, "animation file.*Import its model"),
         ({"minecraft:client_entity": {}}, "entity definition"),
         ({"minecraft:attachable": {}}, "attachable"),
