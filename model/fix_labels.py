@@ -41,6 +41,7 @@ LABELS: dict[type, str] = {
     fixes.RebuildPart: "Rebuild the Part",
     fixes.AddRestClip: "Add {name}",
     fixes.RenameClip: "Rename to {name}",
+    fixes.PlayClipAs: "Choose a Name",
     fixes.RenumberClips: "Renumber the Variants",
     fixes.SetClipsAside: "Leave Out of the Export",
     fixes.DropObjectKeys: "Remove the Object's Keys",

@@ -7,6 +7,7 @@ A field with `compare=False` lists where a fault was seen. A quick check may see
 still offers the same fix.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -186,6 +187,19 @@ class RenameClip(_Described):
     rig: str
     clip: str
     name: str
+
+
+@dataclass(frozen=True)
+class PlayClipAs(_ByChoice):
+    """Rename the clip {clip} to {name}, which the mod plays"""
+
+    rig: str
+    clip: str
+    name: str
+    clips: Mapping[str, str] = field(compare=False, hash=False)
+    """The source of each clip that the artist may choose instead, by its name."""
+    names: tuple[str, ...] = field(compare=False)
+    """The names that it may be given."""
 
 
 @dataclass(frozen=True)
@@ -445,6 +459,7 @@ class LeaveOut(_Described):
 ClipFix = (
     AddRestClip
     | RenameClip
+    | PlayClipAs
     | RenumberClips
     | SetClipsAside
     | DropObjectKeys

@@ -1,11 +1,15 @@
 """Validate, and the buttons of a finding."""
 
+from dataclasses import replace
+
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context
+from bpy.types import Context, Event
 
 from ..model.errors import TiedUpError
 from ..model.fix_labels import tooltip_of
-from ..model.names import counted
+from ..model.fixes import Fix, PlayClipAs
+from ..model.names import counted, listed
+from ..scene.data.access import present, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, refreshed
 from ..scene.edit.fixes import applying, select
 from ..scene.jobs import export
@@ -13,7 +17,7 @@ from ..scene.jobs.session import SESSION
 from ..scene.read.detail import Detail
 from ..validation.catalogue import RULES
 from ..validation.framework import NOTE, Finding, tally
-from .base import AssetAction, AssetEdit
+from .base import AssetAction, AssetEdit, Status
 
 
 def _finding(asset: SceneAsset | None, index: int) -> Finding | None:
@@ -49,6 +53,20 @@ class TIEDUP_OT_select_finding(AssetAction):
         return ""
 
 
+def _naming(operator: "TIEDUP_OT_fix", context: Context) -> PlayClipAs | None:
+    """The finding's fix, if it is the one that asks for a clip and a name."""
+    finding = _finding(active_asset(context), operator.index)
+    return finding.fix if finding and isinstance(finding.fix, PlayClipAs) else None
+
+
+def _unplayed_clips(operator: "TIEDUP_OT_fix", context: Context, _text: str) -> list[str]:
+    return list(fix.clips) if (fix := _naming(operator, context)) else []
+
+
+def _played_names(operator: "TIEDUP_OT_fix", context: Context, _text: str) -> list[str]:
+    return list(fix.names) if (fix := _naming(operator, context)) else []
+
+
 class TIEDUP_OT_fix(AssetEdit):
     """Fix this finding"""
 
@@ -58,22 +76,52 @@ class TIEDUP_OT_fix(AssetEdit):
     adopts = False
 
     index: IntProperty(name="Finding", description="Its place in the list", min=0)
+    clip: StringProperty(
+        name="Clip", description="Which of the unplayed clips to rename", search=_unplayed_clips, options={"SKIP_SAVE"}
+    )
+    play_as: StringProperty(
+        name="Play As",
+        description="Its new name. A backup action keeps a clip that has this name",
+        search=_played_names,
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def description(cls, context: Context, properties: "TIEDUP_OT_fix") -> str:  # type: ignore[override]
         finding = _finding(active_asset(context), properties.index)
         return tooltip_of(finding.fix) if finding and finding.fix else ""
 
+    def invoke(self, context: Context, event: Event) -> Status:
+        if not (fix := _naming(self, context)):
+            return super().invoke(context, event)
+        self.clip, self.play_as = next(name for name, source in fix.clips.items() if source == fix.clip), fix.name
+        return window_manager().invoke_props_dialog(self, title="Choose a Name", confirm_text="Rename")
+
+    def draw(self, context: Context) -> None:
+        layout = present(self.layout)
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in ("clip", "play_as"):
+            layout.prop(self, name)
+
+    def _as_chosen(self, fix: Fix) -> Fix:
+        if not isinstance(fix, PlayClipAs):
+            return fix
+        for typed, offered in ((self.clip, fix.clips), (self.play_as, fix.names)):
+            if typed and typed not in offered:
+                raise TiedUpError(f"{typed!r} is not among {listed(offered, 12)}.")
+        return replace(fix, clip=fix.clips.get(self.clip, fix.clip), name=self.play_as or fix.name)
+
     def run(self, context: Context, asset: SceneAsset) -> str:
-        listed = _finding(asset, self.index)
-        finding = listed and export.confirmed(asset, listed)
+        shown = _finding(asset, self.index)
+        finding = shown and export.confirmed(asset, shown)
         if not (finding and finding.fix):
             raise TiedUpError("That finding has no fix. Validate again.")
-        applying.apply_fix(asset, finding.fix)
-        if rest := applying.remainder(finding, export.validate(asset)):
+        fix = self._as_chosen(finding.fix)
+        applying.apply_fix(asset, fix)
+        if rest := applying.remainder(replace(finding, fix=fix), export.validate(asset)):
             self.report({"WARNING"}, applying.not_cleared(rest))
             return ""
-        return finding.fix.description
+        return fix.description
 
 
 class TIEDUP_OT_fix_all(AssetEdit):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -98,14 +99,27 @@ def idle_is_required(item: Asset) -> Iterator[Problem]:
         )
 
 
-@rule("clip.unknown", WARNING, "A name that the mod never plays", targets=("classic",))
+@rule("clip.unknown", WARNING, "Names that the mod never plays", targets=("classic",), buttons="f")
 def names_are_known(asset: Asset) -> Iterator[Problem]:
-    for rig, clip, name in _oddly_named(asset):
-        if not name:
+    odd = [(rig, clip) for rig, clip, name in _oddly_named(asset) if not name]
+    for rig in asset.game_rigs:
+        if clips := [clip for owner, clip in odd if owner is rig]:
+            known = tuple(asset.traits.clips if rig is asset.game_rig else SEAT_CLIPS)
+            chosen, name = _likeliest(clips, known, rig.clip_names)
+            sources = {clip.name: clip.source for clip in clips}
             yield Problem(
-                f"The mod never plays a clip called {_title(asset, rig, clip)}.",
-                hint="Give it one of the names that Add Clip offers, or take it off the list.",
+                f"The mod never plays {'a clip' if len(clips) == 1 else f'the {len(clips)} clips'} called "
+                f"{listed(_title(asset, rig, clip) for clip in clips)}.",
+                hint=f"It plays {listed(known)}. Give those names to the ones it should play, and remove the others.",
+                fix=fixes.PlayClipAs(rig.source, chosen.source, name, sources, known),
             )
+
+
+def _likeliest(clips: list[Clip], known: tuple[str, ...], taken: list[str]) -> tuple[Clip, str]:
+    """The clip and the free name that are spelt most alike, such as `open` and `LockOpen`."""
+    free = [name for name in known if name not in taken] or known
+    pairs = ((clip, name) for clip in clips for name in free)
+    return max(pairs, key=lambda pair: SequenceMatcher(None, pair[0].name.lower(), pair[1].lower()).ratio())
 
 
 @rule("clip.prefix", WARNING, "A clip's name lacks the `Armature|` prefix", buttons="F")

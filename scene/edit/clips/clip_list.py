@@ -91,6 +91,13 @@ def rename(clip: SceneClip, name: str) -> None:
     action.name, action.use_fake_user = action_name(clip.rig, name), True
 
 
+def play_as(clip: SceneClip, name: str) -> None:
+    """Give a clip a name that the mod plays. One that has the name already becomes a backup."""
+    for earlier in [other for other in listed_clips(clip.rig) if other.name == name]:
+        set_aside(earlier)
+    rename(clip, name)
+
+
 def rename_rig(rig: Object, clips: list[SceneClip], name: str) -> None:
     require_replaceable(*clips)
     rig.name = name

@@ -140,6 +140,8 @@ def _apply_to_clips(asset: SceneAsset, fix: fixes.ClipFix) -> None:
                 key_pose(clip, 0, {read_own_rig(asset).standard.root: transforms.IDENTITY})
         case fixes.RenameClip(rig, action, name):
             clip_list.rename(find_clip(asset, rig, action), name)
+        case fixes.PlayClipAs(rig, action, name):
+            clip_list.play_as(find_clip(asset, rig, action), name)
         case fixes.RenumberClips(rig):
             clip_list.renumber(clips_of(asset, asset.rig_named(rig)))
         case fixes.SetClipsAside(rig, actions):
