@@ -20,7 +20,7 @@ _SEARCH_RATE = 30
 _UNSEEN = 0.1
 """A gap between a loop's ends that does not show, as a distance between poses: 4° on one bone."""
 _AS_GOOD = 1.2
-"""A shorter loop wins if its score and its gap are within this factor of the best's, so that one cycle is taken and not two."""
+"""A shorter loop wins if its score and gap are within this factor of the best, so that one cycle is taken."""
 _GLANCE = 0.1
 """Seconds. A loop's ends should also agree on where the limbs will be this much later."""
 _SNAP, _SUDDEN, _LEAD = 25, 5, 0.051
