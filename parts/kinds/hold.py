@@ -145,7 +145,10 @@ class Hold(Part):
         reaches = limb + 0.25 + PLAY + np.maximum(_OUTWARD @ smaller, 0)
         rims = apply(matrix, _OUTWARD * (reaches + _WALL / 2)[:, None])
         is_pressed = _depths(rims, figure) > 0
-        reaches = np.where(is_pressed, limb + _APART, reaches) + _WALL
+        tight = limb + _APART + _WALL
+        # Beside the neck, a raised arm overlaps the trunk. The wall then lies just inside the trunk.
+        is_deep = _depths(apply(matrix, _OUTWARD * tight[:, None]), figure) > 1
+        reaches = np.where(is_pressed, np.where(is_deep, limb - 2 * _APART, tight), reaches + _WALL)
         outside = np.append(reaches @ np.abs(_OUTWARD[:, :2]), self.width)
         if is_pressed.any() and bone.startswith("left"):  # it may overlap the right one
             outside -= 2 * _APART * np.array([0, 1, 1])
@@ -155,7 +158,7 @@ class Hold(Part):
         """About the ring's middle. What opens is the wall across from the one that is fixed to the frame."""
         width, depth, height = ring.outside.tolist()
         if self.form.value.link or self.half is Half.WHOLE:
-            corner = 1.0 * (self.form is HoldForm.ROPE and not ring.is_pressed.any())
+            corner = 0.5 * (self.form is HoldForm.ROPE and not ring.is_pressed.any())
             return [hoop(rectangle(width, depth, corner=corner), height, _WALL)]
         across, along = ring.breadth(fixed), ring.breadth(fixed ^ 2)
         if self.half is Half.OPENING:

@@ -130,6 +130,8 @@ def test_a_hold_stays_with_its_seat_through_a_new_pose_a_new_id_and_a_copy():
     parts.select(seat)
     ops.apply_pose(pose="arms_spread")
     seat.tiedup.seat_id = "second"
+    assert not is_sound()
+    ops.update_parts()
     assert points(hold)[:, 0].mean() == pytest.approx(16, abs=1) and np.ptp(points(hold)[:, 0]) > 22
     parts.select(asset().seats[0])
     ops.remove_seat()
@@ -151,6 +153,7 @@ def test_holes_follow_the_pose_and_close_when_nobody_passes():
     narrow = np.unique(points(board)[:, 0].round(2))[-2]
     parts.select(asset().seats[0])
     ops.apply_pose(pose="ankles_apart")
+    ops.update_parts()
     assert np.unique(points(board)[:, 0].round(2))[-2] > narrow + 1
     floor.tiedup.part.centre = (40, 0, 0.5)
     parts.select(floor)

@@ -43,7 +43,8 @@ def test_a_hold_goes_round_the_player_and_reaches_the_frame(form, on):
     assert on.name.lower().removesuffix("s") in {own.place for own in find_holds(frame / 16, SPREAD.skinning)}
     for figure in map(moves, (SPREAD, SPREAD.smaller)):
         assert all(encloses(frame, figure, bone) for bone in BONES[on])
-        assert depth(frame, figure) < (-0.25 if on in (Held.WRISTS, Held.WAIST) else 1)
+        # The sides of a ring round the neck are hidden in the shoulders, and the ankles' rings are near each other.
+        assert depth(frame, figure) < {Held.NECK: 1.2, Held.ANKLES: 1}.get(on, -0.25)
 
 
 @pytest.mark.parametrize("on", Held)

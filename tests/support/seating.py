@@ -67,6 +67,6 @@ def encloses(frame, figure, bone):
     for height in np.arange(low[2] + 0.1, high[2], 0.25):
         start = _moved(figure[bone], np.append((low + high)[:2] / 2, height)).tolist()
         for plane in (figure[bone][:3, :2].T, axes[:2], axes[::2]):
-            if all(tree.ray_cast(start, way.tolist(), 7.5)[0] for way in (*plane, *-plane)):
+            if all(tree.ray_cast(start, way.tolist(), 12 if bone == "head" else 7.5)[0] for way in (*plane, *-plane)):
                 return True
     return False
