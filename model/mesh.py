@@ -26,11 +26,13 @@ class Piece:
     bound: bool = True
     """Whether the object follows the rig."""
     part: object = None
-    """The settings that it was built from, a `parts.part.Part`, if it is a starter's."""
+    """The settings that it was built from, a `parts.part.Part`, if it is a part."""
     hosts: tuple[str, ...] = ()
     """The names of the pieces that such a part is fixed to."""
     bone: str = ""
     """The bone that moves such a part, if it is a moving part of furniture."""
+    order: int = 0
+    """Of two parts in one layer, that with the higher number lies on top. If they are equal, the later does."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ _MODULES = (
     "meshes",
     "parts",
     "variants",
+    "icons",
     "seats",
     "findings",
     "files",

@@ -83,6 +83,7 @@ def draw_icon(
         else:
             box.template_icon(sprites.icon_id(drawn), scale=_ICON_SCALE)
         button(box, "validate", text="Validate and Redraw", icon="FILE_REFRESH")
+        button(box, "touch_up_icon", {"variant": stated is settings}, icon="BRUSH_DATA")
     elif settings.icon_mode == "IMAGE":
         if settings.icon_image:
             layout.box().template_icon(layout.icon(settings.icon_image), scale=_ICON_SCALE)

@@ -12,6 +12,7 @@ from ..surfaces.table import Finish, Surface
 from .anchors import Anchor, Host
 from .settings import Form, Setting, Vector, setting
 from .shapes import Solid
+from .signs import Ground, Sign, Stance
 from .support import Layer, Support
 
 
@@ -79,6 +80,18 @@ class Part:
     def build(self, support: Support, hosts: Sequence[Host]) -> Built:
         """Raises TiedUpError, with the reason, if it cannot be made."""
         raise NotImplementedError
+
+    def has_sign(self) -> bool:
+        """If not, an icon shows its mesh."""
+        return type(self).sign is not Part.sign
+
+    def close_up(self, stance: Stance) -> Ground | None:
+        """A picture of this part alone. An icon is drawn on it if all the item's other parts have a sign there."""
+        return None
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """How an icon shows it, or None if that ground has no place for it."""
+        return None
 
     def most_hosts(self) -> int:
         """How many of the selected objects it is fixed to. A part that takes any needs one."""

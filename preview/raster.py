@@ -1,6 +1,6 @@
 """Meshes drawn as the game draws them: nearest texels, cut-out alpha, both sides, its lights, tints multiplied."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,8 @@ from .coverage import nearest
 
 Tints = Mapping[str, object]
 """A definition's `tint_channels`: hex colours by the material's name."""
+Texels = Callable[[Array, Array], Array]
+"""Gives (n, 4) tinted texels, for n triangles and their corners' shares (3, n). Alpha is 0 or 1."""
 
 _UNTEXTURED = np.full((1, 1, 4), (200, 200, 200, 255), np.uint8)
 _AMBIENT, _LIGHT_POWER = 0.4, 0.6
@@ -72,6 +74,26 @@ def render(mesh: Mesh, tints: Tints, camera: Camera) -> Picture:
     colours, depths = np.zeros(height * width, np.uint32), np.full(height * width, np.inf)
     colours[hits.pixels], depths[hits.pixels] = lit.view(np.uint32)[:, 0], hits.depths
     return Picture(colours.view(np.uint8).reshape(height, width, 4), depths.reshape(height, width))
+
+
+def unlit(mesh: Mesh, tints: Tints) -> Texels:
+    textures = [_texture(material) for material in mesh.materials]
+    tint_of = np.array([_tint(material, tints) for material in mesh.materials]).reshape(-1, 3)
+
+    def texels(triangles: Array, shares: Array) -> Array:
+        found = _sample(mesh, textures, triangles, shares)
+        colours = np.rint(found[:, :3] * tint_of[mesh.material_indices[triangles]])
+        return np.column_stack([colours, found[:, 3] >= LEAST_ALPHA]).astype(int)
+
+    return texels
+
+
+def main_colour(material: Material, tints: Tints) -> Array:
+    """(3,) the median of its texture, tinted. For a ready-made surface that is the main tone."""
+    pixels = _texture(material)
+    step = max(len(pixels) // 16, 1) | 1
+    found = np.sort(pixels[::step, ::step, :3].reshape(-1, 3), 0)
+    return np.rint(found[len(found) // 2] * _tint(material, tints))
 
 
 def _distinct(numbers: Array, count: int) -> tuple[Array, Array]:

@@ -11,15 +11,17 @@ from ...model.errors import TiedUpError
 from ...model.game.standards import CLASSIC
 from ...model.transforms import PIXEL, Array, apply, compose
 from ...rigging.body import BOXES, limb_boxes
+from ...surfaces.icon_tones import EMPTY, neighbours
 from ...surfaces.table import Surface
 from .. import settings
-from ..anchors import Anchor, Host, anchors_on
+from ..anchors import Anchor, Host, Side, anchors_on
 from ..figure import bone_at, on_axis
 from ..outlines import Outline, Pair, by_bone
 from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
 from ..shapes import Solid, hoop, on, rectangle
+from ..signs import COLUMNS, ROWS, Ground, Sign, Stance, drawings
 from ..support import Layer, Support
 
 _COIL = 1.25
@@ -95,6 +97,28 @@ class Band(Part):
             anchors += self._anchors(rings, support.resting, frame, half)
         return Built(solids, anchors, regions=[place.region])
 
+    def close_up(self, stance: Stance) -> Ground | None:
+        return _CLOSE_UPS.get((self.form, self.together))
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """A stripe that stands out at both ends."""
+        place = self.form.value
+        is_own = ground is _CLOSE_UPS.get((self.form, self.together))
+        cells = ground.level(place.limb, (place.low + place.high) / 2 if is_own else self._height)
+        if not cells.any() or (ground.ends and not is_own):
+            return None
+        if (self._span <= 1 or ground.is_garment) and not is_own:
+            cells &= ~neighbours(cells)[0] | (np.ptp(ROWS[cells]) > np.ptp(COLUMNS[cells]))
+        if ground.ends:
+            return Sign(np.where(cells, ground.tones, EMPTY), dict(ground.spots), ground.ends)
+        if self.together:
+            cells = np.maximum.accumulate(cells, 1) & np.maximum.accumulate(cells[:, ::-1], 1)[:, ::-1]
+        if ground.is_garment:
+            return Sign.flat(cells)
+        _, left, _, right = neighbours(cells)
+        is_outside = COLUMNS.clip(COLUMNS[cells].min(), COLUMNS[cells].max()) != COLUMNS
+        return Sign.flat(cells | ((left | right) & is_outside & (ground.tones == EMPTY)))
+
     @property
     def _span(self) -> float:
         return self.coils * _COIL if self.surface is Surface.ROPE else self.width
@@ -152,3 +176,64 @@ def _clear_of(edges: Array, levels: Array) -> float:
     steps = -np.arange(8) * _NUDGE
     is_clear = (np.abs((steps[:, None] + edges)[..., None] - np.unique(levels.round(3))) > _NUDGE / 2).all((1, 2))
     return float(steps[is_clear.argmax()])
+
+
+_DRAWN = drawings("""
+eyes               mouth              neck               waist
+................   ................   ................   ................
+................   ................   .....111111.....N  ................
+................   .....111111.....M  ...1122222211...N  ....11111111....W
+....11111111....E  ...1144333311...M  ..141000000130..N  ..112222222211..W
+..112......211..E  ..140......030..M  ..140......030..N  .14100000000130.W
+.12..........21.E  .140........030.M  ..141......130..N  .140........030.W
+.14111111111130.E  .140........030.M  ..154411113330..N  .14411111111330.W
+.15444443333320.E  .141........130.M  ..144443333320..N  .15444443333320.W
+.14333333333320.E  .15411111111330.M  ...0333333220...N  .14333333313120.W
+.13333333333220.E  ..044443333320..M  ....00000000....N  ..033333333220..W
+..033320033220..E  ...0000000000...M  ................   ...00000001430..W
+...0000..0000...E  ................   ................   ..........1320..W
+................   ................   ................   ...........00...W
+................   ................   ................   ................
+................   ................   ................   ................
+................   ................   ................   ................
+""") | drawings("""
+wrists             both_wrists       fingers
+................   ................  ................
+................   ...hhhh..hhhh...  ......11.11.....
+................   ..hhhhh..hhhhh..  ...11.43.43.....
+................   ..hhhhh..hhhhh..  ...43.43.43.....
+................   ..hhhhh..hhhhh..  ...43.43.43.11..
+................   ...ffff..ffff...  ...ff.ff.ff.ff..
+................   ....wwwwwwww....  ...ff.ff.ff.ff..
+..111......111..w  ....wwwwwwww....  ...43143143143..
+.14541....14541.w  ....wwwwwwww....  11.14333333330..
+142.230..142.230w  ....wwwwwwww....  14114333333320..
+14...30..14...30w  ...eeee..eeee...  .1443333333320..
+132.220..132.220w  ..eeeee..eeeee..  ..133333333220..
+.03320....03320.w  ..eeee....eeee..  ...0333333220...
+..000......000..w  .eeeee....eeeee.  ....03333220....
+................   .eeee......eeee.  .....000000.....
+................   ................  ................
+""")
+
+
+def _loop(name: str, front: float, sides: tuple[float, float], back: tuple[float, float]) -> Ground:
+    row, column = sides
+    spots = {Side.FRONT: [(front, 7.5)], Side.OUTSIDE: [(row, column), (row, 15 - column)], Side.BACK: [back]}
+    return Ground(_DRAWN[name], True, dict(spots), [(front + 1, 7.5)])
+
+
+_CLOSE_UPS = {
+    (BandPlace.EYES, False): _loop("eyes", 8.5, (8, 2), (3, 13.5)),
+    (BandPlace.MOUTH, False): _loop("mouth", 9, (8, 2.5), (2.5, 7.5)),
+    (BandPlace.NECK, False): _loop("neck", 7.5, (7, 3), (5, 13)),
+    (BandPlace.WAIST, False): _loop("waist", 7.5, (8, 2), (2.5, 12)),
+    (BandPlace.WRISTS, False): Ground(
+        _DRAWN["wrists"],
+        spots={Side.OUTSIDE: [(12.5, 3), (12.5, 12)], Side.BACK: [(9, 0), (9, 15)]},
+        ends=[(7, 3), (7, 12)],
+        sag=(-1.2, 0),
+    ),
+    (BandPlace.WRISTS, True): Ground(_DRAWN["both_wrists"], is_close=True),
+    (BandPlace.FINGERS, False): Ground(_DRAWN["fingers"]),
+}

@@ -11,12 +11,15 @@ import numpy as np
 
 from ...model.kinds import MODELS
 from ...model.transforms import Array, compose, placing
+from ...surfaces.icon_tones import EMPTY, neighbours
+from ...surfaces.ramps import Tone
 from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import AROUND, Anchor, Host, Side
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
 from ..shapes import FRONT, TOP, Solid, box, fine, hoop, loft, on, paired, rectangle, tapered
+from ..signs import COLUMNS, MIDDLE, Ground, Sign, drawings, stamped
 from ..support import Layer, Obstacles, Support
 
 _OUTWARD = placing(degrees=(-90, 0, 0))
@@ -158,6 +161,33 @@ class Hardware(Part):
             anchors.append(Anchor(side, matrix @ compose(tip), spot.weights, size, spot.half))
         return Built(solids, [] if self.passes_on() else anchors, host.spans_limbs)
 
+    def has_sign(self) -> bool:
+        return self.form is HardwareForm.STUDS or self.form.name in _LARGE
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """It is large in the middle of a close-up. What is on the back comes round to where it can be seen."""
+        if not hosts:
+            return None
+        host = hosts[0]
+        if self.form is HardwareForm.STUDS:
+            cells = host.tones >= Tone.SHADE
+            is_stud = cells & ~neighbours(cells)[2] & (np.abs(COLUMNS - MIDDLE) % 2 == 1.5)
+            return Sign(np.where(is_stud, Tone.LIGHT, EMPTY), host.spots, host.ends)
+        wanted = Side.OUTSIDE if self.along or self.side in _ACROSS else self.side
+        is_pair = len(host.ends) > 1
+        choices = (wanted, *[Side.OUTSIDE] * (is_pair and wanted is Side.AUTO), Side.FRONT, *host.spots)
+        side = next((own for own in choices if own in host.spots), None)
+        if side is None or (wanted is Side.BACK and side is Side.OUTSIDE):
+            return Sign(np.full_like(host.tones, EMPTY), ends=host.ends)
+        points = host.spots.pop(side)
+        if side is Side.OUTSIDE and not self.mirror and not is_pair:
+            points = points[-1:]
+        is_large = ground.is_close and side is Side.FRONT and wanted is not Side.BACK and not is_pair
+        drawing = (_LARGE if is_large else _SMALL)[self.form.name]
+        drop = (len(drawing) - 2) / 2 * bool(self.form.value.drop or self.form is HardwareForm.KNOT)
+        tips = [(row + drop + len(drawing) // 2, column) for row, column in points]
+        return Sign(stamped(drawing, points, drop), {Side.BOTTOM: tips}, tips)
+
     def _slid(self, anchor: Anchor, along: float) -> Anchor:
         """Moved over its face by the settings, as far as the face allows."""
         room = np.maximum(np.array(anchor.size) / 2 - 0.25, 0)
@@ -188,3 +218,21 @@ def _best(anchors: Sequence[Anchor], is_pair: bool, obstacles: Obstacles) -> Anc
 def _swung(matrix: Array, drop: float, obstacles: Obstacles) -> Array:
     choices = [matrix @ placing(degrees=(tilt, 0, 0)) for tilt in (_TILTS if drop else _TILTS[:1])]
     return next((own for own in choices if obstacles.gaps((own @ (0, 0.4, -drop, 1))[:3]) > 0), choices[0])
+
+
+_LARGE = drawings("""
+BUCKLE  RING  PADLOCK  BALL    BIT           PAD             CUP       KNOT      TUFT
+154441  .43.  ..43..   .1111.  11........11  .11111..11111.  ..1111..  ..1441..  ...111.
+4....3  1541  .4..2.   154430  541111111143  15444411444330  .154430.  ..1320..  .115540
+4.5543  4..3  154430   145430  434444443332  14433333333320  14444330  .140140.  1554430
+3....2  3..1  140030   144320  320000000021  14333333333320  14030030  140..130  .144330
+132220  .11.  133220   133220  00........00  13333200333220  14030030  10....00  .1.3320
+-       -     .0000.   .0000.  -             .03320..03220.  13333220  -         ....20.
+-       -     -        -       -             ..000....000..  .000000.  -         -
+""")
+_SMALL = drawings("""
+BUCKLE  RING  PADLOCK  BALL  BIT   PAD   CUP   KNOT  TUFT
+43      .3.   .1.      43    4443  4443  4443  .43.  43
+32      3.1   432      32    2222  3..2  3112  .32.  32
+-       .1.   210      -     -     -     -     3..1  -
+""")

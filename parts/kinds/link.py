@@ -10,6 +10,8 @@ import numpy as np
 from ...model.errors import TiedUpError
 from ...model.kinds import MODELS
 from ...model.transforms import Array, placing, unit
+from ...surfaces.icon_tones import EMPTY, SIDE, neighbours
+from ...surfaces.ramps import Tone
 from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import Anchor, Host, Side, facing
@@ -18,6 +20,7 @@ from ..lines import BREADTH, Line
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
 from ..shapes import Solid, box, fine, hoop, on, rectangle
+from ..signs import Ground, Point, Sign, pixel_at
 from ..support import Layer, Obstacles, Support
 
 _EYE = 0.625
@@ -74,6 +77,34 @@ class Link(Part):
             solids += self._eyes(end for end, own in ((line.start, starts), (line.end, stops)) if half < len(own))
             anchors.append(replace(_middle(line, obstacles), half=half))
         return Built(solids, anchors, is_posed=True)
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """A line that bows if it is slack. A lead swings out to the right."""
+        if not hosts:
+            return None
+        starts, stops = hosts[0].ends, hosts[-1].ends
+        bow = np.multiply(ground.sag, min(self.slack * 2, 3.5) * (self.form is not LinkForm.BAR))
+        if len(hosts) > 1:
+            routes = [(starts[half], stops[half]) for half in (0, -1)]
+        elif len(starts) > 1:
+            routes = [(starts[0], starts[-1])]
+        else:
+            routes, bow = [(starts[0], (min(starts[0][0] + 4, SIDE - 3), SIDE - 2))], np.array([2, -1.5])
+        paths = [_pixels_between(start, stop, bow) for start, stop in routes]
+        tones = np.max([self._line(path) for path in paths], 0)
+        for host in hosts:
+            tones[host.tones != EMPTY] = EMPTY
+        row, column = (paths[0][len(paths[0]) // 2] + paths[0][(len(paths[0]) - 1) // 2]) / 2
+        return Sign(tones, {Side.FRONT: [(row, column)]}, [(row, column)])
+
+    def _line(self, path: Array) -> Array:
+        """A light line with a dark underside. A chain's pixels are light and dark by turns, from its middle outward."""
+        tones, from_the_middle = np.full((SIDE, SIDE), EMPTY), np.abs(2 * np.arange(len(path)) + 1 - len(path)) // 2
+        is_chain, top = self.form is LinkForm.CHAIN, Tone.BASE + (self.form is LinkForm.BAR)
+        tones[*path.T] = np.where(is_chain & (from_the_middle % 2 == 1), Tone.DARK, top)
+        above, left, _, _ = neighbours(tones != EMPTY)
+        is_level = np.ptp(path[:, 1]) >= np.ptp(path[:, 0])
+        return np.where((above if is_level else left) & (tones == EMPTY), Tone.DEEP if is_chain else Tone.DARK, tones)
 
     def _lead(self, choices: Sequence[Anchor], support: Support, obstacles: Obstacles) -> Built:
         """It hangs from the underside if there is one, and otherwise from the first side that is in the open."""
@@ -157,3 +188,16 @@ def _middle(line: Line, obstacles: Obstacles) -> Anchor:
     outward = max((outward, -outward), key=lambda way: (obstacles.gaps(middle + 2 * way).round(2), way[1]))
     (weights,) = line.weights_at(np.array([0.5]))
     return Anchor(Side.FRONT, facing(middle, outward, _UP), weights)
+
+
+def _pixels_between(start: Point, stop: Point, bow: Array) -> Array:
+    """(pixels, 2): a line that is one pixel wide, and whose middle is `bow` off the straight way."""
+    shares = np.linspace(0, 1, 4 * SIDE)[:, None]
+    points = pixel_at((1 - shares) * start + shares * stop + 4 * shares * (1 - shares) * bow).clip(0, SIDE - 1)
+    path = list(dict.fromkeys(map(tuple, points.tolist())))
+    for _ in range(2):  # a pixel in the corner of a step is left out, from each end toward the middle
+        for index in range(len(path) // 2 - 1, 0, -1):
+            if np.abs(np.subtract(path[index - 1], path[index + 1])).max() <= 1:
+                del path[index]
+        path.reverse()
+    return np.array(path)

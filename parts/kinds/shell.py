@@ -12,6 +12,8 @@ from ...model.game.standards import CLASSIC
 from ...model.options import Option
 from ...model.transforms import IDENTITY, PIXEL, Array, apply, compose, invert
 from ...rigging.body import BOXES, limb_boxes
+from ...surfaces.icon_tones import EMPTY, neighbours, shaded
+from ...surfaces.ramps import Tone
 from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import AROUND, Host, Side, anchors_on
@@ -21,6 +23,7 @@ from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
 from ..shapes import FRONT, SQUARE, Solid, box, loft, on, tapered
+from ..signs import Ground, Sign, Stance, drawings
 from ..support import REACH, Layer, Support
 
 _OVERLAP = {"Arm": 1.25, "Leg": 2.45}
@@ -115,6 +118,37 @@ class Shell(Part):
             sides = (*AROUND, Side.TOP) if self.form is ShellPlace.HEAD else AROUND
             anchors += anchors_on(shapes[-1][0], support.resting.wearer, sides, half=half)
         return Built(solids, anchors, regions=[place.region])
+
+    def close_up(self, stance: Stance) -> Ground | None:
+        if self.form is ShellPlace.ARMS and stance is Stance.ARMS_CROSSED:
+            return _CLOSE_UPS["CROSSED"]
+        return _CLOSE_UPS.get(f"BOTH_{self.form.name}" if self.together else "", _CLOSE_UPS.get(self.form.name))
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """It covers its limbs as the ground draws them. A close-up has no more of a limb than its shell covers."""
+        place, is_own = self.form.value, any(ground is self.close_up(stance) for stance in Stance)
+        limbs = ["body", "rightArm", "rightLeg"] if self.form is ShellPlace.BODY else [place.limb]
+        cells = np.any([ground.limbs[limb] for limb in limbs], 0)
+        if not is_own:
+            stretches = self._stretches(place.limb)
+            low, high = (stretches[-1].low, stretches[0].high) if place.is_pair else (place.low, place.high)
+            if ground.ends or not all(ground.level(limb, end, 3).any() for limb, end in self._ends(low, high)):
+                return None
+            cells &= (low - 0.25 <= ground.heights) & (ground.heights <= high + 0.25)
+        if not cells.any():
+            return None
+        tones = ground.tones if is_own or self.form is not ShellPlace.HEAD else shaded(cells)
+        for hole in self.holes if self.form is ShellPlace.HEAD else ():
+            height, inner, outer = (28.25, 0.2, 0.7) if hole is Hole.EYES else (25.25, 0, 0.4)
+            offset = np.abs(ground.across("head"))
+            is_open = ground.level("head", height) & (inner < offset) & (offset < outer)
+            cells, tones = cells & ~is_open, np.where(neighbours(is_open)[2], np.minimum(tones, Tone.DARK), tones)
+        return Sign.around(np.where(cells, tones, EMPTY))
+
+    def _ends(self, low: float, high: float) -> list[tuple[str, float]]:
+        """The limb and the height of its lower and its upper end."""
+        limb = self.form.value.limb
+        return [("rightLeg" if self.form is ShellPlace.BODY else limb, low), (limb, high)]
 
     def _stretches(self, limb: str) -> list[_Stretch]:
         """From the top down. Mittens and boots are open at the top, and sleeves and trousers at the bottom."""
@@ -217,3 +251,43 @@ def _lofted(storeys: Sequence[tuple[Outline, float]]) -> Solid:
     is_square = all(outline.is_square for outline, _ in storeys)
     loops, weights = zip(*(outline.loop(level, is_square) for outline, level in storeys), strict=True)
     return replace(loft(loops), weights=by_bone(weights))
+
+
+_DRAWN = drawings("""
+HEAD               TORSO              HANDS              FEET               BODY
+................   ................   ................   ................   .....111111.....H
+.....111111.....H  ...111....111...S  ................   ................   .....144330.....B
+...1144443311...H  ...1541..1430...S  .111........111.h  ..11111..11111..p  .....103300.....E
+..145443333330..H  ...1441111330...S  15441......15430h  ..15430..15430..p  .....133320.....M
+..144333333320..B  ...1443223320...S  14330......14320h  ..14330..14320..c  ...1111111111...N
+..143333333320..B  ..144333133320..C  1433011..1114320h  ..14330..14320..a  ...1544443330...S
+..143333333320..E  ..143333133320..C  1433140..1413320h  ..14330..14320..a  ...1433333320...C
+..143333333320..E  ..143333133320..R  1433330..1333320h  ..14320..14320..a  ...1433333320...R
+..133333333320..O  ..133333133320..R  133320....033220f  .114320..143311.a  ...1433333320...R
+..133333333220..M  ..133333133320..R  .13220....13220.f  1443320..1333430a  ...1333333320...W
+...1233333220...M  ..133333133220..W  .14430....14430.w  1433320..1333320a  ....14333320....t
+....12222220....J  ..133333133220..W  .14330....14330.w  1332220..1222220o  ....14333320....k
+...1423323220...J  ..122220012220..P  .13220....13220.w  0000000..0000000o  ....14333320....k
+..143233233220..J  ...0000..0000...P  .00000....00000.e  ................   ....13333220....c
+..000000000000..J  ................   ................   ................   .....133220.....a
+................   ................   ................   ................   ......0000......o
+""") | drawings("""
+CROSSED            BOTH_ARMS          BOTH_LEGS
+................   ......1111......   ................
+.....111111.....N  .....144330.....   ...1111111111...p
+..111400003111..S  .....143320.....   ...1544443330...p
+.15444333333330.S  ..111.1320.111..s  ...1443323320...t
+.14323333332320.C  .1544SSSSSS4430.s  ...1433323320...t
+.14313333331320.C  .1443SSSSSS4320.u  ...1433323320...t
+.14311111111320.e  .1443CCCCCC4320.u  ....14332320....k
+.14444444w41320.e  ..1433CCCC4320..u  ....14332320....k
+.12222222w21320.e  ..14333RR43320..u  ....14332320....c
+..0011111114320.e  ...1433113320...u  ....14332320....c
+...14w444443320.e  ....14332320....e  ....13332220....a
+...12w22222200..e  ....14332320....s  ....13332220....a
+...1111111110...R  .....143320.....w  ....00000000....o
+...1433333320...W  .....133220.....h  ...1443003430...
+...1333333220...P  ......0000......h  ...0000..0000...
+...0000000000...P  ................   ................
+""")
+_CLOSE_UPS = {name: Ground(drawing, name in ("HEAD", "TORSO"), is_garment=True) for name, drawing in _DRAWN.items()}

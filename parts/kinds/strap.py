@@ -13,6 +13,8 @@ from ...model.game.regions import region_for
 from ...model.game.standards import CLASSIC
 from ...model.transforms import Array, apply, invert, unit
 from ...rigging.body import BOXES, limb_boxes
+from ...surfaces.icon_tones import EMPTY, neighbours
+from ...surfaces.ramps import Tone
 from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import ALL_SIDES, Anchor, Host, Side, facing
@@ -21,6 +23,7 @@ from ..hanging import Arc
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
 from ..shapes import SQUARE, Solid, sweep
+from ..signs import ROWS, Ground, Sign
 from ..support import Layer, Support
 
 _FARTHEST = 8
@@ -157,6 +160,36 @@ class Strap(Part):
         limbs = CLASSIC.limbs(run.bone for run in straps[0])
         regions = [way.region] if way.region else list(dict.fromkeys(map(region_for, limbs)))
         return Built(solids, anchors, not way.runs, regions)
+
+    def has_sign(self) -> bool:
+        return not self.follows_a_curve()
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """From the front. A cross on the back is drawn in shadow."""
+        limb = "head" if self.form.value.region == "HEAD" else "body"
+        cells, heights = ground.limbs[limb] & (ground.heights != 23.5), ground.heights
+        if ground.ends or not cells.any() or np.ptp(heights[cells]) < 2.5:
+            return None
+        offset, rows = np.abs(ground.across(limb)), ROWS[cells]
+        pixel = 2 * offset[cells].min() or 0.5
+        reach = pixel * (1 if ground.is_close and not ground.is_garment else 0.5) + 0.001
+        rim = ~neighbours(cells).all(0)
+        if self.form in (Route.CROSS_FRONT, Route.CROSS_BACK):
+            down = np.abs(2 * ROWS - rows.min() - rows.max()) / (np.ptp(rows) + 1)
+            cells &= np.abs(offset - down) < reach + pixel / 8
+        elif self.form is Route.SHOULDERS:
+            cells &= (np.abs(offset - 0.6) < reach) & (heights > 13)
+        elif self.form is Route.BROW:
+            cells &= (offset < pixel) & (heights > 29 + min(self.shift, 0))
+        else:
+            cells &= rim & (heights > 26 - self.extend / 2 if self.form is Route.CROWN else heights < 27)
+            cells |= neighbours(cells).any(0) & (ground.tones == EMPTY)
+        if not cells.any():
+            return None
+        sign = Sign.flat(cells)
+        if self.form is Route.CROSS_BACK:
+            return replace(sign, tones=np.where(cells, Tone.SHADE, EMPTY))
+        return sign
 
     def _lift(self, run: _Run, support: Support) -> float:
         """The height of the highest thing beneath a run, along its middle and both its edges."""

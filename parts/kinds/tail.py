@@ -14,6 +14,7 @@ from ..figure import RESTING
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
 from ..shapes import box, on
+from ..signs import Ground, Sign, Stance, drawings, stamped
 from ..support import Layer, Support
 
 _ROOT = np.array([0, -2.25, 13.25])
@@ -69,3 +70,40 @@ class Tail(Part):
             joint, gone = joint @ compose((0, -length, 0)), gone + share
         solids = on("torso", boxes)
         return Built(solids, anchors_on(solids[-1], RESTING, [Side.BACK], joint), regions=["TAIL"])
+
+    def close_up(self, stance: Stance) -> Ground:
+        return _CLOSE_UPS[self.form]
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """On a whole figure it shows beside the legs."""
+        if ground is _CLOSE_UPS[self.form]:
+            return Sign(ground.tones, {Side.FRONT: ground.ends}, ground.ends)
+        if not (ground.limbs["head"].any() and ground.limbs["rightLeg"].any()):
+            return None
+        return Sign(stamped(_BESIDE, [(12, 13)]), {Side.FRONT: [(10.5, 14.5)]}, [(11, 14)])
+
+
+_DRAWN = drawings("""
+BUSHY             THIN
+................  ................
+...........111..  ........1111....
+.........114440.  .......154430...
+........1454430.  ......14300330..
+.......14443330.  ......140..130..
+......144333320.  .......0...140..
+.....1443333320.  ...........140..
+.....143333320..  ..........1430..
+....1443333220..  ........114320..
+....143333220...  ......1144300...
+....13333220....  ....1144300.....
+...14332200.....  ...144300.......
+..1432200.......  ..14300.........
+.132000.........  .1320...........
+.000............  .000............
+................  ................
+""")
+_CLOSE_UPS = {
+    TailForm.BUSHY: Ground(_DRAWN["BUSHY"], is_close=True, ends=[(3.5, 11.5)]),
+    TailForm.THIN: Ground(_DRAWN["THIN"], ends=[(4, 7)]),
+}
+_BESIDE = ("...11", "..140", "11430", "43320", "0000.")

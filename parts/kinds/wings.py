@@ -14,6 +14,7 @@ from ..anchors import Host
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
 from ..shapes import BACK, BOTTOM, FRONT, LEFT, RIGHT, TOP, Solid, Stencil, box, on, paired
+from ..signs import Ground, Sign, Stance, drawings, stamped
 from ..support import Layer, Support
 
 _ROOT = np.array([0.75, -2.25, 20])
@@ -108,3 +109,38 @@ class Wings(Part):
         scale = self.length / _DRAWN_LENGTH
         there = placing(root, (0, 0, -self.fold)) @ np.diag([scale, 1, scale, 1])
         return Built(paired(on("torso", (solid.moved(there) for solid in self.form.value.shape()))), regions=["WINGS"])
+
+    def close_up(self, stance: Stance) -> Ground:
+        return _CLOSE_UPS[self.form]
+
+    def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
+        """On a dummy they show above the shoulders."""
+        if ground is _CLOSE_UPS[self.form]:
+            return Sign.around(ground.tones)
+        if not (ground.limbs["head"].any() and ground.limbs["rightArm"].any()):
+            return None
+        left = stamped(_ABOVE, [(2, 2)])
+        return Sign.around(np.maximum(left, left[:, ::-1]))
+
+
+_DRAWN = drawings("""
+FEATHERED         RIBBED
+................  ................
+.11..........11.  ................
+1551........1540  ...11......11...
+14551......15430  ..1541....1430..
+124441....144320  .143241..142330.
+1433441..1443330  1432324114232320
+1223341..1433220  1323323003233220
+.143330..133330.  1323320..0233220
+.122320..123220.  1320320..0230220
+..14320..12330..  120.020..020.020
+..12230..13220..  10...0....0...00
+...1420..1230...  0..............0
+....100..100....  ................
+................  ................
+................  ................
+................  ................
+""")
+_CLOSE_UPS = {form: Ground(_DRAWN[form.name], ends=[(7, 7.5)]) for form in WingForm}
+_ABOVE = ("11...", "1541.", "14441", "12343", ".100.")

@@ -34,6 +34,7 @@ from .meshes.geometry import modifier_remarks
 from .meshes.resting import resting_pieces
 from .meshes.skinned import read_meshes
 from .parts.staleness import stale_parts
+from .parts.state import with_settings
 from .rigs import read_rigs
 from .space import export_space
 from .variants import read_variants
@@ -85,6 +86,8 @@ def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Re
         meshes = [
             _on_standard_bone(mesh, piece.owner, source.rig, rig) for mesh, piece in zip(meshes, pieces, strict=True)
         ]
+    if detail is Detail.FULL:
+        meshes = [with_settings(mesh, piece.owner) for mesh, piece in zip(meshes, pieces, strict=True)]
     if source.traits.has_mesh:  # otherwise the mesh is not exported, and `context.mesh` says so
         remarks += found + [remark for obj in source.meshes for remark in modifier_remarks(obj)]
     wide = [mesh for mesh, fit in zip(meshes, fits, strict=True) if fit != "SLIM"]

@@ -80,7 +80,7 @@ def test_a_pack_imported_and_exported_is_the_same(tmp_path, target):
         assert not asset.from_pack
         assert not asset.definition.keys() & {*DERIVED, "animations"}
         assert not any("sit_animation" in seat for seat in asset.seat_definitions)
-        assert (asset.icon is not None) == (asset.id == "cuffs")
+        assert (asset.icon is not None) == (asset.id in ("cuffs", "collar", "ankle_chains"))  # a GLB has no parts
     cuffs = next(asset for asset in back if asset.id == "cuffs")
     assert sorted(cuffs.rig.clip_names) == ["FullWalk", "Idle", "Struggle.1", "Struggle.2"]
     assert len(cuffs.materials) == 1

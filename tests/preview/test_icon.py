@@ -1,4 +1,4 @@
-"""Icons: they fill the frame, keep their colours, and are never blank."""
+"""Icons: they are pixel art, fill the frame, keep their colours, and are never blank."""
 
 import hashlib
 from dataclasses import replace
@@ -25,7 +25,9 @@ def span(icon):
 
 
 def count(icon, channel):
-    return np.count_nonzero(icon[..., channel])
+    """The pixels that are plainly red, green or blue; or, for the fourth channel, solid."""
+    others = np.delete(icon[..., :3], channel, 2).max(2) if channel < 3 else 0
+    return np.count_nonzero(icon[..., channel] > 1.5 * others)
 
 
 @pytest.mark.parametrize("name", [name for name in STARTERS if name not in ("blank", "blank_furniture", "stand_walk")])
@@ -33,8 +35,9 @@ def test_a_starter_fills_the_frame_with_hard_edges_and_contrast(name):
     icon = draw_icon(STARTERS[name].make())
     assert (icon.shape, icon.dtype) == ((16, 16, 4), np.uint8)
     assert set(icon[..., 3].ravel()) == {0, 255}
-    assert span(icon) >= 14
-    assert count(icon, 3) >= 64
+    assert span(icon) >= 12
+    assert len(np.unique(icon[icon[..., 3] > 0], axis=0)) <= 16
+    assert count(icon, 3) >= 48
     assert np.ptp(icon[icon[..., 3] > 0, :3].max(1)) >= 100
     colours = icon[icon[..., 3] > 0, :3]
     stands_out = (np.ptp(colours, axis=1) > 30) | (colours.min(1) > 165) | (colours.max(1) < 100)
@@ -45,7 +48,7 @@ def test_a_starter_fills_the_frame_with_hard_edges_and_contrast(name):
 def test_two_far_pieces_are_both_drawn_large(offset):
     icon = icon_of(assets.box(offset, "body", (2, 2, 2), RED), assets.box(-np.array(offset), "body", (2, 2, 2), BLUE))
     assert min(count(icon, 0), count(icon, 2)) >= 20
-    assert not (icon[..., 0] > 0)[icon[..., 2] > 0].any(), "the two colours must not be mixed"
+    assert count(icon, 0) + count(icon, 2) == count(icon, 3), "the two colours must not be mixed"
 
 
 @pytest.mark.parametrize("size", [(8, 8, 0), (8, 0, 8), (0, 8, 8), (1e-4, 1e-4, 1e-4), (900, 900, 900)])
@@ -89,4 +92,32 @@ def test_a_loose_vertex_and_rounding_noise_change_nothing():
 
 
 def test_the_bytes_are_the_same_on_every_machine():
-    assert hashlib.sha256(draw_icon(assets.item())).hexdigest()[:16] == "3f9e4827df72700b"
+    assert hashlib.sha256(draw_icon(assets.item())).hexdigest()[:16] == "e1e4ce326187faa0"
+
+
+def painted(*boxes):
+    """The icon of red boxes, each given as its centre and its size."""
+    return icon_of(*(assets.box(centre, "body", size, RED) for centre, size in boxes))
+
+
+@pytest.mark.parametrize("bars", [4, 5, 6, 7])
+def test_thin_bars_and_their_gaps_are_all_kept_and_symmetric(bars):
+    rails = [((0, 0, z), (31, 1, 2)) for z in (0, 30)]
+    solid = painted(*rails, *(((x, 0, 15), (1, 1, 30)) for x in np.linspace(-15, 15, bars)))[..., 3] > 0
+    assert np.count_nonzero(np.diff(solid[8], prepend=False) & solid[8]) == bars
+    used = solid[:, solid.any(0)]
+    assert (used == used[:, ::-1]).all()
+
+
+def test_the_outline_is_closed_and_darkest_below_and_to_the_right():
+    red = painted(((0, 0, 12), (8, 2, 8)))[..., 0].astype(int)
+    red = red[red.any(1)][:, red.any(0)]
+    assert max(red[-1].max(), red[:, -1].max()) < red[0, 1:-1].min()
+    assert max(red[0].max(), red[:, 0].max()) < red[1:-1, 1:-1].min()
+
+
+def test_a_noisy_texture_is_drawn_in_one_ramp():
+    grain = np.random.default_rng(1).uniform(0.85, 1.15, (16, 16, 1)) * (150, 100, 50)
+    wood = Material("wood", Texture(np.dstack([grain, np.full((16, 16), 255)]).astype(np.uint8)))
+    icon = icon_of(assets.box((0, 0, 12), "body", (8, 2, 8), wood))
+    assert len(np.unique(icon[icon[..., 3] > 0], axis=0)) <= 6

@@ -175,6 +175,7 @@ TOOLS = {
     "suggest_regions": Tool(),
     "toggle_ik": Tool(repeats=True),
     "toggle_variant_tint": Tool(repeats=True, prepare=_add_tinted_variant, refused={"channel": "tintable_9"}),
+    "touch_up_icon": Tool(refused={"variant": True}),
     "update_parts": Tool(moves=True),
     "validate": Tool(),
 }  # fmt: skip

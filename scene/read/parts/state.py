@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from bpy.types import Object
 
+from ....model.mesh import Mesh
 from ....model.transforms import IDENTITY, PIXEL, Array, invert, near
 from ....parts.anchors import Anchor, Side
 from ....parts.building import Made
 from ....parts.part import Part
 from ....surfaces.bare import from_text
 from ...data.assets import SceneAsset
-from ...data.part_settings import is_part, part_of
+from ...data.part_settings import hosts_of, is_part, part_of
 from ...data.records import Fingerprint, record_of
 from ...data.saved import material_settings
 from ..derived.fingerprints import is_as_made, piece_of
@@ -71,6 +72,13 @@ def shape_of(made: Made) -> Fingerprint:
 
 def parts_of(asset: SceneAsset) -> list[Object]:
     return list(filter(is_part, asset.meshes)) if asset.traits.has_mesh and asset.collection and asset.rig else []
+
+
+def with_settings(mesh: Mesh, obj: Object) -> Mesh:
+    """The mesh of one object, with a piece that says what part it is and what it lies on."""
+    part, hosts = part_of(obj) if is_part(obj) else None, tuple(host.name for host in hosts_of(obj))
+    (piece,) = mesh.pieces
+    return replace(mesh, pieces=(replace(piece, part=part, hosts=hosts, order=record_of(obj).order),))
 
 
 def in_blocks(matrix: Array) -> Array:

@@ -1,0 +1,104 @@
+"""Icons that are composed from the signs of parts."""
+
+import hashlib
+import itertools
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from support import assets
+from tiedup_blender.model.errors import TiedUpError
+from tiedup_blender.model.material import Material, Texture
+from tiedup_blender.model.mesh import join
+from tiedup_blender.parts.building import assembled
+from tiedup_blender.parts.dummies import dummies
+from tiedup_blender.parts.figure import Figure
+from tiedup_blender.parts.kinds.band import BandPlace
+from tiedup_blender.parts.kinds.hardware import HardwareForm
+from tiedup_blender.parts.kinds.link import LinkForm
+from tiedup_blender.parts.kinds.shell import Hole, ShellPlace
+from tiedup_blender.parts.kinds.strap import Route
+from tiedup_blender.parts.kinds.tail import TailForm
+from tiedup_blender.parts.kinds.wings import WingForm
+from tiedup_blender.parts.signs import Stance
+from tiedup_blender.parts.support import Support
+from tiedup_blender.preview.icon import draw_icon
+from tiedup_blender.templates.starters.entries import part
+
+MAIN = [*BandPlace, *ShellPlace, *(route for route in Route if route is not Route.CURVE), *TailForm, *WingForm]
+GREEN = "#00C000"
+
+
+def mesh_of(*entries):
+    return assembled({str(number): entry for number, entry in enumerate(entries)}, Support(Figure({})))
+
+
+def icon_of(mesh, **definition):
+    return draw_icon(assets.item(definition, mesh=mesh, rig=assets.player()))
+
+
+def greens(icon):
+    return np.count_nonzero(icon[..., 1] > 1.3 * icon[..., [0, 2]].max(2) + 8)
+
+
+def test_each_place_route_and_shell_has_an_icon_of_its_own_in_its_colour():
+    icons = [icon_of(mesh_of(part(form, colour=GREEN))) for form in MAIN]
+    assert len({icon.tobytes() for icon in icons}) == len(MAIN)
+    assert [form for form, icon in zip(MAIN, icons, strict=True) if greens(icon) < 6] == []
+
+
+@pytest.mark.parametrize("place", [BandPlace.NECK, BandPlace.WRISTS])
+def test_each_link_and_piece_of_hardware_shows(place):
+    forms = [*LinkForm, *HardwareForm]
+    icons = [icon_of(mesh_of(part(place), part(form, "0", colour=GREEN))) for form in forms]
+    assert [form for form, icon in zip(forms, icons, strict=True) if greens(icon) < 2] == []
+
+
+def test_the_whole_dummy_has_a_place_for_every_part_in_every_stance():
+    for form, stance, shift in itertools.product(MAIN, Stance, (-12, -3, 0, 3, 12)):
+        own = part(form).part
+        own = replace(own, shift=shift) if hasattr(own, "shift") else own
+        assert own.sign(dummies(stance)[-1], []), (form, stance, shift)
+
+
+def test_a_tint_and_holes_change_it():
+    hood = mesh_of(part(ShellPlace.HEAD, dyed=True))
+    icon = icon_of(hood, tint_channels={"tintable_1": GREEN})
+    assert greens(icon) == np.count_nonzero(icon[..., 3])
+    holed = mesh_of(part(ShellPlace.HEAD, dyed=True, holes=frozenset({Hole.EYES})))
+    assert 4 <= greens(icon) - greens(icon_of(holed, tint_channels={"tintable_1": GREEN})) <= 16
+
+
+def test_a_small_modelled_mesh_joins_the_signs_and_a_large_one_gets_a_flat_view():
+    paint, vest = Material("paint", Texture.plain((0, 192, 0, 255))), mesh_of(part(ShellPlace.TORSO))
+    badge, crate = (join([vest, assets.box((0, 3, 18), "body", (side,) * 3, paint)]) for side in (3, 20))
+    assert ((icon_of(badge)[..., 3] == icon_of(vest)[..., 3]).all(), greens(icon_of(badge)) >= 4) == (True, True)
+    assert (icon_of(crate) == icon_of(replace(crate, pieces=()))).all()
+
+
+def test_the_shape_is_the_same_on_every_machine():
+    mesh = mesh_of(part(BandPlace.ANKLES, colour=GREEN), part(LinkForm.CHAIN, "0", colour="#808080"))
+    assert hashlib.sha256(icon_of(mesh)[..., 3].tobytes()).hexdigest()[:16] == "c077e71a4da5029f"
+
+
+@pytest.mark.thorough
+def test_any_combination_is_pixel_art():
+    rng, drawn = random.Random(1), 0
+    for _ in range(150):
+        entries = [part(form) for form in (rng.choice(list(BandPlace)), *rng.sample(MAIN, rng.randint(0, 2)))]
+        for _ in range(rng.randint(0, 3)):
+            form = rng.choice([*LinkForm, *HardwareForm])
+            names = [str(n) for n, own in enumerate(entries) if own.part.form not in (*WingForm, HardwareForm.STUDS)]
+            entries.append(
+                part(form, *rng.sample(names, min(rng.randint(1, 2), len(names)) if form in LinkForm else 1))
+            )
+        try:
+            mesh = mesh_of(*entries)
+        except TiedUpError:
+            continue
+        icon, drawn = icon_of(mesh), drawn + 1
+        assert np.count_nonzero(icon[..., 3]) >= 40
+        assert len(np.unique(icon[icon[..., 3] > 0], axis=0)) <= 16
+    assert drawn > 60
