@@ -37,6 +37,8 @@ LABELS: dict[type, str] = {
     fixes.LeaveOut: "Leave Out of the Export",
     fixes.AddPostures: "Add Postures",
     fixes.PushOut: "Push the Faces Out",
+    fixes.SeparateFaces: "Separate the Faces",
+    fixes.BringOut: "Bring It Out",
     fixes.UpdateParts: "Update Parts",
     fixes.RebuildPart: "Rebuild the Part",
     fixes.AddRestClip: "Add {name}",
@@ -61,6 +63,9 @@ LABELS: dict[type, str] = {
     fixes.RebaseClips: "Carry Over to Idle",
     fixes.LiftFigure: "Lift onto the Floor",
     fixes.RaiseSeat: "Raise the Seat",
+    fixes.LowerSeat: "Lower the Seat",
+    fixes.FreeSeat: "Move the Seat Clear",
+    fixes.CalmLimbs: "Move the Limbs Less",
 }
 """Short enough for the sidebar. The fix's fields are filled in."""
 

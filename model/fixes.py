@@ -367,6 +367,30 @@ class RaiseSeat(_ByChoice):
 
 
 @dataclass(frozen=True)
+class LowerSeat(_Described):
+    """Lower {rig} by {pixels:.1f} px, so that its player rests on what is beneath"""
+
+    rig: str
+    pixels: float
+
+
+@dataclass(frozen=True)
+class FreeSeat(_ByChoice):
+    """Move {rig} up or sideways, by the shortest way that takes its player out of the frame"""
+
+    rig: str
+
+
+@dataclass(frozen=True)
+class CalmLimbs(_ByChoice):
+    """Keep {limbs} nearer to Idle in {clips}, and the body if need be; a backup action keeps the old keys"""
+
+    rig: str
+    clips: tuple[str, ...]
+    limbs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class AddPostures(_ByChoice):
     """Add clips for sitting, kneeling and sneaking; any that you have keyed stay"""
 
@@ -378,6 +402,20 @@ class PushOut(_ByChoice):
     parts: tuple[str, ...]
     sunk: bool
     """True for loose parts inside the body, and False for faces on the skin."""
+
+
+@dataclass(frozen=True)
+class SeparateFaces(_ByChoice):
+    """Lift the smaller of two faces that flicker by a twentieth of a pixel, on {parts}"""
+
+    parts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BringOut(_ByChoice):
+    """Move or widen what is buried of {parts}, until it stands a quarter of a pixel out"""
+
+    parts: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -502,7 +540,12 @@ Fix = (
     | RenameSeat
     | LeaveOut
     | AddPostures
+    | LowerSeat
+    | FreeSeat
+    | CalmLimbs
     | PushOut
+    | SeparateFaces
+    | BringOut
     | UpdateParts
     | RebuildPart
     | RemakeSlim

@@ -33,9 +33,19 @@ def spread(areas: Array, count: int) -> Samples:
     """Samples over triangles of these areas, each standing for the same share of the surface."""
     ends = np.cumsum(areas, dtype=float)
     rows = np.searchsorted(ends, (np.arange(count) + 0.5) / count * ends[-1]).clip(max=len(areas) - 1)
-    square = (0.5 + np.arange(count)[:, None] * _STEPS) % 1
+    return Samples(rows, in_triangle(count))
+
+
+def in_square(count: int) -> Array:
+    """(count, 2) from 0 to 1. Any run of them is spread evenly."""
+    return (0.5 + np.arange(count)[:, None] * _STEPS) % 1
+
+
+def in_triangle(count: int) -> Array:
+    """(count, 3) shares of a triangle's corners."""
+    square = in_square(count)
     shares = np.where(square.sum(1, keepdims=True) > 1, 1 - square, square)
-    return Samples(rows, np.column_stack([shares, 1 - shares.sum(1)]))
+    return np.column_stack([shares, 1 - shares.sum(1)])
 
 
 def welded_parts(positions: Array, triangles: Array) -> Array:

@@ -28,6 +28,8 @@ SUBJECTS = (
     "definitions.furniture",
     "animation.moving_parts",
     "fit.seat_places",
+    "fit.on_the_frame",
+    "fit.overlaps",
     "animation.contexts",
     "animation.synced_actions",
     "animation.overlays",

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.rig import Clip, Rig
-from ...model.transforms import IDENTITY, Array, axis_angle, compose, decompose, invert, near
+from ...model.transforms import IDENTITY, Array, axis_angle, compose, decompose, invert, near, unit
 from ...rigging.rest_pose import rest_pose_of
 from ...templates.motion.limbs import MOST_BEND
 from .channels import LOWER_BONES, channels
@@ -91,6 +91,19 @@ def rebased(rig: Rig, clip: Clip, idle: Clip, limbs: Collection[str]) -> Tracks:
         own = before.get(bone, np.zeros(1))
         tracks[bone] = _twisted(player, bone, tracks[bone], twist[0] + own - own[0] - twist)
     return _on_own_bones(rig, clip, player, tracks)
+
+
+def calmed(rig: Rig, clip: Clip, idle: Clip, limbs: Collection[str], share: float) -> Tracks:
+    """Keep only a share of how far these limbs are from the first frame of `idle`."""
+    tracks = {}
+    for bone in (bone for bone in rig.standard.bones(limbs) if bone in clip.tracks or bone in idle.tracks):
+        start, start_turn, _ = decompose(idle.tracks.get(bone, IDENTITY[None])[0])
+        location, turn, scale = decompose(clip.tracks.get(bone, IDENTITY[None]))
+        turn = turn * np.where(turn @ start_turn < 0, -1, 1)[:, None]
+        tracks[bone] = compose(
+            start + share * (location - start), unit(start_turn + share * (turn - start_turn)), scale
+        )
+    return _changed(clip, tracks)
 
 
 def _hinged(rig: Rig, old: Clip, new: Clip) -> Tracks:

@@ -70,6 +70,11 @@ def chair():
     )
 
 
+def cross():
+    bpy.ops.tiedup.new_furniture(starter="cross")
+    return SimpleNamespace(seat=bpy.data.objects["Player_main"])
+
+
 def context():
     rig = scenes.make_rig()
     make_action(rig, "PlayerArmature|Walk", LEGS, LOOP)
@@ -664,6 +669,17 @@ def belt_on_the_jacket(s):
     make_bound("Belt", s.rig, [((0, 0, 14), "torso")], (8.5, 4.5, 1), s.material)
 
 
+@mistake("fit.overlap", by_hand)
+def two_belts_in_one_plane(s):
+    make_bound("Belts", s.rig, [((0, 0, 20), "torso"), ((0, 0, 21), "torso")], (9.4, 5.4, 2), s.material)
+
+
+@mistake("fit.overlap", by_hand)
+def belt_inside_a_jacket(s):
+    make_bound("Jacket", s.rig, [((0, 0, 20), "torso")], (11, 7, 6), s.material)
+    make_bound("Belt", s.rig, [((0, 0, 20), "torso")], (9.4, 5.4, 2), s.material)
+
+
 @mistake("fit.stretch", by_hand)
 def bar_between_struggling_arms(s):
     bar = make_bound("Bar", s.rig, [((0, 4, 14), "leftLowerArm")], (1, 1, 1), s.material)
@@ -690,6 +706,25 @@ def leg_item_with_no_postures(s):
 @mistake("seat.place", furniture)
 def seat_left_far_away(s):
     s.seats[1].location.x = 40
+
+
+@mistake("seat.through", chair)
+def seat_deep_in_the_backrest(s):
+    s.seat.location.y -= 2 / 16
+
+
+@mistake("seat.afloat", chair)
+def seat_in_mid_air(s):
+    s.seat.location.z += 24 / 16
+
+
+@mistake("seat.slips", cross)
+def struggle_that_drops_an_arm(s):
+    clips = s.seat.tiedup.clips
+    s.seat.tiedup.clip_index = next(number for number, clip in enumerate(clips) if clip.name.startswith("Struggle"))
+    arm = s.seat.pose.bones["rightUpperArm"]
+    arm.rotation_quaternion, arm.rotation_euler = (1, 0, 0, 0), (0, 0, 0)
+    arm.keyframe_insert("rotation_quaternion" if arm.rotation_mode == "QUATERNION" else "rotation_euler", frame=10)
 
 
 @mistake("furniture.hitbox", chair)

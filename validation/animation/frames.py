@@ -16,9 +16,11 @@ from ...model.names import listed
 from ...model.problems import ClipKeys, Moment
 from ...model.rig import Clip, Rig
 from ...model.transforms import IDENTITY, PIXEL, Array
-from ...playback.fit.situations import Wearing, wearings
-from ...playback.pose.channels import Channels, channels
+from ...playback.fit.situations import Wearing, matrices, wearings
+from ...playback.pose.carrying import CLASSIC_PLAYER
+from ...playback.pose.channels import Channels, channels, reduced
 from ...playback.pose.clip_fixes import on_classic_joints
+from ...rigging.rest_pose import rest_pose_of
 from ..model.rigs import BROKEN_RIG
 
 T = TypeVar("T")
@@ -110,6 +112,8 @@ class Frames:
     """The player's rig, reduced to its standard bones."""
     clips: tuple[Clip, ...]
     among_seats: bool
+    is_classic: bool
+    """Whether it is the classic game that plays them."""
 
     @cached_property
     def owners(self) -> Array:
@@ -126,6 +130,15 @@ class Frames:
             for bone in bones
         }
         return Clip("", np.arange(len(self.owners)), tracks)
+
+    @cached_property
+    def figure(self) -> dict[str, Array]:
+        """For each classic bone, (frames, 4, 4): where the game puts its box. A seat's is in its furniture's space."""
+        rig, clip = self.rig, self.joined
+        place = rig.placement @ rest_pose_of(rig.skeleton, rig.standard).figure if self.among_seats else IDENTITY
+        if self.is_classic:
+            rig, clip = rig if rig.standard is CLASSIC else CLASSIC_PLAYER, reduced(rig, clip)
+        return {bone: place @ moves for bone, moves in matrices(rig, clip)[1].items()}
 
     @cached_property
     def channels(self) -> dict[str, Channels]:
@@ -172,4 +185,6 @@ def player_frames(asset: Asset) -> list[Frames]:
     """The frames of each player rig that has clips: every seat, or the asset's own rig."""
     rigs = [rig.as_player for rig in asset.player_rigs]
     most = 1 if asset.traits.has_one_clip else None
-    return [Frames(rig, rig.clips[:most], asset.traits.has_seats) for rig in rigs if rig.clips and is_whole_player(rig)]
+    whole = (rig for rig in rigs if rig.clips and is_whole_player(rig))
+    is_classic = asset.generation.standard is CLASSIC
+    return [Frames(rig, rig.clips[:most], asset.traits.has_seats, is_classic) for rig in whole]

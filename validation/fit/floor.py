@@ -16,12 +16,9 @@ from ...model.rig import Clip
 from ...model.transforms import Array
 from ...playback.fit.body_zones import lacks_its_clips
 from ...playback.fit.floor import depths
-from ...playback.fit.situations import Wearing, matrices
-from ...playback.pose.carrying import CLASSIC_PLAYER
-from ...playback.pose.channels import reduced
+from ...playback.fit.situations import Wearing
 from ...rigging.body import BOXES
-from ...rigging.rest_pose import rest_pose_of
-from ..animation.frames import Frames, is_whole_player, moment_of, player_frames, situations, when
+from ..animation.frames import is_whole_player, moment_of, player_frames, situations, when
 
 _MOST_DEPTH = 1.001
 """Pixels."""
@@ -89,7 +86,7 @@ def _problem(item: Asset, sinkings: Sequence[_Sinking], hint: str, fix: fixes.Fi
     others = [label for label in dict.fromkeys(s.wearing.label for s in sinkings) if label != worst.wearing.label]
     others = [label.replace(", ", " and ") for label in others]
     return Problem(
-        f"{when(worst.wearing, sample)}, the player's {_limbs(boxes)} {worst.worst:.1f} px further under "
+        f"{when(worst.wearing, sample)}, the player's {limb_words(boxes)} {worst.worst:.1f} px further under "
         "the floor than with no item." + (f" The same goes when {', '.join(others)}." if others else ""),
         hint=hint,
         select=Bones(item.rig.source, tuple(item.rig.standard.counterpart[bone] for bone in boxes)),
@@ -98,7 +95,7 @@ def _problem(item: Asset, sinkings: Sequence[_Sinking], hint: str, fix: fixes.Fi
     )
 
 
-def _limbs(boxes: Sequence[str]) -> str:
+def limb_words(boxes: Sequence[str]) -> str:
     """Words for a message, such as "legs are"."""
     limbs = CLASSIC.limbs(boxes)
     kinds = [limb.removeprefix("left").removeprefix("right").lower().replace("body", "trunk") for limb in limbs]
@@ -111,7 +108,7 @@ def of_own_clips(asset: Asset) -> Iterator[Problem]:
     if asset.value("placement.floor_only", bool) is False:  # it may hang on a wall, with nothing beneath it
         return
     for frames in player_frames(asset):
-        table = _depths_of(frames, asset.generation.standard is CLASSIC)
+        table = depths(frames.figure)
         if fault := frames.worst(dict(zip(BOXES, table, strict=True)), _MOST_DEPTH):
             rig, deepest = frames.rig, table.max(0)
             in_idle = deepest[frames.during(clip.parsed.base == IDLE for clip in frames.clips)].max(initial=0)
@@ -119,7 +116,7 @@ def of_own_clips(asset: Asset) -> Iterator[Problem]:
             is_too_low = frames.among_seats and in_idle > _MOST_DEPTH
             boxes = [bone for bone, own in rig.standard.counterpart.items() if own in fault.bones]
             yield Problem(
-                f"{fault.where}, the player's {_limbs(boxes)} up to {fault.amount:.1f} px under the floor."
+                f"{fault.where}, the player's {limb_words(boxes)} up to {fault.amount:.1f} px under the floor."
                 + replace(fault, bones=()).elsewhere,
                 hint="Raise the seat's armature." if is_too_low else "Raise the body in that clip, or bend the legs.",
                 select=fault.keys,
@@ -128,12 +125,3 @@ def of_own_clips(asset: Asset) -> Iterator[Problem]:
                 else fixes.LiftFigure(rig.source, fault.sources, tuple(lifts)),
                 moment=fault.moment,
             )
-
-
-def _depths_of(frames: Frames, is_classic: bool) -> Array:
-    """(boxes, frames): how far the figure is under the floor. A seat's floor is that of its furniture."""
-    rig, clip = frames.rig, frames.joined
-    up = (rig.placement @ rest_pose_of(rig.skeleton, rig.standard).figure)[2] if frames.among_seats else (0, 0, 1, 0)
-    if is_classic:
-        rig, clip = rig if rig.standard is CLASSIC else CLASSIC_PLAYER, reduced(rig, clip)
-    return depths(matrices(rig, clip)[1], up)

@@ -19,8 +19,8 @@ from ..framework import NOTE, Cost, rule
 from ..model.meshes import BROKEN_MESH
 from . import floor
 
-_MISPLACED = ("mesh.unbound", "mesh.off-body", "weights.unweighted", "weights.wrong-side")
-fit_rule = partial(rule, kinds=WORN, unless=(*CANNOT_POSE, *BROKEN_MESH, *_MISPLACED), cost=Cost.HEAVY)
+MISPLACED = ("mesh.unbound", "mesh.off-body", "weights.unweighted", "weights.wrong-side")
+fit_rule = partial(rule, kinds=WORN, unless=(*CANNOT_POSE, *BROKEN_MESH, *MISPLACED), cost=Cost.HEAVY)
 
 
 @once_per_asset

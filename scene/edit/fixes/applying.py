@@ -34,7 +34,7 @@ from ..linked import require_local
 from ..materials import tint, unwrapping
 from ..meshes import attach, weights
 from ..parts import rebuilding
-from . import deformers, looks, pose_fixes, push_out
+from . import deformers, looks, pose_fixes, push_out, seat_fixes
 
 _MOST_ROUNDS = 200
 _OF_ONE_MESH = (fixes.BindMesh, fixes.AddUVs, fixes.DeformLast, fixes.TakeIn)
@@ -114,6 +114,16 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             generated.generate_postures(lifecycle.adopt(asset))
         case fixes.PushOut(parts, sunk):
             push_out.push_out(asset, [_mesh(asset, part) for part in parts], sunk)
+        case fixes.SeparateFaces(parts):
+            push_out.separate_faces(asset, [_mesh(asset, part) for part in parts])
+        case fixes.BringOut(parts):
+            push_out.bring_out(asset, [_mesh(asset, part) for part in parts])
+        case fixes.LowerSeat(rig, pixels):
+            seat_fixes.shift_seat(asset, rig, (0, 0, -pixels))
+        case fixes.FreeSeat(rig):
+            seat_fixes.free_seat(asset, rig)
+        case fixes.CalmLimbs():
+            seat_fixes.calm_limbs(asset, fix)
         case fixes.RebaseClips(rig, actions):
             rebase_clips(asset, asset.rig_named(rig), actions)
         case fixes.RebuildPart(part):

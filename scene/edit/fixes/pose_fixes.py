@@ -61,7 +61,7 @@ def apply_pose_fix(asset: SceneAsset, fix: fixes.PoseFix) -> None:
             lifts = (partial(_lifted, offsets=np.outer(own, _upward(asset, rig))) for own in pixels)
             change_clips(asset, rig, dict(zip(actions, lifts, strict=True)))
         case fixes.RaiseSeat(_, pixels):
-            _move_seat(asset, rig, _upward(asset, rig) * pixels)
+            move_seat(asset, rig, _upward(asset, rig) * pixels)
         case fixes.MoveSeatInstead():
             _move_seat_instead(asset, rig)
         case _:
@@ -90,7 +90,7 @@ def _idle(asset: SceneAsset, rig: Object) -> Clip:
     return _read(asset, read_rig(rig), idle)
 
 
-def _move_seat(asset: SceneAsset, seat: Object, offset: Array) -> None:
+def move_seat(asset: SceneAsset, seat: Object, offset: Array) -> None:
     """Move a seat's armature by an offset in its own space."""
     if seat.constraints or any(clip.object_curves() for clip in clips_of(asset, seat)):
         raise TiedUpError(f"{seat.name} is placed by its own keys or a constraint. Move it there instead.")
@@ -104,7 +104,7 @@ def _move_seat_instead(asset: SceneAsset, seat: Object) -> None:
     actions = [clip.action.name for clip in clips_of(asset, seat) if clip.curves]
     plans = list(_plans(asset, seat, dict.fromkeys(actions, partial(clip_fixes.shifted, offsets=-offset))))
     place = seat.matrix_basis.copy()
-    _move_seat(asset, seat, offset)
+    move_seat(asset, seat, offset)
     try:
         _carry_out(asset, plans)
     except TiedUpError:

@@ -1,6 +1,6 @@
-"""Moves the vertices of an item's meshes out of the player's skin."""
+"""Moves the vertices of an asset's meshes out of the player's skin, or out of each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import bpy
 import numpy as np
@@ -13,6 +13,7 @@ from ....model.names import listed
 from ....model.transforms import Array, apply, invert, near
 from ....playback.fit import push_out as pushing
 from ....playback.fit.body_zones import worn_meshes
+from ....playback.fit.overlap import overlaps_of
 from ...data.access import mesh_of
 from ...data.assets import SceneAsset
 from ...read.armature import place_at_rest
@@ -24,23 +25,48 @@ from ...read.space import export_space
 _ROUNDS = 4
 """How often the push is repeated. A modifier may undo some of it, or a part move into the next limb."""
 
+Moves = Callable[[], Iterator[tuple[Mesh, Array]]]
+"""Reads the asset afresh, and gives each of its meshes with how far its vertices (vertices, 3) have yet to move."""
+
 
 def push_out(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> None:
-    """Move the meshes out of the skin. If one stays hidden, all are restored and TiedUpError is raised."""
+    def moves() -> Iterator[tuple[Mesh, Array]]:
+        for worn in worn_meshes(read_asset(asset, detail=Detail.APPROXIMATE)):
+            yield worn.mesh, pushing.push_out(worn, sunk)
+
+    _reshape(asset, objects, moves, "clear the skin", "another limb")
+
+
+def separate_faces(asset: SceneAsset, objects: Sequence[Object]) -> None:
+    def moves() -> Iterator[tuple[Mesh, Array]]:
+        return ((each.mesh, each.parting_moves()) for each in overlaps_of(read_asset(asset)))
+
+    _reshape(asset, objects, moves, "end the flicker", "a mirrored copy")
+
+
+def bring_out(asset: SceneAsset, objects: Sequence[Object]) -> None:
+    def moves() -> Iterator[tuple[Mesh, Array]]:
+        return ((each.mesh, each.surfacing_moves()) for each in overlaps_of(read_asset(asset)))
+
+    _reshape(asset, objects, moves, "bring it out", "another piece")
+
+
+def _reshape(asset: SceneAsset, objects: Sequence[Object], moves: Moves, aim: str, obstacle: str) -> None:
+    """Move the vertices until none has to. If some still do, all are restored and TiedUpError is raised."""
     originals = {obj: mesh_of(obj) for obj in objects}
     for obj in objects:
         obj.data = mesh_of(obj).copy()
     try:
         for _ in range(_ROUNDS):
-            if not (shifts := _shifts(asset, objects, sunk)):
+            if not (shifts := _shifts(asset, objects, moves)):
                 break
             for obj, shift in shifts.items():
                 _shift_vertices(mesh_of(obj), shift)
         else:
-            if stuck := _shifts(asset, objects, sunk):
+            if stuck := _shifts(asset, objects, moves):
                 raise TiedUpError(
-                    f"Moving the vertices of {listed(obj.name for obj in stuck)} does not clear the skin, so nothing "
-                    "was changed. A modifier may hold them there, or another limb be in the way."
+                    f"Moving the vertices of {listed(obj.name for obj in stuck)} does not {aim}, so nothing "
+                    f"was changed. A modifier may hold them there, or {obstacle} be in the way."
                 )
     except TiedUpError:
         _put_back(originals)
@@ -58,15 +84,14 @@ def _put_back(originals: dict[Object, bpy.types.Mesh]) -> None:
         bpy.data.meshes.remove(copy)
 
 
-def _shifts(asset: SceneAsset, objects: Sequence[Object], sunk: bool) -> dict[Object, Array]:
+def _shifts(asset: SceneAsset, objects: Sequence[Object], wanted: Moves) -> dict[Object, Array]:
     """For each object that has yet to move, (vertices, 3) in its own space."""
     shifts: dict[Object, Array] = {}
-    for worn in worn_meshes(read_asset(asset, detail=Detail.APPROXIMATE)):
-        moves = pushing.push_out(worn, sunk)
+    for mesh, moves in wanted():
         for obj in (obj for obj in objects if obj not in shifts):
-            if moves[own := _vertices_of(worn.mesh, obj.name)].any():
+            if moves[own := _vertices_of(mesh, obj.name)].any():
                 to_export = export_space(asset) @ place_at_rest(obj, asset.require_rig())
-                nearest = _nearest(apply(to_export, _stored(obj)), worn.positions[own])
+                nearest = _nearest(apply(to_export, _stored(obj)), np.nan_to_num(mesh.positions[own]))
                 shifts[obj] = moves[own][nearest] @ invert(to_export)[:3, :3].T
     return shifts
 

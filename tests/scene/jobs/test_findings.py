@@ -39,8 +39,8 @@ def with_button(letters):
 @pytest.mark.parametrize("start", sorted({each.start for each in MISTAKES.values()}, key=lambda start: start.__name__))
 def test_a_correct_asset_keeps_every_rule_quiet(start):
     start()
-    standing_up = {"clip.head-lock"} if start is mistakes.chair else set()
-    assert {found.rule for found in scenes.findings()} <= {"scene.inferred", "clip.unbound", *standing_up}
+    advice = {mistakes.chair: "clip.head-lock", mistakes.furniture: "seat.through"}.get(start)  # its seats are anywhere
+    assert {found.rule for found in scenes.findings()} <= {"scene.inferred", "clip.unbound", advice}
 
 
 @pytest.mark.parametrize("name", MISTAKES)

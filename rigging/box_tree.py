@@ -1,0 +1,68 @@
+"""Finds which of many boxes other boxes or rays meet, without trying every pair."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.transforms import Array
+
+_BRANCHES = 8
+_BITS = 10
+_SPREAD = np.sum([(np.arange(1 << _BITS) >> bit & 1) << 3 * bit for bit in range(_BITS)], 0)
+"""Each number with two zeros between its bits. Three of them interleave to an order that keeps neighbours together."""
+_MOST_PAIRS = 100_000
+"""A search that has more, as in a heap of boxes, gives up its last queries."""
+
+
+class Pairs(NamedTuple):
+    queries: Array
+    boxes: Array
+    answered: int
+    """How many of the queries, from the first, were searched for."""
+
+
+class BoxTree:
+    """Boxes along the axes, from `low` to `high` (3, boxes). There must be at least one."""
+
+    def __init__(self, low: Array, high: Array) -> None:
+        centres = low + high
+        centres = centres - centres.min(1, keepdims=True)
+        x, y, z = _SPREAD[(centres * ((1 << _BITS) - 1) / max(centres.max(), 1e-9)).astype(int)]
+        self._order = np.argsort(x | y << 1 | z << 2)
+        self._levels: list[tuple[Array, Array]] = []
+        low, high = low.take(self._order, 1), high.take(self._order, 1)
+        while not self._levels or low.shape[1] > 1:
+            # The places that are left over hold NaN, which meets nothing.
+            spare = np.full((3, -low.shape[1] % _BRANCHES), np.nan)
+            low, high = (np.hstack([ends, spare]).reshape(3, -1, _BRANCHES) for ends in (low, high))
+            self._levels.insert(0, (low, high))
+            low, high = np.fmin.reduce(low, 2), np.fmax.reduce(high, 2)
+
+    def overlapping(self, low: Array, high: Array) -> Pairs:
+        """The boxes that each of some others (3, queries) touches."""
+
+        def meets(queries: Array, own_low: Array, own_high: Array) -> Array:
+            return ((own_low <= high[:, queries, None]) & (own_high >= low[:, queries, None])).all(0)
+
+        return self._search(low.shape[1], meets)
+
+    def crossed(self, starts: Array, ways: Array) -> Pairs:
+        """The boxes that each ray (3, queries) passes through. No ray may be square to an axis."""
+
+        def meets(queries: Array, own_low: Array, own_high: Array) -> Array:
+            start, way = starts[:, queries, None], ways[:, queries, None]
+            one, other = (own_low - start) / way, (own_high - start) / way
+            return np.minimum(one, other).max(0).clip(0) <= np.maximum(one, other).min(0) + 1e-9
+
+        return self._search(starts.shape[1], meets)
+
+    def _search(self, count: int, meets: Callable[[Array, Array, Array], Array]) -> Pairs:
+        queries, nodes = np.arange(count), np.zeros(count, int)
+        for low, high in self._levels:
+            rows, branches = np.nonzero(meets(queries, low.take(nodes, 1), high.take(nodes, 1)))
+            queries, nodes = queries[rows], nodes[rows] * _BRANCHES + branches
+            if len(queries) > _MOST_PAIRS:
+                count = int(queries[_MOST_PAIRS])
+                queries, nodes = queries[queries < count], nodes[queries < count]
+        return Pairs(queries, self._order[nodes], count)
