@@ -1,6 +1,6 @@
 """Times the whole Export button beside Blender's own exporter, interleaved in one process.
 
-    uv run benchmarks/export.py [--rounds N] [--only ratios|scaling|tools|rebuilds]
+    uv run benchmarks/export.py [--rounds N] [--only ratios|faces|scaling|tools|rebuilds]
 
 Our side checks the asset and writes the GLB, the JSON and the icon into an empty folder. Blender's side writes the GLB
 alone, with the settings of the mod's guide.
@@ -26,10 +26,12 @@ import numpy as np
 
 import tiedup_blender
 from tiedup_blender.formats import png
+from tiedup_blender.model.boxes import BOX_CORNERS, BOX_QUADS
 from tiedup_blender.model.game.clip_names import ITEM_CLIPS, SEAT_CLIPS
 from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.data.attachment import is_reference
 from tiedup_blender.scene.jobs import live
+from tiedup_blender.validation.catalogue import RULES
 
 ops: Any = bpy.ops
 CLIPS = [*list(ITEM_CLIPS)[1:9], "FullWalk", "FullStruggle", "FullSneak", "Idle"]
@@ -126,6 +128,45 @@ def furniture() -> list[Any]:
     return [*asset.rigs, *asset.meshes]
 
 
+def attached(points: Any, faces: Any) -> list[Any]:
+    """A mesh from points in pixels, on the active asset."""
+    data: Any = bpy.data.meshes.new("Modelled")
+    data.from_pydata((np.reshape(points, (-1, 3)) / 16).tolist(), [], np.reshape(faces, (-1, 4)).tolist())
+    obj: Any = bpy.data.objects.new("Modelled", data)
+    bpy.context.collection.objects.link(obj)  # type: ignore[union-attr]
+    ops.object.select_all(action="DESELECT")
+    obj.select_set(True)
+    ops.tiedup.attach()
+    return [obj]
+
+
+def loose_boxes(count: int) -> list[Any]:
+    """A wall of bricks of 3 px behind a chair. Each bites into the next, and every other stands proud."""
+    ops.tiedup.new_furniture(starter="chair")
+    side = round(count**0.5)
+    column, row = np.divmod(np.arange(count), side)
+    depths = -12 + column % 2 * 0.3 + row % 2 * 0.6
+    centres = np.stack([2.5 * (column - side / 2) + row % 2 * 0.2, depths, 2 + 2.5 * row + column % 2 * 0.2], 1)
+    return attached(centres[:, None] + 3 * BOX_CORNERS, BOX_QUADS + 8 * np.arange(count)[:, None, None])
+
+
+def dense_frame() -> list[Any]:
+    """A rippled pad just behind the player of the Cross."""
+    ops.tiedup.new_furniture(starter="cross")
+    x, z = np.meshgrid(np.linspace(-18, 18, 101), np.linspace(4, 38, 101))
+    grid = np.arange(x.size).reshape(x.shape)
+    quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], -1)
+    return attached(np.stack([x, -2.6 + 0.3 * np.sin(x) * np.sin(z), z], -1), quads)
+
+
+def seats_in_the_frame() -> list[Any]:
+    """The 8 seats, each of which thrashes through a long wall."""
+    made = furniture()
+    for seat in (obj for obj in made if obj.name.startswith("Player_")):
+        seat.location.z += 0.5
+    return attached(BOX_CORNERS * (400, 2, 40) + (0, -6, 20), BOX_QUADS)
+
+
 SCENES: dict[str, Callable[[], list[Any]]] = {
     "2,000 triangles, 12 clips of 40 frames": item,
     "20,000 triangles, the same clips": partial(item, 20_000),
@@ -195,6 +236,31 @@ def ratios(rounds: int) -> None:
         print(f"| {name} | {mine:.0f} | {stock:.0f} | {stock / mine:.1f}× | {peak_megabytes()} |")
 
 
+def faces(rounds: int) -> None:
+    """The share of an export that goes to the rules that compare faces."""
+    checks = {rule: RULES[rule].check for rule in ("fit.overlap", "seat.through", "seat.afloat", "seat.slips")}
+
+    def without() -> None:
+        for rule in checks:
+            RULES[rule].check = None
+        ours()
+        for rule, check in checks.items():
+            RULES[rule].check = check
+
+    scenes: dict[str, Callable[[], list[Any]]] = {
+        **dict(list(SCENES.items())[:3]),
+        "8 seats that go through the frame": seats_in_the_frame,
+        "A frame of 20,000 triangles round a held player": dense_frame,
+        "160 loose boxes": partial(loose_boxes, 160),
+        "1,600 loose boxes": partial(loose_boxes, 1600),
+    }
+    print("| Scene | Export, ms | Without these rules, ms | Their share |\n|---|--:|--:|--:|")
+    for name, build in scenes.items():
+        start(build)
+        whole, rest = medians(rounds, ours, without)
+        print(f"| {name} | {whole:.0f} | {rest:.0f} | {1 - rest / whole:.0%} |")
+
+
 def scaling(rounds: int) -> None:
     times = {}
     for triangles in (20_000, 200_000):
@@ -248,7 +314,7 @@ def rebuilds(rounds: int) -> None:
 
 
 def main() -> None:
-    parts = {"ratios": ratios, "scaling": scaling, "tools": tools, "rebuilds": rebuilds}
+    parts = {"ratios": ratios, "faces": faces, "scaling": scaling, "tools": tools, "rebuilds": rebuilds}
     parser = argparse.ArgumentParser(description="Time the export beside Blender's own.")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--only", choices=parts)

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...formats.png import pixels_of
 from ...model.errors import TiedUpError
+from ...model.game.assumptions import LEAST_ALPHA
 from ...model.mesh import Mesh
 from ...model.transforms import PIXEL, Array, unit
 from ...rigging.box_tree import BoxTree
 from ...rigging.sampling import welded_parts
 
-_LEAST_ALPHA = 128
 _FARTHEST = 60
 """In blocks. A vertex that is further out is clamped to this, which keeps the arithmetic finite."""
 _MOST_CELLS = 100_000
@@ -91,8 +91,8 @@ class Faces(Bounded):
                 alpha = pixels_of(material.texture)[..., 3] if material.texture else None
             except TiedUpError:  # another rule names the broken picture
                 continue
-            if alpha is not None and alpha.min() < _LEAST_ALPHA:
-                found[number] = alpha < _LEAST_ALPHA
+            if alpha is not None and alpha.min() < LEAST_ALPHA:
+                found[number] = alpha < LEAST_ALPHA
         return found
 
     @cached_property

@@ -34,6 +34,8 @@ _LIFT = 0.05
 _LEAST_BURIED = 24.5
 """Square pixels of surface. Anything up to a cube of 2 px may be lost in another piece, as a chain's last link is."""
 _MOST_PROUD = 1
+_LINING = 1.001
+"""A piece that is this near to the outside of another on all six sides is its lining."""
 _PIECE_SAMPLES, _MOST_SEEN = 40, 2
 _CLEARANCE = 0.25
 
@@ -174,8 +176,11 @@ class Overlaps:
         vertices = np.zeros(len(areas), int)
         vertices[faces.pieces] = mesh.triangles[:, 0]
         bones = mesh.joints[vertices, mesh.weights[vertices].argmax(1)]
-        proud = np.maximum(low[:, outer] - low[:, inner], high[:, inner] - high[:, outer]).max(0)
-        chosen = (proud <= _MOST_PROUD) & (areas[inner] < areas[outer]) & (bones[inner] == bones[outer])
+        proud = np.vstack([low[:, outer] - low[:, inner], high[:, inner] - high[:, outer]])
+        is_lining = proud.min(0) >= -_LINING
+        chosen = (
+            (proud.max(0) <= _MOST_PROUD) & ~is_lining & (areas[inner] < areas[outer]) & (bones[inner] == bones[outer])
+        )
         return inner[chosen], outer[chosen]
 
     @cached_property
@@ -190,7 +195,7 @@ class Overlaps:
         rows = order[np.searchsorted(np.cumsum(faces.areas[order]), places).clip(max=len(order) - 1)]
         points = np.einsum("sc,psck->psk", in_triangle(_PIECE_SAMPLES), faces.corners[rows])
         normals = faces.normals[rows]
-        # A lining faces inward or is a single sheet, and so has no volume.
+        # What faces inward or is a single sheet has no volume, and is a lining too.
         volumes = np.einsum("psk,psk->p", points - points.mean(1, keepdims=True), normals)
         kept = np.flatnonzero(volumes > _ONE_PLANE * _PIECE_SAMPLES)
         # Nearly every piece shows on its outermost samples, so those are tried first.

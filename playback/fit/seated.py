@@ -103,9 +103,9 @@ class Seated:
 
     def is_carried(self, figure: Figure) -> bool:
         """Whether the player hangs in a hold, or touches the floor or the frame in some frame."""
-        if heights(figure).min() / PIXEL <= GIVE or self.holds:
+        if heights(figure).min() / PIXEL <= GIVE:
             return True
-        return bool(np.isfinite(face_depths(self.faces.drawn[0], figure, -GIVE)).any())
+        return bool(np.isfinite(face_depths(self.faces.drawn[0], figure, -GIVE)).any() or self.holds)
 
     def fall(self) -> float:
         """How far the player would fall, to the frame or the floor. What it only brushes does not stop it."""

@@ -155,7 +155,7 @@ SUNK = {
     "a hollow belt inside the trunk": wearing(band((0, 0, 14), (7.5, 3.5, 2), 0.5)),
     "a round cuff inside the arm": wearing(tube(6, 1.8, (13, 15), FOREARM)),
     "a collar round a neck that the player lacks": wearing(band((0, 0, 24.6), (5, 3.6, 1.5), 0.5)),
-    "a buckle deep under its belt": wearing(BELT, box((0, 0.2, 14), (2, 1, 2))),
+    "a buckle deep under its belt": wearing(BELT, box((0, 0.2, 14), (2, 1, 1.5))),
     "a badge just under the skin": wearing(BELT, box((2, 1.6, 20), (1, 0.5, 1))),
     "a sleeve inside the whole arm": with_bent_elbow(smooth_sleeve(-0.3)),
     "a link that Idle draws into the trunk": wearing(

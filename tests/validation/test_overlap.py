@@ -40,7 +40,7 @@ RIGHT = {
     "a buckle that bites into its strap": worn(((0, 0, 14), (9.4, 5.4, 2)), ((0, 2.7, 14), (3, 1, 3))),
     "faces in one plane inside the body": worn(((0, 1, 14), (6, 4, 2)), ((0, 1.5, 14.5), (5, 5, 2))),
     "a chain's links": furniture(*(ring((0, 3 * i, 9), (1, 3), (0, 90 * i, 0), 0.5, high=0.5) for i in range(4))),
-    "a lining": furniture(SLAB, flipped(block((0, 0, 10), (11.5, 11.5, 3.5)))),
+    "a lining": furniture(SLAB, flipped(block((0, 0, 10), (11.5, 8, 3.5)))),
     "a beam let into another": furniture(SLAB, block((0, 0, 10), (14, 3, 3))),
     "faces that face each other": furniture(SLAB, block((0, 0, 14), (8, 8, 4))),
     "boards side by side": furniture(SLAB.transformed(TURN), block((12, 0, 10), (12, 12, 4)).transformed(TURN)),
@@ -88,8 +88,7 @@ def test_an_overlap_is_named_once_and_its_moves_end_it(name):
     (overlaps,) = overlaps_of(asset)
     moves = overlaps.parting_moves() if isinstance(finding.fix, fixes.SeparateFaces) else overlaps.surfacing_moves()
     assert np.abs(moves).max() * 16 < 1.1
-    left = found(replace(asset, mesh=replace(asset.mesh, positions=asset.mesh.positions + moves)))
-    assert [type(each.fix) for each in left] == [fixes.BringOut] * (name == "a duplicate")  # one is now in the other
+    assert found(replace(asset, mesh=replace(asset.mesh, positions=asset.mesh.positions + moves))) == []
 
 
 @pytest.mark.parametrize("target", ["classic", "biped"])
