@@ -23,6 +23,8 @@ def travel(figure: Figure, frame: Array, direction: ArrayLike, most: float) -> f
             local = apply(back, near) - (low + high) / 2 / PIXEL
             first, last = _overlap_times(local, (high - low) / 2 / PIXEL - _GRAZE, back[:3, :3] @ way)
             gone = min(gone, first[(first < last) & (last > 0)].min(initial=np.inf))
+        if gone <= 0:
+            break
     return round(max(float(gone) - _GRAZE, 0), 3)
 
 

@@ -1,6 +1,6 @@
 """Finds the level top of any mesh, on which a player can rest. Meshes are triangles (n, 3, 3), in pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,8 @@ _LEAST_AREA = 6
 _SAMPLES = 192
 _STEP = 0.5
 """Faces that are closer in height are one level."""
+_COVER = 0.9
+"""What is thinner, like a blanket, has the outline of the level that it lies on."""
 _HEADROOM = 12
 _PADDING = 4.1
 """How thick a cushion may be for a player who is put on the board beneath it to rest on the cushion."""
@@ -26,6 +28,8 @@ class Top:
     """(4, 4) at its middle."""
     size: Array
     """(2,) along its x and y."""
+    area: float
+    """How much of it is level and has room above it."""
 
     @property
     def height(self) -> float:
@@ -33,20 +37,25 @@ class Top:
 
     def turns(self) -> list["Top"]:
         """The same rectangle, with its y toward each of its four edges."""
-        return [Top(self.matrix @ placing(degrees=(0, 0, 90 * n)).round(), np.roll(self.size, n)) for n in range(4)]
+        turns = (placing(degrees=(0, 0, angle)).round() for angle in range(0, 360, 90))
+        return [Top(self.matrix @ turn, np.roll(self.size, n), self.area) for n, turn in enumerate(turns)]
 
 
 def top_of(mesh: Array, others: Array, usual_heights: tuple[float, float]) -> Top | None:
-    """The largest level of a mesh that has room above it, or one of the `others` that pads most of that.
+    """The largest level of a mesh that has room above it, or a cushion on that, which may be one of the `others`.
 
     A level counts for more at a usual height, and under a roof: a player goes in a cage, not on it."""
-    if not (top := _best_level(_outward(mesh), usual_heights)):
+    if not (top := _best_level(mesh := _outward(mesh), usual_heights)):
         return None
-    local = (others - top.matrix[:3, 3]) @ top.matrix[:3, :3]
+    frame = np.concatenate([mesh, others])
+    local = (frame - top.matrix[:3, 3]) @ top.matrix[:3, :3]
     is_over = ((local.min(1)[:, :2] < top.size / 2) & (local.max(1)[:, :2] > -top.size / 2)).all(1)
     is_low = (local[..., 2].min(1) > 0.01) & (local[..., 2].max(1) < _PADDING)
-    pad = _best_level(others[is_over & is_low], usual_heights)
-    return pad if pad and 0.5 < pad.size.prod() / top.size.prod() < 1.5 else top
+    pad = _best_level(frame[is_over & is_low], usual_heights)
+    if not (pad and pad.area > max(0.35 * top.size.prod(), 0.6 * pad.size.prod())):
+        return top
+    rise = pad.height - top.height
+    return pad if rise > _COVER else replace(top, matrix=placing((0, 0, rise)) @ top.matrix)
 
 
 def _outward(mesh: Array) -> Array:
@@ -80,15 +89,15 @@ def _best_level(mesh: Array, usual_heights: tuple[float, float]) -> Top | None:
     together = (np.abs(heights - heights[:, None]) < _STEP) & is_free & is_free[:, None]
     is_usual = (usual_heights[0] <= heights) & (heights <= usual_heights[1])
     chosen = together[(together @ (1 + 2 * is_roofed) * (1 + 3 * is_usual)).argmax()]
-    if chosen.mean() * totals[-1] < _LEAST_AREA:
+    if (area := float(chosen.mean() * totals[-1])) < _LEAST_AREA:
         return None
     height = heights[chosen].max()
-    in_level = (level[..., 2].max(1) > heights[chosen].min() - 0.01) & (level[..., 2].min(1) < height + 0.01)
-    return _rectangle(level[in_level], areas[is_level, 2][in_level], height)
+    in_level = (level[..., 2].max(1) > heights[chosen].min() - _COVER) & (level[..., 2].min(1) < height + 0.01)
+    return Top(*_rectangle(level[in_level], areas[is_level, 2][in_level], height), area)
 
 
-def _rectangle(faces: Array, areas: Array, height: float) -> Top:
-    """The smallest that holds some level faces. One of its sides runs along an edge of one of the largest."""
+def _rectangle(faces: Array, areas: Array, height: float) -> tuple[Array, Array]:
+    """The matrix and size of the smallest that holds some level faces. It lies along an edge of a large one."""
     largest, points = faces[np.argsort(-areas, kind="stable")[:8]], faces.reshape(-1, 3)
     edges = (np.roll(largest, -1, 1) - largest).reshape(-1, 3)
     angles = np.unique(np.append(np.degrees(np.arctan2(edges[:, 1], edges[:, 0])).round(2) % 90, 0))
@@ -96,4 +105,4 @@ def _rectangle(faces: Array, areas: Array, height: float) -> Top:
     turn = min(turns, key=lambda turn: np.ptp(points @ turn[:3, :2], axis=0).prod().round(1))
     local = points @ turn[:3, :2]
     turn[:3, 3] = turn[:3, :2] @ (local.min(0) + local.max(0)) / 2 + height * _UP
-    return Top(turn, np.ptp(local, axis=0).round(3))
+    return turn, np.ptp(local, axis=0).round(3)

@@ -64,14 +64,14 @@ class _Place:
     depth: float
     floor: float
 
-    def rear(self, heights: tuple[float, ...], way: int = 1) -> tuple[float, float]:
+    def rear(self, heights: tuple[float, ...], way: int = 1, within: float = 3) -> tuple[float, float]:
         """The y of whatever stands behind the player at some heights, and the share of them at which anything does.
 
-        With a `way` of -1, the same for a player who faces the other way."""
+        With a `way` of -1, the same for a player who faces the other way. It is `within` some pixels of the edge."""
         starts = np.array([(x, way * self.depth / 2, z) for z in heights for x in (-2.9, -1.1, 0.1, 1.3, 3.1)])
         near = self.frame[(self.frame.min(1) < (4, np.inf, max(heights))).all(1) & (self.frame.max(1)[:, 0] > -4)]
         spots = self.depth / 2 - ray_distances(near, starts, way * _BACK).min(1, initial=np.inf)
-        is_behind = ((spots > -self.depth / 2 - 3) & (spots < 0.25 * self.depth)).reshape(len(heights), -1)
+        is_behind = ((spots > -self.depth / 2 - within) & (spots < 0.25 * self.depth)).reshape(len(heights), -1)
         return float(spots[is_behind.ravel()].max(initial=-np.inf)), float(is_behind.any(1).mean())
 
     def settled(self, trial: Trial, carried: tuple[str, ...]) -> tuple[float, Figure]:
@@ -79,7 +79,8 @@ class _Place:
         pose, ahead = trial
         above = Figure(pose, compose(np.array([0, ahead, _DROP - _corners(pose, carried)[:, 2].min()]) * PIXEL))
         drop = travel(above, self.frame, (0, 0, -1), min(2 * _DROP, above.lowest - self.floor))
-        return max(_DROP - drop, 0), Figure(pose, compose((0, 0, -drop * PIXEL)) @ above.placement)
+        gap = max(_DROP - drop, 0) if drop < 2 * _DROP else _DROP  # as bad as being blocked: nothing carries it
+        return gap, Figure(pose, compose((0, 0, -drop * PIXEL)) @ above.placement)
 
 
 def _corners(pose: Changes, bones: tuple[str, ...] = tuple(BOXES)) -> Array:
@@ -92,16 +93,18 @@ def _sit(place: _Place) -> Iterator[Trial]:
     has_back, hands = np.isfinite(back), (16, 40)
     hips = max(front - _KNEES, back + 2, -1)
     if (not has_back or front - back < _DEEPEST_SEAT) and place.floor < -1.5:
-        lean = int(min(np.degrees(np.arctan2(hips - 2 - back, 11)), 18)) if has_back else 0
-        for knees, recline, inward in product((90, 60, 30), (*range(lean, 0, -3), 0), hands):
-            yield sitting(knees, recline, inward), hips + (knees < 90) * 1.5
+        # The edge may be further forward than the top shows, if it is rounded or has a rail below it.
+        for knees, ahead in product((90, 60, 30), hips + np.array([0, 0.75, 1.25, 2])):
+            lean = int(min(np.degrees(np.arctan2(ahead - 2 - back, 11)), 18)) if has_back else 0
+            for recline, inward in product((*range(lean, 0, -3), 0), hands):
+                yield sitting(knees, recline, inward), ahead
     start = back + 2 if has_back else max(-4, 2 - front)
-    for ahead, inward in product((0, 1, 2, 4), hands):
+    for ahead, inward in product((0, 0.5, 1, 2, 4, 6, 8, 10, 12), hands):
         yield sitting(0, 0, inward), start + ahead
 
 
 def _lie(place: _Place) -> Iterator[Trial]:
-    for shift, incline in product((0, 1, -1, 3, -3), range(10, 46, 3)):
+    for shift, incline in product((0, -1, 1, -2.5, 2.5, -4.5, 4.5, -7, 7), range(10, 32, 3)):
         ends = _corners(pose := lying(incline))[:, 1]
         yield pose, shift - (ends.min() + ends.max()) / 2
 
@@ -141,12 +144,12 @@ def facing(top: Top, frame: Array, posture: Posture, heading: Array) -> Top:
 
     def score(own: Top) -> float:
         place, (width, depth) = _place(own.matrix, own, frame), own.size
-        heights = (0.6, 1.6, 3.1, 6.1, 9.1) if posture is Posture.LIE else (2.1, 5.1, 8.1, 11.1)
-        backing = place.rear(heights)[1] - place.rear(heights, -1)[1]
-        shape = np.sign(depth - width) * (max(width, depth) > 1.3 * min(width, depth))
-        if posture is Posture.LIE:
-            shape = 40 * np.sign(depth - width)
-        return 8 * backing + (shape if posture is Posture.LIE else -0.6 * shape) + 0.5 * heading @ own.matrix[:3, 1]
+        if posture is Posture.LIE:  # the head goes to the end that has more on it or beyond it
+            heights, within, shape = (0.6, 1.6, 3.1, 6.1, 9.1), 16, 40 * np.sign(depth - width)
+        else:
+            heights, within, shape = (2.1, 5.1, 8.1, 11.1, 14.1), 3, 1.2 * (width > 1.3 * depth)
+        backing = place.rear(heights, 1, within)[1] - place.rear(heights, -1, within)[1]
+        return float(8 * backing + shape + 0.5 * heading @ own.matrix[:3, 1])
 
     return max(top.turns(), key=lambda own: round(score(own), 4))
 
@@ -177,4 +180,6 @@ def rested(top: Top, frame: Array, posture: Posture, count: int) -> list[Figure]
 
 
 def _place(matrix: Array, top: Top, frame: Array) -> _Place:
-    return _Place(apply(invert(matrix), frame), float(top.size[1]), min(-top.height, 0))
+    local = apply(invert(matrix), frame)
+    is_near = (local.min(1)[:, 0] < _SHOULDERS) & (local.max(1)[:, [0, 2]] > (-_SHOULDERS, -2 * _KNEES)).all(1)
+    return _Place(local[is_near], float(top.size[1]), min(-top.height, 0))

@@ -56,7 +56,7 @@ def test_a_hold_on_a_limb_that_lies_against_the_body_is_less_than_a_pixel_in_it(
 
 def test_a_chain_reaches_where_a_clasp_does_not():
     assert len(hold(SPREAD, HoldForm.CHAIN, Held.WRISTS, away=25))
-    with pytest.raises(TiedUpError, match="within 12 px of the wrists.*or use a chain"):
+    with pytest.raises(TiedUpError, match=r"within 12 px of the wrists.*or use a chain"):
         hold(SPREAD, HoldForm.CLASP, Held.WRISTS, away=25)
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from support.seating import ANKLES, BOXES, THIGHS, depth, gap, skin
+from support.seating import ANKLES, BOXES, THIGHS, depth, frame_of, gap, skin
 from tiedup_blender.model.transforms import placing
 from tiedup_blender.parts.shapes import box
 from tiedup_blender.parts.tops import top_of
 from tiedup_blender.templates.resting import Posture, facing, rested, room_on
+from tiedup_blender.templates.starters import STARTERS
 
 NOTHING = np.zeros((0, 3, 3))
 CHAIR = [((12, 9, 2), (0, 0, 7)), ((12, 2, 16), (0, -5.5, 14)), ((4, 4, 6), (0, 0, 3)), ((20, 20, 1), (0, 0, 0.5))]
@@ -59,6 +60,22 @@ def test_the_arms_keep_clear_of_armrests():
 def test_a_player_who_is_put_on_a_board_sits_on_its_cushion():
     (figure,) = rest(mesh(CHAIR[0]), "SIT", mesh(((11, 8, 2), (0, 0, 9))))
     assert skin(figure, THIGHS)[:, 2].min() == pytest.approx(10, abs=0.01)
+
+
+def as_one_mesh(starter):
+    return frame_of(STARTERS[starter].make().mesh)
+
+
+@pytest.mark.parametrize("starter", ["chair", "bench"])
+def test_the_shins_hang_before_a_rounded_cushion_and_the_board_beneath_it(starter):
+    (figure,) = rest(as_one_mesh(starter), "SIT")
+    assert skin(figure, THIGHS)[:, 2].min() == pytest.approx(8, abs=0.3)
+    assert figure["rightLowerLeg"][:3, :3] == pytest.approx(np.eye(3), abs=1e-3)
+
+
+def test_a_blanket_does_not_shorten_the_bed():
+    (figure,) = rest(as_one_mesh("bed"), "LIE")
+    assert skin(figure, ["head"])[:, 1].max() < -5 and skin(figure)[:, 2].max() < 23
 
 
 def test_a_bench_has_its_seats_spread_along_it():
