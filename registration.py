@@ -8,8 +8,9 @@ import bpy
 
 from . import operators, panels
 from .cli.main import main
-from .panels import hitbox, menus, sprites
+from .panels import captions, handles, hitbox, menus, sprites
 from .scene import migrations, properties
+from .scene.data import unrecorded
 from .scene.data.preferences import TIEDUP_AP_preferences
 from .scene.jobs import live
 
@@ -24,14 +25,16 @@ def register() -> None:
     for owner, group in properties.OWNERS.items():
         owner.tiedup = bpy.props.PointerProperty(type=group)
         _undo.callback(delattr, owner, "tiedup")
-    hooks: list[tuple[Any, Any]] = [*menus.ENTRIES, *migrations.HANDLERS, *live.HANDLERS]
+    hooks: list[tuple[Any, Any]] = [*menus.ENTRIES, *migrations.HANDLERS, *unrecorded.HANDLERS, *live.HANDLERS]
     for holder, function in hooks:
         holder.append(function)
         _undo.callback(holder.remove, function)
     _undo.callback(live.stop)
     _undo.callback(sprites.release)
-    overlay = bpy.types.SpaceView3D.draw_handler_add(hitbox.draw, (), "WINDOW", "POST_VIEW")
-    _undo.callback(bpy.types.SpaceView3D.draw_handler_remove, overlay, "WINDOW")
+    _undo.callback(handles.stop)
+    for draw, stage in ((hitbox.draw, "POST_VIEW"), (captions.draw, "POST_PIXEL")):
+        overlay = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
+        _undo.callback(bpy.types.SpaceView3D.draw_handler_remove, overlay, "WINDOW")
     command = bpy.utils.register_cli_command("tiedup", main)
     _undo.callback(bpy.utils.unregister_cli_command, command)
     # The program unregisters add-ons as it quits. The module does not, and crashes on what is left.

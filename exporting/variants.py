@@ -1,6 +1,6 @@
 """An asset's variants, as assets of their own."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ..model.asset import Asset
@@ -23,7 +23,7 @@ def family(asset: Asset, target: Target, paints: bool = True) -> list[Asset]:
     members = [target.define(replace(asset, variants=()))]
     owners = {frozenset[tuple[Material, str]](): members[0]}
     for variant in asset.variants:
-        looks = frozenset(_new_surfaces(asset, variant).items())
+        looks = frozenset(new_surfaces(asset.materials, variant).items())
         member = as_asset(asset, variant, paints and looks not in owners)
         if owner := owners.get(looks):
             shared = {key: owner.definition[key] for key in MODEL_FIELDS if key in owner.definition}
@@ -35,7 +35,7 @@ def family(asset: Asset, target: Target, paints: bool = True) -> list[Asset]:
 
 def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
     """With files of its own."""
-    surfaces = _new_surfaces(asset, variant)
+    surfaces = new_surfaces(asset.materials, variant)
     meshes = _repainted(asset, surfaces) if paints else asset.meshes
     return replace(
         asset,
@@ -53,9 +53,16 @@ def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
     )
 
 
-def _new_surfaces(asset: Asset, variant: Variant) -> dict[Material, str]:
-    wanted = ((material, variant.surfaces.get(material.surface, material.surface)) for material in asset.materials)
+def new_surfaces(materials: Iterable[Material], variant: Variant) -> dict[Material, str]:
+    """For those of the materials that the variant has in another surface."""
+    wanted = ((material, variant.surfaces.get(material.surface, material.surface)) for material in materials)
     return {material: surface for material, surface in wanted if surface != material.surface}
+
+
+def new_tints(surfaces: Mapping[Material, str], variant: Variant) -> dict[str, str]:
+    """By channel: the variant's own colour, or else the natural one of a new surface."""
+    tinted = ((old.name, Surface[new]) for old, new in surfaces.items() if old.tintable)
+    return {name: Finish(new, channel=name).tint for name, new in tinted} | dict(variant.tints)
 
 
 def _repainted(asset: Asset, surfaces: Mapping[Material, str]) -> list[Mesh]:
@@ -73,8 +80,8 @@ def _definition(asset: Asset, variant: Variant, surfaces: Mapping[Material, str]
     if variant.borrowed_icon:
         definition["icon"] = variant.borrowed_icon
     if tints := asset.value("tint_channels", dict):
-        natural = {old.name: Finish(Surface[new], channel=old.name).tint for old, new in surfaces.items()}
-        definition["tint_channels"] = {name: {**tints, **natural, **variant.tints}[name] for name in tints}
+        own = new_tints(surfaces, variant)
+        definition["tint_channels"] = {name: own.get(name, tint) for name, tint in tints.items()}
     if variant.difficulty is not None and asset.traits.has_seats:
         definition["seats"] = [seat | {"locked_difficulty": variant.difficulty} for seat in asset.seat_definitions]
     elif variant.difficulty is not None:

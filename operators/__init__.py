@@ -8,6 +8,7 @@ _MODULES = (
     "motions",
     "meshes",
     "parts",
+    "handles",
     "variants",
     "icons",
     "seats",

@@ -12,8 +12,10 @@ from ..scene.data import attachment, modes
 from ..scene.data.access import Status, view_layer, window_manager
 from ..scene.data.assets import SceneAsset, active_asset, active_rig
 from ..scene.edit.derived.slim import kept_following
+from ..scene.edit.derived.sources import reported_backups
 from ..scene.edit.lifecycle import adopted
 from ..scene.edit.linked import cut_links, why_linked
+from ..scene.edit.materials.shown_variant import own_materials
 from ..scene.migrations import migrate
 from ..scene.read.checks.missing_links import why_no_asset
 
@@ -48,7 +50,8 @@ class Action(bpy.types.Operator):
     def execute(self, context: Context) -> Status:
         try:
             migrate()
-            message = self.perform(context)
+            with own_materials():
+                message = self.perform(context)
         except TiedUpError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -96,6 +99,8 @@ class AssetEdit(AssetAction):
     """Whether a scene made by hand must first be given settings."""
     changes_rigs: ClassVar[bool] = True
     """False if it leaves the armatures and their lists of clips alone, and so works where those are linked."""
+    changes_any_mesh: ClassVar[bool] = True
+    """False if it looks after the slim copies of what it changes, so that the others need not be compared."""
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
@@ -113,14 +118,15 @@ class AssetEdit(AssetAction):
                 with (
                     adopted(asset) if self.adopts else nullcontext(asset) as editable,
                     cut_links(editable) as warnings,
-                    kept_following(editable),
+                    kept_following(editable) if self.changes_any_mesh else nullcontext(),
+                    reported_backups(editable) as backups,
                 ):
                     message = self.run(context, editable)
         except TiedUpError:
             if edited:
                 modes.set_mode("EDIT")
             raise
-        for warning in warnings:
+        for warning in (*warnings, *backups):
             self.report({"WARNING"}, warning)
         # Edit Mode's undo cannot take back a mesh that was made single-user. Another tool may have deleted the mesh.
         unchanged = (obj.data == data and obj in view_layer().objects.selected[:] for obj, data in edited.items())

@@ -33,6 +33,7 @@ def _active_first() -> list[Object]:
 
 class _AddPart(AssetEdit):
     part_kind: ClassVar[type[Part]]
+    changes_any_mesh = False
 
     @classmethod
     def why_disabled(cls, context: Context, asset: SceneAsset) -> str:

@@ -1,12 +1,15 @@
 """The list of variants."""
 
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context
 
 from ..model.kinds import MODELS
 from ..model.options import enum_items
+from ..scene.data import modes
 from ..scene.data.assets import SceneAsset
+from ..scene.data.links import is_linked
 from ..scene.edit import variants
+from ..scene.edit.materials import shown_variant
 from ..surfaces.table import Surface
 from .base import AssetEdit
 
@@ -33,6 +36,26 @@ class TIEDUP_OT_add_variant(AssetEdit):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         return f"Added {variants.add_variant(asset, self.name, self.surface.replace('SAME', '')).name}"
+
+
+class TIEDUP_OT_show_variant(AssetEdit):
+    """Show a variant's surfaces and tints in the viewport, or the asset's own again. It changes no export"""
+
+    bl_idname = "tiedup.show_variant"
+    bl_label = "Show Variant"
+    bl_options = {"UNDO"}
+    kinds = MODELS
+    adopts = changes_rigs = changes_any_mesh = False
+
+    index: IntProperty(name="Variant", description="From 0. -1 is the asset itself", default=-1, options={"SKIP_SAVE"})
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        shown_variant.show(asset, self.index)
+        if self.index < 0:
+            return f"Showing {asset.title}"
+        modes.show_materials()
+        self.warn([f"{obj.name} is linked, so it keeps its own look." for obj in asset.meshes if is_linked(obj)])
+        return f"Showing the variant {asset.variant_names[self.index]}"
 
 
 class _OnVariant(AssetEdit):

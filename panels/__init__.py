@@ -20,6 +20,7 @@ _MODULES = (
     "pack",
     "game",
     "menus",
+    "handles",
 )
 
 

@@ -7,10 +7,11 @@ from bpy.types import Context
 
 from ..model.game.fields import ITEM_FIELDS, SEAT_FIELDS
 from ..model.kinds import MODELS
+from ..scene.data.access import Icon
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.saved_types import VariantSettings
 from ..scene.edit import variants
-from ..scene.edit.materials import tint
+from ..scene.edit.materials import shown_variant, tint
 from ..scene.jobs.session import SESSION
 from ..scene.read.variants import surface_setting
 from ..surfaces.table import Surface
@@ -25,7 +26,10 @@ class TIEDUP_UL_variants(bpy.types.UIList):
     ) -> None:
         asset = active_asset(context)
         pixels = SESSION.icon(asset, asset.variant_ids[index]) if asset else None
-        layout.prop(item, "name", text="", emboss=False, icon_value=0 if pixels is None else sprites.icon_id(pixels))
+        row = layout.row(align=True)
+        row.prop(item, "name", text="", emboss=False, icon_value=0 if pixels is None else sprites.icon_id(pixels))
+        eye: Icon = "HIDE_OFF" if item.is_shown else "HIDE_ON"
+        button(row, "show_variant", {"index": -1 if item.is_shown else index}, text="", icon=eye, emboss=False)
 
 
 class TIEDUP_PT_variants(AssetPanel):
@@ -43,6 +47,8 @@ class TIEDUP_PT_variants(AssetPanel):
         row = layout.row()
         row.template_list("TIEDUP_UL_variants", "", settings, "variants", settings, "variant_index", rows=2)
         button(row.column(), "remove_variant", text="", icon="REMOVE")
+        if shown_variant.shown_index(asset) >= 0:
+            button(layout, "show_variant", {"index": -1}, text=f"Back to {asset.title}", icon="LOOP_BACK")
         if variant := variants.active_variant(asset):
             _draw_looks(layout.column(), asset, variant)
             _draw_difficulty(layout, asset, variant)

@@ -25,6 +25,8 @@ class Setting:
     unit: Literal["PIXEL", "DEGREES", "COLOUR"] = "PIXEL"
     flags: type[Enum] | None = None
     """The choices, if the value is a set of them."""
+    step: float = 0.25
+    """What its handle snaps to. Each length or count has one in the viewport, unless this is 0."""
 
 
 def setting(default: T, declared: Setting) -> T:
@@ -58,7 +60,9 @@ def half() -> Half:
 
 
 def slack() -> float:
-    return setting(3.0, Setting("Slack", "How much longer it is than the straight way. 0 pulls it taut", 0, 24))
+    return setting(
+        3.0, Setting("Slack", "How much longer it is than the straight way. 0 pulls it taut", 0, 24, step=0.5)
+    )
 
 
 def width() -> float:
@@ -66,7 +70,7 @@ def width() -> float:
 
 
 def thickness() -> float:
-    return setting(0.375, Setting("Thickness", "How far it stands above what it lies on", 0.125, 3))
+    return setting(0.375, Setting("Thickness", "How far it stands above what it lies on", 0.125, 3, step=0.125))
 
 
 def shift() -> float:
@@ -78,7 +82,7 @@ def extend() -> float:
 
 
 def length() -> float:
-    return setting(10.0, Setting("Length", "From where it is fixed to its free end", 2, 48))
+    return setting(10.0, Setting("Length", "From where it is fixed to its free end", 2, 48, step=0.5))
 
 
 def together() -> bool:

@@ -38,7 +38,7 @@ from .data.compat import BLEND_RELATIVE
 from .edit import bodies, naming
 from .edit.clips import clip_list
 from .edit.furniture import seats
-from .edit.materials import tint
+from .edit.materials import shown_variant, tint
 from .part_properties import TIEDUP_PG_part, TIEDUP_PG_record, TIEDUP_PG_slot
 from .read.variants import surface_setting
 
@@ -211,7 +211,9 @@ def _tint(description: str, **more: Any) -> Any:
 
 class TIEDUP_PG_tint(PropertyGroup):
     name: StringProperty(name="Channel", description="The name of its materials, such as tintable_1")
-    colour: _tint("This variant's colour until a player dyes it")
+    colour: _tint(
+        "This variant's colour until a player dyes it", update=lambda _self, _context: shown_variant.refresh()
+    )
 
 
 class TIEDUP_PG_variant(PropertyGroup):
@@ -220,6 +222,7 @@ class TIEDUP_PG_variant(PropertyGroup):
         "asset_id": StringProperty(
             name="Id", description="The name of its files, by which worlds know it. Empty: made from the name"
         ),
+        "is_shown": BoolProperty(name="Shown", description="Whether the viewport shows it", options={"HIDDEN"}),
         "tints": CollectionProperty(type=TIEDUP_PG_tint),
         "use_difficulty": BoolProperty(name="Set Difficulty", description="Give it another than the asset's"),
         "difficulty": IntProperty(
@@ -238,6 +241,7 @@ class TIEDUP_PG_variant(PropertyGroup):
             name="Surface",
             description="What this variant has in its place",
             items=[("SAME", "Same", "As the asset has it"), *enum_items(Surface)],
+            update=lambda _self, _context: shown_variant.refresh(),
         )
         for surface in (*Surface.__members__, "")
     }
@@ -362,10 +366,15 @@ class TIEDUP_PG_object(PropertyGroup):
     part: PointerProperty(type=TIEDUP_PG_part)
 
 
+def _show_tint(settings: Any, _context: Context) -> None:
+    tint.set_colour(settings.id_data)
+    shown_variant.refresh()
+
+
 class TIEDUP_PG_material(PropertyGroup):
     tint: _tint(
         "The colour until a player dyes it. It is shown here and never baked into the texture",
-        update=lambda self, _: tint.set_colour(self.id_data),
+        update=_show_tint,
     )
     original: PointerProperty(type=bpy.types.Image, name="Original", description="The texture before it was made grey")
     surface: StringProperty(name="Surface", description="The ready-made one that it shows", options={"HIDDEN"})

@@ -48,7 +48,9 @@ def resurfaced(mesh: Mesh, material: Material, surface: Surface) -> Material:
     faces = replace(mesh, triangles=mesh.triangles[chosen], uvs=mesh.uvs[chosen])
     finish = Finish(surface, channel=material.name if material.tintable else "")
     pixels = png.pixels_of(material.texture or Texture.plain(255))
-    painted = paint_over(pixels, faces, finish)
+    ground = pixels.copy()
+    ground[..., :3] = finish.tones[Tone.BASE]  # for faces that cover no texel, as those without a UV map do
+    painted = paint_over(ground, faces, finish)
     if material.bare:
         beneath = bare.bare_under(pixels, material.bare)
         kept = bare.is_painted(pixels, beneath) | (beneath[..., 3] == bare.INKED)

@@ -67,7 +67,7 @@ class Band(Part):
     together: bool = settings.together()
     shift: float = settings.shift()
     width: float = settings.width()
-    coils: int = setting(3, Setting("Coils", "How often the rope goes round", 1, 9))
+    coils: int = setting(3, Setting("Coils", "How often the rope goes round", 1, 9, step=1))
     thickness: float = settings.thickness()
 
     def settings_in_use(self, ends: int) -> list[str]:

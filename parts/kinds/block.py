@@ -68,10 +68,12 @@ class Block(Part):
     layer, icon, arguments, assets = Layer.SHELL, "CUBE", ("centre", "size", "mirror"), MODELS
 
     form: BlockForm = setting(BlockForm.BOX, Setting("Kind", "The shape of the block"))
-    centre: Vector = setting((0.0, 0.0, 0.0), Setting("Centre", "Its middle, with the figure at rest", -256, 256))
-    size: Vector = setting((4.0, 4.0, 4.0), Setting("Size", "Its width, depth and height", 0, _LARGEST))
+    centre: Vector = setting(
+        (0.0, 0.0, 0.0), Setting("Centre", "Its middle, with the figure at rest", -256, 256, step=_SNAP)
+    )
+    size: Vector = setting((4.0, 4.0, 4.0), Setting("Size", "Its width, depth and height", 0, _LARGEST, step=_SNAP))
     rotation: Vector = setting((0.0, 0.0, 0.0), Setting("Rotation", "Degrees about X, Y and Z", -360, 360, "DEGREES"))
-    spacing: float = setting(4.0, Setting("Spacing", "From the middle of one bar to that of the next", 1.5, 32))
+    spacing: float = setting(4.0, Setting("Spacing", "From the middle of one bar to that of the next", 1.5, 32, step=0))
     mirror: bool = settings.mirror()
     follows: Carrier = setting(Carrier.NEAREST, Setting("Follows", "The piece of the body that moves it"))
     thickness: float = settings.thickness()

@@ -49,7 +49,7 @@ class Link(Part):
     form: LinkForm = setting(LinkForm.CHAIN, Setting("Kind", "What joins the parts"))
     side: Side = settings.side()
     width: float = settings.width()
-    link_size: float = setting(2.25, Setting("Link Size", "The length of one link of the chain", 1.5, 6))
+    link_size: float = setting(2.25, Setting("Link Size", "The length of one link of the chain", 1.5, 6, step=0))
     slack: float = settings.slack()
     length: float = settings.length()
 

@@ -21,6 +21,7 @@ from .access import armature_of, present, scene_of, view_layer
 from .project import namespace_of
 from .saved import FORMAT_VERSION, PREVIEW, asset_settings, object_settings
 from .saved_types import AssetSettings, FurnitureSettings, ItemSettings
+from .stand_ins import own_material
 
 Named = TypeVar("Named", Object, PoseBone)
 
@@ -179,7 +180,7 @@ class SceneAsset:
     @property
     def materials(self) -> list[Material]:
         slots = (slot for obj in self.meshes for slot in obj.material_slots)
-        return list(dict.fromkeys(slot.material for slot in slots if slot.material))
+        return list(dict.fromkeys(filter(None, (own_material(slot.material) for slot in slots))))
 
     def material_named(self, full_name: str) -> Material:
         """By `name_full`, which includes the library. Geometry Nodes may use one that is in no slot."""

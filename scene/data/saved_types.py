@@ -198,6 +198,7 @@ class TintSettings(Group):
 class VariantSettings(Group):
     name: str
     asset_id: str
+    is_shown: bool
     tints: Rows[TintSettings]
     use_difficulty: bool
     difficulty: int

@@ -34,6 +34,7 @@ from ..write.fingerprints import mark_as_generated, recipe_of
 from . import copies, variants
 from .clips import clip_list
 from .linked import keep_unused, require_local
+from .materials import shown_variant
 from .parts import adding
 
 _STARTER = "Starter"
@@ -212,6 +213,7 @@ def remove(asset: SceneAsset) -> None:
     """Take the asset out of its scene, and delete whatever nothing else holds or uses.
 
     An asset that lay inside this one stays, and so does an object that shapes another asset's mesh."""
+    shown_variant.take_away()  # or its stand-ins would count as users of the materials
     scene, collections, members = asset.scene, set(asset.collections), asset.members
     own = asset.require_collection()
     inner = {child for collection in collections for child in collection.children} - collections

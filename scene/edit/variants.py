@@ -1,15 +1,18 @@
 """Changes to an asset's list of variants."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from ...exporting.variants import new_surfaces, new_tints
 from ...model.errors import TiedUpError
 from ...model.game.locations import slug
-from ...model.names import unused
+from ...model.material import Material, from_hex
+from ...model.names import unused, without_suffix
 from ...surfaces.table import Surface
 from ..data.assets import SceneAsset, all_assets
 from ..data.saved import material_settings
 from ..data.saved_types import VariantSettings
-from ..read.variants import surface_setting
+from ..read.variants import read_variants, surface_setting
 from ..write.definition import add_row
 from . import copies
 from .materials import tint
@@ -29,8 +32,8 @@ def add_variant(asset: SceneAsset, name: str, surface: str) -> VariantSettings:
     own_id = unused(slug(name), _ids_in_use())
     row = add_row(asset.settings.variants, name=name, asset_id="" if own_id == slug(name) else own_id)
     if surface:
-        used = [old for old in surfaces_of(asset) if old not in ("", surface)]
-        alike = [old for old in used if Surface[old].value.is_metal == Surface[surface].value.is_metal]
+        used = [old for old in surfaces_of(asset) if old != surface]
+        alike = [old for old in used if old and Surface[old].value.is_metal == Surface[surface].value.is_metal]
         for old in alike or used or [""]:
             setattr(row, surface_setting(old), surface)
     asset.settings.variant_index = len(asset.settings.variants) - 1
@@ -70,9 +73,17 @@ def toggle_tint(asset: SceneAsset, channel: str) -> None:
     if channel in tints:
         tints.remove(tints.find(channel))
     elif channel in channels:
-        add_row(tints, name=channel, colour=material_settings(channels[channel]).tint)
+        add_row(tints, name=channel, colour=_followed_tint(asset, channel))
     else:
         raise TiedUpError(f"{asset.title} has no channel {channel!r}.")
+
+
+def _followed_tint(asset: SceneAsset, channel: str) -> Sequence[float]:
+    """The colour that the active variant has in a channel while it has none of its own."""
+    variant = read_variants(asset, asset.namespace, [])[asset.settings.variant_index]
+    read = (Material(without_suffix(own.name), surface=material_settings(own).surface) for own in asset.materials)
+    natural = from_hex(new_tints(new_surfaces(read, variant), variant).get(channel))
+    return material_settings(tint.channels(asset)[channel]).tint[:] if natural is None else natural.tolist()
 
 
 def rename_copies(copy: SceneAsset) -> None:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import bpy
 from bpy.app import handlers, timers
 
-from ..data import modes
+from ..data import modes, unrecorded
 from ..data.access import scene_of, view_layer, window_manager
-from ..data.assets import active_asset
+from ..data.assets import active_asset, assets_of, refreshed
+from ..data.part_settings import is_part
 from ..data.records import is_slim_copy, release_deleted
 from ..data.saved import pack_settings
 from ..edit.derived import slim
-from ..edit.materials import saved_paint
+from ..edit.materials import saved_paint, shown_variant
 from ..edit.parts import rebuilding
 from ..migrations import migrate
 from ..read.detail import Detail
@@ -44,7 +45,7 @@ def _edited(*_: object) -> None:
             timers.register(_tick, first_interval=_PAUSE)
 
 
-def _is_busy() -> bool:
+def is_busy() -> bool:
     """Playback, a render, or a tool in mid-drag, such as a brush stroke or a move."""
     windows = window_manager().windows
     # Some add-ons keep a modal operator running for good; those have no undo step to finish.
@@ -55,19 +56,24 @@ def _is_busy() -> bool:
 
 
 def _tick() -> float | None:
-    if time.monotonic() < _clock.due or _is_busy():
+    if time.monotonic() < _clock.due or is_busy():
         return _PAUSE / 3
     migrate()
     follow_edits()
+    shown_variant.refresh()
     refresh()
     return None
 
 
+@unrecorded.noting_changes()
 def follow_edits() -> None:
     """Update moved blocks and visible slim copies. Only in Object and Pose Mode, since others could not undo it."""
     asset = active_asset(bpy.context) if bpy.context.mode in ("OBJECT", "POSE") else None
-    if asset:
-        rebuilding.follow_transforms(asset)
+    selected = set(filter(is_part, view_layer().objects.selected))
+    for other in assets_of(asset.scene) if asset else ():
+        if asset and (other.anchor == asset.anchor or selected & other.members):
+            rebuilding.follow_transforms(other)
+    asset = asset and refreshed(asset)
     if asset and any(is_slim_copy(obj) and obj.visible_get() for obj in asset.meshes):
         slim.follow(asset)
 
@@ -90,6 +96,7 @@ def refresh() -> None:
 def _loaded(*_: object) -> None:
     SESSION.clear()
     saved_paint.return_to_files()
+    shown_variant.refresh()
     _edited()
 
 
@@ -101,6 +108,7 @@ def _undone(*_: object) -> None:
 
 @handlers.persistent
 def _before_saving(*_: object) -> None:
+    shown_variant.take_away()
     saved_paint.pack_paint()
     release_deleted()
 
@@ -108,6 +116,7 @@ def _before_saving(*_: object) -> None:
 @handlers.persistent
 def _after_saving(*_: object) -> None:
     saved_paint.return_to_files()
+    shown_variant.refresh()
 
 
 @handlers.persistent

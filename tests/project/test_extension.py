@@ -143,9 +143,11 @@ def test_batch_py_exports_the_open_file_with_the_right_status(program, home):
 
 @needs_program
 @needs_screen
-def test_a_first_item_by_mouse_in_the_real_window(program):
+@pytest.mark.parametrize("steps", ["first_item.py", pytest.param("by_handles.py", marks=pytest.mark.thorough)])
+def test_by_mouse_and_keyboard_in_the_real_window(program, steps):
     folder, blender = program
-    script = ("--python", ROOT / "tests" / "support" / "first_item.py", "--", folder)
+    script = ("--python", ROOT / "tests" / "support" / steps, "--", folder)
+    (folder / "outcome.json").unlink(missing_ok=True)
     screen = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24")
     blender("--enable-event-simulate", "--window-geometry", "0", "0", "1920", "1080", *script, before=screen)
     failure = json.loads((folder / "outcome.json").read_text())["failure"]

@@ -19,13 +19,13 @@ from ...data.assets import SceneAsset, assets_of, named, refreshed
 from ...data.records import as_saved, first_change, is_slim_copy, record_of
 from ...data.saved import object_settings
 from ...read.derived.fingerprints import fingerprint
-from ...read.derived.slim import SlimCopies, family_key, had_copy, has_copies, materials_of
+from ...read.derived.slim import SlimCopies, family_key, follows_one_of, had_copy, has_copies, materials_of
 from ...read.meshes.geometry import ScenePiece, skin_of
 from ...read.meshes.resting import resting_pieces
 from ...read.rigs import read_own_rig
 from ...write.meshes import add_deformer, add_weights
 from .. import copies, sharing
-from .sources import merged
+from .sources import merged, set_aside
 
 
 @contextmanager
@@ -70,6 +70,15 @@ def add_copies(asset: SceneAsset, objects: Sequence[Object]) -> None:
             for source in wanted:
                 _fill(asset, *_add_copy(asset, source), [piece for piece in pieces if piece.owner == source])
         asset.forget_contents()
+
+
+def follow_if_shown(asset: SceneAsset, source: Object) -> None:
+    """Update one mesh's copy, if the artist can see it. A hidden one is updated when it is next shown."""
+    copy = record_of(source).result
+    is_shown = copy and not copy.hide_viewport and copy.mode == "OBJECT" and record_of(copy).source == source
+    if copy and is_shown and follows_one_of(copy, [source]):
+        with resting_pieces(asset, [source]) as pieces:
+            _fill(asset, sharing.own_object(asset, copy), source, pieces)
 
 
 def remake(asset: SceneAsset, names: Sequence[str]) -> None:
@@ -211,6 +220,4 @@ def _fill(asset: SceneAsset, copy: Any, source: Object | None, pieces: Sequence[
 
 def _set_aside(asset: SceneAsset, obj: Object) -> None:
     obj = sharing.own_object(asset, obj)
-    obj.name, obj.hide_viewport, obj.hide_render = f"Backup of {obj.name}", True, True
-    object_settings(obj).role, object_settings(obj).fit = "HELPER", "BOTH"
-    object_settings(obj).property_unset("attached")
+    set_aside(obj, obj.name)

@@ -1,6 +1,7 @@
 """Curves and modifier stacks that stay editable behind the mesh that Attach makes of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import bmesh
@@ -12,17 +13,22 @@ from mathutils.bvhtree import BVHTree
 
 from ....model import transforms
 from ....model.errors import TiedUpError
+from ....model.names import without_suffix
 from ....model.transforms import IDENTITY, Array
 from ....rigging.repaint import barycentric
 from ...data import modes
-from ...data.access import pose_bones
+from ...data.access import mesh_of, pose_bones
 from ...data.assets import SceneAsset
-from ...data.records import as_saved, is_slim_copy, record_of
+from ...data.records import as_saved, first_change, is_slim_copy, record_of, source_of
 from ...data.saved import object_settings
 from ...read.armature import place_at_rest, read_rig
+from ...read.derived.fingerprints import shape_fingerprint
 from ...read.derived.sources import SOURCE_SUFFIX, Pose, fitted_pose, meshes_by_source, pieces_in_pose, shown_pose
 from ...read.meshes.geometry import ScenePiece, array
 from ..clips import clip_list
+from ..linked import local_copy
+
+_BACKUP = "Backup of "
 
 
 def new_mesh(asset: SceneAsset, source: Object) -> Object:
@@ -41,6 +47,38 @@ def new_mesh(asset: SceneAsset, source: Object) -> Object:
     if copy and is_slim_copy(copy):
         record.result, record.had_result, record_of(copy).source = copy, True, mesh
     return mesh
+
+
+def record_as_made(mesh: Object) -> None:
+    record_of(mesh).own = as_saved({"shape": shape_fingerprint(mesh)})
+
+
+def back_up_if_edited(mesh: Object) -> None:
+    """Before a rebuild. A mesh that has no record of its shape may have been edited too."""
+    if mesh_of(mesh).vertices and first_change(record_of(mesh).own, {"shape": shape_fingerprint(mesh)}):
+        backup = local_copy(mesh)
+        backup.data = local_copy(mesh_of(mesh))
+        mesh.users_collection[0].objects.link(backup)
+        set_aside(backup, mesh.name)
+
+
+def set_aside(obj: Object, name: str) -> None:
+    """Make it a hidden backup, which follows nothing and is never exported."""
+    obj.name, obj.hide_viewport, obj.hide_render = f"{_BACKUP}{name}", True, True
+    object_settings(obj).role, object_settings(obj).fit = "HELPER", "BOTH"
+    object_settings(obj).property_unset("attached")
+
+
+@contextmanager
+def reported_backups(asset: SceneAsset) -> Iterator[list[str]]:
+    """Use this around a tool. Afterwards the list has a sentence for each attached mesh that it has backed up."""
+    sentences: list[str] = []
+    attached = {f"{_BACKUP}{without_suffix(obj.name)}" for obj in asset.members if source_of(obj)}
+    before = {obj.session_uid for obj in bpy.data.objects} if attached else ()
+    yield sentences
+    for obj in bpy.data.objects if attached else ():
+        if obj.session_uid not in before and without_suffix(obj.name) in attached:
+            sentences.append(f"Your edits to a rebuilt mesh are kept in the hidden object {obj.name}.")
 
 
 def rebuild(asset: SceneAsset, mesh: Any, source: Object, pose: Pose) -> Any:

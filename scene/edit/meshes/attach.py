@@ -77,6 +77,7 @@ def _apply(planned: Fitting, mesh: Object | None) -> Object:
         _weigh(planned, obj, read_skin(asset, obj).mesh, may_move_object=True)
         return obj
     mesh = sharing.own_object(asset, mesh) if mesh else sources.new_mesh(asset, obj)
+    sources.back_up_if_edited(mesh)
     earlier = read_skin(asset, mesh).mesh
     old = sources.rebuild(asset, mesh, obj, planned.pose)
     sources.put_away(asset, obj, mesh)
@@ -85,6 +86,7 @@ def _apply(planned: Fitting, mesh: Object | None) -> Object:
     _collect(asset, obj)
     _weigh(planned, mesh, earlier, may_move_object=False)
     sources.keep_surface(mesh, old)
+    sources.record_as_made(mesh)
     return mesh
 
 

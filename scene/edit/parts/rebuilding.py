@@ -13,9 +13,6 @@ from ....model.mesh import flat_normals
 from ....model.transforms import invert
 from ....parts.building import Made
 from ....parts.part import Part
-from ....rigging.retarget import retarget_mesh
-from ....templates.motion.keys import player
-from ...data.access import view_layer
 from ...data.assets import SceneAsset, active_asset, all_assets
 from ...data.links import is_linked
 from ...data.part_settings import hosts_of, is_part, write_part
@@ -28,6 +25,7 @@ from ...write.meshes import refill
 from .. import sharing
 from ..clips.poses import require_player
 from ..derived import slim
+from ..materials.shown_variant import own_materials
 from . import claims, painting
 
 
@@ -41,9 +39,8 @@ class Updated:
 
 def fill(around: Surroundings, obj: Object, made: Made, keep_paint: bool = True, channel: str = "") -> None:
     """Give a part's object the mesh and its texture. It keeps its tint channel, unless it is given one."""
-    asset, mesh, before = around.asset, made.painted(channel or painting.channel_of(obj)), Outcome.of(obj)
-    if asset.traits.is_worn:
-        mesh = retarget_mesh(mesh, player(), around.rig.standard, around.rig.skeleton)
+    asset, before = around.asset, Outcome.of(obj)
+    mesh = around.on_rig(made.painted(channel or painting.channel_of(obj)))
     material, origin = painting.material_for(asset, obj, mesh, keep_paint), in_blocks(made.part.origin())
     mesh = replace(mesh, normals=flat_normals(mesh.positions, mesh.triangles)).transformed(invert(origin))
     refill(obj, mesh, asset.require_rig(), {mesh.materials[0]: material}, origin)
@@ -55,6 +52,7 @@ def fill(around: Surroundings, obj: Object, made: Made, keep_paint: bool = True,
     record_as_made(obj)
     if asset.traits.is_worn and {"rightArm", "leftArm"} & set(CLASSIC.limbs(made.mesh.bones)):
         slim.add_copies(asset, [obj])
+    slim.follow_if_shown(asset, obj)
 
 
 def record_as_made(obj: Object) -> None:
@@ -89,7 +87,7 @@ def update(around: Surroundings, parts: Collection[Object] | None = None) -> Upd
     """Rebuild those of some parts, or of all, that are out of date, and then whatever depends on them.
 
     A block that was moved takes its new place as its settings. Any other part that was edited stays as it is."""
-    done, order = Updated(), around.in_order()
+    done, order = Updated(), around.in_order() if parts is None or parts else []
     waiting = set(order if parts is None else parts)
     for obj in order:
         if obj not in waiting or not around.has_hosts(obj):
@@ -129,14 +127,15 @@ def follow_settings(obj: Object) -> None:
     owners = (asset for asset in ([active] if active and obj in active.members else all_assets()))
     asset = next((asset for asset in owners if obj in parts_of(asset)), None)
     if asset and not asset.is_newer and not bpy.context.mode.startswith("EDIT"):
-        update(Surroundings(asset), [obj])
+        with own_materials():
+            update(Surroundings(asset), [obj])
 
 
 def follow_transforms(asset: SceneAsset) -> None:
-    """Have each selected block that the artist has moved, turned or scaled take that as its settings."""
-    selected = set(view_layer().objects.selected).intersection(parts_of(asset))
-    if not asset.is_newer and (moved := [obj for obj in selected if not is_linked(obj) and as_transformed(obj)]):
-        update(Surroundings(asset), moved)
+    """Have each block that the artist has moved, turned or scaled take that as its settings."""
+    if not asset.is_newer and (moved := [obj for obj in parts_of(asset) if not is_linked(obj) and as_transformed(obj)]):
+        with own_materials():
+            update(Surroundings(asset), moved)
 
 
 @contextmanager

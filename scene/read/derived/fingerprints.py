@@ -31,15 +31,25 @@ def is_as_made(obj: Object, pieces: Sequence[ScenePiece]) -> bool:
     return not first_change(record_of(obj).own, {"mesh": fingerprint(pieces)})
 
 
-def _rows(piece: ScenePiece) -> Array:
-    """(corners, _COLUMNS)"""
-    data, rig = piece.data, attachment.rig_of(piece.owner)
-    groups, weights = read_weights(data)
+def shape_fingerprint(obj: Object) -> Fingerprint:
+    """Of a mesh's vertices, weights and number of faces alone, which is what a rebuild from its source replaces."""
+    piece = piece_of(obj)
+    return Fingerprint.of(np.insert(_vertices(piece), 4, len(piece.data.polygons), 1))
+
+
+def _vertices(piece: ScenePiece) -> Array:
+    """(vertices, 4): a place, and a number for the weights."""
+    groups, weights = read_weights(piece.data)
     # The artist may rename a bone of furniture, so only the player's count by name. The last is for padding.
     codes = np.array([*(_PLAYER_BONES.get(name, 1) for name in piece.groups), 0])
-    vertices = np.column_stack(
+    return np.column_stack(
         [apply(piece.matrix, piece.positions) / PIXEL, (codes[groups.clip(max=len(piece.groups))] * weights).sum(1)]
     )
+
+
+def _rows(piece: ScenePiece) -> Array:
+    """(corners, _COLUMNS)"""
+    data, rig, vertices = piece.data, attachment.rig_of(piece.owner), _vertices(piece)
     polygons = data.polygons
     look = array(polygons, "material_index", np.int32) * 2 + array(polygons, "use_smooth", bool)
     outward = array(polygons, "normal", np.float32, 3) * np.sqrt(array(polygons, "area", np.float32))[:, None] / PIXEL

@@ -19,6 +19,7 @@ from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
 from ....model.transforms import Array
 from ...data import attachment
+from ...data.stand_ins import own_material
 from ..armature import place_at_rest
 from ..temp_scene import TempScene
 
@@ -40,7 +41,7 @@ class ScenePiece:
     groups: list[str]
 
     def __post_init__(self) -> None:
-        self.materials = self.materials or [None]
+        self.materials = list(map(own_material, self.materials)) or [None]
 
     @cached_property
     def loops(self) -> Array:

@@ -23,6 +23,8 @@ def change_since(around: Surroundings, obj: Object) -> str:
     """What has changed since a part was built, as the end of a sentence. Empty if nothing has that matters to it."""
     if not around.has_hosts(obj):
         return _GONE
+    if as_transformed(obj):
+        return "it has been moved, turned or scaled"
     if not (name := first_change(record_of(obj).inputs, around.inputs(obj))):
         return ""
     with suppress(TiedUpError):

@@ -17,6 +17,7 @@ from ...data.assets import SceneAsset
 from ...data.part_settings import hosts_of, is_part, part_of
 from ...data.records import Fingerprint, record_of
 from ...data.saved import material_settings
+from ...data.stand_ins import own_material
 from ..derived.fingerprints import is_as_made, piece_of
 from ..materials import images
 from ..materials.nodes import Way, analyse
@@ -95,7 +96,7 @@ def is_edited(obj: Object) -> bool:
 
 def shows_its_surface(obj: Object) -> bool:
     """Whether its one material is still a single image of the size that the painter gave it."""
-    material = obj.material_slots[0].material if len(obj.material_slots) == 1 else None
+    material = own_material(obj.material_slots[0].material) if len(obj.material_slots) == 1 else None
     surface, bare = analyse(material), material_settings(material).bare if material else ""
     image = surface.images[0] if bare and surface.way is Way.IMAGE else None
     return images.is_readable(image) and tuple(image.size) == from_text(bare).shape[1::-1]

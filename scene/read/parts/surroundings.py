@@ -21,11 +21,13 @@ from ....parts.support import Layer, Support, Underlay, posed_bounds
 from ....parts.table import PART_KINDS
 from ....rigging.retarget import retarget_mesh
 from ....surfaces.table import Surface
+from ....templates.motion.keys import player
 from ...data.assets import SceneAsset
 from ...data.cliplist import listed_clips
 from ...data.part_settings import hosts_of, is_part, part_of, settings_text
 from ...data.records import Fingerprint, Fingerprints, record_of
 from ...data.saved import material_settings, object_settings
+from ...data.stand_ins import own_material
 from ..armature import read_rig
 from ..clips.idle import classic_idle
 from ..derived.fingerprints import fingerprint, piece_of
@@ -175,7 +177,7 @@ class Surroundings:
             return Host(obj.name, path=path_of(self.asset, obj) / PIXEL)
         if obj in self._players:
             return Host(obj.name, player=self.player(obj))
-        material = obj.active_material
+        material = own_material(obj.active_material)
         surface = Surface.__members__.get(material_settings(material).surface if material else "")
         if is_part(obj) and (outcome := Outcome.of(obj)).anchors and not is_edited(obj):
             bones = {bone for anchor in outcome.anchors for bone in anchor.weights}
@@ -189,7 +191,13 @@ class Surroundings:
         hosts = [self.host(host, support, part.follows_a_curve()) for host in hosts_of(obj)[: part.most_hosts()]]
         if part.most_hosts() and not hosts:
             raise TiedUpError("It has nothing to follow. Select a curve or a part, and add another.")
-        return Made.of(part, support, hosts, next(iter(self.bones_of(obj)), "") * Outcome.of(obj).moves_alone)
+        bone = next(iter(self.bones_of(obj)), "") if Outcome.of(obj).moves_alone else ""
+        return Made.of(part, support, hosts, bone)
+
+    def on_rig(self, mesh: Mesh) -> Mesh:
+        """A built mesh on the asset's own skeleton."""
+        is_worn = self.asset.traits.is_worn
+        return retarget_mesh(mesh, player(), self.rig.standard, self.rig.skeleton) if is_worn else mesh
 
     def bones_of(self, obj: Object) -> list[str]:
         """Those that move a mesh."""
