@@ -59,9 +59,10 @@ def dummies(stance: Stance) -> list[Ground]:
 
 
 def dummy_colours(ground: Ground, worn: Array) -> list[tuple[Array, Array]]:
-    """The colour of its skin, its shirt and its trousers, each with its pixels. They are unlike the colours worn."""
+    """The colour of its skin, its shirt and its trousers, each with its pixels. They are unlike the colours worn,
+    except in a garment's close-up, where little of it shows."""
     shirt = ground.limbs["body"] & (ground.heights < 23) | ground.limbs["rightArm"] & (ground.heights > 20)
     trousers = ground.limbs["rightLeg"] & (ground.heights > 4)
     clarity = np.abs(_COLOURS[:, :, None] - worn).sum(3).min(2).clip(max=_UNLIKE)
-    colours = _COLOURS[np.arange(len(_COLOURS)), clarity.argmax(1)]
+    colours = _COLOURS[np.arange(len(_COLOURS)), clarity.argmax(1) * (not ground.is_garment)]
     return list(zip(colours, (ground.tones != EMPTY, shirt, trousers), strict=True))

@@ -19,13 +19,16 @@ _WIDEST_GAP = 0.12
 _CELLS = 30_000
 _MOST_RAMPS = 5
 _LIKE_HUE, _LIKE_LIGHTNESS = 0.24, 0.55
+_TONE_STEP = 0.22
+"""Paint that is lighter or darker than its ramp by this share is a tone away."""
+_AROUND = 2 * np.indices((3, 3)).reshape(2, -1, 1, 1) - 2
 _SKETCH_COLOUR = (120, 120, 128)
 
 
-def flat_view(mesh: Mesh, texels: Texels, is_from_behind: bool) -> Sprite:
+def flat_view(mesh: Mesh, texels: Texels, is_worn: bool, is_from_behind: bool) -> Sprite:
     points = _gaps_narrowed(np.ascontiguousarray(mesh.positions.T), mesh.triangles)
     faces = face_vectors(points.T, mesh.triangles)
-    view = _best_view(points, mesh.triangles, faces, is_from_behind)
+    view = _best_view(points, mesh.triangles, faces, is_worn, is_from_behind)
     points, (width, height) = _framed(view.axes @ points)
     size = (width * FINE, height * FINE)
 
@@ -42,50 +45,48 @@ def flat_view(mesh: Mesh, texels: Texels, is_from_behind: bool) -> Sprite:
         return whole.reshape(size[::-1])
 
     mains, inks = _ramps_of(colours[:, :3])
-    normals = unit(faces[hits.triangles] @ view.axes.T).round(4)
-    right, down, _ = (normals * np.where(normals[:, 2:] > 0, -1, 1)).T
-    light = (down < -0.6).astype(int) - ((right > 0.5) | (down > 0.6))
-    paint = np.log((colours[:, :3] @ LUMA + 8) / (mains @ LUMA + 8)[inks]).round(4)
-    inks, depths = picture(inks, EMPTY), picture(hits.depths / FINE, np.inf)
+    paint = picture((colours[:, :3] @ LUMA + 8) / (mains @ LUMA + 8)[inks], 1)
+    inks, depths, shown = picture(inks, EMPTY), picture(hits.depths / FINE, np.inf), picture(hits.triangles, 0)
     recesses = _recesses(depths) if view.pitch == 0 else np.zeros_like(depths)
     inks[recesses > _OPENING] = EMPTY
-    rows, columns = chosen_samples(np.where(inks == EMPTY, EMPTY, inks + _MOST_RAMPS * (recesses > _RECESS)))
+    chosen = chosen_samples(np.where(inks == EMPTY, EMPTY, inks + _MOST_RAMPS * (recesses > _RECESS)))
 
-    def icon(fine: Array, empty: float) -> Array:
-        top, left = (SIDE - len(rows)) // 2, (SIDE - rows.shape[1]) // 2
-        whole = np.full((SIDE, SIDE), empty, fine.dtype)
-        whole[top : top + len(rows), left : left + rows.shape[1]] = fine[rows, columns]
-        return whole
-
-    sprite = Sprite(inks=icon(inks, EMPTY))
+    right, down, away = np.moveaxis(unit(faces[shown[chosen]] @ view.axes.T).round(4), 2, 0)
+    right, down = np.where(away > 0, (-right, -down), (right, down))
+    steps = np.trunc(np.log(_smoothed(paint, inks, *chosen)).round(4) / _TONE_STEP).clip(-2, 1).astype(int)
+    steps += (down < -0.6) * 1 - ((right > 0.5) | (down > 0.6)) - 2 * (recesses[chosen] > _RECESS)
+    inks = inks[chosen]
+    sprite, tones = Sprite(), _tones(inks, steps, np.where(inks == EMPTY, np.inf, depths[chosen]))
     for colour in mains:
         sprite.add_ramp(colour)
-    steps = np.trunc(_smoothed(picture(paint, 0), inks, rows, columns) / 0.22).clip(-2, 1).astype(int)
-    fine = picture(light, 0) - 2 * (recesses > _RECESS)
-    fine[rows, columns] += steps
-    sprite.tones = _tones(sprite.inks != EMPTY, icon(fine, 0), icon(np.where(inks == EMPTY, np.inf, depths), np.inf))
+    sprite.inks[: len(inks), : inks.shape[1]], sprite.tones[: len(inks), : inks.shape[1]] = inks, tones
     return sprite
 
 
 def _smoothed(values: Array, inks: Array, rows: Array, columns: Array) -> Array:
     """The mean round each of some samples, over those of its own ramp. It takes the grain out of a texture."""
-    down, across = np.indices((5, 5)).reshape(2, -1, 1, 1) - 2
-    near = (rows + down).clip(0, len(inks) - 1), (columns + across).clip(0, inks.shape[1] - 1)
-    is_alike = inks[near] == inks[rows, columns]
-    return ((values[near] * is_alike).sum(0) / is_alike.sum(0)).round(4)
+    near = (rows + _AROUND[0]).clip(0, len(inks) - 1) * inks.shape[1] + (columns + _AROUND[1]).clip(0, inks.shape[1] - 1)
+    is_alike = inks.take(near) == inks[rows, columns]
+    return (values.take(near) * is_alike).sum(0) / is_alike.sum(0)
 
 
-def _tones(solid: Array, steps: Array, depths: Array) -> Array:
+def _tones(inks: Array, steps: Array, depths: Array) -> Array:
     """`steps` say how much lighter than its ramp's main tone each pixel is, by its paint and the way that it faces.
 
     A small hole gets no outline, which would leave nothing of the board round it."""
+    solid = inks != EMPTY
     reach = neighbours(solid)
     for _ in range(2):
         reach |= np.array([neighbours(own)[side] for side, own in enumerate(reach)])
     whole = solid | (reach.all(0) & _is_small_hole(~solid, reach.all(0)))
     is_overhung = neighbours(depths, np.inf)[0] < depths - 2.5
     tones = np.maximum(shaded(whole), Tone.SHADE) + steps - is_overhung
-    return np.where(solid, outlined(tones.clip(Tone.DARK, Tone.SHINE), whole), EMPTY)
+    tones = tones.clip(Tone.DARK, Tone.SHINE)
+    beside, is_alike = neighbours(tones), neighbours(inks, EMPTY) == inks
+    nearest_tone = np.where(is_alike, np.abs(beside - tones), len(Tone)).argmin(0)[None]
+    is_speck = is_alike.any(0) & (tones < Tone.SHINE)  # a tone that no neighbour shares gives way to the closest
+    tones = np.where(is_speck, np.take_along_axis(beside, nearest_tone, 0)[0], tones)
+    return np.where(solid, outlined(tones, whole), EMPTY)
 
 
 def _is_small_hole(empty: Array, is_enclosed: Array) -> Array:
@@ -166,15 +167,15 @@ def _gaps_narrowed(points: Array, triangles: Array) -> Array:
     return result
 
 
-def _best_view(points: Array, triangles: Array, faces: Array, is_from_behind: bool) -> View:
-    """The front, unless the side is longer. What is low is seen from above, and what is slender on a diagonal.
+def _best_view(points: Array, triangles: Array, faces: Array, is_worn: bool, is_from_behind: bool) -> View:
+    """The front, unless the side is plainly longer. What is low is seen from above, and what is slender on a diagonal.
 
     A seat or a bed is seen from a little above, and from the side unless it is wide."""
     width, depth, height = (np.ptp(points, axis=1) / (np.ptp(points, axis=1).max() or 1)).round(4)
-    is_seat = _is_seat(points, triangles, faces)
-    is_from_the_side = depth > width * (0.75 if is_seat else 1.15)
+    is_seat = not is_worn and _is_seat(points, triangles, faces)
+    is_from_the_side = depth > width * (1.7 if is_worn else 0.75 if is_seat else 1.15)
     across, away = (depth, width) if is_from_the_side else (width, depth)
-    pitch = 90 if height < 0.1 * away else 35 if height < 0.6 * away else 25 if is_seat else 0
+    pitch = 90 if height < 0.03 * away else 35 if height < 0.6 * away else 25 if is_seat else 0
     up = height if pitch == 0 else max(height, away * pitch / 60)
     roll = -45 if min(across, up) < 0.2 * max(across, up) else 0
     return View(-90 if is_from_the_side else 180 * is_from_behind, pitch, roll)

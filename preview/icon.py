@@ -25,11 +25,11 @@ def draw_icon(asset: Asset) -> Array:
     is_on_the_back = is_worn and bool(mesh.positions[:, 1].max() < 0)
     if skinning and mesh.bones:
         mesh = mesh.skinned(skinning, normals=False)
-    wanted = mesh.used & np.isfinite(mesh.positions).all(1)
+    wanted = mesh.used & np.isfinite(mesh.positions).all(1)  # a stray vertex must not widen the frame
     points = np.where(wanted[:, None], mesh.positions, np.nan_to_num(mesh.positions[wanted.argmax()]))
     return flat_view(
-        replace(mesh, positions=points), unlit(mesh, tints), is_on_the_back
-    ).pixels()  # strays widen no frame
+        replace(mesh, positions=points), unlit(mesh, tints), is_worn, is_on_the_back
+    ).pixels()
 
 
 def _clip_in_use(asset: Asset) -> Clip | None:

@@ -9,23 +9,25 @@ from ..surfaces.icon_tones import EMPTY, neighbours
 
 FINE = 4
 """Samples along each side of a pixel, on average."""
-_WIDEST = 10
+_WIDEST = 8
 _UNEVEN = 3
 """What it costs a pixel to be one sample wider or narrower than the others. A wrong sample costs 4, or 8 at an edge."""
 _SYMMETRIC = 0.97
+_STEPS = np.arange(_WIDEST)
+_SHAPE_COSTS = np.abs(2 * _STEPS - _STEPS[:, None]) + _UNEVEN * (_STEPS[:, None] + 1 - FINE) ** 2
+_SHAPE_COSTS += np.triu(np.full((_WIDEST, _WIDEST), 2**30), 1)
+"""For each width of a strip less 1, and each line of it: what it costs to be that wide, and that far off centre."""
 
 
 def chosen_samples(inks: Array) -> tuple[Array, Array]:
     """The row and the column (both height, width) of the sample that stands for each pixel."""
     solid = inks != EMPTY
     height, width = inks.shape
-    (row_starts, rows), costs = _strips(_costs(inks), height // FINE), _costs(inks.T)
+    row_starts, rows = _strips(_costs(inks), height // FINE)
     is_symmetric = np.count_nonzero(solid & solid[:, ::-1]) >= _SYMMETRIC * np.count_nonzero(solid)
-    if is_symmetric:
-        starts, columns = _strips(costs[: width // 2], width // FINE // 2)
-    else:
-        starts, columns = _strips(costs, width // FINE)
-    rows, columns = _with_thin_lines(solid[:, : width // (1 + is_symmetric)], row_starts, starts, rows, columns)
+    used = width // 2 if is_symmetric else width
+    starts, columns = _strips(_costs(inks.T[:used]), used // FINE)
+    rows, columns = _with_thin_lines(solid[:, :used], row_starts, starts, rows, columns)
     if not is_symmetric:
         return rows, columns
     opposite = width - 1 - columns
@@ -36,15 +38,12 @@ def chosen_samples(inks: Array) -> tuple[Array, Array]:
 
 def _costs(lines: Array) -> Array:
     """(lines, _WIDEST, _WIDEST): for a strip from each line, of each width less 1, the cost of each line in it."""
-    count, steps = len(lines), np.arange(_WIDEST)
-    solid = lines != EMPTY
-    apart = np.zeros((count + _WIDEST, 2 * _WIDEST - 1), int)
-    for step in steps[1 : min(count, _WIDEST)]:
-        wrong = (lines[step:] != lines[:-step]).sum(1) + (solid[step:] != solid[:-step]).sum(1)
-        apart[: count - step, _WIDEST - 1 + step] = apart[step:count, _WIDEST - 1 - step] = 4 * wrong
-    within = apart[np.arange(count)[:, None, None] + steps, _WIDEST - 1 + steps[:, None] - steps].cumsum(1)
-    off_centre = np.abs(2 * steps - steps[:, None])
-    return np.where(steps > steps[:, None], 2**30, within + off_centre + _UNEVEN * (steps[:, None] + 1 - FINE) ** 2)
+    count, lines = len(lines), np.ascontiguousarray(lines, np.int8)
+    later = lines[np.minimum(np.arange(count)[:, None] + _STEPS, count - 1)]
+    wrong = (later != lines[:, None]).view(np.int8) + ((later ^ lines[:, None]) < 0)
+    apart = 4 * wrong.sum(2)
+    firsts = np.minimum(np.arange(count)[:, None, None] + np.minimum.outer(_STEPS, _STEPS), count - 1)
+    return apart[firsts, np.abs(_STEPS[:, None] - _STEPS)].cumsum(1) + _SHAPE_COSTS
 
 
 def _strips(costs: Array, count: int) -> tuple[Array, Array]:

@@ -8,7 +8,9 @@ from ..model.transforms import Array
 from ..surfaces.icon_tones import EMPTY, SIDE, icon_ramp, neighbours
 from ..surfaces.ramps import Tone
 
-_MOST_COLOURS = 16
+_MOST_COLOURS, _MOST_IN_OUTLINE = 14, 6
+_CLOSE = 72
+"""Colours of the outline that are further apart than this stay, however many they are."""
 _SLOT = np.array([139, 139, 139])
 """The colour behind an icon in the inventory. An edge that is like it is darkened."""
 
@@ -21,7 +23,7 @@ class Sprite:
     tones: Array = field(default_factory=lambda: np.full((SIDE, SIDE), EMPTY))
 
     def add_ramp(self, colour: Array, is_metal: bool = False) -> int:
-        self.ramps.append(icon_ramp(colour, is_metal))
+        self.ramps.append(icon_ramp(tuple(colour.tolist()), is_metal))
         return len(self.ramps) - 1
 
     def paint(self, ink: int, tones: Array) -> None:
@@ -33,20 +35,27 @@ class Sprite:
         rows, columns = np.nonzero(self.tones != EMPTY)
         ramps = np.array(self.ramps)[self.inks[rows, columns]]
         colours = ramps[np.arange(len(rows)), self.tones[rows, columns]]
-        is_lost = (neighbours(self.tones, EMPTY) == EMPTY).any(0)[rows, columns] & (np.abs(colours - _SLOT).max(1) < 48)
+        is_edge = (neighbours(self.tones, EMPTY) == EMPTY).any(0)[rows, columns]
+        is_lost = is_edge & (np.abs(colours - _SLOT).max(1) < 48)
         colours[is_lost] = ramps[is_lost, Tone.DARK]
+        colours[is_edge] = _fewer(colours[is_edge], _MOST_IN_OUTLINE, _CLOSE)
         rows, columns = (own + int((SIDE - 1 - own.min() - own.max()) / 2) for own in (rows, columns))
         icon = np.zeros((SIDE, SIDE, 4), np.uint8)
-        icon[rows, columns] = np.column_stack([_fewer(colours), np.full(len(rows), 255)])
+        icon[rows, columns] = np.column_stack([_fewer(colours, _MOST_COLOURS), np.full(len(rows), 255)])
         return icon
 
 
-def _fewer(colours: Array) -> Array:
-    """Colours (n, 3) of which few differ. Those that are rare and close to another give way to it."""
+def _fewer(colours: Array, most: int, within: int = 765) -> Array:
+    """Colours (n, 3) of which at most so many differ. Those that are rare and close to another give way to it."""
     _, firsts, numbers, counts = np.unique(colours @ (65536, 256, 1), True, True, True)
+    if len(firsts) <= most:
+        return colours
     palette = colours[firsts].astype(int)
     distances = np.abs(palette[:, None] - palette).sum(2) + np.diag(np.full(len(palette), np.inf))
-    for _ in range(len(palette) - _MOST_COLOURS):
+    distances[distances > within] = np.inf
+    for _ in range(len(palette) - most):
+        if np.isinf(distances).all():
+            break
         lost, kept = divmod(int((distances * np.sqrt(counts)[:, None]).argmin()), len(palette))
         numbers[numbers == lost], counts[kept] = kept, counts[kept] + counts[lost]
         distances[lost] = distances[:, lost] = np.inf

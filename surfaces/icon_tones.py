@@ -1,5 +1,7 @@
 """How an icon is shaded: a ramp for each colour, and a tone of it for each pixel of a shape."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..model.transforms import Array
@@ -18,8 +20,10 @@ _DIMMEST, _BRIGHTEST = 84, 226
 """The main tone leaves room for an outline below it, and for a highlight above."""
 
 
-def icon_ramp(colour: Array, is_metal: bool) -> Array:
+@lru_cache
+def icon_ramp(rgb: tuple[float, ...], is_metal: bool) -> Array:
     """(tones, 3) bytes round a main tone. They lie further apart than a surface's, since an icon gets no lighting."""
+    colour = np.array(rgb)
     main = colour * min(1.1, _BRIGHTEST / max(colour.max(), 1)) + max(_DIMMEST - 1.1 * colour.max(), 0)
     tones = main * _BRIGHTNESS[:, None] * (1 - _RICHNESS[:, None] * (1 - main / main.max()))
     tones[: Tone.SHADE] *= np.minimum(_LIGHTEST_OUTLINE / (tones[: Tone.SHADE] @ LUMA), 1)[:, None]

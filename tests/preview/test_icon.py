@@ -36,7 +36,7 @@ def test_a_starter_fills_the_frame_with_hard_edges_and_contrast(name):
     assert (icon.shape, icon.dtype) == ((16, 16, 4), np.uint8)
     assert set(icon[..., 3].ravel()) == {0, 255}
     assert span(icon) >= 12
-    assert len(np.unique(icon[icon[..., 3] > 0], axis=0)) <= 16
+    assert len(np.unique(icon[icon[..., 3] > 0], axis=0)) <= 14
     assert count(icon, 3) >= 48
     assert np.ptp(icon[icon[..., 3] > 0, :3].max(1)) >= 100
     colours = icon[icon[..., 3] > 0, :3]
