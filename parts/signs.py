@@ -70,16 +70,17 @@ class Sign:
 
     @classmethod
     def around(cls, tones: Array, is_outlined: bool = True) -> "Sign":
-        """With its spots and ends found from its shape. Two shapes with a gap between them are a pair."""
+        """With its spots and ends found halfway up its shape. Two shapes with a gap between them are a pair."""
         cells = tones != EMPTY
-        used = np.flatnonzero(cells.any(0)).tolist()
-        runs = list(zip((x for x in used if x - 1 not in used), (x for x in used if x + 1 not in used), strict=True))
         row = float(ROWS[cells].mean())
+        distances = np.where(cells, np.abs(ROWS - row), np.inf)
+        used = np.flatnonzero((distances <= distances.min() + 1.5).any(0)).tolist()
+        runs = list(zip((x for x in used if x - 1 not in used), (x for x in used if x + 1 not in used), strict=True))
         spots: dict[Side, Sequence[Point]] = {
             Side.FRONT: [(row, (first + last) / 2) for first, last in runs],
             Side.OUTSIDE: [(row, used[0] + 0.5), (row, used[-1] - 0.5)],
         }
-        ends = [(row, float(runs[0][-1])), (row, float(runs[-1][0]))] if len(runs) > 1 else spots[Side.FRONT]
+        ends = [(row, runs[0][1]), (row, runs[-1][0])] if len(runs) > 1 else spots[Side.FRONT]
         return cls(tones, spots, ends, is_outlined)
 
 

@@ -65,7 +65,9 @@ def flat_view(mesh: Mesh, texels: Texels, is_worn: bool, is_from_behind: bool) -
 
 def _smoothed(values: Array, inks: Array, rows: Array, columns: Array) -> Array:
     """The mean round each of some samples, over those of its own ramp. It takes the grain out of a texture."""
-    near = (rows + _AROUND[0]).clip(0, len(inks) - 1) * inks.shape[1] + (columns + _AROUND[1]).clip(0, inks.shape[1] - 1)
+    near = (rows + _AROUND[0]).clip(0, len(inks) - 1) * inks.shape[1] + (columns + _AROUND[1]).clip(
+        0, inks.shape[1] - 1
+    )
     is_alike = inks.take(near) == inks[rows, columns]
     return (values.take(near) * is_alike).sum(0) / is_alike.sum(0)
 
@@ -174,6 +176,8 @@ def _best_view(points: Array, triangles: Array, faces: Array, is_worn: bool, is_
     width, depth, height = (np.ptp(points, axis=1) / (np.ptp(points, axis=1).max() or 1)).round(4)
     is_seat = not is_worn and _is_seat(points, triangles, faces)
     is_from_the_side = depth > width * (1.7 if is_worn else 0.75 if is_seat else 1.15)
+    from_the_side, from_the_front, _ = np.abs(faces).sum(0)
+    is_from_the_side &= is_seat or bool(from_the_side > 0.79 * from_the_front)
     across, away = (depth, width) if is_from_the_side else (width, depth)
     pitch = 90 if height < 0.03 * away else 35 if height < 0.6 * away else 25 if is_seat else 0
     up = height if pitch == 0 else max(height, away * pitch / 60)

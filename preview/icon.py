@@ -27,9 +27,7 @@ def draw_icon(asset: Asset) -> Array:
         mesh = mesh.skinned(skinning, normals=False)
     wanted = mesh.used & np.isfinite(mesh.positions).all(1)  # a stray vertex must not widen the frame
     points = np.where(wanted[:, None], mesh.positions, np.nan_to_num(mesh.positions[wanted.argmax()]))
-    return flat_view(
-        replace(mesh, positions=points), unlit(mesh, tints), is_worn, is_on_the_back
-    ).pixels()
+    return flat_view(replace(mesh, positions=points), unlit(mesh, tints), is_worn, is_on_the_back).pixels()
 
 
 def _clip_in_use(asset: Asset) -> Clip | None:

@@ -9,7 +9,7 @@ from ..surfaces.icon_tones import EMPTY, SIDE, icon_ramp, neighbours
 from ..surfaces.ramps import Tone
 
 _MOST_COLOURS, _MOST_IN_OUTLINE = 14, 6
-_CLOSE = 72
+_CLOSE = 100
 """Colours of the outline that are further apart than this stay, however many they are."""
 _SLOT = np.array([139, 139, 139])
 """The colour behind an icon in the inventory. An edge that is like it is darkened."""
@@ -45,13 +45,15 @@ class Sprite:
         return icon
 
 
-def _fewer(colours: Array, most: int, within: int = 765) -> Array:
+def _fewer(colours: Array, most: int, within: float = np.inf) -> Array:
     """Colours (n, 3) of which at most so many differ. Those that are rare and close to another give way to it."""
     _, firsts, numbers, counts = np.unique(colours @ (65536, 256, 1), True, True, True)
     if len(firsts) <= most:
         return colours
     palette = colours[firsts].astype(int)
-    distances = np.abs(palette[:, None] - palette).sum(2) + np.diag(np.full(len(palette), np.inf))
+    steps = palette[:, None] - palette
+    distances = np.abs(steps).sum(2) + 2 * np.ptp(steps, axis=2)  # a change of hue shows more than one of lightness
+    distances = distances + np.diag(np.full(len(palette), np.inf))
     distances[distances > within] = np.inf
     for _ in range(len(palette) - most):
         if np.isinf(distances).all():

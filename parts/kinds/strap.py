@@ -176,7 +176,7 @@ class Strap(Part):
         rim = ~neighbours(cells).all(0)
         if self.form in (Route.CROSS_FRONT, Route.CROSS_BACK):
             down = np.abs(2 * ROWS - rows.min() - rows.max()) / (np.ptp(rows) + 1)
-            cells &= np.abs(offset - down) < reach + pixel / 8
+            cells &= np.abs(offset - down) < max(reach - pixel / 8, pixel * 5 / 8)
         elif self.form is Route.SHOULDERS:
             cells &= (np.abs(offset - 0.6) < reach) & (heights > 13)
         elif self.form is Route.BROW:

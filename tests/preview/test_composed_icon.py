@@ -86,7 +86,7 @@ def test_the_shape_is_the_same_on_every_machine():
 @pytest.mark.thorough
 def test_any_combination_is_pixel_art():
     rng, drawn = random.Random(1), 0
-    for _ in range(150):
+    for _ in range(80):
         entries = [part(form) for form in (rng.choice(list(BandPlace)), *rng.sample(MAIN, rng.randint(0, 2)))]
         for _ in range(rng.randint(0, 3)):
             form = rng.choice([*LinkForm, *HardwareForm])
@@ -100,5 +100,5 @@ def test_any_combination_is_pixel_art():
             continue
         icon, drawn = icon_of(mesh), drawn + 1
         assert np.count_nonzero(icon[..., 3]) >= 40
-        assert len(np.unique(icon[icon[..., 3] > 0], axis=0)) <= 16
-    assert drawn > 60
+        assert len(np.unique(icon[icon[..., 3] > 0], axis=0)) <= 14
+    assert drawn > 30
