@@ -53,9 +53,8 @@ def follow_the_manual(name, skeleton):
     for step in steps.splitlines():
         button, numbers = re.search(r"\*\*(.+?)\*\*", step)[1], list(map(int, re.findall(r"\d+", step)))
         if button.startswith("Block > "):
-            settings = block(button.removeprefix("Block > ").upper(), numbers[1:4], numbers[4:7]).tiedup.part
-            if "Spacing" in step:
-                settings.spacing, settings.surface = numbers[7], "WOOD"
+            kind = button.removeprefix("Block > ").upper()
+            ops.add_block(kind=kind, centre=numbers[1:4], size=numbers[4:7], mirror="Mirror" in step)
         else:
             buttons[button]()
     return len(steps.splitlines())
@@ -92,6 +91,19 @@ def test_seats_are_spread_along_a_modelled_and_turned_bench_unless_one_is_chosen
     parts.select(block("BOX", (60, 0, 4), (12, 12, 8)), second)
     ops.rest_on(posture="STAND")
     assert player(first) == pytest.approx(before) and player(second)[:, 2].min() == pytest.approx(8, abs=0.01)
+
+
+def test_a_player_rests_on_an_imported_chair(tmp_path):
+    ops.new_furniture(starter="chair")
+    ops.export(directory=str(tmp_path / "out"))
+    ops.remove_asset()
+    ops.import_file(filepath=str(tmp_path / "out"))
+    (seat,) = asset().seats
+    before = player(seat)
+    seat.location, seat.rotation_mode, seat.rotation_euler = (3, 1, 2), "XYZ", (0, 0, 2)
+    parts.select(*asset().meshes)
+    ops.rest_on(posture="SIT")
+    assert player(seat) == pytest.approx(before, abs=1.1) and scenes.complaints() == set()
 
 
 def test_rest_on_keeps_the_artists_idle_and_the_generated_clips_follow():
