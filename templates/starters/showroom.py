@@ -255,7 +255,7 @@ DESIGNS = {
             "Sill": _one(_BEAM, _DARK, (26, 4, 3), (0, -3.5, 3.5)),
             "Beam": _one(_BEAM, _OAK, (6, 3, 37), (3.5, -2.75, 17.5), rotation=(0, 40, 0)),
             "Other Beam": _one(_BEAM, _OAK, (6, 2.75, 37), (-3.5, -2.75, 17.5), rotation=(0, -40, 0)),
-            "Rail": _one(_BEAM, _DARK, (24, 2, 3), (0, -5, 23)),
+            "Rail": _one(_BEAM, _DARK, (19, 2, 3), (0, -5, 21.5)),
             "Prop": _one(_BEAM, _DARK, (3, 2, 14), (0, -6.5, 8), rotation=(-22, 0, 0)),
             "Pad": _one(_CUSHION, _PADDED, (8, 2, 10), (0, -1.5, 17)),
             **_clasps("wrist", Held.WRISTS),
