@@ -1,4 +1,4 @@
-"""A web page with pictures of finished files, for a mod's page."""
+"""A web page that shows a finished pack to players."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..exporting.mod.facts import ModFacts
-from ..formats import gson
+from ..formats import gson, png
 from ..formats.recipe import to_form
 from ..importing.editable.variants import has_same_clips
 from ..model import limits
@@ -20,16 +20,20 @@ from ..model.game.ingredients import in_words
 from ..model.game.locations import as_id, slug
 from ..model.game.recipes import RESULT, SIDE
 from ..model.kinds import Kind
-from ..model.names import counted, listed, unused
+from ..model.names import unused
 from ..pack.io import disk
 from ..pack.io.outputs import is_ours, save_outputs
 from ..pack.project.project_file import Project
 from ..pack.update.plan import DEFAULT_DESCRIPTION
+from ..playback.pose.posed_meshes import NOT_PLAYED
 from ..preview import gallery_pages as pages
-from ..preview.gallery_pictures import close_up, moving_pictures, portrait
+from ..preview.gallery_pictures import close_up, cover, moving_pictures, portrait
+from ..preview.sheet import slot_icon
+from .player_words import clip_in_words, facts_of, how_to_install, title_of
 from .sheet import drawable
 
 PAGE, TEXT, PICTURES = "index.html", "index.md", "pictures"
+COVER = f"{PICTURES}/cover.png"
 
 
 def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, project: Project | None = None) -> list[str]:
@@ -39,20 +43,35 @@ def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, proje
     has_page = pages.MARK.encode() in (disk.read_if_there(folder / PAGE) or b"")
     if taken and not (has_page or is_ours(folder / TEXT)):
         raise TiedUpError(f"{folder} has an {taken[0]} that is not a gallery's. Choose another folder.")
-    contents, assets = drawable(pack, facts)
+    project = project or Project()
+    contents, assets = drawable(pack, facts, project)
+    if not (assets := [asset for asset in assets if asset.kind is not Kind.LIBRARY]):
+        raise TiedUpError(f"There is nothing to show players in {pack}. It has only clip libraries.")
     limits.SHEET_ASSETS.enforce(len(assets), "The pack")
     maker = _Maker([asset for asset in assets if asset.kind is Kind.CONTEXT], _recipes(contents.extra_files))
     with np.errstate(all="ignore"):  # a broken file may hold any number
         entries = [maker.entry(*family) for family in _families(assets)]
-    project = project or Project()
-    title = contents.description if contents.description not in ("", DEFAULT_DESCRIPTION) else contents.namespace
-    facts_of_pack = (
+    modelled = [entry for entry in entries if entry.icons] or entries
+    maker.files[COVER] = cover([maker.files[entry.portrait] for entry in modelled])
+    about = (
         project.version and f"Version {project.version}",
         project.creator and f"by {project.creator}",
-        project.licence,
+        project.licence and f"Licence: {project.licence}",
     )
-    byline = " · ".join(filter(None, ("A pack for TiedUp!", *facts_of_pack)))
-    texts = {PAGE: pages.as_html(title, byline, entries), TEXT: pages.as_markdown(title, byline, entries)}
+    generations = project.targets or sorted({asset.generation.name for asset in assets if asset.traits.is_worn})
+    has_data = any(asset.traits.has_seats or asset.recipe for asset in assets) or any(
+        path.startswith("data/") for path in contents.extra_files
+    )
+    page = pages.Page(
+        contents.description if contents.description not in ("", DEFAULT_DESCRIPTION) else contents.namespace,
+        " · ".join(filter(None, ("A pack for TiedUp!, on Minecraft 1.20.1", *about))),
+        project.description,
+        project.download,
+        COVER,
+        [how_to_install(name, len(generations) > 1, has_data) for name in generations or [assets[0].generation.name]],
+        entries,
+    )
+    texts = {PAGE: pages.as_html(page), TEXT: pages.as_markdown(page)}
     files = maker.files | {name: text.encode(errors="replace") for name, text in texts.items()}
     return save_outputs(folder, files, whole_subfolder=PICTURES)
 
@@ -90,19 +109,24 @@ class _Maker:
 
     def entry(self, asset: Asset, *variants: Asset) -> pages.Entry:
         family, moving = (asset, *variants), moving_pictures(asset, self.contexts)
-        close_ups = [
-            pages.Figure(member.display_name, self._kept(member, "close_up", close_up(member, self.contexts)))
-            for member in family
-            if variants or asset.traits.is_worn
-        ]
+        facts, close_ups, icons = facts_of(asset), [], []
+        for member in family:
+            if variants or asset.traits.is_worn:
+                own = "; ".join(f"{key}: {text}" for key, text in facts_of(member).items() if facts.get(key) != text)
+                picture = self._kept(member, "close_up", close_up(member, self.contexts))
+                close_ups.append(pages.Figure(member.display_name, picture, own))
+            if (icon := slot_icon(member)) is not None:
+                icons.append(pages.Figure(member.display_name, self._kept(member, "icon", png.encode(icon))))
+        played = [shown for shown in moving if not shown.label.endswith(NOT_PLAYED)]
         return pages.Entry(
-            asset.display_name,
-            _facts(asset),
-            " · ".join(dict.fromkeys(asset.translations.values())),
+            title_of(asset),
+            facts,
+            " · ".join(dict.fromkeys(name for name in asset.translations.values() if name != asset.display_name)),
             self._kept(asset, "portrait", portrait(asset, self.contexts)),
-            [pages.Figure(shown.label, self._kept(asset, shown.label, shown.file)) for shown in moving],
+            [pages.Figure(clip_in_words(shown.label), self._kept(asset, shown.label, shown.file)) for shown in played],
             close_ups,
             [grid for member in family for grid in self._grids(member, is_named=bool(variants))],
+            icons,
         )
 
     def _kept(self, asset: Asset, label: str, data: bytes) -> str:
@@ -118,11 +142,3 @@ class _Maker:
             caption = "Recipe" + f" for {item.display_name}" * is_named + f" (makes {form.count})" * (form.count > 1)
             if any(cells):
                 yield pages.Recipe(caption, [cells[start : start + SIDE] for start in range(0, SIDE * SIDE, SIDE)])
-
-
-def _facts(asset: Asset) -> str:
-    facts = [asset.traits.noun.removeprefix("an ").removeprefix("a ").capitalize()]
-    facts += [f"worn on the {listed(region.lower() for region in asset.regions)}"] if asset.regions else []
-    facts += [counted(len(asset.seats), "seat")] if asset.traits.has_seats else []
-    facts += ["dyeable"] if asset.value("tint_channels", dict) else []
-    return " · ".join([*facts, str(asset.location)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..exporting.mod.facts import ModFacts
@@ -10,20 +11,25 @@ from ..importing.packs import Contents, read_path
 from ..importing.packs.actions import read_actions
 from ..model.asset import Asset
 from ..model.errors import TiedUpError
+from ..model.material import Texture
+from ..pack.io.files import read_file
 from ..pack.io.outputs import save_outputs
+from ..pack.project.project_file import Project
+from ..playback.pose.skins import is_slim, read_skin
 from ..preview.override import with_override
 from ..preview.sheet import contact_sheet
 
 
-def write_sheet(pack: Path, output: Path, facts: ModFacts | None = None) -> list[str]:
+def write_sheet(pack: Path, output: Path, facts: ModFacts | None = None, project: Project | None = None) -> list[str]:
     """Draw what a pack's files hold, or a lone GLB. With the mod's `facts`, its templates play too.
 
     Returns a sentence if another picture was in the way, and has a backup."""
-    return save_outputs(output.parent, {output.name: png.encode(contact_sheet(drawable(pack, facts)[1]))})
+    return save_outputs(output.parent, {output.name: png.encode(contact_sheet(drawable(pack, facts, project)[1]))})
 
 
-def drawable(pack: Path, facts: ModFacts | None) -> tuple[Contents, list[Asset]]:
-    """The pack, and its assets as the game draws them."""
+def drawable(pack: Path, facts: ModFacts | None, project: Project | None = None) -> tuple[Contents, list[Asset]]:
+    """The pack, and its assets as the game draws them, on the project's skin."""
+    skin = _skin_of(project) if project and project.skin else None
     contents = read_path(pack)
     assets = [*contents.assets, *read_actions(contents.extra_files)]
     if not assets:
@@ -33,7 +39,17 @@ def drawable(pack: Path, facts: ModFacts | None) -> tuple[Contents, list[Asset]]
             else "It has no item, furniture, context or synced action."
         )
         raise TiedUpError(f"There is nothing to draw in {pack}. {cause}")
+    if skin:
+        slim = is_slim(skin)
+        assets = [replace(asset, skin=skin, mesh=(slim and asset.slim_mesh) or asset.mesh) for asset in assets]
     return contents, [_as_drawn(asset, contents.extra_files, facts or ModFacts()) for asset in assets]
+
+
+def _skin_of(project: Project) -> Texture:
+    try:
+        return read_skin(read_file(project.path(project.skin)))
+    except TiedUpError as error:
+        raise TiedUpError(f"{project.place_of('skin')}: the skin {project.skin} cannot be used. {error}") from error
 
 
 def _as_drawn(asset: Asset, files: Mapping[str, bytes], facts: ModFacts) -> Asset:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..checking.recheck import write_checked
 from ..exporting.options import Options
-from ..exporting.projects import project_source, removed_ids
+from ..exporting.projects import idle_tables, project_source, removed_ids
 from ..model.errors import TiedUpError
 from ..model.names import counted, listed
 from ..model.problems import Problem, Remark, Severity
@@ -130,6 +130,7 @@ class Batch:
     def _between(self, sources: Sequence[Source], output: Path | None) -> Iterator[Finding]:
         is_whole = bool(self.project and output) and not self.report.refusals and self.paths == sources_of(self.project)
         yield from removed_ids(self.project, sources, output, is_whole)
+        yield from idle_tables(self.project, sources) if is_whole else ()
         titles = {source.description: source.path for source in reversed(sources) if source.description}
         if len(titles) > 1:
             first = next(source for source in sources if source.description)

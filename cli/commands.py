@@ -89,9 +89,7 @@ def export(arguments: Namespace, report: Report) -> None:
 def release(arguments: Namespace, report: Report) -> None:
     from .release import FOLDER, release
 
-    project = read_project(project_file(*(path.parent for path in open_file()), Path()))
-    if not project:
-        raise TiedUpError(f"A release needs a {FILE}, here or in a folder above. Run tiedup init.")
+    project = _own_project("A release")
     with Pool(arguments.jobs) as pool:
         folder = arguments.output or project.folder / FOLDER
         release(project, _options(arguments, project), pool, report, folder, arguments.replace)
@@ -159,9 +157,9 @@ def preview(arguments: Namespace, report: Report) -> None:
     from ..checking.sheet import write_sheet
 
     _require_suffix(arguments.output, ".png")
-    with _finished_pack(arguments, report) as (pack, _, options):
+    with _finished_pack(arguments, report) as (pack, project, options):
         if pack:
-            report.summary += write_sheet(pack, arguments.output, mod_facts(options))
+            report.summary += write_sheet(pack, arguments.output, mod_facts(options), project)
             report.summary.append(f"Wrote {arguments.output}.")
 
 
@@ -174,18 +172,34 @@ def gallery(arguments: Namespace, report: Report) -> None:
             report.summary.append(f"Wrote {arguments.output / PAGE}.")
 
 
+def lang(arguments: Namespace, report: Report) -> None:
+    from .lang import add_missing_names
+
+    project = _own_project("A translation")
+    with Pool() as pool:
+        add_missing_names(arguments.code, project, _options(arguments, project), pool, report)
+
+
+def _own_project(purpose: str) -> Project:
+    if project := read_project(project_file(*(path.parent for path in open_file()), Path())):
+        return project
+    raise TiedUpError(f"{purpose} needs a {FILE}, here or in a folder above. Run tiedup init.")
+
+
 @contextmanager
 def _finished_pack(arguments: Namespace, report: Report) -> Iterator[tuple[Path | None, Project, Options]]:
     """The pack that was named, or one that is made for the moment of `.blend` files. None if those give nothing."""
-    path = arguments.path
-    project = read_project(project_file(path, Path()))
+    path = arguments.path or next(iter(open_file()), None)
+    project = read_project(project_file(*filter(None, [path]), Path()))
     options = _options(arguments, project)
-    if not _holds_scenes(path):
+    if path and not _holds_scenes(path):
         yield path, project, options
         return
     with temporary_folder() as scratch, Pool() as pool:
-        is_project = project and path.resolve() == project.folder.resolve()
-        Batch(sources_of(project) if is_project else [path], options, pool, report, project).export(scratch / "pack")
+        is_project = not path or (project and path.resolve() == project.folder.resolve())
+        Batch([path] if path and not is_project else sources_of(project), options, pool, report, project).export(
+            scratch / "pack"
+        )
         report.summary.clear()
         yield scratch / "pack" if report.files else None, project, options
 

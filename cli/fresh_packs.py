@@ -25,16 +25,20 @@ def stated_targets(project: Project, options: Options) -> Sequence[str]:
     return [options.target] if options.target else project.targets
 
 
+def build_once(project: Project, options: Options, pool: Pool) -> FreshPack:
+    with temporary_folder() as scratch:
+        pack = scratch / "pack"
+        batch = Batch(sources_of(project), options, pool, Report(), project)
+        batch.export(pack)
+        return FreshPack({path: (pack / path).read_bytes() for path in files_in(pack)}, batch.sources, batch.report)
+
+
 def build_afresh(project: Project, options: Options, pool: Pool, report: Report) -> dict[str, FreshPack]:
     """By target. If none is stated, those are the ones that the files choose. The report gets the findings."""
     from ..exporting.targets import target_for  # slow to import
 
     def built(target: str) -> FreshPack:
-        with temporary_folder() as scratch:
-            pack = scratch / "pack"
-            batch = Batch(sources_of(project), replace(options, target=target), pool, Report(), project)
-            batch.export(pack)
-            return FreshPack({path: (pack / path).read_bytes() for path in files_in(pack)}, batch.sources, batch.report)
+        return build_once(project, replace(options, target=target), pool)
 
     packs = {target: built(target) for target in stated_targets(project, options)}
     if not packs:

@@ -139,12 +139,16 @@ def parser() -> argparse.ArgumentParser:
     )
 
     preview = command(commands.preview, "preview", "Draw a contact sheet of a pack, a .glb or a .blend", "FILE.png")
-    preview.add_argument("path", type=_path, metavar="PATH")
+    preview.add_argument("path", type=_path, nargs="?", metavar="PATH", help="without it, the project")
     add_target(preview)
 
     gallery = command(commands.gallery, "gallery", "Write a web page with pictures of a pack or of .blend files", "DIR")
-    gallery.add_argument("path", type=_path, metavar="PATH")
+    gallery.add_argument("path", type=_path, nargs="?", metavar="PATH", help="without it, the project")
     add_target(gallery)
+
+    lang = command(commands.lang, "lang", "Add each name that a language lacks to its file among the Extra Files")
+    lang.add_argument("code", metavar="CODE", help="one of Minecraft's languages, such as fr_fr")
+    lang.set_defaults(target="", mod=None)
     return top
 
 

@@ -3,14 +3,14 @@
 from ..model.asset import Asset
 from ..model.game import layout
 from ..model.game.assumptions import translation_key
-from ..model.game.fields import Json
+from ..model.game.fields import Json, merged
 from ..model.game.locations import Location, is_location
 from ..model.game.recipes import recipe_id
 from ..model.material import NO_TINT
 
 
 def completed(asset: Asset) -> Json:
-    """The definition, with the derived fields that both generations share. What the artist stated is kept."""
+    """The definition, with the derived fields that both generations share. The project's and the artist's win."""
     schema = asset.traits.definition
     if schema is None:
         return asset.definition if asset.traits.has_roles else {}
@@ -22,7 +22,10 @@ def completed(asset: Asset) -> Json:
     }
     if channels := sorted({material.name for material in asset.materials if material.tintable}):
         derived |= {"supports_color": True, "tint_channels": dict.fromkeys(channels, NO_TINT)}
-    definition = derived | asset.definition
+    overruled = dict(asset.project_fields)
+    if of_seats := overruled.get("seats"):
+        overruled["seats"] = [merged(seat, of_seats) for seat in asset.seat_definitions]
+    definition = merged(derived | asset.definition, overruled)
     if asset.override and not is_location(definition.get("texture")):
         definition["texture"] = str(Location(asset.namespace, layout.OVERRIDE.format(asset.id)))
     if isinstance(definition["model"], str):

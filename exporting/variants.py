@@ -7,6 +7,7 @@ from ..model.asset import Asset
 from ..model.game.fields import Json, merged
 from ..model.material import Material
 from ..model.mesh import Mesh
+from ..model.rule_ids import RuleId
 from ..model.variants import Variant
 from ..surfaces.painter import resurfaced
 from ..surfaces.table import Finish, Surface
@@ -49,6 +50,8 @@ def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
         recipe_name=variant.recipe_name,
         more_recipes=(),
         translations=variant.translations,
+        project_fields=variant.project_fields,
+        remarks=tuple(remark for remark in asset.remarks if remark.rule is not RuleId.PACK_ID_REMOVED),
         variants=(),
     )
 

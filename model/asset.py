@@ -75,6 +75,10 @@ class Asset:
     borrowed_clips: tuple[Clip, ...] = ()
     """The clips of an item's `animation_source`, on the item's own skeleton. Empty if the source was not found."""
     variants: tuple[Variant, ...] = ()
+    project_fields: Json = field(default_factory=dict)
+    """What `tiedup.toml` sets for this id. A target puts it over the definition."""
+    skin: Texture | None = None
+    """What its players wear in pictures, in place of the plain figure's."""
     before_binding: Json | None = None
     """The definition as it was until the biped target bound the motions, and dropped the classic fields."""
 

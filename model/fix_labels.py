@@ -32,6 +32,7 @@ LABELS: dict[type, str] = {
     fixes.SetBindings: "Set the {key} for Each Motion",
     fixes.SetId: "Change the Id to {id}",
     fixes.ReplaceContext: "Replace {id}",
+    fixes.SetVariantId: "Keep the Id {id}",
     fixes.SetNamespace: "Use the Namespace {namespace}",
     fixes.RenameSeat: "Make It the Seat {id}",
     fixes.LeaveOut: "Leave Out of the Export",

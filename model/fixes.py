@@ -466,6 +466,15 @@ class SetId(_Described):
 
 
 @dataclass(frozen=True)
+class SetVariantId(_Described):
+    """Give the variant {variant} the id {id}"""
+
+    variant: str
+    """Its present id."""
+    id: str
+
+
+@dataclass(frozen=True)
 class ReplaceContext(_ByChoice):
     """Change the id to {id}, so that it replaces that context of the mod's for every player"""
 
@@ -535,6 +544,7 @@ Fix = (
     | SetField
     | SetBindings
     | SetId
+    | SetVariantId
     | ReplaceContext
     | SetNamespace
     | RenameSeat

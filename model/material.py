@@ -11,8 +11,6 @@ from .transforms import Array
 
 TINT_PREFIX = "tintable_"
 NO_TINT = "#FFFFFF"
-LEAST_ALPHA = 26
-"""Of 255. Minecraft's cut-out shaders draw a texel from this alpha up as solid, and drop the rest."""
 
 
 @dataclass(frozen=True, eq=False)

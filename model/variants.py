@@ -25,3 +25,4 @@ class Variant:
     borrowed_icon: str = ""
     """The item model that it shows in place of a sprite of its own."""
     other_fields: Json = field(default_factory=dict)
+    project_fields: Json = field(default_factory=dict)

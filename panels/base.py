@@ -7,13 +7,14 @@ import blf
 import bpy
 from bpy.types import Context
 
-from ..model.game.fields import Field, Type
+from ..model.game.fields import SEAT_FIELDS, Field, Type, lookup
 from ..model.kinds import EVERY_KIND, KINDS, Kind
 from ..scene.data.access import Icon, present
 from ..scene.data.assets import SceneAsset, active_asset
-from ..scene.data.fields import editable, switch_of
+from ..scene.data.fields import editable, label_of, switch_of
 from ..scene.data.group_types import Group
 from ..scene.data.lengths import pixels_of
+from ..scene.data.project import project, project_fields
 
 Layout = bpy.types.UILayout
 
@@ -130,10 +131,24 @@ def faint_label(
 
 def draw_fields(layout: Layout, group: Group, fields: Iterable[Field], *prefixes: str) -> None:
     """Draw the fields whose paths start with each of the prefixes, in that order."""
-    for prefix in prefixes:
-        for field in editable(fields):
-            if field.path.startswith(prefix):
-                _draw_field(layout, group, field)
+    asset = active_asset(bpy.context) if project().tables else None
+    overruled = project_fields(asset.kind, asset.namespace, asset.id) if asset else {}
+    for field in (field for prefix in prefixes for field in editable(fields) if field.path.startswith(prefix)):
+        if (value := lookup(overruled, "seats." * (fields is SEAT_FIELDS) + field.path)) is not None:
+            draw_overruled(layout, field, value)
+        else:
+            _draw_field(layout, group, field)
+
+
+def draw_overruled(layout: Layout, field: Field, value: object) -> None:
+    """Draw the project's value in place of a control that would do nothing, and a button that opens its file."""
+    words = {
+        Type.FLAG: "Yes" if value else "No",
+        Type.REGIONS: ", ".join(map(label_of, value)) or "None" if isinstance(value, list) else "",
+    }
+    row = labelled_row(layout, field.label)
+    row.label(text=words.get(field.type, f"{value}{' blocks' * field.is_length}"), icon="LOCKED", translate=False)
+    row.operator("wm.path_open", text="Project", icon="TEXT").filepath = str(project().file)
 
 
 def _draw_field(layout: Layout, group: Group, field: Field) -> None:

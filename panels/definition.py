@@ -4,7 +4,10 @@ from bpy.types import Context
 
 from ..model.game.fields import COMPONENTS, ITEM_FIELDS, PRIORITY_BANDS
 from ..model.kinds import WORN
+from ..model.names import listed
 from ..scene.data.assets import SceneAsset
+from ..scene.data.fields import label_of
+from ..scene.data.project import project_fields
 from .base import AssetPanel, Layout, draw_fields, enum_items, faint_label, paragraph, toggles
 
 
@@ -17,7 +20,8 @@ class TIEDUP_PT_item(AssetPanel):
         draw_fields(layout, item, ITEM_FIELDS, "escape_difficulty", "lockable")
         column = layout.column(align=True)
         draw_fields(column, item, ITEM_FIELDS, "pose_priority")
-        band = next((text for top, text in PRIORITY_BANDS.items() if item.pose_priority <= top), "Total")
+        priority = project_fields(asset.kind, asset.namespace, asset.id).get("pose_priority", item.pose_priority)
+        band = next((text for top, text in PRIORITY_BANDS.items() if priority <= top), "Total")
         faint_label(column, band, alignment="RIGHT")
         draw_fields(layout, item, ITEM_FIELDS, "blocked_regions")
 
@@ -40,7 +44,10 @@ class TIEDUP_PT_components(_UnderItem):
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         settings = asset.settings
         toggles(layout, settings, "components", columns=2)
-        for name in (name for name in COMPONENTS if name in settings.components):
+        added = project_fields(asset.kind, asset.namespace, asset.id).get("components", {})
+        if added:
+            paragraph(layout, context, f"The project adds {listed(map(label_of, added))}.", faint=True)
+        for name in (name for name in COMPONENTS if name in settings.components or name in added):
             prefix = f"components.{name}."
             if any(field.path.startswith(prefix) for field in ITEM_FIELDS):
                 box = layout.box()

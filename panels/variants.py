@@ -9,6 +9,7 @@ from ..model.game.fields import ITEM_FIELDS, SEAT_FIELDS
 from ..model.kinds import MODELS
 from ..scene.data.access import Icon
 from ..scene.data.assets import SceneAsset, active_asset
+from ..scene.data.project import project_fields
 from ..scene.data.saved_types import VariantSettings
 from ..scene.edit import variants
 from ..scene.edit.materials import shown_variant, tint
@@ -16,7 +17,7 @@ from ..scene.jobs.session import SESSION
 from ..scene.read.variants import surface_setting
 from ..surfaces.table import Surface
 from . import inventory, sprites
-from .base import AssetPanel, Layout, button, labelled_row
+from .base import AssetPanel, Layout, button, draw_overruled, labelled_row
 from .parts import surface_buttons
 
 
@@ -68,7 +69,12 @@ def _draw_looks(layout: Layout, asset: SceneAsset, variant: VariantSettings) -> 
 
 def _draw_difficulty(layout: Layout, asset: SceneAsset, variant: VariantSettings) -> None:
     fields = SEAT_FIELDS if asset.traits.has_seats else ITEM_FIELDS
-    row = labelled_row(layout, next(field.label for field in fields if field.path.endswith("_difficulty")))
+    field = next(field for field in fields if field.path.endswith("_difficulty"))
+    overruled = project_fields(asset.kind, asset.namespace, asset.variant_ids[asset.settings.variant_index])
+    if (value := overruled.get("seats", overruled).get(field.path)) is not None:
+        draw_overruled(layout, field, value)
+        return
+    row = labelled_row(layout, field.label)
     if variant.use_difficulty:
         row.prop(variant, "difficulty", text="")
         row.prop(variant, "use_difficulty", text="", icon="LOOP_BACK", toggle=True, invert_checkbox=True)

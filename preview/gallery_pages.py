@@ -1,7 +1,7 @@
 """A pack's page, as HTML and as Markdown. Everything that comes from the pack is escaped here."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from urllib.parse import quote
@@ -14,18 +14,33 @@ MARK = '<meta name="generator" content="TiedUp Blender">'
 _STYLE = """
 :root { color-scheme: light dark; --card: #fff; --page: #eef1f4; --stage: #cfd9e2; --quiet: #55616c; }
 @media (prefers-color-scheme: dark) { :root { --card: #22272e; --page: #16191d; --stage: #46525f; --quiet: #a5b1bd; } }
-body { font: 16px/1.5 system-ui, sans-serif; background: var(--page); max-width: 68rem;
-  margin: 0 auto; padding: 1.5rem; }
-h1, h2, h3, p, figure { margin: 0; overflow-wrap: anywhere; }
+body { font: 16px/1.5 system-ui, sans-serif; background: var(--page); max-width: 68rem; margin: 0 auto;
+  padding: clamp(.6rem, 3vw, 1.5rem); overflow-wrap: anywhere; }
+h1, h2, h3, p, figure, dl, dd, ol { margin: 0; }
+h1 { font-size: clamp(1.8rem, 6vw, 2.8rem); line-height: 1.15; margin-top: 1rem; }
 h3 { font-size: .8rem; letter-spacing: .06em; text-transform: uppercase; color: var(--quiet); margin: 1.1rem 0 .4rem; }
-p, figcaption { color: var(--quiet); }
-nav { display: flex; flex-wrap: wrap; gap: .2rem 1rem; margin-top: .6rem; }
-article { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 1.5rem; align-items: start;
-  background: var(--card); border-radius: 12px; padding: 1.25rem; margin: 1.25rem 0; }
-@media (max-width: 44rem) { article { grid-template-columns: minmax(0, 1fr); } }
+header, section, article { background: var(--card); border-radius: 12px; padding: clamp(.8rem, 3vw, 1.25rem);
+  margin-bottom: 1.25rem; }
 img { display: block; width: 100%; height: auto; background: var(--stage); border-radius: 8px; }
-.row { display: grid; grid-template-columns: repeat(auto-fill, minmax(8rem, 1fr)); gap: .6rem; }
-figcaption { font-size: .85rem; text-align: center; }
+.cover { height: clamp(9rem, 32vw, 22rem); object-fit: contain; }
+.about { font-size: 1.1rem; max-width: 44rem; margin-top: .8rem; white-space: pre-line; }
+.quiet, dt, figcaption { color: var(--quiet); }
+.download { display: inline-block; margin-top: 1rem; padding: .7rem 2rem; border-radius: 8px; background: #1f7a3d;
+  color: #fff; font-weight: 600; text-decoration: none; }
+nav { display: grid; grid-template-columns: repeat(auto-fill, minmax(5.5rem, 1fr)); gap: .8rem .4rem;
+  margin-top: .8rem; }
+nav a { color: inherit; font-size: .85rem; line-height: 1.2; text-align: center; text-decoration: none; }
+nav a:hover { text-decoration: underline; }
+nav img { width: 64px; padding: 6px; margin: 0 auto .3rem; background: #8b8b8b; image-rendering: pixelated; }
+.ways { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); gap: 0 2rem; }
+.ways h3 { font-size: 1rem; letter-spacing: 0; text-transform: none; }
+ol { padding-left: 1.4rem; }
+article { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 1.25rem; align-items: start; }
+@media (max-width: 44rem) { article { grid-template-columns: minmax(0, 1fr); } }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1.2rem; margin-top: .5rem; }
+.row { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(8rem, 30%), 1fr)); gap: .6rem; }
+figcaption { font-size: .85rem; line-height: 1.3; text-align: center; margin-top: .2rem; }
+small { display: block; }
 table { border-spacing: 3px; }
 td { width: 5.5rem; height: 2.8rem; background: var(--page); border-radius: 4px; text-align: center; font-size: .8rem; }
 """
@@ -35,6 +50,7 @@ td { width: 5.5rem; height: 2.8rem; background: var(--page); border-radius: 4px;
 class Figure:
     caption: str
     path: str
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,34 +62,76 @@ class Recipe:
 @dataclass(frozen=True)
 class Entry:
     title: str
-    facts: str
+    facts: Mapping[str, str]
     other_names: str
     portrait: str
     moving: Sequence[Figure]
     variants: Sequence[Figure]
     """The asset itself first."""
     recipes: Sequence[Recipe]
+    icons: Sequence[Figure]
 
 
-def as_html(title: str, byline: str, entries: Sequence[Entry]) -> str:
-    links = "".join(f'<a href="#asset-{n}" dir="auto">{escape(entry.title)}</a>' for n, entry in enumerate(entries))
+@dataclass(frozen=True)
+class Install:
+    when: str
+    """How a player knows that these steps are for their version of the mod."""
+    steps: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    byline: str
+    description: str
+    download: str
+    """An http or https address, or nothing."""
+    cover: str
+    installs: Sequence[Install]
+    entries: Sequence[Entry]
+
+
+def as_html(page: Page) -> str:
     lines = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         MARK,
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>",
-        f'<header><h1 dir="auto">{escape(title)}</h1><p>{escape(byline)}</p><nav>{links}</nav></header>',
-        *(line for number, entry in enumerate(entries) for line in _article(number, entry)),
+        f'<meta name="description" content="{escape(page.description or page.byline)}">',
+        f"<title>{escape(page.title)}</title>\n<style>{_STYLE}</style>",
+        *_introduction(page),
+        *(line for number, entry in enumerate(page.entries) for line in _article(number, entry)),
         "</html>\n",
     ]
     return "\n".join(lines)
 
 
+def _introduction(page: Page) -> Iterator[str]:
+    yield f'<header><img class="cover" src="{quote(page.cover)}" alt="">'
+    yield f'<h1><bdi>{escape(page.title)}</bdi></h1><p class="quiet">{escape(page.byline)}</p>'
+    if page.description:
+        yield f'<p class="about" dir="auto">{escape(page.description)}</p>'
+    if page.download:
+        yield f'<a class="download" href="{escape(page.download)}">Download</a>'
+    yield "</header>"
+    if links := [
+        f'<a href="#asset-{number}" dir="auto"><img src="{quote(icon.path)}" alt="">{escape(icon.caption)}</a>'
+        for number, entry in enumerate(page.entries)
+        for icon in entry.icons
+    ]:
+        yield f"<section><h2>In the pack</h2><nav>{''.join(links)}</nav></section>"
+    yield '<section><h2>How to install</h2><div class="ways">'
+    for way in page.installs:
+        steps = "".join(f"<li>{escape(step)}</li>" for step in way.steps)
+        yield f"<div><h3>{escape(way.when)}</h3><ol>{steps}</ol></div>"
+    yield "</div></section>"
+
+
 def _article(number: int, entry: Entry) -> Iterator[str]:
     yield f'<article id="asset-{number}">{_image(Figure(entry.title, entry.portrait), LARGE)}<div>'
-    yield f"<h2><bdi>{escape(entry.title)}</bdi></h2><p>{escape(entry.facts)}</p>"
+    yield f"<h2><bdi>{escape(entry.title)}</bdi></h2>"
     if entry.other_names:
-        yield f"<p><bdi>{escape(entry.other_names)}</bdi></p>"
+        yield f'<p class="quiet"><bdi>{escape(entry.other_names)}</bdi></p>'
+    yield f"<dl>{''.join(f'<dt>{escape(key)}</dt><dd>{escape(text)}</dd>' for key, text in entry.facts.items())}</dl>"
     for heading, figures in (
         ("Variants" if entry.variants[1:] else "Up close", entry.variants),
         ("In motion", entry.moving),
@@ -81,7 +139,8 @@ def _article(number: int, entry: Entry) -> Iterator[str]:
         if figures:
             yield f'<h3>{heading}</h3><div class="row">'
             for figure in figures:
-                caption = f'<figcaption dir="auto">{escape(figure.caption)}</figcaption>'
+                note = figure.note and f"<small>{escape(figure.note)}</small>"
+                caption = f'<figcaption dir="auto">{escape(figure.caption)}{note}</figcaption>'
                 yield f"<figure>{_image(figure, SMALL)}{caption}</figure>"
             yield "</div>"
     for recipe in entry.recipes:
@@ -96,14 +155,20 @@ def _image(figure: Figure, side: int) -> str:
     )
 
 
-def as_markdown(title: str, byline: str, entries: Sequence[Entry]) -> str:
-    blocks = [f"# {_text(title)}", _text(byline)]
-    for entry in entries:
-        blocks += [f"## {_text(entry.title)}", _text(entry.facts), _text(entry.other_names)]
+def as_markdown(page: Page) -> str:
+    blocks = [_linked(Figure("", page.cover)), f"# {_text(page.title)}", _text(page.byline)]
+    blocks += map(_text, re.split(r"\n\s*\n", page.description))
+    blocks.append(page.download and f"**[Download]({quote(page.download, safe=':/?#@!$&*+,;=%')})**")
+    blocks += [" ".join(_linked(icon) for entry in page.entries for icon in entry.icons), "## How to install"]
+    for way in page.installs:
+        blocks += [f"**{_text(way.when)}**", "\n".join(f"{n}. {_text(step)}" for n, step in enumerate(way.steps, 1))]
+    for entry in page.entries:
+        facts = "\n".join(f"- **{_text(key)}:** {_text(text)}" for key, text in entry.facts.items())
+        blocks += [f"## {_text(entry.title)}", _text(entry.other_names), facts]
         blocks.append(_linked(Figure(entry.title, entry.portrait)))
         for figures in (entry.variants, entry.moving):
             for row in (figures[start : start + 3] for start in range(0, len(figures), 3)):
-                blocks.append(_table([[_text(figure.caption) for figure in row], list(map(_linked, row))]))
+                blocks.append(_table([list(map(_caption, row)), list(map(_linked, row))]))
         for recipe in entry.recipes:
             blocks += [
                 f"**{_text(recipe.caption)}**",
@@ -114,7 +179,11 @@ def as_markdown(title: str, byline: str, entries: Sequence[Entry]) -> str:
 
 def _text(words: str) -> str:
     """Markdown's own signs get a backslash. Some sites show that before `<` and `&`, so those become entities."""
-    return escape(re.sub(r"([\\`*_\[\]#|~!$]|^[-+=]|(?<=^\d)[.)])", r"\\\1", " ".join(words.split())), quote=False)
+    return escape(re.sub(r"([\\`*_\[\]#|~!$]|^[-+=]|(?<=\d)[.)](?= ))", r"\\\1", " ".join(words.split())), quote=False)
+
+
+def _caption(figure: Figure) -> str:
+    return _text(f"{figure.caption} ({figure.note})" if figure.note else figure.caption)
 
 
 def _linked(figure: Figure) -> str:

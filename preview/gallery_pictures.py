@@ -19,6 +19,7 @@ _PITCH, _FROM_THE_FRONT, _FROM_THE_SIDE, _FROM_BEHIND = 15, 35, 70, 145
 _TURNTABLE_FRAMES, _TURNTABLE_SECONDS = 24, 4.0
 _FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 10, 10, 16
 _MOST_CLIPS = 12
+_MOST_ON_THE_COVER = 5
 _OCCUPIED = 1
 """The number of the shot of furniture that has its players in it."""
 
@@ -32,6 +33,16 @@ class Picture:
 def portrait(asset: Asset, contexts: Sequence[Asset]) -> bytes:
     mesh = _at_rest(asset, contexts)
     return _smooth(mesh, asset, _view(asset, mesh), LARGE)
+
+
+def cover(portraits: Sequence[bytes]) -> bytes:
+    """A few of the portraits side by side, chosen from all through the list, on a transparent ground."""
+    chosen = np.linspace(0, len(portraits) - 1, min(len(portraits), _MOST_ON_THE_COVER)).round().astype(int)
+    strips = []
+    for pixels in (png.decode(portraits[index]) for index in chosen):
+        columns, gap = np.flatnonzero(pixels[..., 3].any(0)), round(_MARGIN * len(pixels))
+        strips.append(np.pad(pixels[:, columns[0] : columns[-1] + 1] if len(columns) else pixels, [(0,), (gap,), (0,)]))
+    return png.encode(np.hstack(strips))
 
 
 def close_up(asset: Asset, contexts: Sequence[Asset]) -> bytes:

@@ -152,7 +152,7 @@ def _drawn(card: _Card, width: int) -> Array:
 
 def _draw_header(place: Array, card: _Card) -> None:
     asset, left, right = card.asset, _GAP, place.shape[1] - _GAP
-    if (icon := _icon(asset)) is not None:
+    if (icon := slot_icon(asset)) is not None:
         paste(place, filled(_ICON + 4, _ICON + 4, _SLOT), left, 8)
         paste(place, icon, left + 2, 10)
         left += _ICON + 4 + _GAP
@@ -179,7 +179,7 @@ def _summary(card: _Card) -> str:
     return ", ".join(facts)
 
 
-def _icon(asset: Asset) -> Array | None:
+def slot_icon(asset: Asset) -> Array | None:
     """The asset's own sprite, or the one that an export would draw, at the size of the slot."""
     pixels = None
     with suppress(TiedUpError):  # the checks report a damaged picture

@@ -216,13 +216,20 @@ class TIEDUP_PG_tint(PropertyGroup):
     )
 
 
+def _note_id(row: Any, _context: object) -> None:
+    naming.note_variant_id(row)
+
+
 class TIEDUP_PG_variant(PropertyGroup):
     __annotations__ = {
-        "name": StringProperty(name="Name", description="What players see it called"),
+        "name": StringProperty(name="Name", description="What players see it called", update=_note_id),
         "asset_id": StringProperty(
-            name="Id", description="The name of its files, by which worlds know it. Empty: made from the name"
+            name="Id",
+            description="The name of its files, by which worlds know it. Empty: made from the name",
+            update=_note_id,
         ),
         "is_shown": BoolProperty(name="Shown", description="Whether the viewport shows it", options={"HIDDEN"}),
+        "former_ids": StringProperty(name="Former Ids", description="Each id that it has had", options={"HIDDEN"}),
         "tints": CollectionProperty(type=TIEDUP_PG_tint),
         "use_difficulty": BoolProperty(name="Set Difficulty", description="Give it another than the asset's"),
         "difficulty": IntProperty(

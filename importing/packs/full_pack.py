@@ -67,6 +67,7 @@ def _findings_between(
     yield from across_pack.duplicate_recipes(index.recipes)
     yield from across_pack.twins(list(rest), index.object)
     yield from across_pack.missing_names(index.lang, assets)
+    yield from across_pack.stray_names(index.lang, assets) if len(assets) == len(found) else ()
     yield from across_pack.mixed_settings(found)
     # While a definition or its model's path is broken, a model that seems unused is likely that one's.
     if len(assets) == len(found) and all(asset.has_model or _is_borrowed(asset) for asset in assets):

@@ -204,11 +204,6 @@ ASSUMPTIONS = {
         "They swing as in a walk at a fifth of the speed",
         "Minecraft's own crawl is its swimming pose, and it is not known whether the mod uses that",
     ),
-    "faint-texels": Assumption(
-        "Texels that are neither clear nor solid",
-        "A note; its Fix makes those with an alpha of 0.1 or more solid, and the rest clear",
-        "Minecraft's cut-out shaders do so, and it is not known whether the mod blends",
-    ),
     "furniture-size": Assumption(
         "Preview: a seated player's size",
         "As large as the furniture was modelled for, with 15/16 as an option",

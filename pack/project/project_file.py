@@ -4,34 +4,43 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
 from ...model.errors import FormatError, TiedUpError
+from ...model.game.fields import Json, merged
 from ...model.game.generations import GENERATIONS
-from ...model.game.locations import DEFAULT_NAMESPACE, require_namespace
+from ...model.game.locations import DEFAULT_NAMESPACE, Location, require_namespace
+from ...model.kinds import Kind
 from ...model.names import listed, near_miss
 from ...model.problems import Severity
 from ...validation.framework import Finding
 from ...validation.titles import TITLES
 from ..io import disk
 from ..io.files import read_file
+from .field_tables import EXAMPLE, SECTIONS, FieldTable, SettingError, read_tables
 
 FILE = "tiedup.toml"
 RELEASES = "tiedup.releases.json"
 FIRST_VERSION = "1.0.0"
 
 _LISTS = ("sources", "targets", "mute")
-_INPUTS = ("icon", "sources", "extra_files", "mod")
+_LINK = re.compile(r"https?://[^\s/?#\\]+\S*", re.IGNORECASE)
+_MOST_TRIES = 50
+_INPUTS = ("icon", "skin", "sources", "extra_files", "mod")
 _EXAMPLES = {
     "namespace": ("The prefix of every id. Worlds lose their items if it changes.", DEFAULT_NAMESPACE),
     "title": ("What the game's list of packs says.", "My Pack"),
     "version": ("It goes into the names of a release's zips.", FIRST_VERSION),
     "creator": ("Shown in each item's tooltip.", "Your name"),
-    "licence": ("Shown in the gallery.", "CC-BY-4.0"),
+    "licence": ("Shown on the pack's page, and named in the pack.", "CC-BY-4.0"),
+    "description": ("What the pack's page says of it.", "Cuffs and chains of forged iron."),
+    "download": ("Where the page's Download button leads.", "https://example.org/my-pack"),
+    "skin": ("A player's skin, which the figure wears on the page and the contact sheet.", "art/skin.png"),
     "icon": ("A PNG, which becomes pack.png.", "art/logo.png"),
     "sources": ("The .blend files, or folders of them. Without it: this whole folder.", ["models"]),
     "extra_files": ("A folder that is merged into the pack.", "extra"),
@@ -53,6 +62,9 @@ class Project:
     version: str = ""
     creator: str = ""
     licence: str = ""
+    description: str = ""
+    download: str = ""
+    skin: str = ""
     icon: str = ""
     sources: tuple[str, ...] = ()
     extra_files: str = ""
@@ -61,6 +73,7 @@ class Project:
     mod: str = ""
     constructor: str = ""
     mute: tuple[str, ...] = ()
+    tables: tuple[FieldTable, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.file.name)
@@ -75,7 +88,15 @@ class Project:
 
     @property
     def stated(self) -> dict[str, Any]:
-        return {key.name: value for key in fields(self)[1:] if (value := getattr(self, key.name))}
+        return {key: value for key in _EXAMPLES if (value := getattr(self, key))}
+
+    def fields_for(self, kind: Kind, asset: Location) -> Json:
+        """What the tables set for one asset or variant. A later table wins."""
+        return reduce(merged, (table.values for table in self.tables if table.matches(kind, asset)), {})
+
+    def place_of(self, *keys: str) -> str:
+        """The file and the line of a setting, for a message."""
+        return f"{self.file}, line {_line_of(read_file(self.file).decode('utf-8-sig', 'replace'), keys)}"
 
     def path(self, typed: str) -> Path:
         return Path(os.path.normpath(self.folder / os.path.expanduser(typed.replace("\\", "/"))))  # noqa: PTH111  (never raises)
@@ -122,18 +143,37 @@ def read_project(file: Path | None) -> Project:
     project = Project(file)
     for key, value in table.items():
         try:
-            project = replace(project, **{key: _checked(key, value)})
+            if key in SECTIONS:
+                project = replace(project, tables=(*project.tables, *read_tables(key, value)))
+            else:
+                project = replace(project, **{key: _checked(key, value)})
         except TiedUpError as error:
-            lines = (
-                number for number, line in enumerate(text.splitlines(), 1) if line.strip(" \t[\"'").startswith(key)
-            )
-            raise FormatError(f"{file}, line {next(lines, 1)}: {error}") from error
+            keys = error.keys if isinstance(error, SettingError) else (key,)
+            is_misplaced = len(keys) == 3 and keys[2] in _EXAMPLES and keys[2] != "creator"
+            advice = f" The project's own {keys[-1]} goes above the first table." * is_misplaced
+            raise FormatError(f"{file}, line {_line_of(text, keys)}: {error}{advice}") from error
     return project
+
+
+def _line_of(text: str, keys: Sequence[str]) -> int:
+    """tomllib keeps no lines, so this is the first one that names the last key, and with which the file has it."""
+    lines = text.split("\n")
+    naming = [n for n, line in enumerate(lines, 1) if keys[-1] in line and not line.lstrip().startswith("#")]
+    for number in naming[:_MOST_TRIES]:
+        for stop in range(number, number + _MOST_TRIES):  # a value may go on for several lines
+            with suppress(ValueError):
+                found: object = tomllib.loads("\n".join([*lines[:stop], ""]))
+                for key in keys:
+                    found = found.get(key) if isinstance(found, dict) else None
+                if found is not None:
+                    return number
+                break
+    return next(iter(naming), 1)
 
 
 def _checked(key: str, value: object) -> Any:
     if key not in _EXAMPLES:
-        raise TiedUpError(f"There is no setting {key!r}. The nearest is {near_miss(key, _EXAMPLES, 0)}.")
+        raise TiedUpError(f"There is no setting {key!r}. The nearest is {near_miss(key, [*_EXAMPLES, *SECTIONS], 0)}.")
     values: list[Any] = value if key in _LISTS and isinstance(value, list) else [value]
     if not all(isinstance(text, str) and "\0" not in text for text in values):
         raise TiedUpError(f"{key} must be text in quotes, as in {_line(key, _EXAMPLES[key][1])}.")
@@ -143,6 +183,8 @@ def _checked(key: str, value: object) -> Any:
             require_namespace(text)
         elif key == "version" and not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,40}", text):
             raise TiedUpError(f"The version {text!r} cannot go into a file's name. Write it like {FIRST_VERSION}.")
+        elif key == "download" and not (_LINK.fullmatch(text) and text.isprintable()):
+            raise TiedUpError(f"download is {text!r}. It must start with http:// or https://, and have no spaces.")
         elif key == "targets" and text not in GENERATIONS:
             raise TiedUpError(f"There is no target {text!r}. The targets are {listed(GENERATIONS)}.")
         elif key == "mute" and text not in TITLES:
@@ -161,7 +203,8 @@ def create_project(folder: Path, settings: Mapping[str, Any]) -> Path:
         for key, (meaning, example) in _EXAMPLES.items()
     )
     heading = "# These settings overrule those of each .blend in and below this folder. Paths start here.\n"
-    disk.save(file, "\n".join([heading, *blocks]).encode())
+    tables = f"Fields for all the ids that match a pattern. Tables go last, after every setting.\n{EXAMPLE}"
+    disk.save(file, "\n".join([heading, *blocks, "".join(f"# {line}\n" for line in tables.splitlines())]).encode())
     return file
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...formats.png import pixels_of
 from ...model.game.standards import CLASSIC, Standard
-from ...model.material import Material
+from ...model.material import Material, Texture
 from ...model.mesh import Mesh, flat_normals
 from ...model.rig import Clip
 from ...model.transforms import IDENTITY, PIXEL, Array, invert
@@ -50,9 +50,9 @@ def player_boxes(slim: bool = False) -> dict[str, SkinBox]:
     }
 
 
-@cache
-def figure(slim: bool = False) -> Figure:
-    texture = skin(slim, dressed=True)
+@lru_cache(maxsize=8)
+def figure(slim: bool = False, own_skin: Texture | None = None) -> Figure:
+    texture = own_skin or skin(slim, dressed=True)
     material = Material(_MATERIAL_NAME, texture)
     meshes, slides = [], []
     for limb, box in player_boxes(slim).items():
@@ -61,7 +61,10 @@ def figure(slim: bool = False) -> Figure:
         inner, outer = box_mesh(box, material, rows), box_mesh(replace(box, uv=uv), material, rows, inflation)
         # With no clear faces the figure needs no alpha in any view, and with no hidden ones it is quicker to draw.
         painted = _painted(outer, pixels_of(texture))
-        meshes += [_with_faces(inner, np.full(len(painted), not painted.all())), _with_faces(outer, painted)]
+        is_hidden = painted.all()
+        if own_skin:  # which may have a hole anywhere
+            painted, is_hidden = np.ones_like(painted), np.False_
+        meshes += [_with_faces(inner, np.full(len(painted), not is_hidden)), _with_faces(outer, painted)]
         centre = np.add(box.origin, np.divide(box.size, 2)) * PIXEL
         for layer, length in ((inner, half), (outer, half + inflation)):
             slides.append(slides_of(layer.positions - centre, length * PIXEL))

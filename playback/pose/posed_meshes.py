@@ -20,7 +20,9 @@ from . import actions, biped
 from .figure import figure, figure_skinning
 from .layer_stack import Layer, Outcome
 from .layers import context_layer, context_name, layered, playable, seats_of
+from .skins import is_slim
 
+NOT_PLAYED = " (not played)"
 _NO_CLIP, _NOTHING_BOUND = "No clip", "Nothing bound"
 
 
@@ -58,7 +60,7 @@ def shots(asset: Asset, contexts: Sequence[Asset], share: float | None = None) -
         worn = retarget_mesh(asset.mesh, asset.rig, standard) if asset.traits.has_mesh else Mesh()
         found = _bound(asset, share) if _plays_bindings(asset) else _each_clip(asset, contexts, share)
         for label, outcome, clip in found:
-            yield Shot(label, partial(_player, outcome, standard, worn), _seconds(clip))
+            yield Shot(label, partial(_player, asset, outcome, standard, worn), _seconds(clip))
     else:
         for clip in asset.rig.clips or [Clip(_NO_CLIP)]:
             pose = frame_of(_still(clip, asset.rig, share))
@@ -85,10 +87,11 @@ def _has_regions(item: Asset) -> bool:
     return bool(set(item.regions) & set(REGIONS))
 
 
-def _player(outcome: Outcome, standard: Standard, worn: Mesh) -> Mesh:
+def _player(asset: Asset, outcome: Outcome, standard: Standard, worn: Mesh) -> Mesh:
     """One mesh of the worn item and the figure, posed in the outcome's first frame."""
     clip = outcome.first_frame(Rig(skeleton=standard.skeleton))
-    body = figure().posed({bone: track[0] for bone, track in figure_skinning(standard, clip).items()})
+    dressed = figure(is_slim(asset.skin), asset.skin) if asset.skin else figure()
+    body = dressed.posed({bone: track[0] for bone, track in figure_skinning(standard, clip).items()})
     return join([posed(worn, standard.skeleton, frame_of(clip)), body]) if worn else body
 
 
@@ -107,7 +110,7 @@ def _each_clip(
     asset: Asset, contexts: Sequence[Asset], share: float | None
 ) -> Iterator[tuple[str, Outcome, Clip | None]]:
     rig = asset.played_rig
-    remark = " (not played)" if rig.clips and not playable(asset) else ""
+    remark = NOT_PLAYED if rig.clips and not playable(asset) else ""
     if asset.traits.is_worn and not _has_regions(asset):
         limbs = rig.standard.limbs(bone for clip in rig.clips for bone in clip.tracks)
         asset = replace(asset, definition=asset.definition | {"regions": list(map(region_for, limbs))})
@@ -136,7 +139,9 @@ def _of_action(action: Asset, share: float | None) -> Shot:
     time = seconds * (0.5 if share is None else share)
 
     def pose() -> Mesh:
-        return join([_player(actions.at_time(role, time), BIPED, Mesh()).transformed(place) for role, place in roles])
+        return join(
+            [_player(action, actions.at_time(role, time), BIPED, Mesh()).transformed(place) for role, place in roles]
+        )
 
     return Shot(" and ".join(role.holder for role, _ in roles) if action.seats else "Action", pose, seconds)
 
@@ -148,7 +153,7 @@ def _of_furniture(asset: Asset, share: float | None) -> Iterator[Shot]:
         meshes = [posed(asset.mesh, frame.skeleton, frame_of(own and _still(own, frame, share)))]
         for seat, clip in zip(seats, seated, strict=False):
             body = _player(
-                _alone(asset, Layer(seat.name, seat, clip and _still(clip, seat, share))), seat.standard, Mesh()
+                asset, _alone(asset, Layer(seat.name, seat, clip and _still(clip, seat, share))), seat.standard, Mesh()
             )
             placement = retarget_seat(replace(seat, clips=()), seat.standard).placement
             meshes.append(body.transformed(placement))

@@ -10,6 +10,9 @@ import bpy
 from bpy.types import Scene
 
 from ...model.errors import TiedUpError
+from ...model.game.fields import Json
+from ...model.game.locations import Location
+from ...model.kinds import Kind
 from ...pack.project.project_file import Project, project_file, read_project
 from .saved import pack_settings
 
@@ -46,6 +49,10 @@ def project() -> Project:
     with contextlib.suppress(TiedUpError):
         return require_project()
     return Project()
+
+
+def project_fields(kind: Kind, namespace: str, asset_id: str) -> Json:
+    return project().fields_for(kind, Location(namespace, asset_id))
 
 
 def namespace_of(scene: Scene) -> str:

@@ -199,6 +199,7 @@ class VariantSettings(Group):
     name: str
     asset_id: str
     is_shown: bool
+    former_ids: str
     tints: Rows[TintSettings]
     use_difficulty: bool
     difficulty: int

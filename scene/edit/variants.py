@@ -91,4 +91,5 @@ def rename_copies(copy: SceneAsset) -> None:
     row: Any
     for row, name in zip(copy.settings.variants, copy.variant_names, strict=False):
         row.name, row.asset_id, row.recipe.file_name = _free_name(f"{name} Copy"), "", ""
+        row.former_ids = slug(row.name)
         row.icon_image = row.icon_image and copies.copy_image(row.icon_image)

@@ -11,10 +11,10 @@ from ...exporting.extras import build_extras
 from ...exporting.options import Options
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
-from ...model.fixes import SetId
+from ...model.fixes import SetId, SetVariantId
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...pack.project.releases import source_of, vanished
+from ...pack.project.releases import read_releases, source_of, vanished
 from ...pack.update.ledger import UNSAVED
 from ...pack.update.output import working_folder
 from ...pack.update.source import EXTRAS_KEY, Built, Source
@@ -144,8 +144,17 @@ def _changed_id(asset: SceneAsset, options: Options, everything: Sequence[SceneA
     shared, namespace = project(), options.namespace or asset.namespace
     if not shared or not bpy.data.filepath:
         return
-    own = source_of(shared, bpy.data.filepath), origin_of(asset)
+    source, keys = source_of(shared, bpy.data.filepath), _keys(asset, options)
     for released, problem in vanished(shared, {key for other in everything for key in _keys(other, options)}):
         old_namespace, _, old_id = released.id.rpartition(":")
-        if (released.source, released.origin) == own and old_namespace in ("", namespace):
+        if released.source != source or old_namespace not in ("", namespace):
+            continue
+        if released.origin == origin_of(asset):
             yield Remark(RuleId.PACK_ID_REMOVED, replace(problem, fix=SetId(old_id)))
+        elif not released.origin:
+            rows = zip(asset.settings.variants, asset.variant_ids, keys[1:], strict=True) if keys[1:] else ()
+            for row, own_id, key in rows:
+                # A copy of a variant has its former ids too, and may have been released under an id of its own.
+                if old_id in row.former_ids.split() and key not in read_releases(shared)[-1].assets:
+                    yield Remark(RuleId.PACK_ID_REMOVED, replace(problem, fix=SetVariantId(own_id, old_id)))
+                    break

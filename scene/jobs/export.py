@@ -145,7 +145,7 @@ def export_client_zip(scene: Scene, path: Path) -> None:
 
 def draw_sheet(scene: Scene, path: Path) -> list[str]:
     pack = pack_of(scene)
-    return write_sheet(_exported(pack), path, facts(pack.scenes[0]))
+    return write_sheet(_exported(pack), path, facts(pack.scenes[0]), project())
 
 
 def draw_gallery(scene: Scene, folder: Path) -> list[str]:

@@ -66,6 +66,8 @@ def migrate() -> bool:
                     _slim_copies(asset)
                     _parts(asset)
             if asset.collection in collections:
+                for row, own_id in zip(asset.settings.variants, asset.variant_ids, strict=False):
+                    row.former_ids = own_id
                 asset.settings.format_version = 2
                 collections.remove(asset.collection)
         return not collections and not any(map(_is_old, bpy.data.objects))

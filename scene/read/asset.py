@@ -8,6 +8,7 @@ from bpy.types import Object
 from ...model.asset import Asset
 from ...model.fixes import RenameMaterial
 from ...model.game.fields import Json, defaults
+from ...model.game.locations import Location
 from ...model.material import Material, next_tint_channel
 from ...model.mesh import Mesh, join
 from ...model.names import listed
@@ -67,7 +68,17 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
         if detail is Detail.FULL:
             remarks += differences(source, asset, space)
             remarks += (*stale_remarks(source), *stale_parts(source))
-    return replace(asset, remarks=(*remarks, *action_remarks(source)), muted=asset.muted.union(project().mute))
+    return _with_project(replace(asset, remarks=(*remarks, *action_remarks(source))))
+
+
+def _with_project(asset: Asset) -> Asset:
+    shared = project()
+    variants = (
+        replace(variant, project_fields=shared.fields_for(asset.kind, Location(asset.namespace, variant.id)))
+        for variant in asset.variants
+    )
+    fields = shared.fields_for(asset.kind, asset.location)
+    return replace(asset, muted=asset.muted.union(shared.mute), project_fields=fields, variants=tuple(variants))
 
 
 def read_geometry(source: SceneAsset, rig: Rig, detail: Detail, remarks: list[Remark]) -> tuple[Mesh, Mesh | None]:

@@ -11,8 +11,13 @@ from support.assets import ARMS
 from support.folders import backups, put
 from support.from_pack import pack_of, save
 from tiedup_blender.checking.gallery import write_gallery
+from tiedup_blender.checking.player_words import clip_in_words
 from tiedup_blender.checking.sheet import drawable, write_sheet
+from tiedup_blender.formats import png
+from tiedup_blender.model.errors import TiedUpError
+from tiedup_blender.pack.project.project_file import read_project
 from tiedup_blender.playback.pose.posed_meshes import shots
+from tiedup_blender.playback.pose.skins import is_slim, read_skin
 from tiedup_blender.preview import gallery_pictures
 from tiedup_blender.templates.starters.clip_sets import synced_action
 
@@ -64,3 +69,49 @@ def test_both_players_of_an_action_are_drawn_face_to_face_and_move(tmp_path):
     assert (reaching.max() > first.max() + 4, leaning.max() > second.max() + 2) == (True, True)
     write_gallery(pack, tmp_path / "site")
     assert different_frames(tmp_path / "site/pictures/mypack/action/initiator_and_target.png") > 2
+
+
+def test_the_page_tells_a_player_of_the_pack_and_its_figure_wears_the_skin(tmp_path):
+    Image.new("RGB", (64, 64), "magenta").save(tmp_path / "skin.png")
+    settings = 'description = "<i>Iron"\ndownload = \'https://a.example/?a="(1)"\'\nskin = "skin.png"\n'
+    project = read_project(put(tmp_path / "tiedup.toml", f'{settings}targets = ["classic", "biped"]'.encode()))
+    item = assets.item(rig=assets.player(assets.clip("Idle", ARMS)))
+    item = replace(item, definition=item.definition | {"escape_difficulty": 8, "blocked_regions": ["HANDS", "ARMS"]})
+    pack = save(pack_of(item), tmp_path / "pack")
+    write_gallery(pack, tmp_path, project=project)
+    write_sheet(pack, tmp_path / "sheet.png", project=project)
+    page, text = ((tmp_path / name).read_text("utf-8") for name in ("index.html", "index.md"))
+    for words in ("&lt;i&gt;Iron", "Hard, 8 of 10", "on the arms and hands", "resourcepacks", "-biped.zip", "icon.png"):
+        assert (words in page, words in text) == (True, True), words
+    assert 'href="https://a.example/?a=&quot;(1)&quot;"' in page
+    assert "](https://a.example/?a=%22%281%29%22)" in text
+    for name in ("pictures/cover.png", "sheet.png"):
+        red, green, blue = np.array(Image.open(tmp_path / name).convert("RGB"), int).T
+        assert ((red > green + 80) & (blue > green + 80)).mean() > 0.02
+    Image.new("RGB", (60, 64)).save(tmp_path / "skin.png")
+    with pytest.raises(TiedUpError, match=r"line 3: the skin .* 60 × 64"):
+        write_gallery(pack, tmp_path, project=project)
+
+
+def test_an_old_skin_is_mirrored_and_a_slim_one_is_known():
+    old = np.random.default_rng(1).integers(0, 256, (32, 64, 4), np.uint8) | np.uint8([0, 0, 0, 255])
+    skin = read_skin(png.encode(old))
+    # The left leg's front, outer side, sole and back, from the right leg's.
+    for left, right in (
+        (np.s_[52:, 20:24], np.s_[20:, 4:8]),
+        (np.s_[52:, 24:28], np.s_[20:, :4]),
+        (np.s_[48:52, 24:28], np.s_[16:20, 8:12]),
+        (np.s_[52:, 28:32], np.s_[20:, 12:16]),
+    ):
+        assert np.array_equal(skin.pixels[left], old[right][:, ::-1])
+    assert not skin.pixels[:16, 32:].any()
+    assert not skin.pixels[32:48].any()
+    assert not is_slim(skin)
+    skin.pixels[20:32, 54:56] = 0
+    assert is_slim(read_skin(png.encode(skin.pixels)))
+
+
+def test_clips_are_named_in_words():
+    names = ("SitIdle", "FullHeadWalk.2", "KneelStruggle", "struggle", "full_walk", "idle, SNEAK", "LockOpen")
+    words = ["Sitting", "Walking", "Kneeling, struggling", "Struggling", "Walking", "Sneaking", "Lock open"]
+    assert list(map(clip_in_words, names)) == words

@@ -38,6 +38,21 @@ def test_it_reads_the_same_as_notepad_saves_it(read, tmp_path, encoding):
         ("creator = “Ann”", "line 5"),
         ('icon = "art\\logo.png"', "line 5.*paths have /"),
         ('creator = "Ann', "line 5"),
+        ('download = "javascript:alert(1)//https://a"', "line 5: download .* must start with http"),
+        ('download = "https://"', "line 5: download"),
+        ('[item."*"]', "line 5: .*The nearest is items"),
+        ("[items]\nlockable = true", "line 6: Fields go under a pattern"),
+        ('[items."*"]\nescape_dificulty = 7', "line 6: .*The nearest is escape_difficulty"),
+        ("[items.a]\nescape_difficulty = 7\n[items.b]\nescape_difficulty = 11", "line 8: .*from 1 to 10"),
+        ('[items.a]\nregions = [\n"arms",\n"Legz",\n]', "line 6: regions .* a list from HEAD"),
+        ('[items.a]\nlockable = "no"', "line 6: .*true or false"),
+        ("[items.a]\nescape_difficulty = nan", "line 6: .*whole number"),
+        ("[items.a]\ncomponents.shock.since = 2020-01-01", "line 6: .*must be text"),
+        ("[items.a.components.gagging]\nrnage = 3", "line 6: .*The nearest is components.gagging.range"),
+        ('[items.a]\nmodel = "a:b.glb"', "line 6: model cannot be set here"),
+        ('[items.a]\nlicence = "CC0"', "line 6: .*goes above the first table"),
+        ("[furniture.a]\nlocked_difficulty = 3", "line 6: .*The nearest is seats.locked_difficulty"),
+        ("[furniture.a]\nseats.locked_difficulty = 0", "line 6: .*from 1 to 10000"),
         ("[pack]", "line 5: There is no setting 'pack'"),
     ],
 )
@@ -63,7 +78,9 @@ def test_a_new_file_holds_any_text_and_never_replaces_one(tmp_path):
 
 def test_every_example_in_a_new_file_is_a_valid_setting(read, tmp_path):
     lines = create_project(tmp_path, {}).read_text().splitlines()
-    assert len(read("\n".join(line.removeprefix("# ") for line in lines if " = " in line)).stated) == 13
+    assert (
+        len(read("\n".join(line.removeprefix("# ") for line in lines if " = " in line or '"*"' in line)).stated) == 16
+    )
 
 
 def test_the_version_is_the_same_everywhere():

@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...model import fixes
@@ -79,7 +79,7 @@ def fields_are_well_formed(asset: Asset) -> Iterator[Problem]:
                     f"The definition has no {section.prefix}{path}, so the game rejects it.",
                     hint=f"Add it. {by_path[path].help.partition('. ')[0]}.",
                 )
-        faults = [(field.path, value, _wanted(asset, field, value)) for field, value in section.stated()]
+        faults = [(field.path, value, _wanted_of(asset, field, value)) for field, value in section.stated()]
         for path in section.groups.keys() - by_path.keys() - {""}:
             if not isinstance(value := lookup(section.values, path), dict | None):
                 faults.append((path, value, "an object"))
@@ -88,16 +88,25 @@ def fields_are_well_formed(asset: Asset) -> Iterator[Problem]:
                 yield Problem(
                     f"{section.prefix}{path} is null, where the game expects a value.", "Give it one, or leave it out."
                 )
-        for path, value, wanted in sorted(faults, key=lambda fault: fault[0]):
-            if wanted:
+        for path, value, right in sorted(faults, key=lambda fault: fault[0]):
+            if right:
                 yield Problem(
                     f"{section.prefix}{path} is {_shown(value)}, so the game rejects the definition.",
-                    hint=f"It must be {wanted}.",
+                    hint=f"It must be {right}.",
                 )
 
 
-def _wanted(asset: Asset, field: Field, value: Any) -> str:
-    """Describe what the value should be. Empty if it is right."""
+def _wanted_of(asset: Asset, field: Field, value: Any) -> str:
+    """An item's regions and a seat's difficulty have rules of their own."""
+    if field.path == "locked_difficulty":
+        field = replace(field, low=None, high=None)
+    if field.type is Type.REGIONS and asset.traits.has_seats:
+        return wanted(field, value) or wanted(field, asset.region_list(value), REGIONS)
+    return wanted(field, value)
+
+
+def wanted(field: Field, value: Any, regions: Collection[str] = ()) -> str:
+    """Describe what the value should be. Empty if it is right. With no `regions`, any name passes for one."""
     kind, words = _EXPECTED[field.type]
     if field.path == "animations":
         return "" if value == "auto" or isinstance(value, dict) else '"auto" or an object'
@@ -107,14 +116,14 @@ def _wanted(asset: Asset, field: Field, value: Any) -> str:
         if not abs(value) < 2**31 or (field.type is Type.INTEGER and value != math.floor(value)):
             return words
         low, high = -math.inf if field.low is None else field.low, math.inf if field.high is None else field.high
-        if not low <= value <= high and field.path != "locked_difficulty":  # that one is `seat.difficulty`'s
+        if not low <= value <= high:
             return f"{low:g} or more" if field.high is None else f"from {low:g} to {high:g}"
     if field.choices and value not in field.choices:
         return f"one of {', '.join(field.choices)}"
     if field.type is Type.REGIONS and not all(isinstance(inner, str) for inner in value):
         return words
-    if field.type is Type.REGIONS and asset.traits.has_seats and set(asset.region_list(value)) - set(REGIONS):
-        return f"a list from {', '.join(REGIONS)}"
+    if field.type is Type.REGIONS and regions and set(value) - set(regions):
+        return f"a list from {', '.join(regions)}"
     return _wanted_inside(field.path, value)
 
 

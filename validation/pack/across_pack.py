@@ -8,9 +8,11 @@ from itertools import combinations
 
 from ...model.asset import Asset
 from ...model.game import layout
+from ...model.game.assumptions import translation_key
 from ...model.game.fields import Json, lookup
 from ...model.game.locations import BUILT_IN_NAMESPACES, DEFAULT_NAMESPACE, Location
-from ...model.names import listed
+from ...model.kinds import MODELS
+from ...model.names import listed, near_miss
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ..catalogue import finding
@@ -19,6 +21,7 @@ from ..framework import NOTE, WARNING, Finding
 
 _NEAR_MISS = 0.85
 _MOST_NAMESPACES = 50
+_MOST_GUESSES = 6
 _SHARE = "Give all the files one setting, best in a tiedup.toml: press Share Settings, or run tiedup init."
 
 
@@ -88,8 +91,31 @@ def missing_names(lang: Mapping[str, Json], assets: Sequence[Asset]) -> Iterator
         if 0 < len(lacking) < len(keys[place.namespace]) and not place.path.startswith("en_"):
             problem = Problem(
                 f"{path} has no name for {listed(lacking)}, so players of that language see the English one.",
-                "Press Add Language, on each.",
+                "Press Add Language on each, or run tiedup lang.",
                 severity=NOTE,
+            )
+            yield finding(Remark(RuleId.PACK_LANG, problem), file=path)
+
+
+def stray_names(lang: Mapping[str, Json], assets: Sequence[Asset]) -> Iterator[Finding]:
+    """Find keys that look like an asset's of this pack, and are not. `assets` must be all that the pack has.
+
+    Unless one looks misspelt it is a note, since its asset may only be waiting for its first export."""
+    keys = {key for asset in assets if (key := asset.value("translation_key", str))}
+    namespaces = {asset.namespace for asset in assets} - set(BUILT_IN_NAMESPACES)
+    starts = tuple(translation_key(kind, namespace, "") for kind in MODELS for namespace in namespaces)
+    for path, entries in lang.items():
+        stray = [key for key in entries if key.startswith(starts) and keys.isdisjoint((key, key.rpartition(".")[0]))]
+        if stray:
+            by_id = {key.rpartition(".")[2]: key for key in keys}
+            slips = (near_miss(key.rpartition(".")[2], by_id, 0.85) for key in stray[:_MOST_GUESSES])
+            meant = next(filter(None, slips), None)
+            problem = Problem(
+                f"{path} has {listed(stray)}, which no item or furniture of the pack uses, so nobody sees that text.",
+                f"Did you mean {by_id[meant]}?"
+                if meant
+                else "If the id has changed or gone, change or remove the key.",
+                severity=WARNING if meant else NOTE,
             )
             yield finding(Remark(RuleId.PACK_LANG, problem), file=path)
 

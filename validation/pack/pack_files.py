@@ -48,13 +48,6 @@ class _Pack:
         return sprites.atlas_of(self.files)
 
     @cached_property
-    def languages(self) -> set[str]:
-        declared = None
-        with suppress(TiedUpError, KeyError):
-            declared = lookup(gson.read(self.files[layout.MCMETA], Parser.STRICT, layout.MCMETA).value, "language")
-        return {*LANGUAGES, *(declared if isinstance(declared, dict) else ())}
-
-    @cached_property
     def own_namespaces(self) -> set[str]:
         """Those of the pack's items and furniture. Any other may be a mod's, whose files the pack replaces."""
         return {Location.parse(name).namespace for name in self.data_driven} - set(BUILT_IN_NAMESPACES)
@@ -165,7 +158,7 @@ def _json_remarks(path: str, data: bytes, value: Json, pack: _Pack) -> Iterator[
         yield from _remarks(RuleId.PACK_ID, recipes.skipped_id_problems(recipe))
     elif language := layout.LANG.location(path):
         gson.lang_entries(data, path)
-        yield from _remarks(RuleId.PACK_LANG, _language_problems(language.path, path, pack))
+        yield from _remarks(RuleId.PACK_LANG, language_problems(language.path, path, pack.files))
     elif kind is layout.ITEM_MODEL:
         yield from _remarks(RuleId.PACK_MODEL, models.refusal_problems(value, path))
         yield from _remarks(RuleId.PACK_TEXTURE, sprites.stitching_problems(value, path, pack.atlas, pack.files))
@@ -196,8 +189,11 @@ def _is_text_component(value: object) -> bool:
     return value is not None
 
 
-def _language_problems(code: str, path: str, pack: _Pack) -> Iterator[Problem]:
-    if code not in pack.languages:
+def language_problems(code: str, path: str, files: Mapping[str, bytes]) -> Iterator[Problem]:
+    declared = None
+    with suppress(TiedUpError, KeyError):
+        declared = lookup(gson.read(files[layout.MCMETA], Parser.STRICT, layout.MCMETA).value, "language")
+    if code not in LANGUAGES and not (isinstance(declared, dict) and code in declared):
         language, _, region = code.replace("-", "_").partition("_")
         likely = (f"{language}_{region}", f"{language}_{language}", f"{language}_us")
         alike = (known for known in sorted(LANGUAGES) if known.startswith(f"{language}_"))

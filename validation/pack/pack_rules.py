@@ -29,8 +29,8 @@ for _id, _severity, _summary in (
     (
         "pack.lang",
         (WARNING, NOTE),
-        "The name's key has no lang entry, or a language's code never loads; a note for a biped asset with no key, "
-        "or for a name that one language lacks",
+        "The name's key has no lang entry, a lang key is misspelt, or a language's code never loads; a note for a "
+        "biped asset with no key, a name that one language lacks, or a lang key that names nothing",
     ),
     ("pack.dev-assets", WARNING, "A file is named like one of Epic Fight's, which may not be shipped"),
     ("pack.backup", WARNING, "A file that was in the export's way has been kept as a backup"),
@@ -42,7 +42,8 @@ for _id, _severity, _summary in (
     (
         "pack.settings",
         WARNING,
-        "Files of one pack disagree on its target or title, or their namespaces are a near miss",
+        "Files of one pack disagree on its target or title, their namespaces are a near miss, or a table of "
+        "`tiedup.toml` matches no id",
     ),
     ("recipe.duplicate", WARNING, "Two recipes have one grid"),
     ("pack.structure", NOTE, "A structure replaces one of the mod's own"),

@@ -105,6 +105,10 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
                 set_field(adopted, f"{LIVING_MOTIONS}.{motion}.{key}", value)
         case fixes.SetId(asset_id) | fixes.ReplaceContext(asset_id):
             lifecycle.adopt(asset).settings.asset_id = asset_id
+        case fixes.SetVariantId(variant, own_id):
+            if variant not in asset.variant_ids:
+                raise TiedUpError(f"{asset.title} no longer has the variant {variant}.")
+            asset.settings.variants[asset.variant_ids.index(variant)].asset_id = own_id
         case fixes.SetNamespace(namespace):
             has_its_own = asset.collection and asset.settings.namespace
             require_local(None if has_its_own else asset.scene)

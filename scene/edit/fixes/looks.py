@@ -6,7 +6,8 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ....formats import png
-from ....model.material import LEAST_ALPHA, Texture
+from ....model.game.assumptions import LEAST_ALPHA
+from ....model.material import Texture
 from ....rigging.facing import inward
 from ...data.access import mesh_of, present
 from ...data.compat import uses_nodes
