@@ -78,13 +78,13 @@ def _regions(names: list[str]) -> str:
 
 
 def how_to_install(generation: str, is_one_of_several: bool, has_data: bool) -> Install:
-    file = f"the zip whose name ends in -{generation}.zip" if is_one_of_several else "the zip"
+    file = f"the zip whose name ends in {generation}.zip" if is_one_of_several else "the zip"
     if generation != CLASSIC_GENERATION.name:
         steps = [
             f"Put {file} into config/tiedup/packs in the game's folder, and start the game.",
             "On a server, the server and every player need it there.",
         ]
-        return Install("If the mod has made a folder config/tiedup/packs", steps)
+        return Install("For the later TiedUp!, which makes a folder config/tiedup/packs", steps)
     steps = [f"Put {file} into resourcepacks in the game's folder.", "Turn it on under Options > Resource Packs."]
     steps += ["For furniture and recipes, put it into your world's datapacks folder too."] * has_data
-    return Install("If the mod has no folder config/tiedup/packs", steps)
+    return Install("For the classic TiedUp!, which has no folder config/tiedup/packs", steps)

@@ -42,12 +42,14 @@ def add_missing_names(typed: str, project: Project, options: Options, pool: Pool
             path = layout.LANG.path(Location(english.namespace, code))
             names = gson.lang_entries(pack.files[layout.LANG.path(english)], str(english))
             translated = gson.lang_entries(pack.files.get(path, b"{}"), path)
-            report.summary.append(_add(folder / path, {key: names[key] for key in names if key not in translated}))
+            report.summary.append(
+                add_entries(folder / path, {key: names[key] for key in names if key not in translated})
+            )
     if not report.summary and not report.findings and not report.refusals:
         raise TiedUpError(f"The project in {project.folder} has no names to translate.")
 
 
-def _add(file: Path, names: Mapping[str, str]) -> str:
+def add_entries(file: Path, names: Mapping[str, str]) -> str:
     """The new entries go at the top, and every byte that was there stays, comments included."""
     old = disk.read_if_there(file) or b"{}\n"
     entries = gson.lang_entries(old, str(file))

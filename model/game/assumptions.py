@@ -138,6 +138,12 @@ ASSUMPTIONS = {
     "textures": Assumption(
         "Materials", "One embedded PNG each, and nothing else", "It is the one form that the mod's docs show working"
     ),
+    "light-and-alpha": Assumption(
+        "Preview: light and alpha",
+        "Minecraft's two lights for entities, by the stored normal; a hole where alpha is under 0.1, and solid "
+        "elsewhere",
+        "Armour is drawn so, and which shader the mod uses is not known",
+    ),
     "equal-priorities": Assumption(
         "Preview: equal priorities",
         "The item that comes first in the scene poses the limb",

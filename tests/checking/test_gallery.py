@@ -81,7 +81,7 @@ def test_the_page_tells_a_player_of_the_pack_and_its_figure_wears_the_skin(tmp_p
     write_gallery(pack, tmp_path, project=project)
     write_sheet(pack, tmp_path / "sheet.png", project=project)
     page, text = ((tmp_path / name).read_text("utf-8") for name in ("index.html", "index.md"))
-    for words in ("&lt;i&gt;Iron", "Hard, 8 of 10", "on the arms and hands", "resourcepacks", "-biped.zip", "icon.png"):
+    for words in ("&lt;i&gt;Iron", "Hard, 8 of 10", "on the arms and hands", "resourcepacks", "biped.zip", "icon.png"):
         assert (words in page, words in text) == (True, True), words
     assert 'href="https://a.example/?a=&quot;(1)&quot;"' in page
     assert "](https://a.example/?a=%22%281%29%22)" in text

@@ -167,6 +167,13 @@ def test_a_picture_is_known_by_its_content():
         assert said({SPRITE: data}) == [("pack.unreadable", "error")]
 
 
+def test_a_lang_key_that_names_nothing():
+    path, used = "assets/test/lang/fr_fr.json", {"item.test.cuffs": "a", "item.test.cuffs.tip": "b", "item.mod.a": "c"}
+    assert said({path: used}) == []
+    assert said({path: used | {"item.test.cufs": "a"}}) == [("pack.lang", "warning")]
+    assert said({path: used | {"furniture.test.chair": "a"}}) == [("pack.lang", "note")]
+
+
 def test_tints_need_supports_color():
     tints = {"tint_channels": {"tintable_1": "#FF0000"}}
     assert said(defined(**tints)) == [("tint.channel", "warning")]

@@ -10,7 +10,12 @@ import pytest
 from support import layout, scenes
 from support.command import run
 from support.folders import put
+from tiedup_blender.cli.lang import add_entries
+from tiedup_blender.exporting.options import Options
+from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.scene.data.assets import active_asset
+from tiedup_blender.scene.jobs.building import build_source
+from tiedup_blender.scene.jobs.packs import whole_file
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
@@ -67,15 +72,19 @@ def test_lang_adds_what_is_missing_and_changes_no_byte_of_the_rest():
     save()
     head, rest = "\ufeff// {by Anne}\r\n{", '\r\n  "item.iron.colar": "Collier doré" // sic\r\n}'
     put(FRENCH, (head + rest).encode())
-    for _ in range(2):
-        assert run("lang", "fr-FR").status == 0
-        assert FRENCH.read_bytes().decode() == f'{head}\r\n  "item.iron.gold_collar": "Gold Collar",{rest}'
-    assert "pack.lang" in run("export", "--json").rules("warning")
-    assert run("lang", "de_de").status == 0
-    assert list(json.loads(FRENCH.with_stem("de_de").read_bytes()).values()) == ["Collar", "Gold Collar"]
-    put(FRENCH, b'{"cut')
-    assert (run("lang", "fr_fr").status, FRENCH.read_bytes()) == (2, b'{"cut')
+    assert run("lang", "fr-FR").status == 0
+    assert FRENCH.read_bytes().decode() == f'{head}\r\n  "item.iron.gold_collar": "Gold Collar",{rest}'
     assert "such as fr_fr" in run("lang", "fr").err
+
+
+def test_a_lang_file_is_made_added_to_or_left_alone():
+    for names in ({"a": "鎖"}, {"a": "Other", "b": '"B"'}, {"b": "Other"}):
+        add_entries(FRENCH, names)
+    assert json.loads(FRENCH.read_bytes()) == {"a": "鎖", "b": '"B"'}
+    for data in (b'{"cut', '{"a": "b"}'.encode("utf-16")):
+        with pytest.raises(TiedUpError):
+            add_entries(put(FRENCH, data), {"c": "d"})
+        assert FRENCH.read_bytes() == data
 
 
 def test_a_renamed_variant_keeps_its_released_id_and_a_new_one_does_not_take_it():
@@ -83,8 +92,8 @@ def test_a_renamed_variant_keeps_its_released_id_and_a_new_one_does_not_take_it(
     assert run("release").status == 0
     assert zipfile.ZipFile("dist/iron-1.0.0-classic-client.zip").read("LICENSE-pack.txt") == b"Licence: CC0-1.0\n"
     asset.stated.display_name = "Choker"
-    save()
-    assert run("export", "--json").rules("warning") == ["pack.id-removed"]
+    source = build_source([asset], whole_file(), Options(), Path("out").absolute())
+    assert [found.asset for found in source.findings if found.rule == "pack.id-removed"] == ["choker"]
     asset.settings.variants[0].name = "Royal Band"
     ops.add_variant(name="Golden Collar")
     ops.fix_all()
