@@ -138,7 +138,7 @@ def read_project(file: Path | None) -> Project:
         raise FormatError(f"{file} is not UTF-8 text (line {line}). Save it again as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         advice = "Text goes in plain double quotes, and paths have / between their folders"
-        where = str(error).replace("end of document", f"line {len(text.splitlines())}")
+        where = str(error).replace("at end of document", f"at line {len(text.splitlines())}")
         raise FormatError(f"{file} is not valid TOML: {where}. {advice}.") from error
     project = Project(file)
     for key, value in table.items():

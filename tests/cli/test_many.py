@@ -92,7 +92,7 @@ def test_a_renamed_variant_keeps_its_released_id_and_a_new_one_does_not_take_it(
     assert run("release").status == 0
     assert zipfile.ZipFile("dist/iron-1.0.0-classic-client.zip").read("LICENSE-pack.txt") == b"Licence: CC0-1.0\n"
     asset.stated.display_name = "Choker"
-    source = build_source([asset], whole_file(), Options(), Path("out").absolute())
+    source = build_source([active_asset(bpy.context)], whole_file(), Options(), Path("out").absolute())
     assert [found.asset for found in source.findings if found.rule == "pack.id-removed"] == ["choker"]
     asset.settings.variants[0].name = "Royal Band"
     ops.add_variant(name="Golden Collar")
