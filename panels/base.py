@@ -37,6 +37,8 @@ _SIDEBAR = 280
 _MARGINS = 62
 _LONGEST = 2000
 _LINE_HEIGHT = 0.75
+_SHORT_VALUE = 8
+"""Letters that fit between a label and a button."""
 _REGION_COLUMNS = 4
 _LABEL_SHARE = 0.4
 """The share of a row that its label takes, as in Blender's own split properties."""
@@ -147,8 +149,12 @@ def draw_overruled(layout: Layout, field: Field, value: object) -> None:
         Type.REGIONS: ", ".join(map(label_of, value)) or "None" if isinstance(value, list) else "",
     }
     row = labelled_row(layout, field.label)
-    row.label(text=words.get(field.type, f"{value}{' blocks' * field.is_length}"), icon="LOCKED", translate=False)
+    text = words.get(field.type, f"{value}{' blocks' * field.is_length}")
+    fits = len(text) <= _SHORT_VALUE
+    row.label(text=text if fits else "Set by", translate=False)
     row.operator("wm.path_open", text="Project", icon="TEXT").filepath = str(project().file)
+    if not fits:
+        paragraph(layout, bpy.context, text)
 
 
 def _draw_field(layout: Layout, group: Group, field: Field) -> None:

@@ -6,7 +6,6 @@ from ..model.game.fields import COMPONENTS, ITEM_FIELDS, PRIORITY_BANDS
 from ..model.kinds import WORN
 from ..model.names import listed
 from ..scene.data.assets import SceneAsset
-from ..scene.data.fields import label_of
 from ..scene.data.project import project_fields
 from .base import AssetPanel, Layout, draw_fields, enum_items, faint_label, paragraph, toggles
 
@@ -46,7 +45,8 @@ class TIEDUP_PT_components(_UnderItem):
         toggles(layout, settings, "components", columns=2)
         added = project_fields(asset.kind, asset.namespace, asset.id).get("components", {})
         if added:
-            paragraph(layout, context, f"The project adds {listed(map(label_of, added))}.", faint=True)
+            names = listed(enum_items(settings, "components")[name].name for name in added)
+            paragraph(layout, context, f"The project adds {names}.", faint=True)
         for name in (name for name in COMPONENTS if name in settings.components or name in added):
             prefix = f"components.{name}."
             if any(field.path.startswith(prefix) for field in ITEM_FIELDS):
