@@ -108,8 +108,7 @@ def names_are_known(asset: Asset) -> Iterator[Problem]:
             chosen, name = _likeliest(clips, known, rig.clip_names)
             sources = {clip.name: clip.source for clip in clips}
             yield Problem(
-                f"The mod never plays {'a clip' if len(clips) == 1 else f'the {len(clips)} clips'} called "
-                f"{listed(_title(asset, rig, clip) for clip in clips)}.",
+                f"The mod never plays {listed(sources)}{f', of {rig.name}' if asset.seats else ''}.",
                 hint=f"It plays {listed(known)}. Give those names to the ones it should play, and remove the others.",
                 fix=fixes.PlayClipAs(rig.source, chosen.source, name, sources, known),
             )
