@@ -189,9 +189,9 @@ class Project:
             face.pass_over()
             return None
         named, count = face["texture"].value, len(self.textures)
-        number = self._numbers.get(named) if isinstance(named, str) else named if type(named) is int else None
-        if number is not None and 0 <= number < count:
-            return number
+        number = self._numbers.get(named) if isinstance(named, str) else named if type(named) in (int, float) else None
+        if isinstance(number, int | float) and 0 <= number < count:
+            return int(number)
         return count if self.format in _MANY_TEXTURES else self._default
 
     def _faces(self, faces: list[tuple[str, Cursor]]) -> Iterator[tuple[str, Cursor, int]]:

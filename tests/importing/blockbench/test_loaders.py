@@ -124,6 +124,10 @@ def test_a_project_that_is_all_hidden_comes_in_whole(load):
     assert bounds(load(project(block(visibility=False)))[0])[1] == [16, 16, 16]
 
 
+def test_a_textures_number_may_have_a_decimal_point(load):
+    assert colour_at(load(project(block(faces=faces(0.0))))[0], (12, 12, 0)) == RED
+
+
 def as_format(content, name, **meta):
     return content | {"meta": content["meta"] | {"model_format": name, **meta}}
 
