@@ -291,30 +291,8 @@ def tools(rounds: int) -> None:
     print(f"Attach at {len(sleeve.data.vertices):,} vertices: {rigid:.0f} ms rigid, {flexible:.0f} ms flexible")
 
 
-def rebuilds(rounds: int) -> None:
-    """One step of dragging a part's setting, with the parts that are fixed to it."""
-    start(list)
-    with silenced():
-        ops.tiedup.new_item(starter="wrist_cuffs")
-        ops.tiedup.add_shell(on="HEAD")
-        ops.tiedup.add_band(on="NECK")
-        bpy.data.objects["Cuffs"].select_set(True)
-        ops.tiedup.add_link()
-    cases = {
-        "A chain's slack": ("Chain", "slack"),
-        "The thickness of a hood": ("Hood", "thickness"),
-        "The slack of two chains from a collar to cuffs": ("Chain.001", "slack"),
-        "The width of cuffs with buckles and three chains": ("Cuffs", "width"),
-    }
-    for label, (name, setting) in cases.items():
-        part: Any = bpy.data.objects[name].tiedup.part  # type: ignore[attr-defined]
-        values = itertools.count(getattr(part, setting) + 0.05, 0.05)
-        (taken,) = medians(rounds, lambda: setattr(part, setting, next(values)))  # noqa: B023
-        print(f"{label}: {taken:.0f} ms")
-
-
 def main() -> None:
-    parts = {"ratios": ratios, "faces": faces, "scaling": scaling, "tools": tools, "rebuilds": rebuilds}
+    parts = {"ratios": ratios, "faces": faces, "scaling": scaling, "tools": tools}
     parser = argparse.ArgumentParser(description="Time the export beside Blender's own.")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--only", choices=parts)

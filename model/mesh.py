@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from .material import Material
-from .transforms import IDENTITY, Array, apply, invert, unit
+from .transforms import IDENTITY, Array, apply, cross, invert, unit
 
 MOST_INFLUENCES = 4
 LEAST_WEIGHT = 0.0001
@@ -133,7 +133,7 @@ class Mesh:
 def face_vectors(positions: Array, triangles: Array) -> Array:
     """(triangles, 3): outward, and twice as long as the triangle's area."""
     a, b, c = (positions.take(triangles[:, corner], 0) for corner in range(3))
-    return np.cross(b - a, c - a)
+    return cross(b - a, c - a)
 
 
 def flat_normals(positions: Array, triangles: Array) -> Array:

@@ -14,6 +14,7 @@ Y_UP: Array = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]]
 """From Blender's axes, which the whole model uses, to glTF's."""
 
 IDENTITY: Array = np.eye(4)
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def unit(vectors: ArrayLike) -> Array:
@@ -23,6 +24,12 @@ def unit(vectors: ArrayLike) -> Array:
     return vectors / np.where(lengths > 0, lengths, 1)
 
 
+def cross(a: ArrayLike, b: ArrayLike) -> Array:
+    """As `np.cross`, which spends most of its time on preparing when the arrays are small."""
+    a, b = np.asarray(a), np.asarray(b)
+    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+
+
 def apply(matrix: Array, points: ArrayLike) -> Array:
     """Points (..., 3) moved by one 4 × 4 matrix."""
     return np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
@@ -30,8 +37,7 @@ def apply(matrix: Array, points: ArrayLike) -> Array:
 
 def _cofactors(linear: Array) -> Array:
     """(..., 3, 3): each column is the cross product of the other two."""
-    below, last = linear[..., [1, 2, 0], :], linear[..., [2, 0, 1], :]
-    return below[..., [1, 2, 0]] * last[..., [2, 0, 1]] - below[..., [2, 0, 1]] * last[..., [1, 2, 0]]
+    return cross(linear.take(_NEXT, -2), linear.take(_LAST, -2))
 
 
 def invert(matrices: Array) -> Array:

@@ -11,7 +11,7 @@ from ..model.game.standards import CLASSIC, LIMBS
 from ..model.mesh import Mesh
 from ..model.names import opposite
 from ..model.options import Option
-from ..model.transforms import IDENTITY, Array, invert, unit
+from ..model.transforms import IDENTITY, Array, cross, invert, unit
 from ..surfaces.table import Surface
 from .figure import Figure, keeps_shapes
 from .shapes import MIRROR, Solid
@@ -99,9 +99,9 @@ class Host:
 def facing(place: Array, outward: Array, up: Array) -> Array:
     """The matrix of an anchor."""
     outward = unit(outward)
-    across = unit(np.cross(outward, up))
+    across = unit(cross(outward, up))
     matrix = np.eye(4)
-    matrix[:3] = np.column_stack([across, outward, np.cross(across, outward), place])
+    matrix[:3] = np.column_stack([across, outward, cross(across, outward), place])
     return matrix
 
 
@@ -124,7 +124,7 @@ def anchors_on(
 ) -> list[Anchor]:
     """One in the middle of the solid's outer face toward each side of a frame."""
     corners = solid.points[solid.quads]
-    areas = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
+    areas = cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
     middles, normals, anchors = corners.mean(1), unit(areas), []
     for side in sides:
         outward, up = _directions(side, frame, half)
@@ -181,7 +181,7 @@ def _found_by_rays(triangles: Triangles, figure: Figure, half: int) -> list[Anch
         else:
             continue
         a, b, c = triangles.corners[face]
-        normal = unit(np.cross(b - a, c - a))
+        normal = unit(cross(b - a, c - a))
         matrix = facing(place, normal if normal @ outward > 0.5 else outward, up)
         weights = dict(zip(triangles.bones, triangles.weights[face, corner].tolist(), strict=True))
         width, _, height = (np.abs(matrix[:3, :3].T @ axes) @ size).tolist()

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..model.errors import TiedUpError
 from ..model.mesh import Mesh, face_vectors
-from ..model.transforms import PIXEL, Array, unit
+from ..model.transforms import PIXEL, Array, cross, unit
 from .part import Part
 from .settings import Setting
 
@@ -48,11 +48,11 @@ class Handle:
         """Where it is best seen on the posed part, clear of other handles."""
         places, normals, moves = _moving_faces(*(mesh.skinned(skinning, False) for mesh in (self.before, self.after)))
         outward = np.einsum("fj,fj->f", unit(moves), normals)
-        across = np.linalg.norm(np.cross(unit(moves), toward_viewer), axis=1)
+        across = np.linalg.norm(cross(unit(moves), toward_viewer), axis=1)
         scores = 4 * np.minimum(across, 0.6) + 2 * np.abs(outward) + 0.2 * outward * np.sign(self.change)
         scores += 0.05 * places @ toward_viewer + 0.3 * normals @ toward_viewer
         for other in taken:
-            gaps = np.linalg.norm(np.cross(places - other.place, toward_viewer), axis=1)
+            gaps = np.linalg.norm(cross(places - other.place, toward_viewer), axis=1)
             scores += 3 * np.minimum(gaps / _APART, 1)
         if taken:  # so that all are on one half of a pair
             scores -= 0.25 * np.maximum(np.linalg.norm(places - taken[0].place, axis=1) - _APART, 0)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..model.transforms import Array, unit
+from ..model.transforms import Array, cross, unit
 from .support import Obstacles
 
 _STEPS = np.linspace(0, 1, 13)[:, None]
@@ -61,8 +61,8 @@ def taut(start: Array, end: Array, radius: float, obstacles: Obstacles) -> Arc:
     if (direct := straight(start, end, radius, obstacles)).sunk < _CLEAR:
         return direct
     along = unit(end - start)
-    first = unit(np.cross(along, np.cross((0, 1e-3, 1), along)))
-    ways = np.cos(_ROUND)[:, None] * first + np.sin(_ROUND)[:, None] * np.cross(along, first)
+    first = unit(cross(along, cross((0, 1e-3, 1), along)))
+    ways = np.cos(_ROUND)[:, None] * first + np.sin(_ROUND)[:, None] * cross(along, first)
     line = start + _FINE_STEPS * (end - start)
     offsets = _pushed_clear(line, ways, radius, obstacles)
     offsets[:, 1:-1] = np.max([offsets[:, :-2], offsets[:, 1:-1], offsets[:, 2:]], 0)  # a corner lies between steps

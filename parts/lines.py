@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..model.transforms import Array, unit
+from ..model.transforms import Array, cross, unit
 from .anchors import Anchor
 from .figure import Figure, keeps_shapes
 from .hanging import Arc
@@ -46,7 +46,7 @@ class Line:
         """The direction that is square to the plane in which it hangs."""
         points, (across, outward, up) = self.arc.points, self.start.matrix[:3, :3].T
         chord, bulge = points[-1] - points[0], points.mean(0) - (points[0] + points[-1]) / 2
-        choices = (np.cross(chord, other) for other in (bulge, outward, up))
+        choices = (cross(chord, other) for other in (bulge, outward, up))
         return unit(next((side for side in choices if np.linalg.norm(side) > 0.01), across))
 
     def chain(self, size: float) -> list[Solid]:
@@ -58,9 +58,9 @@ class Line:
         blends, links = self.weights_at((np.arange(count) + 0.5) / count), []
         for number, (start, end) in enumerate(pairwise(self.arc.divided(count))):
             along = unit(end - start)
-            normal = unit(np.cross(along, side)) if number % 2 else unit(side - along * (along @ side))
+            normal = unit(cross(along, side)) if number % 2 else unit(side - along * (along @ side))
             matrix = np.eye(4)
-            matrix[:3] = np.column_stack([along, np.cross(normal, along), normal, (start + end) / 2])
+            matrix[:3] = np.column_stack([along, cross(normal, along), normal, (start + end) / 2])
             link = plate(max(float(np.linalg.norm(end - start)) + 1.25 * wire, 3 * wire), size * BREADTH, _LINK)
             links.append(replace(link.moved(matrix), weights=blends[number], density=2))
         return links
@@ -71,11 +71,9 @@ class Line:
         steps = np.diff(points, axis=0)
         before, after = unit(steps[[0, *range(len(steps))]]), unit(steps[[*range(len(steps)), -1]])
         along = unit(before + after)
-        up = unit(np.cross(along, self.flat_side))
+        up = unit(cross(along, self.flat_side))
         mitre = 1 / np.maximum((along * before).sum(1, keepdims=True), 0.5)
         travelled = np.append(0, np.linalg.norm(steps, axis=1).cumsum())
         blends = self.weights_at(travelled / travelled[-1])
         weights = {bone: np.repeat([blend[bone] for blend in blends], len(SQUARE)) for bone in blends[0]}
-        return replace(
-            sweep(SQUARE * (width, depth), points, np.cross(up, along), up * mitre), weights=weights, density=2
-        )
+        return replace(sweep(SQUARE * (width, depth), points, cross(up, along), up * mitre), weights=weights, density=2)

@@ -1,8 +1,9 @@
 """What every kind of part is: a dataclass of settings that can build itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum
+from functools import cache
 from typing import ClassVar, Self
 
 from ..model.kinds import WORN, Kind
@@ -53,7 +54,8 @@ class Part:
         return cls.__name__.lower()
 
     @classmethod
-    def declared(cls) -> dict[str, tuple[object, Setting]]:
+    @cache
+    def declared(cls) -> Mapping[str, tuple[object, Setting]]:
         """The default and the declaration of each setting."""
         return {entry.name: (entry.default, entry.metadata["setting"]) for entry in fields(cls)}
 

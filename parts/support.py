@@ -42,10 +42,23 @@ class Underlay:
     bounds: Array
     """(2, 3) at rest."""
     read: Callable[[], Mesh]
+    _bounds: dict[Figure, Array] = field(default_factory=dict, init=False)
+    _triangles: dict[Figure, Triangles] = field(default_factory=dict, init=False)
+
+    def bounds_on(self, figure: Figure) -> Array:
+        if figure not in self._bounds:
+            self._bounds[figure] = posed_bounds(self.bounds, self.bones, figure)
+        return self._bounds[figure]
 
     def meets(self, low: Array, high: Array, figure: Figure) -> bool:
-        own_low, own_high = posed_bounds(self.bounds, self.bones, figure)
+        own_low, own_high = self.bounds_on(figure)
         return bool((own_low <= high).all() and (own_high >= low).all())
+
+    def triangles_on(self, figure: Figure, bones: Sequence[str]) -> Triangles:
+        """Remembered for all the parts that lie on it."""
+        if figure not in self._triangles or self._triangles[figure].bones != bones:
+            self._triangles[figure] = Triangles.of(self.read(), figure, bones)
+        return self._triangles[figure]
 
 
 def posed_bounds(bounds: Array, bones: Sequence[str], figure: Figure) -> Array:
@@ -65,7 +78,6 @@ class Support:
     """The bones of a piece of furniture, its root first. Empty for an item."""
     seats: Sequence[Figure] = ()
     """The players on that furniture, in Idle."""
-    _triangles: dict[Underlay, Triangles] = field(default_factory=dict, init=False)
 
     @property
     def bones(self) -> Sequence[str]:
@@ -85,9 +97,7 @@ class Support:
         low, high = points.min(0) - margin, points.max(0) + margin
         for underlay in self.beneath:
             if underlay.meets(low, high, self.wearer):
-                if underlay not in self._triangles:
-                    self._triangles[underlay] = Triangles.of(underlay.read(), self.wearer, self.bones)
-                yield underlay.layer, self._triangles[underlay]
+                yield underlay.layer, underlay.triangles_on(self.wearer, self.bones)
 
     def body(self, bones: Sequence[str]) -> Triangles:
         """The wearer's boxes, with the skin's outer layer."""

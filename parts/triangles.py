@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.mesh import Mesh
-from ..model.transforms import PIXEL, Array, apply
+from ..model.transforms import PIXEL, Array, apply, cross
 from ..rigging.unwrap import loose_parts
 from .figure import Figure
 
@@ -67,12 +67,12 @@ def ray_distances(corners: Array, starts: Array, direction: Array) -> Array:
     """`Triangles.distances` for bare corners (triangles, 3, 3)."""
     origin = corners[:, 0]
     first, second = corners[:, 1] - origin, corners[:, 2] - origin
-    normals = np.cross(first, second)
+    normals = cross(first, second)
     facing = normals @ direction
     facing = np.where(np.abs(facing) > 1e-9, facing, np.nan)
 
     def measured(axes: Array) -> Array:
         return (starts @ axes.T - (origin * axes).sum(1)) / facing
 
-    u, v, distances = map(measured, (np.cross(second, direction), np.cross(direction, first), -normals))
+    u, v, distances = map(measured, (cross(second, direction), cross(direction, first), -normals))
     return np.where((u > -1e-4) & (v > -1e-4) & (u + v < 1 + 1e-4) & (distances > 0), distances, np.inf)

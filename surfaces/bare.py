@@ -5,6 +5,7 @@ artist has painted. So no later change to a ramp or a pattern can make a surface
 
 import base64
 import io
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,8 +23,12 @@ def as_text(array: Array) -> str:
     return base64.b64encode(file.getvalue()).decode()
 
 
+@lru_cache(32)
 def from_text(text: str) -> Array:
-    return np.load(io.BytesIO(base64.b64decode(text)))["arr_0"]
+    """Read-only, since it is remembered: each rebuild of a part asks several times."""
+    array = np.load(io.BytesIO(base64.b64decode(text)))["arr_0"]
+    array.flags.writeable = False
+    return array
 
 
 def bare_under(pixels: Array, saved: str) -> Array:

@@ -40,6 +40,8 @@ def place_at_rest(obj: Object, relative_to: Object) -> Array:
 
     `matrix_world` will not do: it follows the pose, and is stale for a hidden object or in a script.
     """
+    if obj.parent == relative_to and obj.parent_type == "OBJECT":
+        return (np.array(obj.matrix_parent_inverse, float) @ np.array(obj.matrix_basis)).round(7) + 0.0
     return (transforms.invert(world_at_rest(relative_to)) @ world_at_rest(obj)).round(7) + 0.0
 
 

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 
-from support import parts, scenes, snapshots
+from support import linking, parts, promises, scenes, snapshots
 from tiedup_blender.parts.table import PART_KINDS
 from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.data.part_settings import is_part
@@ -223,6 +223,18 @@ def test_paint_on_a_shown_variant_goes_onto_the_asset():
     assert shown(cuffs)[0].tolist() == [0, 1, 0]
     ops.show_variant(index=-1)
     assert shown(cuffs).tolist() == [[0, 1, 0], *bare[1:].tolist()]
+
+
+@pytest.mark.parametrize("link", linking.WAYS)
+def test_linked_and_overridden_data_is_left_alone_and_exports_the_same(link):
+    gold_cuffs()
+    link()
+    linked, files = snapshots.of_linked(), scenes.export("before").files
+    for index in (-1, 0):
+        promises.press("show_variant", {"index": index})
+    live.follow_edits()
+    assert snapshots.differences(linked, snapshots.of_linked()) == []
+    assert scenes.export("after").files == files
 
 
 def tintable_band():

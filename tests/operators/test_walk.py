@@ -86,6 +86,11 @@ def pose_a_bone(chance, part, rig):
         rig.pose.bones["rightUpperArm"].rotation_quaternion = (1, chance.uniform(-0.5, 0.5), 0, 0)
 
 
+def change_a_setting(chance, part, rig):
+    if part.tiedup.part.kind != "NONE":
+        part.tiedup.part.thickness = chance.choice([0.25, 0.5, 1])
+
+
 def change_frame(chance, part, rig):
     bpy.context.scene.frame_set(chance.randrange(20))
 
@@ -95,7 +100,7 @@ def reopen(chance, part, rig):
 
 
 EDITS = [select_part, select_part, add_box, add_curve, add_modifier, move, reflect, copy, delete, rename]
-EDITS += [enter_edit_mode, link_to_another_scene, pose_a_bone, change_frame, reopen]
+EDITS += [enter_edit_mode, link_to_another_scene, pose_a_bone, change_a_setting, change_frame, reopen]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

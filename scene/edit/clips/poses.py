@@ -37,8 +37,8 @@ _MOVING = frozenset({*LOOPS, "Enter", "Exit", LOCK_CLOSE, LOCK_OPEN})
 """The clips that are meant to move, even while they have only one key."""
 
 
-def require_player(rig: Object) -> Rig:
-    own = read_rig(rig).as_player
+def require_player(rig: Object, already_read: Rig | None = None) -> Rig:
+    own = (already_read or read_rig(rig)).as_player
     if not is_player(pose_bones(rig).keys()) or len(own.skeleton) < len(own.standard.skeleton):
         raise TiedUpError(f"{rig.name} does not have the player's bones. Choose a seat, or press Validate.")
     return own

@@ -53,8 +53,10 @@ def material_for(asset: SceneAsset, obj: Object, mesh: Mesh, keep_paint: bool) -
     dabs, pixels = _dabs_of(obj, old) if keep_paint else None, png.pixels_of(fresh.texture)
     pixels = pixels if dabs is None else _dabbed(pixels, mesh, dabs)
     material = sharing.own_material(old, [obj])
-    _show(material, replace(fresh, texture=model.Texture(pixels)), name)
     settings = material_settings(material)
+    is_unpainted = keep_paint and dabs is None
+    if not (is_unpainted and material == old and (settings.surface, settings.bare) == (fresh.surface, fresh.bare)):
+        _show(material, replace(fresh, texture=model.Texture(pixels)), name)
     settings.dabs, settings.dabbed = ("", "") if dabs is None else (bare.as_text(dabs), _checksum(pixels))
     return material
 

@@ -18,7 +18,6 @@ from ...data.links import is_linked
 from ...data.part_settings import hosts_of, is_part, write_part
 from ...data.records import as_saved, first_change, record_of
 from ...data.saved import object_settings
-from ...read.derived.fingerprints import fingerprint, piece_of
 from ...read.parts.state import Outcome, as_transformed, in_blocks, is_edited, parts_of, shape_of
 from ...read.parts.surroundings import Surroundings
 from ...write.meshes import refill
@@ -49,19 +48,15 @@ def fill(around: Surroundings, obj: Object, made: Made, keep_paint: bool = True,
     if asset.traits.is_worn:
         claims.claim(around, obj, made, before)
     record_of(obj).inputs, object_settings(obj).part.problem = as_saved(around.inputs(obj)), ""
-    record_as_made(obj)
+    record_of(obj).own = as_saved({"mesh": around.own_fingerprint(obj)})
     if asset.traits.is_worn and {"rightArm", "leftArm"} & set(CLASSIC.limbs(made.mesh.bones)):
         slim.add_copies(asset, [obj])
     slim.follow_if_shown(asset, obj)
 
 
-def record_as_made(obj: Object) -> None:
-    record_of(obj).own = as_saved({"mesh": fingerprint([piece_of(obj)])})
-
-
 def _build(around: Surroundings, obj: Object, part: Part | None = None) -> Made:
     if around.asset.traits.is_worn:
-        require_player(around.asset.require_rig())
+        require_player(around.asset.require_rig(), around.rig)
     return around.build(obj, part, claims.pose_to_hold(around))
 
 
@@ -105,7 +100,7 @@ def update(around: Surroundings, parts: Collection[Object] | None = None) -> Upd
         if change != "settings" and shape_of(made).matches(Outcome.of(obj).shape):
             if not is_linked(obj):
                 record_of(obj).inputs = as_saved(inputs)
-        elif is_edited(obj) and not moved:
+        elif not moved and around.is_edited(obj):
             done.kept.append(obj)
         else:
             waiting.update(around.upon(obj))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from bpy.types import Object
@@ -15,10 +16,10 @@ from ....parts.part import Part
 from ....surfaces.bare import from_text
 from ...data.assets import SceneAsset
 from ...data.part_settings import hosts_of, is_part, part_of
-from ...data.records import Fingerprint, record_of
+from ...data.records import Fingerprint, first_change, record_of
 from ...data.saved import material_settings
 from ...data.stand_ins import own_material
-from ..derived.fingerprints import is_as_made, piece_of
+from ..derived.fingerprints import fingerprint, is_as_made, piece_of
 from ..materials import images
 from ..materials.nodes import Way, analyse
 
@@ -42,7 +43,12 @@ class Outcome:
 
     @classmethod
     def of(cls, obj: Object) -> "Outcome":
-        saved = json.loads(record_of(obj).outcome or "{}")
+        return cls._parsed(record_of(obj).outcome)
+
+    @classmethod
+    @lru_cache(256)
+    def _parsed(cls, text: str) -> "Outcome":
+        saved = json.loads(text or "{}")
         anchors = [Anchor(Side[side], np.array(matrix), *rest) for side, matrix, *rest in saved.pop("anchors", ())]
         return cls(**saved | {"anchors": anchors, "origin": np.array(saved.get("origin", IDENTITY))})
 
@@ -87,11 +93,13 @@ def in_blocks(matrix: Array) -> Array:
     return np.column_stack([matrix[:, :3], matrix[:, 3] * (PIXEL, PIXEL, PIXEL, 1)])
 
 
-def is_edited(obj: Object) -> bool:
+def is_edited(obj: Object, own: Fingerprint | None = None) -> bool:
     """Whether the artist has reshaped, moved or weighted it, or given it a material of their own. Paint is no edit.
 
-    In Edit Mode they may be editing it now."""
-    return obj.mode == "EDIT" or not is_as_made(obj, [piece_of(obj)]) or not shows_its_surface(obj)
+    In Edit Mode they may be editing it now. `own` is its mesh's fingerprint, if that is at hand."""
+    if obj.mode == "EDIT" or first_change(record_of(obj).own, {"mesh": own or fingerprint([piece_of(obj)])}):
+        return True
+    return not shows_its_surface(obj)
 
 
 def shows_its_surface(obj: Object) -> bool:

@@ -17,7 +17,7 @@ from ....parts.anchors import Host, modelled_host
 from ....parts.building import Made, Rank, in_building_order, lies_under
 from ....parts.figure import RESTING, Figure
 from ....parts.part import Part
-from ....parts.support import Layer, Support, Underlay, posed_bounds
+from ....parts.support import Layer, Support, Underlay
 from ....parts.table import PART_KINDS
 from ....rigging.retarget import retarget_mesh
 from ....surfaces.table import Surface
@@ -61,13 +61,11 @@ class _Neighbour:
         return piece_of(self.obj) if is_as_stored(self.obj, self.around.asset.require_rig()) else None
 
     @cached_property
-    def _read(self) -> tuple[Mesh, Fingerprint]:
-        if self._stored:
-            return self._of([self._stored])
+    def _evaluated(self) -> tuple[Mesh, Fingerprint]:
         with resting_pieces(self.around.asset, [self.obj]) as pieces:
-            return self._of(pieces)
+            return self._of(pieces), fingerprint(pieces)
 
-    def _of(self, pieces: Sequence[ScenePiece]) -> tuple[Mesh, Fingerprint]:
+    def _of(self, pieces: Sequence[ScenePiece]) -> Mesh:
         rig, meshes = self.around.rig, []
         for piece in pieces:
             skin = skin_of(piece, self.around.asset.require_rig(), rig.skeleton)
@@ -76,18 +74,25 @@ class _Neighbour:
             faces = replace(skin, triangles=triangles, normals=normals, uvs=uvs, material_indices=triangles[:, 0] * 0)
             meshes.append(faces.transformed(piece.matrix))
         mesh = join(meshes)
-        return retarget_mesh(mesh, rig, CLASSIC) if mesh and self.around.asset.traits.is_worn else mesh, fingerprint(
-            pieces
-        )
+        return retarget_mesh(mesh, rig, CLASSIC) if mesh and self.around.asset.traits.is_worn else mesh
 
-    @property
+    @cached_property
     def mesh(self) -> Mesh:
         """At rest, and for an item on the classic skeleton."""
-        return self._read[0]
+        return self._of([self._stored]) if self._stored else self._evaluated[0]
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
-        return fingerprint([self._stored]) if self._stored else self._read[1]
+        return fingerprint([self._stored]) if self._stored else self._evaluated[1]
+
+    @cached_property
+    def own_fingerprint(self) -> Fingerprint:
+        """Of its own data, without its modifiers."""
+        return self.fingerprint if self._stored else fingerprint([piece_of(self.obj)])
+
+    @cached_property
+    def is_edited(self) -> bool:
+        return is_edited(self.obj, self.own_fingerprint)
 
     @cached_property
     def underlay(self) -> Underlay:
@@ -102,7 +107,7 @@ class _Neighbour:
 
     @cached_property
     def bounds_in_idle(self) -> Array:
-        return posed_bounds(self.underlay.bounds, self.underlay.bones, self.around.wearer)
+        return self.underlay.bounds_on(self.around.wearer)
 
 
 @dataclass(eq=False)
@@ -148,7 +153,7 @@ class Surroundings:
         return sorted(map(self._neighbour, wide), key=lambda own: own.rank)
 
     def _neighbour(self, obj: Object) -> _Neighbour:
-        return self._neighbours.setdefault(obj, _Neighbour(obj, self))
+        return self._neighbours.get(obj) or self._neighbours.setdefault(obj, _Neighbour(obj, self))
 
     def forget(self, obj: Object | None = None) -> None:
         """After a change of one mesh or, with none, of Idle."""
@@ -179,7 +184,7 @@ class Surroundings:
             return Host(obj.name, player=self.player(obj))
         material = own_material(obj.active_material)
         surface = Surface.__members__.get(material_settings(material).surface if material else "")
-        if is_part(obj) and (outcome := Outcome.of(obj)).anchors and not is_edited(obj):
+        if is_part(obj) and (outcome := Outcome.of(obj)).anchors and not self.is_edited(obj):
             bones = {bone for anchor in outcome.anchors for bone in anchor.weights}
             if bones.issubset(support.bones):  # or a bone of the furniture has been renamed
                 return Host(obj.name, outcome.anchors, outcome.is_posed, surface)
@@ -198,6 +203,12 @@ class Surroundings:
         """A built mesh on the asset's own skeleton."""
         is_worn = self.asset.traits.is_worn
         return retarget_mesh(mesh, player(), self.rig.standard, self.rig.skeleton) if is_worn else mesh
+
+    def is_edited(self, obj: Object) -> bool:
+        return self._neighbour(obj).is_edited
+
+    def own_fingerprint(self, obj: Object) -> Fingerprint:
+        return self._neighbour(obj).own_fingerprint
 
     def bones_of(self, obj: Object) -> list[str]:
         """Those that move a mesh."""
@@ -250,12 +261,12 @@ class Surroundings:
         found = {"settings": Fingerprint.of_text(settings_text(obj))}
         if Outcome.of(obj).is_posed:
             found["pose"] = self._pose(self._neighbour(obj).underlay.bones)
-        hosts = hosts_of(obj)[: part_of(obj).most_hosts()]
-        if hosts and part_of(obj).follows_a_curve():
+        hosts = hosts_of(obj)[: (part := part_of(obj)).most_hosts()]
+        if hosts and part.follows_a_curve():
             with suppress(TiedUpError):  # a curve that is no path any more counts as a change
                 found["curve"] = Fingerprint.of(path_of(self.asset, hosts[0]) / PIXEL)
             hosts = []
-        if hosts and part_of(obj).holds_a_seat:
+        if hosts and part.holds_a_seat:
             found["seat"], hosts = Fingerprint.of_text(str(self.asset.seats.index(hosts[0]))), []
         others = enumerate([*hosts, *self.beneath(obj)])
         return found | {f"mesh {number}": self._neighbour(other).fingerprint for number, other in others}

@@ -1,0 +1,77 @@
+"""Times a step of a drag on every part of every starter, New Item, and adding a part among few and among many.
+
+uv run benchmarks/parts.py [STARTER ...]
+
+All are in processor time, which other programs disturb least.
+"""
+
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import bpy
+from export import ops, silenced  # type: ignore[import-not-found]
+
+import tiedup_blender
+from tiedup_blender.parts.handles import draggable, value_of
+from tiedup_blender.scene.data.access import view_layer
+from tiedup_blender.scene.data.part_settings import is_part, part_of
+from tiedup_blender.scene.edit.parts.dragging import set_value
+from tiedup_blender.scene.read.parts.state import Outcome
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    """With Blender's own evaluation of the change."""
+    with silenced():
+        started = time.process_time()
+        work()
+        view_layer().update()
+        return 1000 * (time.process_time() - started)
+
+
+def new_item(starter: str) -> float:
+    ops.wm.read_homefile(use_empty=True)
+    return milliseconds(partial(ops.tiedup.new_item, starter=starter))
+
+
+def steps() -> dict[str, float]:
+    """For each handle of each part, the median of some steps there and back."""
+    found = {}
+    for obj in list(filter(is_part, bpy.data.objects)):
+        part = part_of(obj)
+        for name, axis in draggable(part, Outcome.of(obj).ends):
+            first, step = value_of(part, name, axis), part.declared()[name][1].step
+            values = [first + step, first] * 2
+            times = [milliseconds(partial(set_value, obj, name, axis, value)) for value in values]
+            found[f"{obj.name}, {name}"] = statistics.median(times)
+    return found
+
+
+def adding_among(count: int) -> float:
+    """A band on the ankles, with so many blocks on the arms, each of which has a slim copy."""
+    new_item("blank")
+    for number in range(count):
+        milliseconds(partial(ops.tiedup.add_block, centre=(6, 2.5, 13 + 10 * number / count), size=(1, 1, 1)))
+    return statistics.median(milliseconds(partial(ops.tiedup.add_band, on=on)) for on in ("ANKLES", "KNEES", "THIGHS"))
+
+
+def main() -> None:
+    tiedup_blender.register()
+    starters = sys.argv[1:] or ops.tiedup.new_item.get_rna_type().properties["starter"].enum_items.keys()
+    new_item(starters[0])  # to warm up
+    print("| Starter | New Item, ms | Median step, ms | Slowest step, ms | Which |\n|---|--:|--:|--:|---|")
+    for starter in starters:
+        made = new_item(starter)
+        if times := steps():
+            slowest, usual = max(times, key=times.__getitem__), statistics.median(times.values())
+            print(f"| {starter} | {made:.0f} | {usual:.0f} | {times[slowest]:.0f} | {slowest} |", flush=True)
+    few, many = map(adding_among, (6, 60))
+    print(f"\nAdding a part: {few:.0f} ms among 6, {many:.0f} ms among 60, ratio {many / few:.1f}", flush=True)
+    os._exit(0)  # Blender 4.5 crashes on the way out while the add-on is registered
+
+
+if __name__ == "__main__":
+    main()
