@@ -55,7 +55,7 @@ class Handle:
             gaps = np.linalg.norm(cross(places - other.place, toward_viewer), axis=1)
             scores += 3 * np.minimum(gaps / _APART, 1)
         if taken:  # so that all are on one half of a pair
-            scores -= 0.25 * np.maximum(np.linalg.norm(places - taken[0].place, axis=1) - _APART, 0)
+            scores -= 0.25 * (np.linalg.norm(places - taken[0].place, axis=1) - _APART).clip(0, 6)
         best = scores.round(3).argmax()
         move = moves[best] / self.change
         pointing = unit(move) * (-1 if unit(move) @ normals[best] < -0.5 else 1)

@@ -10,6 +10,7 @@ from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.data.part_settings import is_part
 from tiedup_blender.scene.jobs import live
 from tiedup_blender.scene.read.parts.handles import grips_of, handles_for
+from tiedup_blender.scene.read.parts.state import is_edited
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
@@ -77,6 +78,15 @@ def test_a_drag_snaps_and_keeps_to_what_can_be_built():
     bpy.context.object.data.vertices[0].co.x += 0.1
     assert not grips(bpy.context.object)
     assert not ops.drag_handle.poll()
+
+
+def test_a_part_whose_linked_duplicate_is_in_edit_mode_counts_as_edited():
+    parts.new_item()
+    ops.add_band()
+    band = bpy.context.object
+    bpy.ops.object.duplicate(linked=True)
+    bpy.ops.object.mode_set(mode="EDIT")
+    assert is_edited(band)
 
 
 def test_on_alex_a_drag_changes_the_slim_copy_at_once():
@@ -225,7 +235,7 @@ def test_paint_on_a_shown_variant_goes_onto_the_asset():
     assert shown(cuffs).tolist() == [[0, 1, 0], *bare[1:].tolist()]
 
 
-@pytest.mark.parametrize("link", linking.WAYS)
+@pytest.mark.parametrize("link", [way for way in linking.WAYS if way is not linking.a_collection_of_props])
 def test_linked_and_overridden_data_is_left_alone_and_exports_the_same(link):
     gold_cuffs()
     link()

@@ -14,6 +14,7 @@ from ....parts.anchors import Anchor, Side
 from ....parts.building import Made
 from ....parts.part import Part
 from ....surfaces.bare import from_text
+from ...data.access import mesh_of
 from ...data.assets import SceneAsset
 from ...data.part_settings import hosts_of, is_part, part_of
 from ...data.records import Fingerprint, first_change, record_of
@@ -97,7 +98,7 @@ def is_edited(obj: Object, own: Fingerprint | None = None) -> bool:
     """Whether the artist has reshaped, moved or weighted it, or given it a material of their own. Paint is no edit.
 
     In Edit Mode they may be editing it now. `own` is its mesh's fingerprint, if that is at hand."""
-    if obj.mode == "EDIT" or first_change(record_of(obj).own, {"mesh": own or fingerprint([piece_of(obj)])}):
+    if mesh_of(obj).is_editmode or first_change(record_of(obj).own, {"mesh": own or fingerprint([piece_of(obj)])}):
         return True
     return not shows_its_surface(obj)
 
@@ -113,7 +114,7 @@ def shows_its_surface(obj: Object) -> bool:
 def as_transformed(obj: Object) -> Part | None:
     """Its settings, if the artist has only moved, turned or scaled it and its kind takes that as a setting."""
     origin, piece = Outcome.of(obj).origin, piece_of(obj)
-    if obj.mode == "EDIT" or near(piece.matrix, in_blocks(origin), 1e-6):
+    if mesh_of(obj).is_editmode or near(piece.matrix, in_blocks(origin), 1e-6):
         return None
     change = invert(origin) @ np.column_stack([piece.matrix[:, :3], piece.matrix[:, 3] / (PIXEL, PIXEL, PIXEL, 1)])
     part = part_of(obj).transformed(change)

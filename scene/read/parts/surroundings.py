@@ -92,7 +92,7 @@ class _Neighbour:
 
     @cached_property
     def is_edited(self) -> bool:
-        return is_edited(self.obj, self.own_fingerprint)
+        return is_edited(self.obj, self.fingerprint if self._stored else None)
 
     @cached_property
     def underlay(self) -> Underlay:
