@@ -38,8 +38,9 @@ def _clip_in_use(asset: Asset) -> Clip | None:
 
 
 def _stance(asset: Asset, skinning: dict[str, Array]) -> Stance:
-    trunk, arm = (skinning.get(asset.rig.standard.counterpart[bone], IDENTITY) for bone in ("torso", "rightLowerArm"))
-    if trunk[2, 2] < 0.5:
+    bones = (asset.rig.standard.counterpart[bone] for bone in ("torso", "rightUpperLeg", "rightLowerArm"))
+    trunk, thigh, arm = (skinning.get(bone, IDENTITY) for bone in bones)
+    if max(trunk[2, 2], thigh[2, 2]) < 0.8:  # a figure that lies may still arch its back
         return Stance.LYING
     across, forward, _ = trunk[:3, :3].T @ (apply(arm, np.array([6, 0, 12]) * PIXEL) - trunk[:3, 3]) / PIXEL
     return Stance.ARMS_CROSSED if across < 0 < forward else Stance.UPRIGHT

@@ -25,6 +25,8 @@ from tiedup_blender.parts.kinds.wings import WingForm
 from tiedup_blender.parts.signs import Stance
 from tiedup_blender.parts.support import Support
 from tiedup_blender.preview.icon import draw_icon
+from tiedup_blender.templates.motion.keys import held, player
+from tiedup_blender.templates.motion.limbs import turned
 from tiedup_blender.templates.starters.entries import part
 
 MAIN = [*BandPlace, *ShellPlace, *(route for route in Route if route is not Route.CURVE), *TailForm, *WingForm]
@@ -76,6 +78,14 @@ def test_a_small_modelled_mesh_joins_the_signs_and_a_large_one_gets_a_flat_view(
     badge, crate = (join([vest, assets.box((0, 3, 18), "body", (side,) * 3, paint)]) for side in (3, 20))
     assert ((icon_of(badge)[..., 3] == icon_of(vest)[..., 3]).all(), greens(icon_of(badge)) >= 4) == (True, True)
     assert (icon_of(crate) == icon_of(replace(crate, pieces=()))).all()
+
+
+@pytest.mark.parametrize(("degrees", "lies"), [(15, False), (55, True), (90, True)])
+def test_a_wearer_who_lies_is_shown_lying(degrees, lies):
+    mesh = mesh_of(part(BandPlace.WRISTS), part(BandPlace.ANKLES))
+    rig = player(held(turned("body", (-degrees, 0, 0))))
+    rows, columns = np.nonzero(draw_icon(assets.item(mesh=mesh, rig=rig))[..., 3])
+    assert (np.ptp(columns) > np.ptp(rows)) == lies
 
 
 def test_the_shape_is_the_same_on_every_machine():
