@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..model.errors import TiedUpError
+from ..model.game.regions import limbs_under
 from ..model.game.standards import CLASSIC, LIMBS
 from ..model.lengths import pixels
 from ..model.rig import Rig
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, invert
+from .appendages import BEHIND, ON_THE_BACK, appendages
 from .body import BOXES, box_distances, limb_boxes, to_standard_space
-from .unwrap import islands
+from .box_tree import grouped_bounds, lying_together
 
 _FAR = 0.75
 """Blocks from the body past which no bone is a better guess than another."""
@@ -25,7 +28,8 @@ _NECK = 0.6 * PIXEL
 """Added to the head's distance. The figure has no neck, and a collar must not turn with the head."""
 _ON = 1.5 * PIXEL
 _BETWEEN_BARS = 4.5 * PIXEL
-_MOST_COMPARED = 2000
+_EARS = 25.5 * PIXEL
+"""Above this height, what is nearest to the head is the head's, whatever the regions say."""
 
 _NAMES = list(BOXES)
 _COLUMNS = {limb: [_NAMES.index(bone) for bone in limb_boxes(limb)] for limb in LIMBS}
@@ -36,8 +40,8 @@ class Figure:
     """A player rig as something to attach to."""
 
     rig: Rig
-    owned: Collection[str]
-    """The limbs of the item's regions."""
+    regions: Collection[str]
+    """Those that are chosen for the item."""
     skinning: Mapping[str, Array]
     """The pose that the mesh was modelled on; empty for the rest pose."""
 
@@ -46,11 +50,21 @@ class Figure:
         """The rig's bone for each column of the weights."""
         return [self.rig.standard.counterpart[name] for name in _NAMES]
 
+    @property
+    def owned(self) -> list[str]:
+        return limbs_under(self.regions)
+
     def _at_rest(self, points: Array) -> Iterator[tuple[str, Array]]:
         """For each box of the standard figure, the points as they lie to it."""
-        space = to_standard_space(self.rig)
-        for name, bone in zip(_NAMES, self.bones, strict=True):
-            yield name, apply(space @ invert(self.skinning.get(bone, IDENTITY)), points)
+        return ((name, self._on(name, points)) for name in _NAMES)
+
+    def _on(self, name: str, points: Array) -> Array:
+        return apply(self._to_boxes[name], points)
+
+    @cached_property
+    def _to_boxes(self) -> dict[str, Array]:
+        moves = np.array([self.skinning.get(bone, IDENTITY) for bone in self.bones])
+        return dict(zip(_NAMES, to_standard_space(self.rig) @ invert(moves), strict=True))
 
     def distances(self, points: Array) -> Array:
         """(points, bones): how far each point is from the piece of the body that each bone moves."""
@@ -84,7 +98,30 @@ class Figure:
         scores = _means(np.maximum(self.distances(inner), -PIXEL / 2), parts)
         owned = np.array([CLASSIC.limb_of[name] in self.owned for name in _NAMES])
         scores[:, _NAMES.index("head")] += _NECK
-        return np.eye(len(_NAMES))[(scores - _HEAD_START * owned).argmin(1)][parts]
+        return self._settled(np.eye(len(_NAMES))[(scores - _HEAD_START * owned).argmin(1)][parts], points, parts)
+
+    def _settled(self, weights: Array, points: Array, parts: Array) -> Array:
+        """The weights, with what lies by the ears wholly on the head, and wings and a tail wholly on the trunk."""
+        head, trunk = _NAMES.index("head"), _NAMES.index("torso")
+        middles = np.add(*_extremes(points, parts)) / 2
+        by_the_ears = self._on("head", middles)[:, 2] > _EARS
+        by_the_ears &= self.distances(middles).argmin(1) == head
+        by_the_ears &= _extremes(self._on("head", points), parts)[0][:, 2] > _EARS - 2 * PIXEL
+        weights[by_the_ears[parts]] = np.eye(len(_NAMES))[head]
+        on_trunk = self._on("torso", points)
+        is_behind = _extremes(on_trunk, parts)[1][:, 1] <= BEHIND
+        if is_behind.any() and (ON_THE_BACK.intersection(self.regions) or not self._is_tied_behind()):
+            distances = self.distances(points)
+            to_limbs = np.delete(distances, trunk, 1).min(1)
+            found = appendages(on_trunk, parts, distances[:, trunk], to_limbs, self.regions)
+            weights[found != ""] = np.eye(len(_NAMES))[trunk]
+        return weights
+
+    def _is_tied_behind(self) -> bool:
+        """Whether a hand or a foot of the item's own is posed behind the back, where a chain may hang from it."""
+        ends = (limb_boxes(limb)[-1] for limb in self.owned if limb not in ("head", "body"))
+        placed = (apply(invert(self._to_boxes[end]), BOXES[end].mean(0) - (0, 0, 2 * PIXEL)) for end in ends)
+        return any(self._on("torso", point)[1] < 2 * BEHIND for point in placed)
 
     def flexible(self, points: Array, parts: Array) -> Array:
         """(points, bones): blended across elbows and knees, and along whatever spans two limbs."""
@@ -101,7 +138,7 @@ class Figure:
             weights[:, upper] += share * (1 - below)
             weights[:, lower] += share * below
         weights[weights < 0.02 * weights.sum(1, keepdims=True)] = 0
-        return weights / weights.sum(1, keepdims=True)
+        return self._settled(weights / weights.sum(1, keepdims=True), points, parts)
 
     def _limbs_in_play(self, points: Array, parts: Array, to_limb: Array) -> Array:
         """(parts, limbs): the one limb that a part wraps, or else those that it reaches, the item's own first."""
@@ -161,20 +198,13 @@ class Furniture:
 
     def rigid(self, points: Array, parts: Array) -> Array:
         """(points, bones): loose parts that lie together, like the bars of a door, wholly on their nearest bone."""
-        groups = _lying_together(points, parts)[parts] if len(self.bones) > 1 else parts
+        groups = parts
+        if len(self.bones) > 1:
+            groups = lying_together(*grouped_bounds(points.T, points.T, parts), _BETWEEN_BARS)[parts]
         low, high = _extremes(points, groups)
         return np.eye(len(self.bones))[self.distances((low + high) / 2).argmin(1)][groups]
 
     flexible = rigid
-
-
-def _lying_together(points: Array, parts: Array) -> Array:
-    """(parts,) the number of each one's group. Too many to compare each with each are one group."""
-    low, high = _extremes(points, parts)
-    if len(low) > _MOST_COMPARED:
-        return np.zeros(len(low), int)
-    are_close = ((low[:, None] < high + _BETWEEN_BARS) & (low < high[:, None] + _BETWEEN_BARS)).all(2)
-    return islands(len(low), np.argwhere(are_close))
 
 
 def _means(values: Array, parts: Array) -> Array:
@@ -183,6 +213,5 @@ def _means(values: Array, parts: Array) -> Array:
 
 def _extremes(values: Array, parts: Array) -> tuple[Array, Array]:
     """The least and the greatest of each column, for each part."""
-    order = np.argsort(parts, kind="stable")
-    starts = np.searchsorted(parts[order], np.arange(parts.max() + 1))
-    return np.minimum.reduceat(values[order], starts), np.maximum.reduceat(values[order], starts)
+    low, high = grouped_bounds(values.T, values.T, parts)
+    return low.T, high.T

@@ -1,6 +1,6 @@
 """The player's body as boxes, and what follows from where a mesh sits on it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from ..model.mesh import Mesh
 from ..model.names import opposite
 from ..model.rig import Rig
 from ..model.transforms import PIXEL, Array, apply, fit, near
+from .appendages import BEHIND, ON_THE_BACK, appendages
+from .sampling import welded_parts
 
 _TRUNK_AND_RIGHT = {
     "head": ((-4, -4, 24), (4, 4, 32)),
@@ -32,6 +34,19 @@ OUTER_LAYER = dict.fromkeys(LIMBS, 0.25) | {"head": 0.5}
 """How many pixels the skin's hat, jacket, sleeves and trouser legs stand off each limb."""
 
 _NOTABLE_SHARE = 0.25
+_LEAST_SHARE = 0.08
+_ANY = np.inf
+_PLACES = {
+    "EYES": ("HEAD", (0, -_ANY, 26), (_ANY, _ANY, 31)),
+    "EARS": ("HEAD", (3.5, -3.9, 24.25), (_ANY, 3.9, 31.75)),
+    "MOUTH": ("HEAD", (0, -_ANY, 20), (_ANY, _ANY, 27.5)),
+    "NECK": ("TORSO", (0, -_ANY, 20), (_ANY, _ANY, 27)),
+    "WAIST": ("TORSO", (0, -_ANY, 9), (_ANY, _ANY, 17)),
+    "HANDS": ("ARMS", (0, -_ANY, -_ANY), (_ANY, _ANY, 17)),
+    "FINGERS": ("ARMS", (0, -_ANY, -_ANY), (_ANY, _ANY, 14.5)),
+    "FEET": ("LEGS", (0, -_ANY, -_ANY), (_ANY, _ANY, 6)),
+}
+"""For each smaller region, the wide one whose limbs carry it, and the box in pixels where it lies on the right side."""
 
 
 def box_distances(points: Array, bones: Iterable[str] = BOXES) -> Array:
@@ -78,22 +93,57 @@ def limb_shares(mesh: Mesh, rig: Rig) -> dict[str, Array]:
     return {limb: share / total for limb, share in shares.items() if share.any() and np.isfinite(total)}
 
 
-def suggest_regions(mesh: Mesh, rig: Rig) -> list[str]:
-    """The regions that an item's weights and keys suggest."""
+def suggest_regions(mesh: Mesh, rig: Rig, chosen: Collection[str] = ()) -> list[str]:
+    """The regions that an item's weights and keys suggest. One that is `chosen` stays, if the mesh lies in it."""
     points = apply(to_standard_space(rig), mesh.positions) / PIXEL
     by_region: dict[str, Array] = {}
     for limb, share in limb_shares(mesh, rig).items():
         by_region[region_for(limb)] = by_region.get(region_for(limb), 0) + share
+    regions = []
+    if "TORSO" in by_region:
+        kinds = _appendages_of(mesh, points, chosen)
+        # What hangs from the trunk between tied limbs is a chain.
+        is_tied = not {"ARMS", "LEGS"}.isdisjoint(by_region) and "TAIL" not in chosen
+        for name in ["WINGS"] if is_tied else ON_THE_BACK:
+            if by_region["TORSO"][kinds == name].sum() > _LEAST_SHARE:
+                regions.append(name)
+                by_region["TORSO"] = by_region["TORSO"] * (kinds != name)
     most = max((float(share.sum()) for share in by_region.values()), default=0)
-    regions = [
-        _narrowed(region, points[share > 0, 2], share[share > 0])
-        for region, share in by_region.items()
-        if share.sum() >= most * (0.6 if region == "TORSO" else _NOTABLE_SHARE)  # chains hang from the trunk
-        or (region == "TORSO" and _wraps_the_trunk(points[share > 0], share.sum() * mesh.vertex_areas.sum()))
-    ]
+    for region, share in by_region.items() if most > _LEAST_SHARE else ():
+        is_notable = share.sum() >= most * (0.6 if region == "TORSO" else _NOTABLE_SHARE)  # chains hang from the trunk
+        own = share > 0
+        if own.any() and (
+            is_notable or (region == "TORSO" and _wraps_the_trunk(points[own], share.sum() * mesh.vertex_areas.sum()))
+        ):
+            regions += _within(region, points[own], share[own] / share.sum(), chosen)
     posed = [bone for clip in rig.as_player.clips if not clip.parsed.scope for bone in clip.moved]
     owned = limbs_of(regions)
-    return in_order([*regions, *(region_for(limb) for limb in rig.standard.limbs(posed) if limb not in owned)])
+    more = {region_for(limb) for limb in rig.standard.limbs(posed) if limb not in owned}
+    return in_order([*regions, *("HANDS" if name == "ARMS" and "FINGERS" in regions else name for name in more)])
+
+
+def _appendages_of(mesh: Mesh, points: Array, chosen: Collection[str]) -> Array:
+    """(vertices,) as `appendages` gives it, for a mesh whose points are in pixels."""
+    points = np.nan_to_num(points).clip(-1000, 1000) * PIXEL
+    if not (points[:, 1] < 2 * BEHIND).any():
+        return np.full(len(points), "")
+    parts = np.unique(welded_parts(points, mesh.triangles), return_inverse=True)[1]
+    to_limbs = box_distances(points, [bone for bone in BOXES if bone != "torso"]).min(1)
+    return appendages(points, parts, box_distances(points, ["torso"])[:, 0], to_limbs, chosen)
+
+
+def _within(region: str, points: Array, shares: Array, chosen: Collection[str]) -> list[str]:
+    """The regions for the surface on one kind of limb, whose shares sum to 1: those chosen that suit it, or a guess."""
+    kept = {name: share for name in chosen if (share := _share_in(name, region, points, shares)) >= _NOTABLE_SHARE}
+    guess = _narrowed(region, points, shares)
+    return [*kept, guess] if guess in chosen or max(kept.values(), default=0) < 0.6 else list(kept)
+
+
+def _share_in(name: str, region: str, points: Array, shares: Array) -> float:
+    """How much of the surface on a wide region's limbs lies where an item of a smaller region would."""
+    wide, low, high = _PLACES.get(name, ("", 0, 0))
+    folded = np.column_stack([np.abs(points[:, 0]), points[:, 1:]])
+    return float(shares[((folded >= low) & (folded <= high)).all(1)].sum()) if wide == region else 0
 
 
 def _wraps_the_trunk(points: Array, area: float) -> bool:
@@ -104,15 +154,20 @@ def _wraps_the_trunk(points: Array, area: float) -> bool:
     return bool((reach > 0.7 * (high - low)).all() and area / PIXEL**2 > (wide + deep) * tall)
 
 
-def _narrowed(region: str, heights: Array, shares: Array) -> str:
-    """The smaller region that most of a surface lies in, by its vertices' heights in pixels."""
+def _narrowed(region: str, points: Array, shares: Array) -> str:
+    """The smaller region that most of a surface lies in, by its vertices in pixels."""
+    heights = points[:, 2]
     order = np.argsort(heights)
     below = np.cumsum(shares[order]) / shares.sum()
     low, high = heights[order][np.searchsorted(below, (0.15, 0.85))]
+    if _share_in("EARS", region, points, shares) > 0.5 and shares[np.abs(points[:, 1]) < 3.9].sum() > 0.85:
+        return "EARS"
     if region == "HEAD" and high - low <= 5 and high < 31.5:
         return "EYES" if low + high > 2 * 26.75 else "MOUTH" if low + high > 2 * 24.25 else "NECK"
     if region == "TORSO":
         return "NECK" if low >= 19 and high >= 23 else "WAIST" if high <= 16 else region
+    if region == "ARMS" and high <= 13.9 and high - low <= 1.6:
+        return "FINGERS"
     if region == "ARMS" and low < 12 and high <= 17:
         return "HANDS"
     if region == "LEGS" and low < 0.25 and high <= 5:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.transforms import Array
+from .unwrap import islands
 
 _BRANCHES = 8
 _BITS = 10
@@ -66,3 +67,17 @@ class BoxTree:
                 count = int(queries[_MOST_PAIRS])
                 queries, nodes = queries[queries < count], nodes[queries < count]
         return Pairs(queries, self._order[nodes], count)
+
+
+def grouped_bounds(low: Array, high: Array, groups: Array) -> tuple[Array, Array]:
+    """The bounds (axes, groups) round boxes (axes, boxes), each of which is in a group that is numbered from 0."""
+    order = np.argsort(groups, kind="stable")
+    starts = np.searchsorted(groups[order], np.arange(groups.max() + 1))
+    return np.minimum.reduceat(low.take(order, 1), starts, 1), np.maximum.reduceat(high.take(order, 1), starts, 1)
+
+
+def lying_together(low: Array, high: Array, gap: float) -> Array:
+    """(boxes,) numbers the groups of boxes (3, boxes) with no wider gap between them. A heap is one group."""
+    queries, boxes, answered = BoxTree(low, high).overlapping(low - gap, high + gap)
+    count = low.shape[1]
+    return islands(count, np.column_stack([queries, boxes])) if answered == count else np.zeros(count, int)

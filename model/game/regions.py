@@ -14,6 +14,8 @@ class Region:
     typical: str
     neighbours: tuple[str, ...] = ()
     """What an item here might well cover too."""
+    lies_on: tuple[str, ...] = ()
+    """The limbs that carry an item here, if the region owns none."""
 
 
 # From head to foot. Saved files number the regions by this order, so a new one goes last.
@@ -22,16 +24,16 @@ REGIONS = {
     "EYES": Region(("head",), "blindfolds", ("HEAD", "EARS")),
     "EARS": Region(("head",), "earplugs", ("HEAD",)),
     "MOUTH": Region(("head",), "gags and muzzles", ("HEAD",)),
-    "NECK": Region((), "collars"),
+    "NECK": Region((), "collars", lies_on=("body",)),
     "TORSO": Region(("body",), "jackets and harnesses", ("NECK", "WAIST", "WINGS")),
     "ARMS": Region(_ARMS, "handcuffs", ("HANDS", "FINGERS")),
     "HANDS": Region(_ARMS, "mittens", ("ARMS", "FINGERS")),
-    "FINGERS": Region((), "finger cuffs", ("HANDS",)),
+    "FINGERS": Region((), "finger cuffs", ("HANDS",), lies_on=_ARMS),
     "WAIST": Region(("body",), "belts", ("TAIL",)),
     "LEGS": Region(_LEGS, "ankle cuffs and leg wraps", ("FEET", "WAIST")),
     "FEET": Region(_LEGS, "shoes and foot cuffs", ("LEGS",)),
-    "TAIL": Region((), "tails"),
-    "WINGS": Region((), "wings"),
+    "TAIL": Region((), "tails", lies_on=("body",)),
+    "WINGS": Region((), "wings", lies_on=("body",)),
 }
 
 _WRITTEN_FIRST = ("ARMS", "HANDS", "LEGS", "FEET", "TORSO", "FINGERS", "WAIST")
@@ -47,6 +49,12 @@ def limbs_of(regions: Iterable[str]) -> list[str]:
     """The limbs that an item in these regions owns."""
     owned = {limb for name in regions if name in REGIONS for limb in REGIONS[name].limbs}
     return [limb for limb in LIMBS if limb in owned]
+
+
+def limbs_under(regions: Iterable[str]) -> list[str]:
+    """The limbs that an item in these regions is worn on, whether it owns them or not."""
+    known = [REGIONS[name] for name in regions if name in REGIONS]
+    return [limb for limb in LIMBS if any(limb in (region.limbs or region.lies_on) for region in known)]
 
 
 def region_for(limb: str) -> str:

@@ -11,7 +11,7 @@ from ...model.errors import TiedUpError
 from ...model.game.assumptions import LEAST_ALPHA
 from ...model.mesh import Mesh
 from ...model.transforms import PIXEL, Array, unit
-from ...rigging.box_tree import BoxTree
+from ...rigging.box_tree import BoxTree, grouped_bounds
 from ...rigging.sampling import welded_parts
 
 _FARTHEST = 60
@@ -181,13 +181,6 @@ class Faces(Bounded):
     def vertices_of(self, rows: Array) -> Array:
         """(vertices,) True for the corners of some triangles."""
         return np.bincount(self.mesh.triangles[rows].ravel(), minlength=len(self.positions)) > 0
-
-
-def grouped_bounds(low: Array, high: Array, groups: Array) -> tuple[Array, Array]:
-    """The bounds (axes, groups) round boxes (axes, boxes), each of which is in a group that is numbered from 0."""
-    order = np.argsort(groups, kind="stable")
-    starts = np.searchsorted(groups[order], np.arange(groups.max() + 1))
-    return np.minimum.reduceat(low.take(order, 1), starts, 1), np.maximum.reduceat(high.take(order, 1), starts, 1)
 
 
 def _cells(count: int) -> Array:

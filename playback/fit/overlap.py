@@ -13,12 +13,12 @@ from ...model.asset import Asset
 from ...model.mesh import Mesh, face_vectors
 from ...model.transforms import PIXEL, Array, apply, invert, unit
 from ...rigging.body import BOXES, box_distances
-from ...rigging.box_tree import BoxTree
+from ...rigging.box_tree import BoxTree, grouped_bounds
 from ...rigging.holds import shut_frame
 from ...rigging.sampling import in_square, in_triangle
 from ...rigging.unwrap import loose_parts
 from .body_zones import TOUCHING, lacks_its_clips, worn_meshes
-from .faces import Faces, grouped_bounds
+from .faces import Faces
 
 _ONE_PLANE = 0.005
 """Modellers part two faces by a hundredth of a pixel on purpose, which is enough within ten blocks or so."""

@@ -54,7 +54,7 @@ def _set_binding(settings: AssetSettings, path: str, value: Any) -> bool:
 
 def suggest_regions(asset: SceneAsset) -> list[str]:
     read = read_asset(asset, detail=Detail.NO_TEXTURES)
-    regions = body.suggest_regions(read.mesh, read.rig)
+    regions = body.suggest_regions(read.mesh, read.rig, read.regions)
     if not regions:
         raise TiedUpError("There are no weights or keys to go by. Press Attach first.")
     set_field(asset, "regions", regions)

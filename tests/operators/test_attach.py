@@ -177,3 +177,58 @@ def test_a_linked_mesh_that_has_changed_draws_a_warning_until_it_is_followed():
     ops.update_parts()
     assert not scenes.findings("fit.stale")
     assert np.ptp(points_of(bpy.data.objects["Tag"]), axis=0) == pytest.approx((4, 4, 4), abs=0.01)
+
+
+def in_pixels(obj):
+    bpy.context.view_layer.update()
+    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return 16 * np.array([shown.matrix_world @ vertex.co for vertex in shown.data.vertices])
+
+
+def cut(obj, centre):
+    scenes.add_modifier(obj, "BOOLEAN", object=parts.box("Cutter", centre, (2, 2, 1)))
+
+
+@pytest.mark.parametrize("is_a_part", [True, False])
+def test_the_vertices_of_a_booleans_cut_follow_their_own_limb(is_a_part):
+    ops.new_item(starter="blank")
+    rig = bpy.context.object
+    if is_a_part:
+        ops.add_band(on="WRISTS")
+        cuffs = bpy.context.object
+        cut(cuffs, (6, 2.8, 14.5))
+        assert "weights.unweighted" in scenes.complaints()
+        ops.fix_all()
+    else:
+        cuffs = scenes.make_boxes("Cuffs", [(6, 0, 14.5), (-6, 0, 14.5)])
+        cut(cuffs, (6, 2.8, 14.5))
+        attach(cuffs)
+        attach(cuffs)
+    assert [modifier.type for modifier in cuffs.modifiers] == ["BOOLEAN", "NODES", "ARMATURE"]
+    assert len(bpy.data.node_groups) == 1
+    bpy.data.objects["Cutter"].location.x -= 12 / 16  # the cut stays live
+    assert not scenes.findings("weights.unweighted") + scenes.findings("weights.unnormalized")
+    at_rest = in_pixels(cuffs)
+    rig.pose.bones["leftUpperArm"].location.z = 1
+    assert (at_rest[:, 0] < 0).sum() > (at_rest[:, 0] > 0).sum()
+    assert gap(in_pixels(cuffs), at_rest + np.outer(at_rest[:, 0] < 0, (0, 16, 0))) < 0.01
+
+
+def test_a_link_between_modelled_cuffs_keeps_its_ends_on_them():
+    ops.new_item(starter="blank")
+    rig = bpy.context.object
+    cuffs = [parts.box(f"Cuff {x}", (x, 0, 14.5), (5.4, 5.4, 2)) for x in (6, -6)]
+    attach(*cuffs)
+    ops.apply_pose(pose="wrists_in_front")
+    select(*cuffs)
+    ops.add_link(kind="CHAIN")
+    chain = bpy.context.object
+    ops.generate_struggle()
+    for frame in (0, 7, 15):
+        bpy.context.scene.frame_set(frame)
+        links = in_pixels(chain)
+        for cuff in cuffs:
+            local = np.array(rig.pose.bones[cuff.vertex_groups[0].name].matrix.inverted())
+            ends, box = (points @ local[:3, :3].T for points in (links, in_pixels(cuff)))
+            assert np.maximum(box.min(0) - ends, ends - box.max(0)).max(1).min() < 0.3
+    assert not scenes.findings("fit.stretch")

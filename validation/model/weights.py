@@ -43,8 +43,8 @@ def every_vertex_has_a_bone(asset: Asset) -> Iterator[Problem]:
         for _, words, pointer in _by_part(mesh, ~_weighted(asset, mesh)):
             yield Problem(
                 f"There is no weight on a standard bone for {words}, which would stay frozen in the air.",
-                hint="Paint their weights, or use Assign Selection to Bone, under Weights and Fit. If a modifier such "
-                "as Boolean makes them, apply it first.",
+                hint="Paint their weights, or use Assign Selection to Bone, under Weights and Fit. The Fix also weighs "
+                "those that a modifier such as Boolean makes.",
                 select=pointer,
                 fix=fixes.WeighLooseVertices(),
             )

@@ -17,12 +17,13 @@ from ...data.access import armature_of, mesh_of, pose_bones
 from ...data.assets import SceneAsset
 from ...data.records import next_order, record_of
 from ...read.armature import place_at_rest, world_at_rest
-from ...read.derived.sources import is_skinned, meshes_by_source, pose_as_text, shown_pose
+from ...read.derived.sources import is_skinned, meshes_by_source, pieces_in_pose, pose_as_text, shown_pose
+from ...read.meshes.geometry import is_modified, skin_of
 from ...write.meshes import add_deformer
 from .. import sharing
 from ..derived import sources
 from ..materials import unwrapping
-from . import fitting
+from . import fitting, made_vertices
 from .fitting import Fitting
 from .weights import Skin, add_opposite_groups, read_skin
 
@@ -75,6 +76,8 @@ def _apply(planned: Fitting, mesh: Object | None) -> Object:
     if not needs_source:
         sharing.own_data(obj)  # weights live in the mesh
         _weigh(planned, obj, read_skin(asset, obj).mesh, may_move_object=True)
+        if any(modifier.type == "BOOLEAN" for modifier in obj.modifiers):
+            made_vertices.weigh_made_vertices(obj, planned.figure.bones)
         return obj
     mesh = sharing.own_object(asset, mesh) if mesh else sources.new_mesh(asset, obj)
     sources.back_up_if_edited(mesh)
@@ -95,7 +98,8 @@ def _can_hold_weights(planned: Fitting) -> bool:
     obj = planned.obj
     if obj.type != "MESH" or mesh_of(obj).library or any(constraint.enabled for constraint in obj.constraints):
         return False
-    kinds = {modifier.type for modifier in obj.modifiers if modifier.show_viewport and not modifier.use_pin_to_last}
+    theirs = (modifier for modifier in obj.modifiers if modifier.name != made_vertices.NAME)
+    kinds = {modifier.type for modifier in theirs if modifier.show_viewport and not modifier.use_pin_to_last}
     kinds.discard("ARMATURE")
     if not planned.pose:
         return kinds <= _STAY_IN_PLACE
@@ -209,6 +213,15 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
             bind(asset, obj)
             skin.store(~skin.weighted, _filled_in(asset, skin), skin.mesh.bones)
             add_opposite_groups(obj, skin.bones)
+        if is_modified(obj) and _makes_bare_vertices(asset, obj, skin):
+            made_vertices.weigh_made_vertices(sharing.own_object(asset, obj), skin.bones)
+
+
+def _makes_bare_vertices(asset: SceneAsset, obj: Object, skin: Skin) -> bool:
+    """Whether the object's modifiers give it vertices with no weight."""
+    with pieces_in_pose(asset, obj, {}) as (pieces, _):
+        meshes = (skin_of(piece, asset.require_rig(), skin.rig.skeleton) for piece in pieces)
+        return not all(mesh.weights_on(skin.bones).any(1).all() for mesh in meshes)
 
 
 def _filled_in(asset: SceneAsset, skin: Skin) -> Mesh:

@@ -9,7 +9,6 @@ from bpy.types import Object
 
 from ....model import transforms
 from ....model.errors import TiedUpError
-from ....model.game.regions import limbs_of
 from ....model.rig import Rig
 from ....model.transforms import IDENTITY, PIXEL, Array
 from ....rigging.auto_weights import Figure, Furniture
@@ -29,7 +28,7 @@ def figure_of(asset: SceneAsset, rig: Rig, pose: Pose) -> Figure | Furniture:
     skinning = rig.skeleton.skinning(pose)
     if asset.traits.has_seats:
         return Furniture(rig.as_furniture, skinning, _moving_parts(asset) if len(rig.skeleton) > 1 else {})
-    return Figure(rig, limbs_of(asset.settings.item.regions) if asset.collection else (), skinning)
+    return Figure(rig, asset.settings.item.regions if asset.collection else (), skinning)
 
 
 @lru_cache(maxsize=1)
