@@ -204,8 +204,8 @@ def test_the_vertices_of_a_booleans_cut_follow_their_own_limb(is_a_part):
         cut(cuffs, (6, 2.8, 14.5))
         attach(cuffs)
         attach(cuffs)
-    assert [modifier.type for modifier in cuffs.modifiers] == ["BOOLEAN", "NODES", "ARMATURE"]
-    assert len(bpy.data.node_groups) == 1
+    assert [modifier.type for modifier in cuffs.modifiers] == ["NODES", "BOOLEAN", "NODES", "ARMATURE"]
+    assert len(bpy.data.node_groups) == 2
     bpy.data.objects["Cutter"].location.x -= 12 / 16  # the cut stays live
     assert not scenes.findings("weights.unweighted") + scenes.findings("weights.unnormalized")
     at_rest = in_pixels(cuffs)

@@ -43,8 +43,8 @@ def every_vertex_has_a_bone(asset: Asset) -> Iterator[Problem]:
         for _, words, pointer in _by_part(mesh, ~_weighted(asset, mesh)):
             yield Problem(
                 f"There is no weight on a standard bone for {words}, which would stay frozen in the air.",
-                hint="Paint their weights, or use Assign Selection to Bone, under Weights and Fit. The Fix also weighs "
-                "those that a modifier such as Boolean makes.",
+                hint="Paint their weights, or use Assign Selection to Bone, under Weights and Fit. Apply a modifier "
+                "that drops every weight, such as Remesh, first.",
                 select=pointer,
                 fix=fixes.WeighLooseVertices(),
             )

@@ -98,7 +98,7 @@ def _can_hold_weights(planned: Fitting) -> bool:
     obj = planned.obj
     if obj.type != "MESH" or mesh_of(obj).library or any(constraint.enabled for constraint in obj.constraints):
         return False
-    theirs = (modifier for modifier in obj.modifiers if modifier.name != made_vertices.NAME)
+    theirs = (modifier for modifier in obj.modifiers if modifier.name not in made_vertices.MODIFIERS)
     kinds = {modifier.type for modifier in theirs if modifier.show_viewport and not modifier.use_pin_to_last}
     kinds.discard("ARMATURE")
     if not planned.pose:
@@ -218,10 +218,11 @@ def weigh_loose_vertices(asset: SceneAsset) -> None:
 
 
 def _makes_bare_vertices(asset: SceneAsset, obj: Object, skin: Skin) -> bool:
-    """Whether the object's modifiers give it vertices with no weight."""
+    """Whether the object's modifiers give it vertices with no weight, and leave others to go by."""
     with pieces_in_pose(asset, obj, {}) as (pieces, _):
         meshes = (skin_of(piece, asset.require_rig(), skin.rig.skeleton) for piece in pieces)
-        return not all(mesh.weights_on(skin.bones).any(1).all() for mesh in meshes)
+        weighted = [mesh.weights_on(skin.bones).any(1) for mesh in meshes]
+    return any(own.any() and not own.all() for own in weighted)
 
 
 def _filled_in(asset: SceneAsset, skin: Skin) -> Mesh:

@@ -1,20 +1,24 @@
-"""Weights for the vertices that a modifier makes. A Boolean gives none to those of its cut.
+"""Weights for the vertices that a modifier makes, such as those of a Boolean's cut.
 
-They exist only while Blender evaluates the object, so a small Geometry Nodes modifier weighs them from their
-neighbours. The cutter stays live, a part stays a part, and the viewport shows what is exported."""
+They exist only while Blender evaluates the object, so a Geometry Nodes modifier weighs them from their neighbours.
+The cutter stays live, a part stays a part, and the viewport shows what is exported.
+
+A Boolean leaves some of its vertices bare, and gives others the weights of any vertex with the same number. So another
+modifier, before it, notes where each vertex is. Only a vertex that is still there afterwards keeps its weights."""
 
 from collections.abc import Sequence
 from functools import reduce
 from typing import cast
 
 import bpy
-from bpy.types import NodesModifier, NodeSocket, NodeTree, Object
+from bpy.types import NodesModifier, NodeSocket, Object
 
 from ....model.mesh import LEAST_WEIGHT
 from ...data import attachment
 from ...data.access import present
 
-NAME = "Weigh New Vertices"
+MODIFIERS = _NOTE, _WEIGH = "Note Old Vertices", "Weigh New Vertices"
+_PLACE = "position_before_boolean"
 _EDGES = 32
 """How many edges away a vertex looks for weights."""
 _FALLBACK = 1e-6
@@ -22,61 +26,77 @@ _FALLBACK = 1e-6
 
 
 def weigh_made_vertices(obj: Object, bones: Sequence[str]) -> None:
-    """Put the modifier just before the object's Armature, in place of any earlier one."""
-    if old := cast("NodesModifier | None", obj.modifiers.get(NAME)):
+    """Put the modifiers round the object's Booleans, or else one before its Armature, in place of earlier ones."""
+    for old in [cast("NodesModifier", obj.modifiers[name]) for name in MODIFIERS if name in obj.modifiers]:
         tree = old.node_group
         obj.modifiers.remove(old)
         if tree and not tree.users:
             bpy.data.node_groups.remove(tree)
-    modifier = cast("NodesModifier", obj.modifiers.new(NAME, "NODES"))
-    modifier.node_group = _tree(bones)
-    deformer = next(iter(attachment.deformers(obj)))
-    obj.modifiers.move(obj.modifiers.find(modifier.name), obj.modifiers.find(deformer.name))
+    booleans = [number for number, modifier in enumerate(obj.modifiers) if modifier.type == "BOOLEAN"]
+    deformer = obj.modifiers.find(next(iter(attachment.deformers(obj))).name)
+    _weigh(_Nodes(obj, _WEIGH, booleans[-1] + 1 if booleans else deformer), bones, was_noted=bool(booleans))
+    if booleans:
+        nodes = _Nodes(obj, _NOTE, booleans[0])
+        inputs: _Inputs = {"Geometry": nodes.geometry, "Name": _PLACE, "Value": nodes.add("InputPosition", {})}
+        nodes.finish(nodes.add("StoreNamedAttribute", inputs, data_type="FLOAT_VECTOR"))
 
 
-def _tree(bones: Sequence[str]) -> NodeTree:
-    tree = bpy.data.node_groups.new(NAME, "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        present(tree.interface).new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+_Inputs = dict[str | int, object]
 
-    def node(kind: str, inputs: dict[str | int, object], output: str | int = 0, **settings: str) -> NodeSocket:
-        made = tree.nodes.new(kind)
-        made.location = (len(tree.nodes) // 8 * 200, len(tree.nodes) % 8 * -200)
+
+class _Nodes:
+    """A new Geometry Nodes modifier at a place in an object's stack."""
+
+    def __init__(self, obj: Object, name: str, place: int) -> None:
+        self.tree = bpy.data.node_groups.new(name, "GeometryNodeTree")
+        for side in ("INPUT", "OUTPUT"):
+            present(self.tree.interface).new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
+        self.geometry = self.tree.nodes.new("NodeGroupInput").outputs[0]
+        cast("NodesModifier", obj.modifiers.new(name, "NODES")).node_group = self.tree
+        obj.modifiers.move(obj.modifiers.find(name), place)
+
+    def add(self, kind: str, inputs: _Inputs, output: str | int = 0, **settings: str) -> NodeSocket:
+        node = self.tree.nodes.new(f"{'Shader' if kind.endswith('Math') else 'Geometry'}Node{kind}")
+        node.location = (len(self.tree.nodes) // 8 * 200 + 200, len(self.tree.nodes) % 8 * -200)
         for name, setting in settings.items():
-            setattr(made, name, setting)
+            setattr(node, name, setting)
         for key, value in inputs.items():
             if isinstance(value, NodeSocket):
-                tree.links.new(value, made.inputs[key])
+                self.tree.links.new(value, node.inputs[key])
             else:
-                made.inputs[key].default_value = value  # type: ignore[attr-defined]
-        return made.outputs[output]
+                node.inputs[key].default_value = value  # type: ignore[attr-defined]
+        return node.outputs[output]
 
-    def math(operation: str, *values: object) -> NodeSocket:
-        return node("ShaderNodeMath", dict(enumerate(values)), operation=operation)
+    def math(self, operation: str, *values: object) -> NodeSocket:
+        return self.add("Math", dict(enumerate(values)), operation=operation)
 
-    geometry = node("NodeGroupInput", {})
-    weights = [node("GeometryNodeInputNamedAttribute", {"Name": bone}) for bone in bones]
+    def sample(self, geometry: NodeSocket, value: NodeSocket, index: NodeSocket) -> NodeSocket:
+        return self.add("SampleIndex", {"Geometry": geometry, "Value": value, "Index": index})
+
+    def finish(self, geometry: NodeSocket) -> None:
+        self.tree.links.new(geometry, self.tree.nodes.new("NodeGroupOutput").inputs[0])
+
+
+def _weigh(nodes: _Nodes, bones: Sequence[str], was_noted: bool) -> None:
+    add, math, geometry = nodes.add, nodes.math, nodes.geometry
+    weights = [add("InputNamedAttribute", {"Name": bone}) for bone in bones]
+    if was_noted:
+        ends: _Inputs = {0: add("InputNamedAttribute", {"Name": _PLACE}, data_type="FLOAT_VECTOR")}
+        moved = add("VectorMath", ends | {1: add("InputPosition", {})}, "Value", operation="DISTANCE")
+        is_old = math("LESS_THAN", moved, 1e-4)
+        weights = [math("MULTIPLY", weight, is_old) for weight in weights]
     total = reduce(lambda one, other: math("ADD", one, other), weights)
-    weighted = node("GeometryNodeSeparateGeometry", {"Geometry": geometry, "Selection": total})
-    nearest = node("GeometryNodeSampleNearest", {"Geometry": weighted})
+    weighted = add("SeparateGeometry", {"Geometry": geometry, "Selection": total})
+    nearest, index = add("SampleNearest", {"Geometry": weighted}), add("InputIndex", {})
 
     def spread(weight: NodeSocket) -> NodeSocket:
-        blurred = node("GeometryNodeBlurAttribute", {"Value": weight, "Iterations": _EDGES})
-        sampled = node("GeometryNodeSampleIndex", {"Geometry": weighted, "Value": weight, "Index": nearest})
-        return math("MULTIPLY_ADD", sampled, _FALLBACK, blurred)
+        blurred = add("BlurAttribute", {"Value": weight, "Iterations": _EDGES})
+        return math("MULTIPLY_ADD", nodes.sample(weighted, weight, nearest), _FALLBACK, blurred)
 
-    # Each weight is worked out on the mesh as it came in, since storing one changes the total.
-    is_bare, whole, index = math("COMPARE", total, 0, 0), spread(total), node("GeometryNodeInputIndex", {})
-
-    def as_it_came(value: NodeSocket) -> NodeSocket:
-        return node("GeometryNodeSampleIndex", {"Geometry": geometry, "Value": value, "Index": index})
-
-    result = geometry
+    # Each value is sampled from the mesh as it came in, since storing one weight changes the total.
+    is_bare, whole, result = nodes.sample(geometry, math("COMPARE", total, 0, 0), index), spread(total), geometry
     for bone, weight in zip(bones, weights, strict=True):
-        share = as_it_came(math("MULTIPLY", is_bare, math("DIVIDE", spread(weight), whole)))
-        some = math("GREATER_THAN", share, LEAST_WEIGHT)
-        result = node(
-            "GeometryNodeStoreNamedAttribute", {"Geometry": result, "Selection": some, "Name": bone, "Value": share}
-        )
-    tree.links.new(result, tree.nodes.new("NodeGroupOutput").inputs[0])
-    return tree
+        share = math("DIVIDE", spread(weight), whole)
+        share = nodes.sample(geometry, math("MULTIPLY", share, math("GREATER_THAN", share, LEAST_WEIGHT)), index)
+        result = add("StoreNamedAttribute", {"Geometry": result, "Selection": is_bare, "Name": bone, "Value": share})
+    nodes.finish(result)

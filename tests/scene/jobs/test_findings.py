@@ -267,9 +267,8 @@ def test_fix_all_looks_at_the_asset_no_more_often_for_many_meshes():
 
 def test_no_fix_claims_an_error_that_stays(capfd):
     ops.new_item(starter="blank")
-    hood = parts.attach(parts.box("Hood", (0, 0, 28), (12, 12, 12)))
-    cutter = parts.box("Cutter", (0, 0, 28), (10, 10, 10))  # all that is left is new, with no weight to go by
-    scenes.add_modifier(hood, "BOOLEAN", object=cutter, operation="INTERSECT")
+    hood = parts.attach(parts.box("Hood", (0, 0, 28), (12, 12, 12), scenes.make_material(colour=(1, 0, 0, 1))))
+    scenes.add_modifier(hood, "REMESH", mode="BLOCKS", octree_depth=2)  # which leaves no weight to go by
     assert "weights.unweighted" in scenes.complaints()
     fixed, reasons = fix_all(active_asset(bpy.context), export.validate)
     assert "weights.unweighted" in scenes.complaints() - {found.rule for found in fixed}
