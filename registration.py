@@ -8,6 +8,7 @@ import bpy
 
 from . import operators, panels
 from .cli.main import main
+from .operators import paint
 from .panels import captions, handles, hitbox, menus, sprites
 from .scene import migrations, properties
 from .scene.data import unrecorded
@@ -29,6 +30,7 @@ def register() -> None:
     for holder, function in hooks:
         holder.append(function)
         _undo.callback(holder.remove, function)
+    _undo.callback(paint.take_clicks())
     _undo.callback(live.stop)
     _undo.callback(sprites.release)
     _undo.callback(handles.stop)

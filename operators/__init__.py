@@ -9,6 +9,7 @@ _MODULES = (
     "meshes",
     "parts",
     "handles",
+    "paint",
     "variants",
     "icons",
     "seats",

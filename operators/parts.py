@@ -7,6 +7,7 @@ from bpy.types import Context, Object
 
 from ..model.errors import TiedUpError
 from ..model.kinds import MODELS, WITH_SEATS
+from ..model.material import to_hex
 from ..model.names import listed
 from ..model.options import enum_items
 from ..parts.part import Part
@@ -21,8 +22,11 @@ from ..scene.edit.materials import fill
 from ..scene.edit.parts import adding, rebuilding
 from ..scene.read.derived.sources import meshes_by_source
 from ..scene.read.parts.state import as_transformed, is_edited
-from ..surfaces.table import Surface
+from ..surfaces.table import Finish, Surface
 from .base import AssetEdit, OnSelection, selected_meshes
+
+_COMMON = PART_KINDS["BLOCK"].declared()
+"""For the settings that every part has."""
 
 
 def _active_first() -> list[Object]:
@@ -164,11 +168,15 @@ class TIEDUP_OT_fill_surface(OnSelection):
     changes_rigs = False
 
     surface: EnumProperty(name="Surface", description="What they are made of", items=enum_items(Surface))
+    use_colour: declare(*_COMMON["use_colour"], "SKIP_SAVE")
+    colour: declare(*_COMMON["colour"], "SKIP_SAVE")
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         meshes = [obj for obj in selected_meshes() if obj.type == "MESH"]
         if not meshes:
             raise TiedUpError("Only a mesh can be painted. Attach makes one of a curve.")
         names = listed(obj.name for obj in meshes)
-        fill.fill_surface(asset, meshes, Surface[self.surface])
+        if not self.properties.is_property_set("use_colour"):  # a script need give only the colour
+            self.use_colour = self.properties.is_property_set("colour")
+        fill.fill_surface(asset, meshes, Finish(Surface[self.surface], to_hex(self.colour) if self.use_colour else ""))
         return f"Painted {names} as {self.surface.lower()}"

@@ -6,10 +6,10 @@ from bpy.types import Context, Object
 from ..model.kinds import MODELS
 from ..model.lengths import pixels
 from ..scene.data import attachment
-from ..scene.data.access import mesh_of, view_layer
+from ..scene.data.access import image_paint, mesh_of, view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.saved import material_settings
-from ..scene.edit.materials import tint
+from ..scene.edit.materials import brushes, tint
 from ..scene.read.meshes.geometry import array
 from .base import AssetPanel, Layout, button, faint_label
 from .parts import surface_buttons
@@ -53,10 +53,23 @@ class TIEDUP_PT_model(AssetPanel):
         row = layout.row(align=True)
         row.operator_menu_enum("tiedup.fill_surface", "surface", text="Fill")
         surface_buttons(row, "fill_surface")
+        if context.mode == "PAINT_TEXTURE":
+            _draw_brushes(layout.box())
+        else:
+            button(layout, "paint", icon="BRUSH_DATA")
         for material in tint.channels(asset).values():
             row, number = layout.row(align=True), tint.channel_number(material)
             row.prop(material_settings(material), "tint", text=f"Tint {number}")
             button(row, "make_tintable", {"channel": number}, text="", icon="ADD")
+
+
+def _draw_brushes(layout: Layout) -> None:
+    settings, row = image_paint(), layout.row(align=True)
+    for tip in brushes.Tip:
+        button(row, "paint", {"tip": tip.name}, text=tip.value.label, depress=tip is brushes.tip_in_use())
+    row.operator("paint.texture_paint_toggle", text="Done")
+    if brushes.tip_in_use() is not brushes.Tip.ERASER:
+        layout.template_palette(settings, "palette")
 
 
 def active_mesh() -> Object | None:

@@ -17,8 +17,8 @@ _LUMA = np.array([299, 587, 114])
 LUMA = _LUMA / 1000
 _GREY_BASE = 190
 """The least grey of a tintable surface's main tone, which leaves room for highlights."""
-_GREY_STEPS = 26, 32
-"""The least and the most between two greys. A dark tint brings them closer, so they begin well apart."""
+_GREY_STEP = 28
+"""Between two greys. A dark tint brings them closer, so they begin well apart."""
 _HALF_STEPS = (-7, -4, -2, 0, 2, 4)
 """How far each tone lies from the main one. The darkest is further off, since it draws seams and outlines."""
 _LEAST_STEP = 7
@@ -57,10 +57,10 @@ def ramp_around(base: Colour, step: int, turn: int) -> Array:
     return np.frombuffer(np.array(tones, np.uint8).tobytes(), np.uint8).reshape(-1, 3)
 
 
-def grey_ramp(base: Array, step: int) -> Array:
+def grey_ramp(base: Array) -> Array:
     """(tones, 3) bytes: the ramp for the game to tint, whose main tone `greyed` gives for `base`."""
     grey = _grey_of(base)
-    return ramp_around((grey, grey, grey), int(np.clip(step * grey // max(_lightness(base), 1), *_GREY_STEPS)), 0)
+    return ramp_around((grey, grey, grey), _GREY_STEP, 0)
 
 
 def greyed(colours: Array, base: Array) -> tuple[Array, str]:

@@ -55,7 +55,7 @@ class Finish:
     @property
     def tones(self) -> Array:
         """(tones, 3) bytes, darkest first."""
-        return grey_ramp(self._colours[Tone.BASE], self.surface.value.step) if self.channel else self._colours
+        return grey_ramp(self._colours[Tone.BASE]) if self.channel else self._colours
 
     @property
     def tint(self) -> str:

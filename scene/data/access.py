@@ -35,6 +35,11 @@ def window_manager() -> WindowManager:
     return present(bpy.context.window_manager)
 
 
+def image_paint() -> "bpy.types.ImagePaint":
+    """The scene's settings for Texture Paint."""
+    return present(present(bpy.context.tool_settings).image_paint)
+
+
 def pose_bones(rig: Object) -> "bpy.types.bpy_prop_collection[PoseBone]":
     return present(rig.pose).bones
 

@@ -9,9 +9,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.types import Action, FCurve, Material, Object
+import numpy as np
+from bpy.types import Action, Brush, FCurve, Material, Object
 
-from .access import pose_bones
+from ...model.material import to_linear, to_srgb
+from ...model.transforms import Array
+from .access import image_paint, pose_bones
 
 if TYPE_CHECKING:  # Blender 4.2 has neither
     from bpy.types import ActionChannelbag, ActionSlot
@@ -142,3 +145,48 @@ def uses_nodes(material: Material) -> bool:
 def give_nodes(material: Material) -> None:
     if not uses_nodes(material):
         material.use_nodes = True
+
+
+def choose_brush(brush: Brush) -> None:
+    """In Texture Paint, or Blender crashes. From 4.3 only a brush that is an asset can be chosen."""
+    settings: Any = image_paint()
+    if bpy.app.version < (4, 3, 0):
+        settings.brush = brush
+        return
+    if not brush.asset_data:
+        brush.asset_mark()
+    bpy.ops.brush.asset_activate(asset_library_type="LOCAL", relative_asset_identifier=f"Brush/{brush.name}")
+
+
+def make_hard(brush: Brush) -> None:
+    setattr(brush, "curve_preset" if bpy.app.version < (5, 0, 0) else "curve_distance_falloff_preset", "CONSTANT")
+
+
+def _unified_paint() -> Any:
+    """What the scene shares between brushes. 5.0 gave each mode its own."""
+    owner: Any = bpy.context.tool_settings if bpy.app.version < (5, 0, 0) else image_paint()
+    return owner.unified_paint_settings
+
+
+def _unified_switches(brush: Brush) -> Any:
+    """Where it is set whether a brush takes the shared size and colour. In 5.3 that is each brush."""
+    return brush if hasattr(brush, "use_unified_size") else _unified_paint()
+
+
+def use_own_size_and_colour(brush: Brush) -> None:
+    switches = _unified_switches(brush)
+    switches.use_unified_size = switches.use_unified_color = False
+
+
+def colour_holder(brush: Brush) -> Any:
+    """That whose `color` the brush paints with."""
+    return _unified_paint() if _unified_switches(brush).use_unified_color else brush
+
+
+def srgb_of(holder: Any) -> Array:
+    """The colour of a brush or a palette's entry. From 5.0 Blender keeps it linear."""
+    return np.array(holder.color) if bpy.app.version < (5, 0, 0) else to_srgb(holder.color[:])
+
+
+def set_srgb(holder: Any, colour: Array) -> None:
+    holder.color = colour if bpy.app.version < (5, 0, 0) else to_linear(colour)

@@ -14,7 +14,7 @@ from ..data.part_settings import is_part
 from ..data.records import is_slim_copy, release_deleted
 from ..data.saved import pack_settings
 from ..edit.derived import slim
-from ..edit.materials import saved_paint, shown_variant
+from ..edit.materials import saved_paint, shown_variant, strokes
 from ..edit.parts import rebuilding
 from ..migrations import migrate
 from ..read.detail import Detail
@@ -103,6 +103,7 @@ def _loaded(*_: object) -> None:
 @handlers.persistent
 def _undone(*_: object) -> None:
     saved_paint.mark_undone_packing()
+    strokes.follow_undo()
     _edited()
 
 

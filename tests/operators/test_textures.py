@@ -110,3 +110,22 @@ def test_make_tintable_stays_in_edit_mode_and_is_one_undo_step_there():
     bpy.ops.ed.redo()
     ops.make_tintable()
     assert state() == after
+
+
+@pytest.mark.parametrize("is_tintable", [False, True])
+@pytest.mark.parametrize("is_part", [False, True])
+def test_fill_takes_a_colour_of_ones_own(is_part, is_tintable):
+    if is_part:
+        new_item()
+        ops.add_shell(on="TORSO")
+    else:
+        belts()
+    if is_tintable:
+        ops.make_tintable()
+    ops.fill_surface(surface="WOOD", colour=(0.2, 0.4, 0.6))
+    pack = scenes.export()
+    tint = pack.definition().get("tint_channels", {}).get("tintable_1", "#FFFFFF")
+    seen = (
+        np.unique(pack.glb().image()[..., :3].reshape(-1, 3), axis=0).astype(int) * list(bytes.fromhex(tint[1:])) / 255
+    )
+    assert len(seen) >= 3 and np.abs(seen - (51, 102, 153)).max(1).min() < 2

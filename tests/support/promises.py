@@ -159,6 +159,8 @@ TOOLS = {
     "new_furniture": Tool(moves=True, repeats=True),
     "new_item": Tool({"starter": "blank"}, moves=True, repeats=True),
     "normalize_weights": Tool(prepare=lambda: scenes.weigh(bpy.data.objects["Cuff"], [0], "rightLowerArm", 0.5)),
+    "paint": Tool(),
+    "paint_texels": Tool(on="nothing", refused={}),
     "pixel_unwrap": Tool({"density": 32}),
     "play_situation": Tool({"situation": "Occupied"}, on="furniture", moves=True),
     "preview": Tool(),

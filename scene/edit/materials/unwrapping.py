@@ -165,6 +165,19 @@ def pixel_unwrap(asset: SceneAsset, objects: Sequence[Object], density: float) -
     return layout.side
 
 
+def materials_on(obj: Object) -> list[InSlot]:
+    """The materials that are on some face of a mesh."""
+    (piece,) = _pieces([obj])
+    return list(dict.fromkeys(piece.materials[slot] for slot in np.unique(piece.slots)))
+
+
+def has_room_to_paint(material: InSlot) -> bool:
+    """Whether a material is one image, and more than a stand-in for a plain colour."""
+    surface = analyse(material)
+    image = surface.images[0] if material and surface.way is Way.IMAGE else None
+    return images.is_readable(image) and max(image.size) > _SWATCH
+
+
 def _is_ready(material: InSlot, side: int, objects: Sequence[Object]) -> bool:
     """Whether a material is one image of this size, which only these objects would show if it were painted."""
     surface = analyse(material)

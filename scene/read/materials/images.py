@@ -58,18 +58,27 @@ def read_texture(image: Image, opacity: float = 1) -> Texture:
     """The image as it looks, unsaved paint included."""
     values = float_pixels(image)
     space = present(image.colorspace_settings)
-    is_linear = image.is_float or space.is_data or space.name.startswith("Linear")
     if image.is_float and image.alpha_mode in ("STRAIGHT", "PREMUL") and not space.is_data:
         values[..., :3] /= np.where(values[..., 3:] > 0, values[..., 3:], 1)  # held premultiplied
     if image.alpha_mode == "NONE":
         values[..., 3] = 1
-    if is_linear or opacity < 1:
+    if is_linear(image) or opacity < 1:
         values[..., 3] *= opacity
-        return Texture(from_linear(values) if is_linear else to_bytes(values))
+        return Texture(from_linear(values) if is_linear(image) else to_bytes(values))
     # These were bytes to begin with, so a hair over 255 brings each back in one pass, with no rounding step.
     # The rows are taken in the order in which they lie in memory, which is twice as fast.
     pixels = np.multiply(values[::-1], np.float32(255.01), out=np.empty(values.shape, np.uint8), casting="unsafe")
     return Texture(pixels[::-1], _unchanged_file(image))
+
+
+def is_linear(image: Image) -> bool:
+    """Whether its pixels hold linear values, and not sRGB."""
+    space = present(image.colorspace_settings)
+    return image.is_float or space.is_data or space.name.startswith("Linear")
+
+
+def has_alpha(image: Image) -> bool:
+    return image.alpha_mode != "NONE" and image.depth in (32, 128)
 
 
 def float_pixels(image: Image) -> Array:

@@ -1,0 +1,112 @@
+"""Paint: gets a mesh ready for Texture Paint, with two brushes of one texel and a palette.
+
+The brushes and palettes are the file's own, beside the artist's, which are not changed."""
+
+import zlib
+from enum import Enum
+from typing import Any
+
+import bpy
+from bpy.types import Brush, Image, Material, Object, Palette
+
+from ....formats import png
+from ....model.material import Texture
+from ....model.options import Option
+from ....surfaces.palette import palette_of
+from ...data import compat, modes
+from ...data.access import image_paint, mesh_of
+from ...data.assets import SceneAsset
+from ...data.links import is_linked
+from ...data.saved import material_settings
+from ...read.materials import images, nodes
+from ...write.materials import write_image
+from .. import copies, sharing
+from . import unwrapping
+from .tint import is_tintable
+
+
+class Tip(Enum):
+    PENCIL = Option("Pencil", "Paints the texel under the pointer, and fills a hole")
+    ERASER = Option("Eraser", "Cuts a hole of one texel")
+
+    @property
+    def brush_name(self) -> str:
+        return f"TiedUp {self.value.label}"
+
+
+def tip_in_use() -> Tip | None:
+    """Which of our brushes is chosen, while it is still one texel wide."""
+    brush = image_paint().brush
+    return next((tip for tip in Tip if brush and brush.name == tip.brush_name and brush.size == 1), None)
+
+
+def make_paintable(asset: SceneAsset, obj: Object, tip: Tip) -> Object:
+    """Give the mesh UVs and pictures that no other asset shows. Returns it, or the copy that took its place."""
+    sharing.require_editable(asset, obj)
+    obj = sharing.own_object(asset, obj)
+    if is_linked(obj.data):
+        sharing.own_data(obj, asset.meshes)
+    materials = unwrapping.materials_on(obj)
+    if not (materials and mesh_of(obj).uv_layers and all(map(unwrapping.has_room_to_paint, materials))):
+        unwrapping.pixel_unwrap(asset, [obj], unwrapping.DENSITY)
+    for material in filter(None, unwrapping.materials_on(obj)):
+        _own_picture(asset, material, obj, needs_alpha=tip is Tip.ERASER)
+    return obj
+
+
+def _own_picture(asset: SceneAsset, material: Material, obj: Object, needs_alpha: bool) -> None:
+    own: Any = sharing.asset_material(asset, material) if obj in asset.meshes else sharing.own_material(material, [obj])
+    node = nodes.analyse(own).image_node
+    if needs_alpha and not images.has_alpha(node.image):  # Blender would save it without its holes
+        node.image = write_image(node.image.name, Texture(png.pixels_of(images.read_texture(node.image))))
+    elif _is_used_elsewhere(node.image, {own, *asset.materials}):
+        node.image = copies.copy_image(node.image)
+    alpha = nodes.base_colour_input(own).node.inputs.get("Alpha")
+    if needs_alpha and alpha and not alpha.is_linked and alpha.default_value == 1:
+        own.node_tree.links.new(node.outputs["Alpha"], alpha)
+    own.node_tree.nodes.active = node
+
+
+def _is_used_elsewhere(image: Image, ours: set[Material]) -> bool:
+    users = bpy.data.user_map(subset=[image], value_types={"MATERIAL"})[image]
+    return is_linked(image) or not users <= ours
+
+
+def start_painting(obj: Object, tip: Tip) -> None:
+    """Open Texture Paint on a mesh that `make_paintable` gave."""
+    modes.select_only([obj])
+    modes.set_mode("TEXTURE_PAINT")
+    modes.show_materials()
+    settings, materials = image_paint(), list(filter(None, unwrapping.materials_on(obj)))
+    palette = _palette(obj.active_material if obj.active_material in materials else materials[0])
+    brush = _brush(tip)
+    compat.choose_brush(brush)
+    if settings.palette != palette and palette.colors:
+        _brush(Tip.PENCIL).color = palette.colors[-1].color
+    settings.palette, settings.mode = palette, "MATERIAL"
+    compat.use_own_size_and_colour(brush)
+
+
+def _brush(tip: Tip) -> Brush:
+    brush: Any = bpy.data.brushes.get((tip.brush_name, None))  # type: ignore[call-overload]
+    brush = brush or bpy.data.brushes.new(tip.brush_name, mode="TEXTURE_PAINT")
+    brush.blend = "ERASE_ALPHA" if tip is Tip.ERASER else "MIX"
+    brush.size, brush.strength, brush.spacing = 1, 1, 10
+    brush.use_pressure_size = brush.use_pressure_strength = brush.use_paint_antialiasing = False
+    brush.use_space_attenuation = False
+    compat.make_hard(brush)
+    return brush
+
+
+def _palette(material: Material) -> Palette:
+    """Named after its colours, so that one to which the artist has added some is found again as it is."""
+    settings, texture = material_settings(material), images.read_texture(nodes.analyse(material).image_node.image)
+    colours = palette_of(png.pixels_of(texture), settings.surface, settings.bare, is_tintable(material))
+    name = f"{settings.surface.title() or 'Texture'} {zlib.crc32(colours.tobytes()):08X}"
+    if found := bpy.data.palettes.get((name, None)):  # type: ignore[call-overload]
+        return found
+    palette = bpy.data.palettes.new(name)
+    palette.use_fake_user = False
+    for colour in colours:
+        compat.set_srgb(palette.colors.new(), colour / 255)
+    return palette
