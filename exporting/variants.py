@@ -22,7 +22,7 @@ def family(asset: Asset, target: Target, paints: bool = True) -> list[Asset]:
 
     Rules do not look at a surface, so for them it need not be painted."""
     members = [target.define(replace(asset, variants=()))]
-    owners = {frozenset[tuple[Material, str]](): members[0]}
+    owners = {frozenset[tuple[Material, Finish]](): members[0]}
     for variant in asset.variants:
         looks = frozenset(new_surfaces(asset.materials, variant).items())
         member = as_asset(asset, variant, paints and looks not in owners)
@@ -56,28 +56,32 @@ def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
     )
 
 
-def new_surfaces(materials: Iterable[Material], variant: Variant) -> dict[Material, str]:
-    """For those of the materials that the variant has in another surface."""
-    wanted = ((material, variant.surfaces.get(material.surface, material.surface)) for material in materials)
-    return {material: surface for material, surface in wanted if surface != material.surface}
+def new_surfaces(materials: Iterable[Material], variant: Variant) -> dict[Material, Finish]:
+    """For those of the materials that the variant has in another surface or colour."""
+    finishes = {}
+    for material in materials:
+        old = material.surface
+        new, colour = variant.surfaces.get(old, old), variant.colours.get(old, "")
+        if new and (new != old or colour):
+            finishes[material] = Finish(Surface[new], colour, material.name if material.tintable else "")
+    return finishes
 
 
-def new_tints(surfaces: Mapping[Material, str], variant: Variant) -> dict[str, str]:
-    """By channel: the variant's own colour, or else the natural one of a new surface."""
-    tinted = ((old.name, Surface[new]) for old, new in surfaces.items() if old.tintable)
-    return {name: Finish(new, channel=name).tint for name, new in tinted} | dict(variant.tints)
+def new_tints(surfaces: Mapping[Material, Finish], variant: Variant) -> dict[str, str]:
+    """By channel: the variant's own tint, or else the colour of a new surface."""
+    return {new.channel: new.tint for new in surfaces.values() if new.channel} | dict(variant.tints)
 
 
-def _repainted(asset: Asset, surfaces: Mapping[Material, str]) -> list[Mesh]:
+def _repainted(asset: Asset, surfaces: Mapping[Material, Finish]) -> list[Mesh]:
     """A material is painted once, on the first mesh that has it."""
     painted: dict[Material, Material] = {}
     for mesh in asset.meshes:
         waiting = (material for material in mesh.materials if material in surfaces and material not in painted)
-        painted |= {material: resurfaced(mesh, material, Surface[surfaces[material]]) for material in waiting}
+        painted |= {material: resurfaced(mesh, material, surfaces[material]) for material in waiting}
     return [replace(mesh, materials=tuple(painted.get(own, own) for own in mesh.materials)) for mesh in asset.meshes]
 
 
-def _definition(asset: Asset, variant: Variant, surfaces: Mapping[Material, str]) -> Json:
+def _definition(asset: Asset, variant: Variant, surfaces: Mapping[Material, Finish]) -> Json:
     definition = {key: value for key, value in asset.definition.items() if key not in _OWN_FIELDS}
     definition["display_name"] = variant.name
     if variant.borrowed_icon:

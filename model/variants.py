@@ -26,3 +26,5 @@ class Variant:
     """The item model that it shows in place of a sprite of its own."""
     other_fields: Json = field(default_factory=dict)
     project_fields: Json = field(default_factory=dict)
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """With the keys of `surfaces`: a hex colour of its own, for that surface or the one that takes its place."""

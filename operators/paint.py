@@ -83,7 +83,7 @@ class TIEDUP_OT_paint_texels(bpy.types.Operator):
         """Through every pixel of the screen on the way, so that a quick stroke has no gaps."""
         steps = int((pointer - self.pointer).length) + 1
         view = present(context.region), present(context.region_data)
-        places = [self.pointer.lerp(pointer, (step + 1) / steps) for step in range(steps)]
+        places = [self.pointer.lerp(pointer, (step + 1) / steps)[:] for step in range(steps)]
         self.stroke.paint(
             [
                 (view3d_utils.region_2d_to_origin_3d(*view, place), view3d_utils.region_2d_to_vector_3d(*view, place))

@@ -14,7 +14,7 @@ from ..scene.data.saved_types import VariantSettings
 from ..scene.edit import variants
 from ..scene.edit.materials import shown_variant, tint
 from ..scene.jobs.session import SESSION
-from ..scene.read.variants import surface_setting
+from ..scene.read.variants import colour_settings, surface_setting
 from ..surfaces.table import Surface
 from . import inventory, sprites
 from .base import AssetPanel, Layout, button, draw_overruled, labelled_row
@@ -57,7 +57,13 @@ class TIEDUP_PT_variants(AssetPanel):
 
 def _draw_looks(layout: Layout, asset: SceneAsset, variant: VariantSettings) -> None:
     for surface in variants.surfaces_of(asset):
-        layout.prop(variant, surface_setting(surface), text=Surface[surface].value.label if surface else "Other Paint")
+        row = labelled_row(layout, Surface[surface].value.label if surface else "Other Paint")
+        row.prop(variant, surface_setting(surface), text="")
+        if surface or variant.for_others != "SAME":
+            switch, colour = colour_settings(surface)
+            if getattr(variant, switch):
+                row.prop(variant, colour, text="")
+            row.prop(variant, switch, text="", icon="COLOR")
     for channel, material in tint.channels(asset).items():
         row = labelled_row(layout, f"Tint {tint.channel_number(material)}")
         if channel in variant.tints:

@@ -40,7 +40,7 @@ from .edit.clips import clip_list
 from .edit.furniture import seats
 from .edit.materials import shown_variant, tint
 from .part_properties import TIEDUP_PG_part, TIEDUP_PG_record, TIEDUP_PG_slot
-from .read.variants import surface_setting
+from .read.variants import colour_settings, surface_setting
 
 
 def _among(names: Iterable[str]) -> fields.Suggestions:
@@ -220,6 +220,30 @@ def _note_id(row: Any, _context: object) -> None:
     naming.note_variant_id(row)
 
 
+def _in_place_of(surface: str) -> dict[str, object]:
+    """A variant's settings for one of its asset's surfaces."""
+    switch, colour = colour_settings(surface)
+    shown: dict[str, Any] = {"update": lambda _self, _context: shown_variant.refresh(), "options": set()}
+    return {
+        surface_setting(surface): EnumProperty(
+            name="Surface",
+            description="What this variant has in its place",
+            items=[("SAME", "Same", "As the asset has it"), *enum_items(Surface)],
+            **shown,
+        ),
+        switch: BoolProperty(name="Own Colour", description="Paint this surface in a colour of your choice", **shown),
+        colour: FloatVectorProperty(
+            name="Colour",
+            description="The main tone of this surface",
+            subtype="COLOR_GAMMA",
+            default=(0.5, 0.5, 0.5),
+            min=0,
+            max=1,
+            **shown,
+        ),
+    }
+
+
 class TIEDUP_PG_variant(PropertyGroup):
     __annotations__ = {
         "name": StringProperty(name="Name", description="What players see it called", update=_note_id),
@@ -243,15 +267,7 @@ class TIEDUP_PG_variant(PropertyGroup):
         "other_fields": StringProperty(
             name="Other Fields", description='JSON that is merged over its definition, such as {"lockable": false}'
         ),
-    } | {
-        surface_setting(surface): EnumProperty(
-            name="Surface",
-            description="What this variant has in its place",
-            items=[("SAME", "Same", "As the asset has it"), *enum_items(Surface)],
-            update=lambda _self, _context: shown_variant.refresh(),
-        )
-        for surface in (*Surface.__members__, "")
-    }
+    } | {name: own for surface in (*Surface.__members__, "") for name, own in _in_place_of(surface).items()}
 
 
 class TIEDUP_PG_asset(PropertyGroup):

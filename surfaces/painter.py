@@ -42,11 +42,10 @@ def material_of(pixels: Array, finish: Finish) -> Material:
     return Material(finish.material_name, texture, tint=finish.tint, surface=surface, bare=bare.as_text(pixels))
 
 
-def resurfaced(mesh: Mesh, material: Material, surface: Surface) -> Material:
-    """One of a mesh's materials in another surface. Holes, keyholes and the artist's paint on a surface stay."""
+def resurfaced(mesh: Mesh, material: Material, finish: Finish) -> Material:
+    """One of a mesh's materials in another finish. Holes, keyholes and the artist's paint on a surface stay."""
     chosen = np.array([own is material for own in mesh.materials])[mesh.material_indices]
     faces = replace(mesh, triangles=mesh.triangles[chosen], uvs=mesh.uvs[chosen])
-    finish = Finish(surface, channel=material.name if material.tintable else "")
     pixels = png.pixels_of(material.texture or Texture.plain(255))
     ground = pixels.copy()
     ground[..., :3] = finish.tones[Tone.BASE]  # for faces that cover no texel, as those without a UV map do
@@ -55,7 +54,7 @@ def resurfaced(mesh: Mesh, material: Material, surface: Surface) -> Material:
         beneath = bare.bare_under(pixels, material.bare)
         kept = bare.is_painted(pixels, beneath) | (beneath[..., 3] == bare.INKED)
         painted[kept] = pixels[kept]
-    return replace(material, name=finish.material_name, texture=Texture(painted), surface=surface.name, bare="")
+    return replace(material, name=finish.material_name, texture=Texture(painted), surface=finish.surface.name, bare="")
 
 
 @cache

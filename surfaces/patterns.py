@@ -64,7 +64,7 @@ def metal(at: FaceTexels) -> Array:
         _form(at) // 2
         + np.where(has_rim, 12 * (at.up == 0) - 10 * (at.down == 0), 3 - 14 * ((at.above > 0) & (at.below == 0)))
         + 14 * (glint & ((at.below > 0) | is_wire) & (at.above <= at.breadth // 3))
-        + (at.length > 12) * _grain(9, at.face, (at.along + at.across) // 3)
+        + (is_wire & (at.length > 12)) * _grain(9, at.face, at.along // 4)
         - is_fitting * (18 * (at.from_end == 0) + 12 * (at.below == 0))
         - is_band * (32 * (at.from_end == 0) + 4 * (at.from_end == 1))
     )
@@ -106,10 +106,13 @@ def cloth(at: FaceTexels) -> Array:
 
 
 def _folds(at: FaceTexels) -> Array:
-    """Upright folds of uneven length in the lower part of a face, each a shadow with a ridge of light beside it."""
+    """Upright folds of uneven length in the lower part of a face, each a shadow with a ridge of light beside it.
+
+    What lies level has short wrinkles."""
     fold, column = np.divmod(at.x + noise(at.face), 3)
     is_low = 100 * at.down < at.height * (20 + noise(at.face, fold) * 3 // 5)
-    return np.array([-13, 9, 0])[column] * (is_low & (at.facing == 0) & (at.height > 3))
+    hanging = np.array([-13, 9, 0])[column] * (is_low & (at.height > 3))
+    return np.where(at.facing == 0, hanging, _grain(8, at.face, (at.x + 2 * at.y) // 5, at.y) - 3)
 
 
 def wood(at: FaceTexels) -> Array:
@@ -150,9 +153,9 @@ def canvas(at: FaceTexels) -> Array:
 
 
 def fur(at: FaceTexels) -> Array:
-    """Tufts that lie downward, each dark at its root and light at its tip."""
-    tuft, step = np.divmod(at.y + 2 * at.x + noise(at.face, at.x) // 50, 3)
-    return _tones(_form(at) // 2 + 7 * (step - 1) + _grain(11, at.face, at.x, tuft))
+    """Tufts that lie along a face, each dark at its root and light at its tip."""
+    tuft, step = np.divmod(at.along + 2 * at.across + noise(at.face, at.across) // 50, 3)
+    return _tones(_form(at) // 2 + 8 * (step - 1) + _grain(12, at.face, at.across, tuft))
 
 
 def feather(at: FaceTexels) -> Array:

@@ -22,6 +22,8 @@ _GREY_STEP = 28
 _HALF_STEPS = (-7, -4, -2, 0, 2, 4)
 """How far each tone lies from the main one. The darkest is further off, since it draws seams and outlines."""
 _LEAST_STEP = 7
+_PALE = 180
+"""The shadows of a lighter colour are richer than it, or they would look like grey stone."""
 _YELLOW = 60
 
 
@@ -53,6 +55,7 @@ def ramp_around(base: Colour, step: int, turn: int) -> Array:
         lightness = middle + half_steps * (up if half_steps > 0 else down) // 2
         turned = _turned(colour, half_steps * turn // 2)
         chroma = (turned - _lightness(turned)) * (lightness + middle) // (2 * middle)
+        chroma += chroma * max(middle - lightness, 0) * max(middle - _PALE, 0) // 1500
         tones.append(_with_chroma(lightness, chroma + np.array([1, 0, -2]) * (half_steps * min(turn, 2) // 4)))
     return np.frombuffer(np.array(tones, np.uint8).tobytes(), np.uint8).reshape(-1, 3)
 

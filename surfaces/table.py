@@ -29,7 +29,7 @@ class Surface(Enum):
     IRON = Style("Iron", "Grey metal with bright edges", patterns.metal, "#BCC1C8", 21, 1, True)
     GOLD = Style("Gold", "Yellow metal with bright edges", patterns.metal, "#F5BC30", 21, 3, True)
     ROPE = Style("Rope", "Twisted hemp", patterns.rope, "#C4A064", 21)
-    CLOTH = Style("Cloth", "Woven linen with soft folds", patterns.cloth, "#DCD4C1", 17)
+    CLOTH = Style("Cloth", "Woven linen with soft folds", patterns.cloth, "#E4DCC8", 17)
     WOOD = Style("Wood", "Oak beams and planks", patterns.wood, "#B08A52", 18)
     KNIT = Style("Knit", "Ribbed wool with a zigzag", patterns.knit, "#E0DACB", 18)
     QUILT = Style("Quilt", "Padding that is sewn in diamonds", patterns.quilt, "#B43E36", 15, 3)

@@ -17,6 +17,11 @@ def surface_setting(surface: str) -> str:
     return f"for_{surface.lower() or 'others'}"
 
 
+def colour_settings(surface: str) -> tuple[str, str]:
+    """The properties of a row that say whether it has a colour of its own for a surface, and which."""
+    return f"use_colour_{surface_setting(surface)}", f"colour_{surface_setting(surface)}"
+
+
 def read_variants(source: SceneAsset, namespace: str, remarks: list[Remark]) -> tuple[Variant, ...]:
     rows = zip(source.settings.variants, source.variant_names, source.variant_ids, strict=False)
     return tuple(_variant(source, row, name, Location(namespace, own_id), remarks) for row, name, own_id in rows)
@@ -29,6 +34,7 @@ def _variant(source: SceneAsset, row: VariantSettings, name: str, place: Locatio
     except TiedUpError as error:
         remarks.append(Remark(RuleId.RECIPE_SHAPE, Problem(f"{name}: {error}", "Correct it, or empty it.")))
     surfaces = ((old, getattr(row, surface_setting(old))) for old in ("", *Surface.__members__))
+    colours = ((old, *colour_settings(old)) for old in ("", *Surface.__members__))
     return Variant(
         place.path,
         name,
@@ -41,4 +47,5 @@ def _variant(source: SceneAsset, row: VariantSettings, name: str, place: Locatio
         definition.icon_of(row, name, remarks),
         row.icon.strip() if row.icon_mode == "MODEL" else "",
         definition.with_other_fields({}, row, name, remarks),
+        colours={old: to_hex(getattr(row, colour)) for old, switch, colour in colours if getattr(row, switch)},
     )

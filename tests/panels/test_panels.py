@@ -69,7 +69,10 @@ def test_every_operator_has_a_button():
     ops.keep_pose(name="Mine")
     draw_all(drawn)
     ops.forget_pose(name="Mine")
-    assert {cls.bl_idname for cls in OPERATORS} - drawn.operators == {"tiedup.drag_handle"}  # the handles start it
+    assert {cls.bl_idname for cls in OPERATORS} - drawn.operators == {
+        "tiedup.drag_handle",
+        "tiedup.paint_texels",
+    }  # which the viewport runs
 
 
 def test_the_panel_says_what_plays_when():

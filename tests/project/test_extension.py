@@ -145,7 +145,10 @@ def test_batch_py_exports_the_open_file_with_the_right_status(program, home):
 @needs_screen
 @pytest.mark.parametrize(
     "steps",
-    ["first_item.py", *(pytest.param(own, marks=pytest.mark.thorough) for own in ("by_handles.py", "first_strokes.py"))],
+    [
+        "first_item.py",
+        *(pytest.param(own, marks=pytest.mark.thorough) for own in ("by_handles.py", "first_strokes.py")),
+    ],
 )
 def test_by_mouse_and_keyboard_in_the_real_window(program, steps):
     folder, blender = program

@@ -129,7 +129,7 @@ def test_a_tintable_surface_in_a_colour_of_ones_own_gives_that_colour_back():
 
 def test_the_bytes_are_the_same_on_every_machine():
     blocks = (block(size, surface, colour="#3050A0") for surface in Surface for size in ((8, 4, 12), (2, 9, 1.5)))
-    assert zlib.crc32(b"".join(mesh.materials[0].texture.pixels.tobytes() for mesh in blocks)) == 2482178934
+    assert zlib.crc32(b"".join(mesh.materials[0].texture.pixels.tobytes() for mesh in blocks)) == 996619082
 
 
 @pytest.mark.parametrize("surface", Surface)
@@ -147,7 +147,7 @@ def test_keyholes_holes_and_paint_outlast_another_surface():
     pixels = iron.texture.pixels.copy()
     pixels[(pixels[..., :3] == before[3, 3]).all(2) & (np.indices(pixels.shape[:2])[0] % 2 == 0), :3] = (1, 2, 3)
     painted = replace(iron, texture=Texture(pixels))
-    gilded = resurfaced(replace(lock, materials=(painted,)), painted, Surface.GOLD).texture.pixels
+    gilded = resurfaced(replace(lock, materials=(painted,)), painted, Finish(Surface.GOLD)).texture.pixels
     is_dark = (front(lock, 2, 2, gilded).sum(2) < 100) & (front(lock, 2, 2, pixels).sum(2) > 6)
     assert np.argwhere(is_dark).tolist() == [[1, 1], [1, 2], [2, 1]]
     is_paint = (pixels[..., :3] == (1, 2, 3)).all(2)

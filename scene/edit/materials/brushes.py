@@ -44,7 +44,7 @@ def make_paintable(asset: SceneAsset, obj: Object, tip: Tip) -> Object:
     """Give the mesh UVs and pictures that no other asset shows. Returns it, or the copy that took its place."""
     sharing.require_editable(asset, obj)
     obj = sharing.own_object(asset, obj)
-    if is_linked(obj.data):
+    if is_linked(mesh_of(obj)):
         sharing.own_data(obj, asset.meshes)
     materials = unwrapping.materials_on(obj)
     if not (materials and mesh_of(obj).uv_layers and all(map(unwrapping.has_room_to_paint, materials))):
@@ -88,7 +88,7 @@ def start_painting(obj: Object, tip: Tip) -> None:
 
 
 def _brush(tip: Tip) -> Brush:
-    brush: Any = bpy.data.brushes.get((tip.brush_name, None))  # type: ignore[call-overload]
+    brush: Any = bpy.data.brushes.get((tip.brush_name, None))
     brush = brush or bpy.data.brushes.new(tip.brush_name, mode="TEXTURE_PAINT")
     brush.blend = "ERASE_ALPHA" if tip is Tip.ERASER else "MIX"
     brush.size, brush.strength, brush.spacing = 1, 1, 10
@@ -103,7 +103,7 @@ def _palette(material: Material) -> Palette:
     settings, texture = material_settings(material), images.read_texture(nodes.analyse(material).image_node.image)
     colours = palette_of(png.pixels_of(texture), settings.surface, settings.bare, is_tintable(material))
     name = f"{settings.surface.title() or 'Texture'} {zlib.crc32(colours.tobytes()):08X}"
-    if found := bpy.data.palettes.get((name, None)):  # type: ignore[call-overload]
+    if found := bpy.data.palettes.get((name, None)):
         return found
     palette = bpy.data.palettes.new(name)
     palette.use_fake_user = False

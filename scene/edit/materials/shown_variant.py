@@ -19,7 +19,7 @@ from ....model.errors import TiedUpError
 from ....model.mesh import Mesh
 from ....model.variants import Variant
 from ....surfaces.painter import resurfaced
-from ....surfaces.table import Surface
+from ....surfaces.table import Finish
 from ...data import unrecorded
 from ...data.access import mesh_of, present
 from ...data.assets import SceneAsset, all_assets
@@ -135,7 +135,7 @@ def _looks(asset: SceneAsset) -> dict[Material, Material]:
     looks = {}
     for read, mesh in meshes.items():
         if (own := sources.get(read.source)) and (read in surfaces or read.name in tints):
-            look = _Look(own, read, mesh, surfaces.get(read, ""), tints.get(read.name, read.tint), variant)
+            look = _Look(own, read, mesh, surfaces.get(read), tints.get(read.name, read.tint), variant)
             looks[own] = made.get((own, checksum := look.checksum())) or look.written()
             if looks[own].get(LOOK) != checksum:
                 looks[own][LOOK], looks[own][STANDS_FOR] = checksum, own
@@ -155,7 +155,7 @@ class _Look:
     own: Material
     read: model.Material
     mesh: Mesh
-    surface: str
+    finish: Finish | None
     tint: str
     variant: Variant
 
@@ -165,7 +165,7 @@ class _Look:
 
     def checksum(self) -> str:
         faces = self.mesh.material_indices == self.mesh.materials.index(self.read)
-        total = zlib.crc32(repr((self.variant.name, self.read.name, self.surface, self.tint)).encode())
+        total = zlib.crc32(repr((self.variant.name, self.read.name, self.finish, self.tint)).encode())
         pixels = png.pixels_of(self._texture() or model.Texture.plain(0))
         for values in (self.mesh.positions[self.mesh.triangles[faces]], self.mesh.uvs[faces], pixels):
             total = zlib.crc32(np.ascontiguousarray(values).tobytes(), total)
@@ -173,13 +173,13 @@ class _Look:
 
     def written(self) -> Material:
         unrecorded.note_change()
-        if self.surface or _image_of(self.own):
+        if self.finish or _image_of(self.own):
             painted = replace(self.read, texture=self._texture())
-            if self.surface:
+            if self.finish:
                 mesh = replace(
                     self.mesh, materials=tuple(painted if m is self.read else m for m in self.mesh.materials)
                 )
-                painted = resurfaced(mesh, painted, Surface[self.surface])
+                painted = resurfaced(mesh, painted, self.finish)
             stand_in = write_material(replace(painted, surface=""), self.variant.name, self.tint)
             if uv_map := analyse(self.own).uv_map:
                 _use_uv_map(stand_in, uv_map)

@@ -5,6 +5,7 @@ several, by the zoom. Blender's undo does not hold pixels that a script has set,
 Each image saves how many it has had, and after an undo its pixels are brought in line with that number."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import bpy
 import numpy as np
@@ -49,7 +50,7 @@ class Stroke:
         materials = [slot.material for slot in obj.material_slots]
         piece = ScenePiece(obj, shown.data, np.array(shown.matrix_world), materials, [])
         points, triangles = apply(piece.matrix, piece.positions), piece.corner_vertices[piece.loops]
-        self._tree = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
+        self._tree: Any = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
         self._corners, self._slots, self._colour = points[triangles], piece.slots, colour
         self._canvases: dict[int, tuple[Image, Array]] = {}
         for slot, surface in enumerate(map(analyse, piece.materials)):
