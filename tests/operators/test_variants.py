@@ -214,3 +214,20 @@ def test_every_setting_of_a_row_is_in_the_panel():
     row.use_difficulty, row.icon_mode, row.recipe.enabled = True, "MODEL", True
     drawn = layout.draw_panel("variants").properties | layout.draw_panel("variant_inventory").properties
     assert {"for_leather", "for_iron", "colour", "difficulty", "asset_id", "icon", "count", "other_fields"} <= drawn
+
+
+@pytest.mark.parametrize("surface", ["SAME", "WOOD"])
+def test_a_surface_can_have_a_colour_of_the_variants_own(surface):
+    parts.new_item(name="Vest")
+    ops.add_shell(on="TORSO", surface="LEATHER")
+    for name in ("Blue", "Also Blue"):
+        row = add(name)
+        row.for_leather, row.colour_for_leather, row.use_colour_for_leather = surface, (0.2, 0.4, 0.6), True
+    add("Plain").colour_for_leather = (1, 0, 0)
+    assert "use_colour_for_leather" in layout.draw_all().properties
+    pack = scenes.export()
+    assert models(pack) == ["blue.glb", "vest.glb"]
+    tones = np.unique(pack.glb("blue").image().reshape(-1, 4), axis=0).tolist()
+    assert len(tones) >= 4 and [51, 102, 153, 255] in tones
+    ops.make_tintable()
+    assert scenes.export().definition("blue")["tint_channels"] == {"tintable_1": "#4489CD"}
