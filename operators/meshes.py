@@ -13,6 +13,7 @@ from ..scene.data.assets import SceneAsset
 from ..scene.data.part_settings import is_part
 from ..scene.data.records import record_of
 from ..scene.edit import fields
+from ..scene.edit.clips import rebase
 from ..scene.edit.derived import slim, sources
 from ..scene.edit.linked import why_linked
 from ..scene.edit.materials import tint, unwrapping
@@ -69,7 +70,8 @@ class TIEDUP_OT_attach(OnSelection):
         is_posed = all(record_of(obj).pose for obj in attached)
         if is_posed:  # so that the Adjust Last Operation panel shows the choice, and can undo it
             self.in_pose = True
-        return f"Attached {listed(obj.name for obj in attached)}" + " to the posed figure" * is_posed
+        done = f"Attached {listed(obj.name for obj in attached)}" + " to the posed figure" * is_posed
+        return done + rebase.follow_mesh(asset)
 
 
 class TIEDUP_OT_edit_source(OnSelection):

@@ -17,12 +17,18 @@ from ..scene.data.access import present, view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.part_settings import declare, from_property, is_part, part_of, to_property
 from ..scene.edit import sharing
+from ..scene.edit.clips import rebase
 from ..scene.edit.derived import updating
 from ..scene.edit.materials import fill
 from ..scene.edit.parts import adding, rebuilding
 from ..scene.read.derived.sources import meshes_by_source
+<<<<<<< HEAD
 from ..scene.read.parts.state import as_transformed, is_edited
 from ..surfaces.table import Finish, Surface
+=======
+from ..scene.read.parts.state import Outcome, as_transformed, is_edited
+from ..surfaces.table import Surface
+>>>>>>> d61b28a (Generate motion within what ties, holds and the frame allow)
 from .base import AssetEdit, OnSelection, selected_meshes
 
 _COMMON = PART_KINDS["BLOCK"].declared()
@@ -54,7 +60,8 @@ class _AddPart(AssetEdit):
         for name in set(names).difference(chosen):  # for the Adjust Last Operation panel
             setattr(self, name, to_property(getattr(part_of(made), name)))
         modes.select_only([made])
-        return f"Added {made.name}"
+        may_hinder = asset.traits.has_seats or Outcome.of(made).is_posed
+        return f"Added {made.name}" + (rebase.follow_mesh(asset) if may_hinder else "")
 
 
 def _operator_for(kind: type[Part]) -> type:
@@ -99,7 +106,7 @@ class TIEDUP_OT_rebuild_part(_OnActivePart):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         rebuilding.rebuild(asset, self.part(), self.keep_paint)
-        return f"Rebuilt {self.part().name}"
+        return f"Rebuilt {self.part().name}" + rebase.follow_mesh(asset)
 
 
 class TIEDUP_OT_cut_holes(_OnActivePart):
@@ -156,7 +163,8 @@ class TIEDUP_OT_update_parts(AssetEdit):
             self.report({"WARNING"}, problem)
         outcomes = (("Rebuilt", done.rebuilt), ("Kept your edited", done.kept))
         said = [f"{verb} {listed(obj.name for obj in objects)}" for verb, objects in outcomes if objects]
-        return ". ".join(said) or ("" if done.problems else "Every part is up to date")
+        outcome = ". ".join(said) or ("" if done.problems else "Every part is up to date")
+        return (outcome + rebase.follow_mesh(asset)).removeprefix(". ")
 
 
 class TIEDUP_OT_fill_surface(OnSelection):

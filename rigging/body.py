@@ -47,6 +47,12 @@ _PLACES = {
     "FEET": ("LEGS", (0, -_ANY, -_ANY), (_ANY, _ANY, 6)),
 }
 """For each smaller region, the wide one whose limbs carry it, and the box in pixels where it lies on the right side."""
+_SITTING_KNEE, _CRAWLING_ELBOW, _FLEX = 94, 55, 18
+
+
+def most_bend(bone: str, in_idle: float) -> float:
+    """The degrees to which generated clips bend a knee or an elbow, and so to which a shell must cover it."""
+    return max(in_idle, _SITTING_KNEE if bone.endswith("Leg") else min(max(in_idle + _FLEX, _CRAWLING_ELBOW), 90))
 
 
 def box_distances(points: Array, bones: Iterable[str] = BOXES) -> Array:

@@ -10,8 +10,8 @@ import numpy as np
 from ...model.errors import TiedUpError
 from ...model.game.standards import CLASSIC
 from ...model.options import Option
-from ...model.transforms import IDENTITY, PIXEL, Array, apply, compose, invert
-from ...rigging.body import BOXES, limb_boxes
+from ...model.transforms import IDENTITY, PIXEL, Array, apply, compose, invert, unit
+from ...rigging.body import BOXES, limb_boxes, most_bend
 from ...surfaces.icon_tones import EMPTY, neighbours, shaded
 from ...surfaces.ramps import Tone
 from ...surfaces.table import Surface
@@ -26,13 +26,12 @@ from ..shapes import FRONT, SQUARE, Solid, box, loft, on, tapered
 from ..signs import Ground, Sign, Stance, drawings
 from ..support import REACH, Layer, Support
 
-_OVERLAP = {"Arm": 1.25, "Leg": 2.45}
-"""How far the upper piece runs on past the joint, to cover it when it bends. A knee must be covered when sitting."""
 _STEP = 0.06
 """The upper piece is this much thicker, or the two would flicker where they overlap."""
 _PLAY = 0.25
 """Room for two limbs to shift inside one shell."""
 _POINT, _POINT_SIZE = 2.5, 0.35
+_SHARPEST = 130
 _WIDEST_SACK = 22
 _THIN = {"thickness": 0.125}
 _ARMS = CLASSIC.bones(["leftArm", "rightArm"])
@@ -105,15 +104,22 @@ class Shell(Part):
         if self.form is ShellPlace.BODY:
             return self._sack(support)
         if place.is_pair:
-            last = self._stretches(place.limb)[-1]
+            last = self._stretches(place.limb, _overlap(support, place.limb))[-1]
             pair = Pair(support, last.bone, last.low + 2)
             if self.together or support.binds(pair.right, pair.left):
                 pair.require_close(place.label)
-                solids = [solid for own in self._stretches(place.limb) for solid in self._round_both(support, own)]
+                solids = [
+                    solid
+                    for own in self._stretches(place.limb, _overlap(support, place.limb))
+                    for solid in self._round_both(support, own)
+                ]
                 return Built(solids, anchors_on(solids[-1], support.wearer, frame=pair.frame), True, [place.region])
         solids, anchors = [], []
         for half, limb in enumerate(place.limbs):
-            shapes = [set_apart(limb, self._round_one(support.resting, own)) for own in self._stretches(limb)]
+            shapes = [
+                set_apart(limb, self._round_one(support.resting, own))
+                for own in self._stretches(limb, _overlap(support, limb))
+            ]
             solids += [solid for shape in shapes for solid in shape]
             sides = (*AROUND, Side.TOP) if self.form is ShellPlace.HEAD else AROUND
             anchors += anchors_on(shapes[-1][0], support.resting.wearer, sides, half=half)
@@ -150,7 +156,7 @@ class Shell(Part):
         limb = self.form.value.limb
         return [("rightLeg" if self.form is ShellPlace.BODY else limb, low), (limb, high)]
 
-    def _stretches(self, limb: str) -> list[_Stretch]:
+    def _stretches(self, limb: str, overlap: float = 0) -> list[_Stretch]:
         """From the top down. Mittens and boots are open at the top, and sleeves and trousers at the bottom."""
         low, high = self.form.value.low, self.form.value.high
         bottom, top = BOXES[limb_boxes(limb)[-1]][0, 2] / PIXEL, BOXES[limb_boxes(limb)[0]][1, 2] / PIXEL
@@ -164,7 +170,7 @@ class Shell(Part):
         for bone in limb_boxes(limb):
             bottom, top = BOXES[bone][:, 2] / PIXEL
             if "Upper" in bone and high > bottom:
-                own_low = low if low >= bottom else bottom - _OVERLAP[limb[-3:]]
+                own_low = low if low >= bottom else bottom - overlap
                 stretches.append(_Stretch(bone, own_low, high, self.thickness + _STEP))
             elif "Upper" not in bone and low < top:
                 stretches.append(_Stretch(bone, low, min(high, top + 1), self.thickness))
@@ -218,8 +224,10 @@ class Shell(Part):
         yield _lofted(storeys).moved(pair.frame)
 
     def _sack(self, support: Support) -> Built:
-        """The legs in one piece, and the trunk with the arms. Its hips and neck follow the trunk, and so hold them."""
-        legs = self._stretches("rightLeg")
+        """One piece round the legs, one round the arms and one round the trunk, which stands just proud of that.
+
+        Each follows only its own limbs, since the game's crouch leans the trunk between arms that stay upright."""
+        legs = self._stretches("rightLeg", _overlap(support, "rightLeg"))
         Pair(support, legs[-1].bone, 2).require_close("legs")
         frame, margin = support.wearer.move("torso"), self.thickness + _PLAY + 3 * _STEP
         points, weights = support.slice(frame, -64, 64, ["torso", *_ARMS])
@@ -232,10 +240,22 @@ class Shell(Part):
         hands, shoulders = (
             replace(Outline.around(points[own], weights[own]), reach=whole.reach) for own in (is_low, ~is_low)
         )
-        storeys = [(trunk, low - 3), (hands, low), (shoulders, high), (trunk.grown(-1), high + 0.75)]
+        hips, neck = replace(hands, reach=trunk.reach), replace(shoulders, reach=trunk.grown(-1).reach)
+        storeys = [(hips, low - 3), (hands, low), (shoulders, high), (neck, high + 0.75)]
         upper = _lofted([(outline.grown(margin), level) for outline, level in storeys]).moved(frame)
-        solids = [upper, *(solid for own in legs for solid in self._round_both(support, own))]
+        middle = _lofted([(trunk.grown(margin + _STEP), level) for level in (11.5, 24.25 + _STEP)]).moved(frame)
+        solids = [upper, middle, *(solid for own in legs for solid in self._round_both(support, own))]
         return Built(solids, anchors_on(upper, support.wearer, frame=frame), True, ["TORSO", "ARMS", "LEGS"])
+
+
+def _overlap(support: Support, limb: str) -> float:
+    """How far the upper piece runs on past the joint, to cover the point that the game's bent elbow or knee has."""
+    if len(limb_boxes(limb)) == 1:
+        return 0
+    upper, lower = (support.wearer.move(bone)[:3, 2] for bone in limb_boxes(limb))
+    bend = most_bend(limb, np.degrees(np.arccos(np.clip(unit(upper) @ unit(lower), -1, 1))))
+    point = clothed_box(limb_boxes(limb)[0])[1, 1] * np.tan(np.radians(min(bend, _SHARPEST)) / 2)
+    return round(float(point) + _STEP, 2)
 
 
 def _limb_ends(pair: Pair, height: float) -> tuple[Array, Array]:

@@ -85,11 +85,11 @@ class Outcome:
         whole = Clip("Preview", np.arange(ticks + 1) / FPS, self.with_vanilla(tracks, stage, ticks, ticks + 1))
         return _resized(carried(whole, stage, rig), rig, size)
 
-    def first_frame(self, rig: Rig) -> Clip:
-        """The first frame of what `clip` gives, which is cheaper than all of it."""
+    def first_frame(self, rig: Rig, stride: float = 0) -> Clip:
+        """The first frame of what `clip` gives, which is cheaper than all of it. Free limbs are some strides on."""
         stage = self.stage(rig)
         tracks = {bone: track[:1] for clip in self.clips_on(stage) for bone, track in clip.tracks.items()}
-        return carried(Clip("Preview", tracks=self.with_vanilla(tracks, stage, 0, 1)), stage, rig)
+        return carried(Clip("Preview", tracks=self.with_vanilla(tracks, stage, 0, 1, stride)), stage, rig)
 
     def stage(self, rig: Rig) -> Rig:
         """The rig on which the layers are combined, before the result is retargeted to `rig`."""
@@ -103,12 +103,16 @@ class Outcome:
         longest = round(max((clip.duration for clip in clips), default=0) * FPS)
         return self.state.loop_ticks(longest) if self.state and self._moved_by_vanilla else longest
 
-    def with_vanilla(self, tracks: Mapping[str, Array], stage: Rig, ticks: int, frames: int) -> dict[str, Array]:
+    def with_vanilla(
+        self, tracks: Mapping[str, Array], stage: Rig, ticks: int, frames: int, stride: float = 0
+    ) -> dict[str, Array]:
         """The layers' tracks (frames, 4, 4) through a loop of `ticks`, with the free limbs and the crouch added."""
         result = dict(tracks)
         if self.state:
             free = CLASSIC.bones(self.free)
-            moves = {bone: track for bone, track in vanilla.swing(self.state, ticks, frames).items() if bone in free}
+            moves = {
+                bone: track for bone, track in vanilla.swing(self.state, ticks, frames, stride).items() if bone in free
+            }
             result |= carried(Clip("", np.arange(frames), moves), CLASSIC_PLAYER, stage).tracks
         if self.crouches:
             at_rest = np.broadcast_to(IDENTITY, (frames, 4, 4))

@@ -60,7 +60,7 @@ def shots(asset: Asset, contexts: Sequence[Asset], share: float | None = None) -
         worn = retarget_mesh(asset.mesh, asset.rig, standard) if asset.traits.has_mesh else Mesh()
         found = _bound(asset, share) if _plays_bindings(asset) else _each_clip(asset, contexts, share)
         for label, outcome, clip in found:
-            yield Shot(label, partial(_player, asset, outcome, standard, worn), _seconds(clip))
+            yield Shot(label, partial(_player, asset, outcome, standard, worn, share), _seconds(clip))
     else:
         for clip in asset.rig.clips or [Clip(_NO_CLIP)]:
             pose = frame_of(_still(clip, asset.rig, share))
@@ -87,9 +87,11 @@ def _has_regions(item: Asset) -> bool:
     return bool(set(item.regions) & set(REGIONS))
 
 
-def _player(asset: Asset, outcome: Outcome, standard: Standard, worn: Mesh) -> Mesh:
-    """One mesh of the worn item and the figure, posed in the outcome's first frame."""
-    clip = outcome.first_frame(Rig(skeleton=standard.skeleton))
+def _player(asset: Asset, outcome: Outcome, standard: Standard, worn: Mesh, share: float | None = None) -> Mesh:
+    """One mesh of the worn item and the figure, posed in the outcome's first frame.
+
+    Free arms are a `share` of the way through their swing, which starts against our gaits' first step."""
+    clip = outcome.first_frame(Rig(skeleton=standard.skeleton), 0 if share is None else share + 0.5)
     dressed = figure(is_slim(asset.skin), asset.skin) if asset.skin else figure()
     body = dressed.posed({bone: track[0] for bone, track in figure_skinning(standard, clip).items()})
     return join([posed(worn, standard.skeleton, frame_of(clip)), body]) if worn else body
@@ -128,7 +130,9 @@ def _each_clip(
 def _alone(asset: Asset, layer: Layer) -> Outcome:
     """A player whom nothing poses but this context or seat."""
     if asset.generation.standard is CLASSIC:
-        return layered([], layer, "RIDE" if asset.traits.has_seats else "STAND")
+        return layered(
+            [], layer, "RIDE" if asset.traits.has_seats else situation_of(layer.clip.name if layer.clip else IDLE)
+        )
     return biped.layered([], "", replace(layer, limbs=LIMBS))
 
 

@@ -102,15 +102,16 @@ def part_matrix(limb: str, pose: PartPose) -> Array:
 
 
 @lru_cache(maxsize=64)
-def swing(state: State, ticks: int, frames: int) -> Mapping[str, Array]:
+def swing(state: State, ticks: int, frames: int, stride: float = 0) -> Mapping[str, Array]:
     """The changes (frames, 4, 4) of the standard head, upper arms and thighs, through a loop that lasts `ticks`.
 
-    They leave out what `crouch` adds. The stride is a little faster or slower, so that it ends with the loop."""
+    They leave out what `crouch` adds. The stride is a little faster or slower, so that it ends with the loop.
+    It starts some strides on."""
     share = np.linspace(0, 1, frames)
     laps = 2 * np.pi * share * (max(round(ticks / state.cycle), 1) if state.cycle else 0)
     age = ticks * np.minimum(share, 1 - share)  # there and back, since the sway itself never repeats
     yaw, pitch = _look(laps) if state.looking else (0, 0)
-    poses = part_poses(state, age, laps, yaw, pitch)
+    poses = part_poses(state, age, laps + 2 * np.pi * stride, yaw, pitch)
     limbs = [limb for limb in LIMBS if limb != "body"]
     pivots = np.array([PIVOTS[limb] for limb in limbs])[:, None] * PIXEL
     turns = compose(pivots, euler(np.array([poses[limb].euler for limb in limbs]), "XZY")) @ compose(-pivots)

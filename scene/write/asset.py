@@ -12,6 +12,8 @@ from ...model.kinds import Kind
 from ...model.rig import Rig
 from ...templates.motion.gaits import GAIT
 from ...templates.motion.postures import GENERATED
+from ...templates.motion.struggles import STRUGGLE
+from ...templates.motion.transitions import TRANSITION
 from ..data.access import present, view_layer
 from ..data.assets import SceneAsset, managed_asset
 from ..data.modes import set_mode, spare_scene
@@ -91,7 +93,7 @@ def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:
     obj = write_armature(rig, collection)
     for clip in rig.clips:
         made = add_keyed_clip(scene, obj, clip)
-        if clip.source.startswith((GENERATED, GAIT)):  # a starter's follow its Idle, as those that a button makes do
+        if clip.source.startswith((GENERATED, GAIT, STRUGGLE, TRANSITION)):  # a starter's follow its Idle too
             mark_as_generated(made, clip.source)
     object_settings(obj).clip_index = 0
     return obj

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...model.errors import TiedUpError
+from ...model.game.standards import CLASSIC
 from ...model.names import listed
 from ...model.rig import Clip
 from ...model.transforms import Array
 from .keys import looped, poses_of, stacked
-from .limbs import limb, sides
-from .stances import Stance, crouched, spreads
+from .limbs import limb, sides, turned
+from .stances import Stance, crouched, is_lying, spreads
+from .tethered import within_tether, wriggle
 from .ties import NO_TIES, Ties
 
 GAIT = "Generate Gait: "
@@ -47,12 +49,15 @@ def _on_all_fours(stride: float = 0, lift: float = 0) -> Stance:
     With a positive `lift` that pair is raised, and with a negative one the other."""
     lean = 78.5  # at which the arms are just long enough
     pairs = ((stride, max(lift, 0)), (-stride, max(-lift, 0)))
-    arms = sides(*(limb("Arm", (0.7 * swing - 20 * raised, 0, 0), 55 * raised, lean) for swing, raised in pairs))
-    left, right = ((swing, 90 + swing + 18 * raised) for swing, raised in pairs)
+    arms = sides(*(limb("Arm", (0.7 * swing - 20 * raised, 0, 0), 50 * raised, lean) for swing, raised in pairs))
+    # A knee that bent much past a right angle would come through what is worn on it, so the thighs trail a little.
+    left, right = ((0.8 * swing - 11, 79 + 0.8 * swing + 11 * raised) for swing, raised in pairs)
     return Stance(right, left, lean, ahead=-5, arms=arms)
 
 
 ALL_FOURS = _on_all_fours()
+LOOKING_AHEAD = turned("head", (62, 0, 0))
+"""On all fours."""
 
 _WALK = [(26, 4), (23, 14), (13, 12), (1, 6), (-11, 4), (-21, 8), (-17, 36), (2, 58), (22, 52), (30, 22)]
 _SNEAK = [(34, 24), (32, 42), (25, 46), (14, 44), (4, 42), (14, 66), (32, 74), (40, 52)]
@@ -74,10 +79,15 @@ def gait(style: str, idle: Mapping[str, Array] | None = None, ties: Ties = NO_TI
     """One cycle on the classic body and legs, for `walk`, `sneak` or a movement style, named Walk, Sneak or Crawl.
 
     The legs keep the spread that they have in `idle`, and take the longest steps that `ties` allow. The other limbs of
-    `idle` keep their pose. The crawl drives the arms too, unless they are among those."""
+    `idle` keep their pose. The crawl drives the arms too, unless they are among those.
+
+    Someone who lies or crawls with their legs tethered, or who crawls with every limb bound, wriggles instead."""
     if style not in _GAITS:
         raise TiedUpError(f"There is no gait called {style!r}; there are {listed(_GAITS)}.")
-    cycle = _GAITS[style]
+    cycle, idle = _GAITS[style], idle or {}
+    is_helpless = all(limb in CLASSIC.limbs(idle) and ties.joins(limb) for limb in ("rightArm", "rightLeg"))
+    if (style == "crawl" or is_lying(idle)) and (ties.tethers_legs or is_helpless):
+        return replace(wriggle(idle, ties, cycle.frames), name=cycle.name, source=GAIT + style)
     strides = (stacked([stance.narrowed(share).pose(idle) for stance in cycle.stances]) for share in _STRIDES)
-    steps = ties.first_to_hold(spreads(strides))
+    steps = within_tether(ties.first_to_hold(spreads(strides)), ties)
     return replace(looped(cycle.name, poses_of(steps), cycle.frames), source=GAIT + style)

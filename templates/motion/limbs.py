@@ -39,6 +39,9 @@ def _axes(skeleton: Skeleton, bone: str) -> Array:
     return axes
 
 
+_CLASSIC_AXES = {bone: _axes(CLASSIC.skeleton, bone) for bone in CLASSIC.skeleton.names}
+
+
 def mirrored(changes: Mapping[str, Array], skeleton: Skeleton) -> Changes:
     """The same pose, or the same tracks (..., 4, 4), with left and right exchanged across x = 0."""
     result = {}
@@ -51,13 +54,13 @@ def mirrored(changes: Mapping[str, Array], skeleton: Skeleton) -> Changes:
 
 def in_own_space(bone: str, motion: Array) -> Changes:
     """A classic bone's change, from its motion (..., 4, 4) along the figure's axes."""
-    axes = _axes(CLASSIC.skeleton, bone)
+    axes = _CLASSIC_AXES[bone]
     return {bone: axes.T @ motion @ axes}
 
 
 def in_figure_axes(changes: Mapping[str, Array], bone: str) -> Array:
     """The reverse of `in_own_space`. A bone that is not posed does not move."""
-    axes = _axes(CLASSIC.skeleton, bone)
+    axes = _CLASSIC_AXES[bone]
     return axes @ changes.get(bone, IDENTITY) @ axes.T
 
 

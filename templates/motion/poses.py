@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from .gaits import ALL_FOURS
+from .gaits import ALL_FOURS, LOOKING_AHEAD
 from .limbs import Changes, arm, grounded, limb, sides, turned
-from .stances import KNEELING, SITTING
+from .stances import FACE_DOWN, KNEELING, SITTING
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,9 +13,11 @@ class Pose:
     changes: Changes
 
 
-def face_down(knees: float = 0) -> Changes:
-    """With the knees bent by some degrees. The head is deeper than the chest, so the body slopes down to the feet."""
-    return grounded(turned("body", (-85.2, 0, 0)) | sides(limb("Leg", bend=knees)))
+def arched(chest: float, knees: float) -> Changes:
+    """Face down on level thighs, with the trunk raised and the knees bent by some degrees.
+
+    From 32 degrees up, the head stays off the floor wherever the player looks."""
+    return grounded(turned("body", (chest - 90, 0, 0)) | sides(limb("Leg", (-chest, 0, 0), knees)))
 
 
 # Scripts and key maps may number these by their order, so a new one goes last.
@@ -30,7 +32,7 @@ POSES = {
     "ankles_together": Pose("Ankles Together", sides(limb("Leg", (19, 3, 5), 34))),
     "sitting": Pose("Sitting", SITTING.pose()),
     "kneeling": Pose("Kneeling", KNEELING.pose()),
-    "all_fours": Pose("On All Fours", ALL_FOURS.pose() | turned("head", (55, 0, 0))),
+    "all_fours": Pose("On All Fours", ALL_FOURS.pose() | LOOKING_AHEAD),
     "arms_together_behind": Pose("Arms Together Behind", sides(arm((-0.55, -0.72, -0.42), (-0.22, -0.36, -0.9)))),
     "forearms_crossed_behind": Pose(
         "Forearms Crossed Behind",
@@ -40,6 +42,6 @@ POSES = {
     "arms_overhead": Pose("Arms Overhead", sides(limb("Arm", (170, 5, 0)))),
     "lying": Pose("Lying", grounded(turned("body", (85.2, 0, 0)) | sides(limb("Leg")))),
     "ankles_apart": Pose("Ankles Apart", sides(limb("Leg", (0, -11, 0)))),
-    "lying_face_down": Pose("Lying Face Down", face_down()),
+    "lying_face_down": Pose("Lying Face Down", grounded(FACE_DOWN | sides(limb("Leg")))),
     "sitting_legs_out": Pose("Sitting, Legs Out", grounded(turned("body") | sides(limb("Leg", (90, 0, 0))))),
 }

@@ -14,6 +14,7 @@ from .keys import held
 from .limbs import Changes
 from .stances import KNEELING, SITTING, spreads
 from .struggles import struggle
+from .tethered import within_tether
 from .ties import Ties
 
 POSTURE_LIMBS = ("rightLeg", "leftLeg", "body")
@@ -34,9 +35,9 @@ def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
     bones = CLASSIC.bones(limbs)
     idle = {bone: change for bone, change in ties.idle.items() if bone in bones}
     clips = []
-    for name, pose in (("Sit", SITTING.pose(idle)), ("Kneel", _kneeling(ties, idle))):
-        own = frame_of(ties.first_to_hold(spreads([on_limbs(held(pose), limbs)])))
-        tugs = struggle(own, CLASSIC.limbs(own), ties=ties)
+    for seed, (name, pose) in enumerate((("Sit", SITTING.pose(idle)), ("Kneel", _kneeling(ties, idle))), 2):
+        own = frame_of(within_tether(ties.first_to_hold(spreads([on_limbs(held(pose), limbs)])), ties))
+        tugs = struggle(pose | own, CLASSIC.limbs(own), seed=seed, ties=ties)
         clips += [held(own, f"{name}Idle"), replace(tugs, name=f"{name}Struggle")]
     clips.append(on_limbs(gait("sneak", idle, ties), limbs))
     return [replace(clip, source=GENERATED) for clip in clips]

@@ -22,8 +22,10 @@ from .limbs import (
     turned_further,
 )
 
-_FOLDED = 60
+FOLDED = 60
 """Knees that Idle bends by more degrees than this are taken to be bound so, and are never straightened."""
+_LYING = 50
+"""Degrees by which the trunk is tipped, at least."""
 _SPREADS = (1.5, -1.5, 3, -3, 5, -5, 8, -8)
 _ROLLS = np.arange(-45, 45.1, 1)
 _ANKLE = 0.6
@@ -66,7 +68,7 @@ class Stance:
         idle_swing, idle_knee = (0, 0) if is_free else np.mean([_leg_angles(idle, side) for side in SIDES], 0)
         for side, (swing, knee) in zip(SIDES, (self.right, self.left), strict=True):
             thigh, shin, outward = f"{side}UpperLeg", f"{side}LowerLeg", -self.apart * SIDES[side]
-            bend = max(knee - idle_knee, 0) if idle_knee > _FOLDED else knee - idle_knee
+            bend = max(knee - idle_knee, 0) if idle_knee > FOLDED else knee - idle_knee
             leg = turned(shin, (-bend, 0, 0)) if is_free else _bent(idle, side, bend)
             swung = placing(degrees=(swing + self.lean - idle_swing, 0, 0)) @ placing(degrees=(0, outward, 0))
             legs |= in_own_space(thigh, swung @ in_figure_axes(leg, thigh)) | {shin: leg[shin]}
@@ -110,5 +112,11 @@ def crouched(depth: float, lean: float, clearance: float = 0) -> Stance:
     return Stance((depth, 2 * depth), (depth, 2 * depth), lean, clearance=clearance)
 
 
+def is_lying(pose: Mapping[str, Array]) -> bool:
+    return bool(in_figure_axes(pose, "body")[2, 2] < np.cos(np.radians(_LYING)))
+
+
+FACE_DOWN = turned("body", (-85.2, 0, 0))
+"""The head is deeper than the chest, so the body slopes down to the feet."""
 SITTING = Stance((90, 90), (90, 90))
 KNEELING = Stance((0, 90), (0, 90))

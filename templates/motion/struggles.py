@@ -1,34 +1,68 @@
-"""A loop of tugs about any pose, which the classic game can play and which tears nothing."""
+"""A loop of efforts about any pose, which the classic game can play and which tears nothing.
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
-from itertools import chain
+Each effort is a wind-up, a sharp pull, a hold and a slump."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
 from random import Random
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...model import limits
 from ...model.errors import TiedUpError
 from ...model.game.standards import CLASSIC
-from ...model.rig import Clip
-from ...model.transforms import IDENTITY, PIXEL, Array, unit
-from .keys import looped, poses_of, stacked
-from .limbs import MOST_BEND, SIDES, Changes, bend_of, in_figure_axes, lowest, turned_further
+from ...model.rig import FPS, Clip
+from ...model.transforms import PIXEL, Array, unit
+from .bounds import Bound, Poses, carried, corners, kept_apart, kept_near, on_axis, on_the_floor
+from .limbs import DOWN, SIDES, bend_of, in_figure_axes
+from .moves import SHIFT, Move, Moves
+from .stances import FOLDED
 from .ties import NO_TIES, Ties
 
-_FRAMES_A_TUG = 4
-_SHARES = (1, -1, 0.6, -0.6, 0.35, -0.35, 0.2, -0.2, 0.1, -0.1)
-"""How much of a motion is tried, best first. A negative share goes the other way."""
-_MOST_DIP = 0.25
-"""Pixels by which a foot may reach lower than it does in the pose."""
-_MOST_PARTING = 0.3
-"""Pixels by which the distance between the ankles may change."""
-_CUFF = np.array([0, 4.5 * PIXEL, 0, 1])
-"""A wrist or an ankle, in the lower bone's own space."""
-_ACROSS = np.array([1.0, 0, 0])
+STRUGGLE = "Generate Struggle: "
+"""With the strength, the length and the seed after it, the `source` of these clips."""
 
-Motion = dict[str, Array]
-"""For some bones, (tugs, 3): the axis of the figure that each turns about, times its degrees."""
+_FRAMES_AN_EFFORT, _FRAMES_A_PULL = 15, 2
+_STAGES_A_PULL = 4
+_MOST_EFFORTS = 6
+"""A longer loop repeats them."""
+_TOGETHER, _MOST_PARTING, _MOST_SLIDE, _MOST_UNFOLDING = 8, 0.7, 1.2, 0.3
+"""Pixels."""
+_FOLDED_ELBOW = 85
+_CUFF = np.array([0, 4.5 * PIXEL, 0, 1])
+"""A wrist, in the forearm's own space."""
+_SLUMP: Move = {"body": (-7, 0, 0), SHIFT: (0, 0, -0.3), "head": (-18, 0, 0)} | {
+    f"{side}{bone}": amount for side in SIDES for bone, amount in (("UpperLeg", (7, 0, 0)), ("LowerLeg", 12))
+}
+
+
+@dataclass(frozen=True)
+class _Effort:
+    """One way to pull, toward the right. Each pair is for the right limb and the left. All but `hands` are degrees."""
+
+    body: tuple[float, float, float]
+    """Leaning away from the hands, tipping to the right, and twisting."""
+    head: tuple[float, float, float]
+    hands: tuple[tuple[float, float, float], tuple[float, float, float]]
+    """Where each goes, in degrees at the shoulder: to the right, away from the trunk, and up."""
+    elbows: tuple[float, float]
+    thighs: tuple[tuple[float, float, float], tuple[float, float, float]]
+    knees: tuple[float, float]
+
+
+_EFFORTS = (
+    # Both hands are wrenched round to one hip.
+    _Effort((3, -5, 26), (-8, 6, 30), ((36, 10, 8), (36, 16, 8)), (22, -12), ((10, 0, 14), (10, 0, 14)), (18, 18)),
+    # Both are heaved away from the trunk.
+    _Effort((15, 2, 10), (16, 0, 12), ((10, 30, 16), (10, 30, 16)), (-16, -16), ((18, 0, 0), (18, 0, 0)), (36, 36)),
+    # The elbows are yanked apart, and a knee comes up.
+    _Effort((-7, -8, -12), (14, -10, -16), ((24, 14, 18), (-14, 14, 18)), (38, 30), ((34, -6, 0), (0, 0, 0)), (52, 0)),
+    # One hand saws against the other, and one foot against the other.
+    _Effort((7, 9, 18), (-14, 10, -26), ((-14, 26, 26), (-22, 0, -8)), (34, -10), ((-12, 0, -8), (18, 0, -8)), (26, 6)),
+)
 
 
 def struggle(
@@ -38,88 +72,135 @@ def struggle(
     frames: int = 30,
     seed: int = 1,
     ties: Ties = NO_TIES,
+    setting: Sequence[Bound] | None = None,
 ) -> Clip:
-    """A loop of the classic skeleton that starts and ends on the pose, and drives just these limbs."""
+    """A loop of the classic skeleton that starts and ends on the pose, and drives just these limbs.
+
+    A seat or a context gives the bounds of its `setting`. Without one, the limbs are those that an item holds."""
     if frames < 2:
         raise TiedUpError(f"A Struggle loop needs at least 2 frames, not {frames}.")
     limits.FRAMES.enforce(frames, "The Struggle loop")
-    start = {bone: idle.get(bone, IDENTITY) for bone in CLASSIC.bones(limbs) if bone != "torso" or bone in idle}
-    count = max(2, round(frames / _FRAMES_A_TUG))
-    tugs = stacked([start] * count)
-    for motion in _motions(start, count, seed):
-        choices = (_with(tugs, start, motion, strength * share) for share in _SHARES)
-        playable = (clip for clip in choices if _clear_of_seams(clip, motion) and _feet_stay(clip, start))
-        tugs = ties.first_to_hold(chain(playable, [tugs]))
-    return looped("Struggle", poses_of(tugs), frames)
-
-
-def _motions(start: Changes, count: int, seed: int) -> Iterator[Motion]:
-    """What a struggle is made of. The first tug is the pose itself."""
+    pose = {**ties.idle, **idle}
+    moves = Moves(
+        pose, limbs, [*ties.bounds_about(pose), *(_worn(Poses(pose), limbs, ties) if setting is None else setting)]
+    )
     # Python keeps the numbers of `Random.random` the same in every version, which numpy does not promise.
-    generator = Random(str(seed))
+    chance = Random(str(seed)).random
+    count = max(1, round(frames / _FRAMES_AN_EFFORT))
+    stages = _stages(moves, min(count, _MOST_EFFORTS), strength, Random(f"efforts {seed}"))
+    winding = [0.22 + 0.14 * chance() for _ in stages]
+    starts = [0, *(round(frames * (number + 0.3 * chance() - 0.15) / count) for number in range(1, count)), frames]
 
-    def chance(low: float, high: float) -> Array:
-        return np.array([[0], *([low + (high - low) * generator.random()] for _ in range(1, count))])
+    @cache
+    def effort(number: int, length: int) -> Clip:
+        wound = round(winding[number] * length)
+        pulled = min(wound + _FRAMES_A_PULL, length - 1)
+        moments = (wound, pulled, pulled + 2, round(0.72 * length), round(0.87 * length))
+        keys = dict(zip(moments, stages[number], strict=True)) | {pulled: stages[number][1]}
+        rest = moves.row({})
+        return moves.clip("", {at: row for at, row in keys.items() if at < length} | {0: rest, length: rest})
 
-    side = chance(0.55, 1) * (-1) ** ((np.arange(count)[:, None] + seed) % 2)
-    if "body" in start:
-        yield {"body": np.hstack([chance(-2, 2), 2 * side, 10 * side])}
-    if "head" in start:
-        yield {"head": np.hstack([chance(-8, 8), 6 * side, -20 * side])}
+    efforts = [effort(number % len(stages), end - start) for number, (start, end) in enumerate(pairwise(starts))]
+    tracks = {
+        bone: np.concatenate([change[None], *(clip.tracks[bone][1:] for clip in efforts)])
+        for bone, change in moves.start.items()
+    }
+    clip = Clip("Struggle", np.arange(frames + 1) / FPS, tracks)
+    return replace(clip, source=f"{STRUGGLE}{strength} {frames} {seed}")
+
+
+def moving_together(idle: Poses) -> list[Bound]:
+    """The ankles, and wrists that are near each other, stay as they are, whether or not a mesh shows what ties them."""
+    bounds = []
     for name in ("Arm", "Leg"):
-        joints = {f"{hand}Upper{name}": f"{hand}Lower{name}" for hand in SIDES if f"{hand}Upper{name}" in start}
-        if not joints:
-            continue
-        lines = {upper: _line_to_cuff(start, upper, lower) for upper, lower in joints.items()}
-        hinges = {lower: bend_of(start, lower)[1] for lower in joints.values()}
-        # Both limbs swing about the line that joins their roots, and each rolls about the line to its own wrist or
-        # ankle. Neither turn parts what is tied together.
-        heave = chance(0, 1) * np.where(side > 0, 1, 0.4)
-        if name == "Leg":  # the knees bend as the thighs rise, which keeps a kneeling shin out of the floor
-            yield dict.fromkeys(joints, 14 * heave * _ACROSS) | {bone: 20 * heave * k for bone, k in hinges.items()}
-        else:
-            away = -1 if sum(line[1] for line in lines.values()) < -0.02 else 1
-            yield dict.fromkeys(joints, 20 * away * heave * _ACROSS)
-            flex = chance(0, 6)
-            yield {lower: flex * hinge for lower, hinge in hinges.items()}
-        yield {upper: (16 if name == "Arm" else 8) * side * line for upper, line in lines.items()}
+        right, left = (np.vstack([on_axis(f"{side}Lower{name}", height) for height in (0, 6)]) for side in SIDES)
+        together = kept_apart(idle, right[[0, 0, 1]] - left[[0, 1, 0]], _MOST_PARTING)
+        if name == "Leg" or together.usual[0].round(3) < _TOGETHER:
+            bounds.append(together)
+    return bounds
 
 
-def _line_to_cuff(pose: Changes, upper: str, lower: str) -> Array:
-    """The direction from a limb's root to its wrist or ankle, with the trunk upright."""
-    posed = CLASSIC.skeleton.posed({bone: pose[bone] for bone in (upper, lower)})
-    return unit((posed[lower] @ _CUFF)[:3] - posed[upper][:3, 3])
+def _worn(idle: Poses, limbs: Collection[str], ties: Ties) -> list[Bound]:
+    """The bounds of an item's wearer."""
+    bounds = [*on_the_floor(idle), *moving_together(idle)]
+    for side in SIDES:
+        if bend_of(ties.idle, f"{side}LowerLeg")[0] > FOLDED and not (ties.tethers_legs or "body" in ties.idle):
+            bounds.append(
+                kept_apart(idle, on_axis(f"{side}LowerLeg", 0) - on_axis(f"{side}UpperLeg", 6), _MOST_UNFOLDING)
+            )
+    if "body" in limbs and "rightLeg" not in limbs:  # they go along with it, and so must not be swung about
+        bounds.append(kept_near(idle, (on_axis("rightLowerLeg", 0) + on_axis("leftLowerLeg", 0)) / 2, _MOST_SLIDE))
+    return bounds
 
 
-def _with(tugs: Clip, start: Changes, motion: Motion, share: float) -> Clip:
-    """The tugs with a share of a motion added. No elbow or knee passes through straight, or folds too far."""
-    tracks = dict(tugs.tracks)
-    for bone, turn in motion.items():
-        wanted = share * turn
-        if "Lower" in bone:
-            bend, hinge = bend_of(start, bone)
-            wanted = (np.clip(bend + wanted @ hinge, 0, max(bend, MOST_BEND)) - bend)[:, None] * hinge
-        tracks |= turned_further(tracks, bone, wanted)
-    return replace(tugs, tracks=tracks)
+def _stages(moves: Moves, count: int, strength: float, generator: Random) -> Array:
+    """(efforts, 5, amounts): wound up, pulling, giving a little, pulling again, and slumped."""
+    chance = generator.random
+    kinds = sorted(_EFFORTS, key=lambda _: chance())
+    first_side, arms = 1 if chance() < 0.5 else -1, Arms(moves.pose)
+
+    senses = 1 + moves.row({bone: np.subtract(sense, 1) for bone, sense in _senses(moves.pose).items()})
+
+    def pull(kind: int, effort: int) -> Array:
+        return strength * moves.row(_move(kinds[kind % len(kinds)], first_side * (-1) ** effort, arms)) * senses
+
+    # Each effort has two pulls to choose from, since the bounds may leave little of one.
+    mixes = [
+        (0.85 + 0.25 * chance()) * pull(kind, effort) + 0.3 * chance() * pull(kind + 1 + int(3 * chance()), effort)
+        for effort in range(count)
+        for kind in (2 * effort + effort // 2, 2 * effort + effort // 2 + 1)
+    ]
+    tried = moves.fitted(np.array(mixes), _STAGES_A_PULL)
+    places = carried(Poses({**moves.pose, **moves.changes(np.vstack([moves.row({}), tried]))}).moves, corners())
+    first, second = np.linalg.norm(places[1:] - places[0], axis=-1).mean((1, 2)).round(3).reshape(-1, 2).T
+    pulls = tried[2 * np.arange(count) + (first < 0.7 * second)]
+    grinds = np.array([0.22 * pull(2 * effort + 3, effort + 1) for effort in range(count)])
+    slumps = min(strength, 1.5) * moves.row(_SLUMP) + 0.12 * pulls
+    others = moves.fitted(np.concatenate([-0.4 * pulls, 0.82 * pulls, 0.97 * pulls + grinds, slumps]))
+    wound, *after = others.reshape(4, count, -1)
+    return np.stack([wound, pulls, *after], 1)
 
 
-def _feet_stay(tugs: Clip, start: Changes) -> bool:
-    """Whether the legs' own motion keeps the feet out of the floor, and the ankles as far apart as in the pose."""
-    legs = {bone: track for bone, track in tugs.tracks.items() if bone.endswith("Leg")}
-    if not legs:
-        return True
-    posed = CLASSIC.skeleton.posed(legs)
-    right, left = (posed[f"{side}LowerLeg"] @ _CUFF for side in SIDES)
-    parting = np.ptp(np.linalg.norm(right - left, axis=-1)) / PIXEL
-    return bool(parting < _MOST_PARTING and lowest(start) - lowest(start | legs) < _MOST_DIP)
+def _senses(pose: Mapping[str, Array]) -> Move:
+    """Factors on the efforts, which are stated for someone who stands.
+
+    A folded elbow opens instead. Whoever sits kicks out, and whoever kneels lifts their feet behind them."""
+    senses: dict[str, ArrayLike] = {}
+    for side in SIDES:
+        thigh, shin, forearm = f"{side}UpperLeg", f"{side}LowerLeg", f"{side}LowerArm"
+        senses[forearm] = -0.8 if bend_of(pose, forearm)[0] > _FOLDED_ELBOW else 1
+        if bend_of(pose, shin)[0] > FOLDED:
+            sits = (in_figure_axes(pose, thigh)[:3, :3] @ DOWN)[1] > 0.8
+            senses |= {thigh: (0.6, 1, 1), shin: -0.8} if sits else {thigh: (-0.6, 1, 1), shin: -0.2}
+    return senses
 
 
-def _clear_of_seams(tugs: Clip, bones: Collection[str]) -> bool:
-    """Whether no angle jumps. The game blends each on its own, so from 179 degrees to -179 it goes the long way."""
-    turns = np.array([in_figure_axes(tugs.tracks, bone) for bone in bones if "Lower" not in bone])
-    if not len(turns):
-        return True
-    wrapping = np.degrees(np.arctan2(-turns[..., [1, 2], [2, 0]], turns[..., [1, 0], [1, 0]]))
-    sideways = np.degrees(np.arcsin(turns[..., 1, 0].clip(-1, 1)))
-    steps = np.abs(wrapping - np.roll(wrapping, 1, axis=1))
-    return bool(np.abs(wrapping).max() < 178 and steps.max() < 100 and np.abs(sideways).max() < 78)
+class Arms:
+    """Turns the arms of a pose so that the hands go some way."""
+
+    def __init__(self, pose: Mapping[str, Array]) -> None:
+        posed = CLASSIC.skeleton.posed({bone: change for bone, change in pose.items() if bone.endswith("Arm")})
+        self.lines = {
+            side: unit((posed[f"{side}LowerArm"] @ _CUFF - posed[f"{side}UpperArm"][:, 3])[:3]) for side in SIDES
+        }
+        self.away = -1 if sum(line[1] for line in self.lines.values()) < -0.1 else 1
+        """The sign of y on that side of the trunk where the hands are."""
+
+    def pushed(self, side: str, degrees: ArrayLike) -> Move:
+        """One hand to the right, away from the trunk, and up."""
+        return {f"{side}UpperArm": np.cross(self.lines[side], np.multiply(degrees, (1, self.away, 1)))}
+
+
+def _move(effort: _Effort, toward: int, arms: Arms) -> Move:
+    """The effort toward the right, or for -1 its mirror image."""
+    turn, way = np.array([1, toward, toward]), np.array([toward, 1, 1])
+    move: dict[str, ArrayLike] = {
+        "body": effort.body * turn * (arms.away, 1, -arms.away),
+        SHIFT: (0.4 * toward, 0, -0.01 * min(effort.knees)),
+        "head": effort.head * turn,
+    }
+    for own, side in enumerate(list(SIDES)[::toward]):
+        move |= arms.pushed(side, effort.hands[own] * way)
+        move[f"{side}LowerArm"], move[f"{side}LowerLeg"] = effort.elbows[own], effort.knees[own]
+        move[f"{side}UpperLeg"] = effort.thighs[own] * turn
+    return move

@@ -1,7 +1,7 @@
 """What an item ties together, read from its mesh, so that generated motion does not tear it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,21 +10,31 @@ from ...model.game.standards import CLASSIC
 from ...model.mesh import Mesh
 from ...model.rig import Clip
 from ...model.transforms import PIXEL, Array
-from .chains import Chains, chains_of
+from ...rigging.body import BOXES, OUTER_LAYER
+from ...rigging.sampling import areas_of, spread
+from ...rigging.slim import slim_positions
+from .bounds import BONES, Bound, Poses, depths, in_pose, kept_out, lengths, points_of, strain_of
+from .chains import chains_of
+from .keys import player
 from .limbs import SIDES
 
 _GIVE = 0.17
 """By how much of its length an edge of a chain may grow or shrink."""
-_MOST_CHANGE = 0.35 * PIXEL
-"""And by how much at most, so that a bar keeps its length."""
-_PLAY = 0.55 * PIXEL
+_MOST_CHANGE = 0.35
+"""And by how many pixels at most, so that a bar keeps its length."""
+_PLAY = 0.55
 """How far a link may slide in its neighbour."""
-_TAUT = 0.1 * PIXEL
+_TAUT = 0.1
 """How much further apart than its length the ends of a chain may be."""
-_SHORTEST = 0.1 * PIXEL
+_SHORTEST = 0.1
 _MOST_EDGES = 2000
 """Of a denser mesh, an even sample is measured."""
+_MOST_SAMPLES, _NEAR, _CLEAR = 300, 2.5, 0.6
+"""Of so many points on the ties, those that are this near a piece of the body stay this clear of it."""
+_IS_ARM, _IS_LEG = (np.char.endswith(BONES, name) for name in ("Arm", "Leg"))
+_IS_BOX = np.isin(BONES, list(BOXES))
 _LIMBS = [f"{side}{name}" for side in SIDES for name in ("Arm", "Leg")]
+_TRUNK = CLASSIC.bones(["body", "head"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +46,20 @@ class Ties:
 
     def joins(self, limb: str) -> bool:
         """Whether the mesh runs from this limb to some other part of the body."""
-        return bool(self._spanning.weights_on(CLASSIC.bones([limb])).any())
+        return bool(self._follow(self._spanning, CLASSIC.bones([limb])).any())
+
+    @cached_property
+    def tethers_legs(self) -> bool:
+        """Whether it runs from a leg to an arm, or past the thighs from a shin to the trunk or the head."""
+        arms, thighs, shins = (
+            self._follow(self._spanning, [bone for bone in BONES if bone.endswith(name)])
+            for name in ("Arm", "UpperLeg", "LowerLeg")
+        )
+        return bool(((arms & (thighs | shins)) | (shins & ~thighs & self._follow(self._spanning, _TRUNK))).any())
 
     def strain(self, tracks: Mapping[str, Array]) -> float:
         """Over 1 if, in any frame, an edge between two limbs changes its length too much, or a chain would break."""
-        if not len(self._spanning.positions):
-            return 0
-        pose = {**self.idle, **tracks}
-        lengths, in_idle = _lengths(self._spanning, pose), self._in_idle
-        measured = in_idle > _SHORTEST
-        allowed = np.minimum(_GIVE * in_idle[measured], _MOST_CHANGE)
-        strains = [np.abs(lengths[:, measured] - in_idle[measured]) / allowed]
-        if chains := self._chains:
-            strains += [_lengths(chains.joints, pose) / _PLAY, (_lengths(chains.ends, pose) - chains.lengths) / _TAUT]
-        return max(float(strain.max(initial=0)) for strain in strains)
+        return float(strain_of(self.bounds, {**self.idle, **tracks}).max())
 
     def first_to_hold(self, choices: Iterable[Clip]) -> Clip:
         """The first clip that tears nothing, or else the one that strains least. There must be one to choose."""
@@ -61,41 +71,71 @@ class Ties:
         return min(tried, key=lambda entry: entry[0])[1]
 
     @cached_property
-    def _in_idle(self) -> Array:
-        return _lengths(self._spanning, self.idle)[0]
+    def bounds(self) -> list[Bound]:
+        """Those that keep each tie at its length, on wide arms and on slim ones."""
+        if not len(self._spanning):
+            return []
+        slim = replace(self.mesh, positions=slim_positions(self.mesh, player()))
+        vectors, on_slim = (_between(mesh, self._spanning) for mesh in (self.mesh, slim))
+        vectors = np.vstack([vectors, on_slim[np.abs(on_slim - vectors).max(1) > _SHORTEST]])
+        in_idle = in_pose(Poses(self.idle), lengths, vectors)
+        vectors, in_idle = vectors[in_idle > _SHORTEST], in_idle[in_idle > _SHORTEST]
+        bounds = [Bound(lengths, (vectors,), in_idle, np.minimum(_GIVE * in_idle, _MOST_CHANGE), both_ways=True)]
+        if chains := chains_of(self.mesh, CLASSIC.skeleton.skinning(self.idle)):
+            joints, ends = (
+                _between(pairs, np.arange(len(pairs.positions)).reshape(-1, 2))
+                for pairs in (chains.joints, chains.ends)
+            )
+            bounds.append(Bound(lengths, (joints,), np.zeros(len(joints)), _PLAY))
+            bounds.append(Bound(lengths, (ends,), chains.lengths / PIXEL, _TAUT))
+        return bounds
+
+    def bounds_about(self, pose: Mapping[str, Array]) -> list[Bound]:
+        """For motion about a pose. No tie is strained much more than it is there, and nothing comes through one."""
+        if not len(self._spanning):
+            return []
+        start, points = Poses(pose), self._samples
+        eased = [replace(b, give=b.give * np.maximum(1.2 * b.strains(start)[0, 0], 1)) for b in self.bounds]
+        shares = points[:, 3::4]
+        # A piece on the legs lies over the hips and the knees by design, so only its own bones are kept within it.
+        is_kept = ((shares > 0) | np.outer(shares[:, _IS_ARM].any(1), ~_IS_LEG)) & _IS_BOX
+        rows, boxes = np.nonzero(is_kept)
+        points = points[rows]
+        is_near = in_pose(start, depths, points, boxes).round(3) > -_NEAR
+        return [*eased, kept_out(start, points[is_near], boxes[is_near], _CLEAR, _CLEAR - OUTER_LAYER["body"])]
 
     @cached_property
-    def _chains(self) -> Chains | None:
-        return chains_of(self.mesh, CLASSIC.skeleton.skinning(self.idle))
+    def _samples(self) -> Array:
+        """Points all over the faces that have an edge between two limbs."""
+        corners = self.mesh.triangles[self._spans.reshape(-1, 3).any(1)]
+        areas = areas_of(self.mesh.positions[corners] / PIXEL).round(3) + 1e-3
+        samples = spread(areas, min(int(areas.sum() / 2) + 1, _MOST_SAMPLES))
+        return samples.points(np.stack([points_of(self.mesh, ends) for ends in corners[samples.rows].T], 1))
+
+    def _follow(self, edges: Array, bones: Iterable[str]) -> Array:
+        """(edges,) True where either end has weight on one of the bones."""
+        return self.mesh.weights_on(list(bones)).any(1)[edges].any(1)
 
     @cached_property
-    def _spanning(self) -> Mesh:
-        """The two ends of each edge that follows two limbs, or a forearm or shin and the trunk or head."""
-        mesh = self.mesh
-        edges = mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+    def _edges(self) -> Array:
+        return self.mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
 
-        def follow(bones: Iterable[str]) -> Array:
-            return mesh.weights_on(list(bones)).any(1)[edges].any(1)
+    @cached_property
+    def _spans(self) -> Array:
+        """(edges,) True for each that follows two limbs, or a forearm or shin and the trunk or head."""
+        limbs = np.sum([self._follow(self._edges, CLASSIC.bones([limb])) for limb in _LIMBS], 0)
+        lower = self._follow(self._edges, (bone for bone in BONES if "Lower" in bone))
+        return (limbs > 1) | (lower & self._follow(self._edges, _TRUNK))
 
-        limbs = np.sum([follow(CLASSIC.bones([limb])) for limb in _LIMBS], 0)
-        lower = follow(bone for bone in CLASSIC.skeleton.names if "Lower" in bone)
-        edges = edges[(limbs > 1) | (lower & follow(CLASSIC.bones(["body", "head"])))]
-        ends = edges[:: len(edges) // _MOST_EDGES + 1].ravel()
-        return Mesh(
-            positions=mesh.positions[ends], joints=mesh.joints[ends], weights=mesh.weights[ends], bones=mesh.bones
-        )
+    @cached_property
+    def _spanning(self) -> Array:
+        """(edges, 2): those edges, each once."""
+        edges = np.unique(np.sort(self._edges[self._spans], 1), axis=0)
+        return edges[:: len(edges) // _MOST_EDGES + 1]
 
 
-def _lengths(pairs: Mesh, tracks: Mapping[str, Array]) -> Array:
-    """(frames, pairs): the distance from each even vertex to the next one."""
-    skinning = CLASSIC.skeleton.skinning(tracks)
-    matrices = np.stack(np.broadcast_arrays(*(skinning[bone] for bone in pairs.bones)), -3)
-    points = np.column_stack([pairs.positions, np.ones(len(pairs.positions))])
-    shares = np.column_stack([pairs.weights_on([bone]).sum(1) for bone in pairs.bones])
-    ends = np.tensordot(
-        matrices.reshape(-1, len(pairs.bones), 4, 4), shares[..., None] * points[:, None], ((1, 3), (1, 2))
-    )
-    return np.linalg.norm(ends[:, :3, ::2] - ends[:, :3, 1::2], axis=1)
+def _between(mesh: Mesh, pairs: Array) -> Array:
+    return points_of(mesh, pairs[:, 0]) - points_of(mesh, pairs[:, 1])
 
 
 NO_TIES = Ties()

@@ -1,8 +1,9 @@
 """What New Item, New Furniture and New Context offer. Nothing is built until it is chosen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from ...model.asset import Asset
 from ...model.kinds import Kind
@@ -20,7 +21,15 @@ class Starter:
     kind: Kind
     label: str
     description: str
-    make: Callable[[], Asset]
+    build: Callable[[], Asset]
+
+    def make(self) -> Asset:
+        """It is built once, since fitting its clips takes a moment."""
+        return replace(self._built, definition=deepcopy(self._built.definition))
+
+    @cached_property
+    def _built(self) -> Asset:
+        return self.build()
 
 
 def _item(key: str) -> Starter:

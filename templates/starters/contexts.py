@@ -10,7 +10,8 @@ from ...model.game.clip_names import CONTEXTS
 from ...model.kinds import Kind
 from ...model.names import near_miss
 from ...model.rig import Clip
-from ..motion.gaits import ALL_FOURS, gait
+from ..motion.bounds import Poses, under_any_item
+from ..motion.gaits import ALL_FOURS, LOOKING_AHEAD, gait
 from ..motion.keys import held, looped, player
 from ..motion.limbs import Changes, grounded, limb, sides, turned
 from ..motion.postures import POSTURE_LIMBS
@@ -28,32 +29,33 @@ def _swaying(apart: float, sway: float) -> Clip:
     return looped("Idle", [_stance(apart, sway * share) for share in (0, 0.7, 1, 0.7, 0, -0.7, -1, -0.7)], 40)
 
 
-def _struggling(name: str, stance: Stance) -> Clip:
-    return replace(struggle(stance.pose(), POSTURE_LIMBS), name=name)
+def _struggling(name: str, stance: Stance, seed: int) -> Clip:
+    pose = stance.pose()
+    return replace(struggle(pose, POSTURE_LIMBS, seed=seed, setting=under_any_item(Poses(pose))), name=name, source="")
 
 
 _CLIPS: dict[str, Callable[[], Clip]] = {
     "stand_idle": lambda: held(_stance(2)),
     "stand_walk": partial(gait, "walk"),
     "stand_sneak": partial(gait, "sneak"),
-    "stand_struggle": lambda: _struggling("Struggle", crouched(10, 5)),
+    "stand_struggle": lambda: _struggling("Struggle", crouched(10, 5), 1),
     "sit_idle": lambda: held(SITTING.pose(), "SitIdle"),
-    "sit_struggle": partial(_struggling, "SitStruggle", SITTING),
+    "sit_struggle": partial(_struggling, "SitStruggle", SITTING, 2),
     "kneel_idle": lambda: held(KNEELING.pose(), "KneelIdle"),
-    "kneel_struggle": partial(_struggling, "KneelStruggle", KNEELING),
+    "kneel_struggle": partial(_struggling, "KneelStruggle", KNEELING, 3),
     "shuffle_idle": partial(_swaying, 0, 1.5),
     "shuffle_walk": partial(gait, "shuffle"),
     "hop_idle": lambda: held(crouched(12, 5).pose()),
     "hop_walk": partial(gait, "hop"),
     "waddle_idle": partial(_swaying, 7, 3),
     "waddle_walk": partial(gait, "waddle"),
-    "crawl_idle": lambda: held(ALL_FOURS.pose()),
-    "crawl_move": partial(gait, "crawl"),
+    "crawl_idle": lambda: held(ALL_FOURS.pose() | LOOKING_AHEAD),
+    "crawl_move": lambda: gait("crawl", LOOKING_AHEAD),
 }
 
 
 def new_context(name: str) -> Asset:
-    """A context with its one clip, on the body and legs. The two crawls drive the arms too."""
+    """A context with its one clip, on the body and legs. The two crawls drive the arms and the head too."""
     if name not in CONTEXTS:
         raise TiedUpError(f"The mod has no context called {name!r}; the nearest is {near_miss(name, CONTEXTS, 0)}.")
     return Asset(Kind.CONTEXT, name, rig=player(_CLIPS[name]()))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ...model.asset import Asset
 from ...model.game.fields import FURNITURE_FIELDS, SEAT_FIELDS, Json, defaults, merged, without
-from ...model.game.regions import in_order, limbs_of
+from ...model.game.regions import in_order
 from ...model.game.standards import FURNITURE_ARMATURE
 from ...model.kinds import Kind
 from ...model.mesh import Mesh
@@ -20,9 +20,8 @@ from ...parts.support import Support
 from ...rigging.body import fitted_hitbox
 from ..motion.keys import held, keyed, looped
 from ..motion.limbs import Changes
-from ..motion.struggles import struggle
 from .items import TINT
-from .seats import entering_and_leaving, new_seat, seat_in, straining
+from .seats import animated, new_seat, seat_in
 
 _FRAME = Bone("frame", None, placing(degrees=(90, 0, 0)), 4 * PIXEL)
 _JOLTS = ((0, 0, 0), (0.5, 0.4, 0.2), (-0.3, -0.5, 0), (0.4, 0.2, -0.3), (-0.4, -0.3, 0.2))
@@ -77,15 +76,13 @@ class Design:
 
 
 def furniture_of(key: str, design: Design) -> Asset:
-    seats = [
-        seat_in(seat_id, design.pose, place, *_seat_clips(design, seed))
-        for seed, (seat_id, place) in enumerate(design.seats.items(), 1)
-    ]
+    seats = [seat_in(seat_id, design.pose, place) for seat_id, place in design.seats.items()]
     players = {seat.name: Figure(design.pose, seat.placement) for seat in seats}
     support = Support(RESTING, (), [_FRAME.name, *design.openings], list(players.values()))
     mesh = assembled(design.parts, support, [Host(name, player=player) for name, player in players.items()])
     bones = (_FRAME, *(opening.bone(name, mesh) for name, opening in design.openings.items()))
     rig = Rig(FURNITURE_ARMATURE, Skeleton(bones), tuple(_frame_clips(design)))
+    seats = [animated(seat, mesh, bool(design.difficulty), seed) for seed, seat in enumerate(seats, 1)]
 
     each_seat: Json = {"blocked_regions": in_order(design.blocks)}
     stated: Json = {
@@ -105,13 +102,6 @@ def _definition(label: str, seats: Sequence[Rig], each_seat: Json) -> Json:
     """It has no hitbox, which then follows the mesh."""
     entries = [{"id": seat.seat_id, "armature": seat.name} | defaults(SEAT_FIELDS) | each_seat for seat in seats]
     return without(defaults(FURNITURE_FIELDS), "hitbox") | {"display_name": label, "seats": entries}
-
-
-def _seat_clips(design: Design, seed: int) -> list[Clip]:
-    clips = list(entering_and_leaving(design.pose))
-    if design.difficulty:
-        clips.insert(0, straining(design.pose, seed) if design.blocks else struggle(design.pose, limbs_of(["ARMS"])))
-    return clips
 
 
 def _frame_clips(design: Design) -> list[Clip]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from ...model.asset import Asset
 from ...model.game.fields import ITEM_FIELDS, defaults
 from ...model.game.regions import in_order, limbs_of
-from ...model.game.standards import CLASSIC
 from ...model.kinds import Kind
 from ...model.material import TINT_PREFIX
 from ...model.mesh import Mesh
@@ -64,20 +63,15 @@ def item_of(key: str, outfit: Outfit) -> Asset:
 def _clips(outfit: Outfit, ties: Ties) -> list[Clip]:
     """No clip keys the head, which would then no longer follow the mouse."""
     pose, owned = outfit.pose, [limb for limb in limbs_of(outfit.regions) if limb != "head"]
-    clips = [held(pose), *([struggle(pose, CLASSIC.limbs(pose), ties=ties)] if pose else [])]
+    clips = [held(pose), *([struggle(pose, owned, ties=ties)] if pose else [])]
     if outfit.movement_style == "crawl":  # the wearer lies in every situation, as Idle has it
         return [*clips, on_limbs(gait("crawl", pose, ties), owned)]
     if "rightLeg" in owned:  # Minecraft would swing legs that no clip drives, whatever ties them
         clips.append(on_limbs(gait(outfit.movement_style or "walk", pose, ties), owned))
     if set(owned) & set(POSTURE_LIMBS):  # the mod's postures leave an item's own limbs alone
-        clips += postures(ties, owned)
-    if set(owned) & set(POSTURE_LIMBS) or (owned and not ties.joins("rightArm")):
-        clips.append(
-            on_limbs(
-                gait("crawl", pose if ties.joins("rightArm") or len(owned) > 2 or "rightLeg" in owned else {}, ties),
-                owned,
-            )
-        )
+        clips += [*postures(ties, owned), on_limbs(gait("crawl", pose, ties), owned)]
+    elif owned and not ties.joins("rightArm"):  # the arms are free to crawl on
+        clips.append(on_limbs(gait("crawl", {}, ties), owned))
     return clips
 
 

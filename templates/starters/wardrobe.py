@@ -15,7 +15,7 @@ from ...parts.kinds.tail import TailForm
 from ...parts.kinds.wings import WingForm
 from ...surfaces.table import Surface
 from ..motion.limbs import arm, limb, sides
-from ..motion.poses import POSES
+from ..motion.poses import POSES, arched
 from .entries import part
 from .items import Outfit
 
@@ -306,6 +306,42 @@ OUTFITS = {
         tint="#8A5432",
         pose=sides(limb("Leg", (0, -7, 0))),
         movement_style="waddle",
+    ),
+    "hogtie": Outfit(
+        "Hogtie",
+        "Dyeable rope from the wrists to the ankles, which makes the wearer crawl",
+        {
+            "Wrist Ropes": part(Band.WRISTS, surface=_ROPE, coils=2, thickness=0.25, shift=0.25, dyed=True),
+            "Ankle Ropes": part(Band.ANKLES, surface=_ROPE, coils=2, thickness=0.25, shift=-0.5, dyed=True),
+            "Ropes": part(Link.ROPE, "Wrist Ropes", "Ankle Ropes", side=Side.OUTSIDE, slack=0, width=1, dyed=True),
+        },
+        regions=["ARMS", "HANDS", "TORSO", "LEGS", "FEET"],
+        also_blocks=["FINGERS", "WAIST"],
+        priority=90,
+        difficulty=9,
+        tint="#DCB670",
+        pose=arched(32, 102) | sides(arm((-0.2, -0.62, -0.76), (-0.62, -0.3, -0.72), 40)),
+        movement_style="crawl",
+    ),
+    "sleep_sack": Outfit(
+        "Sleep Sack",
+        "A dyeable sack from the neck down, with straps",
+        {
+            "Sack": part(Shell.BODY, dyed=True),
+            "Chest Strap": part(Band.CHEST, width=1.5, thickness=0.25, shift=1.5),
+            "Chest Buckle": part(Hardware.BUCKLE, "Chest Strap", surface=_GOLD, side=Side.FRONT),
+            "Waist Strap": part(Band.WAIST, width=1.5, thickness=0.25, shift=1.5),
+            "Waist Buckle": part(Hardware.BUCKLE, "Waist Strap", surface=_GOLD, side=Side.FRONT),
+            "Knee Strap": part(Band.KNEES, thickness=0.25, shift=-0.5),
+            "Ankle Strap": part(Band.ANKLES, surface=_LEATHER, thickness=0.25, shift=-1.25),
+        },
+        regions=["ARMS", "HANDS", "TORSO", "LEGS", "FEET"],
+        also_blocks=["FINGERS", "WAIST", "TAIL", "WINGS"],
+        priority=95,
+        difficulty=10,
+        tint="#6E8E6A",
+        pose=sides(limb("Arm")) | _STRAIGHT_LEGS,
+        movement_style="hop",
     ),
     "tail": Outfit(
         "Tail",

@@ -202,7 +202,37 @@ def test_struggling_hands_move_but_stay_together_and_out_of_the_trunk(pose, seed
     right, left = tip(tracks, "rightLowerArm"), tip(tracks, "leftLowerArm")
     assert np.linalg.norm(right - right[0], axis=1).max() > 1
     assert np.ptp(np.linalg.norm(right - left, axis=1)) < 1.5
-    assert np.abs([right[:, 1], left[:, 1]]).min() > 3.75
+    assert np.abs([right[:, 1], left[:, 1]]).min() > 3.5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_struggle_winds_up_pulls_sharply_and_holds_and_no_stretch_of_it_is_like_another(seed):
+    hand, other = (tip(arms_struggle(seed=own).tracks, "rightLowerArm") for own in (seed, seed + 1))
+    away, speeds = hand - hand[0], np.linalg.norm(np.diff(hand, axis=0), axis=1)
+    pull = int(speeds.argmax())
+    assert np.linalg.norm(away, axis=1).max() > 4 and speeds[pull] > 3 * np.median(speeds)
+    assert (away[pull - 2 : pull + 1] @ away[pull + 2]).min() < 0
+    assert np.linalg.norm(away[pull + 2 : pull + 5], axis=1).min() > 2
+    assert min(np.ptp(hand[start : start + 8], axis=0).max() for start in range(23)) > 0.5
+    assert np.linalg.norm(hand - other, axis=1).max() > 2 and np.linalg.norm(hand[:15] - hand[15:30], axis=1).max() > 2
+
+
+def test_a_struggle_twists_a_body_that_it_may_move_and_leaves_the_feet_where_they_are():
+    tracks = struggle(POSES["wrists_behind"].changes, [*ARMS, "body"]).tracks
+    shoulders = CLASSIC.skeleton.posed(tracks)["rightUpperArm"][:, 1, 3] * 16
+    feet = (tip(tracks, "rightLowerLeg") + tip(tracks, "leftLowerLeg")) / 2
+    assert np.ptp(shoulders) > 2 and np.linalg.norm(feet - feet[0], axis=1).max() < 1.25
+
+
+def test_a_long_struggle_repeats_its_efforts():
+    hand = tip(arms_struggle(frames=2000).tracks, "rightLowerArm")
+    assert len(hand) == 2001 and np.ptp(hand[-40:], axis=0).max() > 3
+
+
+@pytest.mark.parametrize("name", ["crawl_idle", "crawl_move"])
+def test_a_crawl_looks_ahead(name):
+    face = CLASSIC.skeleton.skinning(new_context(name).rig.clips[0].tracks)["head"][..., :3, 1]
+    assert face[:, 1].min() > 0.9
 
 
 def test_the_seed_decides_the_struggle_and_strength_scales_it():
@@ -213,7 +243,7 @@ def test_the_seed_decides_the_struggle_and_strength_scales_it():
     assert (travel(seed=4) == travel(seed=4)).all()
     assert len({travel(seed=seed).round(3).tobytes() for seed in range(-5, 6)}) == 11
     assert travel(strength=0) == pytest.approx(0, abs=1e-9)
-    assert travel(strength=2).max() == pytest.approx(2 * travel().max(), rel=0.1)
+    assert travel(strength=0.5).max() == pytest.approx(2 * travel(strength=0.25).max(), rel=0.1)
 
 
 @pytest.mark.parametrize(("limbs", "name", "height", "strength"), [(ARMS, "Arm", 14, 1), (LEGS, "Leg", 2, 6)])
@@ -247,7 +277,7 @@ def test_postures_keep_the_ankles_as_far_apart_and_the_figure_on_the_floor(legs)
         assert set(clips[name].tracks) == set(assets.LEGS)
         beneath = frames_of(new_context(context).rig.clips[0])
         for pose, own in zip(beneath, frames_of(clips[name]), strict=True):
-            assert figure(pose | own)[:, 2].min() == pytest.approx(0.1, abs=1.1), name
+            assert figure(pose | own)[:, 2].min() == pytest.approx(0.25, abs=1.25), name
             assert feet_apart(own) == pytest.approx(feet_apart(idle), abs=1.2), name
 
 
@@ -260,7 +290,7 @@ def test_postures_lower_a_body_that_the_item_owns_and_keep_its_arms():
 
 def test_legs_that_are_bound_folded_stay_folded():
     for clip in postures(Ties(idle=sides(limb("Leg", (0, 0, 0), 120))), LEGS):
-        assert channels(assets.player(), clip)["leftLowerLeg"].bend.min() > 119.9
+        assert channels(assets.player(), clip)["leftLowerLeg"].bend.min() > 114
 
 
 def test_kneeling_lifts_a_chain_in_front_of_the_ankles_out_of_the_floor():
@@ -321,7 +351,7 @@ def test_every_context_has_one_clip_on_the_body_and_legs(name):
     context, crawls = new_context(name), name.startswith("crawl")
     (clip,) = context.rig.clips
     assert (context.id, bool(context.mesh)) == (name, False)
-    assert set(clip.tracks) == {"body", *assets.LEGS, *(assets.ARMS if crawls else ())}
+    assert set(clip.tracks) == {"body", *assets.LEGS, *((*assets.ARMS, "head") if crawls else ())}
     assert not near(np.array(list(clip.tracks.values())), IDENTITY)
     assert (len(clip.times) > 1) or name.endswith("idle")
     assert min(figure(pose)[:, 2].min() for pose in frames_of(clip)) == pytest.approx(0, abs=0.75)

@@ -152,7 +152,7 @@ def test_furniture_lists_its_seats_and_fits_its_hitbox(key):
         assert ("Struggle" in seat.clip_names) == asset.definition["lockable"]
         free = {"torso"} if key == "double_pillory" else {"torso", "head"}
         assert all(set(clip.tracks) == set(CLASSIC.skeleton.names) - free for clip in seat.clips)
-        assert all(near(clip.tracks["body"][:, :3, 3], 0) for clip in seat.clips)
+        assert near(seat.clip("Idle").tracks["body"][:, :3, 3], 0)
         assert near(seated(seat, "Enter", 1).positions, seated(seat).positions)
         assert near(seated(seat, "Exit", 0).positions, seated(seat).positions)
 

@@ -1,6 +1,6 @@
 """Generated clips: Struggle, Gait and Postures. They are made on the classic skeleton, and keyed on the rig's own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,19 +13,24 @@ from ....model.game.regions import limbs_of
 from ....model.game.standards import CLASSIC, LIMBS
 from ....model.mesh import Mesh
 from ....model.rig import Clip
-from ....model.transforms import IDENTITY
-from ....rigging.retarget import retarget_mesh
+from ....model.transforms import IDENTITY, Array
+from ....rigging.holds import shut_frame
+from ....rigging.retarget import retarget_mesh, retarget_rig, retarget_seat
+from ....templates.motion.bounds import Bound, Poses, strain_of, under_any_item
 from ....templates.motion.gaits import GAIT, gait
 from ....templates.motion.keys import player
 from ....templates.motion.postures import GENERATED, POSTURE_LIMBS, on_limbs, postures
-from ....templates.motion.struggles import struggle
+from ....templates.motion.seating import Seating
+from ....templates.motion.struggles import STRUGGLE, struggle
 from ....templates.motion.ties import NO_TIES, Ties
+from ....templates.motion.transitions import TRANSITION, transitions
 from ...data.assets import SceneAsset
 from ...data.cliplist import SceneClip, clip_named, listed_clips
 from ...data.fields import values_of
 from ...read.armature import read_rig
-from ...read.asset import read_geometry
+from ...read.asset import read_asset, read_geometry
 from ...read.clips.idle import classic_idle
+from ...read.clips.sampling import read_clips
 from ...read.definition import with_other_fields
 from ...read.detail import Detail
 from ...read.rigs import read_own_rig
@@ -38,9 +43,9 @@ from .poses import on_rig, require_player
 
 _FALLBACKS = {"SitIdle": "Sit", "KneelIdle": "Kneel"}
 """For a generated posture, the clip that the game would otherwise fall back on. The artist may have keyed it."""
+_TORN = 1.1
+"""A strain that the rounding of keys cannot explain."""
 _ARMS = limbs_of(["ARMS"])
-_STRUGGLE = "Generate Struggle: "
-"""With the strength, the length and the seed after it, the recipe of a Struggle."""
 
 
 def ties_of(asset: SceneAsset, rig: Object) -> Ties:
@@ -49,6 +54,19 @@ def ties_of(asset: SceneAsset, rig: Object) -> Ties:
     own = read_own_rig(asset) if asset.traits.is_worn else read_rig(rig)
     mesh = read_geometry(asset, own, Detail.NO_TEXTURES, [])[0] if asset.traits.is_worn else Mesh()
     return Ties(retarget_mesh(mesh, own, CLASSIC) if mesh else mesh, classic_idle(asset, rig, own))
+
+
+def seating_of(asset: SceneAsset, seat: Object, idle: Mapping[str, Array]) -> Seating:
+    """A seat's place in its furniture, with the frame as it is exported."""
+    furniture = read_asset(asset, detail=Detail.APPROXIMATE)
+    own = replace(furniture.seats[asset.seats.index(seat)], clips=())
+    return Seating(idle, retarget_seat(own, CLASSIC).placement, shut_frame(furniture))
+
+
+def _setting(asset: SceneAsset, rig: Object, ties: Ties) -> list[Bound] | None:
+    if asset.traits.has_seats:
+        return seating_of(asset, rig, ties.idle).bounds
+    return under_any_item(Poses(ties.idle)) if asset.traits.has_one_clip else None
 
 
 def _own_limbs(asset: SceneAsset, ties: Ties) -> list[str]:
@@ -88,8 +106,8 @@ def generate_struggle(asset: SceneAsset, rig: Object, strength: float, frames: i
         cause = "The item's regions hold" if asset.traits.is_worn else "Idle poses"
         raise TiedUpError(f"{cause} no limb, so it has nothing to struggle with.")
     seed = seed or len(listed_clips(rig)) + 1
-    clip = struggle(ties.idle, limbs, strength, frames, seed, ties)
-    return _add(asset, rig, replace(_in_frames(asset, clip), source=f"{_STRUGGLE}{strength} {frames} {seed}"))
+    clip = struggle(ties.idle, limbs, strength, frames, seed, ties, _setting(asset, rig, ties))
+    return _add(asset, rig, _in_frames(asset, clip))
 
 
 def earlier_gait(asset: SceneAsset, rig: Object, style: str) -> SceneClip | None:
@@ -140,15 +158,30 @@ def _item_gait(asset: SceneAsset, ties: Ties, style: str) -> Clip:
     return gait(style, idle, NO_TIES if is_free else ties)
 
 
+def torn(asset: SceneAsset, rig: Object) -> list[SceneClip]:
+    """The unedited postures, gaits and Struggles that tear a tie of the present mesh, or do not suit its frame."""
+    recipes = (STRUGGLE, GAIT, GENERATED) if asset.traits.is_worn else (STRUGGLE,)
+    if not (asset.collection and (ours := [c for c in listed_clips(rig) if recipe_of(c).startswith(recipes)])):
+        return []
+    ties, own = ties_of(asset, rig), read_rig(rig)
+    if not (bounds := _setting(asset, rig, ties) or ties.bounds):
+        return []
+    clips = retarget_rig(replace(own, clips=read_clips(asset.scene, rig, own.skeleton, ours)[0]), CLASSIC).clips
+    strains = (strain_of(bounds, {**ties.idle, **clip.tracks}).max() for clip in clips)
+    return [clip for clip, strain in zip(ours, strains, strict=True) if strain > _TORN]
+
+
 def made_afresh(asset: SceneAsset, rig: Object, others: Sequence[SceneClip]) -> dict[str, Clip]:
-    """By name, each unedited posture, gait and Struggle, generated again for the present Idle and mesh."""
+    """By name, each unedited generated clip, made again for the present Idle and mesh."""
     recipes = {clip.name: recipe for clip in others if (recipe := recipe_of(clip))}
     if not asset.traits.is_worn:
-        recipes = {name: recipe for name, recipe in recipes.items() if recipe.startswith(_STRUGGLE)}
+        recipes = {name: recipe for name, recipe in recipes.items() if recipe.startswith((STRUGGLE, TRANSITION))}
     if not (recipes and asset.collection):
         return {}
     ties, fresh = ties_of(asset, rig), {}
-    limbs = _own_limbs(asset, ties)
+    seating = seating_of(asset, rig, ties.idle) if asset.traits.has_seats else None
+    limbs, setting = _own_limbs(asset, ties), seating.bounds if seating else _setting(asset, rig, ties)
+    ways = {clip.name: clip for clip in transitions(seating)} if seating and TRANSITION in recipes.values() else {}
     is_wanted = GENERATED in recipes.values() and needs_postures(asset)
     new_postures = {clip.name: clip for clip in postures(ties, limbs)} if is_wanted else {}
     for name, recipe in recipes.items():
@@ -156,11 +189,13 @@ def made_afresh(asset: SceneAsset, rig: Object, others: Sequence[SceneClip]) -> 
         if recipe.startswith(GAIT):
             clip = _item_gait(asset, ties, recipe.removeprefix(GAIT))
             fresh[name] = clip if parsed.scope else on_limbs(clip, limbs)
-        elif recipe.startswith(_STRUGGLE) and limbs:
-            strength, frames, seed = recipe.removeprefix(_STRUGGLE).split()
-            fresh[name] = struggle(ties.idle, limbs, float(strength), int(frames), int(seed), ties)
+        elif recipe.startswith(STRUGGLE) and limbs:
+            strength, frames, seed = recipe.removeprefix(STRUGGLE).split()
+            fresh[name] = struggle(ties.idle, limbs, float(strength), int(frames), int(seed), ties, setting)
         elif recipe == GENERATED and parsed.context in new_postures:
             fresh[name] = new_postures[parsed.context]
+        elif recipe == TRANSITION and parsed.context in ways:
+            fresh[name] = ways[parsed.context]
     return dict(zip(fresh, on_rig(rig, player(*fresh.values())), strict=True))
 
 

@@ -10,17 +10,18 @@ from ....model.errors import TiedUpError
 from ....model.game.clip_names import IDLE, ClipName
 from ....model.game.regions import limbs_of
 from ....model.game.standards import LIMBS
+from ....model.names import listed
 from ....model.rig import Clip, Rig
 from ....model.transforms import IDENTITY, blend, near
 from ....playback.pose.clip_fixes import Tracks
 from ....playback.pose.rebasing import carried_over
-from ...data.assets import SceneAsset
+from ...data.assets import SceneAsset, refreshed
 from ...data.cliplist import SceneClip, clip_named, clips_of
 from ...read.armature import read_rig
 from ...read.clips.sampling import read_clips
 from ...write.fingerprints import is_as_generated, mark_as_generated, recipe_of
 from ..fixes import pose_fixes
-from . import generated
+from . import clip_list, generated
 from .poses import require_player
 
 _SAME = 0.002
@@ -31,6 +32,20 @@ def follow_idle(asset: SceneAsset, rig: Object) -> list[str]:
     """Carry over only the clips that are as they were generated. They hold no work that would need a backup."""
     ours = [clip.action.name for clip in clips_of(asset, rig) if is_as_generated(clip)]
     return rebase_clips(asset, rig, ours, backs_up=False)
+
+
+def follow_mesh(asset: SceneAsset) -> str:
+    """Generate again those unedited clips that a new tie, hold or frame no longer allows.
+
+    Returns what to add to the report of the tool that changed the mesh, which has done its work either way."""
+    asset, changed = refreshed(asset), []
+    try:
+        for rig in asset.seats if asset.traits.has_seats else asset.rigs:
+            if clip_list.idle_of(rig) and (torn := generated.torn(asset, rig)):
+                changed += rebase_clips(asset, rig, [clip.action.name for clip in torn], backs_up=False)
+    except TiedUpError as error:
+        return f". The generated clips could not be fitted to it. {error}"
+    return f". Generated {listed(dict.fromkeys(changed))} again to fit" if changed else ""
 
 
 def rebase_clips(

@@ -7,6 +7,7 @@ from bpy.types import Object
 
 from ....model.game.clip_names import IDLE, LOCK_CLOSE, LOCK_OPEN, OCCUPIED, SHAKE, ClipName
 from ....model.transforms import IDENTITY, Array, blend
+from ....templates.motion.transitions import TRANSITION
 from ...data.assets import SceneAsset
 from ...data.cliplist import SceneClip, clip_named, clips_of, listed_clips
 from ...write.clip_entries import new_clip
@@ -15,7 +16,7 @@ from ...write.keys import write_tracks
 from ..clips import clip_list
 from ..clips.keys import first_pose
 
-GENERATED = "Generate for Furniture"
+GENERATED = TRANSITION
 """The recipe of a Shake, an Enter or an Exit that the artist has not keyed."""
 
 

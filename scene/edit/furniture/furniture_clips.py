@@ -5,8 +5,8 @@ from bpy.types import Object
 from ....model.errors import TiedUpError
 from ....model.rig import Clip
 from ....templates.motion.keys import player
+from ....templates.motion.transitions import transitions
 from ....templates.starters.furniture import shake
-from ....templates.starters.seats import entering_and_leaving, holding
 from ...data.assets import SceneAsset
 from ...data.cliplist import SceneClip, clip_named, listed_clips
 from ...read.armature import read_rig
@@ -15,6 +15,7 @@ from ...write.clip_entries import new_clip
 from ...write.fingerprints import is_as_generated, mark_as_generated
 from ...write.keys import remove_keys, write_clip
 from ..clips import clip_list
+from ..clips.generated import seating_of
 from ..clips.poses import on_rig, require_player
 from .frame_clips import GENERATED, shut_pose
 
@@ -35,8 +36,7 @@ def generate_shake(asset: SceneAsset) -> None:
 
 def generate_transitions(asset: SceneAsset, seat: Object) -> None:
     require_player(seat)
-    idle = classic_idle(asset, seat, read_rig(seat))
-    made = (holding(idle, clip) for clip in entering_and_leaving(idle))
+    made = transitions(seating_of(asset, seat, classic_idle(asset, seat, read_rig(seat))))
     for clip in reversed(on_rig(seat, player(*made))):
         replace_clip(asset, seat, clip)
 

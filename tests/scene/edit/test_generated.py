@@ -237,6 +237,38 @@ def test_with_idle_active_the_generated_clips_wait_for_carry_over():
     assert not scenes.findings("clip.off-idle")
 
 
+@pytest.mark.parametrize("skeleton", ["classic", pytest.param("biped", marks=pytest.mark.thorough)])
+def test_unedited_clips_are_fitted_to_a_tie_that_is_added_later_and_edited_ones_stay(skeleton):
+    asset = new("blank", skeleton=skeleton)
+    ops.apply_pose(pose="ankles_apart")
+    ops.add_band(on="ANKLES")
+    bands = bpy.context.object
+    for _ in range(2):
+        ops.generate_gait(style="walk")
+    active_clip(asset.rig).curves[0].keyframe_points[1].co.y += 0.01
+    asset.rig.tiedup.clip_index = 0
+    scenes.enter(bands, "OBJECT")
+    ops.add_link(kind="BAR")
+    glb = scenes.export().glb()
+    assert stretch(glb, "FullWalk") < 1.5 < 3 < stretch(glb, "FullWalk.1")
+    assert not any(action.name.startswith("Backup") for action in bpy.data.actions)
+
+
+def test_a_seats_struggle_is_fitted_to_a_frame_that_is_attached_later():
+    def reach(folder):
+        glb, clip = scenes.export(folder).glb(), "Player_main|Struggle"
+        return max(glb.heads(clip, time, 1)["rightLowerArm"][0] * 16 for time in np.arange(30) / 20)
+
+    ops.new_furniture(starter="blank")
+    scenes.enter(active_asset(bpy.context).seats[0], "OBJECT")
+    ops.generate_struggle(strength=2)
+    for x in (-2, 10):
+        bpy.ops.mesh.primitive_cube_add(size=1, location=(x / 16, 0, 1 if x > 0 else -1))
+        bpy.context.object.scale = (2 / 16, 2, 2)
+        ops.attach()
+        assert (reach(f"pack {x}") < 8) == (x > 0)
+
+
 def test_a_pose_after_a_seats_struggle_goes_to_its_idle():
     ops.new_furniture(starter="chair")
     seat = active_asset(bpy.context).seats[0]

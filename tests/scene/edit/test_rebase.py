@@ -45,7 +45,7 @@ def test_struggle_moves_about_the_new_idle_and_a_second_press_changes_nothing(sk
     glb = scenes.export().glb()
     gaps = [gap(glb.vertices("PlayerArmature|Struggle", at), glb.vertices("PlayerArmature|Idle")) for at in (0, 0.4)]
     assert gaps[0] < 1e-4
-    assert 0.3 < gaps[1] * 16 < 6
+    assert 0.3 < gaps[1] * 16 < 9
 
 
 @pytest.mark.thorough

@@ -1,0 +1,193 @@
+"""A seat's Enter and Exit: the way between standing nearby and its pose. Lengths are in pixels."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from ...model.boxes import box_distance
+from ...model.game.standards import CLASSIC
+from ...model.rig import Clip
+from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, blend, compose, invert, placing, unit
+from ...rigging.body import BOXES
+from .bounds import BONES, LEVEL, Poses, carried, corners
+from .keys import keyed, poses_of
+from .limbs import MOST_BEND, SIDES, Changes, bend_of, in_figure_axes, in_own_space, limb, sides, turned_further
+from .seating import Seating
+
+TRANSITION = "Generate for Furniture"
+"""The `source` of these clips."""
+
+_FRAMES = (0, 3, 6, 9, 12, 15, 18, 20)
+_STANDING = sides(limb("Arm", (0, -2, 0), 6) | limb("Leg"))
+_THIGHS = [f"{side}UpperLeg" for side in SIDES]
+_DISTANCES = (9, 12, 6, 16, 4.5)
+"""From the hips of the pose to where the player may stand, best first."""
+_BEARINGS = (0, 180, 90, -90, 45, -45)
+"""Degrees to the left of straight ahead, best first."""
+_TURN = 50
+"""Degrees that the player turns on the way. Near 90, the game's angles would jump."""
+_FOOTING = 3.5
+_MOST_POINTS = 1500
+_HARMLESS = 0.5
+"""How deep the frame may be in the player without counting."""
+
+
+@dataclass(frozen=True)
+class _Timing:
+    """For each of the frames. The first six are shares of the way from standing to the pose, and the rest degrees."""
+
+    travel: tuple[float, ...]
+    level: tuple[float, ...]
+    turn: tuple[float, ...]
+    trunk: tuple[float, ...]
+    legs: tuple[float, ...]
+    arms: tuple[float, ...]
+    stoop: tuple[float, ...]
+    stride: tuple[float, ...] = (0,) * 8
+    """The right thigh's swing along the way, and the left one's against it."""
+    lift: tuple[float, ...] = (0,) * 8
+    """The right knee is raised or, if negative, the left."""
+    tuck: tuple[float, ...] = (0,) * 8
+    """Both knees are bent."""
+
+
+_STEPPING = _Timing(
+    travel=(0, 0.08, 0.4, 0.66, 0.92, 1, 1, 1),
+    level=(0, 0, 0.4, 1, 1, 1, 1, 1),
+    turn=(0, 0.05, 0.3, 0.6, 0.9, 1, 1, 1),
+    trunk=(0, 0, 0.1, 0.3, 0.65, 0.95, 1, 1),
+    legs=(0, 0, 0, 0.15, 0.55, 0.95, 1, 1),
+    arms=(0, 0, 0.05, 0.25, 0.6, 0.9, 0.99, 1),
+    stoop=(0, 4, 5, 5, 3, 0, -1, 0),
+    stride=(0, 10, 24, 0, -16, 0, 0, 0),
+    lift=(0, 40, 0, -46, 0, 16, 0, 0),
+)
+_LOWERING = _Timing(
+    travel=(0, 0.06, 0.25, 0.55, 0.88, 1, 1, 1),
+    level=(0, 0, 0.3, 0.8, 1, 1, 1, 1),
+    turn=(0, 0.3, 0.7, 0.95, 1, 1, 1, 1),
+    trunk=(0, 0, 0.15, 0.4, 0.7, 0.92, 1, 1),
+    legs=(0, 0.05, 0.3, 0.62, 0.92, 1, 1, 1),
+    arms=(0, 0.05, 0.2, 0.45, 0.7, 0.9, 1, 1),
+    stoop=(0, 8, 22, 32, 26, 10, 1, 0),
+    stride=(0, 12, 6, 0, 0, 0, 0, 0),
+    lift=(0, 26, -20, 0, 0, 0, 0, 0),
+    tuck=(0, 0, 10, 14, 4, 0, 0, 0),
+)
+_LYING_BACK = replace(
+    _LOWERING,
+    travel=(0, 0.1, 0.45, 0.85, 1, 1, 1, 1),
+    level=(0, 0.1, 0.8, 1, 1, 1, 1, 1),
+    trunk=(0, 0, 0, 0.05, 0.3, 0.7, 0.96, 1),
+    legs=(0, 0.15, 0.6, 0.95, 1, 1, 1, 1),
+    stoop=(0, 14, 22, 14, 4, 0, 0, 0),
+    tuck=(0, 20, 60, 60, 40, 16, 2, 0),
+)
+
+
+def transitions(seating: Seating) -> tuple[Clip, Clip]:
+    """Enter and Exit, from and to the place near the seat from which the way is clearest of the frame."""
+    way = _Way(seating)
+    tried = [way.through(bearing, distance) for distance, bearing in product(_DISTANCES, _BEARINGS)]
+    chosen = min(range(len(tried)), key=lambda number: round(way.collision(tried[number]) + 0.6 * number, 1))
+    poses = poses_of(Clip("", np.array(_FRAMES), tried[chosen]))
+    enter = keyed("Enter", dict(zip(_FRAMES, poses, strict=True)))
+    leave = keyed("Exit", {_FRAMES[-1] - frame: pose for frame, pose in zip(_FRAMES[::-1], poses[::-1], strict=True)})
+    return replace(enter, source=TRANSITION), replace(leave, source=TRANSITION)
+
+
+def _blended(start: Array, end: Array, shares: tuple[float, ...]) -> Array:
+    return blend(np.arange(2), np.array([start, end]), shares)
+
+
+class _Way:
+    """The poses of Enter for one seat. They are worked out upright, so a seat's armature may be tipped."""
+
+    def __init__(self, seating: Seating) -> None:
+        self.pose = dict.fromkeys(("body", *_STANDING), IDENTITY) | dict(seating.idle)
+        tip = np.arccos(np.clip(seating.up[2], -1, 1))
+        self.tipped = compose(rotation=axis_angle(np.cross(LEVEL, seating.up), tip))
+        self.body = invert(self.tipped) @ in_figure_axes(self.pose, "body")
+        self.up, self.floor, self.ends = seating.up, seating.floor, corners()
+        self.lowest = self._lowest(self.pose)[0]
+        _, back, rise = self.body[:3, 2]
+        hips = self._hips(self.body)[2] - self.lowest
+        self.timing = _STEPPING if hips > 9.5 else _LYING_BACK if back < 0 and rise < 0.6 else _LOWERING
+        points, normals = seating.surface
+        self.tops = points[normals @ self.up > 0.7] @ self.tipped[:3, :3]
+        self.points = points[:: len(points) // _MOST_POINTS + 1]
+        self.area = len(points) / max(len(self.points), 1)
+        self.limbs = self._limbs()
+
+    def _hips(self, body: Array) -> Array:
+        return (CLASSIC.skeleton["body"].head @ self.tipped[:3, :3] + body[:3, 3]) / PIXEL
+
+    def _lowest(self, changes: Changes) -> Array:
+        return (carried(Poses(changes).moves, self.ends)[:, 0] @ self.up).min(1)
+
+    def _limbs(self) -> Changes:
+        """Tracks of all but `body`. The thighs turn as seen from the floor, so they are left out."""
+        tracks = {}
+        for bone in (bone for bone in self.pose if bone not in ("body", *_THIGHS)):
+            shares = self.timing.legs if bone.endswith("Leg") else self.timing.arms
+            start = _STANDING.get(bone, IDENTITY)
+            if bone.endswith("LowerArm"):  # the game would swing an elbow round whose direction changed
+                start = turned_further({}, bone, bend_of(_STANDING, bone)[0] * bend_of(self.pose, bone)[1])[bone]
+            tracks[bone] = _blended(start, self.pose[bone], shares)
+        for side, sign in SIDES.items():
+            shin, (bend, hinge) = f"{side}LowerLeg", bend_of(self.pose, f"{side}LowerLeg")
+            room = np.maximum(MOST_BEND - bend * np.array(self.timing.legs), 0)
+            tracks |= turned_further(tracks, shin, np.minimum(self._knee(sign), room)[:, None] * hinge)
+        return tracks
+
+    def _knee(self, sign: int) -> Array:
+        return np.multiply(self.timing.lift, sign).clip(0) + self.timing.tuck
+
+    def through(self, bearing: float, distance: float) -> Changes:
+        """The tracks at each of the frames, for a player who starts in some direction from the pose."""
+        timing, toward = self.timing, placing(degrees=(0, 0, bearing))[:3, 1]
+        spot = self._hips(self.body)[:2] + distance * toward[:2]
+        # Whoever comes from one side faces the seat a little, and whoever is close turns round on the spot.
+        yaw = -_TURN * np.sin(np.radians(bearing)) if distance > min(_DISTANCES) else _TURN
+        heading = _blended(placing(degrees=(0, 0, yaw)), IDENTITY, timing.turn)
+        stoop = np.array([placing(degrees=(-degrees, 0, 0)) for degrees in timing.stoop])
+        trunk = stoop @ _blended(IDENTITY, self.body, timing.trunk)
+        trunk[:, :3, 3] = 0
+        tracks, across = dict(self.limbs), unit(np.cross(-toward, LEVEL))
+        for side, sign in SIDES.items():
+            thigh, step = f"{side}UpperLeg", sign * min(distance / _DISTANCES[0], 1) * np.array(timing.stride)[:, None]
+            end = self.body @ in_figure_axes(self.pose, thigh)
+            end[:3, 3] = 0
+            leg = in_own_space(thigh, _blended(IDENTITY, end, timing.legs))
+            leg = turned_further(leg, thigh, step * across * (1, 0.4, 1) + self._knee(sign)[:, None] * (0.5, 0, 0))
+            tracks |= in_own_space(thigh, invert(trunk) @ in_figure_axes(leg, thigh))
+            tracks |= turned_further(tracks, f"{side}UpperArm", -step * across * (0.8, 0, 0) + self._reach())
+        body = heading @ trunk
+        body[:, :3, 3] = self.body[:3, 3] + np.outer(1 - np.array(timing.travel), distance * PIXEL * toward)
+        levels = np.interp(timing.level, (0, 1), (self._footing(spot), self.lowest))
+        body[:, 2, 3] += (levels - self._lowest(tracks | in_own_space("body", self.tipped @ body))) * PIXEL
+        tracks |= in_own_space("body", self.tipped @ body)
+        return {bone: np.concatenate([track[:-1], self.pose[bone][None]]) for bone, track in tracks.items()}
+
+    def _reach(self) -> Array:
+        """The arms go forward as the trunk stoops, for balance."""
+        return np.outer(np.multiply(self.timing.stoop, 1 - np.array(self.timing.arms)), (2.2, 0, 0))
+
+    def _footing(self, spot: Array) -> float:
+        """The height of what there is to stand on at a spot: the floor, or the frame no higher than the pose rests."""
+        is_under = (np.abs(self.tops[:, :2] - spot) < (_FOOTING, 2)).all(1) & (self.tops[:, 2] < self.lowest + 1)
+        return float(self.tops[is_under, 2].max(initial=min(self.floor, self.lowest)))
+
+    def collision(self, tracks: Changes) -> float:
+        """How much of the frame the player is in, at the start above all. A climb counts a little too."""
+        poses, total = Poses({bone: track[:-2] for bone, track in tracks.items()}), 0.0
+        weights = np.array([4, *[1] * (len(_FRAMES) - 3)])
+        for bone, box in BOXES.items():
+            back = poses.inverses[:, 0, BONES.index(bone)]
+            local = (back[:, :3, :3] @ self.points.T + back[:, :3, 3:]).swapaxes(1, 2)
+            total += weights @ (box_distance(local, *box / PIXEL, sharp=True).round(3) < -_HARMLESS).sum(1)
+        start = (carried(poses.moves[:1], self.ends)[0, 0] @ self.up).min()
+        # Nobody steps down from a height that they could not step up to, and nobody stands on a bed.
+        rise = abs(start - (self.floor if self.timing is _LYING_BACK else self.lowest))
+        return float(total * self.area + (12 if self.timing is _LYING_BACK else 1) * rise**2 / 2)
