@@ -114,7 +114,8 @@ class Seating:
     def _near(self) -> tuple[Array, Array, Array]:
         """Each pair of a point of the frame and a box that can reach it, and whether the frame faces up there."""
         places, normals = self.surface
-        rows, bones = [], []
+        rows: list[Array] = []
+        bones: list[str] = []
         for bone, box in BOXES.items():
             move, back = (own[0, 0, BONES.index(bone)] for own in (self._posed.moves, self._posed.inverses))
             distances = box_distances(apply(back, places) * PIXEL, [bone])[:, 0] / PIXEL

@@ -195,7 +195,7 @@ def _move(effort: _Effort, toward: int, arms: Arms) -> Move:
     """The effort toward the right, or for -1 its mirror image."""
     turn, way = np.array([1, toward, toward]), np.array([toward, 1, 1])
     move: dict[str, ArrayLike] = {
-        "body": effort.body * turn * (arms.away, 1, -arms.away),
+        "body": turn * effort.body * (arms.away, 1, -arms.away),
         SHIFT: (0.4 * toward, 0, -0.01 * min(effort.knees)),
         "head": effort.head * turn,
     }

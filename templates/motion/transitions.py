@@ -186,7 +186,9 @@ class _Way:
         for bone, box in BOXES.items():
             back = poses.inverses[:, 0, BONES.index(bone)]
             local = (back[:, :3, :3] @ self.points.T + back[:, :3, 3:]).swapaxes(1, 2)
-            total += weights @ (box_distance(local, *box / PIXEL, sharp=True).round(3) < -_HARMLESS).sum(1)
+            total += weights @ (
+                box_distance(local, box[0] / PIXEL, box[1] / PIXEL, sharp=True).round(3) < -_HARMLESS
+            ).sum(1)
         start = (carried(poses.moves[:1], self.ends)[0, 0] @ self.up).min()
         # Nobody steps down from a height that they could not step up to, and nobody stands on a bed.
         rise = abs(start - (self.floor if self.timing is _LYING_BACK else self.lowest))
