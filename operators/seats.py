@@ -79,7 +79,7 @@ class TIEDUP_OT_remove_seat(_OnSeat):
 
 
 class TIEDUP_OT_generate_transitions(_OnSeat):
-    """Add Enter and Exit clips that settle into this seat's Idle and leave it, as ordinary keys"""
+    """Add Enter and Exit clips that go between standing nearby and this seat's Idle, as ordinary keys"""
 
     bl_idname = "tiedup.generate_transitions"
     bl_label = "Generate Enter and Exit"

@@ -47,7 +47,7 @@ def _on_all_fours(stride: float = 0, lift: float = 0) -> Stance:
     """Hands and knees on the floor. The right hand and left knee are `stride` degrees ahead, and the others behind.
 
     With a positive `lift` that pair is raised, and with a negative one the other."""
-    lean = 78.5  # at which the arms are just long enough
+    lean = 77.8  # at which the arms are just long enough
     pairs = ((stride, max(lift, 0)), (-stride, max(-lift, 0)))
     arms = sides(*(limb("Arm", (0.7 * swing - 20 * raised, 0, 0), 50 * raised, lean) for swing, raised in pairs))
     # A knee that bent much past a right angle would come through what is worn on it, so the thighs trail a little.

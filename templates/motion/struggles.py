@@ -26,7 +26,7 @@ STRUGGLE = "Generate Struggle: "
 """With the strength, the length and the seed after it, the `source` of these clips."""
 
 _FRAMES_AN_EFFORT, _FRAMES_A_PULL = 15, 2
-_STAGES_A_PULL = 4
+_STAGES_A_PULL, _GOOD_ENOUGH = 4, 0.65
 _MOST_EFFORTS = 6
 """A longer loop repeats them."""
 _TOGETHER, _MOST_PARTING, _MOST_SLIDE, _MOST_UNFOLDING = 8, 0.7, 1.2, 0.3
@@ -144,16 +144,24 @@ def _stages(moves: Moves, count: int, strength: float, generator: Random) -> Arr
     def pull(kind: int, effort: int) -> Array:
         return strength * moves.row(_move(kinds[kind % len(kinds)], first_side * (-1) ** effort, arms)) * senses
 
-    # Each effort has two pulls to choose from, since the bounds may leave little of one.
-    mixes = [
-        (0.85 + 0.25 * chance()) * pull(kind, effort) + 0.3 * chance() * pull(kind + 1 + int(3 * chance()), effort)
-        for effort in range(count)
-        for kind in (2 * effort + effort // 2, 2 * effort + effort // 2 + 1)
-    ]
-    tried = moves.fitted(np.array(mixes), _STAGES_A_PULL)
-    places = carried(Poses({**moves.pose, **moves.changes(np.vstack([moves.row({}), tried]))}).moves, corners())
-    first, second = np.linalg.norm(places[1:] - places[0], axis=-1).mean((1, 2)).round(3).reshape(-1, 2).T
-    pulls = tried[2 * np.arange(count) + (first < 0.7 * second)]
+    def travels(rows: Array) -> Array:
+        places = carried(Poses({**moves.pose, **moves.changes(np.vstack([moves.row({}), rows]))}).moves, corners())
+        return np.linalg.norm(places[1:] - places[0], axis=-1).mean((1, 2)).round(3)
+
+    def mixed(kind: int, effort: int) -> Array:
+        return (0.85 + 0.25 * chance()) * pull(kind, effort) + 0.3 * chance() * pull(
+            kind + 1 + int(3 * chance()), effort
+        )
+
+    # The bounds may leave little of a pull. So each effort has two to choose from, and last the one that did best.
+    choices = [(2 * effort + effort // 2 + second, effort) for effort in range(count) for second in (0, 1)]
+    tried = moves.fitted(np.array([mixed(*choice) for choice in choices]), _STAGES_A_PULL)
+    seen = travels(tried)
+    chosen = 2 * np.arange(count) + (seen[::2] < _GOOD_ENOUGH * seen[1::2])
+    pulls = tried[chosen]
+    if weak := np.flatnonzero(seen[chosen] < _GOOD_ENOUGH * seen.max()).tolist():
+        again = moves.fitted(np.array([mixed(choices[seen.argmax()][0], effort) for effort in weak]), _STAGES_A_PULL)
+        pulls[weak] = np.where((travels(again) > seen[chosen][weak])[:, None], again, pulls[weak])
     grinds = np.array([0.22 * pull(2 * effort + 3, effort + 1) for effort in range(count)])
     slumps = min(strength, 1.5) * moves.row(_SLUMP) + 0.12 * pulls
     others = moves.fitted(np.concatenate([-0.4 * pulls, 0.82 * pulls, 0.97 * pulls + grinds, slumps]))

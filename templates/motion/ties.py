@@ -58,8 +58,8 @@ class Ties:
         return bool(((arms & (thighs | shins)) | (shins & ~thighs & self._follow(self._spanning, _TRUNK))).any())
 
     def strain(self, tracks: Mapping[str, Array]) -> float:
-        """Over 1 if, in any frame, an edge between two limbs changes its length too much, or a chain would break."""
-        return float(strain_of(self.bounds, {**self.idle, **tracks}).max())
+        """Over 1 if, in any frame, an edge between two limbs changes too much, a chain breaks or a leg comes out."""
+        return float(strain_of([*self.bounds, *self._wraps], {**self.idle, **tracks}).max())
 
     def first_to_hold(self, choices: Iterable[Clip]) -> Clip:
         """The first clip that tears nothing, or else the one that strains least. There must be one to choose."""
@@ -92,22 +92,34 @@ class Ties:
 
     def bounds_about(self, pose: Mapping[str, Array]) -> list[Bound]:
         """For motion about a pose. No tie is strained much more than it is there, and nothing comes through one."""
-        if not len(self._spanning):
-            return []
-        start, points = Poses(pose), self._samples
+        start = Poses(pose)
         eased = [replace(b, give=b.give * np.maximum(1.2 * b.strains(start)[0, 0], 1)) for b in self.bounds]
-        shares = points[:, 3::4]
-        # A piece on the legs lies over the hips and the knees by design, so only its own bones are kept within it.
-        is_kept = ((shares > 0) | np.outer(shares[:, _IS_ARM].any(1), ~_IS_LEG)) & _IS_BOX
-        rows, boxes = np.nonzero(is_kept)
-        points = points[rows]
-        is_near = in_pose(start, depths, points, boxes).round(3) > -_NEAR
-        return [*eased, kept_out(start, points[is_near], boxes[is_near], _CLEAR, _CLEAR - OUTER_LAYER["body"])]
+        return [*eased, self._unpierced(start, self._spread_over(self._faces))] if eased else []
 
     @cached_property
-    def _samples(self) -> Array:
-        """Points all over the faces that have an edge between two limbs."""
-        corners = self.mesh.triangles[self._spans.reshape(-1, 3).any(1)]
+    def _wraps(self) -> list[Bound]:
+        """The legs stay inside a face that runs straight from one to the other, as that of a shell round both does."""
+        is_whole = self.mesh.weights.max(1, initial=0) > 0.999
+        faces = self._faces[is_whole[self._faces].all(1)]
+        faces = faces[
+            self._follow(faces, CLASSIC.bones(["rightLeg"])) & self._follow(faces, CLASSIC.bones(["leftLeg"]))
+        ]
+        return [self._unpierced(Poses(self.idle), self._spread_over(faces))] if len(faces) else []
+
+    @staticmethod
+    def _unpierced(start: Poses, points: Array) -> Bound:
+        shares = points[:, 3::4]
+        # A piece on the legs lies over the hips and the knees by design, so only its own bones are kept within it.
+        rows, boxes = np.nonzero(((shares > 0) | np.outer(shares[:, _IS_ARM].any(1), ~_IS_LEG)) & _IS_BOX)
+        is_near = in_pose(start, depths, points[rows], boxes).round(3) > -_NEAR
+        return kept_out(start, points[rows[is_near]], boxes[is_near], _CLEAR, _CLEAR - OUTER_LAYER["body"])
+
+    @cached_property
+    def _faces(self) -> Array:
+        """(faces, 3): those that have an edge between two limbs."""
+        return self.mesh.triangles[self._spans.reshape(-1, 3).any(1)]
+
+    def _spread_over(self, corners: Array) -> Array:
         areas = areas_of(self.mesh.positions[corners] / PIXEL).round(3) + 1e-3
         samples = spread(areas, min(int(areas.sum() / 2) + 1, _MOST_SAMPLES))
         return samples.points(np.stack([points_of(self.mesh, ends) for ends in corners[samples.rows].T], 1))

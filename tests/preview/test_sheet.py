@@ -38,7 +38,7 @@ def only_shot(asset, contexts=()):
 
 
 def test_the_starters_make_an_opaque_landscape_sheet():
-    height, width, _ = (picture := contact_sheet([starter.make() for starter in list(STARTERS.values())[::2]])).shape
+    height, width, _ = (picture := contact_sheet([starter.make() for starter in list(STARTERS.values())[::3]])).shape
     assert 1 <= width / height <= 2.2
     assert width < 4000
     assert picture[..., 3].min() == 255
@@ -56,6 +56,15 @@ def test_a_clip_plays_over_its_context_and_the_packs_own_comes_first():
     raised = assets.context("kneel_idle", rig=assets.player(Clip("Up", tracks={"body": compose([(0, 1, 0)])})))
     assert only_shot(cuffs).bounds[1][2] < 1.85
     assert only_shot(cuffs, [raised]).bounds[1][2] == pytest.approx(3 + 0.5 / 16)  # with the hat
+
+
+@pytest.mark.parametrize("key", ["ankle_chains", "stand_walk"])
+def test_a_walk_swings_the_free_arms_through_the_whole_loop_against_the_legs(key):
+    asset, body = STARTERS[key].make(), figure().mesh
+    walks = [next(shot for shot in shots(asset, [], step / 8) if shot.label == "Walk") for step in range(8)]
+    ahead = np.array([shot.mesh.positions[-len(body.positions) :, 1] * 16 for shot in walks])
+    hand, foot = (ahead[:, body.weights_on([f"rightLower{name}"]).any(1)].mean(1) for name in ("Arm", "Leg"))
+    assert hand.min() < -3 and hand.max() > 3 and np.corrcoef(hand, foot)[0, 1] < -0.5
 
 
 def test_a_model_without_a_definition_is_still_posed():

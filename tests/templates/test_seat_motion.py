@@ -17,7 +17,7 @@ from tiedup_blender.templates.starters.seats import SEATED, animated, seat_in
 from tiedup_blender.validation.catalogue import validate
 
 LYING = turned("body", (80, 0, 0)) | sides(limb("Leg", (10, 0, 0)) | limb("Arm", bend=10))
-WALL = block((0, -3.5, 20), (40, 2, 40))
+WALL = block((0, -5.25, 20), (40, 2, 40))
 SCENES = {
     "rings": (frames.SPREAD, 0, [WALL, *(ring((x, 0, 23), degrees=(0, 90, 0)) for x in (12.5, -12.5))]),
     "stool": (SEATED, 4, [block((0, -1, 4), (12, 9, 8))]),

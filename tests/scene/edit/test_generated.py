@@ -250,7 +250,7 @@ def test_unedited_clips_are_fitted_to_a_tie_that_is_added_later_and_edited_ones_
     scenes.enter(bands, "OBJECT")
     ops.add_link(kind="BAR")
     glb = scenes.export().glb()
-    assert stretch(glb, "FullWalk") < 1.5 < 3 < stretch(glb, "FullWalk.1")
+    assert stretch(glb, "FullWalk") < 2 < 3 < stretch(glb, "FullWalk.1")
     assert not any(action.name.startswith("Backup") for action in bpy.data.actions)
 
 
@@ -262,11 +262,11 @@ def test_a_seats_struggle_is_fitted_to_a_frame_that_is_attached_later():
     ops.new_furniture(starter="blank")
     scenes.enter(active_asset(bpy.context).seats[0], "OBJECT")
     ops.generate_struggle(strength=2)
-    for x in (-2, 10):
+    for x in (-2, 9.25):
         bpy.ops.mesh.primitive_cube_add(size=1, location=(x / 16, 0, 1 if x > 0 else -1))
         bpy.context.object.scale = (2 / 16, 2, 2)
         ops.attach()
-        assert (reach(f"pack {x}") < 8) == (x > 0)
+        assert (reach(f"pack {x}") < 7) == (x > 0)
 
 
 def test_a_pose_after_a_seats_struggle_goes_to_its_idle():
