@@ -22,13 +22,8 @@ from ..scene.edit.derived import updating
 from ..scene.edit.materials import fill
 from ..scene.edit.parts import adding, rebuilding
 from ..scene.read.derived.sources import meshes_by_source
-<<<<<<< HEAD
-from ..scene.read.parts.state import as_transformed, is_edited
-from ..surfaces.table import Finish, Surface
-=======
 from ..scene.read.parts.state import Outcome, as_transformed, is_edited
-from ..surfaces.table import Surface
->>>>>>> d61b28a (Generate motion within what ties, holds and the frame allow)
+from ..surfaces.table import Finish, Surface
 from .base import AssetEdit, OnSelection, selected_meshes
 
 _COMMON = PART_KINDS["BLOCK"].declared()
