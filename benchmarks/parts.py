@@ -1,4 +1,4 @@
-"""Times a step of a drag on every part of every starter, New Item, and adding a part among few and among many.
+"""Times a step of a drag on every part of every starter, creating each, and adding a part among few and among many.
 
 uv run benchmarks/parts.py [STARTER ...]
 
@@ -32,9 +32,19 @@ def milliseconds(work: Callable[[], object]) -> float:
         return 1000 * (time.process_time() - started)
 
 
-def new_item(starter: str) -> float:
+def all_starters() -> dict[str, Callable[..., object]]:
+    """With the operator that makes each. The blank one is the item."""
+    makers = (ops.tiedup.new_item, ops.tiedup.new_furniture)
+    found: dict[str, Callable[..., object]] = {}
+    for maker in makers:
+        for entry in maker.get_rna_type().properties["starter"].enum_items:
+            found.setdefault(entry.identifier, maker)
+    return found
+
+
+def new_asset(starter: str) -> float:
     ops.wm.read_homefile(use_empty=True)
-    return milliseconds(partial(ops.tiedup.new_item, starter=starter))
+    return milliseconds(partial(all_starters()[starter], starter=starter))
 
 
 def steps() -> dict[str, float]:
@@ -52,7 +62,7 @@ def steps() -> dict[str, float]:
 
 def adding_among(count: int) -> float:
     """A band on the ankles, with so many blocks on the arms, each of which has a slim copy."""
-    new_item("blank")
+    new_asset("blank")
     for number in range(count):
         milliseconds(partial(ops.tiedup.add_block, centre=(6, 2.5, 13 + 10 * number / count), size=(1, 1, 1)))
     return statistics.median(milliseconds(partial(ops.tiedup.add_band, on=on)) for on in ("ANKLES", "KNEES", "THIGHS"))
@@ -60,11 +70,11 @@ def adding_among(count: int) -> float:
 
 def main() -> None:
     tiedup_blender.register()
-    starters = sys.argv[1:] or ops.tiedup.new_item.get_rna_type().properties["starter"].enum_items.keys()
-    new_item(starters[0])  # to warm up
-    print("| Starter | New Item, ms | Median step, ms | Slowest step, ms | Which |\n|---|--:|--:|--:|---|")
+    starters = sys.argv[1:] or list(all_starters())
+    new_asset(starters[0])  # to warm up
+    print("| Starter | To create, ms | Median step, ms | Slowest step, ms | Which |\n|---|--:|--:|--:|---|")
     for starter in starters:
-        made = new_item(starter)
+        made = new_asset(starter)
         if times := steps():
             slowest, usual = max(times, key=times.__getitem__), statistics.median(times.values())
             print(f"| {starter} | {made:.0f} | {usual:.0f} | {times[slowest]:.0f} | {slowest} |", flush=True)

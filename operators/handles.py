@@ -16,6 +16,7 @@ from ..scene.data import unrecorded
 from ..scene.data.access import Status, present
 from ..scene.data.assets import SceneAsset
 from ..scene.data.part_settings import part_of
+from ..scene.edit import sharing
 from ..scene.edit.parts import dragging
 from ..scene.read.parts.handles import chosen_part, why_fixed
 from .base import AssetAction
@@ -58,9 +59,9 @@ class TIEDUP_OT_drag_handle(AssetAction):
         return super().why_disabled(context, asset) or (why_fixed(asset, obj) if obj else "Select a ready-made part")
 
     def run(self, context: Context, asset: SceneAsset) -> str:
-        obj = present(chosen_part())
-        handle = dragging.handle_named(obj, self.setting, self.axis)
+        handle = dragging.handle_named(obj := present(chosen_part()), self.setting, self.axis)
         if self.distance:
+            obj = sharing.own_object(asset, obj)
             dragging.drag_to(obj, *handle, value_of(part_of(obj), *handle) + self.distance)
         return ""
 
@@ -75,7 +76,8 @@ class TIEDUP_OT_drag_handle(AssetAction):
             return {"CANCELLED"}
         travel = np.array(end - start) if (end - start).length > 0.01 else np.array([0.0, 1])
         self._per_screen_pixel: Array = travel / np.linalg.norm(travel) / max(np.linalg.norm(travel), _LEAST_TRAVEL)
-        self._part, self._pressed_at = present(chosen_part()), np.array([event.mouse_x, event.mouse_y])
+        self._part = sharing.own_object(self.asset(context), present(chosen_part()))
+        self._pressed_at = np.array([event.mouse_x, event.mouse_y])
         self._handle = dragging.handle_named(self._part, self.setting, self.axis)
         self._first = self._value()
         self._say(context)

@@ -60,9 +60,9 @@ def test_each_kind_has_handles_from_its_settings():
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("starter", ["wrist_cuffs", "straitjacket", "armbinder", "muzzle", "ankle_chains"])
+@pytest.mark.parametrize("starter", ["wrist_cuffs", "straitjacket", "armbinder", "muzzle", "cross", "stocks"])
 def test_each_part_of_a_starter_has_a_handle(starter):
-    ops.new_item(starter=starter)
+    (ops.new_furniture if starter in ("cross", "stocks") else ops.new_item)(starter=starter)
     assert [obj.name for obj in bpy.data.objects if is_part(obj) and not grips(obj)] == []
 
 
@@ -87,6 +87,14 @@ def test_a_part_whose_linked_duplicate_is_in_edit_mode_counts_as_edited():
     bpy.ops.object.duplicate(linked=True)
     bpy.ops.object.mode_set(mode="EDIT")
     assert is_edited(band)
+
+
+def test_a_drag_leaves_another_scenes_part_as_it_was():
+    parts.new_item()
+    ops.add_band(on="WAIST")
+    bpy.data.scenes.new("Elsewhere").collection.objects.link(shared := bpy.context.object)
+    ops.drag_handle(setting="width", distance=1)
+    assert (shared.tiedup.part.width, bpy.context.object.tiedup.part.width) == (2, 3)
 
 
 def test_on_alex_a_drag_changes_the_slim_copy_at_once():
