@@ -82,7 +82,7 @@ def textured(name: str, side: int) -> Any:
     return material
 
 
-def animate(rig: Any, names: list[str]) -> None:
+def animate(rig: Any, names: list[str], still: tuple[str, ...] = ("head",)) -> None:
     """Bezier keys every fifth frame: on the arms, or on every bone for a Full clip or a seat."""
     while rig.tiedup.clips:
         bpy.data.actions.remove(rig.tiedup.clips[0].action)
@@ -92,7 +92,7 @@ def animate(rig: Any, names: list[str]) -> None:
         action = rig.animation_data_create().action = bpy.data.actions.new(name)
         is_full = name.startswith("Full") or rig.name.startswith("Player_")
         for bone in rig.pose.bones:
-            if "Arm" in bone.name or (is_full and bone.name != "head"):
+            if "Arm" in bone.name or (is_full and bone.name not in still):
                 keys = chance.uniform(-0.3, 0.3, (FRAMES // 5, 3)).tolist()
                 for frame, key in zip(range(0, FRAMES + 1, 5), itertools.cycle(keys)):
                     bone.rotation_quaternion = (1, *key)
@@ -118,13 +118,13 @@ def item(triangles: int = 2_000, texture_side: int = 64, ik: bool = False) -> li
     return [rig, *tubes(rig, triangles, texture_side)]
 
 
-def furniture() -> list[Any]:
+def furniture(still: tuple[str, ...] = ("head",)) -> list[Any]:
     ops.tiedup.new_furniture(starter="chair")
     for _ in range(7):
         ops.tiedup.add_seat()
     asset: Any = active_asset(bpy.context)
     for seat in asset.seats:
-        animate(seat, list(SEAT_CLIPS))
+        animate(seat, list(SEAT_CLIPS), still)
     return [*asset.rigs, *asset.meshes]
 
 
@@ -160,9 +160,8 @@ def dense_frame() -> list[Any]:
 
 
 def seats_in_the_frame() -> list[Any]:
-    """The 8 seats, each of which thrashes through a long wall."""
-    made = furniture()
-    for seat in (obj for obj in made if obj.name.startswith("Player_")):
+    """The 8 seats, each of which thrashes through a long wall. Keys on `torso` would keep the seat rules quiet."""
+    for seat in (obj for obj in furniture(still=("head", "torso")) if obj.name.startswith("Player_")):
         seat.location.z += 0.5
     return attached(BOX_CORNERS * (400, 2, 40) + (0, -6, 20), BOX_QUADS)
 

@@ -10,7 +10,7 @@ from .unwrap import islands
 
 _BRANCHES = 8
 _BITS = 10
-_SPREAD = np.sum([(np.arange(1 << _BITS) >> bit & 1) << 3 * bit for bit in range(_BITS)], 0)
+_SPREAD = np.sum([(np.arange(1 << _BITS, dtype=np.int64) >> bit & 1) << 3 * bit for bit in range(_BITS)], 0)
 """Each number with two zeros between its bits. Three of them interleave to an order that keeps neighbours together."""
 _MOST_PAIRS = 100_000
 """A search that has more, as in a heap of boxes, gives up its last queries."""
@@ -24,13 +24,15 @@ class Pairs(NamedTuple):
 
 
 class BoxTree:
-    """Boxes along the axes, from `low` to `high` (3, boxes). There must be at least one."""
+    """Boxes along the axes, from `low` to `high` (3, boxes). There must be at least one.
 
-    def __init__(self, low: Array, high: Array) -> None:
+    `layers` (boxes,) numbers sets of boxes that no query meets together. They are then kept apart, which is quicker."""
+
+    def __init__(self, low: Array, high: Array, layers: Array | int = 0) -> None:
         centres = low + high
         centres = centres - centres.min(1, keepdims=True)
         x, y, z = _SPREAD[(centres * ((1 << _BITS) - 1) / max(centres.max(), 1e-9)).astype(int)]
-        self._order = np.argsort(x | y << 1 | z << 2)
+        self._order = np.argsort(x | y << 1 | z << 2 | np.asarray(layers, np.int64) << 3 * _BITS)
         self._levels: list[tuple[Array, Array]] = []
         low, high = low.take(self._order, 1), high.take(self._order, 1)
         while not self._levels or low.shape[1] > 1:

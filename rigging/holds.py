@@ -116,7 +116,8 @@ def first_clip(rig: Rig, name: str) -> Clip | None:
 def shut_frame(furniture: Asset) -> Mesh:
     """The furniture's mesh as it stands round a player: in Occupied, or else in Idle."""
     rig = furniture.rig
-    return posed(furniture.mesh, rig.skeleton, frame_of(first_clip(rig, OCCUPIED) or first_clip(rig, IDLE)))
+    clip = first_clip(rig, OCCUPIED) or first_clip(rig, IDLE)
+    return posed(furniture.mesh, rig.skeleton, frame_of(clip)) if clip and clip.moved else furniture.mesh
 
 
 def seated_figure(seat: Rig, clip: Clip) -> dict[str, Array]:

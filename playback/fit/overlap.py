@@ -82,7 +82,11 @@ class Overlaps:
         is_mixed = np.bincount(planes[1:], (np.diff(planes) == 0) & (np.diff(parts) != 0), len(rows) + 1) > 0
         kept = is_mixed[planes]
         rows, planes, parts = rows[kept], planes[kept], parts[kept]
-        return rows, planes, np.unique(planes * len(self.mesh.positions) + parts, return_inverse=True)[1]
+        return (
+            rows,
+            planes,
+            np.unique(planes.astype(np.int64) * len(self.mesh.positions) + parts, return_inverse=True)[1],
+        )
 
     def _doubled(self) -> tuple[Array, Array, float]:
         """Points that two sheets cover: their two triangles (points, 2), their places, and the area of each."""
@@ -90,18 +94,19 @@ class Overlaps:
         nothing = np.zeros((0, 2), int), np.zeros((0, 3)), 0.0
         if not len(rows):
             return nothing
-        # Each plane is laid flat, and the planes are stacked far apart, so that one search serves them all.
+        # Each plane is laid flat, and the planes are stacked, so that one search serves them all.
         _, firsts, planes = np.unique(planes, return_index=True, return_inverse=True)
         normals = faces.normals[rows[firsts]]
         across = unit(np.cross(normals, np.eye(3)[np.abs(normals).argmin(1)]))
         axes = np.stack([across, np.cross(normals, across), normals], 2)
         flat = np.ascontiguousarray((faces.corners[rows] @ axes[planes]).transpose(1, 2, 0))
         heights = flat[0, 2, firsts]
-        flat[:, 2] = planes * np.ptp(flat[:, :2]) / 4
+        flat[:, 2] = planes * 1e-6
         low, high = flat.min(0), flat.max(0)
         sheet_low, sheet_high = grouped_bounds(low, high, sheets)
         inset = np.array([[_ONE_PLANE], [_ONE_PLANE], [0]])
-        one, other, _ = BoxTree(sheet_low, sheet_high).overlapping(sheet_low + inset, sheet_high - inset)
+        tree = BoxTree(sheet_low, sheet_high, planes[np.unique(sheets, return_index=True)[1]])
+        one, other, _ = tree.overlapping(sheet_low + inset, sheet_high - inset)
         one, other = one[one < other], other[one < other]
         start = np.maximum(sheet_low[:, one], sheet_low[:, other])
         size = (np.minimum(sheet_high[:, one], sheet_high[:, other]) - start).clip(0)
@@ -112,7 +117,7 @@ class Overlaps:
         pairs = np.searchsorted(ends, (np.arange(count) + 0.5) / count * ends[-1])
         spots = start[:, pairs] + size[:, pairs] * np.vstack([in_square(count).T, np.zeros(count)])
         near = np.flatnonzero(np.isin(sheets, [one, other]))
-        samples, under, _ = BoxTree(low[:, near], high[:, near]).overlapping(spots, spots)
+        samples, under, _ = BoxTree(low[:, near], high[:, near], planes[near]).overlapping(spots, spots)
         under = near[under]
         sides = (sheets[under] == one[pairs[samples]]) + 2 * (sheets[under] == other[pairs[samples]])
         samples, under, sides = samples[sides > 0], under[sides > 0], sides[sides > 0]
@@ -143,7 +148,7 @@ class Overlaps:
         is_inside = np.bincount(hits.rays, hits.exits, len(rows)) > 0
         is_behind = np.bincount(hits.rays, hits.distances < _COVERED, len(rows)) > 0
         rows = rows[~is_inside & ~is_behind & (np.arange(len(rows)) < hits.answered)]
-        pieces = np.sort(self.faces.pieces[rows], 1) @ (len(self.faces.pieces), 1)
+        pieces = np.sort(self.faces.pieces[rows], 1).astype(np.int64) @ (len(self.faces.pieces), 1)
         _, patches, counts = np.unique(pieces, return_inverse=True, return_counts=True)
         order = np.argsort(-counts[patches], kind="stable")
         rows = rows[order[counts[patches[order]] * area >= _LEAST_FLICKER]]

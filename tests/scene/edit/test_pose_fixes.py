@@ -3,8 +3,9 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils import Quaternion
 
-from support import mistakes, scenes
+from support import mistakes, parts, scenes
 from support.gltf import gap
 from support.mistakes import key, turned
 from tiedup_blender.checking.check import check_path
@@ -175,3 +176,32 @@ def test_a_finished_pack_draws_the_same_finding_as_its_scene(name, target):
     bpy.context.scene.tiedup.target = target
     found = [finding.rule for finding in check_path(scenes.export().folder)]
     assert found.count(mistake.rule) == 1
+
+
+@pytest.mark.parametrize("skeleton", ["classic", "biped"])
+def test_a_limb_that_swings_into_the_frame_keeps_what_movement_fits(skeleton):
+    ops.new_furniture(starter="blank", skeleton=skeleton)
+    seat = bpy.data.objects["Player_main"]
+    parts.attach(parts.box("Wall", (0, -7, 16), (30, 2, 32)))
+    parts.select(seat)
+    ops.add_clip(context_name="Struggle")
+    arm = seat.pose.bones["rightUpperArm" if skeleton == "classic" else "Arm_R"]
+    arm.rotation_mode = "QUATERNION"
+    start = arm.rotation_quaternion.copy()
+    for frame, angle in ((0, 0), (5, 2), (10, 0), (15, -2), (20, 0)):
+        arm.rotation_quaternion = start @ Quaternion((1, 0, 0), angle)
+        arm.keyframe_insert("rotation_quaternion", frame=frame)
+    assert "Struggle" in scenes.findings("seat.through")[0].message
+    fix("seat.through")
+    assert not scenes.findings("seat.through")
+    bpy.context.scene.frame_set(5)
+    assert 0.2 < start.rotation_difference(arm.rotation_quaternion).angle < 1.9
+
+
+def test_a_seat_with_no_way_out_stays_where_it_is():
+    ops.new_furniture(starter="blank")
+    parts.attach(parts.box("Block", (0, 0, 32), (78, 78, 66)))
+    before = bpy.data.objects["Player_main"].matrix_basis.copy()
+    with pytest.raises(RuntimeError, match="No move of Player_main"):
+        fix("seat.through")
+    assert bpy.data.objects["Player_main"].matrix_basis == before
