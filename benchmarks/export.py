@@ -161,9 +161,10 @@ def dense_frame() -> list[Any]:
 
 def seats_in_the_frame() -> list[Any]:
     """The 8 seats, each of which thrashes through a long wall. Keys on `torso` would keep the seat rules quiet."""
-    for seat in (obj for obj in furniture(still=("head", "torso")) if obj.name.startswith("Player_")):
-        seat.location.z += 0.5
-    return attached(BOX_CORNERS * (400, 2, 40) + (0, -6, 20), BOX_QUADS)
+    seats = [obj for obj in furniture(still=("head", "torso")) if obj.name.startswith("Player_")]
+    for number, seat in enumerate(seats):
+        seat.location = (number % 4 - 1.5, number // 4 * -0.75, 0.5)
+    return attached(BOX_CORNERS * (72, 2, 40) + (0, -6, 20), BOX_QUADS)
 
 
 SCENES: dict[str, Callable[[], list[Any]]] = {

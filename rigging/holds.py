@@ -148,7 +148,12 @@ def _hold_in(zone: _Zone, corners: Array, figure: Mapping[str, Array]) -> Hold |
     to_figure = np.eye(4)[:, [*zone.axes, 3]] @ compose((*(low + high) / 2, 0))
     placed = figure[bone] @ to_figure
     levels = np.arange(zone.start * PIXEL + _STEP / 2, zone.stop * PIXEL, _STEP)
-    reach = _first_hits(apply(invert(placed), corners.reshape(-1, 3)).reshape(-1, 3, 3), levels)
+    local = apply(invert(placed), corners.reshape(-1, 3)).reshape(-1, 3, 3)
+    a, b, c = local[..., 2].T
+    local = local[(np.maximum(np.maximum(a, b), c) > levels[0]) & (np.minimum(np.minimum(a, b), c) <= levels[-1])]
+    if not all(local[..., axis].min(initial=0) < 0 < local[..., axis].max(initial=0) for axis in (0, 1)):
+        return None
+    reach = _first_hits(local, levels)
     if (reach < _MOST_REACH).any(0).sum() < _LEAST_RAYS:
         return None
     hits = np.dstack([np.minimum(reach, 1)[..., None] * _WAYS, np.broadcast_to(levels[:, None], reach.shape)])
