@@ -50,13 +50,13 @@ class TIEDUP_PT_model(AssetPanel):
         row = layout.row(align=True)
         button(row, "pixel_unwrap", icon="UV")
         button(row, "make_tintable", icon="COLOR")
-        row = layout.row(align=True)
+        column = layout.column(align=True)
+        row = column.row(align=True)
         row.operator_menu_enum("tiedup.fill_surface", "surface", text="Fill")
-        surface_buttons(row, "fill_surface")
+        button(row, "paint", icon="BRUSH_DATA")
+        surface_buttons(column, "fill_surface")
         if context.mode == "PAINT_TEXTURE":
             _draw_brushes(layout.box())
-        else:
-            button(layout, "paint", icon="BRUSH_DATA")
         for material in tint.channels(asset).values():
             row, number = layout.row(align=True), tint.channel_number(material)
             row.prop(material_settings(material), "tint", text=f"Tint {number}")

@@ -25,8 +25,10 @@ if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
 
 
-def surface_buttons(row: Layout, operator: str) -> None:
-    """One button for each surface, which shows it."""
+def surface_buttons(layout: Layout, operator: str) -> None:
+    """A row with one button for each surface, which shows it."""
+    row = layout.row(align=True)
+    row.scale_x = 4  # too wide, so that Blender shares the row out evenly
     for surface in Surface:
         button(row, operator, {"surface": surface.name}, text="", icon_value=sprites.icon_id(swatch(surface)))
 

@@ -40,9 +40,9 @@ class TIEDUP_PT_variants(AssetPanel):
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         settings = asset.settings
-        row = layout.row(align=True)
-        button(row, "add_variant", text="Add", icon="ADD")
-        surface_buttons(row, "add_variant")
+        column = layout.column(align=True)
+        button(column, "add_variant", text="Add", icon="ADD")
+        surface_buttons(column, "add_variant")
         if not settings.variants:
             return
         row = layout.row()
