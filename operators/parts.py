@@ -113,7 +113,7 @@ class TIEDUP_OT_cut_holes(_OnActivePart):
 
     def run(self, context: Context, asset: SceneAsset) -> str:
         adding.cut_holes(asset, self.part())
-        return f"Cut holes in {self.part().name}"
+        return f"Cut holes in {self.part().name}" + rebase.follow_mesh(asset)
 
 
 class TIEDUP_OT_split_part(_OnActivePart):

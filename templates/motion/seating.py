@@ -95,11 +95,12 @@ class Seating:
 
     @cached_property
     def _triangles(self) -> Array:
-        """(n, 3, 3)."""
+        """(n, 3, 3), sorted by place, so that the points on them do not depend on the order of the objects."""
         own = (apply(invert(self.placement), self.frame.positions) / PIXEL)[self.frame.triangles]
         hips = apply(self._posed.moves[0, 0, BONES.index("torso")], (0, 0, 12))
         is_near = (own.min(1) < hips + _SURROUNDINGS) & (own.max(1) > hips - _SURROUNDINGS)
-        return own[is_near.all(1) & np.isfinite(own).all((1, 2))]
+        own = own[is_near.all(1) & np.isfinite(own).all((1, 2))]
+        return own[np.lexsort(own.sum(1).round(2).T)]
 
     @cached_property
     def _held(self) -> Array:

@@ -11,12 +11,13 @@ from ...model.rig import Rig
 from ...model.transforms import IDENTITY, PIXEL, compose
 from ...rigging.posing import frame_of
 from ..motion.keys import held
-from ..motion.limbs import Changes, limb, lowest, sides, turned
+from ..motion.limbs import Changes, lowest
 from ..motion.seating import Seating
 from ..motion.struggles import struggle
 from ..motion.transitions import transitions
+from ..resting import sitting
 
-SEATED = turned("body") | sides(limb("Leg", (90, 0, 0), 90) | limb("Arm", (12, 0, 16), 42))
+SEATED = sitting()
 
 
 def seat_in(seat_id: str, pose: Changes, floor: ArrayLike) -> Rig:

@@ -93,6 +93,7 @@ def test_seats_are_spread_along_a_modelled_and_turned_bench_unless_one_is_chosen
     assert player(first) == pytest.approx(before) and player(second)[:, 2].min() == pytest.approx(8, abs=0.01)
 
 
+@pytest.mark.thorough
 def test_a_player_rests_on_an_imported_chair(tmp_path):
     ops.new_furniture(starter="chair")
     ops.export(directory=str(tmp_path / "out"))
@@ -118,6 +119,17 @@ def test_rest_on_keeps_the_artists_idle_and_the_generated_clips_follow():
     ops.play_situation(situation="Leaving")
     bpy.context.scene.frame_set(0)
     assert player(seat) == pytest.approx(lying, abs=0.05) and np.ptp(lying[:, 2]) < 12
+
+
+@pytest.mark.thorough
+def test_rebuilding_a_starters_part_changes_nothing_that_goes_out(tmp_path):
+    ops.new_furniture(starter="cage")
+    parts.select(bpy.data.objects["Door"])
+    ops.export(directory=str(tmp_path / "before"))
+    ops.rebuild_part()
+    ops.export(directory=str(tmp_path / "after"))
+    before, after = (next((tmp_path / name).rglob("*.glb")).read_bytes() for name in ("before", "after"))
+    assert before == after
 
 
 def test_bad_input_gets_a_reason_and_changes_nothing(capfd):
