@@ -217,7 +217,8 @@ def under_any_item(idle: Poses) -> list[Bound]:
         mixes = (body @ idle.inverses[0, 0, trunk] @ idle.moves, idle.moves[0, 0, trunk] @ back @ poses.moves)
         return np.stack([carried(moves, ends)[..., 2].min(-1) for moves in mixes], -1)
 
-    return [*on_the_floor(idle), Bound(lowest, (), in_pose(idle, lowest), _MOST_RISE, both_ways=True)]
+    middle, give = in_pose(idle, lowest) + (_MOST_RISE - _MOST_DIP) / 2, (_MOST_RISE + _MOST_DIP) / 2
+    return [*on_the_floor(idle), Bound(lowest, (), middle, give, both_ways=True)]
 
 
 def _game_angles(poses: Poses, bones: Sequence[str]) -> Array:

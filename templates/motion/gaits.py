@@ -13,7 +13,7 @@ from ...model.transforms import Array
 from .keys import looped, poses_of, stacked
 from .limbs import limb, sides, turned
 from .stances import Stance, crouched, is_lying, spreads
-from .tethered import within_tether, wriggle
+from .tethered import within_ties, wriggle
 from .ties import NO_TIES, Ties
 
 GAIT = "Generate Gait: "
@@ -89,5 +89,5 @@ def gait(style: str, idle: Mapping[str, Array] | None = None, ties: Ties = NO_TI
     if (style == "crawl" or is_lying(idle)) and (ties.tethers_legs or is_helpless):
         return replace(wriggle(idle, ties, cycle.frames), name=cycle.name, source=GAIT + style)
     strides = (stacked([stance.narrowed(share).pose(idle) for stance in cycle.stances]) for share in _STRIDES)
-    steps = within_tether(ties.first_to_hold(spreads(strides)), ties)
+    steps = within_ties(ties.first_to_hold(spreads(strides)), ties)
     return replace(looped(cycle.name, poses_of(steps), cycle.frames), source=GAIT + style)

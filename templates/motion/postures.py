@@ -14,7 +14,7 @@ from .keys import held
 from .limbs import Changes
 from .stances import KNEELING, SITTING, spreads
 from .struggles import struggle
-from .tethered import within_tether
+from .tethered import within_ties
 from .ties import Ties
 
 POSTURE_LIMBS = ("rightLeg", "leftLeg", "body")
@@ -36,7 +36,7 @@ def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
     idle = {bone: change for bone, change in ties.idle.items() if bone in bones}
     clips = []
     for seed, (name, pose) in enumerate((("Sit", SITTING.pose(idle)), ("Kneel", _kneeling(ties, idle))), 2):
-        own = frame_of(within_tether(ties.first_to_hold(spreads([on_limbs(held(pose), limbs)])), ties))
+        own = frame_of(within_ties(ties.first_to_hold(spreads([on_limbs(held(pose), limbs)])), ties))
         tugs = struggle(pose | own, CLASSIC.limbs(own), seed=seed, ties=ties)
         clips += [held(own, f"{name}Idle"), replace(tugs, name=f"{name}Struggle")]
     clips.append(on_limbs(gait("sneak", idle, ties), limbs))

@@ -1,10 +1,11 @@
-"""Motion for someone whose legs are tied to their arms or trunk, and who so cannot sit, walk or crawl as others do."""
+"""Motion for legs that share a shell or are tied to the arms or trunk, and so cannot sit, walk or crawl freely."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 
+from ...model.game.held_limbs import LEGS
 from ...model.game.standards import CLASSIC, LIMBS
 from ...model.rig import Clip
 from ...model.transforms import IDENTITY, Array, blend
@@ -22,19 +23,32 @@ _STAGES = 8
 _ARMS = ("rightArm", "leftArm")
 
 
-def within_tether(poses: Clip, ties: Ties) -> Clip:
-    """The poses, unless they would tear a tether. Then the arms follow the legs, and the legs go only as far as that
-    allows. Someone who lies stays as in Idle."""
-    if not ties.tethers_legs or ties.strain(poses.tracks) <= 1:
+def within_ties(poses: Clip, ties: Ties) -> Clip:
+    """The poses, changed as far as it takes to keep the legs inside a shell round both, and a tether at its length."""
+    if not (ties.wraps or ties.tethers_legs) or ties.strain(poses.tracks) <= 1:
         return poses
+    if ties.tethers_legs:
+        return _within_tether(poses, ties)
+    return replace(stacked([_eased(pose, LEGS, ties) for pose in poses_of(poses)]), name=poses.name)
+
+
+def _eased(pose: Changes, limbs: Collection[str], ties: Ties) -> Changes:
+    """The nearest pose that keeps to the ties, if those of these limbs that it has can reach one."""
+    if not (own := [limb for limb in CLASSIC.limbs(pose) if limb in limbs]):
+        return pose
+    moves = Moves({**ties.idle, **pose}, own, [*ties.bounds, *ties.wraps])
+    return pose | moves.changes(moves.fitted(moves.row({})[None])[0])
+
+
+def _within_tether(poses: Clip, ties: Ties) -> Clip:
+    """The arms follow the legs, which go only as far as that allows. Someone who lies stays as in Idle."""
 
     def toward(pose: Changes, share: float) -> Changes:
         ways = {bone: np.array([ties.idle.get(bone, IDENTITY), change]) for bone, change in pose.items()}
         own = {bone: blend(np.arange(2), way, share) for bone, way in ways.items()}
-        if share and (arms := [limb for limb in CLASSIC.limbs(own) if limb in _ARMS]):
-            moves = Moves({**ties.idle, **own}, arms, ties.bounds)
-            own |= moves.changes(moves.fitted(moves.row({})[None])[0])
-        return grounded(own) if "body" in own and share else own
+        if not share:
+            return own
+        return grounded(_eased(own, _ARMS, ties)) if "body" in own else _eased(own, _ARMS, ties)
 
     for share in () if is_lying(ties.idle) else _SHARES:
         tried = []

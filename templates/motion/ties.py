@@ -29,6 +29,7 @@ _TAUT = 0.1
 _SHORTEST = 0.1
 _MOST_EDGES = 2000
 """Of a denser mesh, an even sample is measured."""
+_BETWEEN_SAMPLES = 0.1
 _MOST_SAMPLES, _NEAR, _CLEAR = 300, 2.5, 0.6
 """Of so many points on the ties, those that are this near a piece of the body stay this clear of it."""
 _IS_ARM, _IS_LEG = (np.char.endswith(BONES, name) for name in ("Arm", "Leg"))
@@ -59,7 +60,7 @@ class Ties:
 
     def strain(self, tracks: Mapping[str, Array]) -> float:
         """Over 1 if, in any frame, an edge between two limbs changes too much, a chain breaks or a leg comes out."""
-        return float(strain_of([*self.bounds, *self._wraps], {**self.idle, **tracks}).max())
+        return float(strain_of([*self.bounds, *self.wraps], {**self.idle, **tracks}).max())
 
     def first_to_hold(self, choices: Iterable[Clip]) -> Clip:
         """The first clip that tears nothing, or else the one that strains least. There must be one to choose."""
@@ -97,7 +98,7 @@ class Ties:
         return [*eased, self._unpierced(start, self._spread_over(self._faces))] if eased else []
 
     @cached_property
-    def _wraps(self) -> list[Bound]:
+    def wraps(self) -> list[Bound]:
         """The legs stay inside a face that runs straight from one to the other, as that of a shell round both does."""
         is_whole = self.mesh.weights.max(1, initial=0) > 0.999
         faces = self._faces[is_whole[self._faces].all(1)]
@@ -112,7 +113,9 @@ class Ties:
         # A piece on the legs lies over the hips and the knees by design, so only its own bones are kept within it.
         rows, boxes = np.nonzero(((shares > 0) | np.outer(shares[:, _IS_ARM].any(1), ~_IS_LEG)) & _IS_BOX)
         is_near = in_pose(start, depths, points[rows], boxes).round(3) > -_NEAR
-        return kept_out(start, points[rows[is_near]], boxes[is_near], _CLEAR, _CLEAR - OUTER_LAYER["body"])
+        return kept_out(
+            start, points[rows[is_near]], boxes[is_near], _CLEAR, _CLEAR - OUTER_LAYER["body"] - _BETWEEN_SAMPLES
+        )
 
     @cached_property
     def _faces(self) -> Array:

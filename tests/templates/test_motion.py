@@ -277,7 +277,7 @@ def test_postures_keep_the_ankles_as_far_apart_and_the_figure_on_the_floor(legs)
         assert set(clips[name].tracks) == set(assets.LEGS)
         beneath = frames_of(new_context(context).rig.clips[0])
         for pose, own in zip(beneath, frames_of(clips[name]), strict=True):
-            assert figure(pose | own)[:, 2].min() == pytest.approx(0.25, abs=1.25), name
+            assert figure(pose | own)[:, 2].min() == pytest.approx(0.3, abs=1.2), name
             assert feet_apart(own) == pytest.approx(feet_apart(idle), abs=1.2), name
 
 
