@@ -105,6 +105,7 @@ class TIEDUP_GGT_handles(bpy.types.GizmoGroup):
         for gizmo, arguments, (handle, grip, _) in zip(self.gizmos, self._arguments, self._shown, strict=False):
             is_place = handle.setting.low < 0
             gizmo.draw_style, gizmo.length = ("NORMAL", 0.7) if is_place else ("BOX", 0.35)
+            gizmo.select_bias = 0 if is_place else 1  # a knob may lie on an arrow's stem
             gizmo.color = _AXES[handle.axis] if handle.axis is not None else _PLACE if is_place else _SIZE
             _place(gizmo, rig, grip, 0)
             if handle.axis is None:  # the colours of the axes speak for themselves

@@ -41,7 +41,7 @@ class TIEDUP_PT_variants(AssetPanel):
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         settings = asset.settings
         column = layout.column(align=True)
-        button(column, "add_variant", text="Add", icon="ADD")
+        button(column, "add_variant", text="", icon="ADD")
         surface_buttons(column, "add_variant")
         if not settings.variants:
             return
