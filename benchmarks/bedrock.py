@@ -8,8 +8,8 @@ import os
 import random
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import bpy
 
@@ -40,7 +40,7 @@ def model(count: int, bone_count: int) -> str:
     )
 
 
-def seconds(operator: Any, **arguments: str) -> float:
+def seconds(operator: Callable[..., set[str]], **arguments: str) -> float:
     start = time.perf_counter()
     assert operator(**arguments) == {"FINISHED"}
     return time.perf_counter() - start
@@ -48,7 +48,7 @@ def seconds(operator: Any, **arguments: str) -> float:
 
 def timed(path: Path, kind: str) -> tuple[float, float]:
     """The best import into an empty file, and the export of what it gave."""
-    operators: Any = bpy.ops.tiedup  # type: ignore[attr-defined]
+    operators = bpy.ops.tiedup  # type: ignore[attr-defined]
     imports = []
     for _ in range(RUNS):
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)

@@ -23,14 +23,22 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Object
 
 import tiedup_blender
 from tiedup_blender.formats import png
 from tiedup_blender.model.boxes import BOX_CORNERS, BOX_QUADS
 from tiedup_blender.model.game.clip_names import ITEM_CLIPS, SEAT_CLIPS
+from tiedup_blender.model.transforms import Array
+from tiedup_blender.scene.data.access import mesh_of, pose_bones, present, view_layer
 from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.data.attachment import is_reference
+from tiedup_blender.scene.data.compat import give_nodes
+from tiedup_blender.scene.data.node_types import tree_of
+from tiedup_blender.scene.data.saved import object_settings
 from tiedup_blender.scene.jobs import live
+from tiedup_blender.scene.read.materials.nodes import base_colour_input
+from tiedup_blender.scene.write.meshes import add_deformer
 from tiedup_blender.validation.catalogue import RULES
 
 ops: Any = bpy.ops
@@ -38,7 +46,7 @@ CLIPS = [*list(ITEM_CLIPS)[1:9], "FullWalk", "FullStruggle", "FullSneak", "Idle"
 FRAMES = 40
 
 
-def tubes(rig: Any, triangles: int, texture_side: int) -> list[Any]:
+def tubes(rig: Object, triangles: int, texture_side: int) -> list[Object]:
     """A smooth sleeve round each arm, blended at the elbow, each with a texture of its own."""
     side = round((triangles / 4) ** 0.5)
     rows = round(triangles / 4 / side)
@@ -49,15 +57,16 @@ def tubes(rig: Any, triangles: int, texture_side: int) -> list[Any]:
     made = []
     for name, x in (("left", -6), ("right", 6)):
         points = np.stack([x + 3.2 * np.cos(angle), 3.2 * np.sin(angle), 13 + 10 * height], -1).reshape(-1, 3) / 16
-        data: Any = bpy.data.meshes.new(name)
+        data = bpy.data.meshes.new(name)
         data.from_pydata(points.tolist(), [], quads.tolist())
         data.shade_smooth()
         uvs = np.stack([angle / (2 * np.pi), height], -1).reshape(-1, 2)
         data.uv_layers.new().uv.foreach_set("vector", uvs[quads].ravel().tolist())
         data.materials.append(textured(name, texture_side))
-        obj: Any = bpy.data.objects.new(name, data)
+        obj = bpy.data.objects.new(name, data)
         rig.users_collection[0].objects.link(obj)
-        obj.parent = obj.modifiers.new("Armature", "ARMATURE").object = rig
+        obj.parent = rig
+        add_deformer(obj, rig)
         upper, lower = (obj.vertex_groups.new(name=f"{name}{half}Arm") for half in ("Upper", "Lower"))
         for row, share in zip(grid.tolist(), np.clip(height[:, 0] * 4 - 1.5, 0, 1).tolist(), strict=True):
             upper.add(row, share, "ADD")
@@ -66,73 +75,73 @@ def tubes(rig: Any, triangles: int, texture_side: int) -> list[Any]:
     return made
 
 
-def textured(name: str, side: int) -> Any:
+def textured(name: str, side: int) -> bpy.types.Material:
     """A PNG file on disk, as a painting program leaves it."""
     pixels = np.random.default_rng(len(name)).integers(90, 130, (side, side, 4), np.uint8)
     pixels[..., 3] = 255
     path = Path(f"{name}{side}.png").absolute()
     path.write_bytes(png.encode(pixels))
-    material: Any = bpy.data.materials.new(name)
-    if not material.node_tree:
-        material.use_nodes = True
-    tree = material.node_tree
+    material = bpy.data.materials.new(name)
+    give_nodes(material)
+    tree = tree_of(material)
     node = tree.nodes.new("ShaderNodeTexImage")
     node.image = bpy.data.images.load(str(path))
-    tree.links.new(node.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    tree.links.new(node.outputs["Color"], present(base_colour_input(material)))
     return material
 
 
-def animate(rig: Any, names: list[str], still: tuple[str, ...] = ("head",)) -> None:
+def animate(rig: Object, names: list[str], still: tuple[str, ...] = ("head",)) -> None:
     """Bezier keys every fifth frame: on the arms, or on every bone for a Full clip or a seat."""
-    while rig.tiedup.clips:
-        bpy.data.actions.remove(rig.tiedup.clips[0].action)
-        rig.tiedup.clips.remove(0)
+    while object_settings(rig).clips:
+        bpy.data.actions.remove(present(object_settings(rig).clips[0].action))
+        object_settings(rig).clips.remove(0)
     chance = np.random.default_rng(1)
     for name in names:
         action = rig.animation_data_create().action = bpy.data.actions.new(name)
         is_full = name.startswith("Full") or rig.name.startswith("Player_")
-        for bone in rig.pose.bones:
+        for bone in pose_bones(rig):
             if "Arm" in bone.name or (is_full and bone.name not in still):
                 keys = chance.uniform(-0.3, 0.3, (FRAMES // 5, 3)).tolist()
                 for frame, key in zip(range(0, FRAMES + 1, 5), itertools.cycle(keys)):
                     bone.rotation_quaternion = (1, *key)
                     bone.keyframe_insert("rotation_quaternion", frame=frame)
-        entry = rig.tiedup.clips.add()
+        entry = object_settings(rig).clips.add()
         entry.action, entry.name = action, name
         # With several armatures, Blender's exporter finds an action only in an NLA track.
         if rig.name.startswith("Player_"):
-            rig.animation_data.nla_tracks.new().strips.new(name, 0, action)
+            present(rig.animation_data).nla_tracks.new().strips.new(name, 0, action)
 
 
-def item(triangles: int = 2_000, texture_side: int = 64, ik: bool = False) -> list[Any]:
+def item(triangles: int = 2_000, texture_side: int = 64, ik: bool = False) -> list[Object]:
     ops.tiedup.new_item(starter="blank")
-    rig: Any = bpy.context.object
+    rig = present(bpy.context.object)
     if ik:
         for side in ("left", "right"):
             target = bpy.data.objects.new(f"{side} target", None)
             rig.users_collection[0].objects.link(target)
             target.location = (0.1 if side == "right" else -0.1, 0.3, 1)
-            constraint = rig.pose.bones[f"{side}LowerArm"].constraints.new("IK")
+            constraint = pose_bones(rig)[f"{side}LowerArm"].constraints.new("IK")
+            assert isinstance(constraint, bpy.types.KinematicConstraint)
             constraint.target, constraint.chain_count = target, 2
     animate(rig, CLIPS)
     return [rig, *tubes(rig, triangles, texture_side)]
 
 
-def furniture(still: tuple[str, ...] = ("head",)) -> list[Any]:
+def furniture(still: tuple[str, ...] = ("head",)) -> list[Object]:
     ops.tiedup.new_furniture(starter="chair")
     for _ in range(7):
         ops.tiedup.add_seat()
-    asset: Any = active_asset(bpy.context)
+    asset = present(active_asset(bpy.context))
     for seat in asset.seats:
         animate(seat, list(SEAT_CLIPS), still)
     return [*asset.rigs, *asset.meshes]
 
 
-def attached(points: Any, faces: Any) -> list[Any]:
+def attached(points: Array, faces: Array) -> list[Object]:
     """A mesh from points in pixels, on the active asset."""
-    data: Any = bpy.data.meshes.new("Modelled")
+    data = bpy.data.meshes.new("Modelled")
     data.from_pydata((np.reshape(points, (-1, 3)) / 16).tolist(), [], np.reshape(faces, (-1, 4)).tolist())
-    obj: Any = bpy.data.objects.new("Modelled", data)
+    obj = bpy.data.objects.new("Modelled", data)
     bpy.context.collection.objects.link(obj)  # type: ignore[union-attr]
     ops.object.select_all(action="DESELECT")
     obj.select_set(True)
@@ -140,7 +149,7 @@ def attached(points: Any, faces: Any) -> list[Any]:
     return [obj]
 
 
-def loose_boxes(count: int) -> list[Any]:
+def loose_boxes(count: int) -> list[Object]:
     """A wall of bricks of 3 px behind a chair. Each bites into the next, and every other stands proud."""
     ops.tiedup.new_furniture(starter="chair")
     side = round(count**0.5)
@@ -150,7 +159,7 @@ def loose_boxes(count: int) -> list[Any]:
     return attached(centres[:, None] + 3 * BOX_CORNERS, BOX_QUADS + 8 * np.arange(count)[:, None, None])
 
 
-def dense_frame() -> list[Any]:
+def dense_frame() -> list[Object]:
     """A rippled pad just behind the player of the Cross."""
     ops.tiedup.new_furniture(starter="cross")
     x, z = np.meshgrid(np.linspace(-18, 18, 101), np.linspace(4, 38, 101))
@@ -159,7 +168,7 @@ def dense_frame() -> list[Any]:
     return attached(np.stack([x, -2.6 + 0.3 * np.sin(x) * np.sin(z), z], -1), quads)
 
 
-def seats_in_the_frame() -> list[Any]:
+def seats_in_the_frame() -> list[Object]:
     """The 8 seats, each of which thrashes through a long wall. Keys on `torso` would keep the seat rules quiet."""
     seats = [obj for obj in furniture(still=("head", "torso")) if obj.name.startswith("Player_")]
     for number, seat in enumerate(seats):
@@ -167,7 +176,7 @@ def seats_in_the_frame() -> list[Any]:
     return attached(BOX_CORNERS * (72, 2, 40) + (0, -6, 20), BOX_QUADS)
 
 
-SCENES: dict[str, Callable[[], list[Any]]] = {
+SCENES: dict[str, Callable[[], list[Object]]] = {
     "2,000 triangles, 12 clips of 40 frames": item,
     "20,000 triangles, the same clips": partial(item, 20_000),
     "8 seats of 4 clips": furniture,
@@ -191,13 +200,13 @@ def silenced() -> Iterator[None]:
         os.close(kept)
 
 
-def start(build: Callable[[], list[Any]]) -> list[Any]:
+def start(build: Callable[[], list[Object]]) -> list[Object]:
     """A fresh file with only the asset in it, selected. The reference bodies would slow Blender's exporter."""
     with silenced():
         ops.wm.read_homefile(use_empty=True)
         objects = build()
         bpy.data.batch_remove([obj for obj in bpy.data.objects if is_reference(obj)])
-        bpy.context.view_layer.update()  # type: ignore[union-attr]
+        view_layer().update()
         for obj in objects:
             obj.select_set(True)
     return objects
@@ -247,7 +256,7 @@ def faces(rounds: int) -> None:
         for rule, check in checks.items():
             RULES[rule].check = check
 
-    scenes: dict[str, Callable[[], list[Any]]] = {
+    scenes: dict[str, Callable[[], list[Object]]] = {
         **dict(list(SCENES.items())[:3]),
         "8 seats that go through the frame": seats_in_the_frame,
         "A frame of 20,000 triangles round a held player": dense_frame,
@@ -288,21 +297,21 @@ def tools(rounds: int) -> None:
     ops.object.select_all(action="DESELECT")
     sleeve.select_set(True)
     rigid, flexible = medians(3, partial(ops.tiedup.attach, mode="RIGID"), partial(ops.tiedup.attach, mode="FLEXIBLE"))
-    print(f"Attach at {len(sleeve.data.vertices):,} vertices: {rigid:.0f} ms rigid, {flexible:.0f} ms flexible")
+    print(f"Attach at {len(mesh_of(sleeve).vertices):,} vertices: {rigid:.0f} ms rigid, {flexible:.0f} ms flexible")
 
 
 def main() -> None:
-    parts = {"ratios": ratios, "faces": faces, "scaling": scaling, "tools": tools}
+    sections = {"ratios": ratios, "faces": faces, "scaling": scaling, "tools": tools}
     parser = argparse.ArgumentParser(description="Time the export beside Blender's own.")
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--only", choices=sections)
     arguments = parser.parse_args()
     tiedup_blender.register()
     print(f"Blender {bpy.app.version_string}, numpy {np.__version__}, medians of {arguments.rounds}\n")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for name, part in parts.items():
+        for name, section in sections.items():
             if arguments.only in (None, name):
-                part(arguments.rounds)
+                section(arguments.rounds)
                 print(flush=True)
     os._exit(0)  # Blender 4.2 can crash on the way out after its own export
 

@@ -11,12 +11,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import bpy
 from export import ops, silenced  # type: ignore[import-not-found]
 
 import tiedup_blender
+from tiedup_blender.scene.data.access import mesh_of
 
 
 def new_items(count: int) -> Callable[[], object]:
@@ -34,11 +34,11 @@ def pack_import(count: int) -> Callable[[], object]:
 def fix_all(count: int) -> Callable[[], object]:
     """Copies of a collar with no UVs and no Armature modifier. Every other one has no weights either."""
     ops.tiedup.new_item(starter="collar")
-    collar: Any = bpy.data.objects["Collar"]
+    collar = bpy.data.objects["Collar"]
     for number in range(count):
         copy = collar.copy()
-        copy.data = collar.data.copy()
-        copy.data.uv_layers.remove(copy.data.uv_layers[0])
+        copy.data = mesh_of(collar).copy()
+        mesh_of(copy).uv_layers.remove(mesh_of(copy).uv_layers[0])
         copy.modifiers.clear()
         if number % 2:
             copy.vertex_groups.clear()

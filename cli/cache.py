@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..exporting.options import Options
+from ..model.game.fields import Json
 from ..pack.code_version import own_code
 from ..pack.io.disk import digest, read_if_there
 from ..pack.io.folders import contents_of
@@ -40,7 +41,7 @@ def mod_facts(options: Options) -> "ModFacts | None":
     return learn(options.mod)
 
 
-def _seal(stamp: dict[str, Any]) -> str:
+def _seal(stamp: Json) -> str:
     """A digest of the rest of a stamp, so that none of a damaged one is believed."""
     return digest(json.dumps(stamp | {"seal": None}, sort_keys=True).encode())
 
@@ -59,7 +60,7 @@ def _relative(path: str, folder: str) -> str:
     return os.path.relpath(path, folder) if Path(path).drive == Path(folder).drive else path
 
 
-def _inputs_from(stamp: dict[str, Any], folder: str) -> dict[str, str]:
+def _inputs_from(stamp: Json, folder: str) -> dict[str, str]:
     """The fingerprints by path, for a file that is now in this folder. Raises LookupError if they cannot be told."""
     if _disguised(folder) != stamp["folder"] and not stamp["is_portable"]:
         raise LookupError(folder)
@@ -98,7 +99,7 @@ class Cache:
             if any(self._fingerprint(Path(path)) != found for path, found in inputs.items()):
                 return None
             built = [self._read_back(*names) for *names, _ in stamp["built"]]
-            if [part.digest for part in built] != [known for *_, known in stamp["built"]]:
+            if [own.digest for own in built] != [known for *_, known in stamp["built"]]:
                 return None
             findings = [
                 Finding.from_json(finding | {"file": finding["file"] or str(blend)}) for finding in stamp["findings"]
@@ -114,7 +115,7 @@ class Cache:
         Nor is one remembered whose findings spell out a path of the artist's."""
         blend = Path(source.path)
         folder = _folder_of(blend)
-        stamp: dict[str, Any] = {
+        stamp: Json = {
             "options": self._options,
             "name": blend.name,  # which gives an asset made by hand its id
             "folder": _disguised(folder),

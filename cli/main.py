@@ -4,10 +4,10 @@ import argparse
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from ..model.errors import TiedUpError
 from ..model.game.generations import GENERATIONS
@@ -53,7 +53,9 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=f"tiedup {VERSION}")
     subparsers = top.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: Any, name: str, text: str, output: str = "", default: str | None = None) -> Any:
+    def command(
+        run: Callable[..., object], name: str, text: str, output: str = "", default: str | None = None
+    ) -> argparse.ArgumentParser:
         sub = subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
         sub.set_defaults(run=run)
         if output:
@@ -96,7 +98,7 @@ def parser() -> argparse.ArgumentParser:
     )
     install.add_argument("--world", type=_path, metavar="DIR", help="a world, for classic furniture and recipes")
 
-    def add_target(sub: Any) -> None:
+    def add_target(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("--target", choices=GENERATIONS, default="", help="in place of each .blend's own")
         sub.add_argument("--mod", type=_path, metavar="JAR", help="the mod's jar, to learn from")
 

@@ -8,7 +8,7 @@ import pickle
 import queue
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -23,7 +23,7 @@ DEBUG = "TIEDUP_DEBUG"
 """Set this variable to see what Blender prints, tracebacks included."""
 
 _MOST_BY_DEFAULT = 8
-_BREATH = 0.1
+_WAIT_SECONDS = 0.1
 """How many seconds to wait at a time. On Windows, Ctrl+C does not end a wait."""
 
 
@@ -33,7 +33,7 @@ class Job:
     """Of `scene.jobs.headless`."""
     subject: str
     """The file that a failure is about."""
-    arguments: dict[str, Any] = field(default_factory=dict)
+    arguments: Mapping[str, object] = field(default_factory=dict)
 
 
 def blender_version() -> str:
@@ -49,10 +49,10 @@ class _Worker:
     """One Blender process, started for its first job and again after a crash. It exits when the command does."""
 
     def __init__(self) -> None:
-        self.process: Any = None
+        self.process: subprocess.Popen[bytes] | None = None
         self._temporary = contextlib.ExitStack()
 
-    def run(self, job: Job) -> Any:
+    def run(self, job: Job) -> object:
         if self.process is None:
             # Blender's temporary files go into a folder of ours, so that not even a crash leaves them behind.
             folder = str(self._temporary.enter_context(temporary_folder()))
@@ -61,6 +61,8 @@ class _Worker:
                 own_command("--worker"), stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env=environment
             )
         process = self.process
+        assert process.stdin
+        assert process.stdout
         with contextlib.suppress(OSError, ValueError):  # a worker that has died, or was stopped
             process.stdin.write(json.dumps(vars(job)).encode() + b"\n")
             process.stdin.flush()
@@ -75,7 +77,7 @@ class _Worker:
 
     def stop(self) -> None:
         process, self.process = self.process, None
-        if process:
+        if process and process.stdin and process.stdout:
             with contextlib.suppress(OSError):
                 process.stdin.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -112,20 +114,21 @@ class Pool:
         if progress:
             progress(0, len(jobs))
         for future in [self._threads.submit(self._run, job) for job in jobs]:
-            while not wait([future], _BREATH).done:
+            while not wait([future], _WAIT_SECONDS).done:
                 pass
             results.append(future.result())
             if progress:
                 progress(len(results), len(jobs))
         return results
 
-    def call(self, job: Job) -> Any:
+    def call(self, job: Job) -> list[str]:
+        """Run one job that answers with notes for the user."""
         (result,) = self.map([job])
         if isinstance(result, TiedUpError):
             raise result
         return result
 
-    def _run(self, job: Job) -> Any:
+    def _run(self, job: Job) -> object:
         worker = self._idle.get()
         try:
             return worker.run(job)

@@ -13,7 +13,7 @@ import traceback
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from .. import register
 from ..model.errors import TiedUpError
@@ -46,7 +46,7 @@ def serve() -> NoReturn:
         sys.stdout.buffer.flush()
 
 
-def _answer(function: str, subject: str, arguments: dict[str, Any]) -> tuple[str, Any]:
+def _answer(function: str, subject: str, arguments: dict[str, object]) -> tuple[str, object]:
     try:
         return "", getattr(_jobs(), function)(**arguments)
     except TiedUpError as error:

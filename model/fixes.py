@@ -9,7 +9,7 @@ still offers the same fix.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from .names import listed
 
@@ -443,7 +443,7 @@ class SetField(_Described):
 
     path: str
     """Dotted, as in the definition."""
-    value: Any
+    value: object
     """None leaves the field out."""
     seat: str = ""
     """The seat's rig, for a field of a seat."""
@@ -455,7 +455,7 @@ class SetBindings(_Described):
 
     motions: tuple[str, ...]
     key: str
-    value: Any
+    value: object
 
 
 @dataclass(frozen=True)

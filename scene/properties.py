@@ -1,6 +1,6 @@
 """What a `.blend` saves. Names and enum numbers are the file format: add to them, and never change one."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import bpy
@@ -35,6 +35,7 @@ from .data.access import scene_of
 from .data.assets import active_asset, all_assets
 from .data.cliplist import listed_clips
 from .data.compat import BLEND_RELATIVE
+from .data.group_types import Group
 from .edit import bodies, naming
 from .edit.clips import clip_list
 from .edit.furniture import seats
@@ -48,16 +49,16 @@ def _among(names: Iterable[str]) -> fields.Suggestions:
     return lambda _owner, _context, _text: choices
 
 
-def _own_clips(_owner: Any, context: Context, _text: str) -> Iterable[str]:
+def _own_clips(_owner: object, context: Context, _text: str) -> Iterable[str]:
     asset = active_asset(context)
     return [clip.name for clip in listed_clips(asset.rig)] if asset and asset.rig else []
 
 
-def _sounds(_owner: Any, context: Context, _text: str) -> Iterable[str]:
+def _sounds(_owner: object, context: Context, _text: str) -> Iterable[str]:
     return [*options.facts(scene_of(context)).sounds, *(f"minecraft:{name}" for name in VANILLA_SOUNDS)]
 
 
-def _clip_sources(_owner: Any, context: Any, _text: str) -> list[str]:
+def _clip_sources(_owner: object, context: Context, _text: str) -> list[str]:
     libraries = (asset for asset in all_assets() if asset.kind is Kind.LIBRARY)
     own = (str(library_location(library.namespace, library.id)) for library in libraries)
     return [*own, *options.facts(scene_of(context)).templates]
@@ -71,14 +72,14 @@ def _suggestions(field: Field) -> fields.Suggestions | None:
     return _own_clips if field.type is Type.CLIP else None
 
 
-def _definition(table: tuple[Field, ...]) -> dict[str, Any]:
+def _definition(table: tuple[Field, ...]) -> dict[str, object]:
     """The properties of an asset's definition. Its name also names its collection."""
-    declared = fields.declare(table, _suggestions) | lengths.declare(table)
+    declared = fields.declare(table, _suggestions)
     declared["display_name"] = StringProperty(
         **declared["display_name"].keywords,
         update=lambda self, _: naming.name_collection(self.id_data, self.display_name),
     )
-    return declared
+    return declared | lengths.declare(table)
 
 
 class TIEDUP_PG_item(PropertyGroup):
@@ -187,7 +188,7 @@ class TIEDUP_PG_recipe(PropertyGroup):
     }
 
 
-def _icon_mode() -> Any:
+def _icon_mode() -> object:
     return EnumProperty(
         name="Icon",
         description="Where the inventory sprite comes from",
@@ -199,14 +200,22 @@ def _icon_mode() -> Any:
     )
 
 
-def _icon_image() -> Any:
+def _icon_image() -> object:
     return PointerProperty(type=bpy.types.Image, name="Icon Image", description="The sprite, usually 16 × 16")
 
 
-def _tint(description: str, **more: Any) -> Any:
+def _tint(description: str, update: Callable[..., None]) -> object:
     """COLOR_GAMMA holds sRGB, so the hex in the picker is the hex in the definition."""
-    limits: dict[str, Any] = {"default": (1, 1, 1), "min": 0, "max": 1, "options": set()}
-    return FloatVectorProperty(name="Default Colour", description=description, subtype="COLOR_GAMMA", **limits, **more)
+    return FloatVectorProperty(
+        name="Default Colour",
+        description=description,
+        subtype="COLOR_GAMMA",
+        default=(1, 1, 1),
+        min=0,
+        max=1,
+        options=set(),
+        update=update,
+    )
 
 
 class TIEDUP_PG_tint(PropertyGroup):
@@ -389,7 +398,7 @@ class TIEDUP_PG_object(PropertyGroup):
     part: PointerProperty(type=TIEDUP_PG_part)
 
 
-def _show_tint(settings: Any, _context: Context) -> None:
+def _show_tint(settings: Group, _context: Context) -> None:
     tint.set_colour(settings.id_data)
     shown_variant.refresh()
 

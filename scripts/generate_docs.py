@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import bpy
 
@@ -21,6 +20,7 @@ from tiedup_blender.model.kinds import MODELS, Kind
 from tiedup_blender.parts.part import Part
 from tiedup_blender.parts.table import PART_KINDS
 from tiedup_blender.scene import properties
+from tiedup_blender.scene.data.access import present
 from tiedup_blender.scene.data.fields import switch_of
 from tiedup_blender.templates.starters import STARTERS
 from tiedup_blender.validation.catalogue import RULES
@@ -64,14 +64,14 @@ def definition(own: Sequence[fields.Field]) -> str:
     return table(("Field", "Property", "Values", "Meaning"), map(row, own))
 
 
-def _shown(props: Iterable[Any]) -> Iterator[Any]:
+def _shown(props: Iterable[bpy.types.Property]) -> Iterator[bpy.types.Property]:
     """Those that the add-on declares. In 5.3, the `name` that every group inherits passes for one."""
     own = (prop for prop in props if prop.is_runtime and not prop.description.startswith("Unique name used"))
-    return (location for location in own if not location.is_hidden and not location.identifier.endswith("_toggles"))
+    return (prop for prop in own if not prop.is_hidden and not prop.identifier.endswith("_toggles"))
 
 
-def _signature(prop: Any) -> str:
-    values = prop.enum_items.keys() if prop.type == "ENUM" else ()
+def _signature(prop: bpy.types.Property) -> str:
+    values = prop.enum_items.keys() if isinstance(prop, bpy.types.EnumProperty) else ()
     return f"`{prop.identifier}`" + (f" ({', '.join(values)})" if 0 < len(values) <= 8 else "")
 
 
@@ -86,12 +86,14 @@ def operator_table() -> str:
 
 
 def property_table() -> str:
-    def described(prop: Any) -> str:
-        if prop.type not in ("POINTER", "COLLECTION") or not prop.fixed_type.identifier.startswith("TIEDUP"):
+    def described(prop: bpy.types.Property) -> str:
+        if not isinstance(prop, bpy.types.PointerProperty | bpy.types.CollectionProperty) or not present(
+            prop.fixed_type
+        ).identifier.startswith("TIEDUP"):
             return str(prop.description)
         if prop.identifier in ("item", "furniture", "seat"):
             return "The definition's [fields](definitions.md)"
-        inner = ", ".join(map(_signature, _shown(prop.fixed_type.properties)))
+        inner = ", ".join(map(_signature, _shown(present(prop.fixed_type).properties)))
         return f"{'A list, each with' if prop.type == 'COLLECTION' else 'Has'} {inner}"
 
     rows = [

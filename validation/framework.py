@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Any
 
 from ..model.asset import Asset
 from ..model.fixes import Fix
+from ..model.game.fields import Json
 from ..model.game.generations import GENERATIONS
 from ..model.kinds import MODELS, Kind
 from ..model.names import counted
@@ -49,8 +49,8 @@ class Finding:
         return {key: str(getattr(self, key)) for key in ("rule", "severity", "asset", "file", "message", "hint")}
 
     @classmethod
-    def from_json(cls, entry: dict[str, Any]) -> "Finding":
-        fields: dict[str, Any] = {**entry, "severity": Severity(entry["severity"])}
+    def from_json(cls, entry: Json) -> "Finding":
+        fields: Json = {**entry, "severity": Severity(entry["severity"])}
         return cls(**fields)
 
 

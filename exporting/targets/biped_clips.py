@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
 
 import numpy as np
 
@@ -58,12 +57,16 @@ def clip_files(asset: Asset) -> list[ClipFile]:
     if asset.traits.has_roles:
         return [_file(asset, clip_id, rigs[clip], clip, Use.ONCE, []) for clip, clip_id in ids.items()]
     bound = bindings(asset)
-    references: list[tuple[Any, Use]] = [
+    references: list[tuple[object, Use]] = [
         *((binding.animation, Use.of(binding)) for binding in bound),
         *((asset.value(f"animations.{key}", str), Use.ONCE) for key in ONE_SHOTS),
         *((seat.get("sit_animation"), Use.FULL_BODY) for seat in asset.seat_definitions),
     ]
-    wanted = {name: (clip, use) for name, use in references if (clip := find_clip(ids, name)) and ":" in name}
+    wanted = {
+        name: (clip, use)
+        for name, use in references
+        if isinstance(name, str) and ":" in name and (clip := find_clip(ids, name))
+    }
     used = {clip for clip, _ in wanted.values()}
     for clip, clip_id in ids.items():
         if clip not in used and _is_worth_a_file(asset, rigs[clip], clip):

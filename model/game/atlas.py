@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from . import layout
 from .fields import lookup
@@ -78,5 +77,5 @@ def _text(holder: object, key: str) -> str:
     return value if isinstance(value := lookup(holder, key), str) else ""
 
 
-def _list(holder: object, key: str) -> list[Any]:
+def _list(holder: object, key: str) -> list[object]:
     return value if isinstance(value := lookup(holder, key), list) else []

@@ -231,22 +231,22 @@ def nulls_in(definition: object, fields: tuple[Field, ...]) -> list[str]:
     return sorted(found)
 
 
-def nested(path: str, value: Any) -> Json:
+def nested(path: str, value: object) -> Json:
     """A definition that holds nothing but this value."""
     key, _, rest = path.partition(".")
     return {key: nested(rest, value) if rest else value}
 
 
-def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> Json:
+def merged(base: Mapping[str, object], over: Mapping[str, object]) -> Json:
     """`base` with the values of `over`, at any depth."""
-    result = dict(base)
+    result: Json = dict(base)
     for key, value in over.items():
-        both = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
-        result[key] = merged(result[key], value) if both else value
+        old = result.get(key)
+        result[key] = merged(old, value) if isinstance(old, Mapping) and isinstance(value, Mapping) else value
     return result
 
 
-def without(definition: Mapping[str, Any], path: str | tuple[str | int, ...]) -> Json:
+def without(definition: Mapping[str, object], path: str | tuple[str | int, ...]) -> Json:
     """A copy without one field, and without an object that this leaves empty.
 
     The path is dotted, or a tuple of keys and list positions where a key may have a dot."""

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from ..errors import TiedUpError
 
@@ -30,7 +31,7 @@ def is_path(text: str) -> bool:
     return all(map(is_namespace, text.split("/")))
 
 
-def is_location(text: object) -> bool:
+def is_location(text: object) -> TypeGuard[str]:
     if not isinstance(text, str):
         return False
     location = Location.parse(text)

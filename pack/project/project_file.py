@@ -87,7 +87,7 @@ class Project:
         return next(iter(self.targets), "")
 
     @property
-    def stated(self) -> dict[str, Any]:
+    def stated(self) -> dict[str, str | tuple[str, ...]]:
         return {key: value for key in _EXAMPLES if (value := getattr(self, key))}
 
     def fields_for(self, kind: Kind, asset: Location) -> Json:
@@ -192,7 +192,7 @@ def _checked(key: str, value: object) -> Any:
     return texts if key in _LISTS else next(iter(texts), "")
 
 
-def create_project(folder: Path, settings: Mapping[str, Any]) -> Path:
+def create_project(folder: Path, settings: Mapping[str, object]) -> Path:
     """Write a file with these settings, and with an example of each of the others as a comment."""
     file = folder / FILE
     if os.path.lexists(file):

@@ -7,10 +7,10 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from ...formats.jsonfile import SURROGATE
 from ...model.errors import TiedUpError
+from ...model.game.fields import Json
 from ...model.game.layout import BOOKKEEPING
 from ..io.disk import read_if_there
 
@@ -37,7 +37,7 @@ class Ledger:
     owners: dict[str, Owner] = field(default_factory=dict)
     digests: dict[str, list[str]] = field(default_factory=dict)
     """For each file, the content that is ours: one digest, or two while an export is under way."""
-    builds: dict[str, Any] = field(default_factory=dict)
+    builds: dict[str, Json] = field(default_factory=dict)
     """For each source, what `cache` needs to skip it."""
     description: str = ""
     muted: dict[str, list[str]] = field(default_factory=dict)
@@ -101,20 +101,20 @@ def is_lang_entry(key: str, text: object) -> bool:
 # These raise ValueError or TypeError for what no export has written.
 
 
-def _text(value: Any) -> str:
+def _text(value: str) -> str:
     if SURROGATE.search(value):
         raise ValueError(value)
-    return str(value)
+    return value
 
 
-def _name(value: Any) -> str:
+def _name(value: str) -> str:
     """Unlike text, a file's name may hold the surrogates that stand for bytes which are not UTF-8."""
     if b"\0" in os.fsencode(value):
         raise ValueError(value)
-    return str(value)
+    return value
 
 
-def _names(values: Any) -> list[str]:
+def _names(values: object) -> list[str]:
     if not isinstance(values, list):
         raise TypeError(values)
     _name("".join(values))
@@ -125,7 +125,7 @@ def _is_inside(name: str) -> bool:
     return not _LEADS_OUTSIDE.match(name)
 
 
-def _owner(source: Any, origin: Any, files: Any, lang: Any) -> Owner:
+def _owner(source: str, origin: str, files: object, lang: dict[str, dict[str, str]]) -> Owner:
     entries = {path: texts for path, texts in lang.items() if _is_inside(_name(path))}
     if not all(is_lang_entry(*entry) for texts in entries.values() for entry in texts.items()):
         raise ValueError(lang)

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
+from ...model.game.fields import Json
 from ...validation.framework import Finding
 from ..io import disk
 from .ledger import source_name
@@ -66,7 +66,7 @@ class Source:
     """Whether the file holds no asset at all."""
     targets: list[str] = field(default_factory=list)
     """The generation of each asset that was built. The cache does not keep it."""
-    stamp: Any = None
+    stamp: Json | None = None
     """Set by `cache` if the same input may skip the next build."""
     _names: dict[Path, str] = field(default_factory=dict, compare=False, repr=False)
 
@@ -76,13 +76,13 @@ class Source:
             self._names[pack] = source_name(self.path, pack)
         return self._names[pack]
 
-    def to_plain(self) -> dict[str, Any]:
+    def to_plain(self) -> Json:
         """In built-in types only, for another process."""
         findings = [finding.to_json() for finding in self.findings]
         return vars(self) | {"built": [vars(built) for built in self.built], "findings": findings}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any]) -> "Source":
+    def from_plain(cls, plain: Json) -> "Source":
         source = cls(**plain)
         source.built = [Built(**built) for built in plain["built"]]
         source.findings = [Finding.from_json(finding) for finding in plain["findings"]]

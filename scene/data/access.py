@@ -1,20 +1,31 @@
 """Typed ways to reach Blender's data where its stubs are vague: they call most pointers optional, and data a union."""
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 import bpy
 from bpy.types import Area, Armature, Context, Mesh, Object, PoseBone, Scene, SpaceView3D, ViewLayer, WindowManager
+from mathutils.bvhtree import BVHTree
+
+from ...model.transforms import Array
 
 if TYPE_CHECKING:
     from bpy.stub_internal import rna_enums
 
     Icon = rna_enums.IconItems
     Mode = rna_enums.ObjectModeItems
+    RotationMode = rna_enums.ObjectRotationModeItems
     Status = set[rna_enums.OperatorReturnItems]
 else:
-    Icon, Mode, Status = str, str, set
+    Icon, Mode, RotationMode, Status = str, str, str, set
 
 T = TypeVar("T")
+
+
+class Elements(Protocol):
+    """A collection, such as a mesh's vertices, that can copy one property of all its elements into an array."""
+
+    def __len__(self) -> int: ...
+    def foreach_get(self, attr: str, seq: Array) -> None: ...
 
 
 def present(value: T | None) -> T:
@@ -53,6 +64,10 @@ def mesh_of(obj: Object) -> Mesh:
 def armature_of(rig: Object) -> Armature:
     assert isinstance(rig.data, Armature)
     return rig.data
+
+
+def bvh_tree(points: Array, triangles: Array) -> BVHTree:
+    return cast(BVHTree, BVHTree.FromPolygons(points.tolist(), triangles.tolist()))  # the stubs give it no result
 
 
 def view_of(area: Area) -> SpaceView3D:

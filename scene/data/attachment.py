@@ -13,6 +13,8 @@ from bpy.types import (
     NodesModifier,
     NodeSocketObject,
     Object,
+    PointerProperty,
+    bpy_struct,
 )
 
 from ...model.names import without_suffix
@@ -106,10 +108,11 @@ def rig_of(obj: Object) -> Object | None:
     return next((ancestor for ancestor in lineage(obj.parent) if ancestor.type == "ARMATURE"), None)
 
 
-def object_links(struct: Any) -> Iterator[str]:
+def object_links(struct: bpy_struct) -> Iterator[str]:
     """The names of a modifier's, constraint's or curve's properties that hold an object."""
     for prop in struct.bl_rna.properties:
-        if prop.type == "POINTER" and prop.fixed_type.identifier == "Object" and getattr(struct, prop.identifier):
+        holds_object = isinstance(prop, PointerProperty) and present(prop.fixed_type).identifier == "Object"
+        if holds_object and getattr(struct, prop.identifier):
             yield prop.identifier
 
 
@@ -163,11 +166,11 @@ def tools_of(obj: Object) -> Iterator[Object]:
         if modifier.type in ("CURVE", "ARRAY", "MESH_DEFORM"):
             yield from (getattr(modifier, name) for name in object_links(modifier) if name != "offset_object")
         elif isinstance(modifier, BooleanModifier):
-            yield from (other for other in _operands(modifier) if not _is_a_part(other))
+            yield from (other for other in _operands(modifier) if not _is_in_the_model(other))
         elif isinstance(modifier, NodesModifier) and modifier.node_group:
             yield from (other for other in _node_objects(modifier) if not (deformers(other) or any(carriers(other))))
     if obj.type in ("CURVE", "FONT"):
-        yield from (getattr(obj.data, name) for name in object_links(obj.data))
+        yield from (getattr(obj.data, name) for name in object_links(present(obj.data)))
     yield from instanced_children(obj)
 
 
@@ -177,7 +180,7 @@ def _operands(boolean: BooleanModifier) -> Iterable[Object]:
     return [boolean.object] if boolean.object else ()
 
 
-def _is_a_part(operand: Object) -> bool:
+def _is_in_the_model(operand: Object) -> bool:
     """Whether a Boolean's operand is itself part of the model, and not only a cutter."""
     return bool(deformers(operand)) and operand.display_type in ("TEXTURED", "SOLID") and not operand.hide_render
 

@@ -6,18 +6,28 @@ renaming and copying; 0 stands for the only one there is, or the likeliest.
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 import numpy as np
-from bpy.types import Action, Brush, FCurve, Material, Object
+from bpy.types import (
+    Action,
+    AnimData,
+    Brush,
+    FCurve,
+    Material,
+    NlaStrip,
+    Object,
+    PaletteColor,
+    UnifiedPaintSettings,
+)
 
 from ...model.material import to_linear, to_srgb
 from ...model.transforms import Array
 from .access import image_paint, pose_bones
 
-if TYPE_CHECKING:  # Blender 4.2 has neither
-    from bpy.types import ActionChannelbag, ActionSlot
+if TYPE_CHECKING:  # Blender 4.2 has none of them
+    from bpy.types import ActionChannelbag, ActionKeyframeStrip, ActionSlot
 
 SLOTTED = bpy.app.version >= (4, 4, 0)
 BLEND_RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
@@ -36,8 +46,8 @@ def _slot(action: Action, handle: int, owner: Object) -> "ActionSlot | None":
 
 
 def _bag(action: Action, slot: "ActionSlot | None") -> "ActionChannelbag | None":
-    strips: Any = action.layers[0].strips if action.layers else ()
-    return strips[0].channelbag(slot) if strips and slot else None
+    strips = action.layers[0].strips if action.layers else ()
+    return cast("ActionKeyframeStrip", strips[0]).channelbag(slot) if strips and slot else None
 
 
 def _keys_bones(bag: "ActionChannelbag | None") -> bool:
@@ -69,8 +79,8 @@ def new_curve(action: Action, handle: int, owner: Object, path: str, index: int,
         return action.fcurves.new(path, index=index, action_group=group)
     slot = _slot(action, handle, owner) or action.slots.new("OBJECT", owner.name)
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
-    strip: Any = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
-    bag = strip.channelbag(slot, ensure=True)
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    bag = cast("ActionKeyframeStrip", strip).channelbag(slot, ensure=True)
     curve = bag.fcurves.new(path, index=index)
     curve.group = bag.groups.get(group) or bag.groups.new(group)
     return curve
@@ -87,7 +97,9 @@ def assign(owner: Object, action: Action | None, handle: int = 0) -> None:
 def assignments(owner: Object) -> Iterator[tuple[Action, int]]:
     """The actions that an object plays or holds in its NLA tracks, with their slots."""
     data = owner.animation_data
-    users: list[Any] = [data, *(strip for track in data.nla_tracks for strip in track.strips)] if data else []
+    users: list[AnimData | NlaStrip] = (
+        [data, *(strip for track in data.nla_tracks for strip in track.strips)] if data else []
+    )
     return ((user.action, user.action_slot_handle if SLOTTED else 0) for user in users if user.action)
 
 
@@ -162,15 +174,15 @@ def make_hard(brush: Brush) -> None:
     setattr(brush, "curve_preset" if bpy.app.version < (5, 0, 0) else "curve_distance_falloff_preset", "CONSTANT")
 
 
-def _unified_paint() -> Any:
+def _unified_paint() -> UnifiedPaintSettings:
     """What the scene shares between brushes. 5.0 gave each mode its own."""
     owner: Any = bpy.context.tool_settings if bpy.app.version < (5, 0, 0) else image_paint()
     return owner.unified_paint_settings
 
 
-def _unified_switches(brush: Brush) -> Any:
+def _unified_switches(brush: Brush) -> UnifiedPaintSettings:
     """Where it is set whether a brush takes the shared size and colour. In 5.3 that is each brush."""
-    return brush if hasattr(brush, "use_unified_size") else _unified_paint()
+    return cast(UnifiedPaintSettings, brush) if hasattr(brush, "use_unified_size") else _unified_paint()
 
 
 def use_own_size_and_colour(brush: Brush) -> None:
@@ -178,15 +190,15 @@ def use_own_size_and_colour(brush: Brush) -> None:
     switches.use_unified_size = switches.use_unified_color = False
 
 
-def colour_holder(brush: Brush) -> Any:
-    """That whose `color` the brush paints with."""
+def colour_holder(brush: Brush) -> Brush | UnifiedPaintSettings:
+    """The brush, or the settings that brushes share: whichever has the `color` that it paints with."""
     return _unified_paint() if _unified_switches(brush).use_unified_color else brush
 
 
-def srgb_of(holder: Any) -> Array:
+def srgb_of(holder: Brush | UnifiedPaintSettings | PaletteColor) -> Array:
     """The colour of a brush or a palette's entry. From 5.0 Blender keeps it linear."""
     return np.array(holder.color) if bpy.app.version < (5, 0, 0) else to_srgb(holder.color[:])
 
 
-def set_srgb(holder: Any, colour: Array) -> None:
-    holder.color = colour if bpy.app.version < (5, 0, 0) else to_linear(colour)
+def set_srgb(holder: Brush | UnifiedPaintSettings | PaletteColor, colour: Array) -> None:
+    holder.color = (colour if bpy.app.version < (5, 0, 0) else to_linear(colour)).tolist()

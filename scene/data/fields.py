@@ -84,7 +84,7 @@ def _property(field: Field, suggestions: Suggestions | None) -> object:
     return props.IntProperty(**common) if field.type is Type.INTEGER else props.FloatProperty(**common)
 
 
-def get_value(group: Group, field: Field) -> Any:
+def get_value(group: Group, field: Field) -> object:
     """The field as the definition has it; None if it is left out."""
     switch, value = switch_of(field), getattr(group, field.attribute)
     if switch and not getattr(group, switch):
@@ -106,7 +106,7 @@ def values_of(group: Group, fields: Iterable[Field]) -> Json:
     return definition
 
 
-def set_value(group: Group, field: Field, value: Any) -> bool:
+def set_value(group: Group, field: Field, value: object) -> bool:
     """Set the field or, with None, leave it out. False if its property cannot hold this value."""
     group.property_unset(field.attribute)
     if switch := switch_of(field):
@@ -115,10 +115,12 @@ def set_value(group: Group, field: Field, value: Any) -> bool:
         return True
     try:
         if field.type is Type.REGIONS:
-            setattr(group, field.attribute, {name.upper() for name in value})
+            if isinstance(value, Iterable):
+                setattr(group, field.attribute, {name.upper() for name in value})
             return isinstance(value, list)
-        whole = field.type is Type.INTEGER and isinstance(value, float) and value.is_integer()
-        setattr(group, field.attribute, int(value) if whole else value)
+        if field.type is Type.INTEGER and isinstance(value, float) and value.is_integer():
+            value = int(value)
+        setattr(group, field.attribute, value)
     except (TypeError, ValueError, AttributeError):
         return False
     return get_value(group, field) == value or value == ""

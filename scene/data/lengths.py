@@ -1,7 +1,6 @@
 """Lengths that a definition has in blocks, as properties in pixels. These save nothing of their own."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from bpy import props
 
@@ -14,7 +13,7 @@ def pixels_of(field: Field) -> str | None:
     return f"{field.attribute}_pixels" if field.is_length else None
 
 
-def declare(fields: Iterable[Field]) -> dict[str, Any]:
+def declare(fields: Iterable[Field]) -> dict[str, object]:
     return {name: _in_pixels(field) for field in fields if (name := pixels_of(field))}
 
 

@@ -1,7 +1,7 @@
 """Setting one field of a definition, wherever the settings keep it."""
 
 import contextlib
-from typing import Any
+from collections.abc import Iterable
 
 from ...exporting.targets.classic import animation_bones
 from ...model.errors import TiedUpError
@@ -42,13 +42,15 @@ def set_field(asset: SceneAsset, path: str, value: object, seat: str = "") -> No
             set_other_fields(holder, after)
 
 
-def _set_binding(settings: AssetSettings, path: str, value: Any) -> bool:
+def _set_binding(settings: AssetSettings, path: str, value: object) -> bool:
     motion, _, key = path.removeprefix(f"{LIVING_MOTIONS}.").rpartition(".")
     if not path.startswith(LIVING_MOTIONS) or key not in ("joints", "mode"):
         return False
     rows = [row for row in settings.bindings if row.name.strip().upper() == motion]
     for row in rows or [add_row(settings.bindings, name=motion)]:
-        setattr(row, key, ", ".join(value or ()) if key == "joints" else value or "AUTO")
+        setattr(
+            row, key, ", ".join(value if isinstance(value, Iterable) else ()) if key == "joints" else value or "AUTO"
+        )
     return True
 
 

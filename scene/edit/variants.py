@@ -1,7 +1,6 @@
 """Changes to an asset's list of variants."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ...exporting.variants import new_surfaces, new_tints
 from ...model.errors import TiedUpError
@@ -88,7 +87,6 @@ def _followed_tint(asset: SceneAsset, channel: str) -> Sequence[float]:
 
 def rename_copies(copy: SceneAsset) -> None:
     """The rows of a duplicated asset would name the original's files."""
-    row: Any
     for row, name in zip(copy.settings.variants, copy.variant_names, strict=False):
         row.name, row.asset_id, row.recipe.file_name = _free_name(f"{name} Copy"), "", ""
         row.former_ids = slug(row.name)

@@ -4,7 +4,6 @@ import importlib.util
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import bpy
 from bpy.types import Object
@@ -13,6 +12,7 @@ from ...exporting.options import Options
 from ...importing.motions.trimming import Trim
 from ...importing.request import Request
 from ...model.errors import TiedUpError
+from ...model.game.fields import Json
 from ...model.game.standards import SEAT_PREFIX
 from ...model.kinds import Kind
 from ...model.names import listed, without_suffix
@@ -40,7 +40,7 @@ _PREVIOUS = "tiedup_previous"
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
 
 
-def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, Any]:
+def export_file(path: str, output: str, options: Json) -> Json:
     """The file's Source, as plain data. With no output it is only checked."""
     _open(Path(path))
     chosen = Options(**options)
@@ -48,7 +48,7 @@ def export_file(path: str, output: str, options: dict[str, Any]) -> dict[str, An
         return _exported(path, output, chosen)
 
 
-def _exported(path: str, output: str, chosen: Options) -> dict[str, Any]:
+def _exported(path: str, output: str, chosen: Options) -> Json:
     fixed = [note for asset in whole_file().assets for note in _fixed(asset, chosen)] if chosen.fix else []
     pack, named = whole_file(), named_files()
     source = building.build_source(pack.assets, pack, chosen, Path(output or bpy.app.tempdir))

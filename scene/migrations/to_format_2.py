@@ -23,6 +23,7 @@ from ...model.transforms import PIXEL, apply, near
 from ...surfaces import bare
 from ...surfaces.ramps import ramp_of
 from ..data import attachment
+from ..data.access import mesh_of
 from ..data.assets import SceneAsset, all_assets, is_asset
 from ..data.part_settings import hosts_of, is_part
 from ..data.records import Fingerprint, as_saved, next_order, record_of
@@ -136,7 +137,7 @@ def _record_source(asset: SceneAsset, source: Object, mesh: Object) -> None:
         saved = Fingerprint(shape, 1)
     else:  # nothing was recorded, and a source counted as changed only while it was showing
         saved = shape_in_pose(asset, source if source.hide_viewport else mesh, fitted_pose(mesh)).fingerprint
-        record.flexible = bool((read_weights(mesh.data)[1].max(1) < 0.99).any())
+        record.flexible = bool((read_weights(mesh_of(mesh))[1].max(1) < 0.99).any())
     _raw(record).pop("shape", None)
     record.made_as, record.source, record.inputs = "ATTACHED", source, as_saved({"source": saved})
     record_of(source).result, record_of(source).had_result = mesh, True

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 import bpy
 from bpy.types import ID
 
 from ..data.file_paths import absolute_path
+from ..data.node_types import Node, Socket
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,12 @@ def named_files() -> NamedFiles:
     )
 
 
-def _import_sockets() -> Iterator[Any]:
+def _import_sockets() -> Iterator[Socket]:
     """The path of each Import node of Geometry Nodes, which Blender leaves out of its own list of paths."""
     for tree in bpy.data.node_groups:
-        yield from (node.inputs[0] for node in tree.nodes if node.bl_idname.startswith("GeometryNodeImport"))
+        yield from (
+            cast(Node, node).inputs[0] for node in tree.nodes if node.bl_idname.startswith("GeometryNodeImport")
+        )
 
 
 def _absolute(path: str, owner: ID) -> Path:

@@ -1,13 +1,13 @@
 """A temporary scene of copies. Evaluating it leaves the artist's scene untouched, and skips all other objects."""
 
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import bpy
-from bpy.types import Action, Collection, Depsgraph, Object, Scene
+from bpy.types import ID, Action, BooleanModifier, Collection, Depsgraph, Object, Scene
 
 from ..data import compat
-from ..data.access import present
+from ..data.access import armature_of, present
 from ..data.attachment import driver_sources, drivers_of, instanced_children, relink
 
 T = TypeVar("T")
@@ -17,9 +17,9 @@ class TempScene:
     def __init__(self, like: Scene, *, at_rest: bool) -> None:
         self._like, self._at_rest = like, at_rest
         self._scene: Scene | None = None
-        self._temporary: list[Any] = []
+        self._temporary: list[object] = []
         self._diverted: set[Object] = set()
-        self._data: dict[Any, Any] = {}
+        self._data: dict[ID, ID] = {}
         self.copies: dict[Object, Object] = {}
 
     def __enter__(self) -> Self:
@@ -61,16 +61,16 @@ class TempScene:
         if original in self.copies:
             return self.copies[original]
         original.update_from_editmode()
-        copy: Any = self.add(original.copy())
+        copy = self.add(original.copy())
         self.copies[original] = self.copies[copy] = copy
         copy.hide_viewport = False
         data = copy.data
         is_driven = any(map(drivers_of, (data, getattr(data, "shape_keys", None))))
-        if copy.type == "ARMATURE" or is_driven or getattr(data, "is_editmode", False):
+        if data and (copy.type == "ARMATURE" or is_driven or getattr(data, "is_editmode", False)):
             copy.data = self._data[data] = self.keep(data.copy())
             self._redirect_drivers(copy.data, getattr(copy.data, "shape_keys", None))
         if copy.type == "ARMATURE":
-            copy.data.pose_position = "REST" if self._at_rest else "POSE"
+            armature_of(copy).pose_position = "REST" if self._at_rest else "POSE"
         elif copy.type == "META":  # metaballs merge by name, into the one without a number
             copy.name = f"TiedUp {original.name}"
         relink(copy, self.copy_of)
@@ -78,11 +78,11 @@ class TempScene:
         for child in instanced_children(original):
             self.copy_of(child)
         for modifier in copy.modifiers:
-            if modifier.type == "BOOLEAN" and modifier.collection:
+            if isinstance(modifier, BooleanModifier) and modifier.collection:
                 modifier.collection = self._copy_collection(modifier.collection)
         return copy
 
-    def _redirect_drivers(self, *blocks: Any) -> None:
+    def _redirect_drivers(self, *blocks: ID | None) -> None:
         for source in (target for block in blocks for target in driver_sources(block)):
             if isinstance(source.id, Object):
                 source.id = self.copy_of(source.id)

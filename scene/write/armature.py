@@ -1,9 +1,7 @@
 """Skeletons as armatures."""
 
-from typing import Any
-
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import ArmatureEditBones, Collection, EditBone, Object
 from mathutils import Matrix
 
 from ...model.rig import Rig
@@ -22,19 +20,19 @@ def write_armature(rig: Rig, collection: Collection) -> Object:
     with spare_scene() as spare:
         spare.collection.objects.link(obj)
         with editing_bones(obj) as bones:
-            made: dict[str | None, Any] = {None: None}
+            made: dict[str, EditBone] = {}
             for bone in rig.skeleton:
                 made[bone.name] = add_bone(bones, bone)
-                made[bone.name].parent = made[bone.parent]
+                made[bone.name].parent = made[bone.parent] if bone.parent is not None else None
     collection.objects.link(obj)
     return obj
 
 
-def add_bone(edit_bones: Any, bone: Bone, existing: Any = None) -> Any:
-    """With an `existing` one, that is moved instead."""
+def add_bone(edit_bones: ArmatureEditBones, bone: Bone, existing: EditBone | None = None) -> EditBone:
+    """Add a bone to an armature in Edit Mode, or move an `existing` one to its place."""
     made = existing or edit_bones.new(bone.name)
     # Blender deletes a bone of no length.
-    made.head, made.tail = bone.head, bone.head + unit(bone.rest[:3, 1]) * max(bone.length, 0.01)
+    made.head, made.tail = bone.head.tolist(), (bone.head + unit(bone.rest[:3, 1]) * max(bone.length, 0.01)).tolist()
     made.align_roll(bone.rest[:3, 2].tolist())
     made.roll = round(made.roll, 6)
     made.use_deform = bone.deform

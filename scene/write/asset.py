@@ -30,7 +30,7 @@ from .meshes import write_mesh
 _KINDS_OF_DATA = ("collections", "objects", "meshes", "armatures", "materials", "images", "actions")
 
 
-def datablocks() -> set[Any]:
+def datablocks() -> set[bpy.types.ID]:
     """All of the kinds that the add-on makes."""
     return {block for kind in _KINDS_OF_DATA for block in getattr(bpy.data, kind)}
 
@@ -101,7 +101,7 @@ def write_rig(scene: Scene, rig: Rig, collection: Collection) -> Object:
 
 def write_model(asset: Asset, rig: Object, collection: Collection) -> None:
     tints = asset.value("tint_channels", dict) or {}
-    made: dict[Any, bpy.types.Material] = {}
+    made: dict[object, bpy.types.Material] = {}
     materials = {}
     for material in dict.fromkeys((*asset.materials, *asset.helpers.materials)):
         # The slim variant's file brings the same materials again.

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 import numpy as np
-from bpy.types import Collection, Object
+from bpy.types import Collection, FCurve, Object
 
 from ...model.game.standards import Standard
 from ...model.rig import Rig
@@ -15,6 +14,7 @@ from ...playback.pose.figure import STEEPEST_MITRE, figure, figure_skinning, mit
 from ...rigging.retarget import retarget_mesh
 from ...templates.motion.keys import player
 from ...templates.reference import reference_body
+from ..data.access import present
 from ..data.saved import asset_settings, object_settings
 from ..read.armature import read_rig
 from .materials import write_material
@@ -56,10 +56,12 @@ def add_figure(rig: Object, standard: Standard, collection: Collection, slim: bo
     object_settings(obj).role = "REFERENCE"
     obj.shape_key_add(name="Basis")
     for (half, slides), axis in product(drawn.slides.items(), range(2)):
-        key: Any = obj.shape_key_add(name=f"{half} {'XY'[axis]}", from_mix=False)
+        key = obj.shape_key_add(name=f"{half} {'XY'[axis]}", from_mix=False)
         key.data.foreach_set("co", (body.positions + slides[:, axis, None] * (0, 0, 1)).astype(np.float32).ravel())
         key.slider_min, key.slider_max = -STEEPEST_MITRE, STEEPEST_MITRE
-        driver = key.driver_add("value").driver
+        curve = key.driver_add("value")
+        assert isinstance(curve, FCurve)
+        driver = present(curve.driver)
         driver.type = "SUM"  # which needs no permission to run scripts
         target = driver.variables.new().targets[0]
         target.id, target.data_path = rig, f'pose.bones["{_mitre_bone(half)}"].location[{axis}]'

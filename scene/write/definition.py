@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
 
 from bpy.types import Object
 
@@ -72,7 +71,7 @@ def set_other_fields(settings: AssetSettings | ObjectSettings | VariantSettings,
     settings.other_fields = json.dumps(fields, ensure_ascii=False) if fields else ""
 
 
-def add_row(rows: Rows[T], **values: Any) -> T:
+def add_row(rows: Rows[T], **values: object) -> T:
     row = rows.add()
     for name, value in values.items():
         setattr(row, name, value)

@@ -1,7 +1,6 @@
 """Tracks and poses as ordinary keys, in each bone's own rotation mode."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
 
 import numpy as np
 from bpy.types import FCurve, Scene
@@ -11,7 +10,7 @@ from ...model import transforms
 from ...model.rig import Clip
 from ...model.transforms import Array
 from ..data import compat
-from ..data.access import pose_bones
+from ..data.access import RotationMode, pose_bones
 from ..data.attachment import drivers_of
 from ..data.cliplist import AT_REST, SceneClip, bone_channel, rotation_property
 
@@ -97,7 +96,7 @@ def _channels(target: SceneClip, bone: str, track: Array, keyed: Collection[str]
         yield "scale", scale
 
 
-def _in_mode(rotations: Array, mode: Any) -> Array:
+def _in_mode(rotations: Array, mode: RotationMode) -> Array:
     if mode == "QUATERNION":
         return rotations
     turns = [Quaternion(rotation) for rotation in rotations]

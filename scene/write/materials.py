@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import Any
 
 import bpy
 from bpy.types import Image
@@ -10,7 +9,9 @@ from bpy.types import Image
 from ...formats import png
 from ...model.game.locations import slug
 from ...model.material import Material, Texture, from_hex, to_linear
+from ..data.access import present
 from ..data.compat import give_nodes
+from ..data.node_types import Socket, tree_of
 from ..data.saved import material_settings
 from ..read.materials import nodes
 
@@ -38,9 +39,9 @@ def _packed(name: str, file: bytes) -> Image:
 
 
 def write_material(material: Material, owner: str, tint: object = None) -> bpy.types.Material:
-    made: Any = bpy.data.materials.new(material.name)
+    made = bpy.data.materials.new(material.name)
     give_nodes(made)
-    shader = nodes.base_colour_input(made).node
+    shader = present(nodes.base_colour_input(made)).node
     shader.inputs["Roughness"].default_value = 1
     shader.inputs["Specular IOR Level"].default_value = 0
     if material.texture:
@@ -54,32 +55,32 @@ def write_material(material: Material, owner: str, tint: object = None) -> bpy.t
     return made
 
 
-def show_image(material: Any, image: Image) -> None:
+def show_image(material: bpy.types.Material, image: Image) -> None:
     """Make an image the material's colour and alpha, beneath its tint."""
-    tree, socket = material.node_tree, nodes.base_colour_input(material)
+    tree, socket = tree_of(material), present(nodes.base_colour_input(material))
     node = tree.nodes.new("ShaderNodeTexImage")
     node.image, node.interpolation = image, "Closest"
-    node.location = (socket.node.location.x - 520, socket.node.location.y)
+    node.location = (socket.node.location[0] - 520, socket.node.location[1])
     tree.nodes.active = node
     if alpha := socket.node.inputs.get("Alpha"):
         tree.links.new(node.outputs["Alpha"], alpha)
     tree.links.new(node.outputs["Color"], beneath_tint(socket))
 
 
-def beneath_tint(socket: Any) -> Any:
+def beneath_tint(socket: Socket) -> Socket:
     """Where a shader's own colour goes in: at its tint node, if it has one."""
     feeder = socket.links[0].from_node if socket.is_linked else None
     return feeder.inputs[nodes.MIX_A] if feeder and nodes.is_tint(feeder) else socket
 
 
-def add_tint_node(material: Any, socket: Any) -> None:
+def add_tint_node(material: bpy.types.Material, socket: Socket) -> None:
     if beneath_tint(socket) != socket:
         return
-    tree = material.node_tree
+    tree = tree_of(material)
     mix = tree.nodes.new("ShaderNodeMix")
     mix.name = mix.label = nodes.TINT_NODE
     mix.data_type, mix.blend_type = "RGBA", "MULTIPLY"
-    mix.location = (socket.node.location.x - 200, socket.node.location.y)
+    mix.location = (socket.node.location[0] - 200, socket.node.location[1])
     mix.inputs[0].default_value = 1
     if socket.is_linked:
         tree.links.new(socket.links[0].from_socket, mix.inputs[nodes.MIX_A])
@@ -88,20 +89,20 @@ def add_tint_node(material: Any, socket: Any) -> None:
     tree.links.new(mix.outputs[nodes.MIX_RESULT], socket)
 
 
-def colour_inputs(material: Any) -> list[Any]:
+def colour_inputs(material: bpy.types.Material) -> list[Socket]:
     """The input that takes the colour, of each of the material's shaders."""
     if socket := nodes.base_colour_input(material):
         return [socket]
-    shaders = [node for node in material.node_tree.nodes if nodes.is_shader(node) and node.type != "BSDF_TRANSPARENT"]
+    shaders = [node for node in tree_of(material).nodes if nodes.is_shader(node) and node.type != "BSDF_TRANSPARENT"]
     return list(filter(None, map(nodes.colour_input, shaders)))
 
 
-def show_tint(material: Any) -> None:
+def show_tint(material: bpy.types.Material) -> None:
     """Show the material's saved tint in the viewport."""
     colour = (*to_linear(material_settings(material).tint), 1)
     if nodes.uses_nodes(material):
         material.diffuse_color = colour
         for socket in colour_inputs(material):
             add_tint_node(material, socket)
-        for node in filter(nodes.is_tint, material.node_tree.nodes):
+        for node in filter(nodes.is_tint, tree_of(material).nodes):
             node.inputs[nodes.MIX_B].default_value = colour

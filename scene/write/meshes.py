@@ -1,7 +1,6 @@
 """The model's meshes as bound objects."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import bpy
 import numpy as np
@@ -13,12 +12,13 @@ from ...model.material import Material
 from ...model.mesh import Mesh, Piece, face_vectors
 from ...model.transforms import Array
 from ..data import attachment
+from ..data.access import mesh_of
 
 
 def write_mesh(
     mesh: Mesh, rig: Object, collection: Collection, materials: Mapping[Material, bpy.types.Material]
 ) -> list[Object]:
-    """One object for each part that has faces."""
+    """One object for each piece that has faces."""
     a, b, c = mesh.triangles.T
     proper = (a != b) & (b != c) & (c != a)
     objects = []
@@ -35,13 +35,15 @@ def write_mesh(
     return objects
 
 
-def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.types.Material], origin: Array) -> None:
+def refill(
+    obj: Object, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.types.Material], origin: Array
+) -> None:
     """Give an object a mesh in place of its own, and bind it at an origin in the rig's space. Its modifiers stay."""
-    old, name, vertices = obj.data, obj.data.name, np.arange(len(mesh.positions))
+    old, name, vertices = mesh_of(obj), mesh_of(obj).name, np.arange(len(mesh.positions))
     obj.data = _data(mesh, Piece(name, 0, len(vertices)), np.arange(len(mesh.triangles)), materials)
     if not old.users:
         bpy.data.meshes.remove(old)
-        obj.data.name = name
+        mesh_of(obj).name = name
     obj.material_slots[0].link = "DATA"
     add_weights(obj, mesh.bones, vertices, mesh.joints, mesh.weights)
     obj.parent, obj.parent_type, obj.matrix_parent_inverse, obj.matrix_basis = (
@@ -55,7 +57,8 @@ def refill(obj: Any, mesh: Mesh, rig: Object, materials: Mapping[Material, bpy.t
 
 
 def add_deformer(obj: Object, rig: Object) -> None:
-    deformer: Any = obj.modifiers.new("Armature", "ARMATURE")
+    deformer = obj.modifiers.new("Armature", "ARMATURE")
+    assert isinstance(deformer, bpy.types.ArmatureModifier)
     deformer.object = rig
     deformer.show_in_editmode = deformer.show_on_cage = True  # so that Edit Mode works on the posed figure
 
@@ -73,25 +76,25 @@ def add_weights(obj: Object, bones: Sequence[str], vertices: Array, joints: Arra
             group.add(vertices[rows[run]].tolist(), float(weights[run[0]]), "ADD")
 
 
-def _data(mesh: Mesh, part: Piece, chosen: Array, materials: Mapping[Material, bpy.types.Material]) -> Any:
+def _data(mesh: Mesh, piece: Piece, chosen: Array, materials: Mapping[Material, bpy.types.Material]) -> bpy.types.Mesh:
     halves = _second_halves(mesh, chosen)
     # A quad's second triangle adds only its last corner.
     corners = np.ones((len(chosen), 3), bool)
     corners[halves, :2] = False
     starts = (np.cumsum(corners.sum(1)) - 3)[~halves]
 
-    data: Any = bpy.data.meshes.new(part.name)
-    data.vertices.add(part.stop - part.start)
-    data.vertices.foreach_set("co", mesh.positions[part.start : part.stop].astype(np.float32).ravel())
+    data = bpy.data.meshes.new(piece.name)
+    data.vertices.add(piece.stop - piece.start)
+    data.vertices.foreach_set("co", mesh.positions[piece.start : piece.stop].astype(np.float32).ravel())
     data.loops.add(int(corners.sum()))
-    data.loops.foreach_set("vertex_index", (mesh.triangles[chosen][corners] - part.start).astype(np.int32))
+    data.loops.foreach_set("vertex_index", (mesh.triangles[chosen][corners] - piece.start).astype(np.int32))
     data.polygons.add(len(starts))
     data.polygons.foreach_set("loop_start", starts.astype(np.int32))
     used, slots = np.unique(mesh.material_indices[chosen][~halves], return_inverse=True)
     for index in used:
         data.materials.append(materials[mesh.materials[index]])
     data.polygons.foreach_set("material_index", slots.astype(np.int32))
-    if part.has_uv:
+    if piece.has_uv:
         data.uv_layers.new(name="UVMap").uv.foreach_set("vector", mesh.uvs[chosen][corners].astype(np.float32).ravel())
     data.update(calc_edges=True)
     flat = transforms.unit(face_vectors(mesh.positions, mesh.triangles[chosen]))

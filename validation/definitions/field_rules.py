@@ -40,7 +40,7 @@ class _Section:
     required: tuple[str, ...]
     prefix: str = ""
 
-    def stated(self) -> Iterator[tuple[Field, Any]]:
+    def stated(self) -> Iterator[tuple[Field, object]]:
         return ((field, value) for field in self.fields if (value := lookup(self.values, field.path)) is not None)
 
     @property
@@ -96,7 +96,7 @@ def fields_are_well_formed(asset: Asset) -> Iterator[Problem]:
                 )
 
 
-def _wanted_of(asset: Asset, field: Field, value: Any) -> str:
+def _wanted_of(asset: Asset, field: Field, value: object) -> str:
     """An item's regions and a seat's difficulty have rules of their own."""
     if field.path == "locked_difficulty":
         field = replace(field, low=None, high=None)

@@ -1,7 +1,6 @@
 """Rules about crafting recipes, an asset's own or a file of a pack."""
 
 from collections.abc import Callable, Collection, Container, Iterator
-from typing import Any
 
 from ...formats.numbers import is_number
 from ...model.asset import Asset
@@ -96,7 +95,7 @@ def ingredient_problems(recipe: Json, namespaces: Container[str], pack_files: Co
             yield Problem(message, f"The nearest is {near_miss(name.path, known, 0)}.")
 
 
-def _named_in(value: Any) -> Iterator[tuple[str, Location]]:
+def _named_in(value: object) -> Iterator[tuple[str, Location]]:
     """Every item and tag that a recipe names. Conditions are skipped, since they may test for a missing one."""
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         if key in ("item", "tag") and is_location(inner):
@@ -224,7 +223,7 @@ def _is_condition(value: object) -> bool:
     return _is_another_mods(kind)
 
 
-def _is_another_mods(kind: Any) -> bool:
+def _is_another_mods(kind: object) -> bool:
     return is_location(kind) and Location.parse(kind).namespace not in ("minecraft", "forge")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
 
 from ...formats import png
 from ...formats.numbers import is_number
@@ -20,7 +19,7 @@ Files = Mapping[str, bytes]
 _SKIN_SIZE = 64
 
 
-def content_remarks(path: str, value: Any, files: Files) -> Iterator[Remark]:
+def content_remarks(path: str, value: object, files: Files) -> Iterator[Remark]:
     """Check one content file. `value` is its JSON, and `files` are all the files of its pack."""
     checks = {layout.SKIN: _skin, layout.DIALOGUE: _dialogue, layout.ROOM_THEME: _theme, layout.SYNCED_ACTION: _action}
     kind = layout.kind_of(path)
@@ -28,7 +27,7 @@ def content_remarks(path: str, value: Any, files: Files) -> Iterator[Remark]:
         return
     if kind in (*checks, layout.NPC_NAMES, layout.MOD_DATA) and not isinstance(value, dict):
         yield _fault(path, "is not a JSON object, in braces", "See the mod's own file of that kind.")
-    elif kind in checks:
+    elif kind in checks and isinstance(value, dict):
         yield from checks[kind](path, value, files)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
 
 import bpy
 import numpy as np
@@ -14,10 +13,10 @@ from ....model.errors import TiedUpError
 from ....model.mesh import Mesh, join
 from ....model.transforms import Array
 from ....rigging.slim import slim_name, slim_positions
-from ...data.access import view_layer
+from ...data.access import mesh_of, view_layer
 from ...data.assets import SceneAsset, assets_of, named, refreshed
 from ...data.records import as_saved, first_change, is_slim_copy, record_of
-from ...data.saved import object_settings
+from ...data.saved import Fit, object_settings
 from ...read.derived.fingerprints import fingerprint
 from ...read.derived.slim import SlimCopies, family_key, follows_one_of, had_copy, has_copies, materials_of
 from ...read.meshes.geometry import ScenePiece, skin_of
@@ -173,7 +172,7 @@ def _shown_arms(asset: SceneAsset) -> str:
     return asset.settings.arms if asset.collection else "WIDE"
 
 
-def _show_for(asset: SceneAsset, obj: Object, fit: Any) -> None:
+def _show_for(asset: SceneAsset, obj: Object, fit: Fit) -> None:
     object_settings(obj).fit = fit
     obj.hide_viewport = obj.hide_render = fit not in ("BOTH", _shown_arms(asset))
 
@@ -190,9 +189,9 @@ def _add_copy(asset: SceneAsset, source: Object) -> tuple[Object, Object]:
     return copy, source
 
 
-def _fill(asset: SceneAsset, copy: Any, source: Object | None, pieces: Sequence[ScenePiece]) -> None:
+def _fill(asset: SceneAsset, copy: Object, source: Object | None, pieces: Sequence[ScenePiece]) -> None:
     """Make the copy a plain mesh of what the pieces show, with their modifiers applied, as the export narrows it."""
-    rig, old, (skin, positions) = asset.require_rig(), copy.data, _narrowed(asset, pieces)
+    rig, old, (skin, positions) = asset.require_rig(), mesh_of(copy), _narrowed(asset, pieces)
     copy.data = data = merged(old.name, pieces)
     if not old.users:
         bpy.data.meshes.remove(old)

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import bmesh
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Mesh, Object
 from mathutils import Matrix
-from mathutils.bvhtree import BVHTree
 
 from ....model import transforms
 from ....model.errors import TiedUpError
@@ -17,7 +15,7 @@ from ....model.names import without_suffix
 from ....model.transforms import IDENTITY, Array
 from ....rigging.repaint import barycentric
 from ...data import modes
-from ...data.access import mesh_of, pose_bones
+from ...data.access import armature_of, bvh_tree, mesh_of, pose_bones, present, view_layer
 from ...data.assets import SceneAsset
 from ...data.records import as_saved, first_change, is_slim_copy, record_of, source_of
 from ...data.saved import object_settings
@@ -81,9 +79,9 @@ def reported_backups(asset: SceneAsset) -> Iterator[list[str]]:
             sentences.append(f"Your edits to a rebuilt mesh are kept in the hidden object {obj.name}.")
 
 
-def rebuild(asset: SceneAsset, mesh: Any, source: Object, pose: Pose) -> Any:
+def rebuild(asset: SceneAsset, mesh: Object, source: Object, pose: Pose) -> Mesh:
     """Give the mesh the shape that its source has in a pose, with no weights. Returns the data that it had."""
-    old = mesh.data
+    old = mesh_of(mesh)
     with pieces_in_pose(asset, source, pose) as (pieces, shape):
         data = merged(old.name, pieces)
     if np.linalg.det(place := place_at_rest(mesh, asset.require_rig())) < 0:
@@ -97,7 +95,7 @@ def rebuild(asset: SceneAsset, mesh: Any, source: Object, pose: Pose) -> Any:
     return old
 
 
-def merged(name: str, pieces: Sequence[ScenePiece]) -> Any:
+def merged(name: str, pieces: Sequence[ScenePiece]) -> Mesh:
     """New mesh data with the pieces' faces and no weights. Each vertex is still in its own piece's space."""
     materials = list(dict.fromkeys(material for piece in pieces for material in piece.materials))
     joined = bmesh.new()
@@ -119,16 +117,16 @@ def merged(name: str, pieces: Sequence[ScenePiece]) -> Any:
     return data
 
 
-def keep_surface(mesh: Any, old: Any) -> None:
+def keep_surface(mesh: Object, old: Mesh) -> None:
     """Carry the materials and UVs of a mesh's old data over to its rebuilt data, and discard the old."""
     if old.polygons:
         _copy_surface(
-            ScenePiece(mesh, old, IDENTITY, list(old.materials), []), ScenePiece(mesh, mesh.data, IDENTITY, [], [])
+            ScenePiece(mesh, old, IDENTITY, list(old.materials), []), ScenePiece(mesh, mesh_of(mesh), IDENTITY, [], [])
         )
     if not old.users:
         name = old.name
         bpy.data.meshes.remove(old)
-        mesh.data.name = name
+        mesh_of(mesh).name = name
 
 
 def _copy_surface(old: ScenePiece, new: ScenePiece) -> None:
@@ -150,7 +148,7 @@ def _copy_surface(old: ScenePiece, new: ScenePiece) -> None:
     new.data.polygons.foreach_set("material_index", slots)
     if layer and uvs is not None:
         layers = new.data.uv_layers
-        copy = layers.get(layer.name) or layers.new(name=layer.name) or layers.active
+        copy = layers.get(layer.name) or layers.new(name=layer.name) or present(layers.active)
         copy.uv.foreach_set("vector", uvs.astype(np.float32).ravel())
         layers.active, copy.active_render = copy, True
     new.data.update()
@@ -168,7 +166,7 @@ def _nearest_triangles(old: ScenePiece, new: ScenePiece) -> tuple[Array, Array]:
     points = (after - after.min(0)) * np.ptp(before, axis=0) / np.maximum(np.ptp(after, axis=0), 1e-9) + before.min(0)
     triangles, faces, corners = old.corner_vertices[old.loops], _face_of_corner(new), points[new.corner_vertices]
     centres = np.stack([np.bincount(faces, column) for column in corners.T], 1) / np.bincount(faces)[:, None]
-    tree: Any = BVHTree.FromPolygons(before.tolist(), triangles.tolist())
+    tree = bvh_tree(before, triangles)
     nearest = np.array([tree.find_nearest(centre)[2] or 0 for centre in centres.tolist()])
     shares = barycentric(before[triangles[nearest[faces]]], corners).clip(0)
     return nearest, shares / shares.sum(1, keepdims=True)
@@ -187,27 +185,27 @@ def show(asset: SceneAsset, meshes: Sequence[Object]) -> list[Object]:
     return list(pairs)
 
 
-def _pose_figure_for(rig: Any, mesh: Object) -> None:
+def _pose_figure_for(rig: Object, mesh: Object) -> None:
     pose, skeleton = fitted_pose(mesh), read_rig(rig).skeleton
     then, now = skeleton.skinning(pose), skeleton.skinning(shown_pose(rig))
     if all(transforms.near(then[bone], now[bone]) for bone in then.keys() & mesh.vertex_groups.keys()):
         return
     record_of(mesh).moved_figure = True
-    rig.data.pose_position = "POSE" if pose else "REST"
+    armature_of(rig).pose_position = "POSE" if pose else "REST"
     if pose:
         for bone in pose_bones(rig):
-            change = pose.get(bone.name, IDENTITY) if bone.bone.use_deform else IDENTITY  # handles let go
+            change = pose.get(bone.name, IDENTITY) if present(bone.bone).use_deform else IDENTITY  # handles let go
             bone.matrix_basis = Matrix(change.tolist())
 
 
 def put_away(asset: SceneAsset, source: Object, mesh: Object) -> None:
     """Hide a source behind its mesh, and take back what `show` did to the figure."""
     source.hide_viewport = source.hide_render = True
-    if mesh.name in bpy.context.view_layer.objects:  # type: ignore[union-attr]
+    if mesh.name in view_layer().objects:
         mesh.hide_set(False)
     record, rig = record_of(mesh), asset.require_rig()
     if record.moved_figure:
-        record.moved_figure, rig.data.pose_position = False, "POSE"  # type: ignore[union-attr]
+        record.moved_figure, armature_of(rig).pose_position = False, "POSE"
         if record.pose and clip_list.active_clip(rig):
             clip_list.play_active(asset.scene, rig)
         elif record.pose:

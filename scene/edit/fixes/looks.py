@@ -1,7 +1,5 @@
 """Turns faces outward, and makes faint texels clear or solid."""
 
-from typing import Any
-
 import numpy as np
 from bpy.types import Material, Object
 
@@ -11,6 +9,7 @@ from ....model.material import Texture
 from ....rigging.facing import inward
 from ...data.access import mesh_of, present
 from ...data.compat import uses_nodes
+from ...data.node_types import tree_of
 from ...data.saved import material_settings
 from ...read.materials import images, nodes
 from ...read.meshes.geometry import array
@@ -38,19 +37,19 @@ def snap_alpha(material: Material) -> None:
         material.diffuse_color[3] = float(material.diffuse_color[3] >= least)
         return
     if colour.way is nodes.Way.IMAGE:
-        original = colour.image_node.image
+        original = colour.image
         pixels = png.pixels_of(images.read_texture(original)).copy()
         if not np.isin(pixels[..., 3], (0, 255)).all():
             pixels[..., 3] = 255 * (pixels[..., 3] >= LEAST_ALPHA)
-            colour.image_node.image = write_image(f"{original.name} cut out", Texture(pixels))
+            present(colour.image_node).image = write_image(f"{original.name} cut out", Texture(pixels))
             material_settings(material).original = material_settings(material).original or original
-    tree = present(material.node_tree)
+    tree = tree_of(material)
     for alpha in filter(None, (socket.node.inputs.get("Alpha") for socket in colour_inputs(material))):
         if not alpha.is_linked:
             alpha.default_value = float(alpha.default_value >= least)
         elif colour.way is not nodes.Way.IMAGE:  # the nodes stay, and are baked through one that decides
-            step: Any = tree.nodes.new("ShaderNodeMath")
-            step.operation, step.location = "GREATER_THAN", (alpha.node.location.x - 200, alpha.node.location.y - 320)
+            step = tree.nodes.new("ShaderNodeMath")
+            step.operation, step.location = "GREATER_THAN", (alpha.node.location[0] - 200, alpha.node.location[1] - 320)
             step.inputs[1].default_value = least
             tree.links.new(alpha.links[0].from_socket, step.inputs[0])
             tree.links.new(step.outputs[0], alpha)

@@ -14,7 +14,7 @@ from ....model.transforms import Array, apply, invert, near
 from ....playback.fit import push_out as pushing
 from ....playback.fit.body_zones import worn_meshes
 from ....playback.fit.overlap import overlaps_of
-from ...data.access import mesh_of
+from ...data.access import Elements, mesh_of
 from ...data.assets import SceneAsset
 from ...read.armature import place_at_rest
 from ...read.asset import read_asset
@@ -119,7 +119,7 @@ def _nearest(stored: Array, shown: Array) -> Array:
 
 
 def _shift_vertices(data: bpy.types.Mesh, shift: Array) -> None:
-    def shifted(points: object) -> Array:
+    def shifted(points: Elements) -> Array:
         return (array(points, "co", np.float32, 3) + shift).astype(np.float32).ravel()
 
     data.vertices.foreach_set("co", shifted(data.vertices))

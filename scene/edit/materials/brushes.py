@@ -4,7 +4,6 @@ The brushes and palettes are the file's own, beside the artist's, which are not 
 
 import zlib
 from enum import Enum
-from typing import Any
 
 import bpy
 from bpy.types import Brush, Image, Material, Object, Palette
@@ -14,9 +13,10 @@ from ....model.material import Texture
 from ....model.options import Option
 from ....surfaces.palette import palette_of
 from ...data import compat, modes
-from ...data.access import image_paint, mesh_of
+from ...data.access import image_paint, mesh_of, present
 from ...data.assets import SceneAsset
 from ...data.links import is_linked
+from ...data.node_types import tree_of
 from ...data.saved import material_settings
 from ...read.materials import images, nodes
 from ...write.materials import write_image
@@ -55,16 +55,17 @@ def make_paintable(asset: SceneAsset, obj: Object, tip: Tip) -> Object:
 
 
 def _own_picture(asset: SceneAsset, material: Material, obj: Object, needs_alpha: bool) -> None:
-    own: Any = sharing.asset_material(asset, material) if obj in asset.meshes else sharing.own_material(material, [obj])
-    node = nodes.analyse(own).image_node
-    if needs_alpha and not images.has_alpha(node.image):  # Blender would save it without its holes
-        node.image = write_image(node.image.name, Texture(png.pixels_of(images.read_texture(node.image))))
-    elif _is_used_elsewhere(node.image, {own, *asset.materials}):
-        node.image = copies.copy_image(node.image)
-    alpha = nodes.base_colour_input(own).node.inputs.get("Alpha")
+    own = sharing.asset_material(asset, material) if obj in asset.meshes else sharing.own_material(material, [obj])
+    base = nodes.analyse(own)
+    node, image = present(base.image_node), base.image
+    if needs_alpha and not images.has_alpha(image):  # Blender would save it without its holes
+        node.image = write_image(image.name, Texture(png.pixels_of(images.read_texture(image))))
+    elif _is_used_elsewhere(image, {own, *asset.materials}):
+        node.image = copies.copy_image(image)
+    alpha = present(nodes.base_colour_input(own)).node.inputs.get("Alpha")
     if needs_alpha and alpha and not alpha.is_linked and alpha.default_value == 1:
-        own.node_tree.links.new(node.outputs["Alpha"], alpha)
-    own.node_tree.nodes.active = node
+        tree_of(own).links.new(node.outputs["Alpha"], alpha)
+    tree_of(own).nodes.active = node
 
 
 def _is_used_elsewhere(image: Image, ours: set[Material]) -> bool:
@@ -88,7 +89,7 @@ def start_painting(obj: Object, tip: Tip) -> None:
 
 
 def _brush(tip: Tip) -> Brush:
-    brush: Any = bpy.data.brushes.get((tip.brush_name, None))
+    brush = bpy.data.brushes.get((tip.brush_name, None))
     brush = brush or bpy.data.brushes.new(tip.brush_name, mode="TEXTURE_PAINT")
     brush.blend = "ERASE_ALPHA" if tip is Tip.ERASER else "MIX"
     brush.size, brush.strength, brush.spacing = 1, 1, 10
@@ -100,7 +101,7 @@ def _brush(tip: Tip) -> Brush:
 
 def _palette(material: Material) -> Palette:
     """Named after its colours, so that one to which the artist has added some is found again as it is."""
-    settings, texture = material_settings(material), images.read_texture(nodes.analyse(material).image_node.image)
+    settings, texture = material_settings(material), images.read_texture(nodes.analyse(material).image)
     colours = palette_of(png.pixels_of(texture), settings.surface, settings.bare, is_tintable(material))
     name = f"{settings.surface.title() or 'Texture'} {zlib.crc32(colours.tobytes()):08X}"
     if found := bpy.data.palettes.get((name, None)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -58,7 +57,7 @@ def _paint(asset: SceneAsset, objects: Sequence[Object], finish: Finish) -> None
         layout.apply(asset, painted)
 
 
-def _material(layout: unwrapping.Layout, old: Any, finish: Finish) -> Material:
+def _material(layout: unwrapping.Layout, old: unwrapping.InSlot, finish: Finish) -> Material:
     points, triangles, uvs, count = [], [], [], 0
     for piece, chosen, own in layout.users_of(old):
         points.append(unwrapping.as_modelled(piece))
@@ -68,10 +67,10 @@ def _material(layout: unwrapping.Layout, old: Any, finish: Finish) -> Material:
     mesh = Mesh(np.concatenate(points), np.concatenate(triangles), uvs=np.concatenate(uvs))
     finish = replace(finish, channel=_channel_of(old))
     painted = material_of(new_pixels(mesh, layout.side, finish), finish)
-    return replace(painted, tint=to_hex(material_settings(old).tint)) if finish.channel else painted
+    return replace(painted, tint=to_hex(material_settings(old).tint)) if old and finish.channel else painted
 
 
-def _shows(old: Any, new: Material) -> bool:
+def _shows(old: unwrapping.InSlot, new: Material) -> bool:
     """For a material that is one image."""
-    shown = images.read_texture(analyse(old).image_node.image)
+    shown = images.read_texture(analyse(old).image)
     return new.texture is not None and np.array_equal(png.pixels_of(shown), png.pixels_of(new.texture))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
-from bpy.types import Image, Material, Object, ShaderNodeUVMap
+from bpy.types import Image, Material, Object
 
 from ....exporting.variants import new_surfaces, new_tints
 from ....formats import png
@@ -24,6 +24,7 @@ from ...data import unrecorded
 from ...data.access import mesh_of, present
 from ...data.assets import SceneAsset, all_assets
 from ...data.links import is_linked
+from ...data.node_types import tree_of
 from ...data.saved import asset_settings, material_settings
 from ...data.stand_ins import LOOK, STANDS_FOR, own_material
 from ...read.asset import read_geometry
@@ -193,11 +194,10 @@ class _Look:
 
 
 def _use_uv_map(material: Material, name: str) -> None:
-    tree = present(material.node_tree)
+    tree = tree_of(material)
     node = tree.nodes.new("ShaderNodeUVMap")
-    assert isinstance(node, ShaderNodeUVMap)
     node.uv_map = name
-    tree.links.new(present(node.outputs)[0], analyse(material).image_node.inputs[0])
+    tree.links.new(node.outputs[0], present(analyse(material).image_node).inputs[0])
 
 
 def _painted_image(stand_in: Material) -> Image | None:

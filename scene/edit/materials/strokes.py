@@ -5,17 +5,16 @@ several, by the zoom. Blender's undo does not hold pixels that a script has set,
 Each image saves how many it has had, and after an undo its pixels are brought in line with that number."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Image, Object
 from mathutils import Vector
-from mathutils.bvhtree import BVHTree
 
 from ....model.material import to_linear
 from ....model.transforms import Array, apply
 from ....rigging.repaint import barycentric
+from ...data.access import bvh_tree, mesh_of
 from ...data.links import is_linked
 from ...read.materials import images
 from ...read.materials.nodes import Way, analyse
@@ -48,13 +47,13 @@ class Stroke:
     def __init__(self, obj: Object, colour: Array | None) -> None:
         shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get())
         materials = [slot.material for slot in obj.material_slots]
-        piece = ScenePiece(obj, shown.data, np.array(shown.matrix_world), materials, [])
+        piece = ScenePiece(obj, mesh_of(shown), np.array(shown.matrix_world), materials, [])
         points, triangles = apply(piece.matrix, piece.positions), piece.corner_vertices[piece.loops]
-        self._tree: Any = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
+        self._tree = bvh_tree(points, triangles)
         self._corners, self._slots, self._colour = points[triangles], piece.slots, colour
         self._canvases: dict[int, tuple[Image, Array]] = {}
-        for slot, surface in enumerate(map(analyse, piece.materials)):
-            image, uvs = surface.images[0] if surface.way is Way.IMAGE else None, piece.uvs(surface.uv_map)
+        for slot, base in enumerate(map(analyse, piece.materials)):
+            image, uvs = base.images[0] if base.way is Way.IMAGE else None, piece.uvs(base.uv_map)
             if images.is_readable(image) and not is_linked(image) and uvs is not None:
                 self._canvases[slot] = image, np.nan_to_num(uvs[piece.loops], posinf=0, neginf=0)
         self._changes: dict[Image, Change] = {}

@@ -1,7 +1,6 @@
 """Make Tintable: a material that the game dyes, which looks as it did until it is dyed."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import bpy
 import numpy as np
@@ -14,8 +13,10 @@ from ....model.names import without_suffix
 from ....model.transforms import Array
 from ....surfaces.bare import made_grey
 from ....surfaces.ramps import LUMA
+from ...data.access import mesh_of, present
 from ...data.assets import SceneAsset, all_assets
 from ...data.compat import give_nodes, uses_nodes
+from ...data.node_types import Socket, Tree, tree_of
 from ...data.saved import material_settings, object_settings
 from ...read.materials import images, nodes
 from ...read.meshes.geometry import ScenePiece, array
@@ -41,7 +42,7 @@ def channel_number(material: Material) -> int:
     return int(without_suffix(material.name).removeprefix(TINT_PREFIX))
 
 
-def make_tintable(asset: SceneAsset, selected: Sequence[Any], edited: Sequence[Any], channel: int = 0) -> str:
+def make_tintable(asset: SceneAsset, selected: Sequence[Object], edited: Sequence[Object], channel: int = 0) -> str:
     """Put the selected faces of the `edited` meshes, or else the active materials of the `selected`, in one channel.
 
     That is a new one, or the one with the number `channel`, whose colour they then take. Returns its name."""
@@ -49,7 +50,7 @@ def make_tintable(asset: SceneAsset, selected: Sequence[Any], edited: Sequence[A
     name = f"{TINT_PREFIX}{channel}" if channel else next_tint_channel(existing)
     if channel and name not in existing:
         raise TiedUpError(f"{asset.title} has no channel {name}.")
-    faces = {obj: array(obj.data.polygons, "select", bool) for obj in edited if obj in asset.meshes}
+    faces = {obj: array(mesh_of(obj).polygons, "select", bool) for obj in edited if obj in asset.meshes}
     faces = {obj: chosen for obj, chosen in faces.items() if chosen.any()}
     if faces and not channel and (whole := _whole_channel(asset, faces)):
         return whole
@@ -64,10 +65,10 @@ def make_tintable(asset: SceneAsset, selected: Sequence[Any], edited: Sequence[A
     return name
 
 
-def _face_materials(obj: Any) -> Array:
+def _face_materials(obj: Object) -> Array:
     """(faces,) of materials"""
     materials = np.array([slot.material for slot in obj.material_slots] or [None], object)
-    return materials[array(obj.data.polygons, "material_index", np.int32).clip(0, len(materials) - 1)]
+    return materials[array(mesh_of(obj).polygons, "material_index", np.int32).clip(0, len(materials) - 1)]
 
 
 def _whole_channel(asset: SceneAsset, faces: Mapping[Object, Array]) -> str | None:
@@ -98,20 +99,20 @@ def _for_faces(asset: SceneAsset, faces: Mapping[Object, Array], channel: str) -
         require_images(material)
     copies = {material: _copy_of(material) for material in originals}
     for edited, chosen in faces.items():
-        obj: Any = sharing.own_object(asset, edited)
+        obj = sharing.own_object(asset, edited)
         sharing.own_data(obj, asset.meshes)
         if not obj.material_slots:
-            obj.data.materials.append(None)
-        slots, before = array(obj.data.polygons, "material_index", np.int32), _face_materials(obj)
+            mesh_of(obj).materials.append(None)
+        slots, before = array(mesh_of(obj).polygons, "material_index", np.int32), _face_materials(obj)
         for material in (material for material in dict.fromkeys(before[chosen]) if material in copies):
-            obj.data.materials.append(copies[material])
+            mesh_of(obj).materials.append(copies[material])
             slots[chosen & (before == material)] = obj.active_material_index = len(obj.material_slots) - 1
-        obj.data.polygons.foreach_set("material_index", slots)
-        obj.data.update()
+        mesh_of(obj).polygons.foreach_set("material_index", slots)
+        mesh_of(obj).update()
     return list(copies.values())
 
 
-def _for_materials(asset: SceneAsset, selected: Sequence[Any], channel: str, takes_tintable: bool) -> list[Material]:
+def _for_materials(asset: SceneAsset, selected: Sequence[Object], channel: str, takes_tintable: bool) -> list[Material]:
     """The active materials, each made the asset's own."""
     found = [obj.active_material for obj in selected] or [other for other in asset.materials if not is_tintable(other)][
         :1
@@ -139,42 +140,42 @@ def _for_materials(asset: SceneAsset, selected: Sequence[Any], channel: str, tak
 
 
 def _is_shared_by_chance(asset: SceneAsset, material: Material, selected: Sequence[Object]) -> bool:
-    """Whether parts that are not selected have it only because they were attached at the same time."""
+    """Whether meshes that are not selected have it only because they were attached at the same time."""
     others = (obj for obj in asset.meshes if obj not in selected and object_settings(obj).fit != "SLIM")
     is_shared = any(slot.material == material for obj in others for slot in obj.material_slots)
     return is_shared and without_suffix(material.name) == PLAIN
 
 
-def make_grey(material: Any, objects: list[Object]) -> None:
+def make_grey(material: Material, objects: list[Object]) -> None:
     """Move the material's colour into its tint."""
-    surface, tint = nodes.analyse(material), np.array(material_settings(material).tint)
+    base, tint = nodes.analyse(material), np.array(material_settings(material).tint)
     had_nodes = uses_nodes(material)
     give_nodes(material)
-    if surface.way is nodes.Way.IMAGE:
-        original = surface.image_node.image
+    if base.way is nodes.Way.IMAGE:
+        original = base.image
         pixels = png.pixels_of(images.read_texture(original))
         if saved := material_settings(material).bare:
             grey, material_settings(material).bare, natural = made_grey(pixels, saved)
             colour = np.asarray(from_hex(natural))
         else:
-            grey, colour = _split_colour(pixels, _texels_in_use(pixels, material, surface.uv_map, objects))
-        surface.image_node.image = write_image(f"{original.name} grey", Texture(grey))
+            grey, colour = _split_colour(pixels, _texels_in_use(pixels, material, base.uv_map, objects))
+        present(base.image_node).image = write_image(f"{original.name} grey", Texture(grey))
         material_settings(material).original = material_settings(material).original or original
-    elif surface.way is nodes.Way.COLOUR or not had_nodes:
-        colour = to_srgb(surface.colour)
+    elif base.way is nodes.Way.COLOUR or not had_nodes:
+        colour = to_srgb(base.colour)
         for socket in map(beneath_tint, colour_inputs(material)):
             source = nodes.source_of(socket)
             (source or socket).default_value = (1, 1, 1, 1)
     else:  # the nodes stay, and are baked through one that takes their colour out
         colour = np.ones(3)
         for socket in map(beneath_tint, colour_inputs(material)):
-            _desaturate(material.node_tree, socket)
+            _desaturate(tree_of(material), socket)
     material_settings(material).tint = tint * colour
 
 
-def _desaturate(tree: Any, socket: Any) -> None:
+def _desaturate(tree: Tree, socket: Socket) -> None:
     node = tree.nodes.new("ShaderNodeRGBToBW")
-    node.location = (socket.node.location.x - 380, socket.node.location.y - 160)
+    node.location = (socket.node.location[0] - 380, socket.node.location[1] - 160)
     if socket.is_linked:
         tree.links.new(socket.links[0].from_socket, node.inputs[0])
     else:
@@ -182,11 +183,11 @@ def _desaturate(tree: Any, socket: Any) -> None:
     tree.links.new(node.outputs[0], socket)
 
 
-def _texels_in_use(pixels: Array, material: Material, uv_map: str, objects: list[Any]) -> Array:
+def _texels_in_use(pixels: Array, material: Material, uv_map: str, objects: list[Object]) -> Array:
     """(samples, 4) from the middle of the material's triangles; all texels if that gives none."""
     samples = [np.zeros((0, 4), np.uint8)]
     for obj in (obj for obj in objects if obj.type == "MESH"):
-        piece = ScenePiece(obj, obj.data, np.eye(4), [slot.material for slot in obj.material_slots], [])
+        piece = ScenePiece(obj, mesh_of(obj), np.eye(4), [slot.material for slot in obj.material_slots], [])
         if (uvs := piece.uvs(uv_map)) is not None:
             own = np.array([other == material for other in piece.materials])[piece.slots]
             columns, rows = (np.nan_to_num(uvs[piece.loops[own]].mean(1)) % 1 * pixels.shape[1::-1]).astype(int).T

@@ -67,7 +67,11 @@ def _pieces(objects: Sequence[Object]) -> list[ScenePiece]:
     owners = {obj.data: obj for obj in reversed(objects)}
     return [
         ScenePiece(
-            obj, obj.data, world_at_rest(obj), [slot.material for slot in obj.material_slots], obj.vertex_groups.keys()
+            obj,
+            mesh_of(obj),
+            world_at_rest(obj),
+            [slot.material for slot in obj.material_slots],
+            obj.vertex_groups.keys(),
         )
         for obj in objects
         if owners[obj.data] == obj
@@ -173,15 +177,15 @@ def materials_on(obj: Object) -> list[InSlot]:
 
 def has_room_to_paint(material: InSlot) -> bool:
     """Whether a material is one image, and more than a stand-in for a plain colour."""
-    surface = analyse(material)
-    image = surface.images[0] if material and surface.way is Way.IMAGE else None
+    base = analyse(material)
+    image = base.images[0] if material and base.way is Way.IMAGE else None
     return images.is_readable(image) and max(image.size) > _SWATCH
 
 
 def _is_ready(material: InSlot, side: int, objects: Sequence[Object]) -> bool:
     """Whether a material is one image of this size, which only these objects would show if it were painted."""
-    surface = analyse(material)
-    image = surface.images[0] if surface.way is Way.IMAGE and not surface.uv_map else None
+    base = analyse(material)
+    image = base.images[0] if base.way is Way.IMAGE and not base.uv_map else None
     if material is None or not images.is_readable(image) or tuple(image.size) != (side, side):
         return False
     users = bpy.data.user_map(subset=[image])[image]
@@ -215,20 +219,20 @@ def _face_normals(piece: ScenePiece) -> Array:
 
 
 def _paint_of(
-    scene: Scene, material: InSlot, surface: BaseColour, users: list[tuple[ScenePiece, Array]]
+    scene: Scene, material: InSlot, base: BaseColour, users: list[tuple[ScenePiece, Array]]
 ) -> tuple[Texture, Array]:
     """What the material shows on the chosen triangles, beneath any tint, and the UVs that read it."""
     require_images(material)
-    maps = [(piece.uvs(surface.uv_map), piece.loops[chosen]) for piece, chosen in users]
+    maps = [(piece.uvs(base.uv_map), piece.loops[chosen]) for piece, chosen in users]
     uvs = np.concatenate([np.zeros((len(loops), 3, 2)) if own is None else own[loops] for own, loops in maps])
     size = pack_settings(scene).bake_size
-    match surface.way:
+    match base.way:
         case Way.COLOUR:
-            return Texture.plain(to_bytes([*to_srgb(surface.colour), surface.alpha])), uvs
+            return Texture.plain(to_bytes([*to_srgb(base.colour), base.alpha])), uvs
         case Way.IMAGE:
-            return images.read_texture(surface.image_node.image, surface.alpha), uvs
+            return images.read_texture(base.image, base.alpha), uvs
         case Way.FLAT_BAKE:
-            return bake.bake_flat(scene, present(material), surface, uvs, size)
+            return bake.bake_flat(scene, present(material), base, uvs, size)
     return bake.bake_on_meshes(scene, present(material), users, None, size)
 
 

@@ -63,7 +63,7 @@ class Skin:
 
 def read_skin(asset: SceneAsset, obj: Object) -> Skin:
     rig_object, rig = asset.require_rig(), read_own_rig(asset)
-    piece = ScenePiece(obj, obj.data, place_at_rest(obj, rig_object), [], obj.vertex_groups.keys())
+    piece = ScenePiece(obj, mesh_of(obj), place_at_rest(obj, rig_object), [], obj.vertex_groups.keys())
     mesh = skin_of(piece, rig_object, rig.skeleton)
     # Every vertex counts here, with a face or without: a modifier may give it one.
     everything = np.arange(len(mesh.positions))[:, None].repeat(3, 1)

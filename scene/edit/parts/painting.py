@@ -19,6 +19,7 @@ from ....model.transforms import Array, apply, unit
 from ....rigging.repaint import barycentric, covered_texels
 from ....surfaces import bare
 from ....surfaces.table import Surface
+from ...data.access import present
 from ...data.assets import SceneAsset
 from ...data.saved import material_settings
 from ...read.derived.fingerprints import piece_of
@@ -64,7 +65,7 @@ def material_for(asset: SceneAsset, obj: Object, mesh: Mesh, keep_paint: bool) -
 def _show(material: Material, painted: model.Material, name: str) -> None:
     """Give a material that shows one image a new one, whatever else may use the old."""
     assert painted.texture
-    node, settings = analyse(material).image_node, material_settings(material)
+    node, settings = present(analyse(material).image_node), material_settings(material)
     old, node.image = node.image, None
     if old and not old.users:
         bpy.data.images.remove(old)
@@ -81,7 +82,7 @@ def _checksum(pixels: Array) -> str:
 def _dabs_of(obj: Object, material: Material) -> Array | None:
     """(texels, 8): a place, a colour, and whether that is paint. None if the artist has painted nothing."""
     settings, piece = material_settings(material), piece_of(obj)
-    pixels = png.pixels_of(images.read_texture(analyse(material).image_node.image))
+    pixels = png.pixels_of(images.read_texture(analyse(material).image))
     if settings.dabs and settings.dabbed == _checksum(pixels):
         return bare.from_text(settings.dabs)
     beneath, uvs = bare.from_text(settings.bare), piece.uvs("")

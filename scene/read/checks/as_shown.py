@@ -107,8 +107,10 @@ def _gaps(source: SceneAsset, rig: Rig, suspects: Sequence[_Suspect], space: Arr
                         yield _Gap(blocks, suspect, clip, frame)
 
 
-def _keyed_frames(objects: Sequence[Any]) -> set[int]:
-    blocks = [block for obj in objects for block in (obj, obj.data, getattr(obj.data, "shape_keys", None)) if block]
+def _keyed_frames(objects: Sequence[Object]) -> set[int]:
+    blocks: list[Any] = [
+        block for obj in objects for block in (obj, obj.data, getattr(obj.data, "shape_keys", None)) if block
+    ]
     actions = {action for block in blocks for action, _ in compat.assignments(block)}
     curves = (curve for action in actions for curve in compat.all_curves(action))
     return {round(point.co.x) for curve in curves for point in curve.keyframe_points}

@@ -1,7 +1,6 @@
 """Finds where what is exported differs from what is visible: geometry that is left out, and unticked meshes."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from bpy.types import Object, ViewLayer
@@ -102,7 +101,7 @@ def _followed_rigs(obj: Object) -> set[Object]:
     """Every armature that moves an object, however indirectly: by parenting, a modifier or a constraint."""
     found = [obj]
     for current in found:
-        links: list[Any] = [*current.modifiers, *current.constraints]
+        links = [*current.modifiers, *current.constraints]
         targets = [getattr(link, name) for link in links for name in attachment.object_links(link)]
         found += {target for target in (current.parent, *targets) if target and target not in found}
     return {other for other in found if other.type == "ARMATURE"}

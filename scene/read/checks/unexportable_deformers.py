@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import ID, AnimData, Object
 
 from ....model import fixes
 from ....model.names import listed
@@ -94,8 +93,7 @@ def _in_deformers(obj: Object, rig: Object) -> Iterator[Cause]:
 
 def _in_other_modifiers(obj: Object) -> Iterator[Cause]:
     is_after = False
-    modifiers: list[Any] = list(obj.modifiers)
-    for modifier in modifiers:
+    for modifier in obj.modifiers:
         is_after |= modifier.type == "ARMATURE"
         is_harmless = modifier.type in _HARMLESS or is_smooth_by_angle(modifier)
         if modifier.type == "ARMATURE" or is_harmless or not modifier.show_viewport:
@@ -130,6 +128,6 @@ def _in_placement(obj: Object, rig: Object) -> Iterator[Cause]:
         yield Cause(f"that {rig.name} is moved as an object, and this is not its child", "Parent it to the armature.")
 
 
-def _is_animated(block: Any) -> bool:
-    data = block.animation_data if block else None
+def _is_animated(block: ID | None) -> bool:
+    data: AnimData | None = getattr(block, "animation_data", None)
     return bool(data and (data.action or data.drivers or data.nla_tracks))

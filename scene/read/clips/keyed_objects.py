@@ -1,7 +1,6 @@
 """The motion of an object that the artist has keyed as a whole."""
 
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 from bpy.types import FCurve, Object
@@ -23,7 +22,7 @@ def own_curves(obj: Object) -> dict[str, list[FCurve]]:
     return dict(found)
 
 
-def keyed_places(obj: Any) -> Array:
+def keyed_places(obj: Object) -> Array:
     """(frames, 4, 4): its own matrix on each frame from its first key to its last."""
     curves = own_curves(obj)
     spans = np.array([curve.range()[:] for own in curves.values() for curve in own]).round().astype(int)

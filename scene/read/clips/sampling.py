@@ -1,8 +1,7 @@
 """Samples clips: from the F-curves if nothing else moves the bones, otherwise by evaluating a copy of the rig."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 from bpy.types import FCurve, Object, Scene
@@ -16,7 +15,7 @@ from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
 from ....model.transforms import Array
 from ...data import compat
-from ...data.access import pose_bones, present
+from ...data.access import RotationMode, pose_bones, present
 from ...data.attachment import drivers_of
 from ...data.cliplist import AT_REST, ROTATIONS, SceneClip, rotation_property
 from ...data.switches import Values, first_values, set_values
@@ -57,7 +56,7 @@ def read_clips(
     return tuple(read), remarks
 
 
-def channels_of(clip: SceneClip, bones: dict[str, Any]) -> Channels:
+def channels_of(clip: SceneClip, bones: Container[str]) -> Channels:
     channels: Channels = defaultdict(lambda: defaultdict(list))
     for bone, name, curve in clip.bone_curves():
         if bone in bones and not compat.is_silent(curve):
@@ -103,7 +102,7 @@ def quaternions(values: Array, mode: str) -> Array:
 
 
 def _from_curves(
-    channels: list[Channels], frames: list[list[int]], modes: dict[str, Any], connected: set[str]
+    channels: list[Channels], frames: list[list[int]], modes: dict[str, RotationMode], connected: set[str]
 ) -> list[dict[str, Array]]:
     """Blender ignores the location of a bone that is `connected` to its parent."""
     parts = [
@@ -166,7 +165,7 @@ def _blocked_drivers(temp: TempScene, rig: Object) -> Iterator[Remark]:
                 )
 
 
-def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, Any]) -> Iterator[Remark]:
+def _remarks(clip: SceneClip, channels: Channels, modes: dict[str, RotationMode]) -> Iterator[Remark]:
     rig, action = clip.rig.name, clip.action.name
     if clip.object_curves():
         message = (

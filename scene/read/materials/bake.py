@@ -5,9 +5,8 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Material, Scene
+from bpy.types import ID, Material, Mesh, Object, Scene
 from mathutils import Matrix
-from mathutils.bvhtree import BVHTree
 
 from ....model import limits
 from ....model.errors import TiedUpError
@@ -15,6 +14,8 @@ from ....model.material import Texture
 from ....model.mesh import face_vectors
 from ....model.transforms import Array, apply
 from ....rigging.unwrap import unwrap
+from ...data.access import bvh_tree, mesh_of
+from ...data.node_types import tree_of
 from ..armature import world_at_rest
 from ..meshes.geometry import ScenePiece, array
 from ..temp_scene import TempScene
@@ -27,23 +28,21 @@ _LARGEST_FLAT = 2048
 """The side past which a texture is not enlarged to hold UVs that run outside it."""
 
 
-def bake_flat(
-    scene: Scene, material: Material, surface: nodes.BaseColour, uvs: Array, size: int
-) -> tuple[Texture, Array]:
+def bake_flat(scene: Scene, material: Material, base: nodes.BaseColour, uvs: Array, size: int) -> tuple[Texture, Array]:
     """The whole texture of a material that depends on UVs alone, and the UVs (..., 2) that read it."""
     low, high = np.zeros(2), np.ones(2)
-    if surface.uv_maps and np.isfinite(uvs).all():
+    if base.uv_maps and np.isfinite(uvs).all():
         low = np.floor(uvs.reshape(-1, 2).min(0) + 1e-4)
         high = np.maximum(np.ceil(uvs.reshape(-1, 2).max(0) - 1e-4), low + 1)
     # A whole multiple of the largest source image keeps its texels square and sharp.
-    source = np.array(max((tuple(image.size) for image in surface.images if image), key=max, default=(size, size)))
+    source = np.array(max((tuple(image.size) for image in base.images if image), key=max, default=(size, size)))
     tile = source * -(-size // source.max())
     width, height = np.minimum(tile * (high - low), np.maximum(tile, _LARGEST_FLAT)).astype(int).tolist()
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
     with TempScene(scene, at_rest=True) as temp:
         plane = temp.keep(bpy.data.meshes.new("Plane"))
         plane.from_pydata(np.pad(square, ((0, 0), (0, 1))).tolist(), [], [range(4)])
-        _set_uvs(plane, surface.uv_map or "UVMap", low + square * (high - low))
+        _set_uvs(plane, base.uv_map or "UVMap", low + square * (high - low))
         _set_uvs(plane, _BAKE_MAP, square)
         texture = _bake(temp, material, [temp.add(bpy.data.objects.new("Plane", plane))], width, height)
     return texture, (uvs - low) / (high - low)
@@ -73,11 +72,11 @@ def bake_on_meshes(
         return _bake(temp, material, objects, size, size), uvs
 
 
-def _keep_texture_space(obj: Any, original: Any) -> None:
+def _keep_texture_space(obj: Object, original: ID | None) -> None:
     """Generated coordinates are those of the mesh as it is before its shape keys and modifiers."""
     if not (isinstance(original, bpy.types.Mesh) and original.polygons):
         return
-    data = obj.data
+    data = mesh_of(obj)
     data.use_auto_texspace = False
     data.texspace_location, data.texspace_size = original.texspace_location, original.texspace_size
     if len(data.vertices) == len(original.vertices):
@@ -95,7 +94,7 @@ def _is_a_layout(uvs: Array) -> bool:
     triangles = np.arange(len(points)).reshape(-1, 3)
     if (np.abs(face_vectors(points, triangles)[:, 2]) < 1e-10).mean() > 0.02:
         return False
-    tree: Any = BVHTree.FromPolygons(points.tolist(), triangles.tolist())
+    tree = bvh_tree(points, triangles)
     centres = points[triangles].mean(1)[:: len(triangles) // 2000 + 1]
     return all(len(tree.find_nearest_range(centre, 1e-6)) < 2 for centre in centres.tolist())
 
@@ -118,15 +117,15 @@ def _fresh_layout(users: Sequence[tuple[ScenePiece, Array]], size: int) -> tuple
     return uvs, max(side, size)
 
 
-def _set_uvs(data: Any, name: str, corners: Array) -> None:
+def _set_uvs(data: Mesh, name: str, corners: Array) -> None:
     if len(data.uv_layers) == 8:  # Blender's limit; this is a copy
         data.uv_layers.remove(data.uv_layers[-1])
     data.uv_layers.new(name=name, do_init=False).uv.foreach_set("vector", corners.astype(np.float32).ravel())
     data.uv_layers.active = data.uv_layers[name]
 
 
-def _bake(temp: TempScene, material: Material, objects: Sequence[Any], width: int, height: int) -> Texture:
-    scene: Any = temp.scene
+def _bake(temp: TempScene, material: Material, objects: Sequence[Object], width: int, height: int) -> Texture:
+    scene: Any = temp.scene  # the stubs know nothing of Cycles
     if not hasattr(scene, "cycles"):
         raise TiedUpError(f"{material.name} must be baked. Turn on Cycles under Preferences > Add-ons.")
     scene.render.engine = "CYCLES"
@@ -140,12 +139,12 @@ def _bake(temp: TempScene, material: Material, objects: Sequence[Any], width: in
     passes = []
     for wants_alpha in (False, True):
         emitting = emission_copy(temp, material, wants_alpha)
-        target = emitting.node_tree.nodes.new("ShaderNodeTexImage")
-        target.image, target.select, emitting.node_tree.nodes.active = image, True, target
+        target = tree_of(emitting).nodes.new("ShaderNodeTexImage")
+        target.image, target.select, tree_of(emitting).nodes.active = image, True, target
         for obj in objects:
-            obj.data.materials.clear()
-            obj.data.materials.append(emitting)
-        chosen = {"active_object": objects[0], "object": objects[0], "selected_objects": objects}
+            mesh_of(obj).materials.clear()
+            mesh_of(obj).materials.append(emitting)
+        chosen: dict[str, Any] = {"active_object": objects[0], "object": objects[0], "selected_objects": objects}
         chosen |= {"scene": scene, "view_layer": layer, "selected_editable_objects": objects}
         with paint_kept(), bpy.context.temp_override(**chosen):
             try:

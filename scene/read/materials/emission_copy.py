@@ -1,30 +1,30 @@
 """A copy of a material that emits its own colour or alpha, which Cycles can bake without any light."""
 
-from typing import Any
-
 import bpy
-from bpy.types import Material
+from bpy.types import Image, Material
 
+from ...data.access import present
+from ...data.node_types import Node, Socket, Tree, tree_of
 from ..temp_scene import TempScene
 from . import nodes
-from .images import float_pixels, has_unsaved_paint
+from .images import float_pixels, has_unsaved_paint, set_pixels
 
 
-def emission_copy(temp: TempScene, material: Material, wants_alpha: bool) -> Any:
+def emission_copy(temp: TempScene, material: Material, wants_alpha: bool) -> Material:
     """The material with each shader replaced by an Emission, so that mixes of shaders still mix.
 
     The alpha pass glows with the alpha as red, 1 as green unless the shader is Transparent, and 1 as blue.
     """
-    copy: Any = temp.keep(material.copy())
-    output = nodes.output_of(copy)
-    for other in [node for node in copy.node_tree.nodes if node.type == "OUTPUT_MATERIAL" and node != output]:
-        copy.node_tree.nodes.remove(other)
+    copy = temp.keep(material.copy())
+    tree, output = tree_of(copy), present(nodes.output_of(copy))
+    for other in [node for node in tree.nodes if node.type == "OUTPUT_MATERIAL" and node != output]:
+        tree.nodes.remove(other)
     output.target = "ALL"
-    _replace_shaders(temp, copy.node_tree, wants_alpha)
+    _replace_shaders(temp, tree, wants_alpha)
     return copy
 
 
-def _replace_shaders(temp: TempScene, tree: Any, wants_alpha: bool) -> None:
+def _replace_shaders(temp: TempScene, tree: Tree, wants_alpha: bool) -> None:
     for node in [found for found in tree.nodes if found.type == "SHADERTORGB"]:
         _light_fully(tree, node)
     # A colour that is plugged in where a shader belongs acts as one.
@@ -47,11 +47,11 @@ def _replace_shaders(temp: TempScene, tree: Any, wants_alpha: bool) -> None:
             clear = node.type in ("BSDF_TRANSPARENT", "HOLDOUT")
             emission.inputs["Color"].default_value = (0, 0, 0, 1)
             if wants_alpha:
-                parts = tree.nodes.new("ShaderNodeCombineXYZ")
-                for socket, value in zip(parts.inputs, (not clear, not clear, 1), strict=True):
+                channels = tree.nodes.new("ShaderNodeCombineXYZ")
+                for socket, value in zip(channels.inputs, (not clear, not clear, 1), strict=True):
                     socket.default_value = value
-                _feed(tree, node.inputs.get("Alpha"), parts.inputs[0])
-                tree.links.new(parts.outputs[0], emission.inputs["Color"])
+                _feed(tree, node.inputs.get("Alpha"), channels.inputs[0])
+                tree.links.new(channels.outputs[0], emission.inputs["Color"])
             elif not clear:
                 _feed(tree, nodes.colour_input(node), emission.inputs["Color"])
                 _keep_in_use(tree, node.inputs.get("Alpha"), emission)
@@ -59,7 +59,7 @@ def _replace_shaders(temp: TempScene, tree: Any, wants_alpha: bool) -> None:
                 tree.links.new(emission.outputs[0], target)
 
 
-def _light_fully(tree: Any, shader_to_rgb: Any) -> None:
+def _light_fully(tree: Tree, shader_to_rgb: Node) -> None:
     """Cycles has no Shader to RGB, on which toon materials rest. The shader's own colour stands in."""
     source = nodes.source_of(shader_to_rgb.inputs[0])
     if source and nodes.is_shader(source.node):
@@ -69,17 +69,18 @@ def _light_fully(tree: Any, shader_to_rgb: Any) -> None:
             tree.links.new(unchanged.outputs[0], target)
 
 
-def _as_painted(temp: TempScene, image: Any) -> Any:
+def _as_painted(temp: TempScene, image: Image) -> Image:
     """A copy of an image with its unsaved paint, since Cycles would read the file."""
-    copy: Any = temp.keep(bpy.data.images.new(image.name, *image.size, alpha=True, float_buffer=image.is_float))
+    width, height = image.size
+    copy = temp.keep(bpy.data.images.new(image.name, width, height, alpha=True, float_buffer=image.is_float))
     if not image.is_float:
-        copy.colorspace_settings.name = image.colorspace_settings.name
+        present(copy.colorspace_settings).name = present(image.colorspace_settings).name
     copy.alpha_mode = image.alpha_mode
-    copy.pixels.foreach_set(float_pixels(image)[::-1].ravel())
+    set_pixels(copy, float_pixels(image))
     return copy
 
 
-def _keep_in_use(tree: Any, alpha: Any, emission: Any) -> None:
+def _keep_in_use(tree: Tree, alpha: Socket | None, emission: Node) -> None:
     """Cycles darkens an image by its alpha unless something uses that. This use always gives a strength of 1."""
     if alpha and alpha.is_linked:
         always = tree.nodes.new("ShaderNodeMath")
@@ -88,7 +89,7 @@ def _keep_in_use(tree: Any, alpha: Any, emission: Any) -> None:
         tree.links.new(always.outputs[0], emission.inputs["Strength"])
 
 
-def _feed(tree: Any, like: Any, socket: Any) -> None:
+def _feed(tree: Tree, like: Socket | None, socket: Socket) -> None:
     """Copy one input's value and link to another."""
     if like is not None:
         socket.default_value = like.default_value

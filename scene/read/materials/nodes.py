@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any
 
 from bpy.types import Image, Material
 
+from ...data.access import present
 from ...data.compat import uses_nodes
+from ...data.node_types import Node, Socket, tree_of
 
 TINT_NODE = "TiedUp Tint"
 """The Mix node that shows a tint in the viewport. The export looks straight through it."""
@@ -15,7 +16,7 @@ MIX_A, MIX_B, MIX_RESULT = 6, 7, 2
 """A Mix node has sockets of one name for each type; these are the colour ones."""
 
 COMBINERS = frozenset({"MIX_SHADER", "ADD_SHADER", "GROUP", "GROUP_INPUT", "REROUTE"})
-_PLACE_BLIND = COMBINERS | {
+_UV_ONLY = COMBINERS | {
     *("MIX", "MIX_RGB", "INVERT", "HUE_SAT", "GAMMA", "BRIGHTCONTRAST", "CURVE_RGB", "VALTORGB", "RGBTOBW"),
     *("RGB", "VALUE", "MATH", "VECT_MATH", "MAP_RANGE", "CLAMP", "MAPPING", "VECTOR_ROTATE", "CURVE_FLOAT"),
     *("SEPARATE_COLOR", "COMBINE_COLOR", "SEPXYZ", "COMBXYZ", "GROUP_OUTPUT", "UVMAP", "SHADERTORGB"),
@@ -40,18 +41,24 @@ class BaseColour:
     images: list[Image | None] = field(default_factory=list)
     uv_maps: set[str] = field(default_factory=set)
     """The empty name is the mesh's default map."""
-    image_node: Any = None
+    image_node: Node | None = None
+    """Set if the way is IMAGE."""
 
     @property
     def uv_map(self) -> str:
         return min(self.uv_maps, default="")
 
+    @property
+    def image(self) -> Image:
+        """For a colour that is known to be one image."""
+        return present(present(self.image_node).image)
 
-def is_tint(node: Any) -> bool:
+
+def is_tint(node: Node) -> bool:
     return node.type == "MIX" and node.name.startswith(TINT_NODE)
 
 
-def source_of(socket: Any) -> Any:
+def source_of(socket: Socket) -> Socket | None:
     """The output that feeds an input, past reroutes, muted nodes and the tint; None if there is none."""
     while link := next((link for link in socket.links if link.is_valid and not link.is_muted), None):
         node = link.from_node
@@ -60,22 +67,20 @@ def source_of(socket: Any) -> Any:
         elif is_tint(node):
             socket = node.inputs[MIX_A]
         elif node.mute:
-            socket = next(
-                (internal.from_socket for internal in node.internal_links if internal.to_socket == link.from_socket),
-                None,
-            )
-            if socket is None:
+            passed = [inner.from_socket for inner in node.internal_links if inner.to_socket == link.from_socket]
+            if not passed:
                 return None
+            socket = passed[0]
         else:
             return link.from_socket
     return None
 
 
-def is_shader(node: Any) -> bool:
+def is_shader(node: Node) -> bool:
     return node.type not in COMBINERS and any(socket.type == "SHADER" for socket in node.outputs)
 
 
-def colour_input(shader: Any) -> Any:
+def colour_input(shader: Node) -> Socket | None:
     """The input that gives a shader its colour; None if it has none."""
     if shader.type != "BSDF_PRINCIPLED":
         return shader.inputs.get("Color") or shader.inputs.get("Base Color")
@@ -86,16 +91,16 @@ def colour_input(shader: Any) -> Any:
     return shader.inputs["Emission Color"] if only_glows else base
 
 
-def output_of(material: Material) -> Any:
-    tree: Any = material.node_tree
+def output_of(material: Material) -> Node | None:
+    tree = tree_of(material)
     return tree.get_output_node("EEVEE") or tree.get_output_node("CYCLES")
 
 
-def base_colour_input(material: Material) -> Any:
+def base_colour_input(material: Material) -> Socket | None:
     """The one input that the material's whole colour goes through; None if shaders are mixed."""
     output = output_of(material)
     source = source_of(output.inputs["Surface"]) if output else None
-    if source is None:
+    if output is None or source is None:
         return None
     if source.type != "SHADER":
         return output.inputs["Surface"]
@@ -112,7 +117,7 @@ def analyse(material: Material | None) -> BaseColour:
     return (_plain(socket) if socket else None) or _baked(output.inputs["Surface"])
 
 
-def _plain(socket: Any) -> BaseColour | None:
+def _plain(socket: Socket) -> BaseColour | None:
     alpha = socket.node.inputs.get("Alpha")
     source, alpha_source = source_of(socket), source_of(alpha) if alpha else None
     opacity = alpha.default_value if alpha and not alpha_source else 1
@@ -129,43 +134,41 @@ def _plain(socket: Any) -> BaseColour | None:
     return BaseColour(Way.IMAGE, alpha=opacity, images=[node.image], uv_maps={uv_map}, image_node=node)
 
 
-def _is_ordinary(image: Any) -> bool:
+def _is_ordinary(image: Image) -> bool:
     """Whether it is one picture, in a colour space that needs no Blender to convert."""
-    space = image.colorspace_settings
+    space = present(image.colorspace_settings)
     return image.source != "TILED" and (space.is_data or space.name in ("sRGB", "Linear Rec.709", ""))
 
 
-def _uv_map(source: Any) -> str | None:
+def _uv_map(source: Socket | None) -> str | None:
     """The name of the UV map that an output is; None if it is something else."""
     if source is None or (source.node.type == "TEX_COORD" and source.name == "UV"):
         return ""
     return source.node.uv_map if source.node.type == "UVMAP" else None
 
 
-def _baked(socket: Any) -> BaseColour:
-    surface = BaseColour(Way.FLAT_BAKE)
+def _baked(socket: Socket) -> BaseColour:
+    colour = BaseColour(Way.FLAT_BAKE)
     for source in _upstream(socket, set()):
         node = source.node
         vector = node.inputs.get("Vector")
         if (uv_map := _uv_map(source)) is not None:
-            surface.uv_maps.add(uv_map)
+            colour.uv_maps.add(uv_map)
         elif node.type == "TEX_IMAGE":
-            surface.images.append(node.image)
-            surface.uv_maps |= set() if source_of(vector) else {""}
-            surface.way = surface.way if node.projection == "FLAT" else Way.MESH_BAKE
+            colour.images.append(node.image)
+            colour.uv_maps |= set() if source_of(node.inputs["Vector"]) else {""}
+            colour.way = colour.way if node.projection == "FLAT" else Way.MESH_BAKE
         elif not (
-            node.type in _PLACE_BLIND
-            or is_shader(node)
-            or (node.type.startswith("TEX_") and vector and source_of(vector))
+            node.type in _UV_ONLY or is_shader(node) or (node.type.startswith("TEX_") and vector and source_of(vector))
         ):
-            surface.way = Way.MESH_BAKE
-    if len(surface.uv_maps) > 1:
-        surface.way = Way.MESH_BAKE
-    return surface
+            colour.way = Way.MESH_BAKE
+    if len(colour.uv_maps) > 1:
+        colour.way = Way.MESH_BAKE
+    return colour
 
 
-def _upstream(socket: Any, seen: set[Any]) -> Iterator[Any]:
-    """Every output that has a part in an input's colour or alpha, those inside groups too."""
+def _upstream(socket: Socket, seen: set[Socket]) -> Iterator[Socket]:
+    """Every output that contributes to an input's colour or alpha, those inside groups too."""
     source = source_of(socket)
     if source is None or source in seen:
         return

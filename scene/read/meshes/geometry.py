@@ -5,12 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter, methodcaller
-from typing import Any
 
 import bmesh
 import bpy
 import numpy as np
-from bpy.types import Material, Object
+from bpy.types import (
+    ArrayModifier,
+    Depsgraph,
+    Material,
+    Modifier,
+    MultiresModifier,
+    NodesModifier,
+    Object,
+    SubsurfModifier,
+)
+from mathutils import Matrix
+from numpy.typing import DTypeLike
 
 from ....model import fixes, limits, transforms
 from ....model.mesh import Mesh, Piece
@@ -19,6 +29,7 @@ from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
 from ....model.transforms import Array
 from ...data import attachment
+from ...data.access import Elements, mesh_of, present
 from ...data.stand_ins import own_material
 from ..armature import place_at_rest
 from ..temp_scene import TempScene
@@ -33,7 +44,7 @@ class ScenePiece:
     """One mesh of one object, or of one of its instances. It lives as long as the temporary scene."""
 
     owner: Object
-    data: Any
+    data: bpy.types.Mesh
     """Blender's mesh, with the modifiers applied."""
     matrix: Array
     """Into the rig's space."""
@@ -77,7 +88,7 @@ class ScenePiece:
         return array(layer.uv, "vector", np.float32, 2).astype(float) if layer else None
 
 
-def array(collection: Any, name: str, dtype: Any, width: int = 0) -> Array:
+def array(collection: Elements, name: str, dtype: DTypeLike, width: int = 0) -> Array:
     values = np.empty(len(collection) * max(width, 1), dtype)
     collection.foreach_get(name, values)
     return values.reshape(-1, width) if width else values
@@ -100,7 +111,7 @@ def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: 
             pieces += _evaluated(temp, graph, obj, to_rig)
         else:
             materials = [slot.material for slot in obj.material_slots]
-            pieces.append(ScenePiece(obj, obj.data, place_at_rest(obj, rig), materials, obj.vertex_groups.keys()))
+            pieces.append(ScenePiece(obj, mesh_of(obj), place_at_rest(obj, rig), materials, obj.vertex_groups.keys()))
     limits.TRIANGLES.enforce(sum(len(piece.data.loop_triangles) for piece in pieces), "The model")
     return pieces
 
@@ -108,51 +119,53 @@ def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: 
 def shown_points(temp: TempScene, obj: Object, to_rig: Array) -> Array:
     """(vertices, 3) of an object's copy as the temporary scene has just evaluated it, in `read_pieces`' order."""
     copy = temp.copies[obj]
-    graph: Any = temp.graph
     shapes = [
-        (np.array(instance.matrix_world), array(instance.object.data.vertices, "co", np.float32, 3))
-        for instance in graph.object_instances
-        if _is_instance_of(instance, copy)
+        (np.array(world), array(mesh_of(shown).vertices, "co", np.float32, 3))
+        for shown, world in _instances_of(temp.graph, copy)
     ]
     if _shows_itself(obj, bool(shapes)):
-        shown: Any = copy.evaluated_get(temp.graph)
-        shapes.insert(0, (np.array(shown.matrix_world), array(shown.data.vertices, "co", np.float32, 3)))
+        shown = copy.evaluated_get(temp.graph)
+        shapes.insert(0, (np.array(shown.matrix_world), array(mesh_of(shown).vertices, "co", np.float32, 3)))
     return np.concatenate([np.zeros((0, 3)), *(transforms.apply(to_rig @ matrix, points) for matrix, points in shapes)])
 
 
-def _is_instance_of(instance: Any, obj: Object) -> bool:
-    return instance.is_instance and instance.parent.original == obj and instance.object.type == "MESH"
+def _instances_of(graph: Depsgraph, obj: Object) -> Iterator[tuple[Object, Matrix]]:
+    """Each mesh that an object instances, and its world matrix. Blender frees each when the next is asked for."""
+    for instance in graph.object_instances:
+        shown = present(instance.object)
+        if instance.is_instance and present(instance.parent).original == obj and shown.type == "MESH":
+            yield shown, instance.matrix_world
 
 
 def _shows_itself(obj: Object, has_instances: bool) -> bool:
-    """The surface of a curve, a text or a metaball is among its instances."""
+    """The mesh of a curve, a text or a metaball is among its instances."""
     return obj.type == "MESH" and (obj.show_instancer_for_viewport or not has_instances)
 
 
-def _triangles(data: Any) -> int:
+def _triangles(data: bpy.types.Mesh) -> int:
     return len(data.loops) - 2 * len(data.polygons)
 
 
-def _least_triangles(obj: Any) -> int:
+def _least_triangles(obj: Object) -> int:
     """What subdividing and repeating will give, known before Blender spends the time and memory on it."""
-    count = _triangles(obj.data) if obj.type == "MESH" else 0
+    count = _triangles(mesh_of(obj)) if obj.type == "MESH" else 0
     for modifier in (other for other in obj.modifiers if other.show_viewport):
         if modifier.type == "MASK" or (modifier.type in _THINNING and reshapes(modifier)):
             return 0
-        if modifier.type in ("SUBSURF", "MULTIRES"):
+        if isinstance(modifier, SubsurfModifier | MultiresModifier):
             count *= 4**modifier.levels
-        elif modifier.type == "ARRAY" and modifier.fit_type == "FIXED_COUNT":
+        elif isinstance(modifier, ArrayModifier) and modifier.fit_type == "FIXED_COUNT":
             count *= modifier.count
     return count
 
 
-def _shown_triangles(graph: Any, owners: set[Object]) -> int:
+def _shown_triangles(graph: Depsgraph, owners: set[Object]) -> int:
     """Count the triangles, instances included, before any is copied."""
     return sum(
-        _triangles(instance.object.data)
+        _triangles(mesh_of(shown))
         for instance in graph.object_instances
-        if instance.object.type == "MESH"
-        and (instance.parent if instance.is_instance else instance.object).original in owners
+        if (shown := present(instance.object)).type == "MESH"
+        and present(instance.parent if instance.is_instance else shown).original in owners
     )
 
 
@@ -160,9 +173,9 @@ def is_modified(obj: Object) -> bool:
     return any(modifier.show_viewport and modifier.type != "ARMATURE" for modifier in obj.modifiers)
 
 
-def is_as_stored(obj: Any, rig: Object) -> bool:
+def is_as_stored(obj: Object, rig: Object) -> bool:
     """Whether the mesh can be read from its own data and parenting, without being evaluated."""
-    if obj.type != "MESH" or obj.data.is_editmode or obj.data.shape_keys or obj.instance_type != "NONE":
+    if obj.type != "MESH" or mesh_of(obj).is_editmode or mesh_of(obj).shape_keys or obj.instance_type != "NONE":
         return False
     if is_modified(obj):
         return False
@@ -176,26 +189,22 @@ def is_as_stored(obj: Any, rig: Object) -> bool:
     )
 
 
-def _evaluated(temp: TempScene, graph: Any, obj: Object, to_rig: Array) -> list[ScenePiece]:
-    def piece(shown: Any, data: Any, world: Any) -> ScenePiece:
+def _evaluated(temp: TempScene, graph: Depsgraph, obj: Object, to_rig: Array) -> list[ScenePiece]:
+    def piece(shown: Object, data: bpy.types.Mesh, world: Matrix) -> ScenePiece:
         slots = [slot.material for slot in shown.material_slots] or data.materials
         materials = [material and material.original for material in slots]
         matrix = (to_rig @ np.array(world)).round(7)
         return ScenePiece(obj, data, matrix, materials, shown.vertex_groups.keys())
 
-    meshes: dict[int, Any] = {}
+    meshes: dict[int, bpy.types.Mesh] = {}
 
-    def copy_once(shown: Any) -> Any:
-        if (key := shown.data.as_pointer()) not in meshes:
+    def copy_once(shown: Object) -> bpy.types.Mesh:
+        if (key := mesh_of(shown).as_pointer()) not in meshes:
             meshes[key] = temp.keep(bpy.data.meshes.new_from_object(shown))
         return meshes[key]
 
     copy = temp.copies[obj]
-    instances = [
-        piece(instance.object, copy_once(instance.object), instance.matrix_world)
-        for instance in graph.object_instances
-        if _is_instance_of(instance, copy)
-    ]
+    instances = [piece(shown, copy_once(shown), world) for shown, world in _instances_of(graph, copy)]
     if not _shows_itself(obj, bool(instances)):
         return instances
     shown = copy.evaluated_get(graph)
@@ -203,7 +212,7 @@ def _evaluated(temp: TempScene, graph: Any, obj: Object, to_rig: Array) -> list[
     return [piece(shown, data, shown.matrix_world), *instances]
 
 
-def read_weights(data: Any) -> tuple[Array, Array]:
+def read_weights(data: bpy.types.Mesh) -> tuple[Array, Array]:
     """Each vertex's group numbers and weights, both (vertices, most groups), padded with -1 and 0."""
     mesh = bmesh.new()
     try:
@@ -239,8 +248,8 @@ def skin_of(piece: ScenePiece, rig: Object, skeleton: Skeleton) -> Mesh:
         loose = ~weights.any(1)
         joints[loose, 0], weights[loose, 0] = bones.index(carrier), 1
     bound = deformed or bool(carrier) or not len(piece.data.polygons)
-    part = Piece(piece.owner.name, 0, len(positions), bool(piece.data.uv_layers), bound)
-    return Mesh(positions=positions, joints=joints, weights=weights, bones=tuple(bones), pieces=(part,))
+    whole = Piece(piece.owner.name, 0, len(positions), bool(piece.data.uv_layers), bound)
+    return Mesh(positions=positions, joints=joints, weights=weights, bones=tuple(bones), pieces=(whole,))
 
 
 def modifier_remarks(obj: Object) -> Iterator[Remark]:
@@ -257,11 +266,13 @@ def modifier_remarks(obj: Object) -> Iterator[Remark]:
         yield Remark(RuleId.MESH_MODIFIER_ORDER, problem)
 
 
-def is_smooth_by_angle(modifier: Any) -> bool:
+def is_smooth_by_angle(modifier: Modifier) -> bool:
     """Whether it is Blender's own node group, which changes only normals, or has no nodes at all."""
-    return modifier.type == "NODES" and (not modifier.node_group or modifier.node_group.name.startswith("Smooth by"))
+    return isinstance(modifier, NodesModifier) and (
+        not modifier.node_group or modifier.node_group.name.startswith("Smooth by")
+    )
 
 
-def reshapes(modifier: Any) -> bool:
+def reshapes(modifier: Modifier) -> bool:
     """Whether it is one that `mesh.modifier-order` reports when it comes after the Armature."""
     return modifier.type in _RESHAPING and not modifier.use_pin_to_last and not is_smooth_by_angle(modifier)

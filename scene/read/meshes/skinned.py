@@ -16,6 +16,7 @@ from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
 from ....model.transforms import Array
 from ....surfaces.table import Surface
+from ...data.access import present
 from ...data.saved import material_settings, pack_settings
 from ..detail import Detail
 from ..materials import bake, images
@@ -82,8 +83,8 @@ def _read_material(
     scene: Scene, source: bpy.types.Material | None, users: _Users, wants_texture: bool, remarks: list[Remark]
 ) -> tuple[Material, Array]:
     """The material, and the UVs (triangles, 3, 2) of all its users' triangles in turn."""
-    surface = analyse(source)
-    maps = [piece.uvs(surface.uv_map) for piece, _ in users]
+    base = analyse(source)
+    maps = [piece.uvs(base.uv_map) for piece, _ in users]
     mapped = all(uv_map is not None for uv_map in maps)
     uvs = np.concatenate(
         [
@@ -91,40 +92,36 @@ def _read_material(
             for (piece, chosen), own in zip(users, maps, strict=True)
         ]
     )
-    if surface.way is Way.IMAGE and surface.image_node.extension != "REPEAT" and np.abs(uvs - 0.5).max() > 0.5001:
-        surface.way = Way.FLAT_BAKE  # the game always repeats
+    if base.way is Way.IMAGE and present(base.image_node).extension != "REPEAT" and np.abs(uvs - 0.5).max() > 0.5001:
+        base.way = Way.FLAT_BAKE  # the game always repeats
     name = source.name if source else DEFAULT_MATERIAL
-    material = Material(
-        without_suffix(name), needs_uv=bool(surface.uv_maps), source=source.name_full if source else name
-    )
+    material = Material(without_suffix(name), needs_uv=bool(base.uv_maps), source=source.name_full if source else name)
     if source and material_settings(source).surface in Surface.__members__:
         material = replace(material, surface=material_settings(source).surface, bare=material_settings(source).bare)
     if source and material.tintable:
         material = replace(material, tint=to_hex(material_settings(source).tint))
-    missing = list(_missing_images(material.source, surface))
+    missing = list(_missing_images(material.source, base))
     remarks += missing
     if missing or (material.needs_uv and not mapped):
         return material, uvs
     texture: Texture | None = None
-    if surface.way is Way.COLOUR:
-        texture = Texture.plain(to_bytes([*to_srgb(surface.colour), surface.alpha]))
-    elif surface.way is Way.IMAGE:
-        texture = (
-            images.read_texture(surface.image_node.image, surface.alpha) if material.tintable or wants_texture else None
-        )
+    if base.way is Way.COLOUR:
+        texture = Texture.plain(to_bytes([*to_srgb(base.colour), base.alpha]))
+    elif base.way is Way.IMAGE:
+        texture = images.read_texture(base.image, base.alpha) if material.tintable or wants_texture else None
     elif source:
         message = f"{name} is not a plain image or colour, so its nodes are baked to a texture."
         remarks.append(Remark(RuleId.MATERIAL_BAKED, Problem(message, "The size is under Pack, as Bake Size.")))
         size = pack_settings(scene).bake_size
-        if wants_texture and surface.way is Way.FLAT_BAKE:
-            texture, uvs = bake.bake_flat(scene, source, surface, uvs, size)
+        if wants_texture and base.way is Way.FLAT_BAKE:
+            texture, uvs = bake.bake_flat(scene, source, base, uvs, size)
         elif wants_texture:
             texture, uvs = bake.bake_on_meshes(scene, source, users, uvs if mapped else None, size)
     return replace(material, texture=texture), uvs
 
 
-def _missing_images(name: str, surface: BaseColour) -> Iterator[Remark]:
-    for image in dict.fromkeys(surface.images):
+def _missing_images(name: str, base: BaseColour) -> Iterator[Remark]:
+    for image in dict.fromkeys(base.images):
         if not images.is_readable(image):
             fault = f"cannot read {images.path_of(image)}" if image else "has an Image Texture node with no image"
             hint = "Open the image again in the material, or use File > External Data > Find Missing Files."
