@@ -57,7 +57,7 @@ class Moves:
         ranges |= {SHIFT: [(-_MOST_SHIFT, _MOST_SHIFT)] * 3} if "body" in turning else {}
         ranges |= {bone: [(-bend, most_bend(bone, bend) - bend)] for bone, (bend, _) in self._bends.items()}
         self._owners = np.array([name for name, own in ranges.items() for _ in own], str)
-        self._low, self._high = np.reshape([ends for own in ranges.values() for ends in own], (-1, 2)).T
+        self._low, self._high = np.reshape([ends for own in ranges.values() for ends in own], (-1, 2)).round(3).T
         self._names = list(ranges)
         axes = np.vstack([np.zeros((0, 3)), *(self._bends[n][1] if n in self._bends else np.eye(3) for n in ranges)])
         self._vectors = (self._owners[:, None] == np.array(self._names, str))[..., None] * axes[:, None]
@@ -99,7 +99,7 @@ class Moves:
 
         A large move is made in `stages`, so that it slides along what is in its way, and does not land beyond it.
         The rows are rounded, so that no version of numpy gives other keys than another."""
-        wanted = wanted.clip(self._low, self._high)
+        wanted = wanted.round(3).clip(self._low, self._high)
         room = np.where(self._owners == "body", _BODYS_OVERSHOOT, _MOST_OVERSHOOT)
         low, high = np.maximum(wanted.clip(max=0) - room, self._low), np.minimum(wanted.clip(0) + room, self._high)
         amounts = np.zeros(wanted.shape)

@@ -55,13 +55,13 @@ class _Effort:
 
 _EFFORTS = (
     # Both hands are wrenched round to one hip.
-    _Effort((3, -5, 26), (-8, 6, 30), ((36, 10, 8), (36, 16, 8)), (22, -12), ((10, 0, 14), (10, 0, 14)), (18, 18)),
+    _Effort((3, -5, 26), (-8, 6, 30), ((36, 6, 4), (36, 12, 4)), (22, -12), ((10, 0, 14), (10, 0, 14)), (18, 18)),
     # Both are heaved away from the trunk.
-    _Effort((15, 2, 10), (16, 0, 12), ((10, 30, 16), (10, 30, 16)), (-16, -16), ((18, 0, 0), (18, 0, 0)), (36, 36)),
+    _Effort((15, 2, 10), (16, 0, 12), ((14, 26, 12), (14, 26, 12)), (-16, -16), ((18, 0, 0), (18, 0, 0)), (36, 36)),
     # The elbows are yanked apart, and a knee comes up.
-    _Effort((-7, -8, -12), (14, -10, -16), ((24, 14, 18), (-14, 14, 18)), (38, 30), ((34, -6, 0), (0, 0, 0)), (52, 0)),
+    _Effort((-7, -8, -12), (14, -10, -16), ((24, 8, 12), (-14, 8, 12)), (38, 30), ((34, -6, 0), (0, 0, 0)), (52, 0)),
     # One hand saws against the other, and one foot against the other.
-    _Effort((7, 9, 18), (-14, 10, -26), ((-14, 26, 26), (-22, 0, -8)), (34, -10), ((-12, 0, -8), (18, 0, -8)), (26, 6)),
+    _Effort((7, 9, 18), (-14, 10, -26), ((-18, 20, 20), (-22, 0, -8)), (34, -10), ((-12, 0, -8), (18, 0, -8)), (26, 6)),
 )
 
 
@@ -88,14 +88,14 @@ def struggle(
     chance = Random(str(seed)).random
     count = max(1, round(frames / _FRAMES_AN_EFFORT))
     stages = _stages(moves, min(count, _MOST_EFFORTS), strength, Random(f"efforts {seed}"))
-    winding = [0.22 + 0.14 * chance() for _ in stages]
+    winding = [0.24 + 0.1 * chance() for _ in stages]
     starts = [0, *(round(frames * (number + 0.3 * chance() - 0.15) / count) for number in range(1, count)), frames]
 
     @cache
     def effort(number: int, length: int) -> Clip:
         wound = round(winding[number] * length)
         pulled = min(wound + _FRAMES_A_PULL, length - 1)
-        moments = (wound, pulled, pulled + 2, round(0.72 * length), round(0.87 * length))
+        moments = (wound, pulled, pulled + 2, round(0.68 * length), round(0.85 * length))
         keys = dict(zip(moments, stages[number], strict=True)) | {pulled: stages[number][1]}
         rest = moves.row({})
         return moves.clip("", {at: row for at, row in keys.items() if at < length} | {0: rest, length: rest})
@@ -163,7 +163,7 @@ def _stages(moves: Moves, count: int, strength: float, generator: Random) -> Arr
         again = moves.fitted(np.array([mixed(choices[seen.argmax()][0], effort) for effort in weak]), _STAGES_A_PULL)
         pulls[weak] = np.where((travels(again) > seen[chosen][weak])[:, None], again, pulls[weak])
     grinds = np.array([0.22 * pull(2 * effort + 3, effort + 1) for effort in range(count)])
-    slumps = min(strength, 1.5) * moves.row(_SLUMP) + 0.12 * pulls
+    slumps = min(strength, 1.5) * moves.row(_SLUMP) - 0.08 * pulls
     others = moves.fitted(np.concatenate([-0.4 * pulls, 0.82 * pulls, 0.97 * pulls + grinds, slumps]))
     wound, *after = others.reshape(4, count, -1)
     return np.stack([wound, pulls, *after], 1)

@@ -202,6 +202,7 @@ def test_struggling_hands_move_but_stay_together_and_out_of_the_trunk(pose, seed
     right, left = tip(tracks, "rightLowerArm"), tip(tracks, "leftLowerArm")
     assert np.linalg.norm(right - right[0], axis=1).max() > 1
     assert np.ptp(np.linalg.norm(right - left, axis=1)) < 1.5
+    assert np.linalg.norm(right.mean(0) - right[0]) < 2.5
     assert np.abs([right[:, 1], left[:, 1]]).min() > 3.5
 
 
@@ -222,6 +223,15 @@ def test_a_struggle_twists_a_body_that_it_may_move_and_leaves_the_feet_where_the
     shoulders = CLASSIC.skeleton.posed(tracks)["rightUpperArm"][:, 1, 3] * 16
     feet = (tip(tracks, "rightLowerLeg") + tip(tracks, "leftLowerLeg")) / 2
     assert np.ptp(shoulders) > 2 and np.linalg.norm(feet - feet[0], axis=1).max() < 1.25
+
+
+@pytest.mark.parametrize("pose", ["arms_crossed", "kneeling", "all_fours"])
+def test_the_last_digits_of_a_pose_change_no_key_of_its_struggle(pose):
+    """They differ between versions of numpy, and the export must not."""
+    exact = POSES[pose].changes
+    noisy = {bone: change @ compose(rotation=euler((1e-14, -2e-14, 1e-14))) for bone, change in exact.items()}
+    first, second = (struggle(own, LIMBS).tracks for own in (exact, noisy))
+    assert all(near(first[bone], second[bone], 1e-10) for bone in first)
 
 
 def test_a_long_struggle_repeats_its_efforts():
