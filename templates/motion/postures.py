@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from ...model.game.standards import CLASSIC
 from ...model.rig import Clip
 from ...model.transforms import PIXEL
 from ...rigging.posing import frame_of
+from .bounds import Poses, under_any_item
 from .gaits import gait
 from .keys import held
-from .limbs import Changes
-from .stances import KNEELING, SITTING, spreads
+from .limbs import Changes, lowest
+from .stances import KNEELING, SITTING, crouched, spreads
 from .struggles import struggle
 from .tethered import within_ties
 from .ties import Ties
@@ -22,10 +24,23 @@ POSTURE_LIMBS = ("rightLeg", "leftLeg", "body")
 GENERATED = "Generate Postures"
 """The `source` of these clips."""
 
+_STRUGGLING = {"": (crouched(10, 5), 1), "Sit": (SITTING, 2), "Kneel": (KNEELING, 3)}
+"""The stance and the seed of each context's Struggle."""
+_STRENGTHS = (1, 0.6, 0.3)
 _FURTHEST_BACK = 35
 """Degrees by which kneeling thighs may swing back, to raise the feet."""
+_LEEWAY = 0.3
+"""Pixels that are left for a Struggle, of the depth to which kneeling legs may reach."""
 _DEEPEST = 0.75
 """Pixels by which an item on a kneeling shin may reach into the floor. Any cuff does, by its own thickness."""
+
+
+@cache
+def context_struggle(posture: str) -> Clip:
+    """That of the starter context to sit or kneel or, with no posture, to stand."""
+    stance, seed = _STRUGGLING[posture]
+    clip = struggle(stance.pose(), POSTURE_LIMBS, seed=seed, setting=under_any_item(Poses(stance.pose())))
+    return replace(clip, name=f"{posture}Struggle", source="")
 
 
 def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
@@ -35,9 +50,13 @@ def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
     bones = CLASSIC.bones(limbs)
     idle = {bone: change for bone, change in ties.idle.items() if bone in bones}
     clips = []
-    for seed, (name, pose) in enumerate((("Sit", SITTING.pose(idle)), ("Kneel", _kneeling(ties, idle))), 2):
+    for name, pose in (("Sit", SITTING.pose(idle)), ("Kneel", _kneeling(ties, idle))):
         own = frame_of(within_ties(ties.first_to_hold(spreads([on_limbs(held(pose), limbs)])), ties))
-        tugs = struggle(pose | own, CLASSIC.limbs(own), seed=seed, ties=ties)
+        beneath = context_struggle(name).tracks
+        for strength in _STRENGTHS:  # the context moves whichever of the body and the legs the item does not
+            tugs = struggle(pose | own, CLASSIC.limbs(own), strength, seed=_STRUGGLING[name][1], ties=ties)
+            if lowest({**beneath, **tugs.tracks}) > -1:
+                break
         clips += [held(own, f"{name}Idle"), replace(tugs, name=f"{name}Struggle")]
     clips.append(on_limbs(gait("sneak", idle, ties), limbs))
     return [replace(clip, source=GENERATED) for clip in clips]
@@ -49,14 +68,15 @@ def on_limbs(clip: Clip, limbs: Collection[str]) -> Clip:
 
 
 def _kneeling(ties: Ties, idle: Changes) -> Changes:
-    """Kneeling, with the feet raised as far as it takes to lift what is on the ankles out of the floor."""
+    """Kneeling, with the feet raised as far as it takes to lift them, and what is on them, out of the floor."""
     mesh, flat = ties.mesh, KNEELING.pose(idle)
     poses = [flat]
     for back in range(5, _FURTHEST_BACK + 1, 5):  # a sharper knee would push its own corner into the floor
         pose = replace(KNEELING, right=(-back, 90), left=(-back, 90)).pose(idle)
         poses.append(pose | {"body": flat["body"]})
-    depths = []
+    depths, level = [], KNEELING.pose()["body"]
     for pose in poses:
         heights = mesh.skinned(CLASSIC.skeleton.skinning(pose), normals=False).positions[:, 2]
-        depths.append(max(-heights.min(initial=0) / PIXEL, _DEEPEST))
+        in_context = lowest(pose | {"body": level})
+        depths.append(max(-heights.min(initial=0) / PIXEL, _LEEWAY - in_context, _DEEPEST))
     return poses[int(np.round(depths, 1).argmin())]

@@ -1,7 +1,6 @@
 """A first clip for each of the mod's contexts."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from ...model.asset import Asset
@@ -10,13 +9,11 @@ from ...model.game.clip_names import CONTEXTS
 from ...model.kinds import Kind
 from ...model.names import near_miss
 from ...model.rig import Clip
-from ..motion.bounds import Poses, under_any_item
 from ..motion.gaits import ALL_FOURS, LOOKING_AHEAD, gait
 from ..motion.keys import held, looped, player
 from ..motion.limbs import Changes, grounded, limb, sides, turned
-from ..motion.postures import POSTURE_LIMBS
-from ..motion.stances import KNEELING, SITTING, Stance, crouched
-from ..motion.struggles import struggle
+from ..motion.postures import context_struggle
+from ..motion.stances import KNEELING, SITTING, crouched
 
 
 def _stance(apart: float, sway: float = 0) -> Changes:
@@ -29,20 +26,15 @@ def _swaying(apart: float, sway: float) -> Clip:
     return looped("Idle", [_stance(apart, sway * share) for share in (0, 0.7, 1, 0.7, 0, -0.7, -1, -0.7)], 40)
 
 
-def _struggling(name: str, stance: Stance, seed: int) -> Clip:
-    pose = stance.pose()
-    return replace(struggle(pose, POSTURE_LIMBS, seed=seed, setting=under_any_item(Poses(pose))), name=name, source="")
-
-
 _CLIPS: dict[str, Callable[[], Clip]] = {
     "stand_idle": lambda: held(_stance(2)),
     "stand_walk": partial(gait, "walk"),
     "stand_sneak": partial(gait, "sneak"),
-    "stand_struggle": lambda: _struggling("Struggle", crouched(10, 5), 1),
+    "stand_struggle": partial(context_struggle, ""),
     "sit_idle": lambda: held(SITTING.pose(), "SitIdle"),
-    "sit_struggle": partial(_struggling, "SitStruggle", SITTING, 2),
+    "sit_struggle": partial(context_struggle, "Sit"),
     "kneel_idle": lambda: held(KNEELING.pose(), "KneelIdle"),
-    "kneel_struggle": partial(_struggling, "KneelStruggle", KNEELING, 3),
+    "kneel_struggle": partial(context_struggle, "Kneel"),
     "shuffle_idle": partial(_swaying, 0, 1.5),
     "shuffle_walk": partial(gait, "shuffle"),
     "hop_idle": lambda: held(crouched(12, 5).pose()),

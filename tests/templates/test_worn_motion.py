@@ -15,7 +15,7 @@ from tiedup_blender.rigging.posing import frame_of
 from tiedup_blender.templates.motion.gaits import gait
 from tiedup_blender.templates.motion.limbs import limb, lowest, sides
 from tiedup_blender.templates.motion.poses import POSES, arched
-from tiedup_blender.templates.motion.postures import postures
+from tiedup_blender.templates.motion.postures import context_struggle, postures
 from tiedup_blender.templates.motion.struggles import struggle
 from tiedup_blender.templates.motion.ties import Ties
 from tiedup_blender.templates.starters.entries import part
@@ -113,3 +113,12 @@ def test_no_knee_or_elbow_of_the_games_figure_comes_through_a_shell(place, toget
             shell = mesh.skinned(skinning, normals=False).positions[mesh.triangles]
             outside = ~is_inside(figure().posed(skinning).positions[chosen], shell)
             assert not outside.any(), (clip.name, 3 * number, body.positions[chosen][outside] * 16)
+
+
+def test_legs_in_one_binder_kneel_and_struggle_above_the_floor_of_the_starter_contexts():
+    pose = POSES["ankles_together"].changes
+    places = (ShellPlace.LEGS, BandPlace.THIGHS, BandPlace.ANKLES)
+    mesh = assembled({place.name: part(place, together=True) for place in places}, Support(Figure(pose)))
+    clips = {clip.name: clip for clip in postures(Ties(mesh, pose), ["rightLeg", "leftLeg"])}
+    for name in ("Sit", "Kneel"):
+        assert lowest({**context_struggle(name).tracks, **clips[f"{name}Struggle"].tracks}) > -1
