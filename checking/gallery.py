@@ -37,7 +37,9 @@ COVER = f"{PICTURES}/cover.png"
 
 
 def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, project: Project | None = None) -> list[str]:
-    """Pictures that an earlier page had, and this one has not, are removed. Returns a sentence for each backup."""
+    """Write the page and its pictures, and remove the pictures that it no longer uses.
+
+    Returns a sentence for each backup."""
     disk.require_folder(folder)
     taken = [name for name in (PAGE, TEXT) if (folder / name).exists()]
     has_page = pages.MARK.encode() in (disk.read_if_there(folder / PAGE) or b"")
@@ -77,7 +79,9 @@ def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, proje
 
 
 def _families(assets: Sequence[Asset]) -> list[list[Asset]]:
-    """Assets of one shape and motion, which a pack does not say are variants. The one with the shortest id leads."""
+    """Group the assets that have the same shape and clips, since a pack does not mark variants.
+
+    The shortest id comes first."""
     alike: dict[object, list[list[Asset]]] = {}
     for asset in sorted(assets, key=lambda asset: (list(Kind).index(asset.kind), len(asset.id), asset.id)):
         shape = np.unique(asset.mesh.positions.round(4) + 0.0, axis=0).tobytes() if asset.mesh else id(asset)

@@ -23,7 +23,7 @@ _POSTURES = {"stand": "", "sit": "sit", "kneel": "kneel"}
 
 
 def title_of(asset: Asset) -> str:
-    """A context is called after what the player is doing."""
+    """An asset's heading. A context is named after what the player is doing."""
     if asset.traits.definition:
         return asset.display_name
     posture, _, action = asset.id.partition("_")

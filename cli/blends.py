@@ -1,4 +1,4 @@
-"""Many `.blend` files to one pack."""
+"""Exports many `.blend` files into one pack."""
 
 import contextlib
 import sys
@@ -39,7 +39,7 @@ def open_file() -> list[Path]:
 
 
 def sources_of(project: Project) -> list[Path]:
-    """A project that names none, and has none, may still have extra files."""
+    """The `.blend` files of a project. There may be none, since a project can consist of extra files alone."""
     if not project:
         raise TiedUpError(f"Name at least one PATH, or run this in a folder that has a {FILE}.")
     project.require_inputs()
@@ -206,12 +206,14 @@ class Batch:
 
 
 def _locked_if_there(folder: Path) -> contextlib.AbstractContextManager[None]:
-    """The lock is a file in the pack, and a build that gives nothing leaves no folder behind."""
+    """Lock the pack only if its folder exists.
+
+    Locking would create the folder, even for a build that writes nothing."""
     return locked(folder) if folder.is_dir() else contextlib.nullcontext()
 
 
 def _times(paths: Iterable[Path]) -> dict[Path, tuple[int, int]]:
-    """When each file was saved, and which file it is, since a link may be turned. Zeros for one that is not there."""
+    """When each file was saved, and its identity on disk, since a link may be redirected. Zeros for a missing file."""
     times = {}
     for file in (entry for path in paths for entry in contents_of(path)):
         times[file] = 0, 0
@@ -236,6 +238,6 @@ def _blends_at(path: Path) -> list[Path]:
 
 
 def _passed_over(paths: Sequence[Path]) -> list[str]:
-    """A sentence on the other projects in these folders, unless there are none or they are named too."""
+    """A sentence that names the other projects in these folders, which were skipped, if there are any."""
     others = [str(found) for path in paths for found in projects_in(path) if found not in paths]
     return [f"Other projects are not searched unless they are named: {listed(others)}."] if others else []

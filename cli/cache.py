@@ -42,7 +42,7 @@ def mod_facts(options: Options) -> "ModFacts | None":
 
 
 def _seal(stamp: Json) -> str:
-    """A digest of the rest of a stamp, so that none of a damaged one is believed."""
+    """A checksum of a stamp's other entries, by which a damaged stamp is noticed."""
     return digest(json.dumps(stamp | {"seal": None}, sort_keys=True).encode())
 
 
@@ -52,7 +52,7 @@ def _folder_of(blend: Path) -> str:
 
 
 def _disguised(path: str) -> str:
-    """People zip a pack's folder with its ledger, so that must not spell out where the artist keeps things."""
+    """A digest in place of a path. People share a pack with its ledger, which must not reveal the artist's folders."""
     return digest(os.fsencode(path))
 
 
@@ -110,9 +110,9 @@ class Cache:
             return None
 
     def stamp(self, source: Source) -> None:
-        """Mark a fresh build so that the pack's ledger remembers it, unless an input changed while it was built.
+        """Mark a fresh build so that the pack's ledger caches it.
 
-        Nor is one remembered whose findings spell out a path of the artist's."""
+        It is not cached if an input changed during the build, or if a finding contains one of the artist's paths."""
         blend = Path(source.path)
         folder = _folder_of(blend)
         stamp: Json = {

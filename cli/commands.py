@@ -188,7 +188,7 @@ def _own_project(purpose: str) -> Project:
 
 @contextmanager
 def _finished_pack(arguments: Namespace, report: Report) -> Iterator[tuple[Path | None, Project, Options]]:
-    """The pack that was named, or one that is made for the moment of `.blend` files. None if those give nothing."""
+    """The pack that was named, or a temporary one built from `.blend` files. None if those give nothing."""
     path = arguments.path or next(iter(open_file()), None)
     project = read_project(project_file(*filter(None, [path]), Path()))
     options = _options(arguments, project)

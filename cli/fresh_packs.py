@@ -34,7 +34,7 @@ def build_once(project: Project, options: Options, pool: Pool) -> FreshPack:
 
 
 def build_afresh(project: Project, options: Options, pool: Pool, report: Report) -> dict[str, FreshPack]:
-    """By target. If none is stated, those are the ones that the files choose. The report gets the findings."""
+    """Build a pack for each target: those stated, or else those that the files choose. The report gets the findings."""
     from ..exporting.targets import target_for  # slow to import
 
     def built(target: str) -> FreshPack:

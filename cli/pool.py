@@ -30,7 +30,7 @@ _WAIT_SECONDS = 0.1
 @dataclass(frozen=True)
 class Job:
     function: str
-    """Of `scene.jobs.headless`."""
+    """The name of a function in `scene.jobs.headless`."""
     subject: str
     """The file that a failure is about."""
     arguments: Mapping[str, object] = field(default_factory=dict)

@@ -76,7 +76,7 @@ def _refusal(cause: str) -> TiedUpError:
 
 
 def _holds(archive: Path, files: Mapping[str, bytes]) -> bool:
-    """The zip's own bytes would not tell, since another build of Python may compress differently."""
+    """Whether the zip has this content. Its bytes are not compared, since another Python may compress differently."""
     with suppress(TiedUpError), open_files(archive, unwrap=False) as found:
         return dict(found) == files
     return False
@@ -88,7 +88,7 @@ def _usual_namespace(sources: Sequence[Source]) -> str:
 
 
 def _released(project: Project, sources: Sequence[Source]) -> dict[str, Released]:
-    """An asset's digest covers what it is in every target."""
+    """The record of a release. Each asset's digest covers its files in every target."""
     builds: dict[str, list[Built]] = defaultdict(list)
     found = {}
     for source in sources:

@@ -81,7 +81,7 @@ class Report:
 
 
 def _save_report(file: Path, data: bytes) -> list[str]:
-    """Any file but an earlier report gets a backup, such as the `.blend` in `check --report a.blend`."""
+    """Write the JSON report. A file in its way gets a backup, unless it is an earlier report."""
     with disk.writing_to(file):
         found = disk.read_if_there(file)
     if found and not found.startswith(_REPORT_START):

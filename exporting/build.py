@@ -19,7 +19,9 @@ from .variants import family
 
 
 def asset_key(kind: Kind, namespace: str, asset_id: str) -> str:
-    """Items and furniture share their icons' folder, and so must not share an id. A context is found by name alone."""
+    """The key under which the ledger owns an asset's files.
+
+    Items and furniture share keys, since their icons share a folder. A context's key has no namespace."""
     if KINDS[kind].has_fixed_id:
         return f"{kind} {asset_id}"
     return f"{'asset' if KINDS[kind].definition else kind} {namespace}:{asset_id}"

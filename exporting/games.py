@@ -14,7 +14,7 @@ from ..model.game.fields import lookup
 from .mod import mod_jars
 
 _SIGNS_OF_A_GAME = ("mods", "options.txt", "resourcepacks", "saves", "launcher_profiles.json", "server.properties")
-"""Any one will do, since an instance that has never been started has few of them."""
+"""A folder with any one of these is a game's. An instance that has never been started has few of them."""
 _INSIDE_AN_INSTANCE = ("minecraft", ".minecraft", "instance")
 
 

@@ -1,4 +1,4 @@
-"""What a project itself puts into a pack, and what its record of releases has to say."""
+"""What a project itself puts into a pack, and the findings that come from its record of releases."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

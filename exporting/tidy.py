@@ -12,7 +12,7 @@ from ..model.transforms import IDENTITY
 
 
 def tidied(asset: Asset) -> Asset:
-    """Reduce an asset without errors to what is exported, and give each part its final name."""
+    """Reduce an asset without errors to what is exported, and give everything in it its final name."""
     keeps_its_name = asset.traits.has_seats and not asset.rig.name.startswith(SEAT_PREFIX)
     rig = _tidy_rig(asset.game_rig, asset.rig.name if keeps_its_name else asset.traits.armature)
     if asset.traits.has_one_clip:

@@ -35,7 +35,7 @@ def family(asset: Asset, target: Target, paints: bool = True) -> list[Asset]:
 
 
 def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
-    """With files of its own."""
+    """A variant as an asset that has files of its own."""
     surfaces = new_surfaces(asset.materials, variant)
     meshes = _repainted(asset, surfaces) if paints else asset.meshes
     return replace(
@@ -57,7 +57,7 @@ def as_asset(asset: Asset, variant: Variant, paints: bool = True) -> Asset:
 
 
 def new_surfaces(materials: Iterable[Material], variant: Variant) -> dict[Material, Finish]:
-    """For those of the materials that the variant has in another surface or colour."""
+    """The new finish of each material whose surface or colour the variant changes."""
     finishes = {}
     for material in materials:
         old = material.surface
@@ -73,7 +73,7 @@ def new_tints(surfaces: Mapping[Material, Finish], variant: Variant) -> dict[str
 
 
 def _repainted(asset: Asset, surfaces: Mapping[Material, Finish]) -> list[Mesh]:
-    """A material is painted once, on the first mesh that has it."""
+    """The meshes with their new finishes. A shared material is painted once, on the first mesh that has it."""
     painted: dict[Material, Material] = {}
     for mesh in asset.meshes:
         waiting = (material for material in mesh.materials if material in surfaces and material not in painted)

@@ -46,7 +46,7 @@ class Asset:
     """The seats of furniture, or the second player of a synced action."""
     namespace: str = DEFAULT_NAMESPACE
     generation: Generation = CLASSIC_GENERATION
-    """The one that it is being written for, or was read from."""
+    """The generation of the mod that the asset is being written for, or was read from."""
     icon: Texture | None = None
     """The artist's own sprite. Without one it is drawn, unless `borrows_icon`."""
     borrows_icon: bool = False
@@ -55,7 +55,7 @@ class Asset:
     recipe_name: str = ""
     """The recipe's id, with or without a namespace. Empty for the asset's own."""
     more_recipes: tuple[tuple[str, Json], ...] = ()
-    """Further ones, each after its id."""
+    """The recipes after the first, as pairs of id and recipe."""
     override: Texture | None = None
     """The picture to write for the definition's `texture`."""
     translations: Mapping[str, str] = field(default_factory=dict)
@@ -102,7 +102,7 @@ class Asset:
 
     @property
     def stated(self) -> Json:
-        """The definition, with the fields that the biped target has replaced or dropped as the artist had them."""
+        """The definition as the artist wrote it, before the biped target replaced or dropped any field."""
         return self.definition if self.before_binding is None else self.before_binding
 
     def value(self, path: str, kind: type | tuple[type, ...]) -> Any:

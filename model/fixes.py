@@ -330,7 +330,7 @@ class KeyBodyInstead(_Described):
     rig: str
     clips: tuple[str, ...] = field(compare=False)
     free_legs: bool
-    """True if the thighs may be keyed even in a clip that leaves them alone."""
+    """True if the fix may add keys for the thighs to a clip that has none for them."""
 
 
 @dataclass(frozen=True)
@@ -470,7 +470,7 @@ class SetVariantId(_Described):
     """Give the variant {variant} the id {id}"""
 
     variant: str
-    """Its present id."""
+    """The variant's id before the fix."""
     id: str
 
 

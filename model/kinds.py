@@ -30,7 +30,7 @@ class Definition:
     fields: tuple[Field, ...]
     required: Callable[[Generation], tuple[str, ...]]
     identity: Callable[[Location], Json]
-    """The fields that say what it is."""
+    """The fields that mark a JSON file as a definition of this kind."""
     model_path: Callable[[Generation], str]
     """Where its GLB goes, with `{}` for the id."""
     settings: Literal["item", "furniture"]
@@ -45,7 +45,7 @@ class Traits:
     icon: str
     """Blender's name for it."""
     file_kind: Callable[[Generation], layout.FileKind]
-    """That of the file by which the game finds it: its definition, or else its GLB."""
+    """The kind of file by which the game finds the asset: its definition, or else its GLB."""
     definition: Definition | None
     armature: str
     """The usual name of its own rig."""
@@ -63,7 +63,7 @@ class Traits:
     has_roles: bool
     """One player or two play its clips once. Its file is checked and imported as an extra file, not as an asset."""
     clip_folder: str
-    """The folder, among the biped's clips, in which those of all assets of the kind lie; empty for none."""
+    """The subfolder of the biped's clips that all assets of this kind share; empty if there is none."""
 
     @property
     def always_loops(self) -> bool:

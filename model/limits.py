@@ -10,9 +10,9 @@ from .errors import LimitError
 
 MEGABYTE = 1024 * 1024
 PACK_FACTOR = 4
-"""A whole pack may come to this many times each Total."""
+"""The budget for a whole pack is this many times that for one import."""
 LEAST_POSES = 20
-"""A bone counts for at least so many poses in each clip, since its curves cost that much to make."""
+"""Each bone of each clip counts as at least this many poses, to cover the cost of making its curves."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ class Total(Limit):
 
 
 class _OverBudgetError(Exception):
-    """Not a TiedUpError, which a reader may turn into a note before it carries on. `budget` makes it one."""
+    """Raised inside a `budget`, which converts it to LimitError.
+
+    It is no TiedUpError, because readers may catch those and carry on."""
 
 
 @dataclass

@@ -60,7 +60,7 @@ class Mesh:
 
     @cached_property
     def used(self) -> Array:
-        """(vertices,) True where a vertex belongs to a face. The others never go out."""
+        """(vertices,) True where a vertex belongs to a face. The others are not exported."""
         return np.bincount(self.triangles.ravel(), minlength=len(self.positions)) > 0
 
     @cached_property
@@ -70,7 +70,7 @@ class Mesh:
 
     @cached_property
     def vertex_areas(self) -> Array:
-        """(vertices,) each one's share of the surface, so that dense detail does not outvote a large face."""
+        """(vertices,) each one's share of the area, so that dense detail does not outvote a large face."""
         areas = np.linalg.norm(face_vectors(self.positions, self.triangles), axis=1) / 6
         return np.bincount(self.triangles.ravel(), areas.repeat(3), len(self.positions))
 

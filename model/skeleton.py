@@ -17,7 +17,7 @@ class Bone:
     """(4, 4) in the armature's space. Local Y runs along the bone."""
     length: float = 0.125
     deform: bool = True
-    """False for a control bone, which never goes out."""
+    """False for a control bone, which is not exported."""
 
     @property
     def head(self) -> Array:

@@ -84,7 +84,7 @@ def euler(radians: ArrayLike, order: str = "XYZ") -> Array:
 
 
 def compose(location: ArrayLike = (0, 0, 0), rotation: ArrayLike = (1, 0, 0, 0), scale: ArrayLike = (1, 1, 1)) -> Array:
-    """Matrices (..., 4, 4) from parts that broadcast together."""
+    """Matrices (..., 4, 4) from locations, rotations and scales that broadcast together."""
     location, scale = np.asarray(location, float), np.asarray(scale, float)
     w, x, y, z = np.moveaxis(unit(rotation), -1, 0)
     result = np.zeros((*np.broadcast_shapes(location.shape[:-1], w.shape, scale.shape[:-1]), 4, 4))

@@ -15,7 +15,7 @@ class Variant:
     name: str
     translations: Mapping[str, str] = field(default_factory=dict)
     surfaces: Mapping[str, str] = field(default_factory=dict)
-    """The surface that takes each one's place. The empty key is for the materials that have none."""
+    """Maps a surface of the asset to the variant's. The empty key stands for materials with no surface."""
     tints: Mapping[str, str] = field(default_factory=dict)
     difficulty: int | None = None
     """An item's `escape_difficulty`, or every seat's `locked_difficulty`."""

@@ -26,7 +26,7 @@ _FROM_THE_END = 2
 @dataclass(frozen=True, eq=False)
 class Direction(Option):
     outward: tuple[int, int, int] = (0, 0, 0)
-    """On a right limb. On the trunk, the head and furniture, the outside is the right."""
+    """The direction of this side on a right limb. On the trunk, the head and furniture, outside means right."""
 
 
 class Side(Enum):
@@ -49,12 +49,12 @@ ALL_SIDES = (*AROUND, Side.TOP, Side.BOTTOM)
 class Anchor:
     side: Side
     matrix: Array
-    """(4, 4): y points out of the surface, and z up the limb."""
+    """(4, 4): y points out of the host's face, and z up the limb."""
     weights: Mapping[str, float]
     size: tuple[float, float] = (0, 0)
-    """Of the face that it is the middle of, along its x and z. Nothing for a ring or a chain, which need no eye."""
+    """The size of the anchor's face along x and z. Zero on a ring or a chain, where a link needs no eye."""
     half: int = 0
-    """1 on the left one of a pair."""
+    """1 for an anchor on the left limb of a pair, and otherwise 0."""
 
     def above(self, height: float) -> Array:
         return self.matrix[:3, 3] + height * self.matrix[:3, 1]
@@ -112,7 +112,7 @@ def _directions(side: Side, frame: Array, half: int) -> tuple[Array, Array]:
 
 
 def _sound(weights: Mapping[str, float], figure: Figure) -> dict[str, float]:
-    """The blend with a sum of 1; or its strongest bone, if the blend would flatten what follows it."""
+    """Normalise the weights. If blending them would flatten a shape, use the strongest bone alone."""
     total = sum(round(weight, 2) for weight in weights.values())
     blend = {bone: round(weight, 2) / total for bone, weight in weights.items() if round(weight, 2)}
     is_sound = len(blend) == 1 or keeps_shapes(figure.blend(blend)[:3, :3])

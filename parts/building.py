@@ -35,7 +35,7 @@ class Made:
 
     @classmethod
     def of(cls, part: Part, support: Support, hosts: Sequence[Host] = (), bone: str = "") -> "Made":
-        """`bone` is that of a moving part of furniture, which follows it alone, whatever it is fixed to."""
+        """Build a part. With `bone`, it belongs to a moving part of furniture and follows only that bone."""
         built = part.build(support, hosts)
         if bone:
             anchors = [replace(anchor, weights={bone: 1}) for anchor in built.anchors]

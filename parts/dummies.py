@@ -54,7 +54,7 @@ _UNLIKE = 70
 
 
 def dummies(stance: Stance) -> list[Ground]:
-    """From the closest to the whole figure, which shows every place."""
+    """The dummies to try, from the closest view to the whole figure."""
     return [*_CLOSE, *[_LYING] * (stance is Stance.LYING), _WHOLE]
 
 

@@ -34,7 +34,7 @@ def on_axis(bone: str, height: float) -> Array:
 
 
 def keeps_shapes(turns: Array) -> Array:
-    """Whether blends of bones (..., 3, 3) are sound. One that flattens shapes makes any movement a large one."""
+    """Whether blended bone matrices (..., 3, 3) keep a shape's volume. One that flattens it magnifies any movement."""
     return np.linalg.svd(turns, compute_uv=False)[..., -1].round(4) >= _LEAST_SIZE
 
 
@@ -51,7 +51,7 @@ class Figure:
 
     @cached_property
     def smaller(self) -> "Figure":
-        """The same at the size at which the game may draw a player on furniture."""
+        """This figure at the reduced size at which the game may draw a player on furniture."""
         return Figure(self.pose, self.placement @ np.diag([*[PLAYER_SIZE] * 3, 1]))
 
     def move(self, bone: str) -> Array:

@@ -1,6 +1,7 @@
-"""Where a part's handles are, and which way each is dragged.
+"""Finds where a part's handles are, and which way each is dragged.
 
-No kind says so. The part is built again with one setting a little larger, and the handle goes on a face that moves."""
+Kinds do not declare their handles. The part is built again with one setting a little larger, and the handle goes on
+a face that moves."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,9 +18,9 @@ _TRIALS = (2, -2, 4, -4)
 """The numbers of steps by which a setting is changed, until one makes a difference."""
 _LEAST_MOVE = 0.1
 _MOST_RATE = 2.5
-"""Vertices that move further than this for each pixel of a setting have changed places with each other."""
+"""A vertex that moves more pixels than this per pixel of a setting has swapped places with another."""
 _APART = 3
-"""Pixels between two handles, beyond which more is no better."""
+"""Handles this many pixels apart count as clear of each other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Handle:
     before: Mesh
     after: Mesh
     change: float
-    """That of the setting, between the two meshes."""
+    """How much the setting differs between the two meshes that were compared."""
 
     def grip(self, skinning: Mapping[str, Array], toward_viewer: Array, taken: Sequence[Grip]) -> Grip:
         """Where it is best seen on the posed part, clear of other handles."""
@@ -85,12 +86,12 @@ def with_value(part: Part, name: str, axis: int | None, value: float) -> Part:
 
 
 def snapped(setting: Setting, value: float) -> float:
-    """To its step and within its limits."""
+    """A value rounded to the setting's step, and kept within its limits."""
     return min(max(round(value / setting.step) * setting.step, setting.low), setting.high)
 
 
 def handles_of(part: Part, ends: int, build: Callable[[Part], Mesh]) -> Iterator[Handle]:
-    """`build` gives a part's mesh at rest."""
+    """The handles of a part. `build` gives a part's mesh at rest."""
     before = build(part)
     for name, axis in draggable(part, ends):
         setting, value = part.declared()[name][1], value_of(part, name, axis)

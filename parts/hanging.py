@@ -76,7 +76,7 @@ def taut(start: Array, end: Array, radius: float, obstacles: Obstacles) -> Arc:
 
 
 def hung(start: Array, end: Array, length: float, radius: float, obstacles: Obstacles) -> Arc:
-    """It is longer than `length` only where something is in the way."""
+    """The curve of a slack line between two points. It is longer than `length` only if it must go round something."""
     tried = []
     for detour in _DETOURS:
         tried.append(_lowest(start, end, length + detour, radius, obstacles))

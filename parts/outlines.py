@@ -17,7 +17,7 @@ from .support import Support
 _FARTHEST = 9.5
 """Pixels between the middles of two limbs that one part can still go round."""
 _ACROSS_THE_TRUNK = 15
-"""The same for arms that have the trunk between them."""
+"""Like `_FARTHEST`, for two arms that have the trunk between them."""
 
 _IS_TRUNK = np.array([CLASSIC.limb_of[bone] == "body" for bone in CLASSIC.skeleton.names])
 _SHARP = 0.3
@@ -25,7 +25,7 @@ _SHARP = 0.3
 _ANGLES = np.radians(np.arange(0, 360, 45))
 _FACING, _BETWEEN = (np.column_stack([np.cos(turn), np.sin(turn)]).round(9) for turn in (_ANGLES, _ANGLES + np.pi / 8))
 _MEETING = np.linalg.inv(np.stack([_FACING, np.roll(_FACING, -1, 0)], 1))
-"""For each corner of an octagon: from how far out its two sides are, to where it is."""
+"""For each corner of an octagon, the matrix that gives its position from the reach of its two sides."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,9 @@ class Outline:
 
     @classmethod
     def around(cls, points: Array, weights: Array) -> "Outline":
-        """Where it holds both limbs and the trunk it follows only the limbs, so that it stays whole as they move."""
+        """The outline round some points.
+
+        If it encloses both limbs and the trunk, it follows only the limbs, so that it does not tear."""
         on_limbs = weights[:, ~_IS_TRUNK].sum(1) > 0.5
         scores = (points[:, :2] @ _BETWEEN.T).round(3) + 1000 * on_limbs[:, None]
         own = weights[scores.argmax(0)].round(2)
@@ -54,7 +56,7 @@ class Outline:
         return replace(self, reach=self.reach + margin * np.tile([1, np.sqrt(2) if self.is_square else 1], 4))
 
     def shrunk(self, share: float) -> "Outline":
-        """A share of its size, about its middle."""
+        """The outline scaled down about its middle."""
         middle = _FACING @ (self.reach[[0, 2]] - self.reach[[4, 6]]) / 2
         return replace(self, reach=middle + share * (self.reach - middle))
 
@@ -104,7 +106,7 @@ class Pair:
 
     @property
     def bones(self) -> list[str]:
-        """All that one piece round both must go round."""
+        """The bones that one solid round both limbs must enclose."""
         return [*self.limbs, "torso"] if self.has_trunk_between else self.limbs
 
     def require_close(self, label: str) -> None:

@@ -24,7 +24,7 @@ class Built:
     is_posed: bool = False
     """Whether it was built on the posed figures, and so suits this Idle alone. Otherwise it was built at rest."""
     regions: Sequence[str] = ()
-    """Those that an item takes for having it."""
+    """The regions that the item gains from this part."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +33,9 @@ class Part:
 
     layer: ClassVar[Layer]
     icon: ClassVar[str]
-    """Blender's, for its menu."""
+    """The name of the Blender icon in the kind's menu."""
     argument: ClassVar[str] = "kind"
-    """What its operator calls the form."""
+    """The name of the operator's argument that chooses the form."""
     arguments: ClassVar[tuple[str, ...]] = ()
     """The settings that its operator takes besides the form and the surface."""
     assets: ClassVar[tuple[Kind, ...]] = WORN
@@ -72,7 +72,7 @@ class Part:
 
     @classmethod
     def usual(cls, form: Enum, **chosen: object) -> Self:
-        """A part as it first arrives, but for the settings that were chosen."""
+        """A new part of this form, with the chosen settings in place of its usual ones."""
         row: Form = form.value
         return replace(cls(form=form, surface=row.surface), **{**row.usual, **chosen})  # type: ignore[arg-type]
 
@@ -84,7 +84,7 @@ class Part:
         raise NotImplementedError
 
     def has_sign(self) -> bool:
-        """If not, an icon shows its mesh."""
+        """Whether the kind draws its own symbol in icons. If not, an icon shows its mesh."""
         return type(self).sign is not Part.sign
 
     def close_up(self, stance: Stance) -> Ground | None:
@@ -96,7 +96,7 @@ class Part:
         return None
 
     def most_hosts(self) -> int:
-        """How many of the selected objects it is fixed to. A part that takes any needs one."""
+        """How many of the selected objects it can be fixed to. If that is not 0, it needs at least one."""
         return 0
 
     def follows_a_curve(self) -> bool:
@@ -108,15 +108,15 @@ class Part:
         return True
 
     def passes_on(self) -> bool:
-        """Whether it has no anchors, so that what is added to it goes onto its hosts."""
+        """Whether it has no anchors. A part that is added to it is then fixed to its hosts instead."""
         return False
 
     def gives_way_to(self, chosen: "Part") -> bool:
-        """Whether it goes onto the hosts of a chosen part, in place of that part itself."""
+        """Whether this part, when added to the chosen one, is fixed to that one's hosts instead."""
         return False
 
     def on_arrival(self, support: Support, hosts: Sequence[Host]) -> Self:
-        """The settings that a new part has there, where the artist has chosen none. Iron on gold is gold too."""
+        """The default settings of a new part on this support and these hosts. For example, hardware on gold is gold."""
         beneath = hosts[0].surface if hosts else None
         return (
             replace(self, surface=beneath)

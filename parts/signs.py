@@ -55,7 +55,7 @@ class Sign:
     tones: Array
     """(SIDE, SIDE) tones of the part's ramp, or `EMPTY`."""
     spots: dict[Side, Sequence[Point]] = field(default_factory=dict)
-    """Where hardware can still go: one point, or one for each of a pair. Hardware takes its spot out."""
+    """The free places for hardware: one point, or one for each of a pair. Hardware removes the spot that it uses."""
     ends: Sequence[Point] = ()
     """Where a link starts: one point, or one for each of a pair."""
     is_outlined: bool = True
@@ -70,7 +70,9 @@ class Sign:
 
     @classmethod
     def around(cls, tones: Array, is_outlined: bool = True) -> "Sign":
-        """With its spots and ends found halfway up its shape. Two shapes with a gap between them are a pair."""
+        """The sign with its spots and ends set halfway up its shape.
+
+        Two shapes with a gap between them count as a pair."""
         cells = tones != EMPTY
         row = float(ROWS[cells].mean())
         distances = np.where(cells, np.abs(ROWS - row), np.inf)
@@ -94,7 +96,7 @@ class Ground:
     """Whether there is room for hardware at its full size."""
     spots: Mapping[Side, Sequence[Point]] = field(default_factory=dict)
     ends: Sequence[Point] = ()
-    """Those of the band that it is a picture of, if it is one."""
+    """Where links start, if the picture is of a band."""
     sag: Point = (1, 0)
     """The way that a slack link bows."""
     is_garment: bool = False

@@ -55,7 +55,7 @@ class Underlay:
         return bool((own_low <= high).all() and (own_high >= low).all())
 
     def triangles_on(self, figure: Figure, bones: Sequence[str]) -> Triangles:
-        """Remembered for all the parts that lie on it."""
+        """The mesh's triangles on a figure. They are cached for all the parts that lie on this mesh."""
         if figure not in self._triangles or self._triangles[figure].bones != bones:
             self._triangles[figure] = Triangles.of(self.read(), figure, bones)
         return self._triangles[figure]
@@ -89,7 +89,7 @@ class Support:
 
     @cached_property
     def resting(self) -> "Support":
-        """The same on the resting figure. What lies on one limb is built there, and then suits every pose."""
+        """This support with the figure at rest. A part on one limb is built on it, and then suits every pose."""
         return replace(self, wearer=RESTING) if self.wearer.pose else self
 
     def near(self, points: Array, margin: float) -> Iterator[tuple[Layer, Triangles]]:

@@ -13,7 +13,7 @@ _SAMPLES = 192
 _STEP = 0.5
 """Faces that are closer in height are one level."""
 _COVER = 0.9
-"""What is thinner, like a blanket, has the outline of the level that it lies on."""
+"""A layer thinner than this, such as a blanket, takes the outline of the level beneath it."""
 _HEADROOM = 12
 _PADDING = 4.1
 """How thick a cushion may be for a player who is put on the board beneath it to rest on the cushion."""
@@ -97,7 +97,7 @@ def _best_level(mesh: Array, usual_heights: tuple[float, float]) -> Top | None:
 
 
 def _rectangle(faces: Array, areas: Array, height: float) -> tuple[Array, Array]:
-    """The matrix and size of the smallest that holds some level faces. It lies along an edge of a large one."""
+    """The matrix and size of the smallest rectangle round some level faces, aligned with an edge of a large face."""
     largest, points = faces[np.argsort(-areas, kind="stable")[:8]], faces.reshape(-1, 3)
     edges = (np.roll(largest, -1, 1) - largest).reshape(-1, 3)
     angles = np.unique(np.append(np.degrees(np.arctan2(edges[:, 1], edges[:, 0])).round(2) % 90, 0))

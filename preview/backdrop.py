@@ -15,7 +15,7 @@ _WALL, _FLOOR = (226, 230, 236), (198, 204, 214)
 # In blocks, at the scale that a player is drawn. The widest is for the three views together.
 _TALLEST, _WIDEST, _NARROWEST, _MARGIN = 2.15, 7.0, 0.5, 0.12
 _STEP = 0.15
-"""A change of depth past which two surfaces get a line between them, in blocks."""
+"""A change of depth past which two faces get a line between them, in blocks."""
 
 
 @dataclass(frozen=True)

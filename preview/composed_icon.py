@@ -22,10 +22,10 @@ from .raster import Tints, main_colour, unlit
 from .sprite import Sprite
 
 _MOST_MODELLED = 0.6
-"""If more of an item's area than this is modelled, its parts' signs would not name it."""
+"""If more than this share of an item's area is modelled by hand, its parts' signs would not depict it."""
 _SAME_COLOUR, _LIKE_COLOUR = 24, 70
 _QUIET = np.array([Tone.DEEP, Tone.DARK, Tone.SHADE, Tone.BASE, Tone.BASE, Tone.BASE, EMPTY])
-"""A dummy has fewer tones than what it wears."""
+"""Maps a dummy's tones to fewer, so that the item stands out from it."""
 _SAMPLES = (np.arange(15) + 0.5) / 15
 _OFF_CENTRE = np.array([(0.43, 0.31, 0.26), (0.19, 0.52, 0.29), (0.28, 0.17, 0.55)] * 5).T
 
@@ -35,7 +35,7 @@ class _Object:
     mesh: Mesh
     piece: Piece
     triangles: Array
-    """The numbers of its own."""
+    """The numbers of this object's triangles in the mesh."""
     areas: Array
 
     @property

@@ -97,7 +97,9 @@ def _is_small_hole(empty: Array, is_enclosed: Array) -> Array:
 
 
 def _recesses(depths: Array) -> Array:
-    """How far each sample lies behind a closed rim, as a cage's far bars do: how deep water would stand on it."""
+    """How far each sample lies behind a closed rim, as a cage's far bars do.
+
+    It is found like the depth of water in a basin."""
     nearest_in_pixel = depths.reshape(len(depths) // FINE, FINE, -1, FINE).min((1, 3))
     level = np.full_like(nearest_in_pixel, -np.inf)
     for _ in range(SIDE):

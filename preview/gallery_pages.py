@@ -9,7 +9,7 @@ from urllib.parse import quote
 from .gallery_pictures import LARGE, SMALL
 
 MARK = '<meta name="generator" content="TiedUp Blender">'
-"""By which a later run knows the page for its own."""
+"""Marks a page as generated, so that a later run may replace it."""
 
 _STYLE = """
 :root { color-scheme: light dark; --card: #fff; --page: #eef1f4; --stage: #cfd9e2; --quiet: #55616c; }

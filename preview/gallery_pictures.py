@@ -77,14 +77,18 @@ def moving_pictures(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Picture
 
 
 def _at_rest(asset: Asset, contexts: Sequence[Asset]) -> Mesh:
-    """An action starts with its players just standing, so it is shown in its middle."""
+    """The pose for a still picture.
+
+    For an action that is its middle, since it starts with the players just standing."""
     found = list(shots(asset, contexts, None if asset.traits.has_roles else 0))
     idle = next((shot for shot in found if shot.label.lower().startswith("idle")), found[0])
     return (found[_OCCUPIED] if asset.traits.has_seats and len(found) > _OCCUPIED else idle).mesh
 
 
 def _view(asset: Asset, shown: Mesh) -> View:
-    """From behind, for an item that is worn there. Its vertices come first in a shot."""
+    """The view for an asset: from behind if the item is worn on the back.
+
+    The item's vertices come first in the mesh."""
     if asset.traits.has_roles and asset.seats:  # or one player would hide the other
         return View(_FROM_THE_SIDE, _PITCH)
     worn = shown.positions[: len(asset.mesh.positions)] if asset.traits.is_worn else np.zeros((0, 3))

@@ -31,7 +31,7 @@ def draw_icon(asset: Asset) -> Array:
 
 
 def _clip_in_use(asset: Asset) -> Clip | None:
-    """An item is shaped for its Idle, and furniture is neatest with its clasps shut."""
+    """The clip whose pose the icon shows: an item's Idle, or the one in which furniture has its clasps shut."""
     rig = asset.played_rig if asset.borrowed_clips else asset.rig
     names = ["Occupied", IDLE] if asset.traits.has_seats else playing("STAND", rig.clip_names)
     return next(filter(None, map(rig.clip, names)), None)

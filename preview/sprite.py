@@ -46,7 +46,7 @@ class Sprite:
 
 
 def _fewer(colours: Array, most: int, within: float = np.inf) -> Array:
-    """Colours (n, 3) of which at most so many differ. Those that are rare and close to another give way to it."""
+    """Reduce colours (n, 3) to a limited number, by merging rare ones into a close neighbour."""
     _, firsts, numbers, counts = np.unique(colours @ (65536, 256, 1), True, True, True)
     if len(firsts) <= most:
         return colours

@@ -55,7 +55,7 @@ class Figure:
         return limbs_under(self.regions)
 
     def _at_rest(self, points: Array) -> Iterator[tuple[str, Array]]:
-        """For each box of the standard figure, the points as they lie to it."""
+        """The points in the resting space of each box of the standard figure."""
         return ((name, self._on(name, points)) for name in _NAMES)
 
     def _on(self, name: str, points: Array) -> Array:
@@ -82,7 +82,7 @@ class Figure:
         return encircled
 
     def misfit(self, points: Array) -> float:
-        """How far the points are from the body's surface on average, above it or sunk into it."""
+        """How far the points are from the body's skin on average, above it or sunk into it."""
         return float(np.abs(self.distances(points).min(1)).mean())
 
     def require_near(self, points: Array, name: str) -> None:
@@ -101,7 +101,7 @@ class Figure:
         return self._settled(np.eye(len(_NAMES))[(scores - _HEAD_START * owned).argmin(1)][parts], points, parts)
 
     def _settled(self, weights: Array, points: Array, parts: Array) -> Array:
-        """The weights, with what lies by the ears wholly on the head, and wings and a tail wholly on the trunk."""
+        """Correct the weights: what lies by the ears follows only the head, and wings and a tail only the trunk."""
         head, trunk = _NAMES.index("head"), _NAMES.index("torso")
         middles = np.add(*_extremes(points, parts)) / 2
         by_the_ears = self._on("head", middles)[:, 2] > _EARS

@@ -80,7 +80,7 @@ def limb_boxes(limb: str) -> list[str]:
 
 
 def home_of(mesh: Mesh, rig: Rig, chosen: Array) -> Array:
-    """The middle of the body parts that some vertices are weighted to; of the trunk, if they have no weight."""
+    """The middle of the body's boxes that some vertices are weighted to; of the trunk, if they have no weight."""
     bones = [
         bone for bone, own in rig.standard.counterpart.items() if bone in BOXES and mesh.weights_on([own])[chosen].any()
     ]
@@ -89,7 +89,7 @@ def home_of(mesh: Mesh, rig: Rig, chosen: Array) -> Array:
 
 
 def limb_shares(mesh: Mesh, rig: Rig) -> dict[str, Array]:
-    """For each limb that has weight, (vertices,): the share of the mesh's surface that follows it there."""
+    """For each limb that has weight, (vertices,): the share of the mesh's area that follows it there."""
     standard = rig.standard
     shares = {
         limb: np.einsum("vi,v->v", mesh.weights_on(standard.bones([limb])), mesh.vertex_areas)
@@ -139,21 +139,23 @@ def _appendages_of(mesh: Mesh, points: Array, chosen: Collection[str]) -> Array:
 
 
 def _within(region: str, points: Array, shares: Array, chosen: Collection[str]) -> list[str]:
-    """The regions for the surface on one kind of limb, whose shares sum to 1: those chosen that suit it, or a guess."""
+    """The regions for what lies on one kind of limb: the chosen ones that suit it, or else a guess.
+
+    The shares sum to 1."""
     kept = {name: share for name in chosen if (share := _share_in(name, region, points, shares)) >= _NOTABLE_SHARE}
     guess = _narrowed(region, points, shares)
     return [*kept, guess] if guess in chosen or max(kept.values(), default=0) < 0.6 else list(kept)
 
 
 def _share_in(name: str, region: str, points: Array, shares: Array) -> float:
-    """How much of the surface on a wide region's limbs lies where an item of a smaller region would."""
+    """The share of the area on a wide region's limbs that lies within a smaller region."""
     wide, low, high = _PLACES.get(name, ("", 0, 0))
     folded = np.column_stack([np.abs(points[:, 0]), points[:, 1:]])
     return float(shares[((folded >= low) & (folded <= high)).all(1)].sum()) if wide == region else 0
 
 
 def _wraps_the_trunk(points: Array, area: float) -> bool:
-    """Whether points, in pixels, reach round the trunk and up most of it, with a surface to cover half of it."""
+    """Whether points, in pixels, reach round the trunk and up most of it, with enough area to cover half of it."""
     low, high = BOXES["torso"] / PIXEL
     reach = np.minimum(points.max(0), high) - np.maximum(points.min(0), low)
     wide, deep, tall = high - low
@@ -161,7 +163,7 @@ def _wraps_the_trunk(points: Array, area: float) -> bool:
 
 
 def _narrowed(region: str, points: Array, shares: Array) -> str:
-    """The smaller region that most of a surface lies in, by its vertices in pixels."""
+    """The smaller region that holds most of a mesh's area, judged by its vertices in pixels."""
     heights = points[:, 2]
     order = np.argsort(heights)
     below = np.cumsum(shares[order]) / shares.sum()

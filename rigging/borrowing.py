@@ -25,5 +25,5 @@ def _is_usable(rig: Rig) -> bool:
 
 
 def _whole(rig: Rig) -> Rig:
-    """A GLB may list only the joints that it uses."""
+    """The rig with its missing bones added, since a GLB may list only the joints that it uses."""
     return replace(rig.as_player, skeleton=with_missing_bones(rig.as_player.skeleton, rig.standard))

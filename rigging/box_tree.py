@@ -13,7 +13,7 @@ _BITS = 10
 _SPREAD = np.sum([(np.arange(1 << _BITS, dtype=np.int64) >> bit & 1) << 3 * bit for bit in range(_BITS)], 0)
 """Each number with two zeros between its bits. Three of them interleave to an order that keeps neighbours together."""
 _MOST_PAIRS = 100_000
-"""A search that has more, as in a heap of boxes, gives up its last queries."""
+"""A search that finds more pairs than this, as in a heap of boxes, drops its last queries."""
 
 
 class Pairs(NamedTuple):

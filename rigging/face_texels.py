@@ -19,7 +19,7 @@ _LEVEL = 0.8
 _FINE = 2.1
 """A face is finely painted with more texels than this to a square pixel."""
 _LONG = 1.13
-"""A face is an end if its piece is this much longer, behind it, than the face is across."""
+"""A face counts as an end if its island is this many times longer than the face is wide."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +147,7 @@ def _sums(groups: Array, vectors: Array) -> Array:
 
 
 def _ends(points: Array, triangles: Array, faces: Array, normals: Array) -> Array:
-    """(faces,) True for each that lies further from the middle of its loose part than its corners do from its own."""
+    """(faces,) True for a face at the end of a long island: it is further from the island's middle than it is wide."""
     corners, parts = points[triangles], loose_parts(len(points), triangles)[triangles[:, 0]]
 
     def middles(groups: Array) -> Array:

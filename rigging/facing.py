@@ -1,4 +1,4 @@
-"""Finds the closed pieces of a mesh that face inward."""
+"""Finds the closed islands of a mesh that face inward."""
 
 import numpy as np
 

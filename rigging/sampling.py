@@ -8,9 +8,9 @@ from ..model.transforms import Array
 from .unwrap import loose_parts
 
 _STEPS = (0.7548776662466927, 0.5698402909980532)
-"""Multiples of these two numbers, less their whole parts, fill a square evenly."""
+"""The fractions of the multiples of these two numbers fill a square evenly."""
 _WELD = 16_384
-"""Points closer than one part in this many of a block are one."""
+"""Points are joined if they are equal when rounded to this many steps per block."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ def areas_of(corners: Array) -> Array:
 
 
 def spread(areas: Array, count: int) -> Samples:
-    """Samples over triangles of these areas, each standing for the same share of the surface."""
+    """Samples over triangles of these areas, each standing for the same share of the total area."""
     ends = np.cumsum(areas, dtype=float)
     rows = np.searchsorted(ends, (np.arange(count) + 0.5) / count * ends[-1]).clip(max=len(areas) - 1)
     return Samples(rows, in_triangle(count))

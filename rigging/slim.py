@@ -49,7 +49,7 @@ def narrowed(mesh: Mesh, rig: Rig) -> Mesh:
 
 
 def _squeezed_normals(mesh: Mesh, rig: Rig) -> Array:
-    """(triangles, 3, 3): a smooth surface that is squeezed sideways faces more to the side."""
+    """(triangles, 3, 3): the normals after narrowing. A smooth face that is squeezed sideways turns to the side."""
     space = to_standard_space(rig)
     across, (inner, outer) = np.abs(apply(space, mesh.positions)[:, 0]), BOXES["rightUpperArm"][:, 0]
     squeeze = ((inner < across) & (across < outer)) * _arm_share(mesh, rig) * PIXEL / (outer - inner)

@@ -78,11 +78,10 @@ def _bounds(corners: Array, groups: Array) -> tuple[Array, Array]:
 
 
 def _nets(corners: Array, normals: Array, parts: Array) -> tuple[Array, Array]:
-    """Which triangles are part of a box, and their places (triangles, 3, 2) in its net. `corners` are in texels.
+    """Which triangles belong to a box, and their places (triangles, 3, 2) in its net.
 
-    The right, front, left and back lie in a row, as on a skin, with the top above the front and the bottom below it.
-    A box may be turned, cut into more faces, or open at two sides.
-    """
+    `corners` are in texels. The right, front, left and back lie in a row, as on a skin, with the top above the front
+    and the bottom below it. A box may be turned, cut into more faces, or open at two sides."""
     local = corners @ _box_axes(normals, parts)[parts]
     low, high = (bound[parts, None] for bound in _bounds(local, parts))
     on_side = np.concatenate([(np.abs(local - bound) < _OFF_SIDE).all(1) for bound in (low, high)], 1)

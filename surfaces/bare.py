@@ -25,7 +25,9 @@ def as_text(array: Array) -> str:
 
 @lru_cache(32)
 def from_text(text: str) -> Array:
-    """Read-only, since it is remembered: each rebuild of a part asks several times."""
+    """The reverse of `as_text`.
+
+    The array is read-only because it is cached: each rebuild of a part asks for it several times."""
     array = np.load(io.BytesIO(base64.b64decode(text)))["arr_0"]
     array.flags.writeable = False
     return array

@@ -75,7 +75,9 @@ class _Place:
         return float(spots[is_behind.ravel()].max(initial=-np.inf)), float(is_behind.any(1).mean())
 
     def settled(self, trial: Trial, carried: tuple[str, ...]) -> tuple[float, Figure]:
-        """The figure let down from a little above, and how far something keeps its `carried` bones from the top."""
+        """Lower the figure until it touches the frame.
+
+        Also returns the gap left between its `carried` bones and the top."""
         pose, ahead = trial
         above = Figure(pose, compose(np.array([0, ahead, _DROP - _corners(pose, carried)[:, 2].min()]) * PIXEL))
         drop = travel(above, self.frame, (0, 0, -1), min(2 * _DROP, above.lowest - self.floor))
@@ -129,7 +131,7 @@ class Way(Option):
     carried: tuple[str, ...] = tuple(BOXES)
     """The bones that lie on the top."""
     heights: tuple[float, float] = (-np.inf, np.inf)
-    """Of the tops that are usual for it."""
+    """The usual heights of a top for this posture."""
 
 
 class Posture(Enum):

@@ -1,8 +1,7 @@
 """Runs `check` on the pack that an export is about to write.
 
-Each asset's verdict is remembered with what it rests on, so an export reads again only what it has changed, and what
-has been changed by hand. The readers are imported only then: loading them would double an unchanged rebuild's time.
-"""
+Each asset's result is cached with what it depends on, so an export reads again only the files that have changed. The
+readers are imported only then: loading them would double an unchanged rebuild's time."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -67,7 +66,7 @@ class Rechecker:
 
 
 def _context(facts: "ModFacts | None") -> str:
-    """All that a verdict rests on outside the pack: the add-on's code, and what the rules take from the mod."""
+    """What every cached result depends on outside the pack: the add-on's code, and the facts learnt from the mod."""
     if not facts:
         return own_code()
     rests = [bone.rest.tolist() for rest in facts.rests.values() for bone in rest.skeleton]
@@ -75,6 +74,6 @@ def _context(facts: "ModFacts | None") -> str:
 
 
 def _found_in(source: Source, built: Built, path: str) -> list[dict[str, str]]:
-    """What this export found in an asset. Later ones repeat what needs its model, and so decode nothing."""
+    """This export's findings for an asset. Later exports reuse those that need its model, and so need not decode it."""
     own = (found for found in source.findings if found.asset == built.id and found.severity is not ERROR)
     return [replace(found, file=path).to_json() for found in own]

@@ -1,8 +1,7 @@
-"""Names what a verdict may rest on, and finds which of those subjects have changed.
+"""Names the things that a cached result can depend on, called subjects, and finds which have changed.
 
 A file's content is named by its path. Files that all assets share, such as a lang file, are split into smaller
-subjects, so that a new asset does not put every other in doubt.
-"""
+subjects, so that adding an asset does not make every other be checked again."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -15,9 +14,9 @@ from ...model.game.recipes import RESULT
 from .memory import Memory
 
 LISTING = "?listing"
-"""Any file has come or gone."""
+"""The subject that changes when any file is added or removed."""
 LAYOUT = "?layout"
-"""A namespace, a half or a lang file has come or gone. Every verdict rests on it."""
+"""The subject that changes when a namespace, a half or a lang file is added or removed. Every result depends on it."""
 
 
 def presence(path: str) -> str:
@@ -33,7 +32,7 @@ def recipes_for(item: object) -> str:
 
 
 def folder(path: str) -> str:
-    """A file has come to this folder, or gone."""
+    """The subject that changes when a file is added to this folder, or removed from it."""
     return f"?folder {path}"
 
 

@@ -1,4 +1,4 @@
-"""What the last export found in a pack, and what each verdict rests on. Losing it costs only time."""
+"""The cache of what the last export found in a pack, and what each result depends on. Losing it costs only time."""
 
 import json
 from contextlib import suppress
@@ -18,20 +18,20 @@ class Verdict:
 
     findings: list[dict[str, str]]
     needs: list[str]
-    """The subjects that it rests on. See `changes`."""
+    """The subjects that the result depends on. See `changes`."""
     taken: list[str]
     named: list[str]
     outline: Json | None
     """The fields that checks between assets look at. None if the definition cannot be read."""
     has_model: bool
     undecoded: list[str]
-    """Its GLBs and clips, if they were taken as the export had validated them."""
+    """The asset's GLBs and clips that were not decoded, because the export had just validated them."""
 
 
 @dataclass
 class Memory:
     context: str = ""
-    """The add-on's code and the mod that all of it holds for."""
+    """Identifies the add-on's code and the mod for which this cache is valid."""
     signatures: dict[str, str] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     """For each lang key, the files that have it."""
@@ -42,11 +42,13 @@ class Memory:
     of_models: dict[str, list[dict[str, str]]] = field(default_factory=dict)
     """For each undecoded asset, what its export found."""
     between: list[dict[str, str]] = field(default_factory=list)
-    """The findings that lie in no one asset."""
+    """The findings that do not belong to any one asset."""
 
     @classmethod
     def read(cls, pack: Path, context: str) -> "Memory":
-        """The file's first line is a digest of the rest and the context, so nothing damaged or outdated is believed."""
+        """Load the cache, unless it is damaged or outdated.
+
+        Its first line is a digest of the rest and of the context."""
         seal, _, text = (read_if_there(pack / _FILE) or b"").partition(b"\n")
         if seal != _seal(text, context):
             return cls(context)

@@ -22,7 +22,9 @@ _SURELY_WITHIN_LIMITS = min(limits.GLB_SIZE.most, limits.JSON_SIZE.most) * limit
 
 
 def updated(old: Memory, files: PlannedFiles, exported: Mapping[str, Built], facts: ModFacts | None) -> Memory:
-    """`exported` has the assets that have just been validated, by the path of each of their files."""
+    """The cache after checking what has changed.
+
+    `exported` has the assets just validated, by the path of each of their files."""
     new, index = Memory(old.context, files.signatures), WholeIndex(files)
     changed = changed_subjects(old, new, index)
     recipes = defaultdict(list)
@@ -63,7 +65,7 @@ def _models_of(built: Built, main_file: str) -> list[str]:
 
 
 def _is_same_between(old: Memory, new: Memory, changed: set[str]) -> bool:
-    """Whether only files inside assets have changed, in no way that other assets or the files left over can tell."""
+    """Whether the checks between assets can be skipped, because nothing that they look at has changed."""
 
     def outside(verdict: Verdict) -> object:
         return verdict.taken, verdict.named, verdict.outline, verdict.has_model

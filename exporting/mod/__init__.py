@@ -55,7 +55,7 @@ def find_jar(game_folder: str | Path) -> Path | None:
 
 @lru_cache(maxsize=16)
 def _remembered(path: Path, *_stamp: int) -> ModFacts | TiedUpError:
-    """A failure is kept too, since live validation asks again after every edit."""
+    """The cached facts or error. Errors are cached too, since live validation asks again after every edit."""
     try:
         return survey(path)
     except TiedUpError as error:

@@ -120,7 +120,9 @@ def _rests(files: Mapping[str, bytes], armatures: list[str], glbs: list[str]) ->
 
 
 def _clip_facts(files: Mapping[str, bytes], names: list[str]) -> tuple[Constructor | None, efjson.Format | None]:
-    """A clip with a constructor is loaded the way that a pack's are, so those decide the format too."""
+    """What the mod's clips show of their format.
+
+    Clips with a constructor decide, since a pack's are loaded the same way."""
     clips = [data for _, data in _contents(files, names) if b'"animation"' in data]
     marks = (POSE_CLASS.encode(), GAIT_CLASS.encode(), b"invocation_command")
     clips.sort(key=lambda data: ([mark not in data for mark in marks], len(data)))
@@ -136,7 +138,7 @@ def _clip_facts(files: Mapping[str, bytes], names: list[str]) -> tuple[Construct
 
 
 def _biped_headers(clips: list[bytes]) -> Iterator[efjson.Header]:
-    """A creature's clip names another armature, so it is no pattern for the player's."""
+    """The headers of the player's clips. A creature's clip names another armature, and is skipped."""
     for data in clips:
         with suppress(TiedUpError):
             header = efjson.read_header(data)

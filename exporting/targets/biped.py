@@ -32,7 +32,9 @@ class Biped(Target):
     generation = BIPED_GENERATION
 
     def with_template(self, asset: Asset) -> Asset:
-        """Borrowed clips are written into the pack, so they are never the jar's."""
+        """The asset with stand-in clips for a template.
+
+        Borrowed clips are written into the pack, so the jar's are never used."""
         source = asset.value("animation_source", str) or ""
         if not (source.startswith(TEMPLATE_FOLDER) and asset.traits.is_worn) or asset.borrowed_clips:
             return asset
@@ -91,7 +93,7 @@ def _animations(item: Asset) -> Json:
     first_use: dict[Clip, str] = {}
 
     def resolved(reference: object, use: str) -> object:
-        """A file is made for one use, so a clip's further uses get files of their own."""
+        """The id of the file for one use of a clip. Each use needs a file of its own."""
         if not (clip := find_clip(ids, reference)):
             return reference
         return ids[clip] if first_use.setdefault(clip, use) == use else f"{ids[clip]}{USE_MARK}{use}"
@@ -140,5 +142,5 @@ def _turns_the_trunk(file: ClipFile) -> bool:
 
 
 def _off_the_root(mesh: Mesh) -> Mesh:
-    """An overlay gives the root's turn to the trunk, so what the root carried must go there too."""
+    """Move the root's weights to the trunk, since an overlay gives the root's turn to the trunk."""
     return mesh.reweighted({bone: bone for bone in mesh.bones} | {BIPED.root: _TRUNK}, mesh.bones)

@@ -145,7 +145,7 @@ def _without_root(clip: Clip, skeleton: Skeleton) -> Clip:
 
 
 def _closed(clip: Clip) -> Clip:
-    """The game's loops end on their first pose. One that does not gets there in a further frame, as in Blender."""
+    """The clip with one more frame if it does not end on its first pose, as the game's loops must."""
     if all(near(track[0], track[-1]) for track in clip.tracks.values()):
         return clip
     tracks = {bone: np.concatenate([track, track[:1]]) for bone, track in clip.tracks.items()}

@@ -15,7 +15,7 @@ LIVING_MOTIONS = "animations.living_motions"
 ONE_SHOTS = ("on_equip", "on_unequip")
 
 USE_MARK = "-"
-"""Comes before the use in the id of a clip's second file, as in `idle-once`. A clip's own part of an id has none."""
+"""Separates a clip's id from its use when the clip gets a second file, as in `idle-once`."""
 
 _RESERVED_FOLDERS = ("data", "pov")
 

@@ -116,7 +116,7 @@ TEMPLATES = {
 }
 """The mod's own files for `animation_source`, with the clips that each holds."""
 TEMPLATE_REGIONS = dict(zip(TEMPLATES, (("ARMS",), ("LEGS",), ("ARMS", "LEGS", "TORSO")), strict=True))
-"""What each poses, going by its name."""
+"""The regions that each template poses, guessed from its name."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _COMMAND = re.compile(rf"\(({_ARGUMENT}(?:,{_ARGUMENT})*)\)#([\w.$]+)")
 
 @dataclass(frozen=True)
 class Constructor:
-    """One clip's command, as the pattern for all others."""
+    """The constructor command of one clip, used as the pattern for the commands of all other clips."""
 
     arguments: tuple[tuple[str, str], ...]
     """Each value with its Java type."""

@@ -21,6 +21,6 @@ PALETTES = {
     "ceiling_palette": ("default",),
     "pillar_palette": ("default", "cap"),
 }
-"""Those that a room theme must have, each with the conditions that it is known to take."""
+"""The palettes that a room theme must have, each with the conditions that it is known to accept."""
 THEME_BLOCKS = ("wall_shell", "wall_accent")
 HEAVIEST_THEME = 1000

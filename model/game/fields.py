@@ -27,17 +27,17 @@ PRIORITY_BANDS = {
     80: "Full-body",
     100: "Total",
 }
-"""Each band by its highest priority."""
+"""The named ranges of priority, each given by its highest value."""
 
 # Saved files number the choices of the next three by their order, so a new one goes last.
 MOVEMENT_STYLES = ("waddle", "shuffle", "hop", "crawl")
-"""From the least constraining to the most, which wins."""
+"""Ordered from least to most constraining. When several are worn, the most constraining wins."""
 COMPONENTS = (
     *("lockable", "resistance", "gagging", "shock", "gps"),
     *("choking", "adjustable", "blinding", "ownership", "built_in_lock"),
 )
 COMPONENT_LABELS = {"lockable": "Lock Resistance"}
-"""Where a component's own name would be taken for something else, here the field `lockable`."""
+"""Labels for components whose own name would be confused with something else, such as `lockable`."""
 RESISTANCES = (
     *("rope", "chain", "armbinder", "wrap", "straitjacket", "latex_sack", "ribbon"),
     *("vine", "web", "slime", "tape", "gag", "blindfold", "collar"),
@@ -72,15 +72,15 @@ class Field:
     high: float | None = None
     choices: tuple[str, ...] = ()
     name: str = ""
-    """The Blender property that holds it, where that is not the path's last part."""
+    """The name of the Blender property that holds the field, if it differs from the last key of `path`."""
     start: float | None = None
     """The value that an optional number is first shown with."""
     unset: str = ""
-    """What holds while it is left out, in a few words for the panel."""
+    """A few words for the panel on what the game does while the field is left out."""
     is_length: bool = False
     """True if it is in blocks, which the panel shows as pixels."""
     derived: bool = False
-    """True if the export works it out, or a part of the panel other than one property edits it."""
+    """True if the field has no property of its own: the export computes it, or a special control edits it."""
 
     @property
     def attribute(self) -> str:
@@ -202,7 +202,7 @@ SEAT_REQUIRED = ("id", "armature")
 
 
 def field_label(path: str) -> str:
-    """What the panel calls a field or, for a path without a control of its own, its last part in words."""
+    """The panel's label for a field. A path that has no control gets its last key, in words."""
     labels = (field.label for field in (*ITEM_FIELDS, *FURNITURE_FIELDS, *SEAT_FIELDS) if field.path == path)
     return next(filter(None, labels), path.rpartition(".")[2].replace("_", " ").title())
 

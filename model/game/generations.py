@@ -16,7 +16,7 @@ class Generation:
     standard: Standard
     item_file: layout.FileKind
     item_model: str
-    """The pattern of an item's GLB."""
+    """The path of an item's GLB, with a placeholder for its id."""
     required: tuple[str, ...]
     """The fields that an item must have."""
     lenient: bool

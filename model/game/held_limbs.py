@@ -1,4 +1,4 @@
-"""The limbs that an item may hold with a clip, and the joints of the biped that this comes to."""
+"""Works out which limbs an item's clip controls, and which joints of the biped belong to those limbs."""
 
 from collections.abc import Container, Iterable
 

@@ -37,7 +37,7 @@ class FileKind:
     suffix: str = ""
     """Empty if the game reads files of several types there."""
     parser: Parser = Parser.UNKNOWN
-    """That of its JSON files."""
+    """How the game parses the JSON files of this kind."""
 
     def prefix(self, namespace: str) -> str:
         return f"{self.half}/{namespace}/{self.folder}/"

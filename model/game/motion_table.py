@@ -6,13 +6,13 @@ from enum import Enum, auto
 
 
 class Plays(Enum):
-    """What a motion can be given."""
+    """Which kinds of clip can be bound to a motion."""
 
     ANY_CLIP = auto()
     OVERLAYS = auto()
     """It is an action of the arms, which goes over whatever the body is doing."""
     NOTHING = auto()
-    """It is no state that a pose could be held in."""
+    """The motion is not a lasting state, so no clip is bound to it."""
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,13 @@ class Motion:
     overlay: tuple[str, ...] = ("Idle",)
     """The clips to try, in order. Each step tries FullHead, Full and the plain name."""
     full_body: tuple[str, ...] = ()
-    """Those of them whose Full clip takes the whole body here. Any other is masked to the item's own limbs."""
+    """The names in `overlay` whose Full clip drives the whole body in this motion.
+
+    Other clips move only the item's own limbs."""
     situation: str = "STAND"
     """The nearest of the classic SITUATIONS."""
     is_moving: bool = False
-    """A gait plays as fast as the player moves, so in any other motion it would freeze."""
+    """Whether the player moves. A gait plays at the player's speed, so it would freeze in a motion without movement."""
     plays: Plays = Plays.ANY_CLIP
 
 

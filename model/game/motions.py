@@ -21,7 +21,7 @@ BIPED_KEYS = ("living_motions", *ONE_SHOTS, "equip_sound", "unequip_sound")
 """The keys of `animations` on the biped. Any other maps a classic clip name to a clip."""
 
 _NAMING_MOTIONS = ("IDLE", "WALK", "SNEAK", "SIT", "KNEEL")
-"""Those that have a clip name of their own. The others only borrow a clip."""
+"""The motions that have a clip name of their own. The others reuse another motion's clip."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def bindings(asset: Asset) -> list[Binding]:
 
 
 def alike(bound: Iterable[Binding]) -> list[list[Binding]]:
-    """The bindings in groups that differ only in their motion."""
+    """Group the bindings that are the same except for their motion."""
     groups: dict[Binding, list[Binding]] = {}
     for binding in bound:
         groups.setdefault(replace(binding, motion=""), []).append(binding)
@@ -135,7 +135,9 @@ def _first_of(chain: Iterable[str], clips: dict[str, Clip]) -> tuple[str, Clip |
 
 
 def _completed(binding: Binding, item: Asset, may_take_body: bool, is_chosen: bool) -> Binding | None:
-    """With a mode and a mask where the artist gave none. None if it holds nothing, unless the artist chose the clip."""
+    """The binding with its missing mode and mask filled in.
+
+    None if it holds no limb, unless the artist chose its clip."""
     if clip := binding.clip:
         joints = mask(held_limbs(item, clip, with_free=may_take_body), clip.tracks)
         if not joints and (is_chosen or binding.joints):
@@ -151,7 +153,7 @@ def _completed(binding: Binding, item: Asset, may_take_body: bool, is_chosen: bo
 
 
 def _is_for_the_whole_body(item: Asset, clip: Clip) -> bool:
-    """Whether it is a Full clip that `animation_bones` denies none of the limbs that it would move."""
+    """Whether it is a Full clip, and `animation_bones` allows every limb that it moves."""
     moved = set(item.game_rig.standard.limbs(clip.moved)) & set(FREE_LIMBS[clip.parsed.scope])
     return bool(clip.parsed.scope) and moved <= set(listed_limbs(item, clip))
 

@@ -13,7 +13,7 @@ class Region:
     limbs: tuple[str, ...]
     typical: str
     neighbours: tuple[str, ...] = ()
-    """What an item here might well cover too."""
+    """The regions that an item in this one often covers too."""
     lies_on: tuple[str, ...] = ()
     """The limbs that carry an item here, if the region owns none."""
 

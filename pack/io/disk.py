@@ -57,7 +57,7 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
         numbers = itertools.count()
 
         def free_name(path: Path) -> Path:
-            """A rename cannot leave its disk, and a link may lead to another."""
+            """An unused temporary name on the same disk as the file, since a rename cannot cross disks."""
             folder = next(ancestor for ancestor in path.absolute().parents if ancestor.exists())
             disk = folder.stat().st_dev
             if disk not in staging:

@@ -16,7 +16,10 @@ _LOCK = ".lock"
 
 @contextlib.contextmanager
 def scratch_folder(parent: Path, mode: int = 0o777) -> Iterator[Path]:
-    """Not `tempfile`'s: on Windows that hangs where it may not write, and its files stay their owner's alone."""
+    """A folder that is removed afterwards.
+
+    It does not use `tempfile`, which on Windows hangs where it may not write, and makes files that only their owner
+    can read."""
     clear_abandoned(parent)
     with removed_if_empty(parent):
         while True:  # another process may take a new folder for an abandoned one, before it is locked
@@ -35,7 +38,7 @@ def scratch_folder(parent: Path, mode: int = 0o777) -> Iterator[Path]:
 
 
 def temporary_folder() -> contextlib.AbstractContextManager[Path]:
-    """A private one, among the system's temporary files."""
+    """A private scratch folder among the system's temporary files."""
     return scratch_folder(Path(tempfile.gettempdir()), 0o700)
 
 

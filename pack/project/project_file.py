@@ -102,7 +102,9 @@ class Project:
         return Path(os.path.normpath(self.folder / os.path.expanduser(typed.replace("\\", "/"))))  # noqa: PTH111  (never raises)
 
     def require_inputs(self) -> None:
-        """A path that leads nowhere would otherwise take its files out of the pack."""
+        """Raise TiedUpError if a path that the project names is missing.
+
+        Its files would otherwise be removed from the pack."""
         for key in _INPUTS:
             value = getattr(self, key)
             for typed in filter(None, [value] if isinstance(value, str) else value):
@@ -156,7 +158,9 @@ def read_project(file: Path | None) -> Project:
 
 
 def _line_of(text: str, keys: Sequence[str]) -> int:
-    """tomllib keeps no lines, so this is the first one that names the last key, and with which the file has it."""
+    """The line number of a setting, which tomllib does not give.
+
+    It is the first line that names the last key and completes the setting."""
     lines = text.split("\n")
     naming = [n for n, line in enumerate(lines, 1) if keys[-1] in line and not line.lstrip().startswith("#")]
     for number in naming[:_MOST_TRIES]:
@@ -209,5 +213,5 @@ def create_project(folder: Path, settings: Mapping[str, object]) -> Path:
 
 
 def _line(key: str, value: object) -> str:
-    """JSON's strings and lists are TOML's too, but for one character."""
+    """One setting as TOML. It is written as JSON, whose strings and lists are TOML's too, but for one character."""
     return f"{key} = {json.dumps(value, ensure_ascii=False)}".replace("\x7f", "\\u007f")

@@ -24,7 +24,7 @@ class Released:
     source: str
     """Its `.blend`, from the project's folder."""
     origin: str
-    """What that file knows it by. Empty for a variant."""
+    """The name of its collection in that file. Empty for a variant."""
     digest: str
 
 
@@ -46,7 +46,7 @@ class Release:
         )
 
     def with_targets_of(self, other: "Release") -> "Release":
-        """The record after a repeat, which may have been for fewer targets or more."""
+        """The record after the same version is released again, perhaps for fewer or more targets."""
         assets = other.assets if self.packs.keys() <= other.packs.keys() else self.assets
         return Release(self.version, assets, {**self.packs, **other.packs})
 
@@ -89,7 +89,7 @@ def encode_releases(releases: Iterable[Release]) -> bytes:
 
 
 def source_of(project: Project, blend: str | Path) -> str:
-    """The same on every machine, unless the file is on another drive."""
+    """A `.blend`'s path as the record has it. It is the same on every machine, unless the file is on another drive."""
     whole = Path(os.path.abspath(blend))  # noqa: PTH100  (keeps links)
     return Path(os.path.relpath(whole, project.folder) if whole.drive == project.folder.drive else whole).as_posix()
 

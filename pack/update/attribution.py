@@ -49,5 +49,7 @@ def not_yet_said(traced: Iterable[Traced], sources: Sequence[Source]) -> list[Fi
 
 
 def _wording(found: Finding, file: str) -> tuple[str, ...]:
-    """Extra Files are first checked as plain files, so a finding on a definition among them has no asset yet."""
+    """What makes two findings the same.
+
+    A finding about a definition among the Extra Files may not name its asset yet."""
     return file, found.rule, found.message, "" if file.endswith(".json") else found.asset

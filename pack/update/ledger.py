@@ -48,7 +48,9 @@ class Ledger:
     """True if there is a ledger, but this empty one stands in for it. No file then counts as ours, so none is lost."""
 
     def entries(self, path: str) -> dict[str, str]:
-        """The owners' part of a lang file. Extra files come last in key order, and so overrule an asset's own name."""
+        """The entries that the owners put into a lang file.
+
+        Extra files sort last, and so overrule an asset's own name."""
         owners = (self.owners[key] for key in sorted(self.owners))
         return {key: text for owner in owners for key, text in owner.lang.get(path, {}).items()}
 

@@ -31,7 +31,7 @@ def working_folder(output: Path) -> Path:
 
 
 def _followed(output: Path) -> Path:
-    """A link and what it leads to are one pack, with one ledger and one lock."""
+    """The path with links resolved, so that a link and its target share one ledger and one lock."""
     return Path(os.path.realpath(output)) if os.path.islink(output) else output  # noqa: PTH114  (never raises)
 
 
@@ -64,7 +64,7 @@ def write_pack(
 
 
 def _empty(folder: Path) -> None:
-    """The lock stays, since another export may be waiting for it."""
+    """Remove the folder's content, but not its lock, for which another export may be waiting."""
     lock = folder / LOCK
     for path in {*folder.iterdir(), *lock.parent.iterdir()} - {lock, lock.parent}:
         if path.is_dir():

@@ -25,7 +25,7 @@ class Plan:
     pack: Path
     accepted: Sequence[tuple[Source, Built]]
     ledger: Ledger
-    """As it will be."""
+    """The ledger as it will be after the export."""
     files: dict[str, bytes]
     """Every file of this export, whether it has to change or not."""
     changes: dict[str, bytes | None]

@@ -18,7 +18,9 @@ from .source import EXTRAS_KEY, Built, Source
 
 
 class Leaving:
-    """Every `.blend` in the `scanned` folders is part of the export, so one that has left them was deleted."""
+    """Decides which owners leave the pack.
+
+    Every `.blend` in the `scanned` folders is exported, so one that is missing there was deleted."""
 
     def __init__(self, pack: Path, ledger: Ledger, sources: Sequence[Source], scanned: Sequence[Path]) -> None:
         self._pack, self._ledger, self._sources, self._scanned = pack, ledger, sources, scanned
@@ -92,7 +94,7 @@ class Leaving:
         return os.path.normpath(os.path.join(self._real_pack, self._ledger.links.get(name, name)))  # noqa: PTH118
 
     def _is_there(self, name: str) -> bool:
-        """A source that was reached through a link is gone once the link leads elsewhere."""
+        """Whether a source still exists. One that was reached through a link is gone once the link leads elsewhere."""
         path = self._path_of(name)
         if name.startswith(UNSAVED) or not os.path.exists(path):  # noqa: PTH110  (never raises)
             return False
@@ -113,7 +115,7 @@ class Leaving:
 
 
 def _is_passed_over(source: Path, scanned: Sequence[Path]) -> bool:
-    """Whether each scanned folder that holds the `.blend` does so inside another project, which it does not search."""
+    """Whether the scan skipped this `.blend` because it lies inside another project."""
     ways = [source.parents[: source.parents.index(folder)] for folder in scanned if folder in source.parents]
     return source.suffix.lower() == ".blend" and bool(ways) and all(any(map(is_project, way)) for way in ways)
 

@@ -1,4 +1,4 @@
-"""What one `.blend` has for a pack."""
+"""What one `.blend` contributes to a pack."""
 
 import json
 from collections.abc import Sequence
@@ -53,8 +53,9 @@ class Source:
     built: list[Built] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     keeps: list[str] | None = None
-    """The keys and origins of what it holds but has not built now. All else that it once gave leaves the pack, unless
-    this is None."""
+    """The keys and origins of the assets that the file still holds but did not build this time.
+
+    Its other earlier assets are removed from the pack. With None, nothing is removed."""
     description: str = ""
     inputs: list[str] = field(default_factory=list)
     """The other files and folders that it was built from, as the `.blend` names them: links are not resolved."""

@@ -26,7 +26,7 @@ class Checker(Protocol):
         """What `check` would say of the pack if this plan were carried out."""
 
     def remember(self, plan: Plan) -> None:
-        """The plan that was checked last has been carried out."""
+        """Called once the plan that was checked last has been carried out."""
 
 
 @dataclass
@@ -36,9 +36,11 @@ class Written:
     findings: list[Finding] = field(default_factory=list)
     """Those that the sources do not have already."""
     assets: list[Built] = field(default_factory=list)
-    """Those that went in."""
+    """The assets that were written."""
     refusals: list[Finding] = field(default_factory=list)
-    """The errors that have kept something out. Among the findings there may be others, in what was already there."""
+    """The errors that kept something from being written.
+
+    `findings` may have other errors, about files already there."""
 
 
 def write_folder(

@@ -75,7 +75,7 @@ class Band(Part):
         return [*["together"] * self.form.value.is_pair, "shift", size, "thickness"]
 
     def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
-        """A second band in one place goes above the first."""
+        """Move a new band up if another band is already in its place."""
         if self.together and not self.form.value.is_pair:
             raise TiedUpError(f"There is only one {self.form.value.label.lower()}. Round Both is for arms and legs.")
         tops = [own.shift + own._span / 2 for own in others if isinstance(own, Band) and own.form is self.form]
@@ -125,7 +125,7 @@ class Band(Part):
 
     @property
     def _height(self) -> float:
-        """That of its middle, which stays on the limb."""
+        """The height of the band's middle, kept within the limb."""
         place = self.form.value
         boxes = limb_boxes(place.limb)
         low, high = BOXES[boxes[-1]][0, 2] / PIXEL, max(BOXES[boxes[0]][1, 2] / PIXEL, place.high)
@@ -133,7 +133,8 @@ class Band(Part):
         return min(float(np.clip((place.low + place.high) / 2 + self.shift, low + margin, high - margin)), high - 0.75)
 
     def _round_several(self, support: Support, height: float) -> tuple[Array, list[str]] | None:
-        """Its frame and the bones in it, if it goes round several limbs: by choice, or since a shell beneath does."""
+        """The frame and the bones of a band that goes round several limbs, by its setting or because a shell beneath
+        it does."""
         place, figure = self.form.value, support.wearer
         if place.is_pair:
             pair = Pair(support, bone_at(place.limb, height), height)
@@ -147,7 +148,7 @@ class Band(Part):
         return (frame, ["torso", *CLASSIC.bones(["leftArm", "rightArm"])]) if is_bound else None
 
     def _rings(self, support: Support, frame: Array, bones: Sequence[str]) -> list[Solid]:
-        """In the frame's space. All coils have one outline, so that they lie level."""
+        """The band's solids, in the frame's space. All coils share one outline, so that they lie level."""
         points, weights = support.slice(frame, 0.01 - self._span / 2, self._span / 2 - 0.01, bones)
         if self.form is BandPlace.NECK:
             side = max(_NECK, 2 * np.abs(points[:, 1]).max())

@@ -105,7 +105,7 @@ class Block(Part):
         return placing(self.centre, self.rotation)
 
     def transformed(self, change: Array) -> Self:
-        """Snapped to half pixels and whole degrees."""
+        """The settings after a move, turn or scale, snapped to half pixels and whole degrees."""
         matrix = self.origin() @ change
         scale = np.linalg.norm(matrix[:3, :3], axis=0)
         turn = matrix[:3, :3] / np.maximum(scale, 1e-9)
@@ -121,11 +121,11 @@ class Block(Part):
         return False
 
     def on_arrival(self, support: Support, hosts: Sequence[Host]) -> Self:
-        """On the floor, or in front of the chest."""
+        """A new block starts on the floor, or in front of the chest."""
         return replace(self, centre=(0, 0, self.size[2] / 2) if support.frame else (0, 2.5 + self.size[1] / 2, 18))
 
     def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
-        """The centre that was given is where the artist sees it, on the posed figure."""
+        """Convert the given centre, which is on the posed figure, to the resting figure."""
         if support.frame:
             return self
         bone = self._nearest(support.wearer)
@@ -186,7 +186,7 @@ class Block(Part):
         return body.bones[int(body.rigid(points, np.zeros(len(points), int))[0].argmax())]
 
     def _solids(self) -> list[Solid]:
-        """About the origin."""
+        """The block's solids, centred on the origin."""
         size = np.array(self.size, float)
         thinnest, middle, longest = np.argsort(size, kind="stable").tolist()
         if self.form is BlockForm.CUSHION:

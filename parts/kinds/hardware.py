@@ -1,6 +1,6 @@
 """Hardware: what sits on another part, from a buckle to a mouthpiece.
 
-Each shape is modelled with y out of the surface and z up the limb."""
+Each shape is modelled with y out of its host's face and z up the limb."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ from ..signs import COLUMNS, MIDDLE, Ground, Sign, drawings, stamped
 from ..support import Layer, Obstacles, Support
 
 _OUTWARD = placing(degrees=(-90, 0, 0))
-"""Turns a shape that is modelled upward so that it points out of the surface."""
+"""Turns a shape that is modelled upward so that it points out of its host's face."""
 _BETWEEN_STUDS = 2.25
 _MOST_COVER = 1.5
 """How thick the straps over its place may be for it to sit on top of them."""
@@ -87,7 +87,7 @@ def _knot(_strap: float) -> list[Solid]:
 @dataclass(frozen=True, eq=False)
 class Fitting(Form):
     shape: Callable[[float], list[Solid]]
-    """From the width of the strap that it sits on."""
+    """Builds the solids, given the width of the strap that it sits on."""
     drop: float = 0
     """How far it hangs below its place. What hangs can carry a link or other hardware at its lower end."""
 
@@ -131,7 +131,7 @@ class Hardware(Part):
         return chosen.form is self.form
 
     def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
-        """On a side that has no hardware yet."""
+        """Put new hardware on a side that has none yet."""
         taken = {own.side for own in others if isinstance(own, Hardware) and own.form is not HardwareForm.STUDS}
         if Side.AUTO in taken:
             taken.add(Side.OUTSIDE if any(anchor.half for anchor in hosts[0].anchors) else Side.FRONT)
@@ -189,13 +189,13 @@ class Hardware(Part):
         return Sign(stamped(drawing, points, drop), {Side.BOTTOM: tips}, tips)
 
     def _slid(self, anchor: Anchor, along: float) -> Anchor:
-        """Moved over its face by the settings, as far as the face allows."""
+        """The anchor moved across its face by the settings, but not past the face's edge."""
         room = np.maximum(np.array(anchor.size) / 2 - 0.25, 0)
         x, z = np.clip((-along if anchor.half else along, self.shift), -room, room)
         return replace(anchor, matrix=anchor.matrix @ compose((x, 0, z)))
 
     def _rows(self, anchors: Sequence[Anchor], obstacles: Obstacles) -> list[Anchor]:
-        """Evenly along each side, except where the body would hide them."""
+        """Places spread evenly along each side, except where the body would hide them."""
         spots = []
         for anchor in [own for own in anchors if own.side in AROUND] or anchors:
             count = max(int(anchor.size[0] / _BETWEEN_STUDS), 1)

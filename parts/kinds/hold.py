@@ -26,7 +26,7 @@ from .link import Link, LinkForm
 
 _WALL = 0.75
 _OUTWARD = np.array([(0.0, -1, 0), (0, 1, 0), (1, 0, 0), (-1, 0, 0)])
-"""Of a ring's four walls. Where several are as near to the frame, the first is fixed to it."""
+"""The outward direction of each of a ring's four walls. Of walls equally near the frame, the first is fixed to it."""
 _SHORTEST_LINK = 2
 """A ring that is nearer to the frame stands on a stem, whatever its kind."""
 _APART = 1 / 16
@@ -48,7 +48,7 @@ class HoldForm(Enum):
 @dataclass(frozen=True, eq=False)
 class Spot(Option):
     bone: str
-    """Of a pair, the right one."""
+    """The bone that is held; of a pair, the right one."""
     height: float
     """On the resting figure."""
 
@@ -136,7 +136,9 @@ class Hold(Part):
         return Built(solids, anchors, is_posed=True)
 
     def _ring(self, figure: Figure, bone: str) -> _Ring:
-        """It has room for the limb at both sizes of the player, but is tight on a side where the body leaves none."""
+        """The ring round a limb.
+
+        It fits both sizes of the player, but is tighter on a side where the body leaves no room."""
         spot = on_axis(bone, self.on.value.height + self.shift)
         matrix = figure.move(bone) @ compose(spot)
         smaller = apply(invert(matrix) @ figure.smaller.move(bone), spot)
@@ -155,7 +157,7 @@ class Hold(Part):
         return _Ring(matrix @ compose(reaches @ _OUTWARD / 2), outside, is_pressed)
 
     def _walls(self, ring: _Ring, fixed: int) -> list[Solid]:
-        """About the ring's middle. What opens is the wall across from the one that is fixed to the frame."""
+        """The ring's solids, centred on its middle. The wall that opens is opposite the one fixed to the frame."""
         width, depth, height = ring.outside.tolist()
         if self.form.value.link or self.half is Half.WHOLE:
             corner = 0.5 * (self.form is HoldForm.ROPE and not ring.is_pressed.any())
@@ -218,5 +220,5 @@ def _depths(points: Array, figure: Figure) -> Array:
 
 
 def _square_to(direction: Array) -> Array:
-    """Up, or the front if the direction is nearly upright itself."""
+    """A reference axis for a direction: up, or forward if the direction is nearly vertical."""
     return np.eye(3)[1 if abs(direction[2]) > 0.9 else 2]

@@ -24,7 +24,7 @@ from ..signs import Ground, Point, Sign, pixel_at
 from ..support import Layer, Obstacles, Support
 
 _EYE = 0.625
-"""How far above a surface a link begins."""
+"""How far above its host's face a link begins."""
 _MOST_ROUTES = 6
 _STRAP = 0.375
 _DEEPEST_BAR = 0.75
@@ -61,7 +61,7 @@ class Link(Part):
         return ["side", "link_size" if self.form is LinkForm.CHAIN else "width", *reach]
 
     def build(self, support: Support, hosts: Sequence[Host]) -> Built:
-        """Of two hosts, a pair is joined to the other at both its limbs."""
+        """With two hosts of which one is a pair, each limb of the pair gets a link to the other host."""
         halves = [host.halves(self.side, support.wearer) for host in hosts]
         ends = np.array([_start(anchor) for own in halves for anchors in own for anchor in anchors])
         obstacles = support.obstacles(ends, max(self.slack, self.length))
@@ -107,7 +107,7 @@ class Link(Part):
         return np.where((above if is_level else left) & (tones == EMPTY), Tone.DEEP if is_chain else Tone.DARK, tones)
 
     def _lead(self, choices: Sequence[Anchor], support: Support, obstacles: Obstacles) -> Built:
-        """It hangs from the underside if there is one, and otherwise from the first side that is in the open."""
+        """A link that hangs free: from its host's underside, or else from the first side that is not covered."""
         start = min(choices, key=lambda own: (obstacles.gaps(_start(own)) < 0.2, own.side is not Side.BOTTOM))
         arc = dangling(_start(start), start.matrix[:3, 1], self.length, self._radius, obstacles)
         line = Line(arc, start, start, support.wearer)
@@ -176,7 +176,7 @@ class Link(Part):
 
 
 def _start(anchor: Anchor) -> Array:
-    """A link begins in an eye above a surface, and right at a ring or another link."""
+    """Where a link begins: in an eye above a face, or directly at a ring or another link."""
     return anchor.above(_EYE * any(anchor.size))
 
 

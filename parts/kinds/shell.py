@@ -157,7 +157,9 @@ class Shell(Part):
         return [("rightLeg" if self.form is ShellPlace.BODY else limb, low), (limb, high)]
 
     def _stretches(self, limb: str, overlap: float = 0) -> list[_Stretch]:
-        """From the top down. Mittens and boots are open at the top, and sleeves and trousers at the bottom."""
+        """What the shell covers of each bone, from the top down.
+
+        Mittens and boots are open at the top, and sleeves and trousers at the bottom."""
         low, high = self.form.value.low, self.form.value.high
         bottom, top = BOXES[limb_boxes(limb)[-1]][0, 2] / PIXEL, BOXES[limb_boxes(limb)[0]][1, 2] / PIXEL
         if self.form is ShellPlace.BODY:

@@ -30,7 +30,9 @@ _FARTHEST = 8
 """Pixels from the body at which a curve is still pressed onto it."""
 _LONGEST = 400
 _SWITCH = 8
-"""What it costs a curve to go over to another box. So one on the chest does not jump to the chin or an arm."""
+"""The penalty for moving to another box of the body.
+
+It keeps a curve on the chest from jumping to the chin or an arm."""
 _SUNK, _MOST_FILLED = 0.9, 1.5
 """A strap reaches this far below the skin's outer layer, and down past what it crosses, so that no gap shows."""
 _CROSSING = 0.07
@@ -201,7 +203,9 @@ class Strap(Part):
 
 
 def _extended(runs: list[_Run], further: float) -> list[_Run]:
-    """With each end that lies on an upright side further down it, or less far. It stays on that side."""
+    """The runs with their ends lengthened or shortened.
+
+    Only an end on an upright side moves, and it stays on that side."""
     changed = list(runs)
     for number in (0, -1):
         run = changed[number]
@@ -242,7 +246,8 @@ def _pressed(curve: Host, figure: Figure) -> list[_Run]:
 
 
 def _steadiest(distances: Array) -> Array:
-    """(points,): the box for each point, from their distances (boxes, points). It changes only where that pays."""
+    """(points,): choose a box for each point from the distances (boxes, points), with `_SWITCH` added for each
+    change."""
     totals, switch = [distances[:, 0]], _SWITCH * (1 - np.eye(len(distances)))
     for own in distances.T[1:]:
         totals.append(own + (totals[-1] + switch).min(1))

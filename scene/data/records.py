@@ -17,21 +17,22 @@ from .saved import object_settings
 from .saved_types import RecordSettings
 
 _WAVES = np.sin(np.arange(1, 129) ** 2).reshape(-1, 8)
-"""Eight unrelated directions, in up to sixteen dimensions."""
+"""Eight fixed, unrelated directions in up to sixteen dimensions, along which the rows are projected."""
 _TOLERANCE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Fingerprint:
-    """Eight numbers that change when one row of some numbers does. The order of the rows makes no difference, and
-    nor does rounding, since both vary between Blenders."""
+    """A summary of a table of numbers, as eight numbers that change when any row does.
+
+    It ignores the order of the rows and small rounding errors, since both vary between versions of Blender."""
 
     values: Array
     rows: int
 
     @classmethod
     def of(cls, rows: Array) -> "Fingerprint":
-        """Of (rows, columns). Lengths should be in pixels."""
+        """The fingerprint of a table (rows, columns). Lengths should be in pixels."""
         count = max(len(rows), 1)
         return cls(np.sin(np.nan_to_num(rows, posinf=0, neginf=0) @ _WAVES[: rows.shape[1]] + 1).sum(0) / count, count)
 
@@ -44,7 +45,7 @@ class Fingerprint:
 
 
 Fingerprints = Mapping[str, Fingerprint]
-"""By the name of what each is of."""
+"""Fingerprints by the name of what they summarise, such as "shape"."""
 
 
 def number_for(text: str) -> float:
@@ -66,7 +67,7 @@ def record_of(obj: Object) -> RecordSettings:
 
 
 def next_order(meshes: Iterable[Object]) -> int:
-    """For a mesh that is to lie on all of these."""
+    """The `order` for a new mesh that is to lie on top of all of these."""
     return max((record_of(obj).order for obj in meshes), default=0) + 1
 
 
@@ -93,7 +94,7 @@ def _pointers(obj: Object) -> list[tuple[RecordSettings, str]]:
 
 
 def release_deleted() -> None:
-    """A deleted mesh and its deleted source point to each other, which would keep both in the file for ever."""
+    """Clear the pointers between deleted meshes and their sources, which would keep both in the file for ever."""
     linked = [obj for obj in bpy.data.objects if not obj.library and record_of(obj).result]
     present = {obj for holder in (*bpy.data.collections, *bpy.data.scenes) for obj in holder.objects} if linked else ()
     for obj in linked:

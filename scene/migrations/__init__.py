@@ -14,8 +14,10 @@ _newest_seen = [-1]
 
 
 def migrate(*_: object, everything: bool = False) -> None:
-    """Cheap unless data has come into the file since the last call. Blender 4.2 does not tell of an append or a link,
-    so every operator calls this first."""
+    """Run every step.
+
+    It is cheap unless data has come into the file since the last call. Blender 4.2 does not report an append or a
+    link, so every operator calls this first."""
     newest = max(map(_newest, ("collections", "objects", "materials")))
     if everything or newest > _newest_seen[0]:
         are_done = [step() for step in _STEPS]

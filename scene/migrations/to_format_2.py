@@ -54,7 +54,7 @@ _OUT_OF_DATE = as_saved({"settings": Fingerprint.of_text("")})
 
 
 def migrate() -> bool:
-    """Returns False while old data waits to be put into a scene or an asset."""
+    """Convert all data of format 1. Returns False if some must wait until it is put into a scene or an asset."""
     for material in bpy.data.materials:
         if material_settings(material).surface in _RAMPS and not material_settings(material).bare:
             _save_bare(material)
@@ -89,7 +89,9 @@ def _is_unrecorded_source(obj: Object) -> bool:
 
 
 def _save_bare(material: Material) -> None:
-    """Format 1 took any texel that was not in its surface's colours for the artist's paint."""
+    """Save the texture beneath the artist's paint.
+
+    As in format 1, a texel that is not in its surface's colours counts as paint."""
     surface = analyse(material)
     with suppress(TiedUpError):
         if surface.way is not Way.IMAGE or not images.is_readable(surface.images[0]):
@@ -173,7 +175,9 @@ def _slim_copies(asset: SceneAsset) -> None:
 
 
 def _parts(asset: SceneAsset) -> None:
-    """Format 1 fitted every part to the bare body. Each stays as it is until something about it changes."""
+    """Give each part a record.
+
+    Format 1 fitted every part to the bare body, and each keeps that shape until something changes."""
     saved = {obj: _raw(object_settings(obj).part) for obj in asset.meshes if is_part(obj)}
     old = {obj: json.loads(settings.pop("built")) for obj, settings in saved.items() if "built" in settings}
     around = Surroundings(asset)

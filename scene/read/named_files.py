@@ -26,7 +26,7 @@ class NamedFiles:
 
 
 def named_files() -> NamedFiles:
-    """Those of the libraries' data too."""
+    """All the files that the open file and its libraries read."""
     imports = list(_import_sockets())
     typed = [socket for socket in imports if not socket.is_linked and socket.default_value]
     paths = [Path(path.replace("\\", "/")) for path in bpy.utils.blend_paths(absolute=True, packed=False) if path]
@@ -56,5 +56,5 @@ def _absolute(path: str, owner: ID) -> Path:
 
 
 def _siblings(path: Path, varying: str) -> list[Path]:
-    """The tiles or frames of an image: the files whose names differ only in this part, such as <UDIM>."""
+    """The tiles or frames of an image: the files whose names differ only in `varying`, such as <UDIM>."""
     return list(path.parent.glob("*".join(map(glob.escape, re.split(varying, path.name))))) if path.name else []

@@ -40,7 +40,9 @@ def write_settings(target: SceneAsset, asset: Asset) -> None:
 
 
 def _write_variant(row: VariantSettings, variant: Variant) -> None:
-    """Worlds know an imported one by its id, so that does not follow its name."""
+    """Add a row for an imported variant.
+
+    Its id is fixed, and does not follow its name, since worlds know it by that id."""
     row.name, row.asset_id, row.icon = variant.name, variant.id, variant.borrowed_icon
     if variant.difficulty is not None:
         row.use_difficulty, row.difficulty = True, variant.difficulty

@@ -9,12 +9,12 @@ _RECIPE = "tiedup_recipe"
 
 
 def mark_as_generated(clip: SceneClip, recipe: str) -> None:
-    """The recipe is the `source` that the generator gave its clip."""
+    """Save a clip's fingerprint and its recipe, which is the `source` that the generator gave it."""
     clip.action[_PROPERTY], clip.action[_RECIPE] = _fingerprint(clip), recipe
 
 
 def recipe_of(clip: SceneClip) -> str:
-    """Empty unless the clip is as it was generated."""
+    """The recipe of a generated clip. Empty if the clip was not generated, or has been changed since."""
     return clip.action.get(_RECIPE, "") if is_as_generated(clip) else ""
 
 

@@ -16,7 +16,7 @@ _TOUCHING = 0.1 * PIXEL
 
 @dataclass(frozen=True, eq=False)
 class Chains:
-    """Each mesh is only pairs of vertices."""
+    """The chains of a mesh. Its meshes have no faces, only pairs of vertices whose distance is measured."""
 
     joints: Mesh
     """The spot where two pieces meet in Idle, once for each of them."""

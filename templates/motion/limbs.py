@@ -1,4 +1,4 @@
-"""The means to state, measure and mirror a pose of the classic skeleton."""
+"""Functions that build, measure and mirror a pose of the classic skeleton."""
 
 from collections.abc import Mapping
 

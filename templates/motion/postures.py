@@ -20,7 +20,7 @@ from .tethered import within_ties
 from .ties import Ties
 
 POSTURE_LIMBS = ("rightLeg", "leftLeg", "body")
-"""Those that the mod's postures move, and stop moving once an item owns them."""
+"""The limbs that the mod's own postures move, unless an item owns them."""
 GENERATED = "Generate Postures"
 """The `source` of these clips."""
 

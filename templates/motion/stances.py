@@ -1,4 +1,4 @@
-"""Ways to stand, sit and kneel, which legs that an item holds take on without being pulled apart."""
+"""Standing, sitting and kneeling poses that do not pull apart the legs that an item holds."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -40,13 +40,13 @@ class Stance:
     """The thigh's swing forward, as seen from the floor, and the knee's bend."""
     left: tuple[float, float]
     lean: float = 0
-    """The trunk's, forward."""
+    """How far the trunk leans forward."""
     roll: float = 0
     twist: float = 0
     apart: float = 0
-    """Each leg's, out to its side."""
+    """How far each leg swings out to its side."""
     clearance: float = 0
-    """Above the floor."""
+    """How far the figure is above the floor."""
     ahead: float = 0
     arms: Changes = field(default_factory=dict)
 

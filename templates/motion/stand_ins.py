@@ -1,4 +1,4 @@
-"""Clips of our own in place of the mod's templates, whose animation is not ours to put into a pack."""
+"""Clips of our own that replace the mod's templates, since we may not copy the mod's animation into a pack."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -21,7 +21,7 @@ from .limbs import SIDES
 _GIVE = 0.17
 """By how much of its length an edge of a chain may grow or shrink."""
 _MOST_CHANGE = 0.35
-"""And by how many pixels at most, so that a bar keeps its length."""
+"""The upper limit on that change, however long the edge is, so that a bar keeps its length."""
 _PLAY = 0.55
 """How far a link may slide in its neighbour."""
 _TAUT = 0.1
@@ -46,7 +46,7 @@ class Ties:
     idle: Mapping[str, Array] = field(default_factory=dict)
 
     def joins(self, limb: str) -> bool:
-        """Whether the mesh runs from this limb to some other part of the body."""
+        """Whether the mesh runs from this limb to any other limb, the trunk or the head."""
         return bool(self._follow(self._spanning, CLASSIC.bones([limb])).any())
 
     @cached_property
@@ -63,7 +63,7 @@ class Ties:
         return float(strain_of([*self.bounds, *self.wraps], {**self.idle, **tracks}).max())
 
     def first_to_hold(self, choices: Iterable[Clip]) -> Clip:
-        """The first clip that tears nothing, or else the one that strains least. There must be one to choose."""
+        """The first clip that tears nothing, or else the one that strains least. At least one clip must be given."""
         tried = []
         for clip in choices:
             if (strain := self.strain(clip.tracks)) <= 1:

@@ -66,7 +66,7 @@ class Design:
     tint: str = ""
     """The default colour of its dyeable parts, if it has any."""
     difficulty: int = 0
-    """Of its locks. With 0 it has none."""
+    """The difficulty of its locks. With 0 it has none."""
     blocks: Sequence[str] = ()
     """The regions that its seats hold."""
     openings: Mapping[str, Opening] = field(default_factory=dict)
@@ -99,7 +99,7 @@ def furniture_of(key: str, design: Design) -> Asset:
 
 
 def _definition(label: str, seats: Sequence[Rig], each_seat: Json) -> Json:
-    """It has no hitbox, which then follows the mesh."""
+    """The furniture's definition. It states no hitbox, so the export fits one to the mesh."""
     entries = [{"id": seat.seat_id, "armature": seat.name} | defaults(SEAT_FIELDS) | each_seat for seat in seats]
     return without(defaults(FURNITURE_FIELDS), "hitbox") | {"display_name": label, "seats": entries}
 

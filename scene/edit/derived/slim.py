@@ -102,7 +102,9 @@ def follow(asset: SceneAsset, spare_selected: bool = True, trusted: Collection[i
 
 @contextmanager
 def kept_following(asset: SceneAsset) -> Iterator[None]:
-    """Around a tool. What it does to a copy is the artist's edit only if they had selected that copy."""
+    """Use this around a tool, to keep slim copies following their sources.
+
+    A copy that the tool changes counts as edited only if the artist had selected it."""
     trusted, rig = [], asset.rig and asset.rig.session_uid
     if rig and has_copies(asset):
         chosen = {view_layer().objects.active, *view_layer().objects.selected}
@@ -122,7 +124,9 @@ def _update(
     spared: Collection[Object] = (),
     trusted: Collection[int] = (),
 ) -> None:
-    """The `wanted` meshes get a copy in any case. With `may_add`, so do new ones, and copies with no source go."""
+    """Update the copies, and add one for each `wanted` mesh.
+
+    With `may_add`, new meshes get a copy too, and copies with no source are deleted."""
     with _slim_copies(asset, trusted) as found:
         pairs: dict[Object, Object] = {}
         for family in found.families.values():

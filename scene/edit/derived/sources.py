@@ -52,7 +52,7 @@ def record_as_made(mesh: Object) -> None:
 
 
 def back_up_if_edited(mesh: Object) -> None:
-    """Before a rebuild. A mesh that has no record of its shape may have been edited too."""
+    """Before a rebuild, keep a hidden copy of a mesh that was edited, or that has no record to tell."""
     if mesh_of(mesh).vertices and first_change(record_of(mesh).own, {"shape": shape_fingerprint(mesh)}):
         backup = local_copy(mesh)
         backup.data = local_copy(mesh_of(mesh))

@@ -88,7 +88,7 @@ def _seat_among(asset: SceneAsset, selected: Sequence[Object]) -> Object:
 
 
 def _offered(new: Part, obj: Object) -> list[Object]:
-    """The chosen mesh itself, or what it is fixed to if the new part cannot start at it."""
+    """The hosts for a new part: the chosen mesh, or that mesh's own hosts if the new part cannot be fixed to it."""
     passes_on = hosts_of(obj) and is_part(obj) and (part_of(obj).passes_on() or new.gives_way_to(part_of(obj)))
     return hosts_of(obj) if passes_on else [obj]
 
@@ -157,7 +157,7 @@ def _change(asset: SceneAsset, obj: Object, parts: Sequence[Part]) -> list[Objec
 
 
 def keep_as_mesh(obj: Object) -> None:
-    """It is an ordinary mesh from now on, and follows nothing."""
+    """Turn a part into an ordinary mesh, which is never rebuilt."""
     object_settings(obj).property_unset("part")
     for name in ("made_as", "inputs", "own", "outcome"):
         record_of(obj).property_unset(name)

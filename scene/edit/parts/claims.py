@@ -46,7 +46,9 @@ def _borrows(around: Surroundings) -> bool:
 
 
 def claim(around: Surroundings, obj: Object, made: Made, before: Outcome) -> None:
-    """After a part is built. One that has got another form gives up its old region, and the name that we gave it."""
+    """Update the item's regions and Idle after a part is built.
+
+    A part whose form has changed gives up its old regions and its default name."""
     asset, form, regions = around.asset, made.part.form, set(made.built.regions)
     if before.form != form.name:
         old = type(form).__members__.get(before.form)
@@ -71,13 +73,13 @@ def _shares_a_limb(around: Surroundings, obj: Object) -> bool:
 
 
 def give_up_blank_region(around: Surroundings) -> None:
-    """Before an item's first part, which takes the place of the region that a blank item starts with."""
+    """Remove the region that a blank item starts with. Call it before adding the item's first part."""
     if around.asset.settings.item.regions == _OF_A_BLANK_ITEM:
         _change_regions(around, set(), _OF_A_BLANK_ITEM)
 
 
 def _change_regions(around: Surroundings, gained: Collection[str], lost: set[str]) -> None:
-    """A region whose limbs Idle poses is never given up."""
+    """Add and remove regions of the item. A region is kept if Idle poses its limbs."""
     item = around.asset.settings.item
     regions = item.regions - lost | set(gained)
     posed = CLASSIC.limbs(held(around.wearer.pose).moved) if lost else []

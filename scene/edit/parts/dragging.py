@@ -10,7 +10,9 @@ from ...read.parts.state import Outcome
 
 
 def handle_named(obj: Object, name: str, axis: int) -> tuple[str, int | None]:
-    """With no name, the first. The axis counts only for a setting that has three numbers."""
+    """The handle of a setting, or with no name the first handle.
+
+    The axis matters only for a setting of three numbers."""
     found = draggable(part_of(obj), Outcome.of(obj).ends)
     for own, own_axis in found:
         if name in ("", own) and own_axis in (None, axis):

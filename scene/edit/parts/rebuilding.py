@@ -114,7 +114,9 @@ def update_all(asset: SceneAsset) -> Updated:
 
 
 def follow_settings(obj: Object) -> None:
-    """After a change of one of a part's settings. Edit Mode's undo steps could not hold a new mesh."""
+    """Rebuild a part after one of its settings has changed.
+
+    Not in Edit Mode, whose undo steps cannot hold a new mesh."""
     if not is_part(obj) or is_linked(obj):
         return
     object_settings(obj).part.problem = ""

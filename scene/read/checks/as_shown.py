@@ -31,7 +31,7 @@ from .unexportable_deformers import Cause, causes_in_object, causes_in_rig
 
 TOLERANCE = 0.25 * PIXEL
 _MOST_KEYED_FRAMES = 8
-"""Of the frames in one clip on which something other than a bone has a key."""
+"""How many of a clip's frames are compared because something other than a bone has a key there."""
 _MOST_SEARCHED = 2000
 """Vertices whose nearest neighbour is looked for, when their number changes from frame to frame."""
 
@@ -55,7 +55,9 @@ class _Gap:
 
 
 def differences(source: SceneAsset, asset: Asset, space: Array) -> Iterator[Remark]:
-    """One remark for each cause. Nothing is evaluated unless the scene has something that could be one."""
+    """Report where the export moves differently from the viewport, once for each cause.
+
+    Nothing is evaluated unless the scene has a possible cause."""
     rig = source.require_rig()
     stretch = stretch_of(world_of_rig(source) @ invert(space))
     of_rig = tuple(causes_in_rig(rig, asset.game_rig, stretch))
@@ -70,7 +72,7 @@ def differences(source: SceneAsset, asset: Asset, space: Array) -> Iterator[Rema
 
 
 def _suspect(asset: Asset, obj: Object, causes: tuple[Cause, ...]) -> _Suspect | None:
-    """None if the object has no bound faces, which other rules report."""
+    """What is needed to compare one object with its export. None if it has no bound faces, which other rules report."""
     kept = asset.game_rig.skeleton.names
     for mesh in asset.meshes:
         if parts := [piece for piece in mesh.pieces if piece.name == obj.name and piece.bound]:
@@ -151,7 +153,7 @@ def _furthest(points: Array, others: Array) -> float:
 
 
 def _problem(gaps: list[_Gap]) -> Problem:
-    """The gaps have the same causes, and the widest is first."""
+    """One problem for several gaps that have the same causes. The widest gap must come first."""
     worst, names = gaps[0], tuple(gap.suspect.obj.name for gap in gaps)
     causes = worst.suspect.causes
     first, last = worst.clip.frame_range()

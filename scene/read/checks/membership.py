@@ -32,7 +32,7 @@ def membership_remarks(source: SceneAsset) -> Iterator[Remark]:
 
 
 def _unticked(source: SceneAsset) -> Iterator[Remark]:
-    """An asset that is unticked whole, rig and all, is only put aside."""
+    """Report the meshes in unticked collections, unless the whole asset is unticked, which is taken as deliberate."""
     paths = [path for layer in source.scene.view_layers for path in layer_paths(layer.layer_collection)]
     unticked = {path[-1].collection for path in paths} - {
         path[-1].collection for path in paths if not any(step.exclude for step in path)
@@ -108,7 +108,9 @@ def _followed_rigs(obj: Object) -> set[Object]:
 
 
 def _lies_at(obj: Object, source: SceneAsset, layer: ViewLayer) -> bool:
-    """Whether its box touches a mesh or the figure, posed or at rest. Assets overlap, so a hidden one has no say."""
+    """Whether the object's bounds touch a mesh or the figure, posed or at rest.
+
+    Hidden assets are ignored, since assets overlap."""
     meshes = [mesh for mesh in source.meshes if _is_visible(mesh, layer)]
     if source.collection and not any(other.visible_get(view_layer=layer) for other in source.objects):
         return False

@@ -17,7 +17,7 @@ _MOST_NAMED = 4
 
 
 class MissingLinks:
-    """What the open file lacks. A file that links nothing pays nothing for the search."""
+    """The linked data that the open file could not load. The search is skipped in a file that links nothing."""
 
     def __init__(self) -> None:
         users = bpy.data.user_map() if bpy.data.libraries else {}
@@ -29,11 +29,12 @@ class MissingLinks:
                     self._used_by[user].append(block)
 
     def of_asset(self, asset: SceneAsset) -> list[Problem]:
-        """One problem for each library that has failed this asset."""
+        """One problem for each library from which this asset is missing data."""
         return _problems(self._needed_by(asset), f"{asset.title} needs", "It keeps its last export.")
 
     def outside(self, assets: Sequence[SceneAsset]) -> list[Problem]:
-        """The same for scenes, collections and objects that are no part of these assets, but may have held others."""
+        """Problems for missing scenes, collections and objects outside these assets, which may have held other
+        assets."""
         if not self._missing:
             return []
         known = {block for asset in assets for block in self._needed_by(asset)}
@@ -80,7 +81,9 @@ def _could_be_assets(scene: Scene) -> Iterator[ID]:
 
 
 def _lost_neighbours(asset: SceneAsset) -> Iterator[ID]:
-    """An asset made by hand has no collection to say what was its own. An object from its rig's library may be."""
+    """The missing objects from the library of the asset's rig.
+
+    A hand-made asset has no collection, so they may be its own."""
     if not asset.collection:
         libraries = {_library_of(rig) for rig in asset.rigs}
         yield from (block for block in _placeholders(asset.scene.objects) if block.library in libraries)

@@ -16,7 +16,7 @@ from ...data.assets import SceneAsset, assets_of
 from ...data.cliplist import SceneClip, clips_of, keyed_bones, renamed_to, unlisted_actions
 
 _FEWEST_FOREIGN = 5
-"""Fewer lost bones than this were more likely renamed."""
+"""An action is for another armature only if it keys this many unknown bones. Fewer were probably renamed."""
 
 
 def action_remarks(source: SceneAsset) -> Iterator[Remark]:

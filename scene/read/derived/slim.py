@@ -50,7 +50,7 @@ def family_key(obj: Object) -> Object:
 
 
 def _slots_of(copy: Object) -> list[Material | None]:
-    """The materials that it was made with. They are pointers, since renaming a material is no edit."""
+    """The materials that a copy was made with. They are saved as pointers, so that renaming one is no edit."""
     return [slot.material for slot in record_of(copy).slots]
 
 
@@ -74,7 +74,7 @@ def follows_one_of(obj: Object, sources: Collection[Object]) -> bool:
 class SlimCopies:
     """The slim copies among an asset's pieces.
 
-    A copy follows, however it looks, if its `session_uid` or its source's is `trusted`."""
+    A copy counts as unedited if its `session_uid` or its source's is `trusted`."""
 
     def __init__(self, asset: SceneAsset, pieces: Sequence[ScenePiece], trusted: Collection[int] = ()) -> None:
         self.pieces: dict[Object, list[ScenePiece]] = defaultdict(list)

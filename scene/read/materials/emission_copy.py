@@ -81,7 +81,7 @@ def _as_painted(temp: TempScene, image: Image) -> Image:
 
 
 def _keep_in_use(tree: Tree, alpha: Socket | None, emission: Node) -> None:
-    """Cycles darkens an image by its alpha unless something uses that. This use always gives a strength of 1."""
+    """Link the alpha to a node that always gives 1. Cycles darkens an image by its alpha unless something uses that."""
     if alpha and alpha.is_linked:
         always = tree.nodes.new("ShaderNodeMath")
         always.operation, always.inputs[1].default_value = "GREATER_THAN", -1e30

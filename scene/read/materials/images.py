@@ -113,7 +113,7 @@ def pack(image: Image) -> None:
 
 @contextmanager
 def paint_kept() -> Iterator[None]:
-    """Without a window, Cycles drops every image that has a file from memory, unsaved paint and all."""
+    """Use this around a bake to keep unsaved paint. Without a window, Cycles reloads every image that has a file."""
     painted = [(image, float_pixels(image)) for image in bpy.data.images if has_unsaved_paint(image)]
     try:
         yield

@@ -1,4 +1,4 @@
-"""What a material's nodes make its base colour of, and so whether it must be baked."""
+"""Works out where a material's base colour comes from, and so whether it must be baked."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -138,7 +138,7 @@ def _instances_of(graph: Depsgraph, obj: Object) -> Iterator[tuple[Object, Matri
 
 
 def _shows_itself(obj: Object, has_instances: bool) -> bool:
-    """The mesh of a curve, a text or a metaball is among its instances."""
+    """Whether an object's own mesh is drawn. A curve, a text or a metaball is drawn only through its instances."""
     return obj.type == "MESH" and (obj.show_instancer_for_viewport or not has_instances)
 
 
@@ -147,7 +147,7 @@ def _triangles(data: bpy.types.Mesh) -> int:
 
 
 def _least_triangles(obj: Object) -> int:
-    """What subdividing and repeating will give, known before Blender spends the time and memory on it."""
+    """A lower bound on the triangles after subdividing and repeating, found without evaluating the modifiers."""
     count = _triangles(mesh_of(obj)) if obj.type == "MESH" else 0
     for modifier in (other for other in obj.modifiers if other.show_viewport):
         if modifier.type == "MASK" or (modifier.type in _THINNING and reshapes(modifier)):

@@ -37,7 +37,7 @@ def why_fixed(asset: SceneAsset, obj: Object) -> str:
 
 
 def handles_for(asset: SceneAsset, obj: Object) -> list[Handle]:
-    """None for a part that cannot be changed, or built."""
+    """The handles of a part. There are none if it cannot be changed or built."""
     around = Surroundings(asset)
 
     def build(part: Part) -> Mesh:

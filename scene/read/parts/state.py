@@ -72,7 +72,7 @@ class Outcome:
 
 
 def shape_of(made: Made) -> Fingerprint:
-    """Coarse enough to pass over the rounding in what the part was built on."""
+    """A fingerprint of a built shape, coarse enough to ignore rounding errors in what the part was built on."""
     mesh = made.mesh
     bones = np.array([sorted(made.support.bones).index(bone) for bone in mesh.bones])
     return Fingerprint.of(np.column_stack([mesh.positions / PIXEL / 50, (bones[mesh.joints] * mesh.weights).sum(1)]))

@@ -40,7 +40,7 @@ from .state import Outcome, is_edited, parts_of
 _TOUCHING = 0.75
 """Pixels within which one mesh may make a difference to another."""
 _COARSE = 50
-"""A pose that differs by a fiftieth of what a mesh's fingerprint sees is the same pose."""
+"""Scales a pose down before it is fingerprinted, so that tiny differences do not count as a change."""
 
 
 @dataclass(eq=False)
@@ -148,7 +148,7 @@ class Surroundings:
 
     @cached_property
     def _meshes(self) -> list[_Neighbour]:
-        """Those for wide arms, lowest first."""
+        """The asset's meshes for wide arms, from the lowest layer up."""
         wide = (obj for obj in self.asset.meshes if object_settings(obj).fit != "SLIM")
         return sorted(map(self._neighbour, wide), key=lambda own: own.rank)
 
@@ -156,7 +156,7 @@ class Surroundings:
         return self._neighbours.get(obj) or self._neighbours.setdefault(obj, _Neighbour(obj, self))
 
     def forget(self, obj: Object | None = None) -> None:
-        """After a change of one mesh or, with none, of Idle."""
+        """Drop what is cached of one mesh after it has changed or, with no mesh, of Idle."""
         vars(self).pop("_meshes", None)
         if obj:
             self._neighbours.pop(obj, None)
@@ -169,7 +169,7 @@ class Surroundings:
         return in_building_order({obj: self._neighbour(obj).rank for obj in parts_of(self.asset)}, hosts_of)
 
     def support(self, rank: Rank, pose: Mapping[str, Array] | None = None) -> Support:
-        """For a part of this rank. `pose` stands in for an item's Idle."""
+        """What a part of this rank is built on. With `pose`, that is used in place of the item's Idle."""
         beneath = [own.underlay for own in self._meshes if lies_under(own.rank, rank)]
         if self.asset.traits.is_worn:
             return Support(self.wearer if pose is None else Figure(pose), beneath)
@@ -257,7 +257,7 @@ class Surroundings:
         ]
 
     def inputs(self, obj: Object) -> Fingerprints:
-        """Of all that a part depends on."""
+        """The fingerprints of all that a part depends on."""
         found = {"settings": Fingerprint.of_text(settings_text(obj))}
         if Outcome.of(obj).is_posed:
             found["pose"] = self._pose(self._neighbour(obj).underlay.bones)
