@@ -118,16 +118,19 @@ class _Maker:
             if variants or asset.traits.is_worn:
                 own = "; ".join(f"{key}: {text}" for key, text in facts_of(member).items() if facts.get(key) != text)
                 picture = self._kept(member, "close_up", close_up(member, self.contexts))
-                close_ups.append(pages.Figure(member.display_name, picture, own))
+                close_ups.append(pages.Illustration(member.display_name, picture, own))
             if (icon := slot_icon(member)) is not None:
-                icons.append(pages.Figure(member.display_name, self._kept(member, "icon", png.encode(icon))))
+                icons.append(pages.Illustration(member.display_name, self._kept(member, "icon", png.encode(icon))))
         played = [shown for shown in moving if not shown.label.endswith(NOT_PLAYED)]
         return pages.Entry(
             title_of(asset),
             facts,
             " · ".join(dict.fromkeys(name for name in asset.translations.values() if name != asset.display_name)),
             self._kept(asset, "portrait", portrait(asset, self.contexts)),
-            [pages.Figure(clip_in_words(shown.label), self._kept(asset, shown.label, shown.file)) for shown in played],
+            [
+                pages.Illustration(clip_in_words(shown.label), self._kept(asset, shown.label, shown.file))
+                for shown in played
+            ],
             close_ups,
             [grid for member in family for grid in self._grids(member, is_named=bool(variants))],
             icons,

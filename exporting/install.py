@@ -48,7 +48,7 @@ def _as_source(pack: Path, output: Path, halves: Sequence[str]) -> Source:
         )
         for key, owner in ledger.owners.items()
     ]
-    taken = {MCMETA, *(path for part in built for path in part.files)}
+    taken = {MCMETA, *(path for own in built for path in own.files)}
     key = f"{EXTRAS_KEY} {source_name(str(pack), working_folder(output))}"
     by_hand = with_lang_apart(key, {path: data for path, data in chosen.items() if path not in taken})
     lang = {}

@@ -21,7 +21,7 @@ STILL_SECONDS = 1.0
 """The length given to a still pose, since a clip with none breaks the game's player."""
 
 PATH_TRACK = "Coord"
-_PARTS = {"loc": 3, "rot": 4, "sca": 3}
+_CHANNELS = {"loc": 3, "rot": 4, "sca": 3}
 _LARGEST = 1e9
 
 
@@ -56,8 +56,8 @@ def write_clip(clip: Clip, skeleton: Skeleton, command: str, form: Format = Form
             keys = _written((skeleton.local_rest[name] @ changes).reshape(-1, 16))
         else:
             location, rotation, scale = decompose(changes)
-            parts = map(_written, (location, continuous(rotation), scale))
-            keys = [dict(zip(_PARTS, key, strict=True)) for key in zip(*parts, strict=True)]
+            channels = map(_written, (location, continuous(rotation), scale))
+            keys = [dict(zip(_CHANNELS, key, strict=True)) for key in zip(*channels, strict=True)]
         lines.append("    " + json.dumps({"name": name, "time": _written(times), "transform": keys}, allow_nan=False))
     head = [f'  "constructor": {json.dumps({"invocation_command": command})},']
     if form is Format.ATTRIBUTES:
@@ -146,8 +146,8 @@ def _keys(track: Cursor, form: Format) -> tuple[Array, Array]:
     keys = transforms.entries()
     if form is Format.MATRIX:
         return times, np.array([_matrix(key) for key in keys])
-    parts = (np.array([key[part].numbers(count) for key in keys], float) for part, count in _PARTS.items())
-    return times, compose(*parts)
+    channels = (np.array([key[channel].numbers(count) for key in keys], float) for channel, count in _CHANNELS.items())
+    return times, compose(*channels)
 
 
 def _matrix(values: Cursor) -> Array:

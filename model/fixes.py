@@ -57,23 +57,23 @@ class RestoreBones(_Described):
 
 @dataclass(frozen=True)
 class BindMesh(_Described):
-    """Bind {part} to the rig"""
+    """Bind {mesh} to the rig"""
 
-    part: str
+    mesh: str
 
 
 @dataclass(frozen=True)
 class AddUVs(_Described):
-    """Unwrap {part}"""
+    """Unwrap {mesh}"""
 
-    part: str
+    mesh: str
 
 
 @dataclass(frozen=True)
 class FlipFaces(_Described):
-    """Turn the inside-out faces of {part} outward"""
+    """Turn the inside-out faces of {mesh} outward"""
 
-    part: str
+    mesh: str
 
 
 @dataclass(frozen=True)
@@ -85,25 +85,25 @@ class SnapAlpha(_ByChoice):
 
 @dataclass(frozen=True)
 class MoveOntoBody(_Described):
-    """Scale {parts} by {scale:g} and move it onto the body"""
+    """Scale {meshes} by {scale:g} and move it onto the body"""
 
-    parts: tuple[str, ...]
+    meshes: tuple[str, ...]
     scale: float
     offset: tuple[float, ...]
 
 
 @dataclass(frozen=True)
 class DeformLast(_Described):
-    """Move the Armature modifier of {part} to the end of its stack"""
+    """Move the Armature modifier of {mesh} to the end of its stack"""
 
-    part: str
+    mesh: str
 
 
 @dataclass(frozen=True)
 class PlainSkinning(_Described):
-    """Give {parts} one Armature modifier with the default settings, to show what the game will"""
+    """Give {meshes} one Armature modifier with the default settings, to show what the game will"""
 
-    parts: tuple[str, ...]
+    meshes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -123,9 +123,9 @@ class EvenOutScale(_Described):
 
 @dataclass(frozen=True)
 class TakeIn(_Described):
-    """Attach {part} to the rig with new weights, so that it is exported"""
+    """Attach {mesh} to the rig with new weights, so that it is exported"""
 
-    part: str
+    mesh: str
 
 
 @dataclass(frozen=True)
@@ -152,9 +152,9 @@ class NormalizeWeights(_Described):
 
 @dataclass(frozen=True)
 class SwapSides(_Described):
-    """Give the weights of {part} to the bones on its own side"""
+    """Give the weights of {mesh} to the bones on its own side"""
 
-    part: str
+    mesh: str
 
 
 @dataclass(frozen=True)
@@ -321,6 +321,7 @@ class RemoveOffset(_Described):
     clips: tuple[str, ...] = field(compare=False)
     bones: tuple[str, ...] = field(compare=False)
     are_lower: bool
+    """Tells the fix for forearms and shins from that for other bones, since `bones` is not compared."""
 
 
 @dataclass(frozen=True)
@@ -397,25 +398,25 @@ class AddPostures(_ByChoice):
 
 @dataclass(frozen=True)
 class PushOut(_ByChoice):
-    """Move the hidden faces of {parts} out, to just above the skin's outer layer"""
+    """Move the hidden faces of {meshes} out, to just above the skin's outer layer"""
 
-    parts: tuple[str, ...]
+    meshes: tuple[str, ...]
     sunk: bool
-    """True for loose parts inside the body, and False for faces on the skin."""
+    """True for islands inside the body, and False for faces on the skin."""
 
 
 @dataclass(frozen=True)
 class SeparateFaces(_ByChoice):
-    """Lift the smaller of two faces that flicker by a twentieth of a pixel, on {parts}"""
+    """Lift the smaller of two faces that flicker by a twentieth of a pixel, on {meshes}"""
 
-    parts: tuple[str, ...]
+    meshes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class BringOut(_ByChoice):
-    """Move or widen what is buried of {parts}, until it stands a quarter of a pixel out"""
+    """Move or widen what is buried of {meshes}, until it stands a quarter of a pixel out"""
 
-    parts: tuple[str, ...]
+    meshes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -434,7 +435,7 @@ class RebuildPart(_ByChoice):
 class RemakeSlim(_ByChoice):
     """Make the slim mesh afresh from the wide one. An edited one stays as a hidden backup"""
 
-    parts: tuple[str, ...]
+    meshes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -498,9 +499,9 @@ class RenameSeat(_Described):
 
 @dataclass(frozen=True)
 class LeaveOut(_Described):
-    """Keep {parts} in the scene, but out of the export"""
+    """Keep {meshes} in the scene, but out of the export"""
 
-    parts: tuple[str, ...]
+    meshes: tuple[str, ...]
 
 
 ClipFix = (

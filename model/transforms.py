@@ -159,8 +159,8 @@ def blend(times: Array, matrices: Array, at: ArrayLike) -> Array:
     """Keyed matrices (frames, 4, 4) at the times `at`, blended linearly and held past either end."""
     location, rotation, scale = decompose(matrices)
     when = np.asarray(at, float)
-    parts = (location, continuous(rotation), scale)
-    return compose(*(np.stack([np.interp(when, times, column) for column in part.T], -1) for part in parts))
+    channels = (location, continuous(rotation), scale)
+    return compose(*(np.stack([np.interp(when, times, column) for column in channel.T], -1) for channel in channels))
 
 
 def fit(source: Array, target: Array) -> tuple[Array, float]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model.mesh import Mesh
 from ..model.transforms import PIXEL, Array, apply, cross
-from ..rigging.unwrap import loose_parts
+from ..rigging.unwrap import mesh_islands
 from .figure import Figure
 
 _NEXT = [1, 2, 0]
@@ -27,7 +27,7 @@ class Triangles:
     def of(cls, mesh: Mesh, figure: Figure, bones: Sequence[str]) -> "Triangles":
         posed = mesh.skinned(figure.skinning, normals=False).positions / PIXEL
         weights = np.column_stack([mesh.weights_on([bone]).sum(1) for bone in bones])
-        pieces = loose_parts(len(posed), mesh.triangles)[mesh.triangles[:, 0]]
+        pieces = mesh_islands(len(posed), mesh.triangles)[mesh.triangles[:, 0]]
         return cls(posed[mesh.triangles], weights[mesh.triangles], pieces, bones)
 
     def __len__(self) -> int:

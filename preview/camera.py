@@ -47,14 +47,6 @@ class Camera:
     scale: float
     """Pixels a block."""
 
-    @classmethod
-    def framing(cls, positions: Array, view: View, size: tuple[int, int], margin: float = 0) -> "Camera":
-        """The camera in which points (n, 3) are as large as they can be, `margin` pixels from the edges."""
-        points = view.project(positions if len(positions) else np.zeros((1, 3)))
-        low, high = points.min(1), points.max(1)
-        blocks_a_pixel = ((high - low)[:2] / (np.array(size) - 2 * margin)).max()
-        return cls(view, size, (low + high) / 2, 1 / float(blocks_a_pixel or 1))
-
     def to_pixels(self, positions: Array) -> Array:
         """(3, points): right and down from the top left corner, and away."""
         middle = np.array([*self.size, 0]) / 2

@@ -47,7 +47,7 @@ td { width: 5.5rem; height: 2.8rem; background: var(--page); border-radius: 4px;
 
 
 @dataclass(frozen=True)
-class Figure:
+class Illustration:
     caption: str
     path: str
     note: str = ""
@@ -65,11 +65,11 @@ class Entry:
     facts: Mapping[str, str]
     other_names: str
     portrait: str
-    moving: Sequence[Figure]
-    variants: Sequence[Figure]
+    moving: Sequence[Illustration]
+    variants: Sequence[Illustration]
     """The asset itself first."""
     recipes: Sequence[Recipe]
-    icons: Sequence[Figure]
+    icons: Sequence[Illustration]
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,8 @@ def _introduction(page: Page) -> Iterator[str]:
 
 
 def _article(number: int, entry: Entry) -> Iterator[str]:
-    yield f'<article id="asset-{number}">{_image(Figure(entry.title, entry.portrait), LARGE)}<div>'
+    portrait = Illustration(entry.title, entry.portrait)
+    yield f'<article id="asset-{number}">{_image(portrait, LARGE)}<div>'
     yield f"<h2><bdi>{escape(entry.title)}</bdi></h2>"
     if entry.other_names:
         yield f'<p class="quiet"><bdi>{escape(entry.other_names)}</bdi></p>'
@@ -138,10 +139,10 @@ def _article(number: int, entry: Entry) -> Iterator[str]:
     ):
         if figures:
             yield f'<h3>{heading}</h3><div class="row">'
-            for figure in figures:
-                note = figure.note and f"<small>{escape(figure.note)}</small>"
-                caption = f'<figcaption dir="auto">{escape(figure.caption)}{note}</figcaption>'
-                yield f"<figure>{_image(figure, SMALL)}{caption}</figure>"
+            for picture in figures:
+                note = picture.note and f"<small>{escape(picture.note)}</small>"
+                caption = f'<figcaption dir="auto">{escape(picture.caption)}{note}</figcaption>'
+                yield f"<figure>{_image(picture, SMALL)}{caption}</figure>"
             yield "</div>"
     for recipe in entry.recipes:
         rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in recipe.rows)
@@ -149,14 +150,13 @@ def _article(number: int, entry: Entry) -> Iterator[str]:
     yield "</div></article>"
 
 
-def _image(figure: Figure, side: int) -> str:
-    return (
-        f'<img src="{quote(figure.path)}" alt="{escape(figure.caption)}" width="{side}" height="{side}" loading="lazy">'
-    )
+def _image(picture: Illustration, side: int) -> str:
+    path, caption = quote(picture.path), escape(picture.caption)
+    return f'<img src="{path}" alt="{caption}" width="{side}" height="{side}" loading="lazy">'
 
 
 def as_markdown(page: Page) -> str:
-    blocks = [_linked(Figure("", page.cover)), f"# {_text(page.title)}", _text(page.byline)]
+    blocks = [_linked(Illustration("", page.cover)), f"# {_text(page.title)}", _text(page.byline)]
     blocks += map(_text, re.split(r"\n\s*\n", page.description))
     blocks.append(page.download and f"**[Download]({quote(page.download, safe=':/?#@!$&*+,;=%')})**")
     blocks += [" ".join(_linked(icon) for entry in page.entries for icon in entry.icons), "## How to install"]
@@ -165,7 +165,7 @@ def as_markdown(page: Page) -> str:
     for entry in page.entries:
         facts = "\n".join(f"- **{_text(key)}:** {_text(text)}" for key, text in entry.facts.items())
         blocks += [f"## {_text(entry.title)}", _text(entry.other_names), facts]
-        blocks.append(_linked(Figure(entry.title, entry.portrait)))
+        blocks.append(_linked(Illustration(entry.title, entry.portrait)))
         for figures in (entry.variants, entry.moving):
             for row in (figures[start : start + 3] for start in range(0, len(figures), 3)):
                 blocks.append(_table([list(map(_caption, row)), list(map(_linked, row))]))
@@ -182,12 +182,12 @@ def _text(words: str) -> str:
     return escape(re.sub(r"([\\`*_\[\]#|~!$]|^[-+=]|(?<=\d)[.)](?= ))", r"\\\1", " ".join(words.split())), quote=False)
 
 
-def _caption(figure: Figure) -> str:
-    return _text(f"{figure.caption} ({figure.note})" if figure.note else figure.caption)
+def _caption(picture: Illustration) -> str:
+    return _text(f"{picture.caption} ({picture.note})" if picture.note else picture.caption)
 
 
-def _linked(figure: Figure) -> str:
-    return f"![{_text(figure.caption)}]({quote(figure.path)})"
+def _linked(picture: Illustration) -> str:
+    return f"![{_text(picture.caption)}]({quote(picture.path)})"
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

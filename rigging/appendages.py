@@ -18,21 +18,21 @@ _SPAN = 7 * PIXEL
 _HIPS = 15.5 * PIXEL
 
 
-def appendages(points: Array, parts: Array, to_trunk: Array, to_limbs: Array, chosen: Collection[str]) -> Array:
+def appendages(points: Array, islands: Array, to_trunk: Array, to_limbs: Array, chosen: Collection[str]) -> Array:
     """(points,) "WINGS" or "TAIL" for a point of one, "TORSO" for anything else that stands out there, or "".
 
-    The points lie as on the resting trunk, and `parts` numbers their loose parts. The distances (points,) are to the
+    The points lie as on the resting trunk, and `islands` numbers their islands. The distances (points,) are to the
     trunk and to the nearest other box of the body. `chosen` has the item's regions."""
     found = np.full(len(points), "", "U5")
-    low, high = grouped_bounds(points.T, points.T, parts)
+    low, high = grouped_bounds(points.T, points.T, islands)
     behind = np.flatnonzero(high[1] <= BEHIND)
     if not len(behind):
         return found
     # The feathers of a wing and the joints of a tail are judged together.
     groups = np.full(low.shape[1], -1)
     groups[behind] = lying_together(low[:, behind], high[:, behind], _TOUCH)
-    own = np.flatnonzero(groups[parts] >= 0)
-    groups = groups[parts[own]]
+    own = np.flatnonzero(groups[islands] >= 0)
+    groups = groups[islands[own]]
     x, _, z = points[own].T
     measures = np.stack([np.abs(x), z, to_trunk[own], to_limbs[own], np.minimum(to_trunk, to_limbs)[own]])
     (inmost, _, trunk, limb, _), (widest, top, _, _, farthest) = grouped_bounds(measures, measures, groups)

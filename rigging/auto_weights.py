@@ -23,7 +23,7 @@ _WRAPS = 2.5 * PIXEL
 _BEND = 3 * PIXEL
 """The length over which a flexible mesh passes from an upper limb to the lower."""
 _HEAD_START = 1.5 * PIXEL
-"""How much nearer another limb must be to win a part from one that the item's regions own."""
+"""How much nearer another limb must be to win an island from one that the item's regions own."""
 _NECK = 0.6 * PIXEL
 """Added to the head's distance. The figure has no neck, and a collar must not turn with the head."""
 _ON = 1.5 * PIXEL
@@ -36,7 +36,7 @@ _COLUMNS = {limb: [_NAMES.index(bone) for bone in limb_boxes(limb)] for limb in 
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class PlayerWeights:
     """A player rig as something to attach to."""
 
     rig: Rig
@@ -70,11 +70,11 @@ class Figure:
         """(points, bones): how far each point is from the piece of the body that each bone moves."""
         return np.concatenate([box_distances(own, [name]) for name, own in self._at_rest(points)], 1)
 
-    def _encircled(self, points: Array, parts: Array) -> Array:
-        """(parts, limbs): True where a part reaches round a limb on all four sides, as a belt or a sleeve does."""
-        encircled = np.zeros((parts.max() + 1, len(LIMBS)), bool)
+    def _encircled(self, points: Array, islands: Array) -> Array:
+        """(islands, limbs): True where an island reaches round a limb on all four sides, as a belt or a sleeve does."""
+        encircled = np.zeros((islands.max() + 1, len(LIMBS)), bool)
         for name, own in self._at_rest(points):
-            (low, high), (box_low, box_high) = _extremes(own, parts), BOXES[name]
+            (low, high), (box_low, box_high) = _extremes(own, islands), BOXES[name]
             around = ((low <= box_low + _TOUCH) & (high >= box_high - _TOUCH))[:, :2].all(1)
             encircled[:, LIMBS.index(CLASSIC.limb_of[name])] |= (
                 around & (low[:, 2] < box_high[2]) & (high[:, 2] > box_low[2])
@@ -91,29 +91,29 @@ class Figure:
                 f"{name} is {pixels(distance)} px from the body. Move it onto the figure first; one unit is 16 px."
             )
 
-    def rigid(self, points: Array, parts: Array) -> Array:
-        """(points, bones): each loose part wholly on the bone that it surrounds, or else lies nearest to."""
+    def rigid(self, points: Array, islands: Array) -> Array:
+        """(points, bones): each island wholly on the bone that it surrounds, or else lies nearest to."""
         # Halfway from the middle to each vertex: a ring is judged by what it goes round, not by what it brushes.
-        inner = (_means(points, parts)[parts] + points) / 2
-        scores = _means(np.maximum(self.distances(inner), -PIXEL / 2), parts)
+        inner = (_means(points, islands)[islands] + points) / 2
+        scores = _means(np.maximum(self.distances(inner), -PIXEL / 2), islands)
         owned = np.array([CLASSIC.limb_of[name] in self.owned for name in _NAMES])
         scores[:, _NAMES.index("head")] += _NECK
-        return self._settled(np.eye(len(_NAMES))[(scores - _HEAD_START * owned).argmin(1)][parts], points, parts)
+        return self._settled(np.eye(len(_NAMES))[(scores - _HEAD_START * owned).argmin(1)][islands], points, islands)
 
-    def _settled(self, weights: Array, points: Array, parts: Array) -> Array:
+    def _settled(self, weights: Array, points: Array, islands: Array) -> Array:
         """Correct the weights: what lies by the ears follows only the head, and wings and a tail only the trunk."""
         head, trunk = _NAMES.index("head"), _NAMES.index("torso")
-        middles = np.add(*_extremes(points, parts)) / 2
+        middles = np.add(*_extremes(points, islands)) / 2
         by_the_ears = self._on("head", middles)[:, 2] > _EARS
         by_the_ears &= self.distances(middles).argmin(1) == head
-        by_the_ears &= _extremes(self._on("head", points), parts)[0][:, 2] > _EARS - 2 * PIXEL
-        weights[by_the_ears[parts]] = np.eye(len(_NAMES))[head]
+        by_the_ears &= _extremes(self._on("head", points), islands)[0][:, 2] > _EARS - 2 * PIXEL
+        weights[by_the_ears[islands]] = np.eye(len(_NAMES))[head]
         on_trunk = self._on("torso", points)
-        is_behind = _extremes(on_trunk, parts)[1][:, 1] <= BEHIND
+        is_behind = _extremes(on_trunk, islands)[1][:, 1] <= BEHIND
         if is_behind.any() and (ON_THE_BACK.intersection(self.regions) or not self._is_tied_behind()):
             distances = self.distances(points)
             to_limbs = np.delete(distances, trunk, 1).min(1)
-            found = appendages(on_trunk, parts, distances[:, trunk], to_limbs, self.regions)
+            found = appendages(on_trunk, islands, distances[:, trunk], to_limbs, self.regions)
             weights[found != ""] = np.eye(len(_NAMES))[trunk]
         return weights
 
@@ -123,12 +123,12 @@ class Figure:
         placed = (apply(invert(self._to_boxes[end]), BOXES[end].mean(0) - (0, 0, 2 * PIXEL)) for end in ends)
         return any(self._on("torso", point)[1] < 2 * BEHIND for point in placed)
 
-    def flexible(self, points: Array, parts: Array) -> Array:
+    def flexible(self, points: Array, islands: Array) -> Array:
         """(points, bones): blended across elbows and knees, and along whatever spans two limbs."""
         distances = self.distances(points)
         to_limb = np.stack([distances[:, _COLUMNS[limb]].min(1) for limb in LIMBS], 1)
         gaps = np.maximum(to_limb - _TOUCH, 0) + 1e-6 * np.exp(np.minimum(to_limb, _TOUCH) * 3 / PIXEL)
-        shares = self._limbs_in_play(points, parts, to_limb)[parts] / gaps
+        shares = self._limbs_in_play(points, islands, to_limb)[islands] / gaps
         weights = np.zeros_like(distances)
         for share, limb in zip(shares.T, LIMBS, strict=True):
             upper, lower = _COLUMNS[limb][0], _COLUMNS[limb][-1]
@@ -138,13 +138,13 @@ class Figure:
             weights[:, upper] += share * (1 - below)
             weights[:, lower] += share * below
         weights[weights < 0.02 * weights.sum(1, keepdims=True)] = 0
-        return self._settled(weights / weights.sum(1, keepdims=True), points, parts)
+        return self._settled(weights / weights.sum(1, keepdims=True), points, islands)
 
-    def _limbs_in_play(self, points: Array, parts: Array, to_limb: Array) -> Array:
-        """(parts, limbs): the one limb that a part wraps, or else those that it reaches, the item's own first."""
-        nearest, farthest = _extremes(to_limb, parts)
+    def _limbs_in_play(self, points: Array, islands: Array, to_limb: Array) -> Array:
+        """(islands, limbs): the one limb that an island wraps, or else those that it reaches, the item's own first."""
+        nearest, farthest = _extremes(to_limb, islands)
         limb_of_column = np.array([LIMBS.index(CLASSIC.limb_of[name]) for name in _NAMES])
-        main = np.eye(len(LIMBS), dtype=bool)[limb_of_column[_means(self.rigid(points, parts), parts).argmax(1)]]
+        main = np.eye(len(LIMBS), dtype=bool)[limb_of_column[_means(self.rigid(points, islands), islands).argmax(1)]]
         owned = np.array([limb in self.owned for limb in LIMBS])
         reached = (nearest < _WRAPS) | main
         reached = np.where((reached & owned).any(1, keepdims=True), reached & owned, reached)
@@ -154,7 +154,7 @@ class Figure:
         reached[loose] = owned
         wraps = ((farthest < _WRAPS) & main & reached).any(1) & ~loose
         # What goes round other limbs and none of the item's own is theirs, whatever the regions say so far.
-        encircled = self._encircled(points, parts)
+        encircled = self._encircled(points, islands)
         is_theirs = encircled.any(1) & ~(encircled & owned).any(1)
         theirs = np.where(
             (encircled & main).any(1, keepdims=True) & (farthest < _WRAPS)[main][:, None], main, encircled
@@ -163,7 +163,7 @@ class Figure:
 
 
 @dataclass(frozen=True, eq=False)
-class Furniture:
+class FurnitureWeights:
     """Any other skeleton as something to attach to. It has no body, so its bones stand for one."""
 
     rig: Rig
@@ -196,22 +196,22 @@ class Furniture:
         if not self.bones:
             raise TiedUpError(f"{self.rig.name} has no bone for {name} to follow.")
 
-    def rigid(self, points: Array, parts: Array) -> Array:
-        """(points, bones): loose parts that lie together, like the bars of a door, wholly on their nearest bone."""
-        groups = parts
+    def rigid(self, points: Array, islands: Array) -> Array:
+        """(points, bones): islands that lie together, like the bars of a door, wholly on their nearest bone."""
+        groups = islands
         if len(self.bones) > 1:
-            groups = lying_together(*grouped_bounds(points.T, points.T, parts), _BETWEEN_BARS)[parts]
+            groups = lying_together(*grouped_bounds(points.T, points.T, islands), _BETWEEN_BARS)[islands]
         low, high = _extremes(points, groups)
         return np.eye(len(self.bones))[self.distances((low + high) / 2).argmin(1)][groups]
 
     flexible = rigid
 
 
-def _means(values: Array, parts: Array) -> Array:
-    return np.stack([np.bincount(parts, column) for column in values.T], 1) / np.bincount(parts)[:, None]
+def _means(values: Array, islands: Array) -> Array:
+    return np.stack([np.bincount(islands, column) for column in values.T], 1) / np.bincount(islands)[:, None]
 
 
-def _extremes(values: Array, parts: Array) -> tuple[Array, Array]:
-    """The least and the greatest of each column, for each part."""
-    low, high = grouped_bounds(values.T, values.T, parts)
+def _extremes(values: Array, islands: Array) -> tuple[Array, Array]:
+    """The least and the greatest of each column, for each island."""
+    low, high = grouped_bounds(values.T, values.T, islands)
     return low.T, high.T

@@ -13,7 +13,7 @@ from ..model.names import opposite
 from ..model.rig import Rig
 from ..model.transforms import PIXEL, Array, apply, fit, near
 from .appendages import BEHIND, ON_THE_BACK, appendages
-from .sampling import welded_parts
+from .sampling import welded_islands
 
 _TRUNK_AND_RIGHT = {
     "head": ((-4, -4, 24), (4, 4, 32)),
@@ -133,9 +133,9 @@ def _appendages_of(mesh: Mesh, points: Array, chosen: Collection[str]) -> Array:
     points = np.nan_to_num(points).clip(-1000, 1000) * PIXEL
     if not (points[:, 1] < 2 * BEHIND).any():
         return np.full(len(points), "")
-    parts = np.unique(welded_parts(points, mesh.triangles), return_inverse=True)[1]
+    islands = np.unique(welded_islands(points, mesh.triangles), return_inverse=True)[1]
     to_limbs = box_distances(points, [bone for bone in BOXES if bone != "torso"]).min(1)
-    return appendages(points, parts, box_distances(points, ["torso"])[:, 0], to_limbs, chosen)
+    return appendages(points, islands, box_distances(points, ["torso"])[:, 0], to_limbs, chosen)
 
 
 def _within(region: str, points: Array, shares: Array, chosen: Collection[str]) -> list[str]:

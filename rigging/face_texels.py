@@ -8,7 +8,7 @@ import numpy as np
 from ..model.mesh import face_vectors
 from ..model.transforms import PIXEL, Array, unit
 from .repaint import covered_texels
-from .unwrap import loose_parts, smooth_faces
+from .unwrap import mesh_islands, smooth_faces
 
 _CREASE = 0.8
 """The cosine of the sharpest bend that is still inside one face."""
@@ -148,14 +148,14 @@ def _sums(groups: Array, vectors: Array) -> Array:
 
 def _ends(points: Array, triangles: Array, faces: Array, normals: Array) -> Array:
     """(faces,) True for a face at the end of a long island: it is further from the island's middle than it is wide."""
-    corners, parts = points[triangles], loose_parts(len(points), triangles)[triangles[:, 0]]
+    corners, islands = points[triangles], mesh_islands(len(points), triangles)[triangles[:, 0]]
 
     def middles(groups: Array) -> Array:
         return _sums(groups, corners.mean(1))[groups] / np.bincount(groups)[groups, None]
 
     own, radii, depths = middles(faces), np.zeros(len(normals)), np.zeros(len(normals))
     np.maximum.at(radii, faces, np.linalg.norm(corners - own[:, None], axis=2).max(1))
-    np.maximum.at(depths, faces, ((own - middles(parts)) * normals[faces]).sum(1))
+    np.maximum.at(depths, faces, ((own - middles(islands)) * normals[faces]).sum(1))
     return (depths - _LONG * radii).round(4) > 0
 
 

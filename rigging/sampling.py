@@ -1,11 +1,11 @@
-"""Points spread evenly over triangles, and the loose parts of a mesh as the eye sees them."""
+"""Points spread evenly over triangles, and the islands of a mesh as the eye sees them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..model.transforms import Array
-from .unwrap import loose_parts
+from .unwrap import mesh_islands
 
 _STEPS = (0.7548776662466927, 0.5698402909980532)
 """The fractions of the multiples of these two numbers fill a square evenly."""
@@ -48,8 +48,8 @@ def in_triangle(count: int) -> Array:
     return np.column_stack([shares, 1 - shares.sum(1)])
 
 
-def welded_parts(positions: Array, triangles: Array) -> Array:
-    """(vertices,) the number of each one's loose part. Vertices in one place are joined, as a GLB splits them."""
+def welded_islands(positions: Array, triangles: Array) -> Array:
+    """(vertices,) the number of each one's island. Vertices in one place are joined, as a GLB splits them."""
     x, y, z = np.rint(positions * _WELD).astype(np.int64).T
     _, same = np.unique((x << 42) + (y << 21) + z, return_inverse=True)
-    return loose_parts(len(positions), same[triangles])[same]
+    return mesh_islands(len(positions), same[triangles])[same]

@@ -9,8 +9,6 @@ _GAP = 2
 """Texels between patches, so that each has a border of its own."""
 _OFF_SIDE = 0.02
 """Texels by which a box's face may be off its side."""
-FLAT = 0.999
-"""The cosine of a bend too slight to see."""
 
 
 def islands(count: int, links: Array) -> Array:
@@ -25,8 +23,8 @@ def islands(count: int, links: Array) -> Array:
             labels = shorter
 
 
-def loose_parts(vertex_count: int, faces: Array) -> Array:
-    """(vertices,) the number of each vertex's loose part, given triangles or quads (faces, corners)."""
+def mesh_islands(vertex_count: int, faces: Array) -> Array:
+    """(vertices,) the number of each vertex's island, given triangles or quads (faces, corners)."""
     return islands(vertex_count, np.stack([faces[:, :-1], faces[:, 1:]], 2).reshape(-1, 2))
 
 
@@ -43,7 +41,7 @@ def smooth_faces(triangles: Array, normals: Array, least_cosine: float) -> Array
 def unwrap(positions: Array, triangles: Array, faces: Array, density: float) -> tuple[Array, int]:
     """UVs (triangles, 3, 2) at `density` texels a block, and the side of the square texture that they fill.
 
-    `faces` (triangles,) numbers the polygons; each stays in one piece, upright where it has an up. A loose part
+    `faces` (triangles,) numbers the polygons; each stays in one piece, upright where it has an up. An island
     that is a box is laid out as one net.
     """
     _, faces = np.unique(faces, return_inverse=True)
@@ -55,10 +53,10 @@ def unwrap(positions: Array, triangles: Array, faces: Array, density: float) -> 
     axes = np.stack([right, np.cross(normals, right)], 2)
     texels = positions[triangles] @ axes[faces] * density
 
-    parts = loose_parts(len(positions), triangles)[triangles[:, 0]]
-    in_a_box, nets = _nets(positions[triangles] * density, normals[faces], np.unique(parts, return_inverse=True)[1])
+    island_of = mesh_islands(len(positions), triangles)[triangles[:, 0]]
+    in_a_box, nets = _nets(positions[triangles] * density, normals[faces], np.unique(island_of, return_inverse=True)[1])
     texels[in_a_box] = nets[in_a_box]
-    _, patches = np.unique(np.where(in_a_box, len(normals) + parts, faces), return_inverse=True)
+    _, patches = np.unique(np.where(in_a_box, len(normals) + island_of, faces), return_inverse=True)
 
     low, high = _bounds(texels, patches)
     spans = np.maximum(high - low, 1e-9)
@@ -77,18 +75,18 @@ def _bounds(corners: Array, groups: Array) -> tuple[Array, Array]:
     return low, high
 
 
-def _nets(corners: Array, normals: Array, parts: Array) -> tuple[Array, Array]:
+def _nets(corners: Array, normals: Array, island_of: Array) -> tuple[Array, Array]:
     """Which triangles belong to a box, and their places (triangles, 3, 2) in its net.
 
     `corners` are in texels. The right, front, left and back lie in a row, as on a skin, with the top above the front
     and the bottom below it. A box may be turned, cut into more faces, or open at two sides."""
-    local = corners @ _box_axes(normals, parts)[parts]
-    low, high = (bound[parts, None] for bound in _bounds(local, parts))
+    local = corners @ _box_axes(normals, island_of)[island_of]
+    low, high = (bound[island_of, None] for bound in _bounds(local, island_of))
     on_side = np.concatenate([(np.abs(local - bound) < _OFF_SIDE).all(1) for bound in (low, high)], 1)
     sides = on_side.argmax(1)
-    has_side = np.zeros((parts.max() + 1, 6), bool)
-    has_side[parts, sides] = True
-    is_box = (np.bincount(parts, ~on_side.any(1)) == 0) & (has_side.sum(1) >= 4)
+    has_side = np.zeros((island_of.max() + 1, 6), bool)
+    has_side[island_of, sides] = True
+    is_box = (np.bincount(island_of, ~on_side.any(1)) == 0) & (has_side.sum(1) >= 4)
 
     sizes = np.maximum(np.rint(high - low), 1)
     x, y, z = np.moveaxis((local - low) / np.maximum(high - low, 1e-9) * sizes, 2, 0)
@@ -96,18 +94,18 @@ def _nets(corners: Array, normals: Array, parts: Array) -> tuple[Array, Array]:
     left, back, bottom = (2 * depth + width - y, z), (2 * depth + width + x, z), (depth + width - x, y - depth)
     right, front, top = (y, z), (depth + width - x, z), (depth + width - x, height + depth - y)
     by_side = np.array([left, back, bottom, right, front, top])
-    return is_box[parts], by_side[sides, :, np.arange(len(sides))].transpose(0, 2, 1)
+    return is_box[island_of], by_side[sides, :, np.arange(len(sides))].transpose(0, 2, 1)
 
 
-def _box_axes(normals: Array, parts: Array) -> Array:
-    """(parts, 3, 3): as columns, the right, front and up that each part would have if it were a box."""
+def _box_axes(normals: Array, island_of: Array) -> Array:
+    """(islands, 3, 3): as columns, the right, front and up that each island would have if it were a box."""
 
     def best(scores: Array) -> Array:
-        order = np.lexsort((-scores.round(4), parts))
-        return normals[order[np.searchsorted(parts[order], np.arange(parts.max() + 1))]]
+        order = np.lexsort((-scores.round(4), island_of))
+        return normals[order[np.searchsorted(island_of[order], np.arange(island_of.max() + 1))]]
 
     first = best(np.abs(normals).max(1))
-    second = best(np.linalg.norm(np.cross(normals, first[parts]), axis=1))
+    second = best(np.linalg.norm(np.cross(normals, first[island_of]), axis=1))
     third = unit(np.cross(first, second))
     axes, rows = np.stack([first, np.cross(third, first), third], 1), np.arange(len(first))
     upright = np.abs(axes[..., 2]).round(4).argmax(1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.mesh import face_vectors
 from ...model.transforms import Array, unit
-from ...rigging.unwrap import loose_parts
+from ...rigging.unwrap import mesh_islands
 from ..numbers import rounded
 from .space import ACROSS, DOWN, FACES, OUTWARD
 
@@ -57,7 +57,7 @@ def find_boxes(positions: Array, triangles: Array, texels: Array) -> tuple[list[
 
 def _pieces(links: Array, among: Array) -> Iterator[Array]:
     """The connected pieces' triangles (pieces, triangles). Pieces of one size come as one array, for speed."""
-    labels = loose_parts(links.max(initial=0) + 1, links[among])[links[among, 0]]
+    labels = mesh_islands(links.max(initial=0) + 1, links[among])[links[among, 0]]
     order = np.argsort(labels, kind="stable")
     _, starts, counts = np.unique(labels[order], return_index=True, return_counts=True)
     for count in np.unique(counts[counts > 1]):

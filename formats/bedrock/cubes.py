@@ -9,8 +9,8 @@ import numpy as np
 from ...model.boxes import box_corners
 from ...model.transforms import Array, apply
 from ..cursor import ZERO, Cursor, Vector
+from .faces import LEAST_AREA, FaceSet, quad_normals, quad_vectors
 from .space import FACE_CORNERS, FACES, FLIP, RECTANGLE, TO_BLENDER, turn
-from .surface import LEAST_AREA, Surface, quad_normals, quad_vectors
 
 _OMITTED = (0, 0, 0, 0, -1)
 
@@ -76,12 +76,12 @@ def box_faces(corner: Vector, size: Vector, mirror: bool = False) -> tuple[Vecto
     return tuple((x + wide, y, -wide, high, 0) if mirror else (x, y, wide, high, 0) for x, y, wide, high in rectangles)
 
 
-def cube_surface(
+def cube_faces(
     cubes: Sequence[Cube], owners: Array, placements: Array, texture_size: Array, materials: Mapping[str, int]
-) -> Surface:
+) -> FaceSet:
     """Eight vertices a cube, given each one's bone and model-space matrix (cubes, 4, 4)."""
     if not cubes:
-        return Surface()
+        return FaceSet()
     origins, sizes, rotations, pivots = np.array(
         [(c.origin, c.size, c.rotation, c.pivot) for c in cubes], float
     ).swapaxes(0, 1)
@@ -97,7 +97,7 @@ def cube_surface(
     rectangles = np.array([cube.faces for cube in cubes], float).reshape(-1, 5)
     turns = rectangles[:, 4].astype(int)
     texels = rectangles[:, None, :2] + RECTANGLE[(np.arange(4) + turns[:, None]) % 4] * rectangles[:, None, 2:4]
-    surface = Surface(
+    face_set = FaceSet(
         positions=positions,
         owners=owners.repeat(8),
         faces=faces,
@@ -105,4 +105,4 @@ def cube_surface(
         normals=quad_normals(positions, faces),
         materials=np.array([materials[name] for cube in cubes for name in cube.materials]),
     )
-    return surface.only((turns >= 0) & (np.linalg.norm(quad_vectors(positions, faces), axis=1) > 2 * LEAST_AREA))
+    return face_set.only((turns >= 0) & (np.linalg.norm(quad_vectors(positions, faces), axis=1) > 2 * LEAST_AREA))

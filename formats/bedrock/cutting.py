@@ -3,18 +3,18 @@
 import numpy as np
 
 from ...model.transforms import Array, unit
-from .surface import Surface, joined
+from .faces import FaceSet, joined
 
 _ON_PLANE = 1e-4
 """In blocks. A corner this near the plane serves as the cut, which leaves no slivers."""
 
 
-def cut(surface: Surface, heights: Array) -> Surface:
+def cut(face_set: FaceSet, heights: Array) -> FaceSet:
     """Split each face at the height (vertices,) given for its vertices, keeping its UVs. NaN leaves a face whole."""
-    above = np.nan_to_num(surface.positions[:, 2] - heights)
+    above = np.nan_to_num(face_set.positions[:, 2] - heights)
     above[np.abs(above) < _ON_PLANE] = 0
-    crossing = (above[surface.faces].min(1) < 0) & (above[surface.faces].max(1) > 0)
-    split = surface.only(crossing)
+    crossing = (above[face_set.faces].min(1) < 0) & (above[face_set.faces].max(1) > 0)
+    split = face_set.only(crossing)
     starts, ends = split.faces, np.roll(split.faces, -1, 1)
     crossed = above[starts] * above[ends] < 0
     shares = (above[starts] / np.where(crossed, above[starts] - above[ends], np.inf))[..., None]
@@ -24,12 +24,12 @@ def cut(surface: Surface, heights: Array) -> Surface:
         between = corners + (np.roll(corners, -1, 1) - corners) * shares
         return np.stack([corners, between], 2).reshape(len(corners), 8, corners.shape[2])
 
-    count = len(surface.positions)
+    count = len(face_set.positions)
     edges = (np.minimum(starts, ends) * count + np.maximum(starts, ends))[crossed]
     _, firsts, numbers = np.unique(edges, return_index=True, return_inverse=True)
     ring = starts.repeat(2, 1)
     ring[:, 1::2][crossed] = count + numbers
-    new_positions = with_midpoints(surface.positions[starts])[:, 1::2][crossed][firsts]
+    new_positions = with_midpoints(face_set.positions[starts])[:, 1::2][crossed][firsts]
     uvs, normals = with_midpoints(split.uvs), unit(with_midpoints(split.normals))
 
     pieces = []
@@ -40,7 +40,7 @@ def cut(surface: Surface, heights: Array) -> Surface:
             rows = np.flatnonzero(last >= fan[2])[:, None]
             at = rows, order[rows, np.minimum(fan, last[rows[:, 0]])]
             pieces.append(
-                Surface(faces=ring[at], uvs=uvs[at], normals=normals[at], materials=split.materials[rows[:, 0]])
+                FaceSet(faces=ring[at], uvs=uvs[at], normals=normals[at], materials=split.materials[rows[:, 0]])
             )
     # The pieces have no vertices of their own, so joining leaves their numbers as they are.
-    return joined([*pieces, surface.only(~crossing), Surface(new_positions, surface.owners[starts[crossed][firsts]])])
+    return joined([*pieces, face_set.only(~crossing), FaceSet(new_positions, face_set.owners[starts[crossed][firsts]])])

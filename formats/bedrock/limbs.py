@@ -1,4 +1,4 @@
-"""The names that humanoid models and GeckoLib armour give to the parts of the player."""
+"""The names that humanoid models and GeckoLib armour give to the player's limbs."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _WORDS = {
     "Arm": ("arm", "upperarm", "lowerarm", "forearm", "sleeve", "shoulder", "elbow", "hand", "glove", "item"),
     "Leg": ("leg", "upperleg", "lowerleg", "thigh", "knee", "shin", "pants", "legging", "boot", "foot", "sock"),
 }
-_PART_OF = {word: part for part, words in _WORDS.items() for word in words}
+_LIMB_OF = {word: limb for limb, words in _WORDS.items() for word in words}
 _NAME = re.compile(
     r"(?P<prefix>armou?r|biped)?(?P<side>left|right)?(?P<word>[a-z]+?)(?P<late_side>left|right)?(?:armou?r|layer)?"
 )
@@ -43,12 +43,12 @@ def anchors_of(groups: Sequence[Group]) -> list[Anchor | None]:
 
 def _anchor(index: int, name: str) -> Anchor | None:
     found = _NAME.fullmatch(plain(name).rstrip("0123456789"))
-    if not found or found["word"] not in _PART_OF:
+    if not found or found["word"] not in _LIMB_OF:
         return None
-    part, side = _PART_OF[found["word"]], found["side"] or found["late_side"] or ""
-    if bool(side) != (part in ("Arm", "Leg")):
+    limb, side = _LIMB_OF[found["word"]], found["side"] or found["late_side"] or ""
+    if bool(side) != (limb in ("Arm", "Leg")):
         return None
-    return Anchor(index, side + part, found["word"], bool(found["prefix"]))
+    return Anchor(index, side + limb, found["word"], bool(found["prefix"]))
 
 
 def _overrules(own: Anchor, inherited: Anchor) -> bool:

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...model.transforms import Array, apply, unit
 from ..cursor import ZERO, Cursor, Vector
+from .faces import FaceSet, quad_vectors
 from .space import FLIP, TO_BLENDER
-from .surface import Surface, quad_vectors
 
 _LISTS = {"tri_list": (0, 1, 2, 2), "quad_list": (0, 1, 2, 3)}
 _COLUMNS = {"positions": ZERO, "normals": ZERO, "uvs": (0, 0)}
@@ -81,7 +81,7 @@ def _indexed(node: Cursor) -> Array:
     return indices.astype(int)
 
 
-def poly_surface(mesh: PolyMesh, owner: int, placement: Array, texture_size: Array) -> Surface:
+def poly_faces(mesh: PolyMesh, owner: int, placement: Array, texture_size: Array) -> FaceSet:
     """The mesh's faces, turned to agree with its normals.
 
     Exporters differ in their winding, and some write normals on other axes than positions."""
@@ -94,7 +94,7 @@ def poly_surface(mesh: PolyMesh, owner: int, placement: Array, texture_size: Arr
     order = [0, 3, 2, 1] if agreement <= -_AGREEMENT else [0, 1, 2, 3]
     uvs = mesh.uvs if mesh.normalized else mesh.uvs / texture_size
     owners, materials = np.full(len(positions), owner), np.zeros(len(vectors), int)
-    return Surface(positions, owners, mesh.faces[:, order], uvs[:, order], normals[:, order], materials)
+    return FaceSet(positions, owners, mesh.faces[:, order], uvs[:, order], normals[:, order], materials)
 
 
 def _rebuilt_normals(mesh: PolyMesh, vectors: Array) -> Array:

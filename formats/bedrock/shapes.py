@@ -14,15 +14,15 @@ from ...model.skeleton import Bone, Skeleton
 from ...model.transforms import PIXEL, Y_UP, Array, compose
 from .. import png
 from ..cursor import Vector
-from .cubes import cube_surface
+from .cubes import cube_faces
+from .faces import FaceSet, joined
 from .geometry import Geometry, distinct_names
-from .poly_mesh import poly_surface
+from .poly_mesh import poly_faces
 from .space import FLIP, turn
-from .surface import Surface, joined
 from .texture_mesh import opaque_runs, run_cube
 
 
-def surface_of(geometry: Geometry, textures: Sequence[Texture]) -> Surface:
+def faces_of(geometry: Geometry, textures: Sequence[Texture]) -> FaceSet:
     """Every face, given a texture for each of the geometry's materials."""
     size = np.array(geometry.texture_size, float)
     if not size.all():
@@ -31,12 +31,12 @@ def surface_of(geometry: Geometry, textures: Sequence[Texture]) -> Surface:
     groups, placements = geometry.groups, geometry.shape_placements
     cubes = [cube for group in groups for cube in group.cubes]
     owners = np.arange(len(groups)).repeat([len(group.cubes) for group in groups])
-    surfaces = [cube_surface(cubes, owners, placements[owners], size, numbers)]
-    triangles = 2 * len(surfaces[0].faces)
+    face_sets = [cube_faces(cubes, owners, placements[owners], size, numbers)]
+    triangles = 2 * len(face_sets[0].faces)
     runs_of = cache(lambda texture: opaque_runs(png.pixels_of(texture), size))
     for index, group in enumerate(groups):
         if group.poly_mesh:
-            surfaces.append(poly_surface(group.poly_mesh, index, placements[index], size))
+            face_sets.append(poly_faces(group.poly_mesh, index, placements[index], size))
             triangles += len(group.poly_mesh.faces) + int(np.count_nonzero(np.diff(group.poly_mesh.faces[:, 2:])))
             limits.TRIANGLES.enforce(triangles, "The model")
         for sprite in group.texture_meshes:
@@ -44,10 +44,10 @@ def surface_of(geometry: Geometry, textures: Sequence[Texture]) -> Surface:
             triangles += 12 * len(runs)
             limits.TRIANGLES.enforce(triangles, "The model")
             cubes = [run_cube(run, sprite.material) for run in runs.tolist()]
-            surfaces.append(
-                cube_surface(cubes, np.full(len(runs), index), placements[index] @ sprite.matrix, size, numbers)
+            face_sets.append(
+                cube_faces(cubes, np.full(len(runs), index), placements[index] @ sprite.matrix, size, numbers)
             )
-    return joined(surfaces)
+    return joined(face_sets)
 
 
 def skeleton_of(geometry: Geometry) -> Skeleton:
@@ -62,11 +62,11 @@ def skeleton_of(geometry: Geometry) -> Skeleton:
     )
 
 
-def rigid_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material]) -> Mesh:
+def rigid_mesh(geometry: Geometry, face_set: FaceSet, materials: Sequence[Material]) -> Mesh:
     """A mesh with one piece for each bone, weighted wholly to that bone."""
     names = tuple(group.name for group in geometry.groups)
-    mesh, vertices = surface.to_mesh(materials, surface.owners, names)
-    return replace(mesh, joints=surface.owners[vertices, None], weights=np.ones((len(vertices), 1)), bones=names)
+    mesh, vertices = face_set.to_mesh(materials, face_set.owners, names)
+    return replace(mesh, joints=face_set.owners[vertices, None], weights=np.ones((len(vertices), 1)), bones=names)
 
 
 def locators_of(geometry: Geometry) -> tuple[Locator, ...]:

@@ -12,13 +12,13 @@ from ...model.mesh import Mesh
 from ...model.names import listed, opposite
 from ...model.transforms import PIXEL, Array, compose
 from ...rigging.body import BOXES, box_distances, limb_boxes
-from ...rigging.unwrap import loose_parts
+from ...rigging.unwrap import mesh_islands
 from ..cursor import ZERO
 from .cutting import cut
+from .faces import FaceSet, quad_vectors
 from .geometry import Geometry, Group
 from .limbs import Anchor, anchors_of
 from .shapes import locators_of
-from .surface import Surface, quad_vectors
 
 _BONES = CLASSIC.skeleton.names
 _BOXED = [limb_boxes(limb) for limb in LIMBS]
@@ -57,38 +57,38 @@ def at_rest(geometry: Geometry, notes: list[str]) -> Geometry:
     return replace(geometry, groups=tuple(groups))
 
 
-def off_the_ground(geometry: Geometry, surface: Surface, notes: list[str]) -> tuple[Surface, tuple[Locator, ...]]:
+def off_the_ground(geometry: Geometry, face_set: FaceSet, notes: list[str]) -> tuple[FaceSet, tuple[Locator, ...]]:
     """The faces and the locators, after raising an outfit that hangs under the floor, and a head bone that lies on it.
 
     The ground stands for the neck, as in a Bedrock attachable. What is too low to hold a head sits on top of it."""
-    parts = np.array(
+    pieces = np.array(
         [anchor.index if anchor and anchor.limb == "head" else -1 for anchor in anchors_of(geometry.groups)]
     )
-    lifts = np.full(len(parts), _depth_under_floor(geometry, surface))
+    lifts = np.full(len(pieces), _depth_under_floor(geometry, face_set))
     if hangs := lifts.any():
         notes.append(f"The model hung under the floor, and was raised by {lifts[0] / PIXEL:.0f} px onto the player.")
-    for part in () if hangs else np.unique(parts[parts >= 0]):
-        heights = surface.positions[parts[surface.owners] == part, 2]
-        if len(heights) and max(heights.min(), geometry.groups[part].pivot[1] * PIXEL) < _NECK / 2:
+    for piece in () if hangs else np.unique(pieces[pieces >= 0]):
+        heights = face_set.positions[pieces[face_set.owners] == piece, 2]
+        if len(heights) and max(heights.min(), geometry.groups[piece].pivot[1] * PIXEL) < _NECK / 2:
             is_brim_down = abs(heights.min()) < PIXEL / 4 and heights.max() < _CROWN - _NECK
-            lifts[parts == part] = _CROWN - PIXEL if is_brim_down else _NECK
+            lifts[pieces == piece] = _CROWN - PIXEL if is_brim_down else _NECK
     if lifts.any() and not hangs:
-        names = listed(geometry.groups[index].name for index in np.unique(parts[lifts > 0]))
+        names = listed(geometry.groups[index].name for index in np.unique(pieces[lifts > 0]))
         notes.append(f"What {names} holds was modelled on the ground, and was raised onto the head.")
     by_name = {group.name: lift for group, lift in zip(geometry.groups, lifts, strict=True)}
     raised = (replace(spot, matrix=compose((0, 0, by_name[spot.bone])) @ spot.matrix) for spot in locators_of(geometry))
-    positions = surface.positions + np.outer(lifts[surface.owners], (0, 0, 1))
+    positions = face_set.positions + np.outer(lifts[face_set.owners], (0, 0, 1))
     if (depth := -positions[:, 2].min(initial=0)) > _ON_BODY:
         notes.append(f"The model reaches {depth / PIXEL:.0f} px under the floor. Move it up if it should not.")
-    return replace(surface, positions=positions), _worn_locators(geometry, raised)
+    return replace(face_set, positions=positions), _worn_locators(geometry, raised)
 
 
-def _depth_under_floor(geometry: Geometry, surface: Surface) -> float:
+def _depth_under_floor(geometry: Geometry, face_set: FaceSet) -> float:
     """How far to raise an outfit that was modelled from the neck or the hips, as Java's entity models are; else 0.
 
     It goes by how far the bones that are named after the body and the limbs lie below those."""
-    anchors, heights = anchors_of(geometry.groups), surface.positions[:, 2]
-    limbs = np.array([LIMBS.index(anchor.limb) if anchor else -1 for anchor in anchors])[surface.owners]
+    anchors, heights = anchors_of(geometry.groups), face_set.positions[:, 2]
+    limbs = np.array([LIMBS.index(anchor.limb) if anchor else -1 for anchor in anchors])[face_set.owners]
     gaps = [
         np.mean([BOXES[bone][:, 2] for bone in _BOXED[limb]]) - heights[limbs == limb].mean()
         for limb in np.unique(limbs[limbs >= 0])
@@ -99,28 +99,30 @@ def _depth_under_floor(geometry: Geometry, surface: Surface) -> float:
     return float(np.clip(np.round(np.median(gaps) / (_NECK / 2)), 0, 2) * _NECK / 2)
 
 
-def worn_mesh(geometry: Geometry, surface: Surface, materials: Sequence[Material], notes: list[str]) -> Mesh:
+def worn_mesh(geometry: Geometry, face_set: FaceSet, materials: Sequence[Material], notes: list[str]) -> Mesh:
     """The mesh on the player's bones. It has a piece for each bone named after a limb, and for each other root."""
     groups, anchors = geometry.groups, anchors_of(geometry.groups)
-    parts = np.arange(len(groups))
+    pieces = np.arange(len(groups))
     for index, (group, anchor) in enumerate(zip(groups, anchors, strict=True)):
-        parts[index] = anchor.index if anchor else index if group.parent is None else parts[group.parent]
-    limbs = _named_limbs(groups, anchors, surface, parts, notes)[surface.owners]
+        pieces[index] = anchor.index if anchor else index if group.parent is None else pieces[group.parent]
+    limbs = _named_limbs(groups, anchors, face_set, pieces, notes)[face_set.owners]
     if (limbs < 0).any():
-        limbs = np.where(limbs < 0, _nearest_limbs(groups, surface.only(limbs[surface.faces[:, 0]] < 0), notes), limbs)
+        limbs = np.where(
+            limbs < 0, _nearest_limbs(groups, face_set.only(limbs[face_set.faces[:, 0]] < 0), notes), limbs
+        )
 
-    parts, held = parts[surface.owners], np.array([_is_held(anchor) for anchor in anchors])[surface.owners]
+    pieces, held = pieces[face_set.owners], np.array([_is_held(anchor) for anchor in anchors])[face_set.owners]
     joints = _JOINT_HEIGHTS[limbs]
-    low, high = _piece_heights(surface)
+    low, high = _piece_heights(face_set)
     bends = (low < joints - _BLEND) & (high > joints + _BLEND) & ~held
     all_lower = held | (low + high < 2 * joints)
 
     # A new vertex takes its neighbour's owner, which leads back to the arrays above.
-    surface = replace(surface, owners=np.arange(len(limbs)))
+    face_set = replace(face_set, owners=np.arange(len(limbs)))
     for offset in (_BLEND, -_BLEND):
-        surface = cut(surface, np.where(bends, joints + offset, np.nan)[surface.owners])
-    mesh, vertices = surface.to_mesh(materials, parts[surface.owners], [group.name for group in groups])
-    source = surface.owners[vertices]
+        face_set = cut(face_set, np.where(bends, joints + offset, np.nan)[face_set.owners])
+    mesh, vertices = face_set.to_mesh(materials, pieces[face_set.owners], [group.name for group in groups])
+    source = face_set.owners[vertices]
     blended = np.clip(0.5 + (joints[source] - mesh.positions[:, 2]) / (2 * _BLEND), 0, 1).round(1)
     lower = np.where(bends[source], blended, all_lower[source])
     weights = np.column_stack([1 - lower, lower])
@@ -140,9 +142,9 @@ def _worn_locators(geometry: Geometry, locators: Iterable[Locator]) -> tuple[Loc
     return tuple(map(worn, locators))
 
 
-def _piece_heights(surface: Surface) -> tuple[Array, Array]:
+def _piece_heights(face_set: FaceSet) -> tuple[Array, Array]:
     """(vertices,): the bottom and the top of the cube, or other connected piece, that each is in."""
-    pieces, heights = loose_parts(len(surface.positions), surface.faces), surface.positions[:, 2]
+    pieces, heights = mesh_islands(len(face_set.positions), face_set.faces), face_set.positions[:, 2]
     low, high = np.full(len(heights), np.inf), np.full(len(heights), -np.inf)
     np.minimum.at(low, pieces, heights)
     np.maximum.at(high, pieces, heights)
@@ -155,21 +157,21 @@ def _is_held(anchor: Anchor | None) -> bool:
 
 
 def _named_limbs(
-    groups: Sequence[Group], anchors: Sequence[Anchor | None], surface: Surface, parts: Array, notes: list[str]
+    groups: Sequence[Group], anchors: Sequence[Anchor | None], face_set: FaceSet, pieces: Array, notes: list[str]
 ) -> Array:
     """(groups,): each one's limb, or -1. Modellers often name the sides as they see them from the front."""
     limbs = np.array([LIMBS.index(anchor.limb) if anchor else -1 for anchor in anchors])
-    vertex_parts = parts[surface.owners]
-    counts = np.maximum(np.bincount(vertex_parts, minlength=len(groups)), 1)
-    middles = np.bincount(vertex_parts, surface.positions[:, 0], len(groups)) / counts
-    crossed = (limbs >= 0) & (middles[parts] * _SIDES[limbs] < -PIXEL) & [not _is_held(anchor) for anchor in anchors]
+    vertex_pieces = pieces[face_set.owners]
+    counts = np.maximum(np.bincount(vertex_pieces, minlength=len(groups)), 1)
+    middles = np.bincount(vertex_pieces, face_set.positions[:, 0], len(groups)) / counts
+    crossed = (limbs >= 0) & (middles[pieces] * _SIDES[limbs] < -PIXEL) & [not _is_held(anchor) for anchor in anchors]
     if crossed.any():
-        names = listed(groups[index].name for index in np.unique(parts[crossed]))
+        names = listed(groups[index].name for index in np.unique(pieces[crossed]))
         notes.append(f"What {names} held lies on the player's other side, and follows the limb there.")
     return np.where(crossed, _OPPOSITES[limbs], limbs)
 
 
-def _nearest_limbs(groups: Sequence[Group], strays: Surface, notes: list[str]) -> Array:
+def _nearest_limbs(groups: Sequence[Group], strays: FaceSet, notes: list[str]) -> Array:
     """(vertices,): the nearest limb, for faces whose bones are named after none.
 
     A bone goes as a whole to the head, body, arms or legs, so that a belt is not torn apart by the arms beside it.
@@ -191,7 +193,7 @@ def _nearest_limbs(groups: Sequence[Group], strays: Surface, notes: list[str]) -
         if parent is not None and totals[parent]:
             chosen[index] = chosen[parent]
 
-    limbs, pieces = chosen[strays.owners], loose_parts(len(strays.positions), strays.faces)
+    limbs, pieces = chosen[strays.owners], mesh_islands(len(strays.positions), strays.faces)
     across = np.bincount(pieces, strays.positions[:, 0]).round(6)[pieces]
     limbs = np.where(across * _SIDES[limbs] < 0, _OPPOSITES[limbs], limbs)
     for limb in np.unique(limbs[strays.faces[:, 0]]):

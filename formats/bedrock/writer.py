@@ -15,8 +15,8 @@ from ..numbers import rounded
 from .atlas import atlas_of
 from .boxes import Box, find_boxes
 from .document import GEOMETRIES, PREFIX
+from .faces import LEAST_AREA
 from .space import FLIP, FROM_BLENDER, degrees_of
-from .surface import LEAST_AREA
 
 VERSION = "1.14.0"
 

@@ -1,4 +1,4 @@
-"""Collects the boxes and meshes of a Java model or a Blockbench project, and makes a Surface of them."""
+"""Collects the boxes and meshes of a Java model or a Blockbench project, and makes a FaceSet of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +10,9 @@ from ...model import limits
 from ...model.boxes import box_corners
 from ...model.names import counted
 from ...model.transforms import Array, apply, compose, euler, unit
+from ..bedrock.faces import FaceSet, quad_normals
 from ..bedrock.geometry import Geometry
 from ..bedrock.space import FACE_CORNERS, FACES, RECTANGLE, TO_BLENDER
-from ..bedrock.surface import Surface, quad_normals
 from ..cursor import Cursor, Vector
 
 _FACE_CORNERS = {
@@ -104,10 +104,10 @@ def _bounds(shape: Shape) -> Array:
     return np.concatenate([-shape.points.min(0), shape.points.max(0)])
 
 
-def surface_of(shapes: Sequence[Shape], geometry: Geometry, offset: ArrayLike = (0, 0, 0)) -> Surface:
+def faces_of(shapes: Sequence[Shape], geometry: Geometry, offset: ArrayLike = (0, 0, 0)) -> FaceSet:
     paints = [paint for shape in shapes for _, paint in shape.faces]
     if not paints:
-        return Surface()
+        return FaceSet()
     sizes = [len(shape.points) for shape in shapes]
     owners, starts = np.repeat([shape.owner for shape in shapes], sizes), np.cumsum(sizes) - sizes
     faces = np.array([corners for shape in shapes for corners, _ in shape.faces])
@@ -120,4 +120,4 @@ def surface_of(shapes: Sequence[Shape], geometry: Geometry, offset: ArrayLike = 
     np.add.at(shared, faces, normals * (faces != np.roll(faces, 1, 1))[..., None])
     is_smooth = np.repeat([shape.is_smooth for shape in shapes], sizes) & (np.linalg.norm(shared, axis=1) > 1e-6)
     normals = np.where(is_smooth[faces, None], unit(shared)[faces], normals)
-    return Surface(positions, owners, faces, uvs, normals, np.array([paint.material for paint in paints]))
+    return FaceSet(positions, owners, faces, uvs, normals, np.array([paint.material for paint in paints]))

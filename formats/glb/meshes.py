@@ -29,7 +29,7 @@ class MeshReader:
         self.materials = Materials(document, self.remarks)
 
     def read(self, nodes: Sequence[int]) -> Mesh:
-        """One mesh, with a part for each of these nodes that has faces."""
+        """One mesh, with a piece for each of these nodes that has faces."""
         faces = {}
         triangles = 0
         for node in nodes:
@@ -41,13 +41,13 @@ class MeshReader:
         limits.IMPORT_TRIANGLES.spend(triangles, "The GLB")
         for primitive in (primitive for primitives in faces.values() for primitive in primitives):
             self.materials.of(primitive)  # counts every picture before the first is decoded
-        parts: dict[str, Mesh] = {}
+        pieces: dict[str, Mesh] = {}
         for node, primitives in faces.items():
             if primitives:
                 name = mesh_name(self.document, node)
-                name = unused(f"{name}_{len(parts) + 1}", parts) if name in parts else name
-                parts[name] = self._part(name, node, primitives)
-        return join(list(parts.values()))
+                name = unused(f"{name}_{len(pieces) + 1}", pieces) if name in pieces else name
+                pieces[name] = self._piece(name, node, primitives)
+        return join(list(pieces.values()))
 
     def copies(self, node: int) -> int:
         """How many times `repeated` gives the node's mesh."""
@@ -69,7 +69,7 @@ class MeshReader:
                 if corners >= 3:
                     yield primitive, corners // 3 if mode == _TRIANGLES else corners - 2
 
-    def _part(self, name: str, node: int, primitives: list[Cursor]) -> Mesh:
+    def _piece(self, name: str, node: int, primitives: list[Cursor]) -> Mesh:
         entry, bones = self.document.nodes[node], self.armature.bones
         skin = entry["skin"].follow(self.document.skins) if "skin" in entry else None
         attributes = [primitive["attributes"] for primitive in primitives]

@@ -9,9 +9,9 @@ from ...formats.animation.bedrock import read_animations
 from ...formats.animation.clip_names import short_name
 from ...formats.animation.sampling import Animation, clips_of
 from ...formats.bedrock import document, shapes, wearable
+from ...formats.bedrock.faces import FaceSet
 from ...formats.bedrock.geometry import Geometry, distinct_names
 from ...formats.bedrock.limbs import anchors_of
-from ...formats.bedrock.surface import Surface
 from ...model import limits
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
@@ -34,11 +34,11 @@ from .neighbour_files import NeighbourFiles
 class GroupedModel:
     geometry: Geometry
     materials: Sequence[Material]
-    surface: Callable[[Geometry], Surface]
+    face_set: Callable[[Geometry], FaceSet]
     """Builds its faces for a geometry, whose groups may have been turned since it was read."""
     animations: Sequence[Animation] = ()
-    hidden: Callable[[Geometry], Surface] = lambda _: Surface()
-    """Like `surface`, for the faces that become helpers."""
+    hidden: Callable[[Geometry], FaceSet] = lambda _: FaceSet()
+    """Like `face_set`, for the faces that become helpers."""
 
 
 def kind_for(request: Request) -> Kind:
@@ -61,11 +61,11 @@ def asset_of(model: GroupedModel, request: Request, notes: list[str]) -> Asset:
 def _as_furniture(asset: Asset, model: GroupedModel, request: Request, notes: list[str]) -> Asset:
     geometry = model.geometry
     limits.BONES.enforce(len(geometry.groups), request.path.name)
-    surface = model.surface(geometry)
-    if request.kind is None and _is_armour(geometry, surface):
+    face_set = model.face_set(geometry)
+    if request.kind is None and _is_armour(geometry, face_set):
         notes.append("Its bones are named like armour. To wear it, import it again as an item.")
     skeleton = shapes.skeleton_of(geometry)
-    mesh = shapes.rigid_mesh(geometry, surface, model.materials)
+    mesh = shapes.rigid_mesh(geometry, face_set, model.materials)
     if len((hidden := model.hidden(geometry)).faces):
         asset = replace(asset, helpers=shapes.rigid_mesh(geometry, hidden, model.materials))
     beside = _animations_beside(request, notes) if request.animation or not model.animations else []
@@ -97,10 +97,10 @@ def _animations_beside(request: Request, notes: list[str]) -> list[Animation]:
     return animations
 
 
-def _is_armour(geometry: Geometry, surface: Surface) -> bool:
+def _is_armour(geometry: Geometry, face_set: FaceSet) -> bool:
     """Whether all that it draws is on GeckoLib's armour bones, or on bones named after a head."""
     anchors = anchors_of(geometry.groups)
-    drawing = [anchors[owner] for owner in np.unique(surface.owners)]
+    drawing = [anchors[owner] for owner in np.unique(face_set.owners)]
     names = [geometry.groups[anchor.index].name.casefold() if anchor else "" for anchor in drawing]
     is_headwear = all(anchor and anchor.limb == "head" for anchor in drawing)
     return bool(drawing) and (is_headwear or all(name.startswith(("armor", "armour")) for name in names))
@@ -108,9 +108,9 @@ def _is_armour(geometry: Geometry, surface: Surface) -> bool:
 
 def _as_item(asset: Asset, model: GroupedModel, request: Request, notes: list[str]) -> Asset:
     geometry = wearable.at_rest(model.geometry, notes)
-    surface, locators = wearable.off_the_ground(geometry, model.surface(geometry), notes)
+    face_set, locators = wearable.off_the_ground(geometry, model.face_set(geometry), notes)
     rig = Rig(PLAYER_ARMATURE, CLASSIC.skeleton, (Clip(IDLE),))
-    mesh = wearable.worn_mesh(geometry, surface, model.materials, notes)
+    mesh = wearable.worn_mesh(geometry, face_set, model.materials, notes)
     if len((hidden := model.hidden(geometry)).faces):
         hidden, _ = wearable.off_the_ground(geometry, hidden, [])
         asset = replace(asset, helpers=wearable.worn_mesh(geometry, hidden, model.materials, []))

@@ -26,9 +26,7 @@ def import_geometry(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     materials = list(map(Material, distinct_names(("texture", *model.materials[1:])), textures))
     if inside_out := sum(cube.inside_out for group in model.groups for cube in group.cubes):
         notes.append(f"{counted(inside_out, 'cube is', 'cubes are')} inside out, and may hide what lies within.")
-    return asset_of(
-        GroupedModel(model, materials, partial(shapes.surface_of, textures=textures)), request, notes
-    ), notes
+    return asset_of(GroupedModel(model, materials, partial(shapes.faces_of, textures=textures)), request, notes), notes
 
 
 def _read(request: Request, top: Cursor, neighbours: NeighbourFiles, notes: list[str]) -> Geometry:

@@ -12,7 +12,7 @@ from ...formats.bedrock.geometry import Geometry, Group, distinct_names
 from ...formats.bedrock.space import FACES, RECTANGLE
 from ...formats.bedrock.texture_mesh import opaque_runs
 from ...formats.blocks.java import CENTRED, Sprite, read_java
-from ...formats.blocks.shapes import Paint, Shape, box_shape, surface_of
+from ...formats.blocks.shapes import Paint, Shape, box_shape, faces_of
 from ...formats.cursor import Cursor
 from ...formats.unread import Harmless, note_unread
 from ...model import limits
@@ -59,7 +59,7 @@ def import_java(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     shapes.shown += [box for sprite in model.sprites for box in _boxes_of(sprite, textures[sprite.material])]
     names = distinct_names(name.rpartition("/")[2].rpartition(":")[2].removeprefix("#") for name in ids)
     geometry, materials = Geometry("", (0, 0), (Group("root"),)), list(map(Material, names, textures))
-    shown, hidden = (partial(surface_of, own, offset=CENTRED) for own in (shapes.shown, shapes.hidden))
+    shown, hidden = (partial(faces_of, own, offset=CENTRED) for own in (shapes.shown, shapes.hidden))
     return asset_of(GroupedModel(geometry, materials, shown, hidden=hidden), request, notes), notes
 
 

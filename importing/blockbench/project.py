@@ -8,7 +8,7 @@ from ...formats import png
 from ...formats.bedrock.geometry import distinct_names
 from ...formats.blocks.project import HARMLESS, Project
 from ...formats.blocks.project_clips import animations_of
-from ...formats.blocks.shapes import surface_of
+from ...formats.blocks.shapes import faces_of
 from ...formats.cursor import Cursor
 from ...formats.glb.document import decoded
 from ...formats.unread import note_unread
@@ -46,7 +46,7 @@ def import_project(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
         notes.append("Some faces have no texture, so they were given a placeholder.")
     spare = placeholder()
     materials = [Material(name, textures.get(number) or spare) for number, name in enumerate(names)]
-    shown, hidden = (partial(surface_of, own, offset=project.offset) for own in (shapes.shown, shapes.hidden))
+    shown, hidden = (partial(faces_of, own, offset=project.offset) for own in (shapes.shown, shapes.hidden))
     model = GroupedModel(project.geometry, materials, shown, animations_of(project, notes), hidden)
     note_unread(top, HARMLESS, notes)
     return asset_of(model, request, notes), notes

@@ -110,8 +110,8 @@ def _on_frame(mesh: Mesh, loose: Array) -> Mesh:
     bones = tuple(dict.fromkeys((*mesh.bones, _FRAME)))
     joints, weights = mesh.joints.copy(), mesh.weights.copy()
     joints[loose, 0], weights[loose, 0] = bones.index(_FRAME), 1
-    parts = tuple(replace(piece, bound=True) for piece in mesh.pieces)
-    return replace(mesh, joints=joints, weights=weights, bones=bones, pieces=parts)
+    pieces = tuple(replace(piece, bound=True) for piece in mesh.pieces)
+    return replace(mesh, joints=joints, weights=weights, bones=bones, pieces=pieces)
 
 
 def _as_keyed(asset: Asset) -> Asset:

@@ -9,17 +9,17 @@ from ...model.transforms import Array
 
 
 def welded(mesh: Mesh) -> Mesh:
-    """The mesh with one vertex where a part had several in one place with the same weights. It looks the same.
+    """The mesh with one vertex where a piece had several in one place with the same weights. It looks the same.
 
     A triangle that this collapses had no area, and is dropped."""
     if not mesh:
         return mesh
-    part_of = np.searchsorted([piece.stop for piece in mesh.pieces], np.arange(len(mesh.positions)), "right")
+    piece_of = np.searchsorted([piece.stop for piece in mesh.pieces], np.arange(len(mesh.positions)), "right")
     weights = mesh.weights.round(5)
     joints = np.where(weights > 0, mesh.joints, -1)
     order = np.argsort(joints, axis=1)
     influences = (np.take_along_axis(columns, order, 1) for columns in (joints, weights))
-    places = _numbered(np.column_stack([part_of, mesh.positions.round(6), *influences]))[mesh.triangles]
+    places = _numbered(np.column_stack([piece_of, mesh.positions.round(6), *influences]))[mesh.triangles]
     kept = (places != np.roll(places, 1, axis=1)).all(1)
     places = places[kept]
     # Blender allows only one face on the same vertices, so the back of a sheet keeps vertices of its own.
@@ -27,7 +27,7 @@ def welded(mesh: Mesh) -> Mesh:
     keys = places * (layers.max(initial=0) + 1) + layers[:, None]
     _, first, corners = np.unique(keys.ravel(), return_index=True, return_inverse=True)
     vertices = mesh.triangles[kept].ravel()[first]
-    starts = np.searchsorted(part_of[vertices], np.arange(len(mesh.pieces) + 1)).tolist()
+    starts = np.searchsorted(piece_of[vertices], np.arange(len(mesh.pieces) + 1)).tolist()
     return replace(
         mesh,
         positions=mesh.positions[vertices],

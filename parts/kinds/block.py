@@ -180,7 +180,7 @@ class Block(Part):
 
     def _nearest(self, figure: Figure, check: bool = True) -> str:
         points = apply(self.origin(), BOX_CORNERS * self.size) * PIXEL
-        body = auto_weights.Figure(_PLAYER, (), figure.skinning)
+        body = auto_weights.PlayerWeights(_PLAYER, (), figure.skinning)
         if check:
             body.require_near(points, "The block")
         return body.bones[int(body.rigid(points, np.zeros(len(points), int))[0].argmax())]

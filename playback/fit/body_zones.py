@@ -20,7 +20,7 @@ from ...model.rig import Clip, Rig
 from ...model.transforms import PIXEL, Array, compose, invert
 from ...rigging.body import OUTER_LAYER
 from ...rigging.rest_pose import rest_pose_of
-from ...rigging.sampling import welded_parts
+from ...rigging.sampling import welded_islands
 from ..pose import biped, layers
 from ..pose.figure import player_boxes
 from ..pose.layer_stack import Layer
@@ -144,9 +144,9 @@ class Worn:
         return limbs
 
     @cached_property
-    def loose_parts(self) -> Array:
-        """(vertices,): the number of the loose part that each vertex is in."""
-        return welded_parts(self.positions, self.mesh.triangles)
+    def islands(self) -> Array:
+        """(vertices,): the number of the island that each vertex is in."""
+        return welded_islands(self.positions, self.mesh.triangles)
 
     @cached_property
     def in_idle(self) -> tuple[dict[str, Array], dict[str, Array]]:

@@ -12,7 +12,7 @@ from ...model.game.assumptions import LEAST_ALPHA
 from ...model.mesh import Mesh
 from ...model.transforms import PIXEL, Array, unit
 from ...rigging.box_tree import BoxTree, grouped_bounds
-from ...rigging.sampling import welded_parts
+from ...rigging.sampling import welded_islands
 
 _FARTHEST = 60
 """In blocks. A vertex that is further out is clamped to this, which keeps the arithmetic finite."""
@@ -74,7 +74,7 @@ class Faces(Bounded):
     @cached_property
     def pieces(self) -> Array:
         """(triangles,) a number from 0 for each one's loose piece."""
-        loose = welded_parts(self.positions, self.mesh.triangles)[self.mesh.triangles[:, 0]]
+        loose = welded_islands(self.positions, self.mesh.triangles)[self.mesh.triangles[:, 0]]
         return (np.cumsum(np.bincount(loose) > 0) - 1)[loose]
 
     @cached_property
@@ -172,8 +172,8 @@ class Faces(Bounded):
     def covers(self, rows: Array, points: Array) -> Array:
         """Whether each triangle has a solid texel at a point (points, 3) of its plane."""
         a, b, c = (self.corners[rows] - points[:, None]).swapaxes(0, 1)
-        parts = np.stack([np.cross(b, c), np.cross(c, a), np.cross(a, b)], 1)
-        shares = np.einsum("pck,pk->pc", parts, self.normals[rows]) / np.maximum(2 * self.areas[rows, None], 1e-12)
+        crosses = np.stack([np.cross(b, c), np.cross(c, a), np.cross(a, b)], 1)
+        shares = np.einsum("pck,pk->pc", crosses, self.normals[rows]) / np.maximum(2 * self.areas[rows, None], 1e-12)
         inside = (shares >= 0).all(1) & (self.areas[rows] > 0)
         inside[inside] = self.is_solid(rows[inside], shares[inside])
         return inside

@@ -1,4 +1,4 @@
-"""What the player's skin hides of an item: whole loose parts, and faces that lie on it. Lengths are in pixels."""
+"""What the player's skin hides of an item: whole islands, and faces that lie on it. Lengths are in pixels."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,16 +11,16 @@ from ...rigging.sampling import areas_of, spread
 from .body_zones import TOUCHING, Side, Worn, Zone, may_touch
 
 _ALL_BUT = 0.95
-"""The share of a part's surface that must be hidden."""
+"""The share of an island's area that must be hidden."""
 _MOST_VERTICES = 0.6
-"""The share of a part's vertices that must be hidden too. A solid cuff is mostly end faces, but its corners show."""
+"""The share of an island's vertices that must be hidden too. A solid cuff is mostly end faces, but its corners show."""
 _PARALLEL = np.cos(np.radians(10))
 _LEAST_AREA = 1
 """The least total area on the skin, in square pixels, that anyone would notice."""
 _RIM = 0.6
 """How far a face may reach over the edge of another limb than its own, as a jacket does at the neck."""
 _RIVET = 2
-"""The longest side of a part that may lie sunk in a strap."""
+"""The longest side of an island that may lie sunk in a strap."""
 _COVER = 1.5
 """How far above a point another face of the item still covers it."""
 _SAMPLES, _FEWEST_SAMPLES, _ALL_SAMPLES = 128, 8, 32_768
@@ -28,15 +28,15 @@ _CHUNK = 4_096
 
 
 @dataclass(frozen=True, eq=False)
-class HiddenParts:
-    """Loose parts that are almost wholly hidden. Each array has one entry for each part."""
+class HiddenIslands:
+    """Islands that are almost wholly hidden. Each array has one entry for each island."""
 
     numbers: Array
-    """As in `Worn.loose_parts`."""
+    """As in `Worn.islands`."""
     zones: Array
-    """The index in `Worn.zones` of the zone that holds most of the part."""
+    """The index in `Worn.zones` of the zone that holds most of the island."""
     heights: Array
-    """The height of the part's outermost point above the skin."""
+    """The height of the island's outermost point above the skin."""
     sunk: Array
     """True if the skin hides it, and False if only the outer layer does."""
 
@@ -53,32 +53,32 @@ class Contact:
     area: float
 
 
-_NOTHING = HiddenParts(np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros(0, bool))
+_NOTHING = HiddenIslands(np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros(0, bool))
 
 
-def hidden_parts(worn: Worn) -> HiddenParts:
-    """Find the loose parts that the skin hides. One that lies under another part, like a rivet, is left out."""
+def hidden_islands(worn: Worn) -> HiddenIslands:
+    """Find the islands that the skin hides. One that lies under another island, like a rivet, is left out."""
     heights, homes, under = _vertex_heights(worn)
     triangles = worn.mesh.triangles
     if not (under.any() and under[triangles].all(1).any()):
         return _NOTHING
-    parts, used = worn.loose_parts, worn.mesh.used
-    count = parts.max() + 1
-    suspects = np.bincount(parts, under, count) > _MOST_VERTICES * np.bincount(parts, used, count)
+    islands, used = worn.islands, worn.mesh.used
+    count = islands.max() + 1
+    suspects = np.bincount(islands, under, count) > _MOST_VERTICES * np.bincount(islands, used, count)
     in_skin, in_layer, hosts = _hidden_shares(worn, suspects)
     numbers = np.flatnonzero(in_layer >= _ALL_BUT)
     if not len(numbers):
         return _NOTHING
-    members = np.flatnonzero(np.isin(parts, numbers) & under)
-    members = members[np.lexsort((heights[members], parts[members]))]
-    starts = np.searchsorted(parts[members], numbers)
-    stops = np.searchsorted(parts[members], numbers, "right")
+    members = np.flatnonzero(np.isin(islands, numbers) & under)
+    members = members[np.lexsort((heights[members], islands[members]))]
+    starts = np.searchsorted(islands[members], numbers)
+    stops = np.searchsorted(islands[members], numbers, "right")
     outermost, sunk = members[stops - 1], in_skin[numbers] >= _ALL_BUT
     points = worn.positions[members] / PIXEL
     sizes = (np.maximum.reduceat(points, starts) - np.minimum.reduceat(points, starts)).max(1)
     covered = _under_the_item(worn, outermost, homes[outermost])
     kept = ~covered | (sunk & (sizes > _RIVET))
-    return HiddenParts(numbers[kept], hosts[numbers[kept]], heights[outermost][kept], sunk[kept])
+    return HiddenIslands(numbers[kept], hosts[numbers[kept]], heights[outermost][kept], sunk[kept])
 
 
 def _vertex_heights(worn: Worn) -> tuple[Array, Array, Array]:
@@ -95,9 +95,9 @@ def _vertex_heights(worn: Worn) -> tuple[Array, Array, Array]:
 
 
 def _hidden_shares(worn: Worn, suspects: Array) -> tuple[Array, Array, Array]:
-    """For each suspected part: the share of it under the skin, the share under the outer layer, and its main zone."""
+    """For each suspected island: the share of it under the skin, the share under the outer layer, and its main zone."""
     triangles = worn.mesh.triangles
-    owners = worn.loose_parts[triangles[:, 0]]
+    owners = worn.islands[triangles[:, 0]]
     chosen = np.flatnonzero(suspects[owners])
     chosen = chosen[np.argsort(owners[chosen], kind="stable")]
     areas = areas_of(worn.positions[triangles[chosen]])
@@ -132,8 +132,8 @@ def _under_the_item(worn: Worn, vertices: Array, homes: Array) -> Array:
     return covered
 
 
-def contacts(worn: Worn, hidden: HiddenParts) -> list[Contact]:
-    """Find the outward faces that lie on the skin. Faces that the item covers, and sunk parts, are left out."""
+def contacts(worn: Worn, hidden: HiddenIslands) -> list[Contact]:
+    """Find the outward faces that lie on the skin. Faces that the item covers, and sunk islands, are left out."""
     found = list(_contacts(worn, hidden.numbers[hidden.sunk]))
     return found if sum(contact.area for contact in found) >= _LEAST_AREA else []
 
@@ -151,7 +151,7 @@ def _contacts(worn: Worn, sunk: Array) -> Iterator[Contact]:
                 heights = side.sign * corners[rows, :, side.axis] - box.half[side.axis]
                 rows = rows[(heights.max(1) >= -TOUCHING) & (heights.min(1) <= box.layer + TOUCHING)]
             if len(rows) and len(sunk):
-                rows = rows[~np.isin(worn.loose_parts[worn.mesh.triangles[zone.triangles[rows], 0]], sunk)]
+                rows = rows[~np.isin(worn.islands[worn.mesh.triangles[zone.triangles[rows], 0]], sunk)]
             if len(rows):
                 yield from _contact(worn, zone, side, zone.triangles[rows], corners[rows])
 
@@ -167,7 +167,7 @@ def _contact(worn: Worn, zone: Zone, side: Side, triangles: Array, corners: Arra
     if lying.any():
         lying[lying] = ~_covered(worn, zone, side, points[lying])
     if lying.any():
-        owners = worn.loose_parts[worn.mesh.triangles[triangles, 0]]
+        owners = worn.islands[worn.mesh.triangles[triangles, 0]]
         cleared = np.setdiff1d(owners[samples.rows], owners[samples.rows[lying]])
         kept = ~np.isin(owners, cleared)
         lowest = (side.sign * corners[kept, :, side.axis]).min(1) - box.half[side.axis]

@@ -16,7 +16,7 @@ from ...rigging.body import BOXES, box_distances
 from ...rigging.box_tree import BoxTree, grouped_bounds
 from ...rigging.holds import shut_frame
 from ...rigging.sampling import in_square, in_triangle
-from ...rigging.unwrap import loose_parts
+from ...rigging.unwrap import mesh_islands
 from .body_zones import TOUCHING, lacks_its_clips, worn_meshes
 from .faces import Faces
 
@@ -78,14 +78,14 @@ class Overlaps:
         order = np.argsort(levels)
         planes = np.cumsum(np.diff(levels[order], prepend=-np.inf) > _ONE_PLANE)
         rows = rows[order]
-        parts = loose_parts(len(self.mesh.positions), self.mesh.triangles)[self.mesh.triangles[rows, 0]]
-        is_mixed = np.bincount(planes[1:], (np.diff(planes) == 0) & (np.diff(parts) != 0), len(rows) + 1) > 0
+        islands = mesh_islands(len(self.mesh.positions), self.mesh.triangles)[self.mesh.triangles[rows, 0]]
+        is_mixed = np.bincount(planes[1:], (np.diff(planes) == 0) & (np.diff(islands) != 0), len(rows) + 1) > 0
         kept = is_mixed[planes]
-        rows, planes, parts = rows[kept], planes[kept], parts[kept]
+        rows, planes, islands = rows[kept], planes[kept], islands[kept]
         return (
             rows,
             planes,
-            np.unique(planes.astype(np.int64) * len(self.mesh.positions) + parts, return_inverse=True)[1],
+            np.unique(planes.astype(np.int64) * len(self.mesh.positions) + islands, return_inverse=True)[1],
         )
 
     def _doubled(self) -> tuple[Array, Array, float]:

@@ -27,7 +27,7 @@ _MATERIAL_NAME = "Player"
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class PlayerModel:
     mesh: Mesh
     """At rest, on the classic bones."""
     slides: Mapping[str, Array]
@@ -51,7 +51,7 @@ def player_boxes(slim: bool = False) -> dict[str, SkinBox]:
 
 
 @lru_cache(maxsize=8)
-def figure(slim: bool = False, own_skin: Texture | None = None) -> Figure:
+def figure(slim: bool = False, own_skin: Texture | None = None) -> PlayerModel:
     texture = own_skin or skin(slim, dressed=True)
     material = Material(_MATERIAL_NAME, texture)
     meshes, slides = [], []
@@ -70,7 +70,7 @@ def figure(slim: bool = False, own_skin: Texture | None = None) -> Figure:
             slides.append(slides_of(layer.positions - centre, length * PIXEL))
     mesh = as_piece(figure_name(slim), meshes)
     bones = (bone for pair in segments(CLASSIC) for bone in pair)
-    return Figure(mesh, {bone: np.concatenate(slides) * mesh.weights_on([bone]).sum(1)[:, None] for bone in bones})
+    return PlayerModel(mesh, {bone: np.concatenate(slides) * mesh.weights_on([bone]).sum(1)[:, None] for bone in bones})
 
 
 def _painted(quads: Mesh, pixels: Array) -> Array:

@@ -67,16 +67,16 @@ STATES = {
 
 
 @dataclass(frozen=True, eq=False)
-class PartPose:
+class LimbPose:
     pivot: Array
     """(3,) in pixels."""
     euler: Array
     """(..., 3) in radians: ex, ey and ez, which mean Ry(ey) Rz(ez) Rx(ex)."""
 
 
-def part_poses(
+def limb_poses(
     state: State, age: ArrayLike = 0, phase: ArrayLike = 0, yaw: ArrayLike = 0, pitch: ArrayLike = 0
-) -> dict[str, PartPose]:
+) -> dict[str, LimbPose]:
     """Each of LIMBS at an age in ticks, a phase of the stride, and a look to the right and down, in radians."""
     age, phase, yaw, pitch = np.broadcast_arrays(*(np.asarray(value, float) for value in (age, phase, yaw, pitch)))
     zero, swing = np.zeros(age.shape), state.amplitude * np.cos(phase)
@@ -91,12 +91,12 @@ def part_poses(
         walking = (-1.4 * sign * swing, zero - 0.005 * sign, zero - 0.005 * sign)
         angles[f"{side}Leg"] = seated if state.riding else walking
     return {
-        limb: PartPose(np.add(PIVOTS[limb], _shift(limb) * state.crouching), np.stack(angles[limb], -1))
+        limb: LimbPose(np.add(PIVOTS[limb], _shift(limb) * state.crouching), np.stack(angles[limb], -1))
         for limb in LIMBS
     }
 
 
-def part_matrix(limb: str, pose: PartPose) -> Array:
+def limb_matrix(limb: str, pose: LimbPose) -> Array:
     """(..., 4, 4): carries a point of the part at rest to its place, in blocks."""
     return compose(pose.pivot * PIXEL, euler(pose.euler, "XZY")) @ compose(np.multiply(PIVOTS[limb], -PIXEL))
 
@@ -111,7 +111,7 @@ def swing(state: State, ticks: int, frames: int, stride: float = 0) -> Mapping[s
     laps = 2 * np.pi * share * (max(round(ticks / state.cycle), 1) if state.cycle else 0)
     age = ticks * np.minimum(share, 1 - share)  # there and back, since the sway itself never repeats
     yaw, pitch = _look(laps) if state.looking else (0, 0)
-    poses = part_poses(state, age, laps + 2 * np.pi * stride, yaw, pitch)
+    poses = limb_poses(state, age, laps + 2 * np.pi * stride, yaw, pitch)
     limbs = [limb for limb in LIMBS if limb != "body"]
     pivots = np.array([PIVOTS[limb] for limb in limbs])[:, None] * PIXEL
     turns = compose(pivots, euler(np.array([poses[limb].euler for limb in limbs]), "XZY")) @ compose(-pivots)
@@ -124,9 +124,9 @@ def crouch() -> Mapping[str, Array]:
     """What goes before each standard bone's change while the player crouches: the trunk leans and the pivots move.
 
     No clip reaches either, so this holds for held limbs too."""
-    poses = part_poses(State(crouching=True))
+    poses = limb_poses(State(crouching=True))
     moves = {
-        _BONES[limb]: part_matrix(limb, pose if limb == "body" else replace(pose, euler=np.zeros(3)))
+        _BONES[limb]: limb_matrix(limb, pose if limb == "body" else replace(pose, euler=np.zeros(3)))
         for limb, pose in poses.items()
     }
     for bone in CLASSIC.skeleton:

@@ -66,12 +66,12 @@ def _known(name: str, saved: Json) -> str:
 
 
 def _numbers(change: Array) -> dict[str, list[float]]:
-    parts = zip(("location", "rotation", "scale"), transforms.decompose(change), strict=True)
-    return {part: (values.round(7) + 0.0).tolist() for part, values in parts}
+    channels = zip(("location", "rotation", "scale"), transforms.decompose(change), strict=True)
+    return {channel: (values.round(7) + 0.0).tolist() for channel, values in channels}
 
 
 def _change(numbers: Json) -> Array:
-    location, rotation, scale = (np.array(numbers[part], float) for part in ("location", "rotation", "scale"))
+    location, rotation, scale = (np.array(numbers[channel], float) for channel in ("location", "rotation", "scale"))
     is_whole = (location.shape, rotation.shape, scale.shape) == ((3,), (4,), (3,))
     if not (is_whole and rotation.any() and np.isfinite([*location, *rotation, *scale]).all()):
         raise ValueError

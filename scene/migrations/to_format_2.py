@@ -92,11 +92,11 @@ def _save_bare(material: Material) -> None:
     """Save the texture beneath the artist's paint.
 
     As in format 1, a texel that is not in its surface's colours counts as paint."""
-    surface = analyse(material)
+    base = analyse(material)
     with suppress(TiedUpError):
-        if surface.way is not Way.IMAGE or not images.is_readable(surface.images[0]):
+        if base.way is not Way.IMAGE or not images.is_readable(base.images[0]):
             return
-        pixels = png.pixels_of(images.read_texture(surface.images[0])).copy()
+        pixels = png.pixels_of(images.read_texture(base.images[0])).copy()
         tones = ramp_of(_RAMPS[material_settings(material).surface])
         if material.name.startswith("tintable_"):
             greys = np.rint(tones @ _LUMA * max(190, *tones[3].tolist()) / (tones[3] @ _LUMA)).clip(0, 255)

@@ -8,7 +8,7 @@ import numpy as np
 from ...model.game.standards import CLASSIC, LIMBS
 from ...model.mesh import Mesh
 from ...model.transforms import PIXEL, Array, invert
-from ...rigging.unwrap import islands, loose_parts
+from ...rigging.unwrap import islands, mesh_islands
 
 _MOST_PIECES = 1000
 _TOUCHING = 0.1 * PIXEL
@@ -28,7 +28,7 @@ class Chains:
 
 def chains_of(mesh: Mesh, idle: Mapping[str, Array]) -> Chains | None:
     """`idle` is what `Skeleton.skinning` gives."""
-    pieces = loose_parts(len(mesh.positions), mesh.triangles)
+    pieces = mesh_islands(len(mesh.positions), mesh.triangles)
     first = np.unique(pieces, return_index=True)[1]
     shares = np.column_stack([mesh.weights_on(CLASSIC.bones([limb])).sum(1) for limb in LIMBS])
     is_even = np.bincount(pieces, np.abs(shares - shares[first][pieces]).sum(1)) < 1e-4

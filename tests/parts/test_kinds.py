@@ -21,7 +21,7 @@ from tiedup_blender.parts.support import Support
 from tiedup_blender.parts.table import PART_KINDS
 from tiedup_blender.rigging.body import BOXES, box_distances
 from tiedup_blender.rigging.slim import slim_mesh
-from tiedup_blender.rigging.unwrap import loose_parts
+from tiedup_blender.rigging.unwrap import mesh_islands
 from tiedup_blender.surfaces.table import Surface
 from tiedup_blender.templates.motion.gaits import gait
 from tiedup_blender.templates.motion.keys import held, player
@@ -170,7 +170,7 @@ def test_slack_makes_a_chain_hang_lower():
 
 def test_each_link_of_a_chain_has_one_blend_of_weights():
     chain = part("LINK", "CHAIN", STANDING, [part("BAND", "ANKLES")])
-    right, pieces = chain.weights_on(["rightLowerLeg"]).sum(1), loose_parts(len(chain.positions), chain.triangles)
+    right, pieces = chain.weights_on(["rightLowerLeg"]).sum(1), mesh_islands(len(chain.positions), chain.triangles)
     assert [np.unique(right[pieces == piece]).tolist() for piece in np.unique(pieces)] == [
         [pytest.approx(share)] for share in (0.9, 0.7, 0.5, 0.3, 0.1, 1, 0)
     ]
@@ -221,7 +221,7 @@ def test_one_piece_goes_round_both_limbs(pose, kind, form):
     idle = pose_of(pose)
     both, each = part(kind, form, idle, together=True), part(kind, form)
     assert_closed_and_outward(both, idle)
-    assert loose_parts(len(both.positions), both.triangles).max() == 0
+    assert mesh_islands(len(both.positions), both.triangles).max() == 0
     points, middles = in_pixels(both, idle), in_pixels(each, idle).reshape(2, -1, 3).mean(1)
     assert (points.min(0) - 1 < middles).all() and (middles < points.max(0) + 1).all()
 

@@ -10,7 +10,7 @@ from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.transforms import PIXEL, apply
 from tiedup_blender.playback.pose.carrying import CLASSIC_PLAYER
 from tiedup_blender.playback.pose.layers import resolve
-from tiedup_blender.playback.pose.vanilla import STATES, State, part_matrix, part_poses
+from tiedup_blender.playback.pose.vanilla import STATES, State, limb_matrix, limb_poses
 
 EXPECTED = tomllib.loads((Path(__file__).parent / "figures" / "vanilla.toml").read_text("utf-8"))
 
@@ -24,15 +24,15 @@ def path_of(situation, bone, point):
 def test_every_part_is_where_the_games_own_code_puts_it():
     assert (len(EXPECTED["poses"]) > 10, len(EXPECTED["probes"])) == (True, 6)
     for case in EXPECTED["poses"]:
-        poses = part_poses(State(**case["state"]), case["tick"], *np.radians(case["phase_yaw_pitch"]))
+        poses = limb_poses(State(**case["state"]), case["tick"], *np.radians(case["phase_yaw_pitch"]))
         for limb, point in EXPECTED["probes"].items():
-            probe = apply(part_matrix(limb, poses[limb]), np.multiply(point, PIXEL)) / PIXEL
+            probe = apply(limb_matrix(limb, poses[limb]), np.multiply(point, PIXEL)) / PIXEL
             found = np.array([poses[limb].pivot, np.degrees(poses[limb].euler), probe])
             assert found == pytest.approx(np.array(case[limb]), abs=0.002), (case["name"], limb)
 
 
 def test_a_sprint_swings_each_arm_against_its_leg():
-    poses = part_poses(STATES["SPRINT"])
+    poses = limb_poses(STATES["SPRINT"])
     assert poses["rightArm"].euler == pytest.approx((1, -0.1, 0))
     assert poses["leftArm"].euler == pytest.approx((-1, 0.1, 0))
     assert poses["rightLeg"].euler == pytest.approx((-1.4, -0.005, -0.005))

@@ -31,7 +31,11 @@ def poster(texture, y=0, uv=(0, 1), name="poster"):
 
 def draw(meshes, tints=None, view=FRONT, size=(256, 256)):
     mesh = join(meshes)
-    return render(mesh, tints or {}, Camera.framing(drawable_points(mesh), view, size)).colours
+    points = drawable_points(mesh)
+    points = view.project(points if len(points) else np.zeros((1, 3)))
+    low, high = points.min(1), points.max(1)
+    scale = 1 / float(((high - low)[:2] / size).max() or 1)
+    return render(mesh, tints or {}, Camera(view, size, (low + high) / 2, scale)).colours
 
 
 def hues(picture):

@@ -5,7 +5,7 @@ import pytest
 
 from support import assets
 from tiedup_blender.model.game.standards import CLASSIC
-from tiedup_blender.rigging.auto_weights import Figure
+from tiedup_blender.rigging.auto_weights import PlayerWeights
 from tiedup_blender.templates.motion.limbs import limb, sides
 
 CASES = {
@@ -27,7 +27,7 @@ CASES = {
 
 
 def bones_of(centre, size, regions, way="rigid", pose=None):
-    figure = Figure(assets.player(), regions, CLASSIC.skeleton.skinning(pose or {}))
+    figure = PlayerWeights(assets.player(), regions, CLASSIC.skeleton.skinning(pose or {}))
     weights = getattr(figure, way)((assets.CORNERS * size + centre) / 16, np.zeros(8, int))
     return {bone for bone, column in zip(figure.bones, weights.T, strict=True) if column.any()}
 

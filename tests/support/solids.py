@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from tiedup_blender.rigging.unwrap import loose_parts
+from tiedup_blender.rigging.unwrap import mesh_islands
 
 
 def assert_solid(points, triangles):
     """Only a plate, such as a link of a chain, may have open ends: slits that are too narrow to see. In pixels."""
-    pieces = loose_parts(len(points), triangles)
+    pieces = mesh_islands(len(points), triangles)
     edges = Counter(map(tuple, triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).tolist()))
     assert set(edges.values()) == {1}
     unmatched = [(a, b) for a, b in edges if (b, a) not in edges]

@@ -35,7 +35,7 @@ def posed(mesh, rig, clip="Idle", time=0):
     return mesh.skinned(rig.skeleton.skinning(rig.clip(clip).at(time)))
 
 
-def loose_parts(mesh):
+def mesh_islands(mesh):
     """For each connected piece, its triangles' numbers."""
     labels = np.arange(len(mesh.positions))
     for _ in range(8):
@@ -117,7 +117,7 @@ def test_a_starter_has_one_or_two_texels_a_pixel_and_no_two_faces_share_any(key)
 @pytest.mark.parametrize("key", ["wrist_cuffs", "collar", "blindfold", "ankle_chains", "mittens", "straitjacket"])
 def test_each_rigid_piece_follows_the_bone_that_it_sits_on(key):
     mesh = made(key).mesh
-    rigid = [part for part in loose_parts(mesh) if (mesh.weights[mesh.triangles[part]].max(2) == 1).all()]
+    rigid = [part for part in mesh_islands(mesh) if (mesh.weights[mesh.triangles[part]].max(2) == 1).all()]
     assert len(rigid) > 4
     for part in rigid:
         vertices = np.unique(mesh.triangles[part])

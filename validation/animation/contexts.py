@@ -28,11 +28,11 @@ def name_is_known(context: Asset) -> Iterator[Problem]:
 @rule("context.mesh", WARNING, "An asset that is only clips has a mesh", kinds=_CLIPS_ALONE, buttons="F")
 def has_no_mesh(context: Asset) -> Iterator[Problem]:
     if context.mesh:
-        parts = tuple(piece.name for piece in context.mesh.pieces)
+        pieces = tuple(piece.name for piece in context.mesh.pieces)
         yield Problem(
-            f"{context.traits.noun.capitalize()} has only clips, so {listed(parts)} will not be seen in the game.",
+            f"{context.traits.noun.capitalize()} has only clips, so {listed(pieces)} will not be seen in the game.",
             hint="Remove the mesh, or make it an item of its own.",
-            fix=fixes.LeaveOut(parts),
+            fix=fixes.LeaveOut(pieces),
         )
 
 

@@ -24,9 +24,9 @@ fit_rule = partial(rule, kinds=WORN, unless=(*CANNOT_POSE, *BROKEN_MESH, *MISPLA
 
 
 @once_per_asset
-def _fittings(item: Asset) -> list[tuple[Worn, hidden_by_skin.HiddenParts]]:
+def _fittings(item: Asset) -> list[tuple[Worn, hidden_by_skin.HiddenIslands]]:
     return (
-        [(worn, hidden_by_skin.hidden_parts(worn)) for worn in worn_meshes(item)] if is_whole_player(item.rig) else []
+        [(worn, hidden_by_skin.hidden_islands(worn)) for worn in worn_meshes(item)] if is_whole_player(item.rig) else []
     )
 
 
@@ -51,7 +51,7 @@ def _all_objects(found: Sequence[tuple[Worn, Array]]) -> tuple[str, ...]:
 @fit_rule("fit.sunk", NOTE, "A loose part is all but hidden inside the body", buttons="Sf")
 def parts_are_outside_the_body(item: Asset) -> Iterator[Problem]:
     if sunk := [(worn, hidden) for worn, hidden in _fittings(item) if hidden.sunk.any()]:
-        found = [(worn, np.isin(worn.loose_parts, hidden.numbers[hidden.sunk])) for worn, hidden in sunk]
+        found = [(worn, np.isin(worn.islands, hidden.numbers[hidden.sunk])) for worn, hidden in sunk]
         names, (worn, hidden) = _all_objects(found), sunk[0]
         deepest = np.where(hidden.sunk, hidden.heights, np.inf).argmin()
         zone = worn.zones[hidden.zones[deepest]]
@@ -93,14 +93,14 @@ def faces_clear_the_skin(item: Asset) -> Iterator[Problem]:
         )
 
 
-def _on_the_skin(worn: Worn, hidden: hidden_by_skin.HiddenParts) -> tuple[Array, BodyBox, float] | None:
+def _on_the_skin(worn: Worn, hidden: hidden_by_skin.HiddenIslands) -> tuple[Array, BodyBox, float] | None:
     """A mask of the vertices of faces that lie on the skin, and the box and the height of the largest patch."""
     contacts = hidden_by_skin.contacts(worn, hidden)
     vertices = np.zeros(len(worn.positions), bool)
     for contact in contacts:
         vertices[worn.mesh.triangles[contact.triangles]] = True
     if (covered := ~hidden.sunk).any():
-        vertices |= np.isin(worn.loose_parts, hidden.numbers[covered])
+        vertices |= np.isin(worn.islands, hidden.numbers[covered])
     if contacts:
         largest = max(contacts, key=lambda contact: round(contact.area, 3))
         return vertices, largest.zone.box, float(np.median(largest.heights))

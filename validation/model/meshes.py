@@ -136,20 +136,20 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
     smallest, largest = _WORN_SIZES if asset.traits.is_worn else _STANDING_SIZES
     space = body.to_standard_space(asset.rig) if asset.traits.is_worn else np.eye(4)
     points = apply(space, mesh.positions)
-    pieces = {part: points[part.start : part.stop][mesh.used[part.start : part.stop]] for part in mesh.pieces}
-    pieces = {part: piece for part, piece in pieces.items() if len(piece)}
+    pieces = {piece: points[piece.start : piece.stop][mesh.used[piece.start : piece.stop]] for piece in mesh.pieces}
+    pieces = {piece: own for piece, own in pieces.items() if len(own)}
     whole = points[mesh.used]
     size = _size(whole)
-    # One stray part also makes the whole look large, but then the others are on the body and of a sane size.
-    huge = size > largest and (any(_size(piece) > largest for piece in pieces.values()) or _all_far(asset, pieces))
+    # One stray piece also makes the whole look large, but then the others are on the body and of a sane size.
+    huge = size > largest and (any(_size(own) > largest for own in pieces.values()) or _all_far(asset, pieces))
     if huge or (size < smallest and not _is_jewellery(asset, whole)):
         fault = f"is {pixels(size)} px across, so it would be {'huge' if huge else 'a speck'}"
         yield _off_body(asset, tuple(pieces), whole, 1 / 16 if huge else 16, fault, space)
     elif asset.traits.is_worn:
-        far = {part: piece for part, piece in pieces.items() if _distance(piece) > _FAR}
-        near = [piece for part, piece in pieces.items() if part not in far]
-        # A leash or a wing may be built of parts that only touch each other.
-        far = {part: piece for part, piece in far.items() if not near or _distance(piece) > 3 * _FAR}
+        far = {piece: own for piece, own in pieces.items() if _distance(own) > _FAR}
+        near = [own for piece, own in pieces.items() if piece not in far]
+        # A leash or a wing may be built of pieces that only touch each other.
+        far = {piece: own for piece, own in far.items() if not near or _distance(own) > 3 * _FAR}
         if far:
             stray = np.concatenate(list(far.values()))
             fault = f"is {pixels(_distance(stray))} px from the player, so it would float in the air"
@@ -174,21 +174,23 @@ def _distance(points: Array) -> float:
 
 
 def _all_far(asset: Asset, pieces: dict[Piece, Array]) -> bool:
-    return asset.traits.is_worn and all(_distance(piece) > _FAR for piece in pieces.values())
+    return asset.traits.is_worn and all(_distance(own) > _FAR for own in pieces.values())
 
 
-def _off_body(asset: Asset, parts: tuple[Piece, ...], points: Array, scale: float, fault: str, space: Array) -> Problem:
+def _off_body(
+    asset: Asset, pieces: tuple[Piece, ...], points: Array, scale: float, fault: str, space: Array
+) -> Problem:
     offset = np.zeros(3)
     if asset.traits.is_worn:
         chosen = np.zeros(len(asset.mesh.positions), bool)
-        for part in parts:
-            chosen[part.start : part.stop] = True
+        for piece in pieces:
+            chosen[piece.start : piece.stop] = True
         home, centre = body.home_of(asset.mesh, asset.rig, chosen), (points.min(0) + points.max(0)) / 2
         # Scaled about the rig's origin or about its own middle, it may already be back in place.
         offsets = (shift for shift in (offset, centre * (1 - scale)) if _distance(points * scale + shift) <= 2 * PIXEL)
         offset = next(offsets, home - centre * scale)
     own_offset = apply(invert(space), scale * space[:3, 3] + offset)
-    names = tuple(part.name for part in parts)
+    names = tuple(piece.name for piece in pieces)
     return Problem(
         f"{listed(names)} {fault}.",
         hint="One Blender unit is one block, which is 16 pixels. Model on the reference body, at rest.",

@@ -22,8 +22,8 @@ _WORN_ON = {"NECK": ("TORSO", "HEAD"), "FINGERS": ("ARMS",), "TAIL": ("TORSO",),
 """For a region that has no bones, the regions whose bones its items may follow."""
 
 
-def _by_part(mesh: Mesh, chosen: Array) -> Iterator[tuple[Piece, str, Vertices]]:
-    """For each bound part that has some of the chosen vertices: the part, words for them, and a pointer."""
+def _by_piece(mesh: Mesh, chosen: Array) -> Iterator[tuple[Piece, str, Vertices]]:
+    """For each bound piece that has some of the chosen vertices: the piece, words for them, and a pointer."""
     chosen = chosen & mesh.used
     if chosen.any():
         for piece in mesh.pieces:
@@ -40,7 +40,7 @@ def _weighted(asset: Asset, mesh: Mesh) -> Array:
 @rule("weights.unweighted", ERROR, "Vertices have no weight on a standard bone", buttons="SF", unless=_BROKEN)
 def every_vertex_has_a_bone(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
-        for _, words, pointer in _by_part(mesh, ~_weighted(asset, mesh)):
+        for _, words, pointer in _by_piece(mesh, ~_weighted(asset, mesh)):
             yield Problem(
                 f"There is no weight on a standard bone for {words}, which would stay frozen in the air.",
                 hint="Paint their weights, or use Assign Selection to Bone, under Weights and Fit. Apply a modifier "
@@ -56,7 +56,7 @@ def weights_are_on_known_bones(asset: Asset) -> Iterator[Problem]:
         for bone in (bone for bone in mesh.bones if bone not in asset.game_rig.skeleton):
             shared = (mesh.weights_on([bone]) > LEAST_WEIGHT).any(1) & _weighted(asset, mesh)
             outcome = "so they lag behind" if asset.from_pack else "so they follow its nearest standard parent instead"
-            for _, words, pointer in _by_part(mesh, shared):
+            for _, words, pointer in _by_piece(mesh, shared):
                 yield Problem(
                     f"The mod ignores {bone}, which has weight on {words}, {outcome}.",
                     hint="Weigh to the standard bones only.",
@@ -75,7 +75,7 @@ def weights_are_on_known_bones(asset: Asset) -> Iterator[Problem]:
 def weights_sum_to_one(asset: Asset) -> Iterator[Problem]:
     outcome = "so the model stretches as it moves" if asset.from_pack else "so the export scales them, as Blender does"
     for mesh in asset.meshes:
-        for _, words, pointer in _by_part(mesh, (np.abs(mesh.weights.sum(1) - 1) > 0.01) & _weighted(asset, mesh)):
+        for _, words, pointer in _by_piece(mesh, (np.abs(mesh.weights.sum(1) - 1) > 0.01) & _weighted(asset, mesh)):
             yield Problem(
                 f"The weights of {words} do not sum to 1, {outcome}.",
                 hint="Press Normalize Weights.",
@@ -89,7 +89,7 @@ def weights_sum_to_one(asset: Asset) -> Iterator[Problem]:
 def four_bones_at_most(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
         counts = (mesh.weights_on(asset.game_rig.skeleton.names) > LEAST_WEIGHT).sum(1)
-        for _, words, pointer in _by_part(mesh, counts > MOST_INFLUENCES):
+        for _, words, pointer in _by_piece(mesh, counts > MOST_INFLUENCES):
             yield Problem(
                 f"More than four bones move {words}. The game uses only four, so the shape may differ a little.",
                 hint="Press Normalize Weights to keep the strongest four and see the result.",
@@ -108,12 +108,12 @@ def four_bones_at_most(asset: Asset) -> Iterator[Problem]:
 )
 def parts_follow_their_own_side(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
-        for part, words, pointer in _by_part(mesh, body.on_wrong_side(mesh, asset.rig)):
+        for piece, words, pointer in _by_piece(mesh, body.on_wrong_side(mesh, asset.rig)):
             yield Problem(
                 f"The limb on the other side of the body moves {words}, which would swing away from their own.",
                 hint="A Mirror modifier needs an empty vertex group for each opposite bone.",
                 select=pointer,
-                fix=fixes.SwapSides(part.name),
+                fix=fixes.SwapSides(piece.name),
             )
 
 

@@ -117,10 +117,10 @@ def merged(name: str, pieces: Sequence[ScenePiece]) -> Mesh:
     return data
 
 
-def keep_surface(mesh: Object, old: Mesh) -> None:
+def keep_materials_and_uvs(mesh: Object, old: Mesh) -> None:
     """Carry the materials and UVs of a mesh's old data over to its rebuilt data, and discard the old."""
     if old.polygons:
-        _copy_surface(
+        _copy_materials_and_uvs(
             ScenePiece(mesh, old, IDENTITY, list(old.materials), []), ScenePiece(mesh, mesh_of(mesh), IDENTITY, [], [])
         )
     if not old.users:
@@ -129,7 +129,7 @@ def keep_surface(mesh: Object, old: Mesh) -> None:
         mesh_of(mesh).name = name
 
 
-def _copy_surface(old: ScenePiece, new: ScenePiece) -> None:
+def _copy_materials_and_uvs(old: ScenePiece, new: ScenePiece) -> None:
     layer = next((layer for layer in old.data.uv_layers if layer.active_render), None)
     uvs = old.uvs("")
     if len(old.data.polygons) == len(new.data.polygons) and np.array_equal(old.corner_vertices, new.corner_vertices):

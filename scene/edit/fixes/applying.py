@@ -54,21 +54,25 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             bones.rename_bone(asset, owner, named(pose_bones(owner), bone).name, name)
         case fixes.RestoreBones(rig, names):
             bones.restore_bones(asset.rig_named(rig), names)
-        case fixes.BindMesh(part):
-            attach.bind_keeping_weights(asset, [named(asset.meshes, part)])
-        case fixes.AddUVs(part):
-            unwrapping.lay_out([_mesh(asset, part)], unwrapping.DENSITY)
-        case fixes.FlipFaces(part):
-            sharing.own_data(flipped := _mesh(asset, part), asset.meshes)
+        case fixes.BindMesh(obj_name):
+            attach.bind_keeping_weights(asset, [named(asset.meshes, obj_name)])
+        case fixes.AddUVs(obj_name):
+            unwrapping.lay_out([_mesh(asset, obj_name)], unwrapping.DENSITY)
+        case fixes.FlipFaces(obj_name):
+            sharing.own_data(flipped := _mesh(asset, obj_name), asset.meshes)
             looks.flip_inward_faces(flipped)
         case fixes.SnapAlpha(material):
             looks.snap_alpha(sharing.asset_material(asset, asset.material_named(material)))
-        case fixes.MoveOntoBody(parts, scale, offset):
-            _move(asset, [_part(asset, part) for part in parts], transforms.compose(offset, scale=[scale] * 3))
-        case fixes.DeformLast(part):
-            deformers.deform_last(_part(asset, part))
-        case fixes.PlainSkinning(parts):
-            for obj in [_part(asset, part) for part in parts]:
+        case fixes.MoveOntoBody(obj_names, scale, offset):
+            _move(
+                asset,
+                [_object(asset, obj_name) for obj_name in obj_names],
+                transforms.compose(offset, scale=[scale] * 3),
+            )
+        case fixes.DeformLast(obj_name):
+            deformers.deform_last(_object(asset, obj_name))
+        case fixes.PlainSkinning(obj_names):
+            for obj in [_object(asset, obj_name) for obj_name in obj_names]:
                 deformers.make_plain(asset, obj)
         case fixes.StraightenBones(rig, names):
             deformers.straighten(asset.rig_named(rig), names)
@@ -76,23 +80,23 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             require_local(*(scaled := [named(attachment.lineage(asset.rig), name) for name in names]))
             for obj in scaled:
                 deformers.even_out_scale(obj)
-        case fixes.TakeIn(part):
-            attach.take_in(asset, asset.object_named(part))
-        case fixes.LeaveOut(parts):
-            for obj in [_part(asset, part) for part in parts]:
+        case fixes.TakeIn(obj_name):
+            attach.take_in(asset, asset.object_named(obj_name))
+        case fixes.LeaveOut(obj_names):
+            for obj in [_object(asset, obj_name) for obj_name in obj_names]:
                 object_settings(obj).role = "HELPER"
         case fixes.MakeSlimVariant():
             slim.make_slim_variant(asset)
-        case fixes.RemakeSlim(parts):
-            slim.remake(asset, parts)
+        case fixes.RemakeSlim(obj_names):
+            slim.remake(asset, obj_names)
         case fixes.WeighLooseVertices():
             attach.weigh_loose_vertices(asset)
         case fixes.FoldWeights(names):
             weights.fold(asset, names)
         case fixes.NormalizeWeights():
             weights.normalize(asset)
-        case fixes.SwapSides(part):
-            weights.swap_sides(asset, _mesh(asset, part))
+        case fixes.SwapSides(obj_name):
+            weights.swap_sides(asset, _mesh(asset, obj_name))
         case fixes.RenameMaterial(material, name):
             sharing.asset_material(asset, asset.material_named(material)).name = name
         case fixes.MakeGrey(material):
@@ -116,12 +120,12 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             holder.namespace = namespace
         case fixes.AddPostures():
             generated.generate_postures(lifecycle.adopt(asset))
-        case fixes.PushOut(parts, sunk):
-            push_out.push_out(asset, [_mesh(asset, part) for part in parts], sunk)
-        case fixes.SeparateFaces(parts):
-            push_out.separate_faces(asset, [_mesh(asset, part) for part in parts])
-        case fixes.BringOut(parts):
-            push_out.bring_out(asset, [_mesh(asset, part) for part in parts])
+        case fixes.PushOut(obj_names, sunk):
+            push_out.push_out(asset, [_mesh(asset, obj_name) for obj_name in obj_names], sunk)
+        case fixes.SeparateFaces(obj_names):
+            push_out.separate_faces(asset, [_mesh(asset, obj_name) for obj_name in obj_names])
+        case fixes.BringOut(obj_names):
+            push_out.bring_out(asset, [_mesh(asset, obj_name) for obj_name in obj_names])
         case fixes.LowerSeat(rig, pixels):
             seat_fixes.shift_seat(asset, rig, (0, 0, -pixels))
         case fixes.FreeSeat(rig):
@@ -130,8 +134,8 @@ def apply_fix(asset: SceneAsset, fix: fixes.Fix) -> None:
             seat_fixes.calm_limbs(asset, fix)
         case fixes.RebaseClips(rig, actions):
             rebase_clips(asset, asset.rig_named(rig), actions)
-        case fixes.RebuildPart(part):
-            rebuilding.rebuild(asset, named(parts_of(asset), part))
+        case fixes.RebuildPart(obj_name):
+            rebuilding.rebuild(asset, named(parts_of(asset), obj_name))
         case fixes.UpdateParts():
             update_parts(asset)
         case _ if isinstance(fix, fixes.PoseFix):
@@ -233,11 +237,11 @@ def _apply_batch(asset: SceneAsset, batch: list[fixes.Fix]) -> list[str | None]:
 
     Meshes are bound in one step, since Blender evaluates the whole scene for each step. If that is refused, they are
     bound one by one, so that only those at fault are left."""
-    parts = [fix.part for fix in batch if isinstance(fix, fixes.BindMesh)]
-    if len(parts) > 1:
+    obj_names = [fix.mesh for fix in batch if isinstance(fix, fixes.BindMesh)]
+    if len(obj_names) > 1:
         with contextlib.suppress(TiedUpError):
             require_local(asset.collection, *asset.rigs)
-            attach.bind_keeping_weights(asset, [named(asset.meshes, part) for part in parts])
+            attach.bind_keeping_weights(asset, [named(asset.meshes, obj_name) for obj_name in obj_names])
             return [None] * len(batch)
     return [_try_fix(asset, fix) for fix in batch]
 
@@ -255,14 +259,14 @@ def _rename_rig(asset: SceneAsset, rig_name: str, name: str) -> None:
     clip_list.rename_rig(rig, clips_of(asset, rig), name)
 
 
-def _part(asset: SceneAsset, name: str) -> Object:
+def _object(asset: SceneAsset, name: str) -> Object:
     return sharing.own_object(asset, named(asset.meshes, name))
 
 
-def _mesh(asset: SceneAsset, part: str) -> Object:
-    obj = named(asset.meshes, part)
+def _mesh(asset: SceneAsset, obj_name: str) -> Object:
+    obj = named(asset.meshes, obj_name)
     if obj.type != "MESH":
-        raise TiedUpError(f"{part} is no mesh. Press Attach to make it one.")
+        raise TiedUpError(f"{obj_name} is no mesh. Press Attach to make it one.")
     require_local(obj.data)
     return sharing.own_object(asset, obj)
 

@@ -23,7 +23,7 @@ from ...read.meshes.geometry import array
 from ...read.space import export_space
 
 _ROUNDS = 4
-"""How often the push is repeated. A modifier may undo some of it, or a part move into the next limb."""
+"""How often the push is repeated. A modifier may undo some of it, or an island move into the next limb."""
 
 Moves = Callable[[], Iterator[tuple[Mesh, Array]]]
 """Reads the asset afresh, and gives each of its meshes with how far its vertices (vertices, 3) have yet to move."""

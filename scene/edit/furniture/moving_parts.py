@@ -88,7 +88,7 @@ def _is_bound(asset: SceneAsset, obj: Object) -> bool:
 
 
 def _selected_parts(asset: SceneAsset, obj: Object) -> Array:
-    parts = read_skin(asset, obj).loose_parts
+    parts = read_skin(asset, obj).islands
     return np.isin(parts, parts[array(mesh_of(obj).vertices, "select", bool)])
 
 

@@ -43,7 +43,7 @@ _DEFAULT_GREYS = (_UNPAINTED, (231, 231, 231, 255))
 """Our default grey and Blender's. The artist did not choose these colours."""
 
 
-def ensure_surfaces(objects: Sequence[Object]) -> None:
+def ensure_uvs_and_materials(objects: Sequence[Object]) -> None:
     """Give UVs to the meshes that have none, and one new shared material to those that have no material."""
     if unmapped := [obj for obj in objects if not mesh_of(obj).uv_layers]:
         lay_out(unmapped, DENSITY)

@@ -56,7 +56,7 @@ def attach(
         elif mesh:
             fittings.append(fitting.of_source(asset, obj, mesh, blends, shown))
         else:
-            fittings.append(fitting.of_part(asset, obj, blends, shown))
+            fittings.append(fitting.of_mesh(asset, obj, blends, shown))
     return apply_fittings(asset, fittings)
 
 
@@ -66,7 +66,7 @@ def apply_fittings(asset: SceneAsset, fittings: Sequence[Fitting]) -> list[Objec
         planned.figure.require_near(planned.shape.points, planned.obj.name)
     meshes = meshes_by_source(asset)
     attached = [_apply(planned, meshes.get(planned.obj)) for planned in fittings]
-    unwrapping.ensure_surfaces(attached)
+    unwrapping.ensure_uvs_and_materials(attached)
     return attached
 
 
@@ -88,7 +88,7 @@ def _apply(planned: Fitting, mesh: Object | None) -> Object:
         _parent(obj, asset.require_rig())
     _collect(asset, obj)
     _weigh(planned, mesh, earlier, may_move_object=False)
-    sources.keep_surface(mesh, old)
+    sources.keep_materials_and_uvs(mesh, old)
     sources.record_as_made(mesh)
     return mesh
 
@@ -116,9 +116,9 @@ def _weigh(planned: Fitting, obj: Object, earlier: Mesh, may_move_object: bool) 
     shown = before.skinned(skinning, normals=False).positions
     bind(asset, obj)
     skin = read_skin(asset, obj)
-    bones, weights = planned.figure.bones, planned.weigh(shown, skin.loose_parts)
+    bones, weights = planned.figure.bones, planned.weigh(shown, skin.islands)
     if asset.traits.has_seats and earlier.weights_on(bones).any():
-        weights = _on_earlier_bones(earlier, bones, skin.loose_parts)
+        weights = _on_earlier_bones(earlier, bones, skin.islands)
     mesh = _with_dense(skin.mesh, bones, weights)
     skin.store(np.ones(len(shown), bool), mesh, skin.mesh.bones)
     add_opposite_groups(obj, skin.bones)
@@ -142,13 +142,13 @@ def _weigh(planned: Fitting, obj: Object, earlier: Mesh, may_move_object: bool) 
         mesh_of(obj).update()
 
 
-def _on_earlier_bones(earlier: Mesh, bones: Sequence[str], parts: Array) -> Array:
-    """(vertices, bones): each loose part on the bone that it followed most, and a new one on that of the mesh."""
+def _on_earlier_bones(earlier: Mesh, bones: Sequence[str], islands: Array) -> Array:
+    """(vertices, bones): each island on the bone that it followed most, and a new one on that of the mesh."""
     dense = _dense(earlier.reweighted({bone: bone for bone in bones}, bones))
-    votes = np.tile(dense.mean(0) * 1e-3, (parts.max() + 1, 1))
-    if len(dense) == len(parts):
-        np.add.at(votes, parts, dense)
-    return np.eye(len(bones))[votes.argmax(1)][parts]
+    votes = np.tile(dense.mean(0) * 1e-3, (islands.max() + 1, 1))
+    if len(dense) == len(islands):
+        np.add.at(votes, islands, dense)
+    return np.eye(len(bones))[votes.argmax(1)][islands]
 
 
 def bind_keeping_weights(asset: SceneAsset, objects: Sequence[Object]) -> None:
@@ -193,7 +193,7 @@ def _collect(asset: SceneAsset, obj: Object) -> None:
 
 
 def weigh_loose_vertices(asset: SceneAsset) -> None:
-    """A loose vertex takes the weights of its nearest neighbour in the same part; a bare part is attached."""
+    """A loose vertex takes the weights of its nearest neighbour in the same island; a bare island is attached."""
     rig = asset.require_rig()
     for obj in asset.meshes:
         if not is_skinned(obj, rig):
@@ -226,22 +226,22 @@ def _makes_bare_vertices(asset: SceneAsset, obj: Object, skin: Skin) -> bool:
 
 
 def _filled_in(asset: SceneAsset, skin: Skin) -> Mesh:
-    weighted, parts, points = skin.weighted, skin.loose_parts, skin.mesh.positions
+    weighted, islands, points = skin.weighted, skin.islands, skin.mesh.positions
     onto = skin.rig.skeleton.folded_onto(skin.bones)
     known, figure = _dense(skin.mesh.reweighted(onto, skin.bones)), fitting.figure_of(asset, skin.rig, {})
-    guessed = _with_dense(skin.mesh, figure.bones, figure.rigid(points, parts))
+    guessed = _with_dense(skin.mesh, figure.bones, figure.rigid(points, islands))
     weights = np.where(
         known.any(1, keepdims=True),
         known,
         _dense(guessed.reweighted(onto, skin.bones)),
     )
-    for part in np.intersect1d(parts[weighted], parts[~known.any(1)]):
-        donors = np.flatnonzero(weighted & (parts == part))
+    for island in np.intersect1d(islands[weighted], islands[~known.any(1)]):
+        donors = np.flatnonzero(weighted & (islands == island))
         tree = KDTree(len(donors))
         for donor in donors:
             tree.insert(points[donor], donor)
         tree.balance()
-        for vertex in np.flatnonzero(~known.any(1) & (parts == part)):
+        for vertex in np.flatnonzero(~known.any(1) & (islands == island)):
             weights[vertex] = known[tree.find(points[vertex])[1]]
     return _with_dense(skin.mesh, skin.bones, weights)
 

@@ -1,4 +1,4 @@
-"""Which figure a part was modelled on, posed or resting, and its weights there."""
+"""Which figure a mesh was modelled on, posed or resting, and its weights there."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from ....model import transforms
 from ....model.errors import TiedUpError
 from ....model.rig import Rig
 from ....model.transforms import IDENTITY, PIXEL, Array
-from ....rigging.auto_weights import Figure, Furniture
+from ....rigging.auto_weights import FurnitureWeights, PlayerWeights
 from ....rigging.unwrap import islands
 from ...data import attachment
 from ...data.assets import SceneAsset
@@ -24,11 +24,11 @@ _TIE = 0.05 * PIXEL
 _CLEARLY_BETTER = 0.5 * PIXEL
 
 
-def figure_of(asset: SceneAsset, rig: Rig, pose: Pose) -> Figure | Furniture:
+def figure_of(asset: SceneAsset, rig: Rig, pose: Pose) -> PlayerWeights | FurnitureWeights:
     skinning = rig.skeleton.skinning(pose)
     if asset.traits.has_seats:
-        return Furniture(rig.as_furniture, skinning, _moving_parts(asset) if len(rig.skeleton) > 1 else {})
-    return Figure(rig, asset.settings.item.regions if asset.collection else (), skinning)
+        return FurnitureWeights(rig.as_furniture, skinning, _moving_parts(asset) if len(rig.skeleton) > 1 else {})
+    return PlayerWeights(rig, asset.settings.item.regions if asset.collection else (), skinning)
 
 
 @lru_cache(maxsize=1)
@@ -52,7 +52,7 @@ class Fitting:
     pose: Pose
 
     @cached_property
-    def figure(self) -> Figure | Furniture:
+    def figure(self) -> PlayerWeights | FurnitureWeights:
         return figure_of(self.asset, read_own_rig(self.asset), self.pose)
 
     @cached_property
@@ -64,9 +64,9 @@ class Fitting:
             raise TiedUpError(f"{name} has a position that is not a number.")
         return shape
 
-    def weigh(self, points: Array, parts: Array) -> Array:
+    def weigh(self, points: Array, islands: Array) -> Array:
         """(points, the figure's bones)"""
-        return (self.figure.flexible if self.flexible else self.figure.rigid)(points, parts)
+        return (self.figure.flexible if self.flexible else self.figure.rigid)(points, islands)
 
     @cached_property
     def bones(self) -> list[str]:
@@ -82,7 +82,7 @@ class Fitting:
         return self.figure.misfit(np.concatenate([points, points[self.shape.edges].mean(1)]))
 
 
-def of_part(asset: SceneAsset, obj: Object, flexible: bool, shown: Pose) -> Fitting:
+def of_mesh(asset: SceneAsset, obj: Object, flexible: bool, shown: Pose) -> Fitting:
     """A weighted mesh stays on the figure that it was fitted to. Any other takes the one that it fits better."""
     if obj.type == "MESH" and attachment.is_deformed_by(obj, asset.require_rig()):
         weighted = read_skin(asset, obj).weighted

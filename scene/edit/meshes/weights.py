@@ -35,7 +35,7 @@ class Skin:
     """Those that the game knows."""
 
     @property
-    def loose_parts(self) -> Array:
+    def islands(self) -> Array:
         return islands(len(self.mesh.positions), array(mesh_of(self.obj).edges, "vertices", np.int32, 2))
 
     @property
@@ -117,9 +117,9 @@ def swap_sides(asset: SceneAsset, obj: Object) -> None:
         raise TiedUpError(f"{carrier.name} is parented to a bone. Press Attach to weigh it instead.")
     obj = sharing.own_object(asset, obj)
     skin = read_skin(asset, obj)
-    wrong, parts = body.on_wrong_side(skin.mesh, skin.rig), skin.loose_parts
-    # A part that is largely on the wrong side goes over whole, its inner face too.
-    wrong |= (np.bincount(parts, wrong) >= 0.4 * np.bincount(parts))[parts]
+    wrong, islands = body.on_wrong_side(skin.mesh, skin.rig), skin.islands
+    # An island that is largely on the wrong side goes over whole, its inner face too.
+    wrong |= (np.bincount(islands, wrong) >= 0.4 * np.bincount(islands))[islands]
     skin.store(wrong, skin.mesh.reweighted({bone: opposite(bone) for bone in skin.bones}, skin.bones))
     add_opposite_groups(obj, skin.bones)
 

@@ -75,8 +75,8 @@ def _suspect(asset: Asset, obj: Object, causes: tuple[Cause, ...]) -> _Suspect |
     """What is needed to compare one object with its export. None if it has no bound faces, which other rules report."""
     kept = asset.game_rig.skeleton.names
     for mesh in asset.meshes:
-        if parts := [piece for piece in mesh.pieces if piece.name == obj.name and piece.bound]:
-            rows = np.concatenate([np.arange(piece.start, piece.stop) for piece in parts])
+        if pieces := [piece for piece in mesh.pieces if piece.name == obj.name and piece.bound]:
+            rows = np.concatenate([np.arange(piece.start, piece.stop) for piece in pieces])
             own = Mesh(mesh.positions[rows], joints=mesh.joints[rows], weights=mesh.weights[rows], bones=mesh.bones)
             known, every = ((weights > LEAST_WEIGHT).sum(1) for weights in (own.weights_on(kept), own.weights))
             judged = mesh.used[rows] & (known == every) & (known > 0) & (known <= MOST_INFLUENCES)
@@ -165,6 +165,6 @@ def _problem(gaps: list[_Gap]) -> Problem:
     if names[1:]:
         message += f" The same goes for {listed(names[1:])}."
     cause = next((cause for cause in causes if cause.fix), causes[0])
-    fix = replace(cause.fix, parts=names) if isinstance(cause.fix, fixes.PlainSkinning) else cause.fix
+    fix = replace(cause.fix, meshes=names) if isinstance(cause.fix, fixes.PlainSkinning) else cause.fix
     moment = Moment(worst.clip.rig.name, worst.clip.action.name, worst.frame)
     return Problem(message, cause.hint, Objects(names), fix, moment=moment)

@@ -61,8 +61,8 @@ def _unticked(source: SceneAsset) -> Iterator[Remark]:
 def _left_out(source: SceneAsset) -> Iterator[Remark]:
     rig = source.require_rig()
     on_seats = [obj for obj in source.objects if source.seats and attachment.rig_of(obj) in source.seats]
-    loose = [obj for obj in (*on_seats, *unmanaged(source.scene, _could_be_a_part)) if obj not in source.meshes]
-    loose = [obj for obj in dict.fromkeys(loose) if _could_be_a_part(obj)]
+    loose = [obj for obj in (*on_seats, *unmanaged(source.scene, _could_be_in_the_model)) if obj not in source.meshes]
+    loose = [obj for obj in dict.fromkeys(loose) if _could_be_in_the_model(obj)]
     if not loose:
         return
     layer = source.scene.view_layers[0]
@@ -86,7 +86,7 @@ def _left_out(source: SceneAsset) -> Iterator[Remark]:
             yield Remark(RuleId.MESH_LEFT_OUT, problem)
 
 
-def _could_be_a_part(obj: Object) -> bool:
+def _could_be_in_the_model(obj: Object) -> bool:
     if not attachment.is_geometry(obj) or object_settings(obj).role == "HELPER":
         return False
     is_a_figure = attachment.is_reference(obj) or (attachment.rig_of(obj) and is_player(obj.vertex_groups.keys()))

@@ -57,8 +57,8 @@ class MissingLinks:
             waiting += new
         # A placeholder has lost its type and its bindings, so any in the collection may be a part.
         children = (child for collection in asset.collections for child in collection.children)
-        parts = (*asset.collections, *children, *asset.members)
-        return [block for block in (*waiting, *_placeholders(parts), *_lost_neighbours(asset)) if block.is_missing]
+        blocks = (*asset.collections, *children, *asset.members)
+        return [block for block in (*waiting, *_placeholders(blocks), *_lost_neighbours(asset)) if block.is_missing]
 
 
 def why_no_asset() -> str:

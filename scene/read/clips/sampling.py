@@ -105,7 +105,7 @@ def _from_curves(
     channels: list[Channels], frames: list[list[int]], modes: dict[str, RotationMode], connected: set[str]
 ) -> list[dict[str, Array]]:
     """Blender ignores the location of a bone that is `connected` to its parent."""
-    parts = [
+    samples = [
         (
             sample({} if bone in connected else curves, "location", at),
             quaternions(sample(curves, rotation_property(modes[bone]), at), modes[bone]),
@@ -114,11 +114,11 @@ def _from_curves(
         for by_bone, at in zip(channels, frames, strict=True)
         for bone, curves in by_bone.items()
     ]
-    if not parts:
+    if not samples:
         return [{} for _ in channels]
     # One call for all clips, since numpy's cost here is in its calls.
-    changes = transforms.compose(*(np.concatenate(column) for column in zip(*parts, strict=True)))
-    tracks = iter(np.split(changes, np.cumsum([len(part[0]) for part in parts])))
+    changes = transforms.compose(*(np.concatenate(column) for column in zip(*samples, strict=True)))
+    tracks = iter(np.split(changes, np.cumsum([len(sampled[0]) for sampled in samples])))
     return [{bone: next(tracks) for bone in by_bone} for by_bone in channels]
 
 

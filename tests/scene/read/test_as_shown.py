@@ -152,7 +152,7 @@ def test_objects_with_one_cause_are_one_finding_with_one_fix():
     made.armature.use_deform_preserve_volume = True
     bpy.context.scene.collection.objects.link(made.mesh.copy())
     (finding,) = scenes.findings(RULE)
-    assert set(finding.fix.parts) == {"Cuffs", "Cuffs.001"}
+    assert set(finding.fix.meshes) == {"Cuffs", "Cuffs.001"}
 
 
 def test_a_mesh_whose_vertices_come_and_go_is_compared_by_its_shape():

@@ -16,7 +16,7 @@ LEAST_AREA = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class FaceSet:
     positions: Array = field(default_factory=lambda: np.zeros((0, 3)))
     """(vertices, 3) in blocks, on Blender's axes."""
     owners: Array = field(default_factory=lambda: np.zeros(0, int))
@@ -30,21 +30,21 @@ class Surface:
     materials: Array = field(default_factory=lambda: np.zeros(0, int))
     """(faces,) into the geometry's materials."""
 
-    def only(self, chosen: Array) -> "Surface":
+    def only(self, chosen: Array) -> "FaceSet":
         """Some of the faces, with all the vertices."""
         return replace(self, **{name: getattr(self, name)[chosen] for name in ("faces", "uvs", "normals", "materials")})
 
-    def to_mesh(self, materials: Sequence[Material], parts: Array, part_names: Sequence[str]) -> tuple[Mesh, Array]:
+    def to_mesh(self, materials: Sequence[Material], pieces: Array, piece_names: Sequence[str]) -> tuple[Mesh, Array]:
         """A mesh without weights, given each vertex's piece; and the numbers that its vertices have here."""
-        ordered = self.only(np.argsort(parts[self.faces[:, 0]], kind="stable"))
+        ordered = self.only(np.argsort(pieces[self.faces[:, 0]], kind="stable"))
         triangles = ordered.faces[:, _HALVES].reshape(-1, 3)
         kept = np.linalg.norm(face_vectors(self.positions, triangles), axis=1) > 2 * LEAST_AREA
         used = np.unique(triangles[kept])
-        used = used[np.argsort(parts[used], kind="stable")]
+        used = used[np.argsort(pieces[used], kind="stable")]
         numbers = np.zeros(len(self.positions), np.int32)
         numbers[used] = np.arange(len(used))
         shown, material_indices = np.unique(ordered.materials.repeat(2)[kept], return_inverse=True)
-        runs = zip(*np.unique(parts[used], return_index=True, return_counts=True), strict=True)
+        runs = zip(*np.unique(pieces[used], return_index=True, return_counts=True), strict=True)
         mesh = Mesh(
             positions=self.positions[used],
             triangles=numbers[triangles[kept]],
@@ -52,7 +52,7 @@ class Surface:
             uvs=ordered.uvs[:, _HALVES].reshape(-1, 3, 2)[kept],
             material_indices=material_indices,
             materials=tuple(materials[index] for index in shown),
-            pieces=tuple(Piece(part_names[part], int(start), int(start + count)) for part, start, count in runs),
+            pieces=tuple(Piece(piece_names[piece], int(start), int(start + count)) for piece, start, count in runs),
         )
         return mesh, used
 
@@ -67,12 +67,12 @@ def quad_normals(positions: Array, faces: Array) -> Array:
     return unit(quad_vectors(positions, faces))[:, None].repeat(4, 1)
 
 
-def joined(surfaces: Sequence[Surface]) -> Surface:
-    starts = accumulate((len(surface.positions) for surface in surfaces), initial=0)
+def joined(face_sets: Sequence[FaceSet]) -> FaceSet:
+    starts = accumulate((len(face_set.positions) for face_set in face_sets), initial=0)
     moved = [
-        Surface(),
-        *(replace(surface, faces=surface.faces + start) for surface, start in zip(surfaces, starts, strict=False)),
+        FaceSet(),
+        *(replace(face_set, faces=face_set.faces + start) for face_set, start in zip(face_sets, starts, strict=False)),
     ]
-    return Surface(
-        *(np.concatenate([getattr(surface, column.name) for surface in moved]) for column in fields(Surface))
+    return FaceSet(
+        *(np.concatenate([getattr(face_set, column.name) for face_set in moved]) for column in fields(FaceSet))
     )
