@@ -16,10 +16,9 @@ from ..model.game.clip_names import IDLE, OCCUPIED
 from ..model.mesh import Mesh
 from ..model.names import opposite
 from ..model.rig import Clip, Rig
-from ..model.transforms import IDENTITY, PIXEL, Array, apply, compose, invert
+from ..model.transforms import PIXEL, Array, apply, compose, invert
 from .body import BOXES
 from .posing import frame_of, posed
-from .rest_pose import rest_pose_of
 
 MOST_PLAY = 3 * PIXEL
 """The widest gap between a limb and a frame that still holds it."""
@@ -101,13 +100,6 @@ class Hold:
         return np.maximum(np.maximum(sideways, lengthwise), 0)
 
 
-def holds_of(furniture: Asset, seat: Rig) -> list[Hold]:
-    """What holds a seat's player in the first frame of its Idle, on either skeleton."""
-    frame, player = shut_frame(furniture), seat.as_player
-    figure = {bone: moves[0] for bone, moves in seated_figure(player, first_clip(player, IDLE) or Clip(IDLE)).items()}
-    return find_holds(frame.positions[frame.triangles], figure)
-
-
 def first_clip(rig: Rig, name: str) -> Clip | None:
     """The clip of this name, or else its first variant."""
     return rig.clip(name) or next((clip for clip in rig.clips if clip.parsed.base == name), None)
@@ -118,16 +110,6 @@ def shut_frame(furniture: Asset) -> Mesh:
     rig = furniture.rig
     clip = first_clip(rig, OCCUPIED) or first_clip(rig, IDLE)
     return posed(furniture.mesh, rig.skeleton, frame_of(clip)) if clip and clip.moved else furniture.mesh
-
-
-def seated_figure(seat: Rig, clip: Clip) -> dict[str, Array]:
-    """For each of BOXES that the seat has a bone for, (frames, 4, 4): carries it to its place on the furniture."""
-    skinning, pieces = seat.skeleton.skinning(clip.tracks), rest_pose_of(seat.skeleton, seat.standard).pieces
-    return {
-        bone: np.broadcast_to(seat.placement @ skinning[own] @ pieces[own], (len(clip.times), *IDENTITY.shape))
-        for bone in BOXES
-        if (own := seat.standard.counterpart[bone]) in skinning
-    }
 
 
 def find_holds(corners: Array, figure: Mapping[str, Array]) -> list[Hold]:

@@ -27,7 +27,7 @@ _CUFF = 3.5
 """Pixels from a limb's box within which a piece may be a cuff."""
 _SIX_WAYS = np.concatenate([np.eye(3), -np.eye(3)])
 
-Figure = Mapping[str, Array]
+BoxMoves = Mapping[str, Array]
 """For each of BOXES, (frames, 4, 4) in blocks: carries it to its place on the furniture."""
 
 
@@ -70,7 +70,7 @@ class Seated:
         moves = compose(offsets * PIXEL)
         return {bone: moves @ matrix for bone, matrix in self.idle.items()}
 
-    def depths(self, figure: Figure, least: float = GIVE) -> Array:
+    def depths(self, figure: BoxMoves, least: float = GIVE) -> Array:
         """(boxes, frames): how far the frame's faces reach into each box, where that is over `least`; else -inf."""
         drawn, rows = self.faces.drawn
         depths = face_depths(drawn, figure, least)
@@ -101,7 +101,7 @@ class Seated:
         """Of the player's lowest corner above the floor."""
         return float(heights({bone: matrix[None] for bone, matrix in self.idle.items()}).min()) / PIXEL
 
-    def is_carried(self, figure: Figure) -> bool:
+    def is_carried(self, figure: BoxMoves) -> bool:
         """Whether the player hangs in a hold, or touches the floor or the frame in some frame."""
         if heights(figure).min() / PIXEL <= GIVE:
             return True
@@ -138,7 +138,7 @@ class Seated:
         return None
 
 
-def face_depths(faces: Bounded, figure: Figure, least: float) -> Array:
+def face_depths(faces: Bounded, figure: BoxMoves, least: float) -> Array:
     """(boxes, frames): how far each box must shrink on every side to clear the faces, where that is over `least`.
 
     It is -inf elsewhere. With a negative `least`, a box that clears them gives minus the gap."""

@@ -14,7 +14,7 @@ from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.mesh import join
 from tiedup_blender.parts.building import assembled
 from tiedup_blender.parts.dummies import dummies
-from tiedup_blender.parts.figure import Illustration
+from tiedup_blender.parts.figure import Figure
 from tiedup_blender.parts.kinds.band import BandPlace
 from tiedup_blender.parts.kinds.hardware import HardwareForm
 from tiedup_blender.parts.kinds.link import LinkForm
@@ -34,7 +34,7 @@ GREEN = "#00C000"
 
 
 def mesh_of(*entries):
-    return assembled({str(number): entry for number, entry in enumerate(entries)}, Support(Illustration({})))
+    return assembled({str(number): entry for number, entry in enumerate(entries)}, Support(Figure({})))
 
 
 def icon_of(mesh, **definition):

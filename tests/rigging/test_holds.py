@@ -4,11 +4,24 @@ import pytest
 from support.frames import RIGHT_WRIST, SPREAD, around, block, ring
 from tiedup_blender.model.game.standards import BIPED
 from tiedup_blender.model.transforms import compose
-from tiedup_blender.rigging.holds import holds_of
+from tiedup_blender.rigging.body import BOXES
+from tiedup_blender.rigging.holds import find_holds, first_clip, shut_frame
+from tiedup_blender.rigging.posing import frame_of
+from tiedup_blender.rigging.rest_pose import rest_pose_of
 from tiedup_blender.rigging.retarget import retargeted
 from tiedup_blender.templates.starters import STARTERS
 
 ACROSS = (0, 90, 0)
+
+
+def holds_of(furniture, seat):
+    """What holds a seat's player in the first frame of its Idle, on either skeleton."""
+    frame, player = shut_frame(furniture), seat.as_player
+    skinning = player.skeleton.skinning(frame_of(first_clip(player, "Idle")))
+    pieces = rest_pose_of(player.skeleton, player.standard).pieces
+    own = {bone: player.standard.counterpart[bone] for bone in BOXES}
+    figure = {bone: player.placement @ skinning[name] @ pieces[name] for bone, name in own.items() if name in skinning}
+    return find_holds(frame.positions[frame.triangles], figure)
 
 
 def held_in(furniture):
