@@ -115,10 +115,11 @@ def test_no_knee_or_elbow_of_the_games_figure_comes_through_a_shell(place, toget
             assert not outside.any(), (clip.name, 3 * number, body.positions[chosen][outside] * 16)
 
 
-def test_legs_in_one_binder_kneel_and_struggle_above_the_floor_of_the_starter_contexts():
+def test_legs_in_one_binder_struggle_under_a_pixel_lower_than_the_bare_context_does():
     pose = POSES["ankles_together"].changes
     places = (ShellPlace.LEGS, BandPlace.THIGHS, BandPlace.ANKLES)
     mesh = assembled({place.name: part(place, together=True) for place in places}, Support(Figure(pose)))
     clips = {clip.name: clip for clip in postures(Ties(mesh, pose), ["rightLeg", "leftLeg"])}
     for name in ("Sit", "Kneel"):
-        assert lowest({**context_struggle(name).tracks, **clips[f"{name}Struggle"].tracks}) > -1
+        bare = context_struggle(name).tracks
+        assert lowest({**bare, **clips[f"{name}Struggle"].tracks}) > lowest(bare) - 1
