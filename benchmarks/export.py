@@ -1,15 +1,17 @@
 """Times the whole Export button beside Blender's own exporter, interleaved in one process.
 
-    uv run benchmarks/export.py [--rounds N] [--only ratios|faces|scaling|tools|rebuilds]
+    uv run benchmarks/export.py [--rounds N] [--seed N] [--only ratios|faces|scaling|tools]
 
-Our side checks the asset and writes the GLB, the JSON and the icon into an empty folder. Blender's side writes the GLB
-alone, with the settings of the mod's guide.
+Our side checks the asset and writes the GLB, the JSON and the icon over its last export. Blender's side writes the GLB
+alone, with the settings of the mod's guide. Before each round a vertex of every mesh is moved.
+The section `faces` runs only if it is named.
 """
 
 import argparse
 import contextlib
 import itertools
 import os
+import random
 import resource
 import shutil
 import statistics
@@ -39,11 +41,50 @@ from tiedup_blender.scene.data.saved import object_settings
 from tiedup_blender.scene.jobs import live
 from tiedup_blender.scene.read.materials.nodes import base_colour_input
 from tiedup_blender.scene.write.meshes import add_deformer
+from tiedup_blender.templates.starters.wardrobe import OUTFITS
 from tiedup_blender.validation.catalogue import RULES
 
 ops: Any = bpy.ops
 CLIPS = [*list(ITEM_CLIPS)[1:9], "FullWalk", "FullStruggle", "FullSneak", "Idle"]
 FRAMES = 40
+CHANCE = random.Random()
+"""Every scene and edit is drawn from this, which `--seed` sets."""
+
+
+def generator() -> np.random.Generator:
+    return np.random.default_rng(CHANCE.getrandbits(32))
+
+
+def skinned(rig: Object, name: str, points: Array, quads: Array, uvs: Array, texture_side: int) -> Object:
+    """A textured mesh on the rig, from points in pixels and one UV for each."""
+    data = bpy.data.meshes.new(name)
+    data.from_pydata((points / 16).tolist(), [], quads.tolist())
+    data.uv_layers.new().uv.foreach_set("vector", uvs[quads].ravel().tolist())
+    data.materials.append(textured(name, texture_side))
+    obj = bpy.data.objects.new(name, data)
+    rig.users_collection[0].objects.link(obj)
+    obj.parent = rig
+    add_deformer(obj, rig)
+    return obj
+
+
+def links(rig: Object, triangles: int, texture_side: int) -> list[Object]:
+    """A chain of loose boxes wound round each arm. Each is turned at random and bites into the next."""
+    count, chance = triangles // 25, generator()
+    along = np.linspace(0, 1, count)
+    size, made = 8 / count**0.5, []
+    angle = along * count * size * 0.8 / 3.2
+    for name, x in (("left", -6), ("right", 6)):
+        centres = np.stack([x + 3.2 * np.cos(angle), 3.2 * np.sin(angle), 13 + 10 * along], -1)
+        turns = np.linalg.qr(chance.normal(size=(count, 3, 3)))[0]
+        turns *= np.linalg.det(turns)[:, None, None]
+        points = (centres[:, None] + size * BOX_CORNERS @ turns).reshape(-1, 3)
+        quads = (BOX_QUADS + 8 * np.arange(count)[:, None, None]).reshape(-1, 4)
+        obj = skinned(rig, name, points, quads, chance.random((len(points), 2)), texture_side)
+        for half, is_on in (("Upper", along > 0.5), ("Lower", along <= 0.5)):
+            obj.vertex_groups.new(name=f"{name}{half}Arm").add(np.flatnonzero(is_on.repeat(8)).tolist(), 1, "ADD")
+        made.append(obj)
+    return made
 
 
 def tubes(rig: Object, triangles: int, texture_side: int) -> list[Object]:
@@ -56,17 +97,10 @@ def tubes(rig: Object, triangles: int, texture_side: int) -> list[Object]:
     quads = np.stack([grid[:-1], after[:-1], after[1:], grid[1:]], -1).reshape(-1, 4)
     made = []
     for name, x in (("left", -6), ("right", 6)):
-        points = np.stack([x + 3.2 * np.cos(angle), 3.2 * np.sin(angle), 13 + 10 * height], -1).reshape(-1, 3) / 16
-        data = bpy.data.meshes.new(name)
-        data.from_pydata(points.tolist(), [], quads.tolist())
-        data.shade_smooth()
+        points = np.stack([x + 3.2 * np.cos(angle), 3.2 * np.sin(angle), 13 + 10 * height], -1).reshape(-1, 3)
         uvs = np.stack([angle / (2 * np.pi), height], -1).reshape(-1, 2)
-        data.uv_layers.new().uv.foreach_set("vector", uvs[quads].ravel().tolist())
-        data.materials.append(textured(name, texture_side))
-        obj = bpy.data.objects.new(name, data)
-        rig.users_collection[0].objects.link(obj)
-        obj.parent = rig
-        add_deformer(obj, rig)
+        obj = skinned(rig, name, points, quads, uvs, texture_side)
+        mesh_of(obj).shade_smooth()
         upper, lower = (obj.vertex_groups.new(name=f"{name}{half}Arm") for half in ("Upper", "Lower"))
         for row, share in zip(grid.tolist(), np.clip(height[:, 0] * 4 - 1.5, 0, 1).tolist(), strict=True):
             upper.add(row, share, "ADD")
@@ -77,7 +111,7 @@ def tubes(rig: Object, triangles: int, texture_side: int) -> list[Object]:
 
 def textured(name: str, side: int) -> bpy.types.Material:
     """A PNG file on disk, as a painting program leaves it."""
-    pixels = np.random.default_rng(len(name)).integers(90, 130, (side, side, 4), np.uint8)
+    pixels = generator().integers(90, 130, (side, side, 4), np.uint8)
     pixels[..., 3] = 255
     path = Path(f"{name}{side}.png").absolute()
     path.write_bytes(png.encode(pixels))
@@ -95,7 +129,7 @@ def animate(rig: Object, names: list[str], still: tuple[str, ...] = ("head",)) -
     while object_settings(rig).clips:
         bpy.data.actions.remove(present(object_settings(rig).clips[0].action))
         object_settings(rig).clips.remove(0)
-    chance = np.random.default_rng(1)
+    chance = generator()
     for name in names:
         action = rig.animation_data_create().action = bpy.data.actions.new(name)
         is_full = name.startswith("Full") or rig.name.startswith("Player_")
@@ -112,7 +146,12 @@ def animate(rig: Object, names: list[str], still: tuple[str, ...] = ("head",)) -
             present(rig.animation_data).nla_tracks.new().strips.new(name, 0, action)
 
 
-def item(triangles: int = 2_000, texture_side: int = 64, ik: bool = False) -> list[Object]:
+def item(
+    triangles: int = 2_000,
+    texture_side: int = 64,
+    ik: bool = False,
+    shape: Callable[[Object, int, int], list[Object]] = tubes,
+) -> list[Object]:
     ops.tiedup.new_item(starter="blank")
     rig = present(bpy.context.object)
     if ik:
@@ -124,7 +163,7 @@ def item(triangles: int = 2_000, texture_side: int = 64, ik: bool = False) -> li
             assert isinstance(constraint, bpy.types.KinematicConstraint)
             constraint.target, constraint.chain_count = target, 2
     animate(rig, CLIPS)
-    return [rig, *tubes(rig, triangles, texture_side)]
+    return [rig, *shape(rig, triangles, texture_side)]
 
 
 def furniture(still: tuple[str, ...] = ("head",)) -> list[Object]:
@@ -134,6 +173,15 @@ def furniture(still: tuple[str, ...] = ("head",)) -> list[Object]:
     asset = present(active_asset(bpy.context))
     for seat in asset.seats:
         animate(seat, list(SEAT_CLIPS), still)
+    return [*asset.rigs, *asset.meshes]
+
+
+def starter() -> list[Object]:
+    """The starter item with the most parts, and three variants."""
+    ops.tiedup.new_item(starter=max(OUTFITS, key=lambda name: len(OUTFITS[name].parts)))
+    for _ in range(3):
+        ops.tiedup.add_variant()
+    asset = present(active_asset(bpy.context))
     return [*asset.rigs, *asset.meshes]
 
 
@@ -178,10 +226,13 @@ def seats_in_the_frame() -> list[Object]:
 
 SCENES: dict[str, Callable[[], list[Object]]] = {
     "2,000 triangles, 12 clips of 40 frames": item,
+    "The same in 160 pieces": partial(item, shape=links),
     "20,000 triangles, the same clips": partial(item, 20_000),
+    "The same in 1,600 pieces": partial(item, 20_000, shape=links),
     "8 seats of 4 clips": furniture,
     "The first scene with IK": partial(item, ik=True),
     "The first scene with two 1,024 px PNGs": partial(item, texture_side=1024),
+    "A starter of many parts, with 3 variants": starter,
 }
 
 
@@ -203,6 +254,7 @@ def silenced() -> Iterator[None]:
 def start(build: Callable[[], list[Object]]) -> list[Object]:
     """A fresh file with only the asset in it, selected. The reference bodies would slow Blender's exporter."""
     with silenced():
+        shutil.rmtree("pack", ignore_errors=True)
         ops.wm.read_homefile(use_empty=True)
         objects = build()
         bpy.data.batch_remove([obj for obj in bpy.data.objects if is_reference(obj)])
@@ -210,6 +262,15 @@ def start(build: Callable[[], list[Object]]) -> list[Object]:
         for obj in objects:
             obj.select_set(True)
     return objects
+
+
+def edit() -> None:
+    """Move one vertex of every mesh."""
+    for obj in bpy.data.objects:
+        if isinstance(obj.data, bpy.types.Mesh):
+            obj.data.vertices[CHANCE.randrange(len(obj.data.vertices))].co.z += CHANCE.uniform(1e-4, 1e-3)
+            obj.data.update()
+    view_layer().update()
 
 
 def ours() -> None:
@@ -220,17 +281,22 @@ def blenders() -> None:
     ops.export_scene.gltf(filepath=str(Path("stock.glb").absolute()), export_apply=True, use_selection=True)
 
 
-def medians(rounds: int, *contenders: Callable[[], object]) -> list[float]:
-    """In milliseconds, after one round to warm up."""
-    times: list[list[float]] = [[] for _ in contenders]
+def timed(rounds: int, *contenders: Callable[[], object]) -> Array:
+    """(rounds + 1, contenders, 2): milliseconds on the wall, and of the processor in all threads."""
+    times = np.zeros((rounds + 1, len(contenders), 2))
     with silenced():
-        for _ in range(rounds + 1):
-            for own, contender in zip(times, contenders, strict=True):
-                shutil.rmtree("pack", ignore_errors=True)
-                started = time.perf_counter()
+        for in_round in times:
+            for own, contender in zip(in_round, contenders, strict=True):
+                edit()
+                started = time.perf_counter(), time.process_time()
                 contender()
-                own.append((time.perf_counter() - started) * 1000)
-    return [statistics.median(own[1:]) for own in times]
+                own[:] = np.subtract((time.perf_counter(), time.process_time()), started) * 1000
+    return times
+
+
+def medians(rounds: int, *contenders: Callable[[], object]) -> list[float]:
+    """Milliseconds of the processor, after one round to warm up."""
+    return list(np.median(timed(rounds, *contenders)[1:, :, 1], 0))
 
 
 def peak_megabytes() -> int:
@@ -238,11 +304,18 @@ def peak_megabytes() -> int:
 
 
 def ratios(rounds: int) -> None:
-    print("| Scene | Ours, ms | Blender's, ms | Ratio | Process peak so far, MB |\n|---|--:|--:|--:|--:|")
+    start(item)
+    (mine, _), (stock, _) = timed(0, ours, blenders)[0]
+    print(f"The first press of a session, which loads the code: {mine:.0f} ms, and Blender's {stock:.0f} ms\n")
+    print("| Scene | Ours, ms | Blender's, ms | Ratio | By processor time | First press, ms | Ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for name, build in SCENES.items():
         start(build)
-        mine, stock = medians(rounds, ours, blenders)
-        print(f"| {name} | {mine:.0f} | {stock:.0f} | {stock / mine:.1f}× | {peak_megabytes()} |")
+        times = timed(rounds, ours, blenders)
+        (mine, stock), first = np.median(times[1:], 0), times[0, 0, 0]
+        wall, processor = stock / mine
+        print(f"| {name} | {mine[0]:.0f} | {stock[0]:.0f} | {wall:.1f}× | {processor:.1f}× ", end="")
+        print(f"| {first:.0f} | {stock[0] / first:.1f}× |", flush=True)
 
 
 def faces(rounds: int) -> None:
@@ -257,7 +330,7 @@ def faces(rounds: int) -> None:
             RULES[rule].check = check
 
     scenes: dict[str, Callable[[], list[Object]]] = {
-        **dict(list(SCENES.items())[:3]),
+        **dict(list(SCENES.items())[:5]),
         "8 seats that go through the frame": seats_in_the_frame,
         "A frame of 20,000 triangles round a held player": dense_frame,
         "160 loose boxes": partial(loose_boxes, 160),
@@ -303,14 +376,17 @@ def tools(rounds: int) -> None:
 def main() -> None:
     sections = {"ratios": ratios, "faces": faces, "scaling": scaling, "tools": tools}
     parser = argparse.ArgumentParser(description="Time the export beside Blender's own.")
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", choices=sections)
     arguments = parser.parse_args()
     tiedup_blender.register()
-    print(f"Blender {bpy.app.version_string}, numpy {np.__version__}, medians of {arguments.rounds}\n")
+    CHANCE.seed(arguments.seed)
+    print(f"Blender {bpy.app.version_string}, numpy {np.__version__}, medians of {arguments.rounds}")
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}\n")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name, section in sections.items():
-            if arguments.only in (None, name):
+            if arguments.only == name or not (arguments.only or section is faces):
                 section(arguments.rounds)
                 print(flush=True)
     os._exit(0)  # Blender 4.2 can crash on the way out after its own export
