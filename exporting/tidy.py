@@ -7,6 +7,7 @@ from ..model.game.clip_names import renumbered
 from ..model.game.standards import SEAT_PREFIX
 from ..model.mesh import Mesh
 from ..model.names import unused
+from ..model.remembered import once_for_each
 from ..model.rig import Rig
 from ..model.transforms import IDENTITY
 
@@ -30,6 +31,7 @@ def tidied(asset: Asset) -> Asset:
     )
 
 
+@once_for_each
 def _tidy_rig(rig: Rig, name: str) -> Rig:
     """glTF allows no empty clip, so one gets a channel that holds the root at rest."""
     clips = [

@@ -13,6 +13,7 @@ import png
 from ..model import limits
 from ..model.errors import FormatError
 from ..model.material import Texture
+from ..model.remembered import once_for_each
 from ..model.transforms import Array
 from .metadata import PNG_SIGNATURE, without_metadata
 
@@ -107,8 +108,15 @@ def may_be_translucent(data: bytes) -> bool:
     return not possible[rows[:, :1], rows[:, step::step]].all()
 
 
+@once_for_each
 def file_of(texture: Texture) -> bytes:
     return without_metadata(texture.png) if texture.png else encode(pixels_of(texture))
+
+
+@once_for_each
+def least_alpha(texture: Texture) -> int:
+    """The rows are folded into one first, since numpy is slow to step over a single channel."""
+    return int(pixels_of(texture).min(0)[:, 3].min())
 
 
 def pixels_of(texture: Texture) -> Array:

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from .material import Material
-from .transforms import IDENTITY, Array, apply, cross, invert, unit
+from .transforms import IDENTITY, Array, apply, bounds_of, cross, invert, unit
 
 MOST_INFLUENCES = 4
 LEAST_WEIGHT = 0.0001
@@ -65,8 +65,7 @@ class Mesh:
 
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
-        points = self.positions.compress(self.used, 0)
-        return points.min(0), points.max(0)
+        return bounds_of(self.positions.compress(self.used, 0))
 
     @cached_property
     def vertex_areas(self) -> Array:

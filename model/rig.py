@@ -68,7 +68,7 @@ class Rig:
     def clip_names(self) -> list[str]:
         return [clip.name for clip in self.clips]
 
-    @property
+    @cached_property
     def sheared_bones(self) -> list[str]:
         """Those that a clip slants, which no location, rotation and scale can do."""
         tracks = [(bone, track[:, :3, :3]) for clip in self.clips for bone, track in clip.tracks.items()]

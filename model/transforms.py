@@ -1,5 +1,6 @@
 """Matrices and quaternions over any leading axes. Matrices act on column vectors; quaternions are w, x, y, z."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,17 @@ def cross(a: ArrayLike, b: ArrayLike) -> Array:
     """As `np.cross`, which spends most of its time on preparing when the arrays are small."""
     a, b = np.asarray(a), np.asarray(b)
     return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+
+
+def largest(values: Array) -> Array:
+    """As `values.max(-1)`, which is ten times as slow when that axis is short."""
+    return reduce(np.maximum, np.moveaxis(values, -1, 0))
+
+
+def bounds_of(points: Array) -> tuple[Array, Array]:
+    """The lowest and the highest of each column of (points, axes). numpy reduces rows far faster than columns."""
+    rows = np.ascontiguousarray(points.T)
+    return rows.min(1), rows.max(1)
 
 
 def apply(matrix: Array, points: ArrayLike) -> Array:

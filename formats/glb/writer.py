@@ -10,18 +10,19 @@ from ...model import limits
 from ...model.game.standards import MESH_NAME
 from ...model.material import Material, Texture
 from ...model.mesh import MOST_INFLUENCES, Mesh
+from ...model.remembered import once_for_each
 from ...model.rig import Rig
-from ...model.transforms import Y_UP, Array, continuous, decompose, invert, unit
+from ...model.transforms import Y_UP, Array, bounds_of, continuous, decompose, invert, largest, unit
 from .. import png
 from .container import glb_bytes
 
 GENERATOR = "TiedUp Blender"
 
-_COMPONENT_TYPES = {
-    "uint8": gltf.UNSIGNED_BYTE,
-    "uint16": gltf.UNSIGNED_SHORT,
-    "uint32": gltf.UNSIGNED_INT,
-    "float32": gltf.FLOAT,
+_COMPONENT_TYPES: dict[type, int] = {
+    np.uint8: gltf.UNSIGNED_BYTE,
+    np.uint16: gltf.UNSIGNED_SHORT,
+    np.uint32: gltf.UNSIGNED_INT,
+    np.float32: gltf.FLOAT,
 }
 _SHAPES = {1: gltf.SCALAR, 2: gltf.VEC2, 3: gltf.VEC3, 4: gltf.VEC4, 16: gltf.MAT4}
 _XYZW = [1, 2, 3, 0]
@@ -39,7 +40,9 @@ def write_glb(rig: Rig, mesh: Mesh, seats: Sequence[Rig] = ()) -> bytes:
 
 def _floats(values: Array, digits: int = 6) -> Array:
     """Rounded and without negative zeros, so that arithmetic noise does not change the file."""
-    return (np.round(np.asarray(values, float), digits) + 0.0).astype(np.float32)
+    rounded = np.asarray(values, float).round(digits).astype(np.float32)
+    rounded += 0.0
+    return rounded
 
 
 def _y_up(vectors: Array) -> Array:
@@ -56,6 +59,37 @@ def _placed_nodes(names: Sequence[str], matrices: Array) -> list[gltf.Node]:
             if wanted:
                 setattr(node, key, value)
     return nodes
+
+
+def _rests(rig: Rig) -> dict[str, Array]:
+    """A joint keeps its bone's own axes, so only the roots are turned to +Y up."""
+    return {bone.name: rig.skeleton.local_rest[bone.name] if bone.parent else Y_UP @ bone.rest for bone in rig.skeleton}
+
+
+@once_for_each
+def _channels(rig: Rig) -> list[list[tuple[str, str, Array]]]:
+    """For each clip: the bone, the path and the keys of each channel."""
+    if not rig.clips:
+        return []
+    # All frames of all tracks in one array, since numpy's cost here is in its calls.
+    rests, tracks = _rests(rig), [(bone, track) for clip in rig.clips for bone, track in clip.tracks.items()]
+    location, rotation, scale = decompose(np.concatenate([rests[bone] @ track for bone, track in tracks]))
+    is_moved = largest(np.abs(np.concatenate([track[:, :3, 3] for _, track in tracks]))) > 1e-5
+    is_scaled = largest(np.abs(scale - 1)) > 1e-5
+    location, scale, start = _floats(location, 5), _floats(scale, 5), 0
+    channels = []
+    for clip in rig.clips:
+        rows = start + np.arange(len(clip.tracks) * len(clip.times)).reshape(len(clip.tracks), -1)
+        start += rows.size
+        paths = (
+            ("translation", location[rows], is_moved[rows].any(1)),
+            ("rotation", _floats(continuous(rotation[rows])[..., _XYZW]), np.ones(len(rows), bool)),
+            ("scale", scale[rows], is_scaled[rows].any(1)),
+        )
+        channels.append(
+            [(bone, path, keys[i]) for i, bone in enumerate(clip.tracks) for path, keys, wanted in paths if wanted[i]]
+        )
+    return channels
 
 
 class _Document:
@@ -84,19 +118,18 @@ class _Document:
         if key not in self.shared_accessors:
             accessor = gltf.Accessor(
                 bufferView=self.view(data, target),
-                componentType=_COMPONENT_TYPES[rows.dtype.name],
+                componentType=_COMPONENT_TYPES[rows.dtype.type],
                 count=len(rows),
                 type=_SHAPES[rows.shape[1]],
             )
             if bounded:
-                accessor.min, accessor.max = rows.min(0).tolist(), rows.max(0).tolist()
+                accessor.min, accessor.max = (corner.tolist() for corner in bounds_of(rows))
             self.shared_accessors[key] = _append(self.gltf.accessors, accessor)
         return self.shared_accessors[key]
 
     def add_rig(self, rig: Rig, mesh: Mesh) -> None:
         skeleton, nodes = rig.skeleton, self.gltf.nodes
-        # A joint keeps its bone's own axes, so only the roots are turned to +Y up.
-        rests = {bone.name: skeleton.local_rest[bone.name] if bone.parent else Y_UP @ bone.rest for bone in skeleton}
+        rests = _rests(rig)
         root = len(nodes)
         joints = {name: root + 1 + i for i, name in enumerate(skeleton.names)}
         nodes += _placed_nodes([rig.name, *rests], np.array([Y_UP @ rig.placement @ Y_UP.T, *rests.values()]))
@@ -109,34 +142,17 @@ class _Document:
             node = gltf.Node(name=MESH_NAME, mesh=self.add_mesh(mesh), skin=skin_index)
             nodes[root].children.append(_append(nodes, node))
         self.gltf.scenes[0].nodes.append(root)
-        self.add_clips(rig, rests, joints)
+        self.add_clips(rig, joints)
 
-    def add_clips(self, rig: Rig, rests: dict[str, Array], joints: dict[str, int]) -> None:
-        if not rig.clips:
-            return
-        # All frames of all tracks in one array, since numpy's cost here is in its calls.
-        tracks = [(bone, track) for clip in rig.clips for bone, track in clip.tracks.items()]
-        location, rotation, scale = decompose(np.concatenate([rests[bone] @ track for bone, track in tracks]))
-        is_moved = np.abs(np.concatenate([track[:, :3, 3] for _, track in tracks])).max(1) > 1e-5
-        is_scaled = np.abs(scale - 1).max(1) > 1e-5
-        location, scale, start = _floats(location, 5), _floats(scale, 5), 0
-        for clip in rig.clips:
+    def add_clips(self, rig: Rig, joints: dict[str, int]) -> None:
+        for clip, channels in zip(rig.clips, _channels(rig), strict=True):
             times = self.accessor(_floats(clip.times), bounded=True)
-            rows = start + np.arange(len(clip.tracks) * len(clip.times)).reshape(len(clip.tracks), -1)
-            start += rows.size
-            paths = {
-                "translation": (location[rows], is_moved[rows].any(1)),
-                "rotation": (_floats(continuous(rotation[rows])[..., _XYZW]), np.ones(len(rows), bool)),
-                "scale": (scale[rows], is_scaled[rows].any(1)),
-            }
             animation = gltf.Animation(name=f"{rig.name}|{clip.name}")
-            for index, bone in enumerate(clip.tracks):
-                for path, (values, wanted) in paths.items():
-                    if wanted[index]:
-                        sampler = gltf.AnimationSampler(input=times, output=self.accessor(values[index]))
-                        target = gltf.AnimationChannelTarget(node=joints[bone], path=path)
-                        channel = gltf.AnimationChannel(sampler=_append(animation.samplers, sampler), target=target)
-                        animation.channels.append(channel)
+            for bone, path, values in channels:
+                sampler = gltf.AnimationSampler(input=times, output=self.accessor(values))
+                target = gltf.AnimationChannelTarget(node=joints[bone], path=path)
+                channel = gltf.AnimationChannel(sampler=_append(animation.samplers, sampler), target=target)
+                animation.channels.append(channel)
             self.gltf.animations.append(animation)
 
     def add_mesh(self, mesh: Mesh) -> int:
@@ -153,17 +169,16 @@ class _Document:
         uvs = mesh.uvs.compress(chosen, 0).reshape(-1, 2).astype(float, copy=False)
         uvs[:, 1] = 1 - uvs[:, 1]
         uvs = _floats(uvs)
-        kept, indices = _distinct_corners(vertices, np.concatenate([normals, uvs], 1))
-        vertices, normals = vertices[kept], unit(normals[kept])
-        normals[~normals.any(1)] = (0, 0, 1)  # a face with no area has no normal, and glTF wants one
-        padding = ((0, 0), (0, MOST_INFLUENCES - mesh.weights.shape[1]))
-        weights = np.pad(_floats(mesh.weights[vertices]), padding)
-        weights[:, 0] = 1 - weights[:, 1:].sum(1)
+        kept, indices = _distinct_corners(vertices, [*normals.T, *uvs.T])
+        vertices, normals = vertices[kept], unit(normals.take(kept, 0))
+        normals[largest(np.abs(normals)) == 0] = (0, 0, 1)  # a face with no area has no normal, and glTF wants one
+        weights = _four_wide(_floats(mesh.weights.take(vertices, 0)))
+        weights[:, 0] = 1 - sum(weights.T[1:])
         attributes = {
-            "POSITION": _floats(_y_up(mesh.positions[vertices])),
+            "POSITION": _floats(_y_up(mesh.positions.take(vertices, 0))),
             "NORMAL": _floats(_y_up(normals)),
-            "TEXCOORD_0": uvs[kept],
-            "JOINTS_0": np.pad(mesh.joints[vertices], padding).astype(np.uint8),
+            "TEXCOORD_0": uvs.take(kept, 0),
+            "JOINTS_0": _four_wide(mesh.joints.take(vertices, 0).astype(np.uint8)),
             "WEIGHTS_0": weights,
         }
         accessors = {
@@ -190,14 +205,15 @@ class _Document:
             name=material.name,
             doubleSided=True,
             pbrMetallicRoughness=gltf.PbrMetallicRoughness(baseColorTexture=use, metallicFactor=0),
-            alphaMode=None if _is_opaque(png.pixels_of(texture)) else gltf.MASK,
+            alphaMode=None if png.least_alpha(texture) == 255 else gltf.MASK,
         )
         return _append(self.gltf.materials, entry)
 
 
-def _is_opaque(pixels: Array) -> bool:
-    """The rows are folded into one first, since numpy is slow to step over a single channel."""
-    return bool(pixels.min(0)[:, 3].min() == 255)
+def _four_wide(influences: Array) -> Array:
+    padded = np.zeros((len(influences), MOST_INFLUENCES), influences.dtype)
+    padded[:, : influences.shape[1]] = influences
+    return padded
 
 
 def _append(entries: list[_T], entry: _T) -> int:
@@ -205,14 +221,16 @@ def _append(entries: list[_T], entry: _T) -> int:
     return len(entries) - 1
 
 
-def _distinct_corners(vertices: Array, attributes: Array) -> tuple[Array, Array]:
+def _distinct_corners(vertices: Array, attributes: Sequence[Array]) -> tuple[Array, Array]:
     """One corner for each distinct vertex and attributes, and every corner's place among those.
 
     Sorting one integer is ten times faster than sorting rows: the vertex's number, then a 40-bit hash of the rest.
     """
     digest = np.zeros(len(vertices), np.uint64)
-    for column in attributes.view(np.uint32).T:
-        digest = (digest ^ (digest >> np.uint64(29)) ^ column) * np.uint64(0x9E3779B97F4A7C15)
+    for column in attributes:
+        digest ^= digest >> np.uint64(29)
+        digest ^= column.view(np.uint32)
+        digest *= np.uint64(0x9E3779B97F4A7C15)
     keys = vertices.astype(np.uint64) << np.uint64(40) | digest >> np.uint64(24)
     _, kept, indices = np.unique(keys, return_index=True, return_inverse=True)
     return kept, indices

@@ -71,6 +71,14 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
             file.write_bytes(data)
             return file
 
+        def kept(path: Path) -> Path | None:
+            """What the file holds now. Windows may refuse to remove a second name of a file that is in use."""
+            if os.name != "nt" and path.is_file():
+                with contextlib.suppress(OSError):  # not every disk lets a file have two names
+                    os.link(path, second_name := free_name(path))
+                    return second_name
+            return staged(path, read_if_there(path))
+
         def step(path: Path, data: bytes | None) -> tuple[Path, Path | None, Path | None]:
             """The file to change, and what it is to be and has been."""
             if data is None and path.is_symlink():
@@ -78,7 +86,7 @@ def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
                 link.symlink_to(path.readlink())
                 return path, None, link
             path = Path(os.path.realpath(path))
-            return path, staged(path, data), staged(path, read_if_there(path))
+            return path, staged(path, data), kept(path)
 
         steps = [step(path, data) for path, data in changes.items()]
         with contextlib.ExitStack() as undo:

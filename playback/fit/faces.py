@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...formats.png import pixels_of
+from ...formats.png import least_alpha, pixels_of
 from ...model.errors import TiedUpError
 from ...model.game.assumptions import LEAST_ALPHA
 from ...model.mesh import Mesh
@@ -88,11 +88,10 @@ class Faces(Bounded):
         found = {}
         for number, material in enumerate(self.mesh.materials):
             try:
-                alpha = pixels_of(material.texture)[..., 3] if material.texture else None
+                if material.texture and least_alpha(material.texture) < LEAST_ALPHA:
+                    found[number] = pixels_of(material.texture)[..., 3] < LEAST_ALPHA
             except TiedUpError:  # another rule names the broken picture
                 continue
-            if alpha is not None and alpha.min() < LEAST_ALPHA:
-                found[number] = alpha < LEAST_ALPHA
         return found
 
     @cached_property

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...model.game.standards import CLASSIC
+from ...model.remembered import once_for_each
 from ...model.rig import Clip, Rig
 from ...model.skeleton import Skeleton
 from ...model.transforms import IDENTITY, PIXEL, Array, compose, decompose, invert, multiply, near
@@ -116,7 +117,7 @@ def played(rig: Rig, clip: Clip) -> Clip:
     return _all_played(rig)[clip] if clip in rig.clips else _on_standard(rig, clip)
 
 
-@lru_cache(maxsize=24)
+@once_for_each
 def _all_played(rig: Rig) -> dict[Clip, Clip]:
     """Clips that drive the same bones are reduced end to end, which costs little more than one of them."""
     alike = defaultdict(list)

@@ -13,6 +13,8 @@ from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.fixes import SetId, SetVariantId
 from ...model.problems import Problem, Remark
+from ...model.remembered import recall
+from ...model.rig import Rig
 from ...model.rule_ids import RuleId
 from ...pack.project.releases import read_releases, source_of, vanished
 from ...pack.update.ledger import UNSAVED
@@ -123,6 +125,7 @@ def _keys(asset: SceneAsset, options: Options) -> list[str]:
 
 def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset], detail: Detail = Detail.FULL) -> Asset:
     read = read_asset(asset, options.namespace, detail)
+    read = replace(read, rig=_known(read.rig), seats=tuple(map(_known, read.seats)))
     ids = asset.ids
     alike = [asset, *(other for other in everything if other.anchor != asset.anchor and set(other.ids) & set(ids))]
     holders = [
@@ -137,6 +140,11 @@ def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset],
         if other_key == key
     ]
     return replace(read, remarks=(*read.remarks, *remarks, *_changed_id(asset, options, everything)))
+
+
+def _known(rig: Rig) -> Rig:
+    """An equal rig of an earlier press, if there is one. Its clips have been posed and converted already."""
+    return recall(rig, lambda: rig)
 
 
 def _changed_id(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset]) -> Iterator[Remark]:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from ...exporting.variants import as_asset
+from ...model import remembered
 from ...model.asset import Asset
 from ...model.game.motions import Binding, bindings
 from ...model.mesh import Mesh
@@ -85,6 +86,7 @@ class Session:
         self.outlines[asset.anchor.session_uid] = read and replace(read, mesh=Mesh(), slim_mesh=None)
 
     def clear(self) -> None:
+        remembered.forget()
         vars(self).update(vars(Session()))
 
 

@@ -1,12 +1,10 @@
 """The poses that rules judge: all the clips of a player rig end to end, and every situation of an item's wearer.
 
-Each is worked out once for an asset, however many rules ask for it."""
+Each is worked out once, however many rules ask for it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import TypeVar
-from weakref import WeakKeyDictionary
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from ...model.asset import Asset
 from ...model.game.standards import CLASSIC
 from ...model.names import listed
 from ...model.problems import ClipKeys, Moment
+from ...model.remembered import once_for_each
 from ...model.rig import Clip, Rig
 from ...model.transforms import IDENTITY, PIXEL, Array
 from ...playback.fit.situations import Wearing, matrices, wearings
@@ -23,28 +22,13 @@ from ...playback.pose.clip_fixes import on_classic_joints
 from ...rigging.rest_pose import rest_pose_of
 from ..model.rigs import BROKEN_RIG
 
-T = TypeVar("T")
-
 CANNOT_POSE = (*BROKEN_RIG, "rig.hierarchy", "rig.rest-pose", "mesh.not-finite")
 """While one of these fires, there is no pose to judge."""
 
 _NO_OFFSET = 0.1
 
 
-def once_per_asset(work: Callable[[Asset], T]) -> Callable[[Asset], T]:
-    """Let several rules share a result for as long as the asset lives. The result must not refer to the asset."""
-    results: WeakKeyDictionary[Asset, T] = WeakKeyDictionary()
-
-    @wraps(work)
-    def shared(asset: Asset) -> T:
-        if asset not in results:
-            results[asset] = work(asset)
-        return results[asset]
-
-    return shared
-
-
-situations = once_per_asset(wearings)
+situations = once_for_each(wearings)
 
 
 def moment_of(item: Asset, wearing: Wearing, sample: int) -> Moment | None:
@@ -180,11 +164,14 @@ class Frames:
         return Fault(self.rig, moment, frame, pieces[0], float(table[rows[0], frame]), bones, clips, self.among_seats)
 
 
-@once_per_asset
 def player_frames(asset: Asset) -> list[Frames]:
     """The frames of each player rig that has clips: every seat, or the asset's own rig."""
-    rigs = [rig.as_player for rig in asset.player_rigs]
     most = 1 if asset.traits.has_one_clip else None
-    whole = (rig for rig in rigs if rig.clips and is_whole_player(rig))
     is_classic = asset.generation.standard is CLASSIC
-    return [Frames(rig, rig.clips[:most], asset.traits.has_seats, is_classic) for rig in whole]
+    whole = (rig for rig in asset.player_rigs if rig.clips and is_whole_player(rig))
+    return [_frames_of(rig, most, asset.traits.has_seats, is_classic) for rig in whole]
+
+
+@once_for_each
+def _frames_of(rig: Rig, most: int | None, among_seats: bool, is_classic: bool) -> Frames:
+    return Frames(rig.as_player, rig.as_player.clips[:most], among_seats, is_classic)

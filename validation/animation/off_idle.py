@@ -10,9 +10,10 @@ from ...model.game.clip_names import IDLE, ITEM_CLIPS
 from ...model.game.regions import limbs_of
 from ...model.names import listed
 from ...model.problems import Problem
+from ...model.remembered import once_for_each
 from ...model.rig import Clip
 from ...playback.pose.reach import limb_points
-from .frames import player_frames
+from .frames import Frames, player_frames
 
 _FAR = 3
 """Pixels that a limb stays away from its place in Idle, through the whole clip."""
@@ -28,6 +29,16 @@ def _should_match(clip: Clip, limb: str) -> bool:
     return context == "Struggle" or not limb.endswith("Leg")
 
 
+@once_for_each
+def _gaps(frames: Frames, limbs: tuple[str, ...], idles: tuple[int, ...]) -> dict[str, list[float]]:
+    """For each limb and clip: the nearest that the limb comes to where it starts in one of the clips `idles`."""
+    starts, nearest = np.searchsorted(frames.owners, np.arange(len(frames.clips))), {}
+    for limb, points in limb_points(frames.rig, frames.joined, list(limbs)).items():
+        gaps = np.linalg.norm(points[:, None] - points[starts.take(idles)], axis=-1).max(2).min(1)
+        nearest[limb] = np.minimum.reduceat(gaps, starts).tolist()
+    return nearest
+
+
 def clips_start_from_idle(item: Asset) -> Iterator[Problem]:
     for frames in player_frames(item):
         rig, clips = frames.rig, frames.clips
@@ -36,11 +47,9 @@ def clips_start_from_idle(item: Asset) -> Iterator[Problem]:
         limbs = [limb for limb in held if limb in limbs_of(item.regions) and limb != "body"]
         if not any(_should_match(clip, limb) for clip in clips for limb in limbs):
             continue
-        starts = np.searchsorted(frames.owners, np.arange(len(clips)))
         far: dict[Clip, dict[str, float]] = {}
-        for limb, points in limb_points(rig, frames.joined, limbs).items():
-            gaps = np.linalg.norm(points[:, None] - points[starts[idles]], axis=-1).max(2).min(1)
-            for clip, gap in zip(clips, np.minimum.reduceat(gaps, starts).tolist(), strict=True):
+        for limb, gaps in _gaps(frames, tuple(limbs), tuple(idles)).items():
+            for clip, gap in zip(clips, gaps, strict=True):
                 if gap > _FAR and _should_match(clip, limb):
                     far.setdefault(clip, {})[limb] = gap
         if far:

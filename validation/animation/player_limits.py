@@ -12,8 +12,9 @@ from ...model.game.regions import limbs_of
 from ...model.game.standards import CLASSIC
 from ...model.kinds import WITH_SEATS, WORN, kinds_where
 from ...model.problems import Problem
+from ...model.remembered import once_for_each
 from ...model.rig import Clip
-from ...model.transforms import Array
+from ...model.transforms import Array, largest
 from ...playback.pose.channels import LOWER_BONES, steepest_bend
 from ...playback.pose.layers import seats_of
 from ...playback.pose.reach import reach_of
@@ -39,6 +40,7 @@ _LEG, _HALF_LENGTH, _HALF_WIDTH = 12, 6, 2
 _UPPER_BONES = tuple(bone for bone in CLASSIC.skeleton.names if "Upper" in bone or bone == "head")
 
 
+@once_for_each
 def _distances(frames: Frames, bones: tuple[str, ...]) -> dict[str, Array]:
     return {bone: np.linalg.norm(offset, axis=1) for bone, offset in frames.offsets.items() if bone in bones}
 
@@ -46,7 +48,7 @@ def _distances(frames: Frames, bones: tuple[str, ...]) -> dict[str, Array]:
 @classic_rule("clip.scale", WARNING, "A player's bone is scaled", buttons="SF")
 def bones_keep_their_size(asset: Asset) -> Iterator[Problem]:
     for frames in player_frames(asset):
-        errors = {bone: np.abs(does.scale - 1).max(1) for bone, does in frames.channels.items()}
+        errors = {bone: largest(np.abs(does.scale - 1)) for bone, does in frames.channels.items()}
         if fault := frames.worst(errors, _MOST_SCALE):
             scale = frames.channels[fault.piece].scale[fault.frame]
             pixels = np.linalg.norm(reach_of(fault.piece) * (scale[[0, 2, 1]] - 1), axis=1).max()
@@ -137,7 +139,8 @@ def joints_do_not_fold_over(asset: Asset) -> Iterator[Problem]:
             )
 
 
-def _must_move_body(asset: Asset, frames: Frames, clip: Clip) -> bool:
+@once_for_each
+def _must_move_body(frames: Frames, clip: Clip, hops: bool) -> bool:
     """Whether a clip sits, kneels, lies, crawls or hops. A seat's armature can sit, so it needs only Enter and Exit."""
     context = clip.parsed.context
     if frames.among_seats:
@@ -153,7 +156,7 @@ def _must_move_body(asset: Asset, frames: Frames, clip: Clip) -> bool:
     keyed = [thigh for thigh in thighs if frames.rig.standard.counterpart[thigh] in clip.tracks]
     swings = [frames.channels[thigh].euler[own, 0] for thigh in keyed]
     is_in_step = len(swings) == 2 and np.abs(swings[0] - swings[1]).max() < _IN_STEP
-    return context == "Walk" and bool(is_in_step or asset.definition.get("movement_style") == "hop")
+    return context == "Walk" and bool(is_in_step or hops)
 
 
 @classic_rule(
@@ -178,7 +181,8 @@ def body_stays_in_place(asset: Asset) -> Iterator[Problem]:
                 hint="Move the seat's armature instead, which the game does follow.",
                 fix=fixes.MoveSeatInstead(rig.source),
             )
-        judged = frames.during(not _must_move_body(asset, frames, clip) for clip in frames.clips)
+        hops = asset.definition.get("movement_style") == "hop"
+        judged = frames.during(not _must_move_body(frames, clip, hops) for clip in frames.clips)
         if fault := frames.worst({"body": np.linalg.norm(offset, axis=1) * judged}, _MOST_BODY_MOVE + 0.001):
             yield Problem(
                 f"{fault.where}, {fault.bone} moves by {fault.amount:.1f} px. {outcome}{fault.elsewhere}",
@@ -186,12 +190,16 @@ def body_stays_in_place(asset: Asset) -> Iterator[Problem]:
             )
 
 
+@once_for_each
+def _seam_gaps(frames: Frames) -> dict[str, Array]:
+    in_one_clip = np.append(np.diff(frames.owners) == 0, False)
+    return {bone: seam_gaps(bone, does, in_one_clip) for bone, does in frames.channels.items() if bone != "torso"}
+
+
 @classic_rule("clip.angle-seam", NOTE, "An angle crosses a seam between two frames", buttons="S", cost=Cost.HEAVY)
 def angles_keep_clear_of_seams(asset: Asset) -> Iterator[Problem]:
     for frames in player_frames(asset):
-        in_one_clip = np.append(np.diff(frames.owners) == 0, False)
-        gaps = {bone: seam_gaps(bone, does, in_one_clip) for bone, does in frames.channels.items() if bone != "torso"}
-        if fault := frames.worst(gaps, _MOST_SEAM_GAP):
+        if fault := frames.worst(_seam_gaps(frames), _MOST_SEAM_GAP):
             yield Problem(
                 f"{fault.where}, an angle of {fault.bone} jumps. The classic game blends angles as plain numbers, so "
                 f"the limb may flick {fault.amount:.1f} px aside on its way to the next frame.{fault.elsewhere}",

@@ -14,6 +14,7 @@ from ...model.game.standards import CLASSIC
 from ...model.kinds import WITH_SEATS
 from ...model.names import listed
 from ...model.problems import Moment, Objects, Problem
+from ...model.remembered import once_for_each
 from ...model.rig import Clip, Rig
 from ...model.transforms import PIXEL, Array
 from ...playback.fit.faces import Faces
@@ -22,7 +23,7 @@ from ...playback.pose import biped
 from ...playback.pose.layers import seats_of
 from ...rigging.body import BOXES
 from ...rigging.holds import Place, first_clip, shut_frame
-from ..animation.frames import CANNOT_POSE, Fault, Frames, once_per_asset, player_frames
+from ..animation.frames import CANNOT_POSE, Fault, Frames, player_frames
 from ..framework import NOTE, Cost, rule
 from ..model.meshes import BROKEN_MESH
 from .floor import limb_words
@@ -39,7 +40,7 @@ seat_rule = partial(
 )
 
 
-@once_per_asset
+@once_for_each
 def frame_faces(furniture: Asset) -> Faces:
     return Faces(shut_frame(furniture))
 
@@ -168,7 +169,7 @@ def sittings(furniture: Asset) -> list[Sitting]:
     return [Sitting(frames, _loops(furniture, frames), frame_faces(furniture), needs_floor) for frames in seats]
 
 
-@once_per_asset
+@once_for_each
 def _problems(furniture: Asset) -> dict[str, list[Problem]]:
     found = defaultdict(list)
     for rule_id, problem in (each for sitting in sittings(furniture) for each in sitting.problems()):

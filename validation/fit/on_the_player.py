@@ -10,11 +10,12 @@ from ...model.asset import Asset
 from ...model.kinds import EVERY_KIND, WORN
 from ...model.names import counted, listed
 from ...model.problems import Moment, Problem, Vertices
+from ...model.remembered import once_for_each
 from ...model.transforms import Array
 from ...playback.fit import hidden_by_skin
 from ...playback.fit.body_zones import TOUCHING, BodyBox, Worn, worn_meshes
 from ...playback.fit.stretch import LONGEST, SHORTEST, elastic_edges, worst_stretch
-from ..animation.frames import CANNOT_POSE, is_whole_player, moment_of, once_per_asset, situations, when
+from ..animation.frames import CANNOT_POSE, is_whole_player, moment_of, situations, when
 from ..framework import NOTE, Cost, rule
 from ..model.meshes import BROKEN_MESH
 from . import floor
@@ -23,7 +24,7 @@ MISPLACED = ("mesh.unbound", "mesh.off-body", "weights.unweighted", "weights.wro
 fit_rule = partial(rule, kinds=WORN, unless=(*CANNOT_POSE, *BROKEN_MESH, *MISPLACED), cost=Cost.HEAVY)
 
 
-@once_per_asset
+@once_for_each
 def _fittings(item: Asset) -> list[tuple[Worn, hidden_by_skin.HiddenIslands]]:
     return (
         [(worn, hidden_by_skin.hidden_islands(worn)) for worn in worn_meshes(item)] if is_whole_player(item.rig) else []

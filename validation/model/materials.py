@@ -11,9 +11,10 @@ from ...model import fixes
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.material import NO_TINT, TINT_PREFIX, Texture, from_hex, next_tint_channel
+from ...model.mesh import Mesh
 from ...model.names import near_miss
 from ...model.problems import MaterialFaces, Problem
-from ...model.transforms import Array
+from ...model.transforms import Array, bounds_of
 from ..framework import ERROR, NOTE, WARNING, Cost, rule
 from .meshes import BROKEN_MESH
 
@@ -55,8 +56,7 @@ def tint_names_are_exact(asset: Asset) -> Iterator[Problem]:
 def tintable_textures_are_grey(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
         for index, material in enumerate(mesh.materials):
-            uvs = mesh.uvs[mesh.material_indices == index].reshape(-1, 2)
-            if material.tintable and material.texture and len(uvs) and _has_colour(material.texture, uvs):
+            if material.tintable and material.texture and _has_colour(material.texture, mesh, index):
                 yield Problem(
                     f"The texture of {material.name} has colour of its own, which muddies every dye.",
                     hint="Paint it in greys, and set the colour as its tint.",
@@ -65,31 +65,34 @@ def tintable_textures_are_grey(asset: Asset) -> Iterator[Problem]:
                 )
 
 
-def _in_use(pixels: Array, uvs: Array) -> Array:
-    """The texels within the rectangle that the UVs use. The rest may be another material's."""
-    if uvs.min() < 0 or uvs.max() > 1:
+def _in_use(pixels: Array, mesh: Mesh, index: int) -> Array:
+    """The texels within the rectangle that one material's UVs use. The rest may be another material's."""
+    low, high = bounds_of(mesh.uvs.compress(mesh.material_indices == index, 0).reshape(-1, 2))
+    if low.min() < 0 or high.max() > 1:
         return pixels
     size = np.array(pixels.shape[1::-1])
-    (left, bottom), (right, top) = (uvs.min(0) * size + 0.01).astype(int), (uvs.max(0) * size - 0.01).astype(int)
+    (left, bottom), (right, top) = (low * size + 0.01).astype(int), (high * size - 0.01).astype(int)
     return pixels[::-1][bottom : max(top, bottom) + 1, left : max(right, left) + 1]
 
 
-def _has_colour(texture: Texture, uvs: Array) -> bool:
+def _has_colour(texture: Texture, mesh: Mesh, index: int) -> bool:
+    if index not in mesh.material_indices:
+        return False
     try:
-        pixels = _in_use(png.pixels_of(texture), uvs)
+        pixels = _in_use(png.pixels_of(texture), mesh, index)
     except TiedUpError:
         return False
     step = max(pixels.shape[:2]) // 128 | 1
-    visible = pixels[::step, ::step][pixels[::step, ::step, 3] > 127, :3]
-    return bool(len(visible)) and bool((np.ptp(visible, axis=1) > _GREY_SPREAD).mean() > 0.01)
+    red, green, blue, alpha = np.moveaxis(pixels[::step, ::step], -1, 0)
+    spread = (np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue))[alpha > 127]
+    return bool(len(spread)) and bool((spread > _GREY_SPREAD).mean() > 0.01)
 
 
 @rule("material.alpha", NOTE, "Texels are neither clear nor solid", buttons="Sf", unless=BROKEN_MESH, cost=Cost.HEAVY)
 def texels_are_clear_or_solid(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
         for index, material in enumerate(mesh.materials):
-            uvs = mesh.uvs[mesh.material_indices == index].reshape(-1, 2)
-            if material.texture and len(uvs) and _is_translucent(material.texture, uvs):
+            if material.texture and _is_translucent(material.texture, mesh, index):
                 yield Problem(
                     f"{material.name} has texels that are neither clear nor solid. The game may well draw them solid.",
                     hint="Paint with full alpha or none. For something sheer, leave clear texels in a pattern.",
@@ -98,13 +101,17 @@ def texels_are_clear_or_solid(asset: Asset) -> Iterator[Problem]:
                 )
 
 
-def _is_translucent(texture: Texture, uvs: Array) -> bool:
+def _is_translucent(texture: Texture, mesh: Mesh, index: int) -> bool:
+    if index not in mesh.material_indices:
+        return False
     try:
         if texture.pixels is None and texture.png:
             is_likely = png.may_be_translucent(texture.png)
             if not is_likely or math.prod(png.size_of(texture.png)) > _LARGEST_DECODED:
                 return is_likely
-        alpha = _in_use(png.pixels_of(texture), uvs)[..., 3]
+        if png.least_alpha(texture) == 255:
+            return False
+        alpha = _in_use(png.pixels_of(texture), mesh, index)[..., 3]
     except TiedUpError:
         return False
     return bool(((alpha > 0) & (alpha < 255)).any())

@@ -11,7 +11,9 @@ from ...model.lengths import pixels
 from ...model.mesh import Mesh, Piece
 from ...model.names import counted, listed
 from ...model.problems import Objects, Problem, Vertices
-from ...model.transforms import PIXEL, Array, apply, invert
+from ...model.remembered import once_for_each
+from ...model.rig import Rig
+from ...model.transforms import PIXEL, Array, apply, bounds_of, invert
 from ...rigging import body
 from ...rigging.facing import inward
 from ...rigging.slim import hugs_arms
@@ -44,6 +46,8 @@ def faces_are_required(asset: Asset) -> Iterator[Problem]:
 @rule("mesh.not-finite", ERROR, "A position, UV, weight or key is NaN or infinite", kinds=EVERY_KIND, buttons="S")
 def numbers_are_finite(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
+        if all(_sound(values).all() for values in (mesh.positions, mesh.weights, mesh.uvs)):
+            continue
         bad = ~(_sound(mesh.positions).all(1) & _sound(mesh.weights).all(1))
         bad[mesh.triangles[~_sound(mesh.uvs).all(2)]] = True
         if count := int((bad & mesh.used).sum()):
@@ -54,14 +58,19 @@ def numbers_are_finite(asset: Asset) -> Iterator[Problem]:
                 select=Vertices(mesh, bad),
             )
     for rig in (asset.rig, *asset.seats):
-        places = {"the rest pose": [rig.placement, *(bone.rest for bone in rig.skeleton)]}
-        places |= {clip.name: list(clip.tracks.values()) for clip in rig.clips}
-        if broken := [name for name, matrices in places.items() if not _sound(np.array(matrices)).all()]:
+        if broken := _broken_transforms(rig):
             yield Problem(
                 f"In {listed(broken)}, {rig.name} has a transform that is not a number.",
                 hint="Look for a broken key, driver or constraint.",
                 select=Objects((rig.source,)),
             )
+
+
+@once_for_each
+def _broken_transforms(rig: Rig) -> list[str]:
+    places = {"the rest pose": [rig.placement, *(bone.rest for bone in rig.skeleton)]}
+    places |= {clip.name: list(clip.tracks.values()) for clip in rig.clips}
+    return [name for name, matrices in places.items() if not _sound(np.array(matrices)).all()]
 
 
 def _sound(values: Array) -> Array:
@@ -138,7 +147,7 @@ def mesh_sits_on_the_body(asset: Asset) -> Iterator[Problem]:
     points = apply(space, mesh.positions)
     pieces = {piece: points[piece.start : piece.stop][mesh.used[piece.start : piece.stop]] for piece in mesh.pieces}
     pieces = {piece: own for piece, own in pieces.items() if len(own)}
-    whole = points[mesh.used]
+    whole = points.compress(mesh.used, 0)
     size = _size(whole)
     # One stray piece also makes the whole look large, but then the others are on the body and of a sane size.
     huge = size > largest and (any(_size(own) > largest for own in pieces.values()) or _all_far(asset, pieces))
@@ -166,7 +175,8 @@ def _is_jewellery(asset: Asset, points: Array) -> bool:
 
 
 def _size(points: Array) -> float:
-    return float(np.ptp(points, axis=0).max())
+    low, high = bounds_of(points)
+    return float((high - low).max())
 
 
 def _distance(points: Array) -> float:

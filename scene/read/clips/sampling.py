@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from copy import deepcopy
 
 import numpy as np
 from bpy.types import FCurve, Object, Scene
@@ -10,6 +11,7 @@ from mathutils import Matrix
 from ....model import fixes, transforms
 from ....model.names import listed
 from ....model.problems import Bones, ClipKeys, Objects, Problem, Remark
+from ....model.remembered import recall
 from ....model.rig import Clip
 from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
@@ -22,6 +24,7 @@ from ...data.switches import Values, first_values, set_values
 from ..armature import matrices
 from ..detail import Detail
 from ..temp_scene import TempScene
+from .rig_inputs import rig_inputs
 
 Channels = dict[str, dict[str, list[FCurve]]]
 """A clip's curves, by bone and then by property."""
@@ -43,12 +46,15 @@ def read_clips(
         connected = {pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect}
         tracks = _from_curves(channels, frames, modes, connected)
     else:
-        starts = first_values(clips)
-        with TempScene(scene, at_rest=False) as temp:
-            tracks = [
-                _stepped(temp, *arguments, skeleton, starts) for arguments in zip(clips, channels, frames, strict=True)
-            ]
-            remarks += _blocked_drivers(temp, rig)
+
+        def evaluated() -> list[dict[str, Array]]:
+            with TempScene(scene, at_rest=False) as temp:
+                stepped = [_stepped(temp, *own, skeleton, starts) for own in zip(clips, channels, frames, strict=True)]
+                remarks.extend(_blocked_drivers(temp, rig))  # a rig with drivers has no `inputs`
+            return stepped
+
+        starts, inputs = first_values(clips), rig_inputs(rig, clips, frames)
+        tracks = evaluated() if inputs is None else deepcopy(recall((inputs, starts, skeleton, fps), evaluated))
     read = (
         Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed, at[0])
         for clip, at, track in zip(clips, frames, tracks, strict=True)
@@ -84,12 +90,12 @@ def _needs_no_evaluation(rig: Object) -> bool:
 
 def sample(curves: dict[str, list[FCurve]], name: str, frames: Sequence[float]) -> Array:
     """(frames, width) of one property of one bone."""
-    values = np.empty((len(frames), len(AT_REST[name])))
-    values[:] = AT_REST[name]
+    values = np.empty((len(AT_REST[name]), len(frames)))
+    values.T[:] = AT_REST[name]
     for curve in curves.get(name, ()):
-        if curve.array_index < values.shape[1]:
-            values[:, curve.array_index] = list(map(curve.evaluate, frames))
-    return values
+        if (index := curve.array_index) < len(values):
+            values[index] = np.fromiter(map(curve.evaluate, frames), float, len(frames))
+    return np.ascontiguousarray(values.T)
 
 
 def quaternions(values: Array, mode: str) -> Array:

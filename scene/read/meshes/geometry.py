@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from operator import itemgetter, methodcaller
+from operator import itemgetter
 
 import bmesh
 import bpy
@@ -57,7 +57,8 @@ class ScenePiece:
     @cached_property
     def loops(self) -> Array:
         """(triangles, 3): each corner's number in Blender's mesh."""
-        return array(self.data.loop_triangles, "loops", np.int32, 3)
+        # Blender hands over its own type, which is unsigned, in one copy.
+        return array(self.data.loop_triangles, "loops", np.uint32, 3).view(np.int32)
 
     @cached_property
     def faces(self) -> Array:
@@ -69,7 +70,8 @@ class ScenePiece:
 
     @cached_property
     def corner_vertices(self) -> Array:
-        return array(self.data.loops, "vertex_index", np.int32)
+        attribute = self.data.attributes.get(".corner_vert")  # far quicker than `loops`
+        return array(attribute.data, "value", np.int32) if attribute else np.zeros(0, np.int32)
 
     @property
     def slots(self) -> Array:
@@ -221,13 +223,14 @@ def read_weights(data: bpy.types.Mesh) -> tuple[Array, Array]:
         rows = list(map(itemgetter(layer), mesh.verts)) if layer else [{}] * len(mesh.verts)
         counts = np.fromiter(map(len, rows), int, len(rows))
         # Streamed, since a list kept for each vertex sets the garbage collector off again and again.
-        flat = chain.from_iterable(chain.from_iterable(map(methodcaller("items"), rows)))
-        pairs = np.fromiter(flat, float, 2 * counts.sum()).reshape(-1, 2)
+        kind = type(rows[0]) if rows else dict
+        numbers = np.fromiter(chain.from_iterable(map(kind.keys, rows)), int, counts.sum())
+        amounts = np.fromiter(chain.from_iterable(map(kind.values, rows)), float, counts.sum())
     finally:
         mesh.free()
     filled = np.arange(max(counts.max(initial=0), 1)) < counts[:, None]
     groups, weights = np.full(filled.shape, -1), np.zeros(filled.shape)
-    groups[filled], weights[filled] = pairs.T
+    groups[filled], weights[filled] = numbers, amounts
     return groups, weights
 
 
