@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import ID, Armature, Bone, FCurve, Object, PoseBone, bpy_struct
 
@@ -52,7 +54,7 @@ def _object(obj: Object, objects: list[Object]) -> str:
     if is_helper and obj.animation_data and obj.animation_data.nla_tracks:
         raise _UnlistedError
     settings = [_settings(obj, objects)]
-    constraints = [obj.constraints]
+    constraints = [list(obj.constraints)]
     if isinstance(armature, Armature) and obj.pose:
         if armature.animation_data or armature.is_editmode or obj.pose.ik_solver != "LEGACY":
             raise _UnlistedError
@@ -62,16 +64,16 @@ def _object(obj: Object, objects: list[Object]) -> str:
             rest = pose.bone.matrix_local, pose.bone.matrix, pose.bone.head, pose.bone.tail, pose.bone.tail_local
             settings += (_settings(pose, objects, reset), _settings(pose.bone, objects), list(map(_plain, rest)))
             settings.append([pose.bone.use_connect, pose.bone.length])
-            constraints.append(pose.constraints)
+            constraints.append(list(pose.constraints))
     for own in constraints:
         links = [link for constraint in own for link in (constraint, *getattr(constraint, "targets", ()))]
-        settings.append([(link.bl_rna.identifier, _settings(link, objects)) for link in links])
+        settings.append([(type(link).__name__, _settings(link, objects)) for link in links])
     return repr(settings)
 
 
 def _settings(block: bpy_struct, objects: list[Object], left_out: Sequence[str] = ()) -> list[object]:
     """The values of its properties. An object is given by its place in `objects`, and joins them if it is new."""
-    simple, arrays, pointers = _properties(type(block))
+    simple, arrays, pointers = _properties(type(block).__name__)
     values = [getattr(block, name) for name in simple]
     values += [_plain(getattr(block, name)) for name in arrays if name not in left_out]
     for name in pointers:
@@ -87,10 +89,10 @@ def _settings(block: bpy_struct, objects: list[Object], left_out: Sequence[str] 
 
 
 @cache
-def _properties(kind: type[bpy_struct]) -> tuple[list[str], list[str], list[str]]:
+def _properties(type_name: str) -> tuple[list[str], list[str], list[str]]:
     """The names of a type's built-in properties: settings with one value, those with several, and pointers."""
     simple, arrays, pointers = list[str](), list[str](), list[str]()
-    for own in kind.bl_rna.properties:
+    for own in getattr(bpy.types, type_name).bl_rna.properties:
         if own.is_runtime or own.identifier in _IGNORED or own.type == "COLLECTION":
             continue
         if own.type == "POINTER":
@@ -100,10 +102,10 @@ def _properties(kind: type[bpy_struct]) -> tuple[list[str], list[str], list[str]
     return simple, arrays, pointers
 
 
-def _plain(values: Sequence[object]) -> object:
+def _plain(values: Any) -> object:
     """A vector or a matrix with every digit, which its own text does not have."""
     rows = values[:]
-    return [row[:] for row in rows] if rows and hasattr(rows[0], "__len__") else rows  # type: ignore[index]
+    return [row[:] for row in rows] if rows and hasattr(rows[0], "__len__") else rows
 
 
 def _values(curves: Iterable[FCurve], frames: Sequence[int]) -> tuple[str, object]:
