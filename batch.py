@@ -44,6 +44,9 @@ def run() -> int:
     arguments = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
     if arguments == ["--worker"]:
         importlib.import_module(f"{PACKAGE}.cli.worker").serve()
+    if arguments[:1] == ["--draw"]:
+        importlib.import_module(f"{PACKAGE}.preview.drawings").serve(*arguments[1:])
+        return 0
     return int(importlib.import_module(f"{PACKAGE}.cli.main").main(arguments))
 
 

@@ -1,8 +1,9 @@
 """A web page that shows a finished pack to players."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,22 +23,28 @@ from ..model.game.recipes import RESULT, SIDE
 from ..model.kinds import Kind
 from ..model.names import unused
 from ..pack.io import disk
-from ..pack.io.outputs import is_ours, save_outputs
+from ..pack.io.outputs import is_ours, save_outputs, still_valid
 from ..pack.project.project_file import Project
 from ..pack.update.plan import DEFAULT_DESCRIPTION
-from ..playback.pose.posed_meshes import NOT_PLAYED
 from ..preview import gallery_pages as pages
-from ..preview.gallery_pictures import close_up, cover, moving_pictures, portrait
+from ..preview.drawings import Progress, content_key, draw_all
+from ..preview.gallery_pictures import Drawing, close_up, cover, moving_pictures, portrait
 from ..preview.sheet import slot_icon
 from .player_words import clip_in_words, facts_of, how_to_install, title_of
-from .sheet import drawable
+from .sheet import as_seen, drawable
 
 PAGE, TEXT, PICTURES = "index.html", "index.md", "pictures"
 COVER = f"{PICTURES}/cover.png"
 
 
-def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, project: Project | None = None) -> list[str]:
-    """Write the page and its pictures, and remove the pictures that it no longer uses.
+def write_gallery(
+    pack: Path,
+    folder: Path,
+    facts: ModFacts | None = None,
+    project: Project | None = None,
+    progress: Progress | None = None,
+) -> list[str]:
+    """Write the page, draw the pictures that have changed, and remove those that it no longer uses.
 
     Returns a sentence for each backup."""
     disk.require_folder(folder)
@@ -53,8 +60,12 @@ def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, proje
     maker = _Maker([asset for asset in assets if asset.kind is Kind.CONTEXT], _recipes(contents.extra_files))
     with np.errstate(all="ignore"):  # a broken file may hold any number
         entries = [maker.entry(*family) for family in _families(assets)]
-    modelled = [entry for entry in entries if entry.icons] or entries
-    maker.files[COVER] = cover([maker.files[entry.portrait] for entry in modelled])
+    portraits = [entry.portrait for entry in [entry for entry in entries if entry.icons] or entries]
+    keys = maker.keys | {COVER: content_key([maker.keys[name] for name in portraits])}
+    pictures = maker.files | still_valid(folder, keys)
+    missing = {name: drawing for name, drawing in maker.drawings.items() if name not in pictures}
+    pictures |= zip(missing, draw_all(list(missing.values()), progress), strict=True)
+    pictures[COVER] = pictures.get(COVER) or cover([pictures[name] for name in portraits])
     about = (
         project.version and f"Version {project.version}",
         project.creator and f"by {project.creator}",
@@ -74,8 +85,8 @@ def write_gallery(pack: Path, folder: Path, facts: ModFacts | None = None, proje
         entries,
     )
     texts = {PAGE: pages.as_html(page), TEXT: pages.as_markdown(page)}
-    files = maker.files | {name: text.encode(errors="replace") for name, text in texts.items()}
-    return save_outputs(folder, files, whole_subfolder=PICTURES)
+    files = pictures | {name: text.encode(errors="replace") for name, text in texts.items()}
+    return save_outputs(folder, files, whole_subfolder=PICTURES, keys=keys)
 
 
 def _families(assets: Sequence[Asset]) -> list[list[Asset]]:
@@ -109,6 +120,11 @@ class _Maker:
     contexts: Sequence[Asset]
     more_recipes: Mapping[str, list[Json]]
     files: dict[str, bytes] = field(default_factory=dict)
+    drawings: dict[str, Callable[[], bytes]] = field(default_factory=dict)
+    """The pictures that take time, by their names."""
+    keys: dict[str, str] = field(default_factory=dict)
+    """What each of those is made from."""
+    _asset_keys: dict[Asset, str] = field(default_factory=dict)
     _stems: set[str] = field(default_factory=set)
 
     def entry(self, asset: Asset, *variants: Asset) -> pages.Entry:
@@ -117,29 +133,39 @@ class _Maker:
         for member in family:
             if variants or asset.traits.is_worn:
                 own = "; ".join(f"{key}: {text}" for key, text in facts_of(member).items() if facts.get(key) != text)
-                picture = self._kept(member, "close_up", close_up(member, self.contexts))
+                picture = self._planned(member, "close_up", close_up)
                 close_ups.append(pages.Illustration(member.display_name, picture, own))
             if (icon := slot_icon(member)) is not None:
                 icons.append(pages.Illustration(member.display_name, self._kept(member, "icon", png.encode(icon))))
-        played = [shown for shown in moving if not shown.label.endswith(NOT_PLAYED)]
         return pages.Entry(
             title_of(asset),
             facts,
             " · ".join(dict.fromkeys(name for name in asset.translations.values() if name != asset.display_name)),
-            self._kept(asset, "portrait", portrait(asset, self.contexts)),
-            [
-                pages.Illustration(clip_in_words(shown.label), self._kept(asset, shown.label, shown.file))
-                for shown in played
-            ],
+            self._planned(asset, "portrait", portrait),
+            [pages.Illustration(clip_in_words(label), self._planned(asset, label, draw)) for label, draw in moving],
             close_ups,
             [grid for member in family for grid in self._grids(member, is_named=bool(variants))],
             icons,
         )
 
     def _kept(self, asset: Asset, label: str, data: bytes) -> str:
+        self.files[name := self._name(asset, label)] = data
+        return name
+
+    def _planned(self, asset: Asset, label: str, draw: Drawing) -> str:
+        drawn, contexts = as_seen(asset), self.contexts if asset.traits.is_worn else ()
+        if asset not in self._asset_keys:
+            self._asset_keys[asset] = content_key(drawn, contexts)
+        name = self._name(asset, label)
+        self.drawings[name], self.keys[name] = (
+            partial(draw, drawn, contexts),
+            content_key(self._asset_keys[asset], draw),
+        )
+        return name
+
+    def _name(self, asset: Asset, label: str) -> str:
         folders = (as_id(part).strip(".") or "_" for part in (asset.namespace, *asset.id.split("/")))
         self._stems.add(stem := unused("/".join((PICTURES, *folders, slug(label)[:60])), self._stems))
-        self.files[f"{stem}.png"] = data
         return f"{stem}.png"
 
     def _grids(self, item: Asset, is_named: bool) -> Iterator[pages.Recipe]:

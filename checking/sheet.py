@@ -13,18 +13,33 @@ from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.material import Texture
 from ..pack.io.files import read_file
-from ..pack.io.outputs import save_outputs
+from ..pack.io.outputs import save_outputs, still_valid
 from ..pack.project.project_file import Project
 from ..playback.pose.skins import is_slim, read_skin
+from ..preview.drawings import Progress, content_key
 from ..preview.override import with_override
 from ..preview.sheet import contact_sheet
 
 
-def write_sheet(pack: Path, output: Path, facts: ModFacts | None = None, project: Project | None = None) -> list[str]:
+def write_sheet(
+    pack: Path,
+    output: Path,
+    facts: ModFacts | None = None,
+    project: Project | None = None,
+    progress: Progress | None = None,
+) -> list[str]:
     """Draw what a pack's files hold, or a lone GLB. With the mod's `facts`, its templates play too.
 
     Returns a sentence if another picture was in the way, and has a backup."""
-    return save_outputs(output.parent, {output.name: png.encode(contact_sheet(drawable(pack, facts, project)[1]))})
+    assets = list(map(as_seen, drawable(pack, facts, project)[1]))
+    keys = {output.name: content_key(assets)}
+    files = still_valid(output.parent, keys) or {output.name: png.encode(contact_sheet(assets, progress))}
+    return save_outputs(output.parent, files, keys=keys)
+
+
+def as_seen(asset: Asset) -> Asset:
+    """Without what no picture shows, so that a change there causes no drawing."""
+    return replace(asset, remarks=(), recipe=None, recipe_name="", more_recipes=(), translations={}, slim_mesh=None)
 
 
 def drawable(pack: Path, facts: ModFacts | None, project: Project | None = None) -> tuple[Contents, list[Asset]]:

@@ -42,7 +42,7 @@ def demo(arguments: Namespace, report: Report) -> None:
             if isinstance(result, TiedUpError):
                 raise result
         Batch(list(blends.values()), Options(DEMO_NAMESPACE), pool, report).export(folder / "pack")
-    report.summary += write_sheet(folder / "pack", folder / "preview.png")
+    report.summary += write_sheet(folder / "pack", folder / "preview.png", progress=report.progress)
     report.summary.append(f"The .blend files are in {folder}, and {folder / 'preview.png'} shows the pack.")
 
 
@@ -159,7 +159,7 @@ def preview(arguments: Namespace, report: Report) -> None:
     _require_suffix(arguments.output, ".png")
     with _finished_pack(arguments, report) as (pack, project, options):
         if pack:
-            report.summary += write_sheet(pack, arguments.output, mod_facts(options), project)
+            report.summary += write_sheet(pack, arguments.output, mod_facts(options), project, report.progress)
             report.summary.append(f"Wrote {arguments.output}.")
 
 
@@ -168,7 +168,7 @@ def gallery(arguments: Namespace, report: Report) -> None:
 
     with _finished_pack(arguments, report) as (pack, project, options):
         if pack:
-            report.summary += write_gallery(pack, arguments.output, mod_facts(options), project)
+            report.summary += write_gallery(pack, arguments.output, mod_facts(options), project, report.progress)
             report.summary.append(f"Wrote {arguments.output / PAGE}.")
 
 

@@ -17,6 +17,9 @@ from ..model.remembered import once_for_each
 from ..model.transforms import Array
 from .metadata import PNG_SIGNATURE, without_metadata
 
+_FRAME_EFFORT = 4
+"""zlib's level for the frames of an animation."""
+
 
 def size_of(data: bytes) -> tuple[int, int]:
     """Width and height, from the header alone."""
@@ -39,19 +42,34 @@ def encode(pixels: Array) -> bytes:
 
 
 def animated(frames: Sequence[Array], seconds: float) -> bytes:
-    """An APNG that loops for ever. A program that knows only PNG shows its first frame."""
+    """An APNG that loops for ever. A program that knows only PNG shows its first frame.
+
+    Each later frame holds only the rectangle in which it differs from the one before."""
     height, width, _ = frames[0].shape
     delay = min(max(round(1000 * seconds / len(frames)), 1), 65535)
-    chunks, numbers = list[tuple[bytes, bytes]](), itertools.count()
-    for frame in frames:
-        header, *rest, end = png.Reader(bytes=encode(frame)).chunks()
-        control = (b"fcTL", struct.pack(">5I2H2B", next(numbers), width, height, 0, 0, delay, 1000, 0, 0))
-        if chunks:
-            chunks += [control, *((b"fdAT", struct.pack(">I", next(numbers)) + data) for _, data in rest)]
-        else:
-            chunks += [header, (b"acTL", struct.pack(">2I", len(frames), 0)), control, *rest]
-    png.write_chunks(file := io.BytesIO(), [*chunks, end])
+    chunks = [
+        (b"IHDR", struct.pack(">2I5B", width, height, 8, 6, 0, 0, 0)),
+        (b"acTL", struct.pack(">2I", len(frames), 0)),
+    ]
+    numbers = itertools.count()
+    texels = [np.ascontiguousarray(frame, np.uint8).view(np.uint32)[..., 0] for frame in frames]
+    for index, frame in enumerate(texels):
+        changed = frame != (texels[index - 1] if index else ~frame)
+        (top, bottom), (left, right) = (_extent(changed.any(axis)) for axis in (1, 0))
+        place = (right - left, bottom - top, left, top)
+        chunks.append((b"fcTL", struct.pack(">5I2H2B", next(numbers), *place, delay, 1000, 0, 0)))
+        rows = np.zeros((bottom - top, 1 + 4 * (right - left)), np.uint8)  # each starts with its filter, which is none
+        rows[:, 1:] = frame[top:bottom, left:right].view(np.uint8)
+        data = zlib.compress(rows.tobytes(), _FRAME_EFFORT)
+        chunks.append((b"fdAT", struct.pack(">I", next(numbers)) + data) if index else (b"IDAT", data))
+    png.write_chunks(file := io.BytesIO(), [*chunks, (b"IEND", b"")])
     return file.getvalue()
+
+
+def _extent(flags: Array) -> tuple[int, int]:
+    """The start and stop of what is True, or of the first place if nothing is."""
+    found = np.flatnonzero(flags).tolist() or [0]
+    return found[0], found[-1] + 1
 
 
 @lru_cache(maxsize=8)

@@ -50,7 +50,12 @@ class Clip:
 
     def at(self, time: float) -> dict[str, Array]:
         """Each driven bone's change (4, 4) at one moment."""
-        return {bone: blend(self.times, track, time) for bone, track in self.tracks.items()}
+        if not self.tracks:
+            return {}
+        after = int(np.searchsorted(self.times, time, "right"))
+        span = slice(max(after - 1, 0), after + 1)
+        changes = blend(self.times[span], np.array([track[span] for track in self.tracks.values()]), time)
+        return dict(zip(self.tracks, changes, strict=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -168,11 +168,14 @@ def continuous(rotations: Array) -> Array:
 
 
 def blend(times: Array, matrices: Array, at: ArrayLike) -> Array:
-    """Keyed matrices (frames, 4, 4) at the times `at`, blended linearly and held past either end."""
+    """Keyed matrices (..., frames, 4, 4) at the times `at`, blended linearly and held past either end."""
     location, rotation, scale = decompose(matrices)
-    when = np.asarray(at, float)
-    channels = (location, continuous(rotation), scale)
-    return compose(*(np.stack([np.interp(when, times, column) for column in channel.T], -1) for channel in channels))
+    keys = np.concatenate([location, continuous(rotation), scale], -1)
+    place = np.asarray(np.interp(np.asarray(at, float), times, np.arange(len(times))))
+    frames = np.nan_to_num(place).astype(int)
+    before, after = keys.take(frames, -2), keys.take(frames + (place > frames), -2)
+    mixed = before + (after - before) * (place - frames)[..., None]
+    return compose(mixed[..., :3], mixed[..., 3:7], mixed[..., 7:])
 
 
 def fit(source: Array, target: Array) -> tuple[Array, float]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..model.transforms import Array
+from ..model.transforms import Array, cross
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class View:
         (sin_yaw, sin_pitch, sin_roll), (cos_yaw, cos_pitch, cos_roll) = np.sin(angles), np.cos(angles)
         right = np.array([-cos_yaw, sin_yaw, 0])
         away = -np.array([sin_yaw * cos_pitch, cos_yaw * cos_pitch, sin_pitch])
-        down = np.cross(away, right)
+        down = cross(away, right)
         return np.array([right * cos_roll + down * sin_roll, down * cos_roll - right * sin_roll, away]).round(9)
 
     def project(self, positions: Array) -> Array:

@@ -17,7 +17,7 @@ from ..parts.support import Layer
 from ..surfaces.icon_tones import EMPTY, SIDE, neighbours, outlined, shaded
 from ..surfaces.ramps import LUMA, Tone
 from ..surfaces.table import Surface
-from .coverage import nearest
+from .coverage import Spots, nearest
 from .raster import Tints, main_colour, unlit
 from .sprite import Sprite
 
@@ -51,7 +51,7 @@ class _Object:
         if self.material.surface:
             return main_colour(self.material, tints)
         picks = self.triangles[np.searchsorted(self.areas.cumsum()[:-1], _SAMPLES * self.areas.sum())]
-        found = unlit(self.mesh, tints)(picks, _OFF_CENTRE)[:, :3]
+        found = unlit(self.mesh, tints)(Spots.within(picks, _OFF_CENTRE, len(self.mesh.triangles)))[:, :3]
         return found[np.argsort((found @ LUMA).round(3), kind="stable")[len(found) // 2]]
 
     def shape(self, ground: Ground, standard: Standard) -> Sign | None:

@@ -13,26 +13,52 @@ from ..model.transforms import Array
 _GRID = 256
 _FARTHEST = 2**16
 """In pixels. Within this, a product of two snapped coordinates is exact in a float."""
-_BATCH = 2**19
-"""Roughly how many pixels are tested at once, which bounds the memory."""
+_BATCH = 2**17
+"""Roughly how many pixels are tested at once, which bounds the memory and keeps it in the processor's cache."""
 _NOTHING = np.iinfo(np.int64).max
-
-Filter = Callable[[Array, Array], Array]
-"""Given triangles' numbers (n,) and their corners' shares (3, n) at n pixels: (n,) True for those to keep."""
 
 
 @dataclass(frozen=True, eq=False)
-class Hits:
-    """The pixels that show something."""
+class Spots:
+    """Pixels that triangles cover."""
+
+    triangles: Array
+    """(spots,) the number of the triangle at each."""
+    columns: Array
+    rows: Array
+    planes: Array
+    """(3, 3, all triangles): across, down and offset, for each corner. They give its share at a pixel."""
+
+    @classmethod
+    def within(cls, triangles: Array, shares: Array, count: int) -> "Spots":
+        """Points given by their corners' shares (3, spots), on some of `count` triangles."""
+        planes = np.array([(1, 0, -1), (0, 1, -1), (0, 0, 1)], float)
+        return cls(triangles, shares[0], shares[1], np.broadcast_to(planes[..., None], (3, 3, count)))
+
+    def blended(self, values: Array) -> Array:
+        """(spots,) from a value at each corner of each triangle (all triangles, 3)."""
+        across, down, offset = (self.planes * values.T).sum(1)
+        found = across[self.triangles] * self.columns
+        found += down[self.triangles] * self.rows
+        found += offset[self.triangles]
+        return found
+
+    def __getitem__(self, chosen: Array) -> "Spots":
+        return Spots(self.triangles[chosen], self.columns[chosen], self.rows[chosen], self.planes)
+
+
+@dataclass(frozen=True, eq=False)
+class Hits(Spots):
+    """The pixels that show something, each with the nearest triangle; of two equally near, the earlier."""
 
     pixels: Array
     """(hits,) row × width + column."""
-    triangles: Array
-    """(hits,) the nearest triangle's number; of two equally near, the earlier."""
-    shares: Array
-    """(3, hits): how much each of its corners counts there."""
     depths: Array
     """(hits,)"""
+
+
+Filter = Callable[[Spots], Array]
+"""Gives (spots,) True for those to keep."""
 
 
 def nearest(points: Array, triangles: Array, size: tuple[int, int], keep: Filter | None = None) -> Hits:
@@ -57,28 +83,32 @@ def nearest(points: Array, triangles: Array, size: tuple[int, int], keep: Filter
     x1, x2, y1, y2 = x[[1, 2, 0]], x[[2, 0, 1]], y[[1, 2, 0]], y[[2, 0, 1]]
     edges = np.array([y1 - y2, x2 - x1, x1 * y2 - x2 * y1]) * np.sign(area) + 0.0
     area = np.abs(area)
-    slopes = (edges * z).sum(1) / area
-
-    def shares(which: Array, columns: Array, rows: Array) -> Array:
-        across, down, offset = edges.take(which, 2)
-        return (across * columns + down * rows + offset) / area[which]
+    slopes = (edges * z).sum(1) / area * _GRID
+    planes = np.zeros((3, 3, len(triangles)))
+    planes[..., seen] = edges / area
+    sides = _sides(edges)
 
     buffer = np.full(width * height, _NOTHING)
     for batch in _batches((right - left + 8) * (bottom - top + 1)):
         spans, rows = _runs(top[batch], bottom[batch])
         spans += batch.start
-        within, columns = _runs(*_span_ends(edges.take(spans, 2), rows, left[spans], right[spans]))
+        down, offset, across = sides.take(spans, 2)
+        crossings = (down * rows + offset) / across
+        first = np.ceil(np.maximum(crossings[:2].max(0), left[spans]))
+        within, columns = _runs(first, np.floor(np.minimum(crossings[2:].min(0), right[spans])))
         across, down, offset = slopes.take(spans, 1)
-        depths = across[within] * columns + (down * rows + offset)[within]
-        which, rows = spans[within], rows[within]
-        keys = np.rint(depths * _GRID).astype(np.int64) << 32 | which
-        kept = keep(seen[which], shares(which, columns, rows)) if keep else slice(None)
-        np.minimum.at(buffer, (rows * width + columns)[kept], keys[kept])
+        depths = across[within] * columns
+        depths += (down * rows + offset)[within]
+        keys, which = np.rint(depths, out=depths).astype(np.int64), seen[spans][within]
+        keys <<= 32
+        keys |= which
+        kept = keep(Spots(which, columns, rows[within], planes)) if keep else slice(None)
+        columns += (rows * width)[within]
+        np.minimum.at(buffer, columns[kept], keys[kept])
 
     pixels = np.flatnonzero(buffer != _NOTHING)
-    keys = buffer[pixels]
-    which = keys & 0xFFFFFFFF
-    return Hits(pixels, seen[which], shares(which, pixels % width, pixels // width), (keys >> 32) / _GRID)
+    keys, rows = buffer[pixels], pixels // width
+    return Hits(keys & 0xFFFFFFFF, pixels - rows * width, rows, planes, pixels, (keys >> 32) / _GRID)
 
 
 def _batches(costs: Array) -> Iterator[slice]:
@@ -90,13 +120,17 @@ def _runs(first: Array, last: Array) -> tuple[Array, Array]:
     """Every whole number of some inclusive ranges: the range that it is from, and the number."""
     counts = np.maximum(last - first + 1, 0).astype(np.int64)
     owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) + (first.astype(np.int64) + counts - np.cumsum(counts))[owners]
+    numbers = (first.astype(np.int64) + counts - np.cumsum(counts))[owners]
+    numbers += np.arange(len(owners))
+    return owners, numbers
 
 
-def _span_ends(edges: Array, rows: Array, left: Array, right: Array) -> tuple[Array, Array]:
-    """The first and last column inside each span's three edges. A level edge bounds the rows, not the columns."""
-    across, down, offset = edges
-    crossings = -(down * rows + offset) / np.where(across == 0, 1, across)
-    first = np.maximum(np.where(across > 0, crossings, left).max(0), left)
-    last = np.minimum(np.where(across < 0, crossings, right).min(0), right)
-    return np.ceil(first), np.floor(last)
+def _sides(edges: Array) -> Array:
+    """(3, 4, triangles): two edges on each triangle's left and two on its right; a lone one is there twice.
+
+    An edge crosses a row at the column (first × row + second) / third. A level edge bounds no column."""
+    ranked = np.argsort(-edges[0], 0)
+    middle = np.take_along_axis(edges[0], ranked[1:2], 0)[0]
+    chosen = ranked[0], np.where(middle > 0, *ranked[1::-1]), np.where(middle < 0, *ranked[1:]), ranked[2]
+    across, down, offset = edges[:, chosen, np.arange(len(middle))]
+    return np.array([down, offset, -across])

@@ -33,9 +33,9 @@ def flat_view(mesh: Mesh, texels: Texels, is_worn: bool, is_from_behind: bool) -
     size = (width * FINE, height * FINE)
 
     hits = nearest(points, mesh.triangles, size)
-    if not (colours := texels(hits.triangles, hits.shares))[:, 3].all():
-        hits = nearest(points, mesh.triangles, size, lambda *where: texels(*where)[:, 3] > 0)
-        colours = texels(hits.triangles, hits.shares)
+    if not (colours := texels(hits))[:, 3].all():
+        hits = nearest(points, mesh.triangles, size, lambda spots: texels(spots)[:, 3] > 0)
+        colours = texels(hits)
     if len(hits.pixels) < FINE * SIDE:  # a hair, or a texture that is all holes
         return _sketch(points[:2, mesh.triangles])
 

@@ -1,7 +1,9 @@
 """The pictures of one asset for a pack's page: a large one, a turntable, and each clip that moves."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from ..formats import png
 from ..model.asset import Asset
 from ..model.mesh import Mesh
 from ..model.transforms import Array
-from ..playback.pose.posed_meshes import shots
+from ..playback.pose.posed_meshes import NOT_PLAYED, shots
 from .camera import Camera, View
 from .raster import drawable_points, render, tints_of
 
@@ -24,10 +26,8 @@ _OCCUPIED = 1
 """The number of the shot of furniture that has its players in it."""
 
 
-@dataclass(frozen=True)
-class Picture:
-    label: str
-    file: bytes
+Drawing = Callable[[Asset, Sequence[Asset]], bytes]
+"""Gives a PNG file of an asset, from that and the pack's contexts."""
 
 
 def portrait(asset: Asset, contexts: Sequence[Asset]) -> bytes:
@@ -57,32 +57,47 @@ def close_up(asset: Asset, contexts: Sequence[Asset]) -> bytes:
 
 def _smooth(mesh: Mesh, asset: Asset, view: View, side: int) -> bytes:
     """Drawn at twice the size and halved, for smooth edges."""
-    pixels = _drawn([mesh], asset, [view], 2 * side)[0].astype(np.uint16)
-    sums = pixels.reshape(side, 2, side, 2, 4).sum((1, 3))
-    covered = np.maximum(sums[..., 3:] // 255, 1)
-    return png.encode(np.dstack([sums[..., :3] // covered, sums[..., 3] // 4]))
+    (pixels,) = _drawn([mesh], asset, [view], 2 * side)
+    rows = pixels[::2].astype(np.uint16) + pixels[1::2]
+    sums = (rows[:, ::2] + rows[:, 1::2]).reshape(-1, 4)
+    means = (sums >> 2).astype(np.uint8)
+    edge = np.flatnonzero(sums[:, 3] % (4 * 255))  # where the clear samples must not darken the colour
+    means[edge, :3] = sums[edge, :3] // (sums[edge, 3:] // 255)
+    return png.encode(means.reshape(side, side, 4))
 
 
-def moving_pictures(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Picture]:
-    mesh = _at_rest(asset, contexts)
-    view = _view(asset, mesh)
+def moving_pictures(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[str, Drawing]]:
+    """The label of each, and how to draw it."""
     if asset.traits.has_mesh:
-        views = [View(view.yaw + 360 * step / _TURNTABLE_FRAMES, _PITCH) for step in range(_TURNTABLE_FRAMES)]
-        yield Picture("Turntable", png.animated(_drawn([mesh] * len(views), asset, views, SMALL), _TURNTABLE_SECONDS))
-    moving = [(number, shot) for number, shot in enumerate(shots(asset, contexts)) if shot.seconds]
-    for number, shot in moving[:_MOST_CLIPS]:
-        count = int(np.clip(round(shot.seconds * _FRAMES_A_SECOND), _FEWEST_FRAMES, _MOST_FRAMES))
-        meshes = [list(shots(asset, contexts, step / count))[number].mesh for step in range(count)]
-        yield Picture(shot.label, png.animated(_drawn(meshes, asset, [view] * count, SMALL), shot.seconds))
+        yield "Turntable", _turntable
+    moving = ((number, shot) for number, shot in enumerate(shots(asset, contexts)) if shot.seconds)
+    for number, shot in islice(moving, _MOST_CLIPS):
+        if not shot.label.endswith(NOT_PLAYED):
+            yield shot.label, partial(_clip, number)
+
+
+def _turntable(asset: Asset, contexts: Sequence[Asset]) -> bytes:
+    mesh = _at_rest(asset, contexts)
+    first = _view(asset, mesh).yaw
+    views = [View(first + 360 * step / _TURNTABLE_FRAMES, _PITCH) for step in range(_TURNTABLE_FRAMES)]
+    return png.animated(_drawn([mesh] * len(views), asset, views, SMALL), _TURNTABLE_SECONDS)
+
+
+def _clip(number: int, asset: Asset, contexts: Sequence[Asset]) -> bytes:
+    shot, view = next(islice(shots(asset, contexts), number, None)), _view(asset, _at_rest(asset, contexts))
+    count = int(np.clip(round(shot.seconds * _FRAMES_A_SECOND), _FEWEST_FRAMES, _MOST_FRAMES))
+    meshes = [shot.pose(step / count) for step in range(count)]
+    return png.animated(_drawn(meshes, asset, [view] * count, SMALL), shot.seconds)
 
 
 def _at_rest(asset: Asset, contexts: Sequence[Asset]) -> Mesh:
     """The pose for a still picture.
 
     For an action that is its middle, since it starts with the players just standing."""
-    found = list(shots(asset, contexts, None if asset.traits.has_roles else 0))
+    found = list(shots(asset, contexts))
     idle = next((shot for shot in found if shot.label.lower().startswith("idle")), found[0])
-    return (found[_OCCUPIED] if asset.traits.has_seats and len(found) > _OCCUPIED else idle).mesh
+    shot = found[_OCCUPIED] if asset.traits.has_seats and len(found) > _OCCUPIED else idle
+    return shot.pose(None if asset.traits.has_roles else 0)
 
 
 def _view(asset: Asset, shown: Mesh) -> View:

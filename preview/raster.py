@@ -13,12 +13,12 @@ from ..model.material import Material, from_hex
 from ..model.mesh import Mesh
 from ..model.transforms import Array, unit
 from .camera import Camera, View
-from .coverage import nearest
+from .coverage import Spots, nearest
 
 Tints = Mapping[str, object]
 """A definition's `tint_channels`: hex colours by the material's name."""
-Texels = Callable[[Array, Array], Array]
-"""Gives (n, 4) tinted texels, for n triangles and their corners' shares (3, n). Alpha is 0 or 1."""
+Texels = Callable[[Spots], Array]
+"""Gives (spots, 4) tinted texels. Alpha is 0 or 1."""
 
 _UNTEXTURED = np.full((1, 1, 4), (200, 200, 200, 255), np.uint8)
 _AMBIENT, _LIGHT_POWER = 0.4, 0.6
@@ -46,28 +46,26 @@ def drawable_points(mesh: Mesh) -> Array:
 def render(mesh: Mesh, tints: Tints, camera: Camera) -> Picture:
     textures = [_texture(material) for material in mesh.materials]
 
-    def texels(triangles: Array, shares: Array) -> Array:
-        return _sample(mesh, textures, triangles, shares)
-
-    def solid(triangles: Array, shares: Array) -> Array:
-        return texels(triangles, shares)[:, 3] >= LEAST_ALPHA
+    def solid(spots: Spots) -> Array:
+        return _sample(mesh, textures, spots)[:, 3] >= LEAST_ALPHA
 
     points = camera.to_pixels(mesh.positions)
     hits = nearest(points, mesh.triangles, camera.size)
-    lit = texels(hits.triangles, hits.shares)
+    lit = _sample(mesh, textures, hits)
     if (lit[:, 3] < LEAST_ALPHA).any():  # only a mesh that shows a hole pays for sampling what is hidden too
         hits = nearest(points, mesh.triangles, camera.size, solid)
-        lit = texels(hits.triangles, hits.shares)
+        lit = _sample(mesh, textures, hits)
 
-    shown, of_hit = _distinct(hits.triangles, len(mesh.triangles))
-    tint_of = np.array([_tint(material, tints) for material in mesh.materials]).reshape(-1, 3)
-    tinted = np.column_stack([tint_of[mesh.material_indices[shown]], np.ones(len(shown))])
-    corners = _brightness(mesh.normals[shown], camera.view)
-    factors = np.rint(tinted * corners[:, :1] * 256).astype(np.uint16).take(of_hit, 0)
-    smooth = np.flatnonzero((np.ptp(corners, axis=1) > 1e-4)[of_hit])  # only these need their corners' light blended
-    blended = np.einsum("nc,cn->n", corners[of_hit[smooth]], hits.shares[:, smooth]).clip(0, 1)
-    factors[smooth] = np.rint(tinted[of_hit[smooth]] * blended[:, None] * 256)
-    lit = (lit * factors >> 8).astype(np.uint8)
+    tinted = np.array([(*_tint(material, tints), 1) for material in mesh.materials]).reshape(-1, 4)
+    tinted, corners = tinted[mesh.material_indices], _brightness(mesh.normals, camera.view)
+    factors = np.rint(tinted * corners[:, :1] * 256).astype(np.uint16).take(hits.triangles, 0)
+    if (is_smooth := (np.abs(corners - corners[:, [1, 2, 0]]) > 1e-4).any(1)).any():
+        smooth = np.flatnonzero(is_smooth[hits.triangles])  # only these need their corners' light blended
+        blended = hits[smooth].blended(corners).clip(0, 1)
+        factors[smooth] = np.rint(tinted[hits.triangles[smooth]] * blended[:, None] * 256)
+    factors *= lit
+    factors >>= 8
+    lit = factors.astype(np.uint8)
     lit[:, 3] = 255
 
     width, height = camera.size
@@ -80,9 +78,9 @@ def unlit(mesh: Mesh, tints: Tints) -> Texels:
     textures = [_texture(material) for material in mesh.materials]
     tint_of = np.array([_tint(material, tints) for material in mesh.materials]).reshape(-1, 3)
 
-    def texels(triangles: Array, shares: Array) -> Array:
-        found = _sample(mesh, textures, triangles, shares)
-        colours = np.rint(found[:, :3] * tint_of[mesh.material_indices[triangles]])
+    def texels(spots: Spots) -> Array:
+        found = _sample(mesh, textures, spots)
+        colours = np.rint(found[:, :3] * tint_of[mesh.material_indices[spots.triangles]])
         return np.column_stack([colours, found[:, 3] >= LEAST_ALPHA]).astype(int)
 
     return texels
@@ -94,13 +92,6 @@ def main_colour(material: Material, tints: Tints) -> Array:
     step = max(len(pixels) // 16, 1) | 1
     found = np.sort(pixels[::step, ::step, :3].reshape(-1, 3), 0)
     return np.rint(found[len(found) // 2] * _tint(material, tints))
-
-
-def _distinct(numbers: Array, count: int) -> tuple[Array, Array]:
-    """As np.unique with the inverse, for numbers below `count`, without its sorting."""
-    present = np.zeros(count, bool)
-    present[numbers] = True
-    return np.flatnonzero(present), np.cumsum(present)[numbers] - 1
 
 
 def _texture(material: Material) -> Array:
@@ -115,18 +106,22 @@ def _tint(material: Material, tints: Tints) -> Array:
     return np.ones(3) if colour is None else colour
 
 
-def _sample(mesh: Mesh, textures: Sequence[Array], triangles: Array, shares: Array) -> Array:
-    """(n, 4) bytes: the texel at a point of each of n triangles. Textures repeat."""
-    uv = np.einsum("nci,cn->in", mesh.uvs.take(triangles, 0), shares, order="C")
+def _sample(mesh: Mesh, textures: Sequence[Array], spots: Spots) -> Array:
+    """(spots, 4) bytes: the texel at each. Textures repeat."""
     with np.errstate(invalid="ignore"):  # a UV that is not a number comes out as 0
-        u, v = np.rint(uv * 2**20).astype(np.int64) & (2**20 - 1)
-    materials = mesh.material_indices.take(triangles)
-    found = np.zeros(len(triangles), np.uint32)
-    for index in np.flatnonzero(np.bincount(materials)):
-        height, width, _ = textures[index].shape
-        chosen = np.flatnonzero(materials == index)
-        places = (height - 1 - (v[chosen] * height >> 20)) * width + (u[chosen] * width >> 20)
-        found[chosen] = textures[index].reshape(-1, 4).take(places, 0).view(np.uint32)[:, 0]
+        u, v = (np.rint(spots.blended(mesh.uvs[..., i] * 2**20)).astype(np.int64) & (2**20 - 1) for i in range(2))
+    sizes = np.array([texture.shape[:2] for texture in textures], np.int64).reshape(-1, 2)
+    materials = mesh.material_indices.astype(np.intp)[spots.triangles]
+    heights, widths = sizes[:, 0].take(materials), sizes[:, 1].take(materials)
+    places = (heights - 1 - (v * heights >> 20)) * widths + (u * widths >> 20)
+    texels = [np.ascontiguousarray(texture).view(np.uint32).ravel() for texture in textures]
+    if (counts := sizes.prod(1)).sum() <= 16 * len(places) and texels:  # joining them is then quicker than choosing
+        found = np.concatenate(texels)[places + (np.cumsum(counts) - counts)[materials]]
+    else:
+        found = np.zeros(len(places), np.uint32)
+        for index in np.flatnonzero(np.bincount(materials)):
+            chosen = np.flatnonzero(materials == index)
+            found[chosen] = texels[index][places[chosen]]
     return found[:, None].view(np.uint8)
 
 
@@ -134,5 +129,6 @@ def _brightness(normals: Array, view: View) -> Array:
     """(triangles, 3) from 0 to 1, at each corner. As in the game, the back of a face is lit like its front.
 
     The viewer looks north in every view, and it is the figure that turns."""
-    facing = np.nan_to_num(normals, posinf=0, neginf=0) @ (_LIGHTS @ View(view.yaw).axes).T
-    return np.minimum(_AMBIENT + _LIGHT_POWER * facing.clip(0).sum(2), 1).round(5)
+    usable = np.where(np.isfinite(normals), normals, 0).reshape(-1, 3)
+    first, second = np.maximum(_LIGHTS @ View(view.yaw).axes @ usable.T, 0)
+    return np.minimum(_AMBIENT + _LIGHT_POWER * (first + second), 1).round(5).reshape(-1, 3)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -19,6 +19,7 @@ from ..model.transforms import Array
 from ..playback.pose.posed_meshes import shot_count, shots
 from .backdrop import Backdrop
 from .canvas import filled, label, paste
+from .drawings import Progress, draw_all
 from .icon import draw_icon
 from .raster import tints_of
 
@@ -65,7 +66,7 @@ class _Card:
         return replace(self, lines=-(-len(self.tiles) // max((width - 3 * _GAP) // self.cell[0], 1)))
 
 
-def contact_sheet(assets: Sequence[Asset]) -> Array:
+def contact_sheet(assets: Sequence[Asset], progress: Progress | None = None) -> Array:
     """(height, width, 4) bytes, opaque. Of a broken asset it shows what there is. Raises LimitError for too many."""
     limits.SHEET_ASSETS.enforce(len(assets), "The pack")
     if not assets:
@@ -77,11 +78,9 @@ def contact_sheet(assets: Sequence[Asset]) -> Array:
     most = next(count for count in range(_MOST_SHOTS, 0, -1) if counts.clip(max=count).sum() <= _MOST_SHOTS)
     zoom = next(zoom for fitting, zoom in _ZOOMS.items() if counts.clip(max=most).sum() <= fitting)
     contexts = [asset for asset in assets if asset.kind is Kind.CONTEXT]
+    tiles = draw_all([partial(_tiles, asset, contexts, most, zoom) for asset in assets], progress)
+    cards = [_Card(asset, own, max(count - most, 0)) for asset, own, count in zip(assets, tiles, counts, strict=True)]
     with np.errstate(all="ignore"):  # a broken file may hold any number
-        cards = [
-            _Card(asset, _tiles(asset, contexts, most, zoom), max(count - most, 0))
-            for asset, count in zip(assets, counts, strict=True)
-        ]
         return _page(_tidiest_rows(cards))
 
 

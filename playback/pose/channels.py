@@ -11,7 +11,7 @@ from ...model.game.standards import CLASSIC
 from ...model.remembered import once_for_each
 from ...model.rig import Clip, Rig
 from ...model.skeleton import Skeleton
-from ...model.transforms import IDENTITY, PIXEL, Array, compose, decompose, invert, multiply, near
+from ...model.transforms import IDENTITY, PIXEL, Array, compose, cross, decompose, invert, multiply, near
 from ...rigging.rest_pose import rest_pose_of, segments
 from .carrying import CLASSIC_PLAYER, carried, same_skeleton
 
@@ -87,7 +87,7 @@ def turn_and_scale(matrices: Array) -> tuple[Array, Array]:
     """The rotations (..., 3, 3) and the scales (..., 3) of matrices (..., 4, 4)."""
     linear = matrices[..., :3, :3]
     x, y, z = np.moveaxis(linear, -1, 0)
-    if near(linear.swapaxes(-1, -2) @ linear, np.eye(3), 1e-5) and ((np.cross(x, y) * z).sum(-1) > 0).all():
+    if near(linear.swapaxes(-1, -2) @ linear, np.eye(3), 1e-5) and ((cross(x, y) * z).sum(-1) > 0).all():
         return linear, np.ones(linear.shape[:-1])  # as nearly all are, and far quicker
     _, rotation, scale = decompose(matrices)
     return compose(rotation=rotation)[..., :3, :3], scale

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from ...model.asset import Asset
 from ...model.game.clip_names import FURNITURE_SITUATIONS, IDLE, situation_of
+from ...model.game.motions import Binding
 from ...model.game.regions import REGIONS, region_for
 from ...model.game.standards import BIPED, CLASSIC, LIMBS, Standard, is_player
 from ...model.mesh import Mesh, join
 from ...model.rig import Clip, Rig
-from ...model.transforms import IDENTITY, near
+from ...model.transforms import IDENTITY, Array, near
 from ...rigging.posing import frame_of, posed
 from ...rigging.retarget import retarget_mesh, retarget_seat
 from . import actions, biped
@@ -29,13 +30,18 @@ _NO_CLIP, _NOTHING_BOUND = "No clip", "Nothing bound"
 @dataclass(frozen=True, eq=False)
 class Shot:
     label: str
-    pose: Callable[[], Mesh]
+    pose: Callable[[float | None], Mesh]
+    """The mesh at a share of the way through the clip or, with None, in its most telling frame."""
     seconds: float = 0
     """The length of the clip that it is a frame of; 0 if nothing moves."""
 
     @cached_property
     def mesh(self) -> Mesh:
-        return self.pose()
+        return self.pose(None)
+
+
+_Played = tuple[str, Callable[[float | None], Outcome], Clip | None]
+"""A label, what plays at a share of the way through a clip, and that clip."""
 
 
 def shot_count(asset: Asset) -> int:
@@ -47,24 +53,30 @@ def shot_count(asset: Asset) -> int:
     return len(biped.all_bound(asset) if _plays_bindings(asset) else asset.borrowed_clips or asset.rig.clips) or 1
 
 
-def shots(asset: Asset, contexts: Sequence[Asset], share: float | None = None) -> Iterator[Shot]:
+def shots(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Shot]:
     """An item is posed by the rules of its generation: on classic, over one of `contexts` or a stand-in.
 
-    Each clip is shown that `share` of its way through, or else in its most telling frame."""
+    Nothing is posed until a shot's mesh is asked for."""
     if asset.traits.has_seats:
-        yield from _of_furniture(asset, share)
+        yield from _of_furniture(asset)
     elif asset.traits.has_roles:
-        yield _of_action(asset, share)
+        yield _of_action(asset)
     elif _is_on_player(asset):
         standard = asset.rig.standard
         worn = retarget_mesh(asset.mesh, asset.rig, standard) if asset.traits.has_mesh else Mesh()
-        found = _bound(asset, share) if _plays_bindings(asset) else _each_clip(asset, contexts, share)
-        for label, outcome, clip in found:
-            yield Shot(label, partial(_player, asset, outcome, standard, worn, share), _seconds(clip))
+
+        def on_player(outcome: Callable[[float | None], Outcome], share: float | None) -> Mesh:
+            return _player(asset, outcome(share), standard, worn, share)
+
+        for label, outcome, clip in _bound(asset) if _plays_bindings(asset) else _each_clip(asset, contexts):
+            yield Shot(label, partial(on_player, outcome), _seconds(clip))
     else:
         for clip in asset.rig.clips or [Clip(_NO_CLIP)]:
-            pose = frame_of(_still(clip, asset.rig, share))
-            yield Shot(clip.name, partial(posed, asset.mesh, asset.rig.skeleton, pose), _seconds(clip))
+            yield Shot(clip.name, partial(_own_mesh, asset, clip), _seconds(clip))
+
+
+def _own_mesh(asset: Asset, clip: Clip | None, share: float | None) -> Mesh:
+    return posed(asset.mesh, asset.rig.skeleton, frame_of(clip and _still(clip, asset.rig, share)))
 
 
 def _seconds(*clips: Clip | None) -> float:
@@ -91,40 +103,48 @@ def _player(asset: Asset, outcome: Outcome, standard: Standard, worn: Mesh, shar
     """One mesh of the worn item and the figure, posed in the outcome's first frame.
 
     Free arms are a `share` of the way through their swing, which starts against our gaits' first step."""
-    clip = outcome.first_frame(Rig(skeleton=standard.skeleton), 0 if share is None else share + 0.5)
+    clip = outcome.first_frame(_bare_rig(standard), 0 if share is None else share + 0.5)
     dressed = figure(is_slim(asset.skin), asset.skin) if asset.skin else figure()
     body = dressed.posed({bone: track[0] for bone, track in figure_skinning(standard, clip).items()})
     return join([posed(worn, standard.skeleton, frame_of(clip)), body]) if worn else body
 
 
-def _bound(item: Asset, share: float | None) -> Iterator[tuple[str, Outcome, Clip | None]]:
+@cache
+def _bare_rig(standard: Standard) -> Rig:
+    return Rig(skeleton=standard.skeleton)
+
+
+def _bound(item: Asset) -> Iterator[_Played]:
+    def outcome(binding: Binding, clip: Clip, share: float | None) -> Outcome:
+        return biped.layered([(item, replace(binding, clip=_still(clip, item.played_rig, share)))], binding.motion)
+
     bound = [(binding, binding.clip) for binding in biped.all_bound(item) if binding.clip]
     uses = Counter(clip for _, clip in bound)
     for binding, clip in bound:
-        label = f"{clip.name}, {binding.motion}" if uses[clip] > 1 else clip.name
-        still = replace(binding, clip=_still(clip, item.played_rig, share))
-        yield label, biped.layered([(item, still)], binding.motion), clip
+        yield f"{clip.name}, {binding.motion}" if uses[clip] > 1 else clip.name, partial(outcome, binding, clip), clip
     if not bound:
-        yield _NOTHING_BOUND, biped.layered([], ""), None
+        yield _NOTHING_BOUND, lambda _share: biped.layered([], ""), None
 
 
-def _each_clip(
-    asset: Asset, contexts: Sequence[Asset], share: float | None
-) -> Iterator[tuple[str, Outcome, Clip | None]]:
+def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[_Played]:
     rig = asset.played_rig
     remark = NOT_PLAYED if rig.clips and not playable(asset) else ""
     if asset.traits.is_worn and not _has_regions(asset):
         limbs = rig.standard.limbs(bone for clip in rig.clips for bone in clip.tracks)
         asset = replace(asset, definition=asset.definition | {"regions": list(map(region_for, limbs))})
-    for whole in rig.clips or [Clip(_NO_CLIP)]:
+    is_layered = asset.generation.standard is CLASSIC and asset.traits.is_worn
+
+    def outcome(whole: Clip, share: float | None) -> Outcome:
         clip = _still(whole, rig, share)
-        if asset.generation.standard is not CLASSIC or not asset.traits.is_worn:
-            yield clip.name, _alone(asset, Layer(asset.display_name, rig, clip)), whole
-            continue
+        if not is_layered:
+            return _alone(asset, Layer(asset.display_name, rig, clip))
         situation = situation_of(clip.name)
         beneath = context_layer(context_name(situation, [asset]), contexts)
         beneath = replace(beneath, clip=beneath.clip and _still(beneath.clip, beneath.rig, share))
-        yield clip.name + remark, layered([(asset, clip)], beneath, situation), whole
+        return layered([(asset, clip)], beneath, situation)
+
+    for whole in rig.clips or [Clip(_NO_CLIP)]:
+        yield whole.name + remark * is_layered, partial(outcome, whole), whole
 
 
 def _alone(asset: Asset, layer: Layer) -> Outcome:
@@ -136,13 +156,13 @@ def _alone(asset: Asset, layer: Layer) -> Outcome:
     return biped.layered([], "", replace(layer, limbs=LIMBS))
 
 
-def _of_action(action: Asset, share: float | None) -> Shot:
+def _of_action(action: Asset) -> Shot:
     """All its players at one moment: the middle, unless another is asked for."""
     roles = actions.roles(action)
     seconds = _seconds(*(role.clip for role, _ in roles))
-    time = seconds * (0.5 if share is None else share)
 
-    def pose() -> Mesh:
+    def pose(share: float | None) -> Mesh:
+        time = seconds * (0.5 if share is None else share)
         return join(
             [_player(action, actions.at_time(role, time), BIPED, Mesh()).transformed(place) for role, place in roles]
         )
@@ -150,17 +170,20 @@ def _of_action(action: Asset, share: float | None) -> Shot:
     return Shot(" and ".join(role.holder for role, _ in roles) if action.seats else "Action", pose, seconds)
 
 
-def _of_furniture(asset: Asset, share: float | None) -> Iterator[Shot]:
+def _of_furniture(asset: Asset) -> Iterator[Shot]:
     frame, seats = asset.rig, _seat_rigs(asset)
 
-    def pose(own: Clip | None, seated: Sequence[Clip | None]) -> Mesh:
-        meshes = [posed(asset.mesh, frame.skeleton, frame_of(own and _still(own, frame, share)))]
+    @cache
+    def placement(seat: Rig) -> Array:
+        return retarget_seat(replace(seat, clips=()), seat.standard).placement
+
+    def pose(own: Clip | None, seated: Sequence[Clip | None], share: float | None) -> Mesh:
+        meshes = [_own_mesh(asset, own, share)]
         for seat, clip in zip(seats, seated, strict=False):
             body = _player(
                 asset, _alone(asset, Layer(seat.name, seat, clip and _still(clip, seat, share))), seat.standard, Mesh()
             )
-            placement = retarget_seat(replace(seat, clips=()), seat.standard).placement
-            meshes.append(body.transformed(placement))
+            meshes.append(body.transformed(placement(seat)))
         return join(meshes)
 
     for (own, in_seats), label in _pairings(frame, seats).items():

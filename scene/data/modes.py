@@ -1,7 +1,7 @@
 """Blender's modes, selection and views, for the edits that cannot avoid them."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import bpy
 from bpy.types import Area, ArmatureEditBones, Collection, LayerCollection, Object, Scene, Window
@@ -137,6 +137,17 @@ def show_materials() -> None:
     for _, area in viewports():
         shading = present(view_of(area).shading)
         shading.type = "MATERIAL" if shading.type == "SOLID" else shading.type
+
+
+@contextlib.contextmanager
+def shown_progress() -> Iterator[Callable[[int, int], None]]:
+    """The mouse pointer shows how far the work is. Call what this gives with how many are done, and of how many."""
+    manager = window_manager()
+    manager.progress_begin(0, 1)
+    try:
+        yield lambda done, total: manager.progress_update(done / max(total, 1))
+    finally:
+        manager.progress_end()
 
 
 def redraw() -> None:

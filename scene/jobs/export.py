@@ -22,6 +22,7 @@ from ...validation.catalogue import refusal
 from ...validation.framework import ERROR, Finding, by_severity, fails
 from ..data.access import window_manager
 from ..data.assets import SceneAsset, refreshed
+from ..data.modes import shown_progress
 from ..data.options import facts, target_of
 from ..data.preferences import preferred_path
 from ..data.project import namespace_of, project, require_project
@@ -145,9 +146,13 @@ def export_client_zip(scene: Scene, path: Path) -> None:
 
 def draw_sheet(scene: Scene, path: Path) -> list[str]:
     pack = pack_of(scene)
-    return write_sheet(_exported(pack), path, facts(pack.scenes[0]), project())
+    exported = _exported(pack)
+    with shown_progress() as progress:
+        return write_sheet(exported, path, facts(pack.scenes[0]), project(), progress)
 
 
 def draw_gallery(scene: Scene, folder: Path) -> list[str]:
     pack = pack_of(scene)
-    return write_gallery(_exported(pack), folder, facts(pack.scenes[0]), project())
+    exported = _exported(pack)
+    with shown_progress() as progress:
+        return write_gallery(exported, folder, facts(pack.scenes[0]), project(), progress)

@@ -1,6 +1,8 @@
 """What the gallery and the sheet draw of a finished pack, and what they leave alone."""
 
+import os
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -18,7 +20,7 @@ from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.pack.project.project_file import read_project
 from tiedup_blender.playback.pose.posed_meshes import shots
 from tiedup_blender.playback.pose.skins import is_slim, read_skin
-from tiedup_blender.preview import gallery_pictures
+from tiedup_blender.preview import drawings, gallery_pictures
 from tiedup_blender.templates.starters.clip_sets import synced_action
 
 
@@ -60,11 +62,67 @@ def test_what_was_edited_or_is_not_ours_is_kept(tmp_path):
     assert write_gallery(pack, site) + write_sheet(pack, site / "skin.png") == []
 
 
+def files_in(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.png")}
+
+
+def test_only_what_has_changed_is_drawn_again_and_the_bytes_are_those_of_a_cold_run(tmp_path):
+    def drawn(site, *items):
+        told = []
+        pack = save(pack_of(*items), tmp_path / f"pack{len(list(tmp_path.iterdir()))}")
+        write_gallery(pack, tmp_path / site, progress=lambda *counts: told.append(counts))
+        write_sheet(pack, tmp_path / site / "sheet.png", progress=lambda *counts: told.append(counts))
+        return [total for done, total in dict.fromkeys(told) if done == total]
+
+    cuffs, other = assets.item(), assets.item(id="other", rig=assets.player(assets.clip("Idle", ARMS[::-1])))
+    moved = replace(other, mesh=replace(other.mesh, positions=other.mesh.positions + 0.1))
+    everything, cards = drawn("site", cuffs, other)
+    assert (cards, drawn("site", cuffs, other)) == (2, [0])
+    (tmp_path / "site/pictures/test/cuffs/portrait.png").write_bytes(b"Mine")
+    assert drawn("site", cuffs, other) == [1]
+    assert 0 < drawn("site", cuffs, moved)[0] < everything
+    drawn("cold", cuffs, moved)
+    assert {name: data for name, data in files_in(tmp_path / "site").items() if data != b"Mine"} == files_in(
+        tmp_path / "cold"
+    )
+
+
+def test_another_process_draws_the_same_bytes(monkeypatch):
+    monkeypatch.setattr(gallery_pictures, "SMALL", 256)  # as the other has it
+    helper, item = drawings._Helper(), assets.item()
+    try:
+        helper.wait_until_ready()
+        _, (_, struggle) = gallery_pictures.moving_pictures(item, [])
+        assert helper.draw(partial(struggle, item, [])) == struggle(item, [])
+        assert helper.draw(partial(os.getpid)) != os.getpid()
+    finally:
+        helper.stop()
+
+
+def test_what_a_process_had_when_it_died_is_drawn_all_the_same(monkeypatch):
+    def die(_helper, _drawing):
+        raise EOFError
+
+    monkeypatch.setattr(os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(drawings._Helper, "wait_until_ready", lambda _helper: None)
+    monkeypatch.setattr(drawings._Helper, "draw", die)
+    assert drawings.draw_all([partial(str, number) for number in range(9000)]) == list(map(str, range(9000)))
+
+
+def test_an_animation_holds_every_frame_whole(tmp_path):
+    frames = np.random.default_rng(0).integers(0, 256, (1, 9, 7, 4), np.uint8).repeat(4, 0)
+    frames[1:3, 2:5, 3:6] = 0
+    (tmp_path / "moving.png").write_bytes(png.animated(list(frames), 1))
+    with Image.open(tmp_path / "moving.png") as picture:
+        assert [np.array(frame).tolist() for frame in ImageSequence.Iterator(picture)] == frames.tolist()
+
+
 def test_both_players_of_an_action_are_drawn_face_to_face_and_move(tmp_path):
     pack = save(pack_of() | exports.files(synced_action(2), "biped"), tmp_path / "pack")
     (action,) = drawable(pack, None)[1]
-    (start,), (middle,) = shots(action, [], 0), shots(action, [])
-    (first, second), (reaching, leaning) = (np.split(shot.mesh.positions[:, 1] * 16, 2) for shot in (start, middle))
+    (shot,) = shots(action, [])
+    start, middle = shot.pose(0), shot.mesh
+    (first, second), (reaching, leaning) = (np.split(mesh.positions[:, 1] * 16, 2) for mesh in (start, middle))
     assert (first.mean(), second.mean()) == pytest.approx((0, 14), abs=0.5)
     assert (reaching.max() > first.max() + 4, leaning.max() > second.max() + 2) == (True, True)
     write_gallery(pack, tmp_path / "site")

@@ -54,7 +54,7 @@ def test_depths_match_a_test_of_every_pixel_against_every_triangle(monkeypatch):
     hits = coverage.nearest(points, triangles, (31, 24))
     assert hits.pixels.tolist() == np.flatnonzero(np.isfinite(expected)).tolist()
     assert hits.depths + 0.5 == pytest.approx(expected[hits.pixels], abs=0.01)
-    assert (points[0, triangles[hits.triangles]].T * hits.shares).sum(0) == pytest.approx(columns[hits.pixels])
+    assert hits.blended(points[0, triangles]) == pytest.approx(columns[hits.pixels])
 
 
 @pytest.mark.parametrize("texture", [Texture(QUARTERS), Texture(png=png.encode(QUARTERS))])

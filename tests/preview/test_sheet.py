@@ -61,8 +61,8 @@ def test_a_clip_plays_over_its_context_and_the_packs_own_comes_first():
 @pytest.mark.parametrize("key", ["ankle_chains", "stand_walk"])
 def test_a_walk_swings_the_free_arms_through_the_whole_loop_against_the_legs(key):
     asset, body = STARTERS[key].make(), figure().mesh
-    walks = [next(shot for shot in shots(asset, [], step / 8) if shot.label == "Walk") for step in range(8)]
-    ahead = np.array([shot.mesh.positions[-len(body.positions) :, 1] * 16 for shot in walks])
+    walk = next(shot for shot in shots(asset, []) if shot.label == "Walk")
+    ahead = np.array([walk.pose(step / 8).positions[-len(body.positions) :, 1] * 16 for step in range(8)])
     hand, foot = (ahead[:, body.weights_on([f"rightLower{name}"]).any(1)].mean(1) for name in ("Arm", "Leg"))
     assert hand.min() < -3 and hand.max() > 3 and np.corrcoef(hand, foot)[0, 1] < -0.5
 
