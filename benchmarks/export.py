@@ -179,8 +179,8 @@ def furniture(still: tuple[str, ...] = ("head",)) -> list[Object]:
 def starter() -> list[Object]:
     """The starter item with the most parts, and three variants."""
     ops.tiedup.new_item(starter=max(OUTFITS, key=lambda name: len(OUTFITS[name].parts)))
-    for _ in range(3):
-        ops.tiedup.add_variant()
+    for surface in ("SAME", "GOLD", "CLOTH"):
+        ops.tiedup.add_variant(surface=surface)
     asset = present(active_asset(bpy.context))
     return [*asset.rigs, *asset.meshes]
 

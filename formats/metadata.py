@@ -37,11 +37,12 @@ def _bare_picture(data: bytes) -> bytes:
 
 
 def _bare_png(data: bytes) -> bytes:
-    kept, start, kind = [PNG_SIGNATURE], len(PNG_SIGNATURE), b""
+    kept: list[bytes | memoryview] = [PNG_SIGNATURE]
+    start, kind = len(PNG_SIGNATURE), b""
     while start < len(data) and kind != b"IEND":
         kind, stop = data[start + 4 : start + 8], start + 12 + int.from_bytes(data[start : start + 4])
         if not kind[:1].islower() or kind in _PNG_CHUNKS_OF_NUMBERS:  # a small letter marks a chunk as optional
-            kept.append(data[start:stop])
+            kept.append(memoryview(data)[start:stop])
         start = stop
     return b"".join(kept)
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from .material import Material
-from .transforms import IDENTITY, Array, apply, bounds_of, cross, invert, unit
+from .transforms import IDENTITY, Array, apply, bounds_of, cross, invert, total, unit
 
 MOST_INFLUENCES = 4
 LEAST_WEIGHT = 0.0001
@@ -70,13 +70,13 @@ class Mesh:
     @cached_property
     def vertex_areas(self) -> Array:
         """(vertices,) each one's share of the area, so that dense detail does not outvote a large face."""
-        areas = np.linalg.norm(face_vectors(self.positions, self.triangles), axis=1) / 6
+        areas = np.sqrt(total(face_vectors(self.positions, self.triangles) ** 2)) / 6
         return np.bincount(self.triangles.ravel(), areas.repeat(3), len(self.positions))
 
     def weights_on(self, bones: Collection[str]) -> Array:
         """`weights`, with those of all other bones at 0."""
         chosen = np.array([bone in bones for bone in self.bones] or [False])
-        return self.weights * chosen[self.joints]
+        return self.weights * chosen.take(self.joints)
 
     def reweighted(self, onto: Mapping[str, str | None], bones: Sequence[str]) -> "Mesh":
         """The mesh on `bones`: each weight moved by `onto` or dropped, four at most, strongest first, sum 1."""
@@ -89,9 +89,9 @@ class Mesh:
                 weights[same, earlier] += weights[same, later]
                 weights[same, later] = 0
         weights[weights <= LEAST_WEIGHT] = 0
-        strongest = np.lexsort((moved, -weights))[:, :MOST_INFLUENCES]
-        weights, moved = np.take_along_axis(weights, strongest, 1), np.take_along_axis(moved, strongest, 1)
-        sums = weights.sum(1, keepdims=True)
+        strongest = np.lexsort((moved, -weights))[:, :MOST_INFLUENCES] + moved.shape[1] * np.arange(len(moved))[:, None]
+        weights, moved = weights.take(strongest), moved.take(strongest)
+        sums = total(weights)[:, None]
         weights /= np.where(sums > 0, sums, 1)
         return replace(self, joints=np.where(weights > 0, moved, 0), weights=weights, bones=tuple(bones))
 
@@ -111,12 +111,12 @@ class Mesh:
 
         All skinning goes through here. `skinning` is what `Skeleton.skinning` gives."""
         moves = np.array([skinning.get(bone, IDENTITY) for bone in self.bones] or [IDENTITY]) - IDENTITY
-        sums = self.weights.sum(1, keepdims=True)
+        sums = total(self.weights)[:, None]
         shares = self.weights / np.where(sums > 0, sums, np.inf)
         mixed = (moves + IDENTITY).take(self.joints[:, 0], 0)
         # Most vertices follow one bone wholly, and need no arithmetic.
         if len(rows := np.flatnonzero(shares[:, 0] != 1)):
-            mixed[rows] = IDENTITY + np.einsum("vi,vijk->vjk", shares[rows], moves[self.joints[rows]])
+            mixed[rows] = IDENTITY + np.einsum("vi,vijk->vjk", shares[rows], moves.take(self.joints[rows], 0))
         return mixed
 
     def skinned(self, skinning: Mapping[str, Array], normals: bool = True) -> "Mesh":

@@ -16,6 +16,8 @@ Y_UP: Array = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]]
 
 IDENTITY: Array = np.eye(4)
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+_MANY = 1000
+"""From this many numbers, it is quicker to work on one axis at a time."""
 
 
 def unit(vectors: ArrayLike) -> Array:
@@ -28,12 +30,19 @@ def unit(vectors: ArrayLike) -> Array:
 def cross(a: ArrayLike, b: ArrayLike) -> Array:
     """As `np.cross`, which spends most of its time on preparing when the arrays are small."""
     a, b = np.asarray(a), np.asarray(b)
-    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+    if a.size < _MANY:
+        return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+    return np.stack([a[..., i] * b[..., j] - a[..., j] * b[..., i] for i, j in zip(_NEXT, _LAST, strict=True)], -1)
 
 
 def largest(values: Array) -> Array:
     """As `values.max(-1)`, which is ten times as slow when that axis is short."""
     return reduce(np.maximum, np.moveaxis(values, -1, 0))
+
+
+def total(values: Array) -> Array:
+    """As `values.sum(-1)`, for the same reason. Booleans are counted."""
+    return sum(np.moveaxis(values, -1, 0), np.zeros(values.shape[:-1], np.result_type(values, np.int32)))
 
 
 def bounds_of(points: Array) -> tuple[Array, Array]:

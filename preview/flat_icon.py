@@ -178,7 +178,7 @@ def _best_view(points: Array, triangles: Array, faces: Array, is_worn: bool, is_
     width, depth, height = (np.ptp(points, axis=1) / (np.ptp(points, axis=1).max() or 1)).round(4)
     is_seat = not is_worn and _is_seat(points, triangles, faces)
     is_from_the_side = depth > width * (1.7 if is_worn else 0.75 if is_seat else 1.15)
-    from_the_side, from_the_front, _ = np.abs(faces).sum(0)
+    from_the_side, from_the_front, _ = np.abs(np.ascontiguousarray(faces.T)).sum(1)
     is_from_the_side &= is_seat or bool(from_the_side > 0.79 * from_the_front)
     across, away = (depth, width) if is_from_the_side else (width, depth)
     pitch = 90 if height < 0.03 * away else 35 if height < 0.6 * away else 25 if is_seat else 0

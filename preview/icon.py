@@ -7,7 +7,7 @@ import numpy as np
 from ..model.asset import Asset
 from ..model.game.clip_names import IDLE, playing
 from ..model.rig import Clip
-from ..model.transforms import IDENTITY, PIXEL, Array, apply
+from ..model.transforms import IDENTITY, PIXEL, Array, apply, largest
 from ..parts.signs import Stance
 from ..rigging.posing import frame_of
 from .composed_icon import composed
@@ -25,7 +25,7 @@ def draw_icon(asset: Asset) -> Array:
     is_on_the_back = is_worn and bool(mesh.positions[:, 1].max() < 0)
     if skinning and mesh.bones:
         mesh = mesh.skinned(skinning, normals=False)
-    wanted = mesh.used & np.isfinite(mesh.positions).all(1)  # a stray vertex must not widen the frame
+    wanted = mesh.used & np.isfinite(largest(np.abs(mesh.positions)))  # a stray vertex must not widen the frame
     points = np.where(wanted[:, None], mesh.positions, np.nan_to_num(mesh.positions[wanted.argmax()]))
     return flat_view(replace(mesh, positions=points), unlit(mesh, tints), is_worn, is_on_the_back).pixels()
 

@@ -11,7 +11,7 @@ from ..model.game.standards import CLASSIC, LIMBS
 from ..model.mesh import Mesh
 from ..model.names import opposite
 from ..model.rig import Rig
-from ..model.transforms import PIXEL, Array, apply, fit, near
+from ..model.transforms import PIXEL, Array, apply, fit, near, total
 from .appendages import BEHIND, ON_THE_BACK, appendages
 from .sampling import welded_islands
 
@@ -95,8 +95,8 @@ def limb_shares(mesh: Mesh, rig: Rig) -> dict[str, Array]:
         limb: np.einsum("vi,v->v", mesh.weights_on(standard.bones([limb])), mesh.vertex_areas)
         for limb in standard.limbs(mesh.bones)
     }
-    total = sum(float(share.sum()) for share in shares.values())
-    return {limb: share / total for limb, share in shares.items() if share.any() and np.isfinite(total)}
+    whole = sum(float(share.sum()) for share in shares.values())
+    return {limb: share / whole for limb, share in shares.items() if share.any() and np.isfinite(whole)}
 
 
 def suggest_regions(mesh: Mesh, rig: Rig, chosen: Collection[str] = ()) -> list[str]:
@@ -187,10 +187,10 @@ def on_wrong_side(mesh: Mesh, rig: Rig) -> Array:
     """(vertices,) True where a vertex lies on one arm or leg but follows the other."""
     points = apply(to_standard_space(rig), mesh.positions)
     wrong = np.zeros(len(points), bool)
-    totals = mesh.weights.sum(1)
+    totals = total(mesh.weights)
     for limb in rig.standard.limbs(mesh.bones):
         if opposite(limb) != limb:
-            follows = mesh.weights_on(rig.standard.bones([limb])).sum(1) > 0.75 * totals
+            follows = total(mesh.weights_on(rig.standard.bones([limb]))) > 0.75 * totals
             across = follows & (points[:, 0] * (1 if limb.startswith("left") else -1) > 2 * PIXEL)
             if across.any():
                 wrong[across] = box_distances(points[across], limb_boxes(opposite(limb))).min(1) < 3 * PIXEL

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..model.mesh import face_vectors
 from ..model.transforms import PIXEL, Array
-from .unwrap import islands
+from .unwrap import mesh_islands
 
 _WELD = PIXEL / 1000
 _LEAST_VOLUME = (PIXEL / 10) ** 3
@@ -18,18 +18,17 @@ def inward(positions: Array, triangles: Array, normals: Array | None = None, own
     Vertices in one place count as one, unless their `owners` differ."""
     cells = np.column_stack([np.rint(positions / _WELD), np.zeros(len(positions)) if owners is None else owners])
     places, welded = np.unique(cells.astype(np.int64).view(np.uint64) @ _MIXERS, return_inverse=True)
-    starts = welded[triangles]
-    ends = np.roll(starts, 1, 1)
-    links = np.column_stack([starts[:, 1:].ravel(), ends[:, 1:].ravel()])
-    _, piece = np.unique(islands(len(places), links)[starts[:, 0]], return_inverse=True)
+    starts = welded.take(triangles)
+    piece = mesh_islands(len(places), starts).take(starts[:, 0])
     vectors = face_vectors(positions, triangles)
-    volumes = np.einsum("tk,tk->t", positions[triangles[:, 0]], vectors) / 6
+    volumes = np.einsum("tk,tk->t", positions.take(triangles[:, 0], 0), vectors) / 6
     if normals is not None:
-        volumes[np.einsum("tck,tk->t", normals, vectors) < 0] *= -1
+        volumes[np.einsum("tk,tk->t", sum(normals.swapaxes(0, 1)), vectors) < 0] *= -1
     volumes = np.bincount(piece, volumes)
     if (volumes > -_LEAST_VOLUME).all():
         return np.zeros(len(triangles), bool)
 
+    ends = np.roll(starts, 1, 1)
     edges = (np.minimum(starts, ends) * len(places) + np.maximum(starts, ends)).ravel()
     _, edge, counts = np.unique(edges, return_inverse=True, return_counts=True)
     is_rim = (counts[edge] % 2 == 1) & (starts != ends).ravel()

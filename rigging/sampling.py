@@ -52,4 +52,4 @@ def welded_islands(positions: Array, triangles: Array) -> Array:
     """(vertices,) the number of each one's island. Vertices in one place are joined, as a GLB splits them."""
     x, y, z = np.rint(positions * _WELD).astype(np.int64).T
     _, same = np.unique((x << 42) + (y << 21) + z, return_inverse=True)
-    return mesh_islands(len(positions), same[triangles])[same]
+    return mesh_islands(len(positions), same.take(triangles))[same]

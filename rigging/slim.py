@@ -6,19 +6,19 @@ import numpy as np
 
 from ..model.mesh import Mesh, flat_normals
 from ..model.rig import Rig
-from ..model.transforms import PIXEL, Array, apply, invert, near, unit
+from ..model.transforms import PIXEL, Array, apply, invert, near, total, unit
 from .body import BOXES, box_distances, limb_boxes, to_standard_space
 
 _ARMS = ("leftArm", "rightArm")
 
 
 def _arm_share(mesh: Mesh, rig: Rig) -> Array:
-    return mesh.weights_on(rig.standard.bones(_ARMS)).sum(1) / np.maximum(mesh.weights.sum(1), 1e-9)
+    return total(mesh.weights_on(rig.standard.bones(_ARMS))) / np.maximum(total(mesh.weights), 1e-9)
 
 
 def hugs_arms(mesh: Mesh, rig: Rig) -> bool:
     """Whether the mesh lies within half a pixel of an arm's outer side, where a slim arm leaves a gap."""
-    points = apply(to_standard_space(rig), mesh.positions[(_arm_share(mesh, rig) > 0.5) & mesh.used])
+    points = apply(to_standard_space(rig), mesh.positions.compress((_arm_share(mesh, rig) > 0.5) & mesh.used, 0))
     points[:, 0] = np.abs(points[:, 0])
     outer = points[np.abs(points[:, 0] - BOXES["rightUpperArm"][1, 0]) <= 0.51 * PIXEL]
     return bool((box_distances(outer, limb_boxes("rightArm")).min(1) < PIXEL).any())

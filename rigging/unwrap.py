@@ -13,19 +13,26 @@ _OFF_SIDE = 0.02
 
 def islands(count: int, links: Array) -> Array:
     """(count,) a number from 0 for each group of things that the pairs in `links` (n, 2) connect."""
-    labels = np.arange(count)
-    while True:
-        a, b = labels[links[:, 0]], labels[links[:, 1]]
-        if (a == b).all():
-            return np.unique(labels, return_inverse=True)[1]
-        np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b))
-        while ((shorter := labels[labels]) != labels).any():
-            labels = shorter
+    return _joined(count, links[:, 0], links[:, 1])
 
 
 def mesh_islands(vertex_count: int, faces: Array) -> Array:
     """(vertices,) the number of each vertex's island, given triangles or quads (faces, corners)."""
-    return islands(vertex_count, np.stack([faces[:, :-1], faces[:, 1:]], 2).reshape(-1, 2))
+    corners = np.ascontiguousarray(faces.T, np.intp)
+    return _joined(vertex_count, corners[:-1].ravel(), corners[1:].ravel())
+
+
+def _joined(count: int, a: Array, b: Array) -> Array:
+    """Each thing is labelled with the lowest that it is linked to. A link within one group is then dropped."""
+    labels = np.arange(count)
+    while len(a):
+        np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b))
+        while ((shorter := labels.take(labels)) != labels).any():
+            labels = shorter
+        a, b = labels.take(a), labels.take(b)
+        apart = np.flatnonzero(a != b)
+        a, b = a.take(apart), b.take(apart)
+    return (np.cumsum(labels == np.arange(count)) - 1).take(labels)
 
 
 def smooth_faces(triangles: Array, normals: Array, least_cosine: float) -> Array:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...pack.code_version import own_code
+from ...pack.io.disk import Staging
 from ...pack.io.files import Files
 from ...pack.update.output import is_zip, write_pack
 from ...pack.update.plan import Plan
@@ -59,10 +60,10 @@ class Rechecker:
         entries = (*new.between, *(entry for verdict in new.verdicts.values() for entry in verdict.findings), *earlier)
         return by_severity(map(Finding.from_json, entries))
 
-    def remember(self, plan: Plan) -> None:
+    def remember(self, plan: Plan, staging: Staging) -> None:
         memory = replace(self._new, signatures=self._files.written_signatures())
         if memory != self._old:
-            memory.save(plan.pack)
+            memory.save(plan.pack, staging)
 
 
 def _context(facts: "ModFacts | None") -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...model.game.fields import Json
 from ...model.game.layout import BOOKKEEPING
-from ...pack.io.disk import digest, read_if_there, replace_files
+from ...pack.io.disk import Staging, digest, read_if_there
 
 _FILE = f"{BOOKKEEPING}/checked"
 
@@ -55,10 +55,10 @@ class Memory:
         saved = json.loads(text)
         return cls(**saved | {"verdicts": {path: Verdict(**verdict) for path, verdict in saved["verdicts"].items()}})
 
-    def save(self, pack: Path) -> None:
+    def save(self, pack: Path, staging: Staging) -> None:
         text = json.dumps(self, default=vars).encode()
         with suppress(OSError):  # the pack itself is already written
-            replace_files({pack / _FILE: _seal(text, self.context) + b"\n" + text}, pack / BOOKKEEPING)
+            staging.replace_files({pack / _FILE: _seal(text, self.context) + b"\n" + text})
 
 
 def _seal(text: bytes, context: str) -> bytes:

@@ -6,6 +6,7 @@ defaults that Blender's exporter leaves out, and the mod's reader was written ag
 
 import json
 import struct
+from collections.abc import Sequence
 
 import pygltflib as gltf
 
@@ -30,14 +31,20 @@ _FIELDS: dict[type, tuple[str, ...]] = {
 _UNSET: tuple[object, ...] = (None, [], {})
 
 
-def glb_bytes(document: gltf.GLTF2, binary: bytes | bytearray) -> bytes:
-    """`binary` is the document's one buffer, whose length must be a multiple of four."""
+def glb_bytes(document: gltf.GLTF2, binary: Sequence[bytes]) -> bytes:
+    """`binary` is the document's one buffer, in pieces. Its length must be a multiple of four."""
     text = json.dumps(document, default=_set_fields, separators=(",", ":"), allow_nan=False).encode()
     text += b" " * (-len(text) % 4)
-    chunks = (struct.pack("<I4s", len(text), b"JSON"), text, struct.pack("<I4s", len(binary), b"BIN"), binary)
+    chunks = (
+        struct.pack("<I4s", len(text), b"JSON"),
+        text,
+        struct.pack("<I4s", sum(map(len, binary)), b"BIN"),
+        *binary,
+    )
     return b"".join((struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks))
 
 
 def _set_fields(entry: object) -> dict[str, object]:
     values = vars(entry)
-    return {name: values[name] for name in _FIELDS.get(type(entry), values) if values[name] not in _UNSET}
+    names = _FIELDS.get(type(entry), values)
+    return {name: value for name in names if (value := values[name]) or value not in _UNSET}

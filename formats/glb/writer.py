@@ -95,19 +95,21 @@ def _channels(rig: Rig) -> list[list[tuple[str, str, Array]]]:
 class _Document:
     def __init__(self) -> None:
         self.gltf = gltf.GLTF2(asset=gltf.Asset(generator=GENERATOR), scene=0, scenes=[gltf.Scene(name="Scene")])
-        self.blob = bytearray()
+        self.blob = list[bytes]()
+        self.length = 0
         self.shared_accessors: dict[tuple[object, ...], int] = {}
         self.pictures: list[bytes] = []  # of each texture. Comparing large ones is quicker than hashing them
 
     def to_bytes(self) -> bytes:
-        limits.GLB_SIZE.enforce_bytes(len(self.blob), "The model")
-        self.gltf.buffers = [gltf.Buffer(byteLength=len(self.blob))]
+        limits.GLB_SIZE.enforce_bytes(self.length, "The model")
+        self.gltf.buffers = [gltf.Buffer(byteLength=self.length)]
         return glb_bytes(self.gltf, self.blob)
 
     def view(self, data: bytes, target: int | None = None) -> int:
-        view = gltf.BufferView(buffer=0, byteOffset=len(self.blob), byteLength=len(data), target=target)
-        self.blob += data
-        self.blob += bytes(-len(data) % 4)
+        view = gltf.BufferView(buffer=0, byteOffset=self.length, byteLength=len(data), target=target)
+        padding = bytes(-len(data) % 4)
+        self.blob += (data, padding)
+        self.length += len(data) + len(padding)
         return _append(self.gltf.bufferViews, view)
 
     def accessor(self, values: Array, target: int | None = None, bounded: bool = False) -> int:

@@ -46,57 +46,69 @@ def require_folder(folder: Path) -> None:
 
 
 def replace_files(changes: Mapping[Path, bytes | None], scratch: Path) -> None:
-    """Write each file, or remove it for None, in the order given. After a failure all are as they were.
+    with Staging(scratch) as staging:
+        staging.replace_files(changes)
 
-    Everything that needs room on the disk is written inside `scratch` first, so only renames touch the real files.
-    A link is written through. Removing one leaves the file that it leads to.
-    """
-    with contextlib.ExitStack() as temporary:
-        usual = temporary.enter_context(scratch_folder(scratch))
-        staging = {usual.stat().st_dev: usual}
-        numbers = itertools.count()
 
-        def free_name(path: Path) -> Path:
-            """An unused temporary name on the same disk as the file, since a rename cannot cross disks."""
-            folder = next(ancestor for ancestor in path.absolute().parents if ancestor.exists())
-            disk = folder.stat().st_dev
-            if disk not in staging:
-                staging[disk] = temporary.enter_context(scratch_folder(folder))
-            return staging[disk] / str(next(numbers))
+class Staging(contextlib.ExitStack):
+    """Room inside `scratch` for one change of files, or for several in a row. It is made when it is first needed."""
 
-        def staged(path: Path, data: bytes | None) -> Path | None:
-            if data is None:
-                return None
-            file = free_name(path)
-            file.write_bytes(data)
-            return file
+    def __init__(self, scratch: Path) -> None:
+        super().__init__()
+        self._scratch, self._numbers = scratch, itertools.count()
+        self._by_disk: dict[int, Path] = {}
 
-        def kept(path: Path) -> Path | None:
-            """What the file holds now. Windows may refuse to remove a second name of a file that is in use."""
-            if os.name != "nt" and path.is_file():
-                with contextlib.suppress(OSError):  # not every disk lets a file have two names
-                    os.link(path, second_name := free_name(path))
-                    return second_name
-            return staged(path, read_if_there(path))
+    def replace_files(self, changes: Mapping[Path, bytes | None]) -> None:
+        """Write each file, or remove it for None, in the order given. After a failure all are as they were.
 
-        def step(path: Path, data: bytes | None) -> tuple[Path, Path | None, Path | None]:
-            """The file to change, and what it is to be and has been."""
-            if data is None and path.is_symlink():
-                link = free_name(path)
-                link.symlink_to(path.readlink())
-                return path, None, link
-            path = Path(os.path.realpath(path))
-            return path, staged(path, data), kept(path)
-
-        steps = [step(path, data) for path, data in changes.items()]
+        Everything that needs room on the disk is staged first, so only renames touch the real files.
+        A link is written through. Removing one leaves the file that it leads to.
+        """
+        if not self._by_disk:
+            usual = self.enter_context(scratch_folder(self._scratch))
+            self._by_disk[usual.stat().st_dev] = usual
+        steps = [self._step(path, data) for path, data in changes.items()]
         with contextlib.ExitStack() as undo:
             for path, new, old in steps:
-                for folder in reversed([ancestor for ancestor in path.parents if not ancestor.exists()]):
+                missing = itertools.takewhile(lambda ancestor: not ancestor.exists(), path.parents)
+                for folder in reversed(list(missing)):
                     undo.callback(_undo, folder.rmdir)
                 undo.callback(_undo, partial(_put, old, path))
                 with _unless_in_use(path):
                     _put(new, path)
             undo.pop_all()
+
+    def _step(self, path: Path, data: bytes | None) -> tuple[Path, Path | None, Path | None]:
+        """The file to change, and what it is to be and has been."""
+        if data is None and path.is_symlink():
+            link = self._free_name(path)
+            link.symlink_to(path.readlink())
+            return path, None, link
+        path = Path(os.path.realpath(path))
+        return path, self._staged(path, data), self._kept(path)
+
+    def _free_name(self, path: Path) -> Path:
+        """A rename cannot leave its disk, and a link may lead to another."""
+        folder = next(ancestor for ancestor in path.absolute().parents if ancestor.exists())
+        disk = folder.stat().st_dev
+        if disk not in self._by_disk:
+            self._by_disk[disk] = self.enter_context(scratch_folder(folder))
+        return self._by_disk[disk] / str(next(self._numbers))
+
+    def _staged(self, path: Path, data: bytes | None) -> Path | None:
+        if data is None:
+            return None
+        file = self._free_name(path)
+        file.write_bytes(data)
+        return file
+
+    def _kept(self, path: Path) -> Path | None:
+        """What the file holds now. Windows may refuse to remove a second name of a file that is in use."""
+        if os.name != "nt" and path.is_file():
+            with contextlib.suppress(OSError):  # not every disk lets a file have two names
+                os.link(path, second_name := self._free_name(path))
+                return second_name
+        return self._staged(path, read_if_there(path))
 
 
 @contextlib.contextmanager

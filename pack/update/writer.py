@@ -11,7 +11,7 @@ from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
 from ...validation.catalogue import finding
 from ...validation.framework import ERROR, Finding, fails
-from ..io.disk import digest, free_backup, read_if_there, replace_files
+from ..io.disk import Staging, digest, free_backup, read_if_there, replace_files
 from ..io.letter_case import respell
 from .attribution import Traced, by_owner, not_yet_said
 from .clashes import without_clashes
@@ -25,7 +25,7 @@ class Checker(Protocol):
     def findings(self, plan: Plan) -> list[Finding]:
         """What `check` would say of the pack if this plan were carried out."""
 
-    def remember(self, plan: Plan) -> None:
+    def remember(self, plan: Plan, staging: Staging) -> None:
         """Called once the plan that was checked last has been carried out."""
 
 
@@ -68,15 +68,16 @@ def write_folder(
         refusals += [found for _, found in checked if found.severity is ERROR and found not in refusals]
         accepted = [(source, built) for source, built in accepted if built.key not in refused]
 
-    findings += [*plan.findings, *_commit(plan, before), *leaving.findings(plan.ledger)]
-    if checker:
-        checker.remember(plan)
+    with Staging(pack / layout.BOOKKEEPING) as staging:
+        findings += [*plan.findings, *_commit(plan, before, staging), *leaving.findings(plan.ledger)]
+        if checker:
+            checker.remember(plan, staging)
     assets = [built for _, built in accepted if not built.is_extras]
     return Written(sorted(plan.files), findings + not_yet_said(checked, sources), assets, refusals)
 
 
-def _commit(plan: Plan, before: Ledger) -> list[Finding]:
-    pack, scratch = plan.pack, plan.pack / layout.BOOKKEEPING
+def _commit(plan: Plan, before: Ledger, staging: Staging) -> list[Finding]:
+    pack = plan.pack
     backups: dict[Path, bytes | None] = {}
     findings = []
     old_spellings = set(plan.renamed.values())
@@ -91,11 +92,11 @@ def _commit(plan: Plan, before: Ledger) -> list[Finding]:
     if before.is_damaged:
         findings.append(_keep_damaged_ledger(pack, old_ledger or b""))
     if plan.changes:
-        replace_files({pack / LEDGER: _interim_ledger(before, plan).to_bytes()}, scratch)
+        staging.replace_files({pack / LEDGER: _interim_ledger(before, plan).to_bytes()})
     if plan.changes or ledger != old_ledger:
         respell(pack, (path for path, data in changes.items() if data is not None))
         files = {pack / path: data for path, data in changes.items()}
-        replace_files(backups | files | {pack / LEDGER: ledger}, scratch)
+        staging.replace_files(backups | files | {pack / LEDGER: ledger})
     for emptied in (path for path, data in changes.items() if data is None):
         with contextlib.suppress(OSError):
             for folder in Path(emptied).parents[:-1]:

@@ -166,7 +166,7 @@ class Worn:
             if len(own := np.flatnonzero(self.limbs == LIMBS.index(box.limb))):
                 points = Zone(box, self.positions, to_box[box], own, False).points(own)
                 hugged[own[box.heights(points) <= _HUGGING]] = LIMBS.index(box.limb)
-        first, second, third = hugged[self.mesh.triangles.T]
+        first, second, third = hugged.take(self.mesh.triangles).T
         lies_on = np.where((first == second) & (first == third), first, -1)
         zones: list[Zone] = []
         for box in boxes:

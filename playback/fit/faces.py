@@ -9,7 +9,7 @@ import numpy as np
 from ...formats.png import least_alpha, pixels_of
 from ...model.errors import TiedUpError
 from ...model.game.assumptions import LEAST_ALPHA
-from ...model.mesh import Mesh
+from ...model.mesh import Mesh, face_vectors
 from ...model.transforms import PIXEL, Array, unit
 from ...rigging.box_tree import BoxTree, grouped_bounds
 from ...rigging.sampling import welded_islands
@@ -44,7 +44,7 @@ class Bounded:
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
         """The lowest and the highest corners, each (3, triangles)."""
-        columns = np.ascontiguousarray(self.corners.transpose(1, 2, 0))
+        columns = np.ascontiguousarray(self.corners.reshape(-1, 9).T).reshape(3, 3, -1)
         return columns.min(0), columns.max(0)
 
     def within(self, low: Array, high: Array) -> Array:
@@ -56,12 +56,12 @@ class Faces(Bounded):
     def __init__(self, mesh: Mesh) -> None:
         self.mesh = mesh
         self.positions = np.nan_to_num(mesh.positions).clip(-_FARTHEST, _FARTHEST)
-        super().__init__((self.positions / PIXEL).take(mesh.triangles, 0))
+        self._pixels = self.positions / PIXEL
+        super().__init__(self._pixels.take(mesh.triangles, 0))
 
     @cached_property
     def _vectors(self) -> Array:
-        a, b, c = self.corners.swapaxes(0, 1)
-        return np.cross(b - a, c - a)
+        return face_vectors(self._pixels, self.mesh.triangles)
 
     @cached_property
     def normals(self) -> Array:

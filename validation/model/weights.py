@@ -11,7 +11,7 @@ from ...model.kinds import WORN
 from ...model.mesh import LEAST_WEIGHT, MOST_INFLUENCES, Mesh, Piece
 from ...model.names import counted, listed
 from ...model.problems import Problem, Vertices
-from ...model.transforms import Array
+from ...model.transforms import Array, total
 from ...rigging import body
 from ..framework import ERROR, NOTE, WARNING, rule
 from .meshes import BROKEN_MESH
@@ -33,8 +33,12 @@ def _by_piece(mesh: Mesh, chosen: Array) -> Iterator[tuple[Piece, str, Vertices]
                 yield piece, f"{counted(int(own.sum()), 'vertex', 'vertices')} of {piece.name}", Vertices(mesh, own)
 
 
+def _influences(asset: Asset, mesh: Mesh) -> Array:
+    return total(mesh.weights_on(asset.game_rig.skeleton.names) > LEAST_WEIGHT)
+
+
 def _weighted(asset: Asset, mesh: Mesh) -> Array:
-    return (mesh.weights_on(asset.game_rig.skeleton.names) > LEAST_WEIGHT).any(1)
+    return _influences(asset, mesh) > 0
 
 
 @rule("weights.unweighted", ERROR, "Vertices have no weight on a standard bone", buttons="SF", unless=_BROKEN)
@@ -88,7 +92,7 @@ def weights_sum_to_one(asset: Asset) -> Iterator[Problem]:
 @rule("weights.influences", WARNING, "A vertex has more than four bones", buttons="SF", unless=_BROKEN)
 def four_bones_at_most(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
-        counts = (mesh.weights_on(asset.game_rig.skeleton.names) > LEAST_WEIGHT).sum(1)
+        counts = _influences(asset, mesh)
         for _, words, pointer in _by_piece(mesh, counts > MOST_INFLUENCES):
             yield Problem(
                 f"More than four bones move {words}. The game uses only four, so the shape may differ a little.",

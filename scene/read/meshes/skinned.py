@@ -53,7 +53,8 @@ def _mesh(piece: ScenePiece, skin: Mesh, painted: list[tuple[Material, Array, Ar
     loops = piece.loops
     indices, uvs = np.zeros(len(loops), np.int32), np.zeros((len(loops), 3, 2))
     for index, (_, chosen, own) in enumerate(painted):
-        indices[chosen], uvs[chosen] = index, own
+        rows = slice(None) if len(own) == len(loops) else chosen
+        indices[rows], uvs[rows] = index, own
     mesh = replace(
         skin,
         triangles=piece.corner_vertices.take(loops),
