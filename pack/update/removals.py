@@ -17,7 +17,7 @@ from .ledger import UNFINISHED, UNSAVED, Ledger, Owner, source_name
 from .source import EXTRAS_KEY, Built, Source
 
 
-class Leaving:
+class Removals:
     """Decides which owners leave the pack.
 
     Every `.blend` in the `scanned` folders is exported, so one that is missing there was deleted."""

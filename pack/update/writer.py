@@ -17,7 +17,7 @@ from .attribution import Traced, by_owner, not_yet_said
 from .clashes import without_clashes
 from .ledger import LEDGER, UNFINISHED, Ledger, Owner
 from .plan import Plan, make_plan
-from .removals import Leaving
+from .removals import Removals
 from .source import Built, Source
 
 
@@ -51,15 +51,15 @@ def write_folder(
     Whatever the checker finds an error in is not written. The caller holds the pack's lock.
     """
     before = Ledger.read(pack)
-    leaving = Leaving(pack, before, sources, scanned)
+    removals = Removals(pack, before, sources, scanned)
     offered = [(source, built) for source in sources for built in source.built]
-    accepted, findings = without_clashes(sources, leaving.kept(offered), pack)
+    accepted, findings = without_clashes(sources, removals.kept(offered), pack)
     refusals = [found for found in findings if found.severity is ERROR]
     checked: list[Traced] = []
     while True:  # leaving one asset out may break another that refers to it
         if not accepted and not before.digests:
             return Written([], findings + not_yet_said(checked, sources), [], refusals)
-        plan = make_plan(pack, before, leaving.kept(accepted), sources, accepted)
+        plan = make_plan(pack, before, removals.kept(accepted), sources, accepted)
         verdict = by_owner(checker.findings(plan) if checker else [], plan, sources)
         refused = {built.key for _, built in accepted if fails(found for _, found in verdict.get(built.key, ()))}
         checked += [entry for key, entries in verdict.items() if key in refused or not refused for entry in entries]
@@ -69,7 +69,7 @@ def write_folder(
         accepted = [(source, built) for source, built in accepted if built.key not in refused]
 
     with Staging(pack / layout.BOOKKEEPING) as staging:
-        findings += [*plan.findings, *_commit(plan, before, staging), *leaving.findings(plan.ledger)]
+        findings += [*plan.findings, *_commit(plan, before, staging), *removals.findings(plan.ledger)]
         if checker:
             checker.remember(plan, staging)
     assets = [built for _, built in accepted if not built.is_extras]

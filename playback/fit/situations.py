@@ -17,7 +17,7 @@ from ...model.transforms import IDENTITY, Array, invert, near
 from ...rigging.rest_pose import RestPose, rest_pose_of
 from ..pose import biped, layers
 from ..pose.carrying import CLASSIC_PLAYER, carried
-from ..pose.layer_stack import Layer, Outcome
+from ..pose.layer_stack import Layer, LayerStack
 from ..pose.vanilla import STATES, State
 
 _LEAST_SAMPLES = 17
@@ -45,7 +45,7 @@ class Wearing:
     on_floor: bool
     """False on a mount, and in a motion such as swimming."""
     _rig: Rig
-    _without_item: Outcome
+    _without_item: LayerStack
 
     @cached_property
     def figure(self) -> Mapping[str, Array]:
@@ -63,8 +63,8 @@ class _Case:
     situation: str
     label: str
     clip: Clip | None
-    worn: Outcome
-    bare: Outcome
+    worn: LayerStack
+    bare: LayerStack
     on_floor: bool
 
     @cached_property
@@ -117,7 +117,7 @@ def _biped_cases(item: Asset) -> Iterator[_Case]:
             seen.add(key)
             state = STATES.get(situation, State())
             worn = replace(biped.layered([(item, binding)], motion), state=state)
-            bare = Outcome((), {}, classic=False, state=state)
+            bare = LayerStack((), {}, classic=False, state=state)
             label = SITUATIONS[situation].label if motion in _BIPED_SITUATIONS else _when(motion)
             on_floor = motion in ("IDLE", "WALK", "RUN", "SNEAK", "KNEEL")
             yield _Case(motion, label[0].lower() + label[1:], binding.clip if binding else None, worn, bare, on_floor)
@@ -128,17 +128,17 @@ def _when(motion: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def _over_context(context: Rig, situation: str) -> Outcome:
+def _over_context(context: Rig, situation: str) -> LayerStack:
     """The pose of a player who wears nothing. It is the same for every item, so it is cached."""
     return layers.layered([], Layer("", context, context.clips[0] if context.clips else None), situation)
 
 
 @lru_cache(maxsize=64)
-def _bare_figure(outcome: Outcome, count: int) -> dict[str, Array]:
+def _bare_figure(outcome: LayerStack, count: int) -> dict[str, Array]:
     return matrices(CLASSIC_PLAYER, Clip("", np.arange(count), _sampled(outcome, CLASSIC_PLAYER, count)))[1]
 
 
-def _sampled(outcome: Outcome, stage: Rig, count: int) -> dict[str, Array]:
+def _sampled(outcome: LayerStack, stage: Rig, count: int) -> dict[str, Array]:
     """The changes (count, 4, 4) of one loop, in which each layer runs once through its frames."""
     tracks: dict[str, Array] = {}
     for clip in outcome.clips_on(stage):

@@ -13,7 +13,7 @@ from ...model.rig import FPS, Clip, Rig
 from ...model.transforms import Array, blend
 from ...rigging.retarget import retarget_seat
 from . import biped
-from .layer_stack import Layer, Outcome
+from .layer_stack import Layer, LayerStack
 
 
 def roles(action: Asset) -> list[tuple[Layer, Array]]:
@@ -27,7 +27,7 @@ def roles(action: Asset) -> list[tuple[Layer, Array]]:
     ]
 
 
-def at_time(role: Layer, time: float) -> Outcome:
+def at_time(role: Layer, time: float) -> LayerStack:
     """One moment of the action. A player whose clip has ended keeps its last pose."""
     changes = role.clip.at(min(time, role.clip.duration)) if role.clip else {}
     still = Clip(role.holder, tracks={bone: change[None] for bone, change in changes.items()})

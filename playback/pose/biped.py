@@ -10,11 +10,11 @@ from ...model.game.motions import ONE_SHOTS, OVERLAY, Binding, bindings, clip_fo
 from ...model.game.regions import limbs_of
 from ...model.game.standards import BIPED, LIMBS
 from ...model.rig import Clip
-from .layer_stack import Layer, Outcome
+from .layer_stack import Layer, LayerStack
 from .layers import Seat, conflicts, priority
 
 
-def resolve(situation: str, worn: Sequence[Asset], seat: Layer | None = None, clip: str = "") -> Outcome:
+def resolve(situation: str, worn: Sequence[Asset], seat: Layer | None = None, clip: str = "") -> LayerStack:
     """What the biped shows in one of SITUATIONS. An item with a bound clip called `clip` plays that one."""
     motion = SITUATIONS[situation].motion
     plays = []
@@ -39,7 +39,7 @@ def all_bound(item: Asset) -> list[Binding]:
     return list(distinct.values())
 
 
-def layered(plays: Sequence[tuple[Asset, Binding | None]], motion: str, seat: Layer | None = None) -> Outcome:
+def layered(plays: Sequence[tuple[Asset, Binding | None]], motion: str, seat: Layer | None = None) -> LayerStack:
     """Stack the layers, with overlays above full-body clips and the seat's. Then priority decides, and then order."""
     playing = [(item, binding) for item, binding in reversed(plays) if binding and binding.clip]
     playing.sort(key=lambda play: (play[1].mode == OVERLAY, priority(play[0])))
@@ -47,7 +47,7 @@ def layered(plays: Sequence[tuple[Asset, Binding | None]], motion: str, seat: La
     if seat:
         layers = [seat, *(layer for layer in layers if layer.joints is not None)]
     holders = {limb: layer.holder for layer in layers for limb in layer.limbs}
-    return Outcome(
+    return LayerStack(
         layers=tuple(layers),
         holders={limb: holders[limb] for limb in LIMBS if limb in holders},
         conflicts=list(conflicts([item for item, _ in plays])),

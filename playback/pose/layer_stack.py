@@ -50,7 +50,7 @@ class Layer:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class LayerStack:
     layers: tuple[Layer, ...]
     """The context or the seat, then each item that shows. Of two that move one bone, the later wins."""
     holders: Mapping[str, str]

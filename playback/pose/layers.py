@@ -24,7 +24,7 @@ from ...model.names import listed
 from ...model.rig import Clip, Rig
 from ...templates.starters import new_context
 from .carrying import CLASSIC_PLAYER
-from .layer_stack import Layer, Outcome
+from .layer_stack import Layer, LayerStack
 from .vanilla import STATES, State
 
 STAND_IN = " (stand-in)"
@@ -68,7 +68,7 @@ def resolve(
     seat: Seat | None = None,
     variant: int = 0,
     clip: str = "",
-) -> Outcome:
+) -> LayerStack:
     """What the classic game shows in one of SITUATIONS. Where it would pick at random, `variant` numbers one.
 
     An item or a seat that has a clip called `clip` plays that one, whatever the situation."""
@@ -91,7 +91,7 @@ def _on_furniture(situation: str) -> tuple[str, str | None]:
 
 def layered(
     plays: Sequence[tuple[Asset, Clip | None]], beneath: Layer, situation: str = "STAND", seat: Seat | None = None
-) -> Outcome:
+) -> LayerStack:
     """Decide which item moves each limb. Of two items with the same priority, the earlier wins."""
     blocked = seat.blocked_regions if seat else []
     hidden = tuple(item for item, _ in plays if seat and seat.hides(item))
@@ -113,7 +113,7 @@ def layered(
     left = tuple(limb for limb in driven if limb not in taken)
     state = State(riding=True, looking=situation == "LOOK") if seat else STATES.get(situation, State())
     holders |= dict.fromkeys(left, beneath.holder)
-    return Outcome(
+    return LayerStack(
         layers=(replace(beneath, limbs=left), *layers),
         holders={limb: holders[limb] for limb in LIMBS if limb in holders},
         hidden=hidden,

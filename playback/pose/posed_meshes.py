@@ -19,7 +19,7 @@ from ...rigging.posing import frame_of, posed
 from ...rigging.retarget import retarget_mesh, retarget_seat
 from . import actions, biped
 from .figure import figure, figure_skinning
-from .layer_stack import Layer, Outcome
+from .layer_stack import Layer, LayerStack
 from .layers import context_layer, context_name, layered, playable, seats_of
 from .skins import is_slim
 
@@ -40,7 +40,7 @@ class Shot:
         return self.pose(None)
 
 
-_Played = tuple[str, Callable[[float | None], Outcome], Clip | None]
+_Played = tuple[str, Callable[[float | None], LayerStack], Clip | None]
 """A label, what plays at a share of the way through a clip, and that clip."""
 
 
@@ -65,7 +65,7 @@ def shots(asset: Asset, contexts: Sequence[Asset]) -> Iterator[Shot]:
         standard = asset.rig.standard
         worn = retarget_mesh(asset.mesh, asset.rig, standard) if asset.traits.has_mesh else Mesh()
 
-        def on_player(outcome: Callable[[float | None], Outcome], share: float | None) -> Mesh:
+        def on_player(outcome: Callable[[float | None], LayerStack], share: float | None) -> Mesh:
             return _player(asset, outcome(share), standard, worn, share)
 
         for label, outcome, clip in _bound(asset) if _plays_bindings(asset) else _each_clip(asset, contexts):
@@ -99,7 +99,7 @@ def _has_regions(item: Asset) -> bool:
     return bool(set(item.regions) & set(REGIONS))
 
 
-def _player(asset: Asset, outcome: Outcome, standard: Standard, worn: Mesh, share: float | None = None) -> Mesh:
+def _player(asset: Asset, outcome: LayerStack, standard: Standard, worn: Mesh, share: float | None = None) -> Mesh:
     """One mesh of the worn item and the figure, posed in the outcome's first frame.
 
     Free arms are a `share` of the way through their swing, which starts against our gaits' first step."""
@@ -115,7 +115,7 @@ def _bare_rig(standard: Standard) -> Rig:
 
 
 def _bound(item: Asset) -> Iterator[_Played]:
-    def outcome(binding: Binding, clip: Clip, share: float | None) -> Outcome:
+    def outcome(binding: Binding, clip: Clip, share: float | None) -> LayerStack:
         return biped.layered([(item, replace(binding, clip=_still(clip, item.played_rig, share)))], binding.motion)
 
     bound = [(binding, binding.clip) for binding in biped.all_bound(item) if binding.clip]
@@ -134,7 +134,7 @@ def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[_Played]:
         asset = replace(asset, definition=asset.definition | {"regions": list(map(region_for, limbs))})
     is_layered = asset.generation.standard is CLASSIC and asset.traits.is_worn
 
-    def outcome(whole: Clip, share: float | None) -> Outcome:
+    def outcome(whole: Clip, share: float | None) -> LayerStack:
         clip = _still(whole, rig, share)
         if not is_layered:
             return _alone(asset, Layer(asset.display_name, rig, clip))
@@ -147,7 +147,7 @@ def _each_clip(asset: Asset, contexts: Sequence[Asset]) -> Iterator[_Played]:
         yield whole.name + remark * is_layered, partial(outcome, whole), whole
 
 
-def _alone(asset: Asset, layer: Layer) -> Outcome:
+def _alone(asset: Asset, layer: Layer) -> LayerStack:
     """A player whom nothing poses but this context or seat."""
     if asset.generation.standard is CLASSIC:
         return layered(

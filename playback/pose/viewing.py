@@ -10,7 +10,7 @@ from ...model.game.standards import CLASSIC, Standard
 from ...model.names import listed
 from ...model.rig import Clip
 from . import biped, layers
-from .layer_stack import Outcome
+from .layer_stack import LayerStack
 from .layers import Seat
 
 
@@ -28,7 +28,7 @@ class Cast:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    outcome: Outcome
+    outcome: LayerStack
     furniture_clip: Clip | None
     clips: list[str]
     """The names that can be asked for, less their variants' numbers on classic."""
@@ -75,7 +75,7 @@ def _playable(cast: Cast) -> list[str]:
     return [clip.name for clip in clips]
 
 
-def _on_the_biped(cast: Cast, situation: str, clip: str) -> Outcome:
+def _on_the_biped(cast: Cast, situation: str, clip: str) -> LayerStack:
     hidden = tuple(item for item in cast.worn if cast.seat and cast.seat.hides(item))
     seat = biped.seat_layer(cast.furniture, cast.seat) if cast.furniture and cast.seat else None
     outcome = biped.resolve(situation, [item for item in cast.worn if item not in hidden], seat, clip)

@@ -1,8 +1,5 @@
 """The jobs that the command line has Blender do. Each opens or makes one file, and none saves over its input."""
 
-import importlib.util
-import re
-from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import bpy
@@ -18,7 +15,6 @@ from ...model.kinds import Kind
 from ...model.names import listed, without_suffix
 from ...model.problems import Problem, Remark
 from ...model.rule_ids import RuleId
-from ...pack.io import disk
 from ...pack.update.source import Source
 from ...templates.starters import STARTERS
 from ...validation.catalogue import finding
@@ -30,19 +26,17 @@ from ..edit import lifecycle
 from ..edit.fixes.applying import fix_all
 from ..read.named_files import named_files
 from . import building
+from .blend_files import open_blend, save_blend, saved_by_newer_blender, start_empty
 from .importing import import_file
 from .motions import MotionRequest, import_motion
 from .packs import whole_file
 
 _NOT_SAVED = "The .blend is unchanged. Press Fix All in Blender to keep this."
-_PREVIOUS = "tiedup_previous"
-"""Marks the open file, to tell whether another has taken its place."""
-_ZSTANDARD = b"\x28\xb5\x2f\xfd"
 
 
 def export_file(path: str, output: str, options: Json) -> Json:
     """The file's Source, as plain data. With no output it is only checked."""
-    _open(Path(path))
+    open_blend(Path(path))
     chosen = Options(**options)
     with project.given(Path(chosen.project) if chosen.project else None):
         return _exported(path, output, chosen)
@@ -58,7 +52,7 @@ def _exported(path: str, output: str, chosen: Options) -> Json:
     source.inputs += named.paths
     source.is_portable &= named.are_relative
     source.has_unknown_inputs = not named.are_complete
-    source.findings += [*_saved_by_newer_blender(path), *fixed]
+    source.findings += [*saved_by_newer_blender(path), *fixed]
     plain = source.to_plain()
     for entry in plain["findings"]:
         entry["file"] = path if entry["file"] == bpy.data.filepath else entry["file"]
@@ -66,19 +60,19 @@ def _exported(path: str, output: str, chosen: Options) -> Json:
 
 
 def new_file(starter: str, output: str) -> list[str]:
-    _start_empty()
+    start_empty()
     lifecycle.look_at(lifecycle.create(scene_of(bpy.context), STARTERS[starter].make()))
-    return _save(Path(output))
+    return save_blend(Path(output))
 
 
 def import_into_new_file(path: str, output: str, kind: str, texture: str, geometry: str, animation: str) -> list[str]:
-    _start_empty()
+    start_empty()
     image, clips = (Path(given) if given else None for given in (texture, animation))
     request = Request(Path(path), Kind(kind) if kind else None, image, geometry, clips)
     extra_files: dict[Path, bytes] = {}
     assets, notes = import_file(scene_of(bpy.context), request, output, extra_files)
     lifecycle.look_at(assets[0])
-    return notes + _save(Path(output), extra_files)
+    return notes + save_blend(Path(output), extra_files)
 
 
 def import_onto(
@@ -96,7 +90,7 @@ def import_onto(
 ) -> list[str]:
     if not Path(onto).is_file():
         raise TiedUpError(f"Cannot open {onto}: there is no such file.")
-    _open(Path(onto))
+    open_blend(Path(onto))
     target, seat = _asset_and_seat(asset, onto)
     joints = {joint.strip(): name for joint, _, name in (pair.partition("=") for pair in bone)}
     request = MotionRequest(
@@ -108,7 +102,7 @@ def import_onto(
         made, notes = import_motion(managed, seat or managed.require_rig(), request)
     if Path(output).absolute().parent != Path(onto).absolute().parent:
         bpy.ops.file.make_paths_absolute()
-    return [*notes, f"Keyed the motion as {made.name}.", *_save(Path(output))]
+    return [*notes, f"Keyed the motion as {made.name}.", *save_blend(Path(output))]
 
 
 def _asset_and_seat(wanted: str, file: str) -> tuple[SceneAsset, Object | None]:
@@ -121,77 +115,6 @@ def _asset_and_seat(wanted: str, file: str) -> tuple[SceneAsset, Object | None]:
     if not places:
         raise TiedUpError(f"{file} has no asset that can be given a clip.")
     raise TiedUpError(f"Name one of the assets of {file} with --asset: {listed(places, 20)}.")
-
-
-def _start_empty() -> None:
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-
-
-def _open(path: Path) -> None:
-    scene_of(bpy.context)[_PREVIOUS] = True
-    try:
-        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
-    except RuntimeError as error:
-        # Blender reports some harmless oddities as errors too, after it has loaded the file.
-        if scene_of(bpy.context).get(_PREVIOUS):
-            raise TiedUpError(_why_unreadable(path)) from error
-
-
-def _saved_by_newer_blender(path: str) -> Iterator[Finding]:
-    if bpy.data.version[:2] > bpy.app.version[:2]:
-        message = f"{_versions(bpy.data.version[:2])}, which may miss some of what it holds."
-        yield finding(
-            Remark(RuleId.SCENE_NEWER_BLENDER, Problem(message, "Export it with the Blender that saved it.")), "", path
-        )
-
-
-def _why_unreadable(path: Path) -> str:
-    header = _header(path)
-    if found := re.match(rb"BLENDER(?:[-_][vV](\d)(\d\d)|\d\d-\d\dv(\d\d)(\d\d))", header):
-        version = tuple(int(part) for part in found.groups() if part)
-        if version > bpy.app.version[:2]:
-            return f"Cannot open {path}: {_versions(version)}. Run it with the newer one."
-    if header.startswith(b"version https://git-lfs"):
-        return f"Cannot open {path}: it is a Git LFS pointer. Run git lfs pull."
-    if header.startswith(_ZSTANDARD):
-        return "Cannot open {}: it is damaged, or a Blender newer than {}.{} saved it.".format(path, *bpy.app.version)
-    cause = "it is damaged" if found else "it is not a .blend file" if header else "it is empty"
-    return f"Cannot open {path}: {cause}."
-
-
-def _header(path: Path) -> bytes:
-    """The first bytes of a `.blend`. From 5.0 it is compressed, and Debian's Blender lacks the module to unpack it."""
-    with path.open("rb") as file:
-        start = file.read(32)
-        if not start.startswith(_ZSTANDARD) or not importlib.util.find_spec("zstandard"):
-            return start
-        import zstandard
-
-        file.seek(0)
-        try:
-            return zstandard.ZstdDecompressor().stream_reader(file).read(32) or start
-        except zstandard.ZstdError:
-            return start
-
-
-def _versions(newer: Sequence[int]) -> str:
-    return "Blender {}.{} saved the file, and this is Blender {}.{}".format(*newer[:2], *bpy.app.version[:2])
-
-
-def _save(path: Path, beside: Mapping[Path, bytes] = {}) -> list[str]:
-    """Write the open file, and the files that go `beside` it, all or none."""
-    copy = Path(bpy.app.tempdir, "new.blend")
-    try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(copy), copy=True, relative_remap=False, compress=True)
-        # Blender does not notice when it fails to write a compressed file, so it must read it back.
-        with bpy.data.libraries.load(str(copy)):  # type: ignore[func-returns-value, attr-defined]
-            data = copy.read_bytes()
-    except (RuntimeError, OSError) as error:
-        advice = "The disk for temporary files may be full"
-        raise TiedUpError(f"Cannot write {path}: Blender could not save it. {advice}.") from error
-    finally:
-        copy.unlink(missing_ok=True)
-    return disk.save_with_backups({**beside, path: data}, path.parent)
 
 
 def _fixed(asset: SceneAsset, options: Options) -> list[Finding]:

@@ -31,7 +31,7 @@ from .derived.slim import SlimCopies
 from .derived.sources import stale_remarks
 from .detail import Detail
 from .furniture.seats import settled
-from .meshes.geometry import modifier_remarks
+from .meshes.modifiers import modifier_remarks
 from .meshes.resting import resting_pieces
 from .meshes.skinned import read_meshes
 from .parts.staleness import stale_parts

@@ -187,7 +187,7 @@ def _texels_in_use(pixels: Array, material: Material, uv_map: str, objects: list
     """(samples, 4) from the middle of the material's triangles; all texels if that gives none."""
     samples = [np.zeros((0, 4), np.uint8)]
     for obj in (obj for obj in objects if obj.type == "MESH"):
-        piece = ScenePiece(obj, mesh_of(obj), np.eye(4), [slot.material for slot in obj.material_slots], [])
+        piece = ScenePiece.stored(obj, np.eye(4))
         if (uvs := piece.uvs(uv_map)) is not None:
             own = np.array([other == material for other in piece.materials])[piece.slots]
             columns, rows = (np.nan_to_num(uvs[piece.loops[own]].mean(1)) % 1 * pixels.shape[1::-1]).astype(int).T

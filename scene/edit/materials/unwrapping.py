@@ -65,17 +65,7 @@ def lay_out(objects: Sequence[Object], density: float) -> None:
 def _pieces(objects: Sequence[Object]) -> list[ScenePiece]:
     """One piece for each mesh, however many of the objects use it."""
     owners = {obj.data: obj for obj in reversed(objects)}
-    return [
-        ScenePiece(
-            obj,
-            mesh_of(obj),
-            world_at_rest(obj),
-            [slot.material for slot in obj.material_slots],
-            obj.vertex_groups.keys(),
-        )
-        for obj in objects
-        if owners[obj.data] == obj
-    ]
+    return [ScenePiece.stored(obj, world_at_rest(obj)) for obj in objects if owners[obj.data] == obj]
 
 
 def as_modelled(piece: ScenePiece) -> Array:

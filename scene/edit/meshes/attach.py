@@ -18,7 +18,8 @@ from ...data.assets import SceneAsset
 from ...data.records import next_order, record_of
 from ...read.armature import place_at_rest, world_at_rest
 from ...read.derived.sources import is_skinned, meshes_by_source, pieces_in_pose, pose_as_text, shown_pose
-from ...read.meshes.geometry import is_modified, skin_of
+from ...read.meshes.geometry import skin_of
+from ...read.meshes.modifiers import is_modified
 from ...write.meshes import add_deformer
 from .. import sharing
 from ..derived import sources

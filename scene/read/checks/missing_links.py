@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import bpy
-from bpy.types import ID, Object, Scene
+from bpy.types import ID, Scene
 
 from ....model.names import listed
 from ....model.problems import Problem
 from ...data.access import pose_bones
 from ...data.assets import SceneAsset
 from ...data.cliplist import clips_of
+from ...data.links import library_of
 from ...data.saved_types import AssetSettings, VariantSettings
 
 _MOST_NAMED = 4
@@ -85,12 +86,8 @@ def _lost_neighbours(asset: SceneAsset) -> Iterator[ID]:
 
     A hand-made asset has no collection, so they may be its own."""
     if not asset.collection:
-        libraries = {_library_of(rig) for rig in asset.rigs}
+        libraries = {library_of(rig) for rig in asset.rigs}
         yield from (block for block in _placeholders(asset.scene.objects) if block.library in libraries)
-
-
-def _library_of(obj: Object) -> ID | None:
-    return ((obj.override_library and obj.override_library.reference) or obj).library
 
 
 def _problems(blocks: Iterable[ID], subject: str, outcome: str) -> list[Problem]:

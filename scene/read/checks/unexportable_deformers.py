@@ -13,7 +13,7 @@ from ....model.transforms import IDENTITY, Array, near
 from ....rigging.spaces import stretch_of
 from ...data import attachment
 from ...data.access import pose_bones
-from ..meshes.geometry import is_smooth_by_angle, reshapes
+from ..meshes.modifiers import is_smooth_by_angle, reshapes
 
 _STEADY = frozenset({"SUBSURF", "MULTIRES", "MIRROR", "ARRAY", "SOLIDIFY", "BEVEL", "SCREW", "SKIN", "REMESH", "MASK"})
 _STEADY |= {"WIREFRAME", "DECIMATE", "WELD", "SIMPLE_DEFORM", "CAST", "SMOOTH", "LAPLACIANSMOOTH"}

@@ -8,7 +8,6 @@ from bpy.types import Object
 from ....model.game.standards import STANDARDS
 from ....model.transforms import PIXEL, Array, apply
 from ...data import attachment
-from ...data.access import mesh_of
 from ...data.records import Fingerprint, first_change, number_for, record_of
 from ..armature import place_at_rest
 from ..meshes.geometry import ScenePiece, array, read_weights
@@ -19,10 +18,7 @@ _COLUMNS = 12
 
 def piece_of(obj: Object) -> ScenePiece:
     """A mesh object's own data, without its modifiers."""
-    place = place_at_rest(obj, attachment.rig_of(obj) or obj)
-    return ScenePiece(
-        obj, mesh_of(obj), place, [slot.material for slot in obj.material_slots], obj.vertex_groups.keys()
-    )
+    return ScenePiece.stored(obj, place_at_rest(obj, attachment.rig_of(obj) or obj))
 
 
 def fingerprint(pieces: Sequence[ScenePiece]) -> Fingerprint:

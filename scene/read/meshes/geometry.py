@@ -5,27 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
+from typing import Self
 
 import bmesh
 import bpy
 import numpy as np
 from bpy.types import (
-    ArrayModifier,
     Depsgraph,
     Material,
-    Modifier,
-    MultiresModifier,
-    NodesModifier,
     Object,
-    SubsurfModifier,
 )
 from mathutils import Matrix
 from numpy.typing import DTypeLike
 
-from ....model import fixes, limits, transforms
+from ....model import limits, transforms
 from ....model.mesh import Mesh, Piece
-from ....model.problems import Objects, Problem, Remark
-from ....model.rule_ids import RuleId
 from ....model.skeleton import Skeleton
 from ....model.transforms import Array
 from ...data import attachment
@@ -33,10 +27,7 @@ from ...data.access import Elements, mesh_of, present
 from ...data.stand_ins import own_material
 from ..armature import place_at_rest
 from ..temp_scene import TempScene
-
-_RESHAPING = frozenset({"SUBSURF", "MULTIRES", "MIRROR", "ARRAY", "SOLIDIFY", "BEVEL", "BOOLEAN", "SCREW", "SKIN"})
-_RESHAPING |= {"REMESH", "WIREFRAME", "DECIMATE", "WELD", "NODES", "SIMPLE_DEFORM", "CAST", "LATTICE", "CURVE"}
-_THINNING = frozenset({"DECIMATE", "REMESH", "NODES", "BOOLEAN", "WELD"})
+from .modifiers import is_modified, least_triangles, triangle_count
 
 
 @dataclass
@@ -53,6 +44,11 @@ class ScenePiece:
 
     def __post_init__(self) -> None:
         self.materials = list(map(own_material, self.materials)) or [None]
+
+    @classmethod
+    def stored(cls, obj: Object, matrix: Array) -> Self:
+        """A mesh object's own data, without its modifiers."""
+        return cls(obj, mesh_of(obj), matrix, [slot.material for slot in obj.material_slots], obj.vertex_groups.keys())
 
     @cached_property
     def loops(self) -> Array:
@@ -97,7 +93,7 @@ def array(collection: Elements, name: str, dtype: DTypeLike, width: int = 0) -> 
 
 
 def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: int) -> list[ScenePiece]:
-    limits.TRIANGLES.enforce(sum(map(_least_triangles, objects)), "The model")
+    limits.TRIANGLES.enforce(sum(map(least_triangles, objects)), "The model")
     copies = {obj: temp.copy_of(obj) for obj in objects if not is_as_stored(obj, rig)}
     for copy in copies.values():
         for deformer in attachment.deformers(copy):
@@ -112,8 +108,7 @@ def read_pieces(temp: TempScene, objects: Sequence[Object], rig: Object, frame: 
             to_rig = transforms.invert(np.array(rig_copy.evaluated_get(graph).matrix_world))
             pieces += _evaluated(temp, graph, obj, to_rig)
         else:
-            materials = [slot.material for slot in obj.material_slots]
-            pieces.append(ScenePiece(obj, mesh_of(obj), place_at_rest(obj, rig), materials, obj.vertex_groups.keys()))
+            pieces.append(ScenePiece.stored(obj, place_at_rest(obj, rig)))
     limits.TRIANGLES.enforce(sum(len(piece.data.loop_triangles) for piece in pieces), "The model")
     return pieces
 
@@ -144,35 +139,14 @@ def _shows_itself(obj: Object, has_instances: bool) -> bool:
     return obj.type == "MESH" and (obj.show_instancer_for_viewport or not has_instances)
 
 
-def _triangles(data: bpy.types.Mesh) -> int:
-    return len(data.loops) - 2 * len(data.polygons)
-
-
-def _least_triangles(obj: Object) -> int:
-    """A lower bound on the triangles after subdividing and repeating, found without evaluating the modifiers."""
-    count = _triangles(mesh_of(obj)) if obj.type == "MESH" else 0
-    for modifier in (other for other in obj.modifiers if other.show_viewport):
-        if modifier.type == "MASK" or (modifier.type in _THINNING and reshapes(modifier)):
-            return 0
-        if isinstance(modifier, SubsurfModifier | MultiresModifier):
-            count *= 4**modifier.levels
-        elif isinstance(modifier, ArrayModifier) and modifier.fit_type == "FIXED_COUNT":
-            count *= modifier.count
-    return count
-
-
 def _shown_triangles(graph: Depsgraph, owners: set[Object]) -> int:
     """Count the triangles, instances included, before any is copied."""
     return sum(
-        _triangles(mesh_of(shown))
+        triangle_count(mesh_of(shown))
         for instance in graph.object_instances
         if (shown := present(instance.object)).type == "MESH"
         and present(instance.parent if instance.is_instance else shown).original in owners
     )
-
-
-def is_modified(obj: Object) -> bool:
-    return any(modifier.show_viewport and modifier.type != "ARMATURE" for modifier in obj.modifiers)
 
 
 def is_as_stored(obj: Object, rig: Object) -> bool:
@@ -253,29 +227,3 @@ def skin_of(piece: ScenePiece, rig: Object, skeleton: Skeleton) -> Mesh:
     bound = deformed or bool(carrier) or not len(piece.data.polygons)
     whole = Piece(piece.owner.name, 0, len(positions), bool(piece.data.uv_layers), bound)
     return Mesh(positions=positions, joints=joints, weights=weights, bones=tuple(bones), pieces=(whole,))
-
-
-def modifier_remarks(obj: Object) -> Iterator[Remark]:
-    types = [modifier.type for modifier in obj.modifiers]
-    later = list(obj.modifiers)[types.index("ARMATURE") :] if "ARMATURE" in types else []
-    if name := next((modifier.name for modifier in later if modifier.show_viewport and reshapes(modifier)), None):
-        message = (
-            f"On {obj.name}, {name} comes after the Armature. The game applies it first, so poses will look "
-            "different from the viewport."
-        )
-        problem = Problem(
-            message, "Move the Armature modifier to the end.", Objects((obj.name,)), fixes.DeformLast(obj.name)
-        )
-        yield Remark(RuleId.MESH_MODIFIER_ORDER, problem)
-
-
-def is_smooth_by_angle(modifier: Modifier) -> bool:
-    """Whether it is Blender's own node group, which changes only normals, or has no nodes at all."""
-    return isinstance(modifier, NodesModifier) and (
-        not modifier.node_group or modifier.node_group.name.startswith("Smooth by")
-    )
-
-
-def reshapes(modifier: Modifier) -> bool:
-    """Whether it is one that `mesh.modifier-order` reports when it comes after the Armature."""
-    return modifier.type in _RESHAPING and not modifier.use_pin_to_last and not is_smooth_by_angle(modifier)

@@ -21,7 +21,8 @@ from ...data.saved import material_settings, pack_settings
 from ..detail import Detail
 from ..materials import bake, images
 from ..materials.nodes import BaseColour, Way, analyse
-from .geometry import ScenePiece, array, is_modified, skin_of
+from .geometry import ScenePiece, array, skin_of
+from .modifiers import is_modified
 
 DEFAULT_MATERIAL = "default"
 
