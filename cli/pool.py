@@ -8,6 +8,7 @@ import pickle
 import queue
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -51,6 +52,9 @@ class _Worker:
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self._temporary = contextlib.ExitStack()
+        self._stopping = threading.Lock()
+        """A job's thread stops its worker too. The pool must wait for that, or the next worker would race with it
+        to remove the temporary folder."""
 
     def run(self, job: Job) -> object:
         if self.process is None:
@@ -76,16 +80,17 @@ class _Worker:
         return TiedUpError(f"Blender crashed on {job.subject} (status {process.returncode}). The file may be damaged.")
 
     def stop(self) -> None:
-        process, self.process = self.process, None
-        if process and process.stdin and process.stdout:
-            with contextlib.suppress(OSError):
-                process.stdin.close()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(1)
-            process.kill()
-            process.wait()
-            process.stdout.close()
-        self._temporary.close()
+        with self._stopping:
+            process, self.process = self.process, None
+            if process and process.stdin and process.stdout:
+                with contextlib.suppress(OSError):
+                    process.stdin.close()
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(1)
+                process.kill()
+                process.wait()
+                process.stdout.close()
+            self._temporary.close()
 
 
 class Pool:
