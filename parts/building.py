@@ -14,6 +14,7 @@ from ..model.game.standards import CLASSIC
 from ..model.mesh import Mesh, Piece, join
 from ..model.transforms import PIXEL
 from .anchors import Anchor, Host
+from .flicker import kept_apart
 from .meshing import Unwrapped, carried_to_rest
 from .part import Built, Part
 from .shapes import on
@@ -37,6 +38,8 @@ class Made:
     def of(cls, part: Part, support: Support, hosts: Sequence[Host] = (), bone: str = "") -> "Made":
         """Build a part. With `bone`, it belongs to a moving part of furniture and follows only that bone."""
         built = part.build(support, hosts)
+        if part.is_fitted() and part.layer is not Layer.FITTING:
+            built = replace(built, solids=kept_apart(built.solids, support if built.is_posed else support.resting))
         if bone:
             anchors = [replace(anchor, weights={bone: 1}) for anchor in built.anchors]
             built = replace(built, solids=on(bone, built.solids), anchors=anchors)
