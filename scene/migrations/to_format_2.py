@@ -50,7 +50,7 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 _INK = (22, 22, 22)
 _SLIM_KEY, _SLIM_RECORD = "tiedup_slim_key", "tiedup_slim_copy"
 _UNSEEN = 0.03 * PIXEL
-_OUT_OF_DATE = as_saved({"settings": Fingerprint.of_text("")})
+_OUT_OF_DATE = Fingerprint.of_text("")
 
 
 def migrate() -> bool:
@@ -195,23 +195,29 @@ def _parts(asset: SceneAsset) -> None:
         if built["looks"][:8] == _old_fingerprint([piece]):
             record_of(obj).own = as_saved({"mesh": fingerprint([piece])})
     for obj, built in old.items():
-        is_current = around.has_hosts(obj) and _was_up_to_date(around, obj, built)
-        record_of(obj).inputs = as_saved(around.inputs(obj)) if is_current else _OUT_OF_DATE
+        has_hosts = around.has_hosts(obj)
+        inputs = dict(around.inputs(obj)) if has_hosts else {}
+        if change := _old_change(around, obj, built) if has_hosts else "settings":
+            inputs[change] = _OUT_OF_DATE
+            replace(Outcome.of(obj), shape=None).save(obj)
+        record_of(obj).inputs = as_saved(inputs)
 
 
-def _was_up_to_date(around: Surroundings, obj: Object, built: dict[str, dict[str, object]]) -> bool:
+def _old_change(around: Surroundings, obj: Object, built: dict[str, dict[str, object]]) -> str:
+    """The name of the input for which format 1 called a part out of date. Empty if it did not."""
     saved = object_settings(obj).part
     for name, value in built["design"].items():
         now = getattr(saved, saved.kind.lower() if name == "form" else name)
         if (round(now, 4) if isinstance(now, float) else now) != value:
-            return False
+            return "settings"
     for host, bounds in zip(hosts_of(obj), built["host_bounds"], strict=False):
         points = apply((piece := piece_of(host)).matrix, piece.positions)
         if not len(points) or not near(np.array([points.min(0), points.max(0)]), np.array(bounds), _UNSEEN):
-            return False
+            return "mesh 0"
     idle = classic_idle(around.asset, around.asset.require_rig(), around.rig) if built["pose"] else {}
     skinning = CLASSIC.skeleton.skinning(idle)
-    return all(near(skinning[bone][:3], np.array(move), _UNSEEN) for bone, move in built["pose"].items())
+    is_same = all(near(skinning[bone][:3], np.array(move), _UNSEEN) for bone, move in built["pose"].items())
+    return "" if is_same else "pose"
 
 
 def _old_fingerprint(pieces: Sequence[ScenePiece]) -> str:

@@ -139,3 +139,19 @@ def test_a_source_that_was_known_by_its_name_alone_is_found(way):
     getattr(ops, way)()
     assert len(rope.vertex_groups) > 1, "it is still flexible"
     assert (bpy.context.object, snapshots.points_of(rope)[:, 2].mean()) == (rope, pytest.approx(16, abs=0.01))
+
+
+def test_a_part_that_was_out_of_date_still_says_why_and_can_be_updated(project):
+    with bpy.data.libraries.load(project) as (_, here):
+        here.collections = ["Irons"]
+    (irons,) = here.collections
+    chain = next(obj for obj in irons.all_objects if obj.tiedup.part.kind == "LINK")
+    built = json.loads(chain.tiedup.part["built"])
+    for move in built["pose"].values():
+        move[0][3] += 1
+    chain.tiedup.part["built"] = json.dumps(built)
+    bpy.context.scene.collection.children.link(irons)
+    ops.activate_asset(index=bpy.data.collections.find(irons.name))
+    assert stale(assets()["irons"]) == [f"{chain.name} is out of date: Idle has changed since it was built."]
+    ops.update_parts()
+    assert stale(assets()["irons"]) == []
