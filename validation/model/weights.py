@@ -6,13 +6,17 @@ import numpy as np
 
 from ...model import fixes
 from ...model.asset import Asset
+from ...model.game.clip_names import IDLE
 from ...model.game.regions import limbs_of
 from ...model.kinds import WORN
 from ...model.mesh import LEAST_WEIGHT, MOST_INFLUENCES, Mesh, Piece
 from ...model.names import counted, listed
 from ...model.problems import Problem, Vertices
-from ...model.transforms import Array, total
+from ...model.rig import Rig
+from ...model.transforms import Array, apply, total
 from ...rigging import body
+from ...rigging.posing import frame_of, posed
+from ...rigging.sampling import welded_islands
 from ..framework import ERROR, NOTE, WARNING, rule
 from .meshes import BROKEN_MESH
 from .rigs import BROKEN_RIG
@@ -112,13 +116,30 @@ def four_bones_at_most(asset: Asset) -> Iterator[Problem]:
 )
 def parts_follow_their_own_side(asset: Asset) -> Iterator[Problem]:
     for mesh in asset.meshes:
-        for piece, words, pointer in _by_piece(mesh, body.on_wrong_side(mesh, asset.rig)):
+        for piece, words, pointer in _by_piece(mesh, _swings_away(mesh, asset.rig)):
             yield Problem(
                 f"The limb on the other side of the body moves {words}, which would swing away from their own.",
                 hint="A Mirror modifier needs an empty vertex group for each opposite bone.",
                 select=pointer,
                 fix=fixes.SwapSides(piece.name),
             )
+
+
+def _swings_away(mesh: Mesh, rig: Rig) -> Array:
+    """(vertices,) True for those on the wrong side, except in a piece that was made in Idle round both limbs.
+
+    Such a piece is twisted at rest, and Idle brings each of its vertices to the side of its own limb."""
+    wrong = body.on_wrong_side(mesh, rig)
+    if not wrong.any():
+        return wrong
+    left, right = (
+        mesh.weights_on(rig.standard.bones([f"{side}Arm", f"{side}Leg"])).sum(1) > 0.5 for side in ("left", "right")
+    )
+    pieces = welded_islands(mesh.positions, mesh.triangles)
+    follows_both = np.isin(pieces, np.intersect1d(pieces[left], pieces[right]))
+    pose = {bone: own for bone, own in frame_of(rig.clip(IDLE)).items() if rig.standard.limb_of.get(bone) != "body"}
+    across = apply(body.to_standard_space(rig), posed(mesh, rig.skeleton, pose).positions)[:, 0]
+    return wrong & ~(follows_both & (np.where(left, -across, across) > 0))
 
 
 @rule(
