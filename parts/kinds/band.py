@@ -77,7 +77,9 @@ class Band(Part):
     def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
         """Move a new band up if another band is already in its place."""
         if self.together and not self.form.value.is_pair:
-            raise TiedUpError(f"There is only one {self.form.value.label.lower()}. Round Both is for arms and legs.")
+            raise TiedUpError(
+                f"A band on the {self.form.value.label.lower()} is one piece. Round Both is for arms and legs."
+            )
         tops = [own.shift + own._span / 2 for own in others if isinstance(own, Band) and own.form is self.form]
         return replace(self, shift=min(max(tops) + _BETWEEN_BANDS + self._span / 2, 12)) if tops else self
 

@@ -126,6 +126,8 @@ class Block(Part):
 
     def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
         """Convert the given centre, which is on the posed figure, to the resting figure."""
+        if not np.isfinite([self.centre, self.size]).all():
+            raise TiedUpError("A block's centre and size must be numbers.")
         if support.frame:
             return self
         bone = self._nearest(support.wearer)

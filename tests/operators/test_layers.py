@@ -185,3 +185,67 @@ def test_update_parts_goes_by_the_pointer_and_spares_a_copy_and_a_namesake():
     for _ in range(2):
         ops.update_parts()
         assert (gap(points_of(copy), before), points_of(mesh)[:, 2].mean()) == (0, pytest.approx(16, abs=0.01))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        [("shell", {"on": "TORSO"}), ("shell", {"on": "ARMS"})],
+        [("shell", {"on": "LEGS"})] * 2,
+        [("strap", {"route": "CROWN"})] * 2,
+        [("band", {"on": "NECK"}), ("strap", {"route": "CHIN"})],
+    ],
+)
+def test_two_parts_that_would_share_a_plane_do_not_flicker(pair):
+    parts.new_item()
+    for name, arguments in pair:
+        added(name, **arguments)
+    assert scenes.findings("fit.overlap") == [] and stale() == []
+
+
+def test_a_lead_follows_limbs_that_it_only_hangs_clear_of():
+    parts.new_item("lying")
+    added("band", on="CHEST")
+    lead = added("link", kind="CHAIN")
+    ops.apply_pose(pose="wrists_in_front")
+    ops.update_parts()
+    updated = points_of(lead)
+    parts.select(lead)
+    ops.rebuild_part()
+    assert np.array_equal(points_of(lead), updated)
+
+
+@pytest.mark.parametrize("skeleton", ["classic", "biped"])
+@pytest.mark.parametrize("pose", ["wrists_in_front", "arms_crossed"])
+def test_a_sack_round_posed_arms_is_on_no_wrong_side(pose, skeleton):
+    parts.new_item(pose, skeleton=skeleton)
+    added("shell", on="BODY")
+    added("band", on="WAIST")
+    assert scenes.findings("weights.wrong-side") == []
+
+
+@pytest.mark.parametrize("work", ["shape_keys", "color_attributes"])
+def test_a_new_width_loses_no_shape_key_or_vertex_colour(work):
+    parts.new_item()
+    belt = added("band", on="WAIST")
+    if work == "shape_keys":
+        belt.shape_key_add()
+    else:
+        belt.data.color_attributes.new("Dirt", "BYTE_COLOR", "CORNER")
+    belt.tiedup.part.width = 3
+    assert getattr(belt.data, work) and stale() == ["Belt"]
+
+
+@pytest.mark.parametrize("skeleton", ["classic", "biped"])
+def test_chained_cuffs_that_move_to_the_ankles_let_the_arms_go(skeleton):
+    collection, _ = parts.new_item(skeleton=skeleton)
+    cuffs = added("band", on="WRISTS")
+    added("link", kind="CHAIN")
+    cuffs.tiedup.part.band = "ANKLES"
+    assert collection.tiedup.item.regions == {"FEET"} and scenes.complaints() == set()
+
+
+def test_a_block_at_no_place_is_refused():
+    parts.new_item()
+    with pytest.raises(RuntimeError, match="must be numbers"):
+        ops.add_block(centre=(float("nan"), 0, 0))

@@ -19,7 +19,7 @@ from ...data.access import pose_bones
 from ...read.derived.sources import shown_pose
 from ...read.parts.state import Outcome, parts_of
 from ...read.parts.surroundings import Surroundings
-from ...write.keys import key_pose
+from ...write.keys import key_pose, remove_keys
 from ..clips import clip_list
 from ..clips.poses import on_rig
 
@@ -85,7 +85,18 @@ def _change_regions(around: Surroundings, gained: Collection[str], lost: set[str
     posed = CLASSIC.limbs(held(around.wearer.pose).moved) if lost else []
     regions |= {region_for(limb) for limb in posed if limb in _owned(around) and limb not in limbs_of(regions)}
     if regions != item.regions:
+        freed = set(_owned(around)).difference(limbs_of(regions))
         item.regions = regions
+        _release_limbs(around, freed)
+
+
+def _release_limbs(around: Surroundings, limbs: set[str]) -> None:
+    """Take out of Idle the keys that held these limbs at rest, now that they are the item's no longer."""
+    idle = clip_list.idle_of(around.asset.require_rig())
+    held_still = limbs.intersection(CLASSIC.limbs(around.wearer.pose)) if limbs else limbs
+    if held_still and idle and not _borrows(around) and len(set(idle.frame_range())) == 1:
+        remove_keys(clip_list.made_own(idle), around.rig.standard.bones(held_still))
+        around.forget()
 
 
 def _hold_limbs(around: Surroundings, made: Made) -> None:

@@ -97,10 +97,16 @@ def in_blocks(matrix: Array) -> Array:
 def is_edited(obj: Object, own: Fingerprint | None = None) -> bool:
     """Whether the artist has reshaped, moved or weighted it, or given it a material of their own. Paint is no edit.
 
-    In Edit Mode they may be editing it now. `own` is its mesh's fingerprint, if that is at hand."""
-    if mesh_of(obj).is_editmode or first_change(record_of(obj).own, {"mesh": own or fingerprint([piece_of(obj)])}):
+    `own` is its mesh's fingerprint, if that is at hand."""
+    if _holds_other_work(obj) or first_change(record_of(obj).own, {"mesh": own or fingerprint([piece_of(obj)])}):
         return True
     return not shows_its_surface(obj)
+
+
+def _holds_other_work(obj: Object) -> bool:
+    """What no fingerprint sees and a new mesh would lose: an edit under way, shape keys, or vertex colours."""
+    data = mesh_of(obj)
+    return bool(data.is_editmode or data.shape_keys or data.color_attributes)
 
 
 def shows_its_surface(obj: Object) -> bool:
@@ -114,7 +120,7 @@ def shows_its_surface(obj: Object) -> bool:
 def as_transformed(obj: Object) -> Part | None:
     """Its settings, if the artist has only moved, turned or scaled it and its kind takes that as a setting."""
     origin, piece = Outcome.of(obj).origin, piece_of(obj)
-    if mesh_of(obj).is_editmode or near(piece.matrix, in_blocks(origin), 1e-6):
+    if _holds_other_work(obj) or near(piece.matrix, in_blocks(origin), 1e-6):
         return None
     change = invert(origin) @ np.column_stack([piece.matrix[:, :3], piece.matrix[:, 3] / (PIXEL, PIXEL, PIXEL, 1)])
     part = part_of(obj).transformed(change)

@@ -1,6 +1,6 @@
 """What the parts of an asset are built on: its pose, its seats, its other meshes and their anchors."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -260,7 +260,7 @@ class Surroundings:
         """The fingerprints of all that a part depends on."""
         found = {"settings": Fingerprint.of_text(settings_text(obj))}
         if Outcome.of(obj).is_posed:
-            found["pose"] = self._pose(self._neighbour(obj).underlay.bones)
+            found["pose"] = self._pose()
         hosts = hosts_of(obj)[: (part := part_of(obj)).most_hosts()]
         if hosts and part.follows_a_curve():
             with suppress(TiedUpError):  # a curve that is no path any more counts as a change
@@ -271,10 +271,9 @@ class Surroundings:
         others = enumerate([*hosts, *self.beneath(obj)])
         return found | {f"mesh {number}": self._neighbour(other).fingerprint for number, other in others}
 
-    def _pose(self, bones: Collection[str]) -> Fingerprint:
-        if self.asset.traits.is_worn:
-            moves = [(bone, self.wearer.move(bone)) for bone in bones]
-        else:
-            moves = [(bone, seat.move(bone)) for seat in self.seats for bone in CLASSIC.skeleton.names]
+    def _pose(self) -> Fingerprint:
+        """Of every bone, since a chain hangs clear of limbs that it does not follow."""
+        figures = [self.wearer] if self.asset.traits.is_worn else self.seats
+        moves = [(bone, figure.move(bone)) for figure in figures for bone in CLASSIC.skeleton.names]
         rows = [(*move[:3].ravel() / _COARSE, sum(bone.encode())) for bone, move in moves]
         return Fingerprint.of(np.reshape(rows, (-1, 13)))
