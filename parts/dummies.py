@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..model.transforms import Array
-from ..surfaces.icon_tones import EMPTY
+from ..surfaces.ramps import LUMA
 from .signs import Ground, Stance, drawings
 
 _DRAWN = drawings("""
@@ -46,11 +46,8 @@ upper              whole             lying
 _CLOSE = [Ground(_DRAWN[name], is_close=True) for name in ("head", "trunk")]
 _CLOSE += [Ground(_DRAWN[name]) for name in ("shins", "legs", "upper")]
 _WHOLE, _LYING = Ground(_DRAWN["whole"]), Ground(_DRAWN["lying"], sag=(-1, 0))
-_COLOURS = np.array(
-    [[(212, 168, 136), (140, 96, 68)], [(104, 164, 168), (196, 200, 204)], [(100, 112, 164), (150, 170, 200)]]
-)
-"""For the skin, the shirt and the trousers: the usual colour, and another."""
-_UNLIKE = 70
+_PALE, _DARK = np.array([(208, 204, 198), (84, 86, 104)])
+_LIGHT = 150
 
 
 def dummies(stance: Stance) -> list[Ground]:
@@ -58,11 +55,6 @@ def dummies(stance: Stance) -> list[Ground]:
     return [*_CLOSE, *[_LYING] * (stance is Stance.LYING), _WHOLE]
 
 
-def dummy_colours(ground: Ground, worn: Array) -> list[tuple[Array, Array]]:
-    """The colour of its skin, its shirt and its trousers, each with its pixels. They are unlike the colours worn,
-    except in a garment's close-up, where little of it shows."""
-    shirt = ground.limbs["body"] & (ground.heights < 23) | ground.limbs["rightArm"] & (ground.heights > 20)
-    trousers = ground.limbs["rightLeg"] & (ground.heights > 4)
-    clarity = np.abs(_COLOURS[:, :, None] - worn).sum(3).min(2).clip(max=_UNLIKE)
-    colours = _COLOURS[np.arange(len(_COLOURS)), clarity.argmax(1) * (not ground.is_garment)]
-    return list(zip(colours, (ground.tones != EMPTY, shirt, trousers), strict=True))
+def dummy_colour(worn: Array) -> Array:
+    """One plain colour, pale or dark, from which the colours (parts, 3) that it wears stand out."""
+    return _DARK if np.median(worn @ LUMA) > _LIGHT else _PALE

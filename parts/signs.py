@@ -64,8 +64,8 @@ class Sign:
     @classmethod
     def flat(cls, cells: Array) -> "Sign":
         """A strap that covers these pixels, with a light upper edge."""
-        above, _, below, _ = ~neighbours(cells)
-        tones = np.where(cells, Tone.BASE + (above & ~below & (COLUMNS < SIDE - 6)), EMPTY)
+        above = ~neighbours(cells)[0]
+        tones = np.where(cells, Tone.BASE + (above & (COLUMNS < MIDDLE)), EMPTY)
         return cls.around(tones, is_outlined=False)
 
     @classmethod
@@ -101,6 +101,8 @@ class Ground:
     """The way that a slack link bows."""
     is_garment: bool = False
     """Whether it is a shell's close-up. Straps on that are narrow, so that the garment still shows."""
+    is_alone: bool = False
+    """Whether the body only gives the parts their places, and is not shown."""
 
     @cached_property
     def _letters(self) -> Array:

@@ -10,7 +10,7 @@ from ..model.material import Material
 from ..model.mesh import Mesh, Piece, face_vectors
 from ..model.transforms import PIXEL, Array
 from ..parts.building import in_building_order
-from ..parts.dummies import dummies, dummy_colours
+from ..parts.dummies import dummies, dummy_colour
 from ..parts.part import Part
 from ..parts.signs import COLUMNS, MIDDLE, ROWS, Ground, Sign, Stance
 from ..parts.support import Layer
@@ -23,6 +23,8 @@ from .sprite import Sprite
 
 _MOST_MODELLED = 0.6
 """If more than this share of an item's area is modelled by hand, its parts' signs would not depict it."""
+_TRIM = 2
+"""A mesh that is no taller, at the height of a band, is left out of that band's close-up."""
 _SAME_COLOUR, _LIKE_COLOUR = 24, 70
 _QUIET = np.array([Tone.DEEP, Tone.DARK, Tone.SHADE, Tone.BASE, Tone.BASE, Tone.BASE, EMPTY])
 """Maps a dummy's tones to fewer, so that the item stands out from it."""
@@ -61,6 +63,8 @@ class _Object:
         points = np.nan_to_num(mesh.positions[vertices] / PIXEL).round(3)
         bone = np.bincount(mesh.joints[vertices].ravel(), mesh.weights[vertices].ravel()).round(3).argmax()
         limb = standard.limb_of.get(mesh.bones[bone] if mesh.bones else "", "body").replace("left", "right")
+        if ground.ends and ground.level(limb, points[:, 2].mean()).any() and np.ptp(points[:, 2]) <= _TRIM:
+            return Sign(np.full((SIDE, SIDE), EMPTY), ends=ground.ends)
         if (places := ground.placing(limb, points)) is None:
             return None
         fine = np.array([*(places[::-1] + 0.5) * 3, points[:, 1]])
@@ -124,8 +128,8 @@ def _signs(
 
 def _painted(ground: Ground, layers: Sequence[tuple[_Object, Sign]], tints: Tints) -> Sprite:
     colours, sprite = np.array([own.colour(tints) for own, _ in layers]), Sprite()
-    for colour, cells in dummy_colours(ground, colours):
-        sprite.paint(sprite.add_ramp(colour), np.where(cells, _QUIET[ground.tones], EMPTY))
+    if not ground.is_alone:
+        sprite.paint(sprite.add_ramp(dummy_colour(colours)), _QUIET[ground.tones])
     needs_outline, layer_of = np.zeros((SIDE, SIDE), bool), np.full((SIDE, SIDE), EMPTY)
     for number, (own, sign) in enumerate(layers):
         surface, distances = Surface.__members__.get(own.material.surface), np.abs(colours - colours[number]).sum(1)
@@ -139,5 +143,8 @@ def _painted(ground: Ground, layers: Sequence[tuple[_Object, Sign]], tints: Tint
             sprite.tones[neighbours(cells)[0] & (sprite.tones > Tone.SHADE) & ~needs_outline] = Tone.SHADE  # its shadow
         sprite.paint(ink, tones)
         needs_outline[cells], layer_of[cells] = not sign.is_outlined, number
-    sprite.tones[needs_outline] = outlined(sprite.tones, sprite.tones != EMPTY)[needs_outline]
+    if ground.is_garment:
+        sprite.tones[needs_outline] = outlined(sprite.tones, sprite.tones != EMPTY)[needs_outline]
+    else:
+        sprite.surround(needs_outline)
     return sprite

@@ -8,7 +8,7 @@ from ..model.transforms import Array
 from ..surfaces.icon_tones import EMPTY, SIDE, icon_ramp, neighbours
 from ..surfaces.ramps import Tone
 
-_MOST_COLOURS, _MOST_IN_OUTLINE = 14, 6
+_MOST_COLOURS, _MOST_IN_OUTLINE = 14, 5
 _CLOSE = 100
 """Colours of the outline that are further apart than this stay, however many they are."""
 _SLOT = np.array([139, 139, 139])
@@ -29,6 +29,13 @@ class Sprite:
     def paint(self, ink: int, tones: Array) -> None:
         self.inks[tones != EMPTY] = ink
         np.copyto(self.tones, tones, where=tones != EMPTY)
+
+    def surround(self, cells: Array) -> None:
+        """Draw an outline on the empty pixels beside these, darkest below and to the right."""
+        inks, is_empty = neighbours(np.where(cells, self.inks, EMPTY), EMPTY), self.tones == EMPTY
+        for side, tone in ((3, Tone.DARK), (2, Tone.DARK), (1, Tone.DEEP), (0, Tone.DEEP)):
+            rim = is_empty & (inks[side] != EMPTY)
+            self.inks[rim], self.tones[rim] = inks[side][rim], tone
 
     def pixels(self) -> Array:
         """(SIDE, SIDE, 4) bytes, centred."""

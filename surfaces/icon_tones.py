@@ -18,6 +18,8 @@ _LIGHTEST_OUTLINE = np.array([58, 96])
 """A lighter one would be lost on the grey of an inventory's slot."""
 _DIMMEST, _BRIGHTEST = 84, 226
 """The main tone leaves room for an outline below it, and for a highlight above."""
+_GREY, _BELOW_SLOT, _ABOVE_SLOT = 32, 100, 190
+"""A grey between these levels would be lost on the slot too, so it is moved to one of them."""
 
 
 @lru_cache
@@ -25,6 +27,8 @@ def icon_ramp(rgb: tuple[float, ...], is_metal: bool) -> Array:
     """(tones, 3) bytes round a main tone. They lie further apart than a surface's, since an icon gets no lighting."""
     colour = np.array(rgb)
     main = colour * min(1.1, _BRIGHTEST / max(colour.max(), 1)) + max(_DIMMEST - 1.1 * colour.max(), 0)
+    if np.ptp(main) < _GREY and _BELOW_SLOT < (level := main @ LUMA) < _ABOVE_SLOT:
+        main = main * (_BELOW_SLOT if level < _BELOW_SLOT + 16 else _ABOVE_SLOT) / level
     tones = main * _BRIGHTNESS[:, None] * (1 - _RICHNESS[:, None] * (1 - main / main.max()))
     tones[: Tone.SHADE] *= np.minimum(_LIGHTEST_OUTLINE / (tones[: Tone.SHADE] @ LUMA), 1)[:, None]
     light = np.minimum(main * 1.08, 255)
@@ -50,11 +54,15 @@ def outlined(tones: Array, solid: Array) -> Array:
     return np.where(solid, np.minimum(tones, np.where(is_thin, Tone.SHADE, most)), EMPTY)
 
 
-def shaded(solid: Array) -> Array:
-    """The tones of a shape that is lit from the top left, with one highlight and a closed outline."""
-    inside = solid & neighbours(solid).all(0)
-    above, left, below, right = ~neighbours(inside)
+def lit(solid: Array) -> Array:
+    """The tones of a shape that is lit from the top left, with one highlight."""
+    above, left, below, right = ~neighbours(solid)
     tones = Tone.BASE + (above | left).astype(int) - (below | right)
-    corners = np.flatnonzero(inside & above & left & ~below & ~right)
+    corners = np.flatnonzero(solid & above & left & ~below & ~right)
     tones.flat[corners[:1]] = Tone.SHINE
-    return outlined(np.where(inside, tones, Tone.BASE), solid)
+    return np.where(solid, tones, Tone.BASE)
+
+
+def shaded(solid: Array) -> Array:
+    """The tones of a lit shape whose own edge is its outline."""
+    return outlined(lit(solid & neighbours(solid).all(0)), solid)

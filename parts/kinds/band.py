@@ -21,7 +21,7 @@ from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
 from ..shapes import Solid, hoop, on, rectangle
-from ..signs import COLUMNS, ROWS, Ground, Sign, Stance, drawings
+from ..signs import COLUMNS, ROWS, Ground, Sign, Stance, drawings, pixel_at
 from ..support import Layer, Support
 
 _COIL = 1.25
@@ -100,26 +100,27 @@ class Band(Part):
         return Built(solids, anchors, regions=[place.region])
 
     def close_up(self, stance: Stance) -> Ground | None:
+        if stance is Stance.LYING and self.form is BandPlace.ANKLES:
+            return _ALL_FOUR
         return _CLOSE_UPS.get((self.form, self.together))
 
     def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
-        """A stripe that stands out at both ends."""
+        """A loop in its own close-up, and elsewhere a stripe."""
         place = self.form.value
         is_own = ground is _CLOSE_UPS.get((self.form, self.together))
         cells = ground.level(place.limb, (place.low + place.high) / 2 if is_own else self._height)
+        if ground is _ALL_FOUR and cells.any():
+            loops = Sign.around(np.where(cells, ground.tones, EMPTY))
+            return replace(loops, ends=[end for end in ground.ends if cells[pixel_at(np.array(end))[0]].any()] or loops.ends)
         if not cells.any() or (ground.ends and not is_own):
             return None
-        if (self._span <= 1 or ground.is_garment) and not is_own:
+        if (self._span <= 1 or ground.is_garment or ground.is_alone) and not is_own:
             cells &= ~neighbours(cells)[0] | (np.ptp(ROWS[cells]) > np.ptp(COLUMNS[cells]))
         if ground.ends:
             return Sign(np.where(cells, ground.tones, EMPTY), dict(ground.spots), ground.ends)
         if self.together:
             cells = np.maximum.accumulate(cells, 1) & np.maximum.accumulate(cells[:, ::-1], 1)[:, ::-1]
-        if ground.is_garment:
-            return Sign.flat(cells)
-        _, left, _, right = neighbours(cells)
-        is_outside = COLUMNS.clip(COLUMNS[cells].min(), COLUMNS[cells].max()) != COLUMNS
-        return Sign.flat(cells | ((left | right) & is_outside & (ground.tones == EMPTY)))
+        return Sign.flat(cells)
 
     @property
     def _span(self) -> float:
@@ -182,41 +183,41 @@ def _clear_of(edges: Array, levels: Array) -> float:
 
 
 _DRAWN = drawings("""
-eyes               mouth              neck               waist
-................   ................   ................   ................
-................   ................   .....111111.....N  ................
-................   .....111111.....M  ...1122222211...N  ....11111111....W
-....11111111....E  ...1144333311...M  ..141000000130..N  ..112222222211..W
-..112......211..E  ..140......030..M  ..140......030..N  .14100000000130.W
-.12..........21.E  .140........030.M  ..141......130..N  .140........030.W
-.14111111111130.E  .140........030.M  ..154411113330..N  .14411111111330.W
-.15444443333320.E  .141........130.M  ..144443333320..N  .15444443333320.W
-.14333333333320.E  .15411111111330.M  ...0333333220...N  .14333333313120.W
-.13333333333220.E  ..044443333320..M  ....00000000....N  ..033333333220..W
-..033320033220..E  ...0000000000...M  ................   ...00000001430..W
-...0000..0000...E  ................   ................   ..........1320..W
-................   ................   ................   ...........00...W
-................   ................   ................   ................
-................   ................   ................   ................
-................   ................   ................   ................
+eyes               mouth              neck               waist              wrists
+................   ................   ................   ................   ................
+................   ................   .....111111.....N  ................   ................
+................   .....111111.....M  ...1122222211...N  ................   ................
+....11111111....E  ...1144333311...M  ..141000000130..N  ....11111111....W  ................
+..112......211..E  ..140......030..M  ..140......030..N  ..112222222211..W  ................
+.12..........21.E  .140........030.M  ..141......130..N  .14100000000130.W  ................
+.14111111111130.E  .140........030.M  ..154411113330..N  .140........030.W  ................
+.15444443333320.E  .141........130.M  ..144443333320..N  .14411111111330.W  ..111......111..w
+.14333333333320.E  .15411111111330.M  ...0333333220...N  .15444443333320.W  .14541....14541.w
+.13333333333220.E  ..044443333320..M  ....00000000....N  .14333333331320.W  142.230..142.230w
+..033320033220..E  ...0000000000...M  ................   ..033333333220..W  14...30..14...30w
+...0000..0000...E  ................   ................   ...00000001430..W  132.220..132.220w
+................   ................   ................   ..........1320..W  .03320....03320.w
+................   ................   ................   ...........00...W  ..000......000..w
+................   ................   ................   ................   ................
+................   ................   ................   ................   ................
 """) | drawings("""
-wrists             both_wrists       fingers
-................   ................  ................
-................   ...hhhh..hhhh...  ......11.11.....
-................   ..hhhhh..hhhhh..  ...11.43.43.....
-................   ..hhhhh..hhhhh..  ...43.43.43.....
-................   ..hhhhh..hhhhh..  ...43.43.43.11..
-................   ...ffff..ffff...  ...ff.ff.ff.ff..
-................   ....wwwwwwww....  ...ff.ff.ff.ff..
-..111......111..w  ....wwwwwwww....  ...43143143143..
-.14541....14541.w  ....wwwwwwww....  11.14333333330..
-142.230..142.230w  ....wwwwwwww....  14114333333320..
-14...30..14...30w  ...eeee..eeee...  .1443333333320..
-132.220..132.220w  ..eeeee..eeeee..  ..133333333220..
-.03320....03320.w  ..eeee....eeee..  ...0333333220...
-..000......000..w  .eeeee....eeeee.  ....03333220....
-................   .eeee......eeee.  .....000000.....
-................   ................  ................
+both_wrists       fingers            ankles             all_four
+................  ................   ................   ................
+...hhhh..hhhh...  ................   ................   ..1111....1111..w
+..hhhhh..hhhhh..  ....111..111....f  ..1111....1111..a  .154430..154430.w
+..hhhhh..hhhhh..  .11154411443111.f  .140030..140030.a  .14..30..14..30.w
+..hhhhh..hhhhh..  15444..43..34430f  .10..00..10..00.a  .14..20..14..20.w
+...ffff..ffff...  14..4..32..3..20f  .141130..141130.a  .133220..133220.w
+....wwwwwwww....  14..33222233..20f  .154430..154430.a  ..0000....0000..w
+....wwwwwwww....  1332200000022220f  .143320..143320.a  ......CCCC......
+....wwwwwwww....  .0000......0000.f  ..0000....0000..a  ......CCCC......
+....wwwwwwww....  ................   ................   ..1111....1111..a
+...eeee..eeee...  ................   ................   .154430..154430.a
+..eeeee..eeeee..  ................   ................   .14..30..14..30.a
+..eeee....eeee..  ................   ................   .14..20..14..20.a
+.eeeee....eeeee.  ................   ................   .133220..133220.a
+.eeee......eeee.  ................   ................   ..0000....0000..a
+................  ................   ................   ................
 """)
 
 
@@ -238,5 +239,13 @@ _CLOSE_UPS = {
         sag=(-1.2, 0),
     ),
     (BandPlace.WRISTS, True): Ground(_DRAWN["both_wrists"], is_close=True),
-    (BandPlace.FINGERS, False): Ground(_DRAWN["fingers"]),
+    (BandPlace.FINGERS, False): Ground(_DRAWN["fingers"], ends=[(8, 3), (8, 12)], sag=(1.5, 0)),
+    (BandPlace.ANKLES, False): Ground(
+        _DRAWN["ankles"],
+        spots={Side.OUTSIDE: [(6.5, 2), (6.5, 13)], Side.BACK: [(2, 2), (2, 13)]},
+        ends=[(8, 4), (8, 11)],
+        sag=(1.6, 0),
+    ),
 }
+_ALL_FOUR = Ground(_DRAWN["all_four"], ends=[(5, 5), (5, 10), (10, 10), (10, 5)], is_alone=True)
+"""For a wearer who lies with the wrists tied to the ankles. The links between them cross."""

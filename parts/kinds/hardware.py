@@ -184,6 +184,8 @@ class Hardware(Part):
             points = points[-1:]
         is_large = ground.is_close and side is Side.FRONT and wanted is not Side.BACK and not is_pair
         drawing = (_LARGE if is_large else _SMALL)[self.form.name]
+        if self.form is HardwareForm.BUCKLE and ground.is_garment and not is_pair:
+            drawing = ["54"]  # a garment's straps lie so close that whole buckles would touch
         drop = (len(drawing) - 2) / 2 * bool(self.form.value.drop or self.form is HardwareForm.KNOT)
         tips = [(row + drop + len(drawing) // 2, column) for row, column in points]
         return Sign(stamped(drawing, points, drop), {Side.BOTTOM: tips}, tips)
@@ -221,18 +223,20 @@ def _swung(matrix: Array, drop: float, obstacles: Obstacles) -> Array:
 
 
 _LARGE = drawings("""
-BUCKLE  RING  PADLOCK  BALL    BIT           PAD             CUP       KNOT      TUFT
-154441  .43.  ..43..   .1111.  11........11  .11111..11111.  ..1111..  ..1441..  ...111.
-4....3  1541  .4..2.   154430  541111111143  15444411444330  .154430.  ..1320..  .115540
-4.5543  4..3  154430   145430  434444443332  14433333333320  14444330  .140140.  1554430
-3....2  3..1  140030   144320  320000000021  14333333333320  14030030  140..130  .144330
-132220  .11.  133220   133220  00........00  13333200333220  14030030  10....00  .1.3320
--       -     .0000.   .0000.  -             .03320..03220.  13333220  -         ....20.
--       -     -        -       -             ..000....000..  .000000.  -         -
+BUCKLE  RING    PADLOCK  BALL    BIT           PAD             CUP         KNOT      TUFT
+5443    .1541.  .1431.   .1111.  11........11  .111111111111.  ...1111...  ..1441..  ...111.
+4..2    15..30  .4..2.   154430  541111111143  15444444443330  ..154430..  ..1320..  .115540
+4.42    14..20  154430   145430  434444443332  14333333333320  .15444330.  .140140.  1554430
+3221    .0320.  140030   144320  320000000021  14533533533520  1440000320  140..130  .144330
+-       -       133220   133220  00........00  13355333355320  1444333320  10....00  .1.3320
+-       -       .0000.   .0000.  -             .033320033220.  .14000020.  -         ....20.
+-       -       -        -       -             ..0000..0000..  .13333220.  -         -
+-       -       -        -       -             -               ..000000..  -         -
 """)
 _SMALL = drawings("""
 BUCKLE  RING  PADLOCK  BALL  BIT   PAD   CUP   KNOT  TUFT
-43      .3.   .1.      43    4443  4443  4443  .43.  43
-32      3.1   432      32    2222  3..2  3112  .32.  32
--       .1.   210      -     -     -     -     3..1  -
+543     .4.   .1.      43    4443  4443  4443  .43.  43
+402     4.2   1.1      32    2222  3..2  3112  .32.  32
+322     .2.   543      -     -     -     -     3..1  -
+-       -     321      -     -     -     -     -     -
 """)

@@ -30,6 +30,8 @@ _STRAP = 0.375
 _DEEPEST_BAR = 0.75
 _SHORTEST = 2.5
 """Ends that are closer leave no room for a link to be seen, so other sides are preferred."""
+_LEAD = 7
+"""The length of a lead in an icon."""
 _UP = np.array([0.0, 0, 1])
 
 
@@ -79,7 +81,7 @@ class Link(Part):
         return Built(solids, anchors, is_posed=True)
 
     def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
-        """A line that bows if it is slack. A lead swings out to the right."""
+        """A line that bows if it is slack. A lead hangs straight, and slants where there is no room below."""
         if not hosts:
             return None
         starts, stops = hosts[0].ends, hosts[-1].ends
@@ -89,7 +91,9 @@ class Link(Part):
         elif len(starts) > 1:
             routes = [(starts[0], starts[-1])]
         else:
-            routes, bow = [(starts[0], (min(starts[0][0] + 4, SIDE - 3), SIDE - 2))], np.array([2, -1.5])
+            row, column = starts[0]
+            drop = min(SIDE - 1 - row, _LEAD)
+            routes, bow = [(starts[0], (row + drop, column + max(_LEAD - 2 - drop, 0)))], np.zeros(2)
         paths = [_pixels_between(start, stop, bow) for start, stop in routes]
         tones = np.max([self._line(path) for path in paths], 0)
         for host in hosts:

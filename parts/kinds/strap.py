@@ -23,7 +23,7 @@ from ..hanging import Arc
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
 from ..shapes import SQUARE, Solid, sweep
-from ..signs import ROWS, Ground, Sign
+from ..signs import ROWS, Ground, Sign, Stance, drawings
 from ..support import Layer, Support
 
 _FARTHEST = 8
@@ -166,6 +166,10 @@ class Strap(Part):
     def has_sign(self) -> bool:
         return not self.follows_a_curve()
 
+    def close_up(self, stance: Stance) -> Ground | None:
+        """A strap under the chin or over the brow says nothing without a head."""
+        return _HEAD if self.form is Route.CROWN else _TRUNK if self.form.value.region == "TORSO" else None
+
     def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
         """From the front. A cross on the back is drawn in shadow."""
         limb = "head" if self.form.value.region == "HEAD" else "body"
@@ -174,9 +178,11 @@ class Strap(Part):
             return None
         offset, rows = np.abs(ground.across(limb)), ROWS[cells]
         pixel = 2 * offset[cells].min() or 0.5
-        reach = pixel * (1 if ground.is_close and not ground.is_garment else 0.5) + 0.001
+        reach = pixel * (1 if ground.is_close and not ground.is_alone else 0.5) + 0.001
         rim = ~neighbours(cells).all(0)
-        if self.form in (Route.CROSS_FRONT, Route.CROSS_BACK):
+        if ground.is_alone and limb == "body" and rim[cells].all():  # the ground has drawn the straps' way
+            cells &= heights > 20
+        elif self.form in (Route.CROSS_FRONT, Route.CROSS_BACK):
             down = np.abs(2 * ROWS - rows.min() - rows.max()) / (np.ptp(rows) + 1)
             cells &= np.abs(offset - down) < max(reach - pixel / 8, pixel * 5 / 8)
         elif self.form is Route.SHOULDERS:
@@ -184,8 +190,7 @@ class Strap(Part):
         elif self.form is Route.BROW:
             cells &= (offset < pixel) & (heights > 29 + min(self.shift, 0))
         else:
-            cells &= rim & (heights > 26 - self.extend / 2 if self.form is Route.CROWN else heights < 27)
-            cells |= neighbours(cells).any(0) & (ground.tones == EMPTY)
+            cells &= rim & (heights > 26 - self.extend / 2 if self.form is Route.CROWN else heights < 27 + self.extend)
         if not cells.any():
             return None
         sign = Sign.flat(cells)
@@ -306,3 +311,25 @@ def _at_the_crossing(anchors: Sequence[Anchor]) -> list[Anchor]:
     matrix = anchors[0].matrix.copy()
     matrix[0, 3] = 0
     return [replace(anchors[0], matrix=matrix, size=(1.5, 1.5))]
+
+
+_DRAWN = drawings("""
+head              trunk
+................  ................
+................  ................
+.....HHHHHH.....  ..SSSSSSSSSSSS..
+....HHHHHHHH....  ..SSSSSSSSSSSS..
+...HHHHHHHHHH...  ..SSSSSSSSSSSS..
+..HHHHHHHHHHHH..  ..CCCCCCCCCCCC..
+..BBBBBBBBBBBB..  ..CCCCCCCCCCCC..
+..EEEEEEEEEEEE..  ..CCCCCCCCCCCC..
+...EEEEEEEEEE...  ..RRRRRRRRRRRR..
+...OOOOOOOOOO...  ..RRRRRRRRRRRR..
+...OOOOOOOOOO...  ..WWWWWWWWWWWW..
+...MMMMMMMMMM...  ..WWWWWWWWWWWW..
+....JJJJJJJJ....  ..WWWWWWWWWWWW..
+.....JJJJJJ.....  ..PPPPPPPPPPPP..
+................  ................
+................  ................
+""")
+_HEAD, _TRUNK = (Ground(drawing, is_close=True, is_alone=True) for drawing in _DRAWN.values())
