@@ -10,6 +10,7 @@ from ..model.rig import Clip
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, largest
 from ..parts.signs import Stance
 from ..rigging.posing import frame_of
+from .block_icon import elevation
 from .composed_icon import composed
 from .flat_icon import flat_view
 from .raster import tints_of, unlit
@@ -27,7 +28,10 @@ def draw_icon(asset: Asset) -> Array:
         mesh = mesh.skinned(skinning, normals=False)
     wanted = mesh.used & np.isfinite(largest(np.abs(mesh.positions)))  # a stray vertex must not widen the frame
     points = np.where(wanted[:, None], mesh.positions, np.nan_to_num(mesh.positions[wanted.argmax()]))
-    return flat_view(replace(mesh, positions=points), unlit(mesh, tints), is_worn, is_on_the_back).pixels()
+    mesh = replace(mesh, positions=points)
+    if not is_worn and any(piece.part for piece in mesh.pieces) and (sprite := elevation(mesh, tints)):
+        return sprite.pixels()
+    return flat_view(mesh, unlit(mesh, tints), is_worn, is_on_the_back).pixels()
 
 
 def _clip_in_use(asset: Asset) -> Clip | None:
