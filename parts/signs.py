@@ -88,7 +88,7 @@ class Sign:
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    """A picture of some of the body, or of one garment. Whatever of it no part covers is shown as a dummy."""
+    """A picture of some of the body, or of one garment. What no part covers is shown as a plain dummy."""
 
     drawing: Drawing
     """`SIDE` rows. A letter at the end of a row gives the level of the digits in it."""
@@ -103,6 +103,11 @@ class Ground:
     """Whether it is a shell's close-up. Straps on that are narrow, so that the garment still shows."""
     is_alone: bool = False
     """Whether the body only gives the parts their places, and is not shown."""
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is only a place for straps, with no picture of its own."""
+        return self.is_alone and not self.is_garment and not self.ends
 
     @cached_property
     def _letters(self) -> Array:
@@ -152,7 +157,7 @@ class Ground:
     def level(self, limb: str, height: float, within: float = 1.6) -> Array:
         """The pixels of a limb that are nearest to a height. There are none if that is out of the picture."""
         distances = np.where(self.limbs[limb], np.abs(self.heights - height), np.inf)
-        return distances <= min(distances.min(), within)
+        return distances <= min(distances.min(), within * (1 + self.is_bare))
 
 
 def pixel_at(place: Array) -> Array:

@@ -23,7 +23,7 @@ _FINE = 3
 _LOW, _SLENDER = 0.4, 0.62
 """Ratios of height to depth, below which a side shows too little; and of the picture's short side to its long one."""
 _THINNEST = 0.3
-"""In the icon's pixels. A thinner block is left out, unless it is of metal."""
+"""In the icon's pixels. A thinner block is left out, unless it is a board or of metal."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,27 +39,34 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
     width, depth, height = np.ptp(mesh.positions, axis=0).round(4)
     if not is_mostly_parts(objects) or height <= _LOW * min(width, depth) or not max(width, depth):
         return None
-    has_back = any(_form(own) is BlockForm.CUSHION for own in objects.values()) and depth > 0.8 * width
-    is_from_the_side = depth > 1.15 * width or (has_back and height < 2 * width)
-    points = _framed(View(-90 * is_from_the_side).project(mesh.positions))
     boards = [own for own in objects.values() if isinstance(own.part, Block) and own.part.has_holes]
+    is_seat = not boards and any(map(_is_seat, objects.values()))
+    points = _framed(View(-90 * (depth > (0.6 if is_seat else 1.15) * width)).project(mesh.positions))
     bars = [own for own in objects.values() if _form(own) is BlockForm.BARS]
     shapes = [shape for own in objects.values() if own not in boards + bars for shape in _solids(own, points)]
     for colour in dict.fromkeys(tuple(own.colour(tints)) for own in bars):
         grille = _grille([own for own in bars if tuple(own.colour(tints)) == colour], points)
         shapes = [own for own in shapes if tuple(own.owner.colour(tints)) != colour or _is_rail(own)] + [grille]
-    shapes += [_board(boards, points)] if boards else []
 
     sprite = Sprite()
     inks = {own: sprite.add_ramp(own.colour(tints), own.is_metal) for own in objects.values()}
     for shape in sorted(shapes, key=lambda own: -own.depth):
         sprite.paint(inks[shape.owner], shape.tones)
+    if boards:
+        tones, holes = _board(boards, points)
+        sprite.paint(inks[boards[0]], tones)
+        sprite.tones[holes] = EMPTY
     sprite.surround(sprite.tones != EMPTY)
     return sprite if (sprite.tones != EMPTY).any() else None
 
 
 def _form(own: IconObject) -> BlockForm | None:
     return own.part.form if isinstance(own.part, Block) else None
+
+
+def _is_seat(own: IconObject) -> bool:
+    """Whether it is a cushion that lies flat."""
+    return isinstance(own.part, Block) and own.part.form is BlockForm.CUSHION and np.argmin(own.part.size) == 2
 
 
 def _framed(points: Array) -> Array:
@@ -95,13 +102,15 @@ def _points_of(objects: Sequence[IconObject], points: Array) -> Array:
 
 
 def _solids(own: IconObject, points: Array) -> Iterator[_Shape]:
-    """A shape for each of an object's separate solids. Cushions and fittings come before what they are level with."""
+    """A shape for each of an object's separate solids. A seat's cushion is at least two pixels thick."""
     for triangles in _connected(own.mesh.triangles[own.triangles]):
         vertices, corners = np.unique(triangles, return_inverse=True)
         mine = points[:, vertices]
         (low, high), extent = _snapped(mine), np.ptp(mine[:2], axis=1)
-        if extent.min() < _THINNEST and not own.is_metal:
+        if extent.min() < _THINNEST and not own.is_metal and _form(own) is not BlockForm.BOARD:
             continue
+        if _is_seat(own):
+            low[1] = min(low[1], high[1] - 2)
         fitted = (mine[:2].T - mine[:2].min(1)) / extent.clip(1e-6) * (high - low) + low
         fine = np.vstack([fitted.T * _FINE, mine[2]])
         rows, columns = np.divmod(nearest(fine, corners.reshape(-1, 3), (_FINE * SIDE,) * 2).pixels, _FINE * SIDE)
@@ -132,11 +141,11 @@ def _grille(bars: Sequence[IconObject], points: Array) -> _Shape:
     mine = _points_of(bars, points)
     cells = _rectangle(mine)
     cells &= (COLUMNS - COLUMNS[cells].min()) % 2 == 0
-    return _Shape(bars[0], np.where(cells, Tone.LIGHT + bars[0].is_metal, EMPTY), float(mine[2].min()))
+    return _Shape(bars[0], np.where(cells, Tone.LIGHT, EMPTY), float(mine[2].min()))
 
 
-def _board(halves: Sequence[IconObject], points: Array) -> _Shape:
-    """Boards with holes as one, with a seam through as many of the holes as have room, the largest first."""
+def _board(halves: Sequence[IconObject], points: Array) -> tuple[Array, Array]:
+    """The tones of boards with holes, as one with a seam; and as many of the holes as have room, the largest first."""
     mesh, mine = halves[0].mesh, _points_of(halves, points)
     numbers = np.concatenate([own.triangles for own in halves])
     hits = nearest(points * _FINE * 2, mesh.triangles[numbers], (2 * _FINE * SIDE,) * 2)
@@ -148,9 +157,8 @@ def _board(halves: Sequence[IconObject], points: Array) -> _Shape:
     tones, holes = np.where(cells, lit(cells), EMPTY), np.zeros_like(cells)
     for first, last in sorted(runs.tolist(), key=lambda run: -is_hole[:, run[0] : run[1]].sum()):
         row = int(np.nonzero(is_hole[:, first:last])[0].mean() / (2 * _FINE))
-        away = np.maximum(np.abs(ROWS - row), np.abs(COLUMNS - int((first + last) / (4 * _FINE))))
-        if not holes[away <= 2].any():
-            holes |= away <= 1
+        down, across = np.abs(ROWS - row), np.abs(COLUMNS - int((first + last) / (4 * _FINE)))
+        if not holes[np.maximum(down, across) <= 2].any():
+            holes |= cells & (np.maximum(down, across) <= 1)
             tones[row, cells[row]] = Tone.SHADE
-            tones[cells & (away <= 1)] = Tone.DEEP
-    return _Shape(halves[0], tones, -1)
+    return tones, holes

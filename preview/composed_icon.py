@@ -63,11 +63,11 @@ def _shape(own: IconObject, ground: Ground, standard: Standard) -> Sign | None:
         cells &= np.abs(COLUMNS - MIDDLE) >= np.abs(COLUMNS - MIDDLE)[ground.limbs[limb]].min()
     if not cells.any():
         return Sign(np.full((SIDE, SIDE), EMPTY), ends=[tuple(places.mean(1))])
-    if ground.is_garment:  # trimmings keep to the garment's shape
+    if ground.is_garment:  # trimmings keep to the garment's shape, and those on its back are hidden
         cells &= ground.tones != EMPTY
-        if not (cells & (ground.tones > Tone.DARK)).any():
+        if points[:, 1].max() < 0 or not (cells & (ground.tones > Tone.DARK)).any():
             return Sign(np.full((SIDE, SIDE), EMPTY), ends=[tuple(places.mean(1))])
-    elif ground.is_alone:  # there is room to draw it plump
+    elif ground.is_bare:  # there is room to draw it plump
         cells |= neighbours(cells).any(0)
     return Sign.around(shaded(cells)) if (cells & neighbours(cells).all(0)).any() else Sign.flat(cells)
 
@@ -98,8 +98,8 @@ def _painted(ground: Ground, layers: Sequence[tuple[IconObject, Sign]], tints: T
         if surface is Surface.ROPE:  # its twist
             tones = np.where((tones > Tone.SHADE) & ((ROWS + COLUMNS) % 3 == 0), Tone.SHADE, tones)
         if not sign.is_outlined:
-            is_on_its_like = cells & (layer_of != EMPTY) & (distances[layer_of] < _LIKE_COLOUR) & ~needs_outline
-            tones = np.where(is_on_its_like, Tone.DARK, tones)
+            is_on_its_like = cells & (layer_of != EMPTY) & (distances[layer_of] < _LIKE_COLOUR)
+            tones = np.where(is_on_its_like, np.where(needs_outline, np.maximum(tones, sprite.tones), Tone.DARK), tones)
             if not ground.is_garment:  # its shadow
                 sprite.tones[neighbours(cells)[0] & (sprite.tones > Tone.SHADE) & ~needs_outline] = Tone.SHADE
         sprite.paint(ink, tones)

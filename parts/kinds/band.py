@@ -21,7 +21,7 @@ from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
 from ..shapes import Solid, hoop, on, rectangle
-from ..signs import COLUMNS, ROWS, Ground, Sign, Stance, drawings, pixel_at
+from ..signs import COLUMNS, ROWS, Ground, Point, Sign, Stance, drawings
 from ..support import Layer, Support
 
 _COIL = 1.25
@@ -111,7 +111,7 @@ class Band(Part):
         cells = ground.level(place.limb, (place.low + place.high) / 2 if is_own else self._height)
         if ground is _ALL_FOUR and cells.any():
             loops = Sign.around(np.where(cells, ground.tones, EMPTY))
-            return replace(loops, ends=[end for end in ground.ends if cells[pixel_at(np.array(end))[0]].any()] or loops.ends)
+            return replace(loops, ends=[end for end in ground.ends if cells[int(end[0])].any()] or loops.ends)
         if not cells.any() or (ground.ends and not is_own):
             return None
         if (self._span <= 1 or ground.is_garment or ground.is_alone) and not is_own:
@@ -206,32 +206,32 @@ both_wrists       fingers            ankles             all_four
 ...hhhh..hhhh...  ................   ................   ..1111....1111..w
 ..hhhhh..hhhhh..  ....111..111....f  ..1111....1111..a  .154430..154430.w
 ..hhhhh..hhhhh..  .11154411443111.f  .140030..140030.a  .14..30..14..30.w
-..hhhhh..hhhhh..  15444..43..34430f  .10..00..10..00.a  .14..20..14..20.w
-...ffff..ffff...  14..4..32..3..20f  .141130..141130.a  .133220..133220.w
-....wwwwwwww....  14..33222233..20f  .154430..154430.a  ..0000....0000..w
-....wwwwwwww....  1332200000022220f  .143320..143320.a  ......CCCC......
-....wwwwwwww....  .0000......0000.f  ..0000....0000..a  ......CCCC......
-....wwwwwwww....  ................   ................   ..1111....1111..a
-...eeee..eeee...  ................   ................   .154430..154430.a
+..hhhhh..hhhhh..  15444..43..34430f  .10..00..10..00.a  .14..30..14..30.w
+...ffff..ffff...  14..4..32..3..20f  .141130..141130.a  .13330....03330.w
+....wwwwwwww....  14..33222233..20f  .154430..154430.a  ..000......000..w
+....wwwwwwww....  1332200000022220f  .143320..143320.a  .......CC.......
+....wwwwwwww....  .0000......0000.f  ..0000....0000..a  .......CC.......
+....wwwwwwww....  ................   ................   ..111......111..a
+...eeee..eeee...  ................   ................   .15441....14430.a
 ..eeeee..eeeee..  ................   ................   .14..30..14..30.a
-..eeee....eeee..  ................   ................   .14..20..14..20.a
-.eeeee....eeeee.  ................   ................   .133220..133220.a
+..eeee....eeee..  ................   ................   .14..30..14..30.a
+.eeeee....eeeee.  ................   ................   .133330..133330.a
 .eeee......eeee.  ................   ................   ..0000....0000..a
 ................  ................   ................   ................
 """)
 
 
-def _loop(name: str, front: float, sides: tuple[float, float], back: tuple[float, float]) -> Ground:
+def _loop(name: str, front: float, sides: tuple[float, float], back: Point | None = None) -> Ground:
     row, column = sides
-    spots = {Side.FRONT: [(front, 7.5)], Side.OUTSIDE: [(row, column), (row, 15 - column)], Side.BACK: [back]}
-    return Ground(_DRAWN[name], True, dict(spots), [(front + 1, 7.5)])
+    spots = {Side.FRONT: [(front, 7.5)], Side.OUTSIDE: [(row, column), (row, 15 - column)]}
+    return Ground(_DRAWN[name], True, {**spots, **({Side.BACK: [back]} if back else {})}, [(front + 1, 7.5)])
 
 
 _CLOSE_UPS = {
     (BandPlace.EYES, False): _loop("eyes", 8.5, (8, 2), (3, 13.5)),
-    (BandPlace.MOUTH, False): _loop("mouth", 9, (8, 2.5), (2.5, 7.5)),
+    (BandPlace.MOUTH, False): _loop("mouth", 9, (8, 2.5)),
     (BandPlace.NECK, False): _loop("neck", 7.5, (7, 3), (5, 13)),
-    (BandPlace.WAIST, False): _loop("waist", 7.5, (8, 2), (2.5, 12)),
+    (BandPlace.WAIST, False): _loop("waist", 8, (9, 2)),
     (BandPlace.WRISTS, False): Ground(
         _DRAWN["wrists"],
         spots={Side.OUTSIDE: [(12.5, 3), (12.5, 12)], Side.BACK: [(9, 0), (9, 15)]},
@@ -243,8 +243,8 @@ _CLOSE_UPS = {
     (BandPlace.ANKLES, False): Ground(
         _DRAWN["ankles"],
         spots={Side.OUTSIDE: [(6.5, 2), (6.5, 13)], Side.BACK: [(2, 2), (2, 13)]},
-        ends=[(8, 4), (8, 11)],
-        sag=(1.6, 0),
+        ends=[(8, 3), (8, 12)],
+        sag=(1.2, 0),
     ),
 }
 _ALL_FOUR = Ground(_DRAWN["all_four"], ends=[(5, 5), (5, 10), (10, 10), (10, 5)], is_alone=True)

@@ -170,14 +170,15 @@ class Hardware(Part):
             return None
         host = hosts[0]
         if self.form is HardwareForm.STUDS:
-            cells = host.tones >= Tone.SHADE
-            is_stud = cells & ~neighbours(cells)[2] & (np.abs(COLUMNS - MIDDLE) % 2 == 1.5)
+            cells = host.tones >= (Tone.BASE if ground.ends else Tone.SHADE)
+            is_stud = cells & ~neighbours(cells)[2] & (np.abs(COLUMNS - MIDDLE) % 3 == 1.5)
             return Sign(np.where(is_stud, Tone.LIGHT, EMPTY), host.spots, host.ends)
         wanted = Side.OUTSIDE if self.along or self.side in _ACROSS else self.side
         is_pair = len(host.ends) > 1
         choices = (wanted, *[Side.OUTSIDE] * (is_pair and wanted is Side.AUTO), Side.FRONT, *host.spots)
         side = next((own for own in choices if own in host.spots), None)
-        if side is None or (wanted is Side.BACK and side is Side.OUTSIDE):
+        is_hidden = side is Side.OUTSIDE or (side is Side.FRONT and ground.is_bare)
+        if side is None or (wanted is Side.BACK and is_hidden):
             return Sign(np.full_like(host.tones, EMPTY), ends=host.ends)
         points = host.spots.pop(side)
         if side is Side.OUTSIDE and not self.mirror and not is_pair:
