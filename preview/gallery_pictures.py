@@ -31,7 +31,7 @@ Drawing = Callable[[Asset, Sequence[Asset]], bytes]
 
 
 def portrait(asset: Asset, contexts: Sequence[Asset]) -> bytes:
-    mesh = _at_rest(asset, contexts)
+    mesh = still_pose(asset, contexts)
     return _smooth(mesh, asset, _view(asset, mesh), LARGE)
 
 
@@ -47,7 +47,7 @@ def cover(portraits: Sequence[bytes]) -> bytes:
 
 def close_up(asset: Asset, contexts: Sequence[Asset]) -> bytes:
     """An item as it is worn, but without its wearer, who would hide most of it."""
-    mesh = _at_rest(asset, contexts)
+    mesh = still_pose(asset, contexts)
     view, own = _view(asset, mesh), slice(len(asset.mesh.triangles))
     if asset.traits.is_worn and asset.mesh:
         columns = {name: getattr(mesh, name)[own] for name in ("triangles", "normals", "uvs", "material_indices")}
@@ -77,20 +77,20 @@ def moving_pictures(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[s
 
 
 def _turntable(asset: Asset, contexts: Sequence[Asset]) -> bytes:
-    mesh = _at_rest(asset, contexts)
+    mesh = still_pose(asset, contexts)
     first = _view(asset, mesh).yaw
     views = [View(first + 360 * step / _TURNTABLE_FRAMES, _PITCH) for step in range(_TURNTABLE_FRAMES)]
     return png.animated(_drawn([mesh] * len(views), asset, views, SMALL), _TURNTABLE_SECONDS)
 
 
 def _clip(number: int, asset: Asset, contexts: Sequence[Asset]) -> bytes:
-    shot, view = next(islice(shots(asset, contexts), number, None)), _view(asset, _at_rest(asset, contexts))
+    shot, view = next(islice(shots(asset, contexts), number, None)), _view(asset, still_pose(asset, contexts))
     count = int(np.clip(round(shot.seconds * _FRAMES_A_SECOND), _FEWEST_FRAMES, _MOST_FRAMES))
     meshes = [shot.pose(step / count) for step in range(count)]
     return png.animated(_drawn(meshes, asset, [view] * count, SMALL), shot.seconds)
 
 
-def _at_rest(asset: Asset, contexts: Sequence[Asset]) -> Mesh:
+def still_pose(asset: Asset, contexts: Sequence[Asset]) -> Mesh:
     """The pose for a still picture.
 
     For an action that is its middle, since it starts with the players just standing."""

@@ -60,7 +60,9 @@ def objects_of(mesh: Mesh) -> dict[str, IconObject]:
     runs = np.searchsorted([piece.start for piece in mesh.pieces], mesh.triangles[:, 0], "right") - 1
     owners = np.array([numbers[piece.name] for piece in mesh.pieces])[runs]
     rows = np.split(np.argsort(owners, kind="stable"), np.bincount(owners, minlength=len(pieces)).cumsum())
-    found = {name: IconObject(mesh, pieces[name], rows[n], areas[rows[n]]) for name, n in numbers.items() if len(rows[n])}
+    found = {
+        name: IconObject(mesh, pieces[name], rows[n], areas[rows[n]]) for name, n in numbers.items() if len(rows[n])
+    }
     ranks = {name: (own.part.layer if own.part else Layer.SHELL, own.piece.order) for name, own in found.items()}
     return {name: found[name] for name in in_building_order(ranks, lambda name: pieces[name].hosts)}
 

@@ -312,5 +312,7 @@ BODY               CROSSED            BOTH_ARMS          BOTH_LEGS
 .....133220.....o  ...0000000000...P  ......0000......h  ....00000000....o
 ......0000......o  ................   ................   ................
 """)
-_CLOSE_UPS = {name: Ground(drawing, name in ("HEAD", "TORSO"), is_garment=True, is_alone=True) for name, drawing in _DRAWN.items()}
+_CLOSE_UPS = {
+    name: Ground(drawing, name in ("HEAD", "TORSO"), is_garment=True, is_alone=True) for name, drawing in _DRAWN.items()
+}
 _CLOSE_UPS["BOTH_HANDS"] = _CLOSE_UPS["BOTH_ARMS"]
