@@ -20,7 +20,7 @@ from .raster import Tints
 from .sprite import Sprite
 
 _FINE = 3
-_LOW, _SLENDER = 0.4, 0.62
+_LOW, _SLENDER = 0.5, 0.62
 """Ratios of height to depth, below which a side shows too little; and of the picture's short side to its long one."""
 _THINNEST = 0.3
 """In the icon's pixels. A thinner block is left out, unless it is a board or of metal."""
@@ -51,7 +51,8 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
     sprite = Sprite()
     inks = {own: sprite.add_ramp(own.colour(tints), own.is_metal) for own in objects.values()}
     for shape in sorted(shapes, key=lambda own: -own.depth):
-        sprite.paint(inks[shape.owner], shape.tones)
+        if not (boards and _is_floor(shape, points)):  # a board with holes would look like a cupboard on it
+            sprite.paint(inks[shape.owner], shape.tones)
     if boards:
         tones, holes = _board(boards, points)
         sprite.paint(inks[boards[0]], tones)
@@ -134,6 +135,12 @@ def _is_rail(shape: _Shape) -> bool:
     """Whether it may stay beside a grille of its colour, with whose bars an upright would merge."""
     cells = shape.tones != EMPTY
     return bool(cells.any(1).sum() <= max(cells.any(0).sum(), 3) or not shape.owner.is_metal)
+
+
+def _is_floor(shape: _Shape, points: Array) -> bool:
+    """Whether it is broad, and lies in the two lowest rows."""
+    rows, columns = np.nonzero(shape.tones != EMPTY)
+    return bool(np.ptp(columns) > 4 and rows.min() >= points[1].max() - 2)
 
 
 def _grille(bars: Sequence[IconObject], points: Array) -> _Shape:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..model.mesh import Mesh, face_vectors
 from ..model.transforms import Array, unit
-from ..surfaces.icon_tones import EMPTY, SIDE, lit, neighbours
+from ..surfaces.icon_tones import EMPTY, SIDE, neighbours, outlined, shaded
 from ..surfaces.ramps import LUMA, Tone
 from .camera import View
 from .coverage import nearest
@@ -16,7 +16,6 @@ _RECESS, _OPENING = 0.9, 2.2
 """In the icon's pixels: how far behind the rim of an opening a thing is in shadow, and how far it is left out."""
 _WIDEST_GAP = 0.12
 """Between two pieces, as a share of the length that the pieces take up."""
-_SLENDER = 0.66
 _CELLS = 30_000
 _MOST_RAMPS = 5
 _LIKE_HUE, _LIKE_LIGHTNESS = 0.24, 0.55
@@ -60,9 +59,7 @@ def flat_view(mesh: Mesh, texels: Texels, is_worn: bool, is_from_behind: bool) -
     sprite, tones = Sprite(), _tones(inks, steps, np.where(inks == EMPTY, np.inf, depths[chosen]))
     for colour in mains:
         sprite.add_ramp(colour)
-    inside = np.s_[1 : len(inks) + 1, 1 : inks.shape[1] + 1]
-    sprite.inks[inside], sprite.tones[inside] = inks, tones
-    sprite.surround(sprite.tones != EMPTY)
+    sprite.inks[: len(inks), : inks.shape[1]], sprite.tones[: len(inks), : inks.shape[1]] = inks, tones
     return sprite
 
 
@@ -76,15 +73,27 @@ def _smoothed(values: Array, inks: Array, rows: Array, columns: Array) -> Array:
 
 
 def _tones(inks: Array, steps: Array, depths: Array) -> Array:
-    """`steps` say how much lighter than its ramp's main tone each pixel is, by its paint and the way that it faces."""
+    """`steps` say how much lighter than its ramp's main tone each pixel is, by its paint and the way that it faces.
+
+    A small hole gets no outline, which would leave nothing of the board round it."""
     solid = inks != EMPTY
+    reach = neighbours(solid)
+    for _ in range(2):
+        reach |= np.array([neighbours(own)[side] for side, own in enumerate(reach)])
+    whole = solid | (reach.all(0) & _is_small_hole(~solid, reach.all(0)))
     is_overhung = neighbours(depths, np.inf)[0] < depths - 2.5
-    tones = (lit(solid) + steps - is_overhung).clip(Tone.DARK, Tone.SHINE)
+    tones = np.maximum(shaded(whole), Tone.SHADE) + steps - is_overhung
+    tones = tones.clip(Tone.DARK, Tone.SHINE)
     beside, is_alike = neighbours(tones), neighbours(inks, EMPTY) == inks
     nearest_tone = np.where(is_alike, np.abs(beside - tones), len(Tone)).argmin(0)[None]
     is_speck = is_alike.any(0) & (tones < Tone.SHINE)  # a tone that no neighbour shares gives way to the closest
     tones = np.where(is_speck, np.take_along_axis(beside, nearest_tone, 0)[0], tones)
-    return np.where(solid, tones, EMPTY)
+    return np.where(solid, outlined(tones, whole), EMPTY)
+
+
+def _is_small_hole(empty: Array, is_enclosed: Array) -> Array:
+    """Whether an empty pixel has only enclosed ones beside it."""
+    return ~neighbours(empty & ~is_enclosed).any(0)
 
 
 def _recesses(depths: Array) -> Array:
@@ -135,11 +144,11 @@ def _sketch(corners: Array) -> Sprite:
 def _framed(points: Array) -> tuple[Array, tuple[int, int]]:
     """Points (3, n) in samples, and the width and the height that they fill in pixels.
 
-    A short side is drawn longer than it is, and a slender thing takes the whole square but for its outline."""
+    A short side is drawn longer than it is, and a wide thing takes the whole square."""
     low, extent = points.min(1), np.ptp(points, axis=1)
     longest = extent[:2].max() or 1
     shares = (extent[:2] / longest).round(4)
-    spans = np.where(shares[::-1] < _SLENDER, SIDE - 2, SIDE - 4) * shares**0.45
+    spans = np.array([SIDE if shares[1] < 0.6 else SIDE - 2, SIDE - 1]) * shares**0.55
     width, height = max(2 * round(spans[0] / 2), 2), max(round(spans[1]), 2)
     scales = np.array([width, height, SIDE - 2]) / np.maximum([*extent[:2], longest], 1e-6 * longest)
     return (points - low[:, None]) * scales[:, None] * FINE, (width, height)
@@ -175,8 +184,8 @@ def _best_view(points: Array, triangles: Array, faces: Array, is_worn: bool, is_
     pitch = 90 if height < 0.03 * away else 35 if height < 0.6 * away else 25 if is_seat else 0
     up = height if pitch == 0 else max(height, away * pitch / 60)
     roll = -45 if min(across, up) < 0.2 * max(across, up) else 0
-    if not is_worn and 0 < pitch < 90 and away > 0.5 * across:
-        return View(-45, 30)
+    if not is_worn and height < 0.5 * min(width, depth) and pitch < 90:
+        return View(-45, 30)  # its edges then run in steps of two pixels
     return View(-90 if is_from_the_side else 180 * is_from_behind, pitch, roll)
 
 

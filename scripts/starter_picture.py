@@ -19,8 +19,10 @@ from tiedup_blender.preview.icon import draw_icon
 from tiedup_blender.preview.raster import drawable_points, render, tints_of
 from tiedup_blender.templates.starters import STARTERS
 
-WIDTH, GAP, FOOT = 1688, 8, 80
+WIDTH, GAP, FOOT = 1688, 8, 96
 PAGE, CARD, STRIP, SLOT, TEXT = (30, 32, 38), (208, 219, 232), (48, 51, 60), (139, 139, 139), (240, 240, 240)
+EXPOSURE = 1.22
+"""The game's lights leave upright faces dim beside a light page."""
 ROUND_AN_ITEM = 4.5 * PIXEL
 """How much of the wearer shows."""
 
@@ -30,28 +32,29 @@ def scene(asset: Asset, width: int, height: int) -> Array:
     mesh = still_pose(asset, [])
     own = mesh.positions[: len(asset.mesh.positions)]
     is_worn = asset.traits.is_worn
-    view = View(148 if is_worn and np.median(own[:, 1]) < -1.5 * PIXEL else 32, 14)
+    view = View(148 if is_worn and own[:, 1].min() + own[:, 1].max() < -4 * PIXEL else 32, 14)
     if is_worn and np.ptp(mesh.positions[:, 1]) > np.ptp(mesh.positions[:, 2]):  # the wearer lies
-        view, own = View(65, 25), mesh.positions
+        view, own = View(95, 22), mesh.positions
     whole = view.project(drawable_points(mesh))
     low, high = whole.min(1), whole.max(1)
-    if is_worn:
-        points = view.project(own)
+    points = view.project(own)
+    if is_worn and np.ptp(points[1]) < 0.65 * np.ptp(whole[1]):
         low, high = np.maximum(low, points.min(1) - ROUND_AN_ITEM), np.minimum(high, points.max(1) + ROUND_AN_ITEM)
     scale = 2 * 0.9 * float(min((width, height) / (high - low)[:2]))
     picture = filled(2 * width, 2 * height, CARD)
     camera = Camera(view, (2 * width, 2 * height), (low + high) / 2, scale)
-    paste(picture, render(mesh, tints_of(asset), camera).colours, 0, 0)
+    drawn = render(mesh, tints_of(asset), camera).colours
+    paste(picture, (drawn * (EXPOSURE, EXPOSURE, EXPOSURE, 1)).clip(0, 255).astype(np.uint8), 0, 0)
     return halved(picture)
 
 
 def card(asset: Asset, width: int, height: int) -> Array:
     foot = filled(width, FOOT, STRIP)
-    paste(foot, filled(72, 72, SLOT), 4, 4)
-    paste(foot, enlarged(draw_icon(asset), 4), 8, 8)
-    lines = [label(word, TEXT, width - 84) for word in str(asset.definition["display_name"]).split()]
+    paste(foot, filled(88, 88, SLOT), 4, 4)
+    paste(foot, enlarged(draw_icon(asset), 5), 8, 8)
+    lines = [label(word, TEXT, width - 100) for word in str(asset.definition["display_name"]).split()]
     for number, line in enumerate(lines):
-        paste(foot, line, 84, (FOOT - len(lines) * (len(line) + 4)) // 2 + number * (len(line) + 4) + 4)
+        paste(foot, line, 100, (FOOT - len(lines) * (len(line) + 4)) // 2 + number * (len(line) + 4) + 4)
     return np.vstack([scene(asset, width, height), foot])
 
 

@@ -70,7 +70,8 @@ def test_a_tint_and_holes_change_it():
     icon = icon_of(hood, tint_channels={"tintable_1": GREEN})
     assert greens(icon) == np.count_nonzero(icon[..., 3])
     holed = mesh_of(part(ShellPlace.HEAD, dyed=True, holes=frozenset({Hole.EYES})))
-    assert 4 <= greens(icon) - greens(icon_of(holed, tint_channels={"tintable_1": GREEN})) <= 16
+    darker = icon_of(holed, tint_channels={"tintable_1": GREEN})[..., 1] < 0.6 * icon[..., 1]
+    assert 4 <= np.count_nonzero(darker) <= 16
 
 
 def test_a_small_modelled_mesh_joins_the_signs_and_a_large_one_gets_a_flat_view():
@@ -82,15 +83,23 @@ def test_a_small_modelled_mesh_joins_the_signs_and_a_large_one_gets_a_flat_view(
 
 @pytest.mark.parametrize(("degrees", "lies"), [(15, False), (55, True), (90, True)])
 def test_a_wearer_who_lies_is_shown_lying(degrees, lies):
-    mesh = mesh_of(part(BandPlace.WRISTS), part(BandPlace.ANKLES))
+    mesh = mesh_of(part(BandPlace.WRISTS), part(BandPlace.KNEES))
     rig = player(held(turned("body", (-degrees, 0, 0))))
     rows, columns = np.nonzero(draw_icon(assets.item(mesh=mesh, rig=rig))[..., 3])
     assert (np.ptp(columns) > np.ptp(rows)) == lies
 
 
+@pytest.mark.parametrize(
+    "form", [BandPlace.ANKLES, BandPlace.FINGERS, Route.CROWN, Route.SHOULDERS, Route.CROSS_FRONT, ShellPlace.BODY]
+)
+def test_what_can_be_named_alone_is_drawn_with_no_dummy(form):
+    icon = icon_of(mesh_of(part(form, colour=GREEN)))
+    assert greens(icon) >= np.count_nonzero(icon[..., 3]) - 2, "all but the highlights"
+
+
 def test_the_shape_is_the_same_on_every_machine():
     mesh = mesh_of(part(BandPlace.ANKLES, colour=GREEN), part(LinkForm.CHAIN, "0", colour="#808080"))
-    assert hashlib.sha256(icon_of(mesh)[..., 3].tobytes()).hexdigest()[:16] == "c077e71a4da5029f"
+    assert hashlib.sha256(icon_of(mesh)[..., 3].tobytes()).hexdigest()[:16] == "7d5f6972ee9d4f8c"
 
 
 @pytest.mark.thorough

@@ -92,7 +92,7 @@ def test_a_loose_vertex_and_rounding_noise_change_nothing():
 
 
 def test_the_bytes_are_the_same_on_every_machine():
-    assert hashlib.sha256(draw_icon(assets.item())).hexdigest()[:16] == "e1e4ce326187faa0"
+    assert hashlib.sha256(draw_icon(assets.item())).hexdigest()[:16] == "096e43363761e234"
 
 
 def painted(*boxes):
