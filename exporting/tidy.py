@@ -43,6 +43,7 @@ def _tidy_rig(rig: Rig, name: str) -> Rig:
     return replace(rig, name=name, clips=tuple(clips))
 
 
+@once_for_each
 def _tidy_mesh(mesh: Mesh, full: Rig, kept: Rig) -> Mesh:
     names = kept.skeleton.names
     materials = list(mesh.materials)

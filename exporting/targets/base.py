@@ -11,6 +11,8 @@ from ...model.game.generations import Generation
 from ...model.game.locations import Location
 from ...model.mesh import LEAST_WEIGHT, Mesh
 from ...model.problems import Problem, Remark
+from ...model.remembered import once_for_each
+from ...model.rig import Rig
 from ...model.rule_ids import RuleId
 from ..derive import completed, in_field_order
 from ..mod.facts import ModFacts
@@ -70,4 +72,10 @@ def glb_files(asset: Asset) -> Iterator[tuple[str, bytes]]:
         yield asset.main_file, write_glb(asset.rig, asset.mesh)
         return
     for field, mesh in zip(("model", "slim_model"), asset.meshes, strict=False):
-        yield Location.parse(asset.definition[field]).file(), write_glb(asset.rig, mesh, asset.seats)
+        yield Location.parse(asset.definition[field]).file(), _glb(mesh, asset.rig, asset.seats)
+
+
+@once_for_each
+def _glb(mesh: Mesh, rig: Rig, seats: tuple[Rig, ...]) -> bytes:
+    """Variants with the same textures have the same file."""
+    return write_glb(rig, mesh, seats)

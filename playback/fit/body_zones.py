@@ -6,7 +6,7 @@ through an arm's side, and a sleeve may fold at the elbow. Any other face is mea
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,8 @@ _CONTINUED_BY = {
     "leftLeg": ("body",),
     "rightLeg": ("body",),
 }
+_Playing = tuple[Rig, Clip | None, tuple[str, ...], frozenset[str] | None, bool]
+"""A `Layer` without its holder's name."""
 
 
 class Side(NamedTuple):
@@ -198,8 +200,14 @@ def worn_meshes(item: Asset) -> list[Worn]:
     is_classic = item.generation.standard is CLASSIC
     standing = (layers.resolve if is_classic else biped.resolve)("STAND", [item])
     own = standing.layers[-1] if standing.layers else Layer(item.display_name, item.rig, None)
-    idle = None if lacks_its_clips(item) else own
-    return [Worn(mesh, item.rig, idle, is_classic, slim=number > 0) for number, mesh in enumerate(item.meshes) if mesh]
+    idle = None if lacks_its_clips(item) else (own.rig, own.clip, own.limbs, own.joints, own.passes_root_on)
+    return [_worn(mesh, item.rig, idle, is_classic, number > 0) for number, mesh in enumerate(item.meshes) if mesh]
+
+
+@lru_cache(maxsize=2)
+def _worn(mesh: Mesh, rig: Rig, idle: _Playing | None, is_classic: bool, slim: bool) -> Worn:
+    """Variants that share their meshes share what is measured on them too."""
+    return Worn(mesh, rig, idle and Layer("", *idle), is_classic, slim)
 
 
 def may_touch(columns: Array, triangles: Array, low: Array, high: Array) -> Array:

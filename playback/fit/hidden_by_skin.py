@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.game.standards import LIMBS
+from ...model.remembered import once_for_each
 from ...model.transforms import PIXEL, Array, unit
 from ...rigging.sampling import areas_of, spread
 from .body_zones import TOUCHING, Side, Worn, Zone, may_touch
@@ -56,6 +57,7 @@ class Contact:
 _NOTHING = HiddenIslands(np.zeros(0, int), np.zeros(0, int), np.zeros(0), np.zeros(0, bool))
 
 
+@once_for_each
 def hidden_islands(worn: Worn) -> HiddenIslands:
     """Find the islands that the skin hides. One that lies under another island, like a rivet, is left out."""
     heights, homes, under = _vertex_heights(worn)
@@ -132,6 +134,7 @@ def _under_the_item(worn: Worn, vertices: Array, homes: Array) -> Array:
     return covered
 
 
+@once_for_each
 def contacts(worn: Worn, hidden: HiddenIslands) -> list[Contact]:
     """Find the outward faces that lie on the skin. Faces that the item covers, and sunk islands, are left out."""
     found = list(_contacts(worn, hidden.numbers[hidden.sunk]))

@@ -11,13 +11,14 @@ import numpy as np
 
 from ...model.asset import Asset
 from ...model.mesh import Mesh, face_vectors
+from ...model.remembered import once_for_each
 from ...model.transforms import PIXEL, Array, apply, invert, unit
 from ...rigging.body import BOXES, box_distances
 from ...rigging.box_tree import BoxTree, grouped_bounds
 from ...rigging.holds import shut_frame
 from ...rigging.sampling import in_square, in_triangle
 from ...rigging.unwrap import mesh_islands
-from .body_zones import TOUCHING, lacks_its_clips, worn_meshes
+from .body_zones import TOUCHING, Worn, lacks_its_clips, worn_meshes
 from .faces import Faces
 
 _ONE_PLANE = 0.005
@@ -259,7 +260,10 @@ def overlaps_of(asset: Asset, frame: Faces | None = None) -> list[Overlaps]:
     if not asset.traits.is_worn:
         on_floor = asset.value("placement.floor_only", bool) is not False
         return [Overlaps(asset.mesh, frame or Faces(shut_frame(asset)), {}, on_floor)] if asset.mesh else []
-    return [
-        Overlaps(worn.mesh, Faces(worn.mesh.skinned(worn.in_idle[0], normals=False)), worn.in_idle[1], True)
-        for worn in ([] if lacks_its_clips(asset) else worn_meshes(asset))
-    ]
+    return [] if lacks_its_clips(asset) else list(map(_in_idle, worn_meshes(asset)))
+
+
+@once_for_each
+def _in_idle(worn: Worn) -> Overlaps:
+    skinning, figure = worn.in_idle
+    return Overlaps(worn.mesh, Faces(worn.mesh.skinned(skinning, normals=False)), figure, True)

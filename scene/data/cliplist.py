@@ -59,8 +59,9 @@ class SceneClip:
         if self.action.use_frame_range:
             return round(self.action.frame_start), round(max(self.action.frame_start, self.action.frame_end))
         curves = (*self.curves, *compat.companion_curves(self.action))
-        ranges = [curve.range() for curve in curves if curve.keyframe_points or curve.sampled_points]
-        return round(min((span[0] for span in ranges), default=0)), round(max((span[1] for span in ranges), default=0))
+        ranges = [curve.range()[:] for curve in curves if curve.keyframe_points or curve.sampled_points]
+        firsts, lasts = zip(*ranges or [(0, 0)], strict=True)
+        return round(min(firsts)), round(max(lasts))
 
 
 @lru_cache(maxsize=4096)
