@@ -97,6 +97,8 @@ class Mesh:
 
     def transformed(self, matrix: Array) -> "Mesh":
         """The mesh moved by a matrix, and still facing outward if that reflects it."""
+        if (matrix == IDENTITY).all():
+            return replace(self, normals=unit(self.normals))
         order = [0, 2, 1] if np.linalg.det(matrix[:3, :3]) < 0 else slice(None)
         return replace(
             self,
