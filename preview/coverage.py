@@ -37,10 +37,13 @@ class Spots:
 
     def blended(self, values: Array) -> Array:
         """(spots,) from a value at each corner of each triangle (all triangles, 3)."""
-        across, down, offset = (self.planes * values.T).sum(1)
-        found = across[self.triangles] * self.columns
-        found += down[self.triangles] * self.rows
-        found += offset[self.triangles]
+        if len(self.triangles) < len(values):  # most triangles are not shown, as in an icon
+            across, down, offset = (self.planes.take(self.triangles, 2) * values[self.triangles].T).sum(1)
+        else:
+            across, down, offset = (self.planes * values.T).sum(1).take(self.triangles, 1)
+        found = across * self.columns
+        found += down * self.rows
+        found += offset
         return found
 
     def __getitem__(self, chosen: Array) -> "Spots":
@@ -132,5 +135,5 @@ def _sides(edges: Array) -> Array:
     ranked = np.argsort(-edges[0], 0)
     middle = np.take_along_axis(edges[0], ranked[1:2], 0)[0]
     chosen = ranked[0], np.where(middle > 0, *ranked[1::-1]), np.where(middle < 0, *ranked[1:]), ranked[2]
-    across, down, offset = edges[:, chosen, np.arange(len(middle))]
+    across, down, offset = edges.reshape(3, -1).take(np.array(chosen) * len(middle) + np.arange(len(middle)), 1)
     return np.array([down, offset, -across])

@@ -79,7 +79,7 @@ def verdict_on(
     asset, findings = check_asset(found, index, facts)
     if validated and asset and not _stands_alone(asset, index, validated):
         return verdict_on(found, whole, recipes, (), facts)
-    needs = {*index.needs, *validated, *map(changes.name, index.name_keys), changes.recipes_for(found.location)}
+    needs = {*index.needs, *map(changes.name, index.name_keys), changes.recipes_for(found.location)}
     needs |= set(map(changes.folder, _clip_folders(asset, validated) if asset else ()))
     return Verdict(
         [finding.to_json() for finding in findings],

@@ -39,7 +39,8 @@ def updated(old: Memory, files: PlannedFiles, exported: Mapping[str, Built], fac
             validated = verdict.undecoded
         else:
             validated = []
-        if not verdict or not changed.isdisjoint(verdict.needs):
+        # What is in a model that an export has validated does not matter here, for as long as that holds.
+        if not verdict or not changed.isdisjoint(verdict.needs) or verdict.undecoded not in ([], sorted(validated)):
             found = _found_by(path)
             verdict = verdict_on(found, index, recipes[str(found.location)], validated, facts)
         new.verdicts[path] = verdict

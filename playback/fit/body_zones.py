@@ -17,7 +17,7 @@ from ...model.game.clip_names import IDLE
 from ...model.game.standards import CLASSIC, LIMBS
 from ...model.mesh import Mesh
 from ...model.rig import Clip, Rig
-from ...model.transforms import PIXEL, Array, compose, invert
+from ...model.transforms import PIXEL, Array, compose, invert, total
 from ...rigging.body import OUTER_LAYER
 from ...rigging.rest_pose import rest_pose_of
 from ...rigging.sampling import welded_islands
@@ -105,9 +105,9 @@ class Zone:
     in_idle: bool
     """True if the pose is Idle, and False if it is the rest pose."""
 
-    def points(self, vertices: Array | slice = np.s_[:]) -> Array:
-        """(..., 3) in the box's own space."""
-        chosen = self.positions[vertices]
+    def points(self, vertices: Array | None = None) -> Array:
+        """(..., 3) in the box's own space, of the vertices with these numbers or else of all."""
+        chosen = self.positions if vertices is None else self.positions.take(vertices, 0)
         return (chosen.reshape(-1, 3) @ self.to_box[:3, :3].T + self.to_box[:3, 3]).reshape(chosen.shape)
 
 
@@ -128,7 +128,7 @@ class Worn:
     def shares(self) -> Array:
         """(vertices, influences): the weights on the rig's bones, with a sum of 1 or 0."""
         weights = np.nan_to_num(self.mesh.weights_on(self.rig.skeleton.names), posinf=0, neginf=0)
-        sums = weights @ np.ones(weights.shape[1])
+        sums = total(weights)
         return weights / np.where(sums > 0, sums, 1)[:, None]
 
     @cached_property

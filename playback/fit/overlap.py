@@ -74,7 +74,7 @@ class Overlaps:
         faces = self.faces
         rows = np.flatnonzero(faces.areas > 1e-6)
         normals = faces.normals.take(rows, 0)
-        directions = np.rint(normals * _DIRECTIONS) @ (4.0 * _DIRECTIONS) ** np.arange(3)
+        directions = np.einsum("ij,j->i", np.rint(normals * _DIRECTIONS), (4.0 * _DIRECTIONS) ** np.arange(3))
         levels = directions * 4096 + np.einsum("ij,ij->i", normals, faces.corners[:, 0].take(rows, 0))
         order = np.argsort(levels)
         planes = np.cumsum(np.diff(levels[order], prepend=-np.inf) > _ONE_PLANE)

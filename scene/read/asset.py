@@ -37,7 +37,7 @@ from .meshes.skinned import read_meshes
 from .parts.staleness import stale_parts
 from .parts.state import with_settings
 from .rigs import read_rigs
-from .space import export_space
+from .space import space_in, world_of_rig
 from .variants import read_variants
 
 
@@ -47,7 +47,8 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
         bpy.ops.ed.flush_edits()
     rig, *seats = read_rigs(source, detail, remarks)
     mesh, slim = read_geometry(source, rig, detail, remarks)
-    space = export_space(source)
+    world = world_of_rig(source) if source.rig else IDENTITY
+    space = space_in(source, world) if source.rig else IDENTITY
     if space is not IDENTITY:
         rig, mesh, slim = carried(rig, space), mesh.transformed(space), slim and slim.transformed(space)
     seats = [settled(seat, space) for seat in seats]
@@ -66,7 +67,7 @@ def read_asset(source: SceneAsset, namespace: str = "", detail: Detail = Detail.
     if source.traits.has_mesh and source.rig:
         remarks += membership_remarks(source)
         if detail is Detail.FULL:
-            remarks += differences(source, asset, space)
+            remarks += differences(source, asset, world, space)
             remarks += (*stale_remarks(source), *stale_parts(source))
     return _with_project(replace(asset, remarks=(*remarks, *action_remarks(source))))
 

@@ -27,11 +27,11 @@ def read_own_rig(source: SceneAsset) -> Rig:
 
 def read_rigs(source: SceneAsset, detail: Detail, remarks: list[Remark]) -> list[Rig]:
     clips = {obj: clips_of(source, obj) for obj in source.rigs}
-    spans = [clip.frame_range() for own in clips.values() for clip in own]
-    limits.FRAMES.enforce(sum(last - first + 1 for first, last in spans), source.title)
+    spans = {obj: [clip.frame_range() for clip in own] for obj, own in clips.items()}
+    limits.FRAMES.enforce(sum(last - first + 1 for own in spans.values() for first, last in own), source.title)
 
     def with_clips(obj: Object, rig: Rig) -> Rig:
-        read, found = read_clips(source.scene, obj, rig.skeleton, clips[obj], detail)
+        read, found = read_clips(source.scene, obj, rig.skeleton, clips[obj], detail, spans[obj])
         remarks.extend(found)
         return replace(rig, clips=read)
 

@@ -31,11 +31,14 @@ def world_of_rig(source: SceneAsset) -> Array:
 
 def export_space(source: SceneAsset) -> Array:
     """From the armature's own space. Furniture keeps the size and tilt that it is shown with; a player is upright."""
-    if not source.rig:
-        return IDENTITY
-    world = world_of_rig(source)
+    return space_in(source, world_of_rig(source)) if source.rig else IDENTITY
+
+
+def space_in(source: SceneAsset, world: Array) -> Array:
+    """`export_space`, given `world_of_rig`."""
     shown = spaces.as_shown(world)
-    return shown if source.traits.has_seats or shown is IDENTITY else spaces.upright(read_rig(source.rig), world)
+    is_kept = source.traits.has_seats or shown is IDENTITY
+    return shown if is_kept else spaces.upright(read_rig(source.require_rig()), world)
 
 
 def world_of_export(source: SceneAsset) -> Array:

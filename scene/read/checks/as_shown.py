@@ -25,7 +25,6 @@ from ...data.cliplist import SceneClip, clips_of
 from ...data.switches import first_values
 from ..clips.sampling import play_from_rest
 from ..meshes.geometry import shown_points
-from ..space import world_of_rig
 from ..temp_scene import TempScene
 from .unexportable_deformers import Cause, causes_in_object, causes_in_rig
 
@@ -54,12 +53,12 @@ class _Gap:
     frame: int
 
 
-def differences(source: SceneAsset, asset: Asset, space: Array) -> Iterator[Remark]:
+def differences(source: SceneAsset, asset: Asset, world: Array, space: Array) -> Iterator[Remark]:
     """Report where the export moves differently from the viewport, once for each cause.
 
     Nothing is evaluated unless the scene has a possible cause."""
     rig = source.require_rig()
-    stretch = stretch_of(world_of_rig(source) @ invert(space))
+    stretch = stretch_of(world @ invert(space))
     of_rig = tuple(causes_in_rig(rig, asset.game_rig, stretch))
     causes = {obj: found for obj in source.meshes if (found := (*causes_in_object(obj, rig), *of_rig))}
     suspects = [suspect for obj, own in causes.items() if (suspect := _suspect(asset, obj, own))]

@@ -34,13 +34,18 @@ _QUICK_FRAMES = 5
 
 
 def read_clips(
-    scene: Scene, rig: Object, skeleton: Skeleton, clips: Sequence[SceneClip], detail: Detail = Detail.FULL
+    scene: Scene,
+    rig: Object,
+    skeleton: Skeleton,
+    clips: Sequence[SceneClip],
+    detail: Detail = Detail.FULL,
+    spans: Sequence[tuple[int, int]] = (),
 ) -> tuple[tuple[Clip, ...], list[Remark]]:
-    """Each clip as it plays alone, from rest."""
+    """Each clip as it plays alone, from rest. `spans` are their frame ranges, if the caller has them already."""
     fps = scene.render.fps / scene.render.fps_base
     modes = {bone.name: bone.rotation_mode for bone in pose_bones(rig) if bone.name in skeleton}
     channels = [channels_of(clip, modes) for clip in clips]
-    frames = [_frames(clip, detail) for clip in clips]
+    frames = [_frames(*span, detail) for span in spans or [clip.frame_range() for clip in clips]]
     remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
     if _needs_no_evaluation(rig):
         connected = {pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect}
@@ -70,8 +75,7 @@ def channels_of(clip: SceneClip, bones: Container[str]) -> Channels:
     return dict(channels)
 
 
-def _frames(clip: SceneClip, detail: Detail) -> list[int]:
-    first, last = clip.frame_range()
+def _frames(first: int, last: int, detail: Detail) -> list[int]:
     if detail is Detail.APPROXIMATE:
         return sorted({first + (last - first) * step // (_QUICK_FRAMES - 1) for step in range(_QUICK_FRAMES)})
     return list(range(first, last + 1))

@@ -66,9 +66,9 @@ def read_texture(image: Image, opacity: float = 1) -> Texture:
         values[..., 3] *= opacity
         return Texture(from_linear(values) if is_linear(image) else to_bytes(values))
     # These were bytes to begin with, so a hair over 255 brings each back in one pass, with no rounding step.
-    # The rows are taken in the order in which they lie in memory, which is twice as fast.
-    pixels = np.multiply(values[::-1], np.float32(255.01), out=np.empty(values.shape, np.uint8), casting="unsafe")
-    return Texture(pixels[::-1], _unchanged_file(image))
+    in_memory_order = values[::-1]  # which is twice as fast
+    in_memory_order *= np.float32(255.01)
+    return Texture(values.astype(np.uint8, order="C"), _unchanged_file(image))
 
 
 def is_linear(image: Image) -> bool:
