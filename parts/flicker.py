@@ -1,6 +1,7 @@
 """Keeps a part's faces out of the planes of those beneath it, where the two would flicker."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,9 +27,10 @@ def kept_apart(solids: Sequence[Solid], support: Support) -> list[Solid]:
     for solid in solids:
         for _ in range(_MOST_STEPS):
             own = _planes(solid.points[solid.quads])
-            if (normal := _shared_normal(own, others)) is None:
+            shared = solid.points[solid.quads[faces := _sharing_a_plane(own, others)]]
+            if not len(faces) or not (shows := _shows(shared, support)).any():
                 break
-            solid = solid.moved(compose(_HAIR * normal))
+            solid = solid.moved(compose(_HAIR * own[faces[shows][0], 0]))
         others = np.concatenate([others, own])
         moved.append(solid)
     return moved
@@ -40,11 +42,15 @@ def _planes(corners: Array) -> Array:
     return np.stack([normals, corners[:, 0], corners.min(1), corners.max(1)], 1)
 
 
-def _shared_normal(own: Array, others: Array) -> Array | None:
-    """That of the first of its own faces which overlaps another in one plane, and faces the same way."""
+def _sharing_a_plane(own: Array, others: Array) -> Array:
+    """The numbers of its own faces that overlap another in one plane, and face the same way."""
     mine, theirs = np.nonzero(own[:, 0] @ others[:, 0].T > 0.9999)
     first, second = own[mine], others[theirs]
     is_level = np.abs((first[:, 0] * (first[:, 1] - second[:, 1])).sum(1)) < _ONE_PLANE
     overlap = np.sort(np.minimum(first[:, 3], second[:, 3]) - np.maximum(first[:, 2], second[:, 2]), 1)
-    shared = first[is_level & (overlap[:, 0] > -_ONE_PLANE) & (overlap[:, 1] > _LEAST_OVERLAP), 0]
-    return shared[0] if len(shared) else None
+    return np.unique(mine[is_level & (overlap[:, 0] > -_ONE_PLANE) & (overlap[:, 1] > _LEAST_OVERLAP)])
+
+
+def _shows(corners: Array, support: Support) -> Array:
+    """(faces,): False for one that is wholly inside the figure, as a strap's underside is."""
+    return (replace(support, beneath=()).obstacles(corners[0], 0).gaps(corners) > 0).any(1)
