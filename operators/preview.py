@@ -1,12 +1,17 @@
 """The game preview."""
 
+from pathlib import Path
+
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context
 
+from ..model.errors import TiedUpError
 from ..model.game.clip_names import SITUATIONS, situation_of
+from ..playback.pose.armour import Armour
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
-from ..scene.jobs import game_preview
+from ..scene.edit.materials.shown_variant import shown_index
+from ..scene.jobs import game_preview, other_files
 from .base import Action, AssetAction
 
 
@@ -14,7 +19,7 @@ class TIEDUP_OT_preview(AssetAction):
     """Show the pose that the mod's rules give, with other items worn too. Your own objects are not touched"""
 
     bl_idname = "tiedup.preview"
-    bl_label = "Game Preview"
+    bl_label = "Try On"
     bl_options = {"UNDO"}
 
     situation: EnumProperty(
@@ -23,7 +28,10 @@ class TIEDUP_OT_preview(AssetAction):
         items=[(key, situation.label, " > ".join(situation.chain)) for key, situation in SITUATIONS.items()],
     )
     worn: StringProperty(
-        name="Worn", description="Item ids, separated by spaces. Unset: the active item", options={"SKIP_SAVE"}
+        name="Worn",
+        description="Ids of items and variants, of this file or the project's others, separated by spaces. "
+        "Unset: the active item, or the variant that it shows",
+        options={"SKIP_SAVE"},
     )
     seat: StringProperty(name="Seat", description="A seat to sit on, such as chair/main", options={"SKIP_SAVE"})
     clip: StringProperty(
@@ -48,7 +56,15 @@ class TIEDUP_OT_preview(AssetAction):
         description="On a seat, shrink the player as Minecraft does. Whether furniture shrinks with it is not known",
         options={"SKIP_SAVE"},
     )
-
+    armour: EnumProperty(
+        name="Armour",
+        description="Armour for the figure to wear, as plain boxes of the game's size",
+        items=[(piece.name, piece.value, "") for piece in Armour],
+        options={"ENUM_FLAG", "SKIP_SAVE"},
+    )
+    file: StringProperty(
+        name="File", description="Another .blend of the project, whose first item is worn too", options={"SKIP_SAVE"}
+    )
     action: StringProperty(
         name="Synced Action",
         description="Show this action's players in place of the rest. Unset: the active one, unless Worn is set",
@@ -63,6 +79,10 @@ class TIEDUP_OT_preview(AssetAction):
             return ""
         if properties.action != state.action and properties.action:
             return "Show the players of this synced action"
+        if properties.file:
+            return "Put on the first item of this file, as it is saved, and list its others"
+        if set(properties.armour) != set(state.armour):
+            return "Put this armour on, or take it off. It is plain boxes of the game's size"
         if properties.clip and properties.clip != state.clip:
             return "Play this clip, on everything that has it"
         if set(properties.worn.split()) != set(state.worn):
@@ -80,16 +100,22 @@ class TIEDUP_OT_preview(AssetAction):
         is_set = self.properties.is_property_set
         worn, seat, clip = self.worn.split(), self.seat, self.clip.strip()
         if not is_set("worn"):
-            worn = [asset.id] if asset.traits.is_worn else []
+            worn = [asset.ids[shown_index(asset) + 1]] if asset.traits.is_worn else []
             own_seats = (
                 other for other in game_preview.seats_in(scene_of(context)) if other.startswith(f"{asset.id}/")
             )
             seat = seat or next(own_seats, "")
+        if self.file:
+            if not (items := other_files.items_in(Path(self.file))):
+                raise TiedUpError(f"{Path(self.file).name} has no item.")
+            worn = [*worn, items[0].id] if set(worn).isdisjoint(other_files.ids_of(items[0])) else worn
         situation = situation_of(clip) if clip and not is_set("situation") else self.situation
         arms = asset.settings.arms if asset.collection and not is_set("arms") else self.arms
         is_meant = asset.traits.has_roles and not (is_set("action") or is_set("worn") or seat)
         action = asset.id if is_meant else self.action
-        request = game_preview.Request(situation, worn, seat, clip, self.variant, arms, self.game_size, action)
+        request = game_preview.Request(
+            situation, worn, seat, clip, self.variant, arms, self.game_size, action, sorted(self.armour)
+        )
         game_preview.enter(scene_of(context), request)
         return ""
 

@@ -9,12 +9,13 @@ from bpy.types import Context
 
 from ..model.game.fields import SEAT_FIELDS, Field, Type, lookup
 from ..model.kinds import EVERY_KIND, KINDS, Kind
-from ..scene.data.access import Icon, present
+from ..scene.data.access import Icon, present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.fields import editable, label_of, switch_of
 from ..scene.data.group_types import Group
 from ..scene.data.lengths import pixels_of
 from ..scene.data.project import project, project_fields
+from ..scene.jobs.game_preview import is_previewing
 
 Layout = bpy.types.UILayout
 
@@ -36,6 +37,9 @@ _SIDEBAR = 280
 """The sidebar's default width in pixels, for when there is no window to ask."""
 _MARGINS = 62
 _LONGEST = 2000
+_POPOVER_UNITS = 17
+_UNIT = 20
+"""Pixels, at the interface's normal scale."""
 _LINE_HEIGHT = 0.75
 _SHORT_VALUE = 8
 """Letters that fit between a label and a button."""
@@ -50,8 +54,7 @@ class Sidebar(bpy.types.Panel):
     bl_category = "TiedUp"
 
 
-class AssetPanel(Sidebar):
-    bl_options = {"DEFAULT_CLOSED"}
+class _OfAsset(bpy.types.Panel):
     kinds: ClassVar[tuple[Kind, ...]] = EVERY_KIND
     needs_settings: ClassVar[bool] = True
 
@@ -70,6 +73,30 @@ class AssetPanel(Sidebar):
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         raise NotImplementedError
+
+
+class AssetPanel(_OfAsset, Sidebar):
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+class MakingPanel(AssetPanel):
+    """Open at first. It steps aside during a preview, which hides the objects that it works on."""
+
+    bl_options = set()
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return super().poll(context) and not is_previewing(scene_of(context))
+
+
+class Popover(_OfAsset):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"  # so that it is shown only as a popover
+    bl_ui_units_x = _POPOVER_UNITS
+    needs_settings = False
+
+    def text_width(self) -> float:
+        return (_POPOVER_UNITS - 1) * _UNIT
 
 
 def icon_of(kind: Kind) -> Icon:

@@ -9,16 +9,13 @@ from ..scene.data.access import Icon, present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.saved import pack_settings
 from ..scene.jobs.session import SESSION
-from .base import AssetPanel, Layout, button, faint_label, paragraph, text_column, wrapped
+from .base import AssetPanel, Layout, Popover, button, faint_label, paragraph, text_column, wrapped
 from .finding_rows import Row, chosen, rows_of
 from .state import panel_state
 
 _ICONS: dict[Severity, Icon] = {Severity.ERROR: "CANCEL", Severity.WARNING: "ERROR", Severity.NOTE: "INFO"}
 _ROWS = 3
 _LINES = 6
-_POPOVER_UNITS = 18
-_UNIT = 20
-"""Pixels, at the interface's normal scale."""
 
 
 class TIEDUP_UL_findings(bpy.types.UIList):
@@ -142,23 +139,18 @@ def _thirds(layout: Layout) -> list[Layout]:
     return [split.row(align=True) for _ in range(3)]
 
 
-class TIEDUP_PT_finding(bpy.types.Panel):
+class TIEDUP_PT_finding(Popover):
     """The whole of this finding, with its rule and what its fix does"""
 
     bl_label = "Finding"
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "HEADER"  # so that it is shown only as a popover
-    bl_ui_units_x = _POPOVER_UNITS
 
-    def draw(self, context: Context) -> None:
-        layout = present(self.layout)
-        asset = active_asset(context)
-        if not (asset and (rows := rows_of(asset))):
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        if not (rows := rows_of(asset)):
             return
         index, place = chosen(asset, rows)
         if not (row := rows[index]).findings:
             return
-        finding, width = row.findings[place], (_POPOVER_UNITS - 1) * _UNIT
+        finding, width = row.findings[place], self.text_width()
         layout.label(text=row.title, icon=_ICONS[finding.severity], translate=False)
         fix = f"Fix: {tooltip_of(finding.fix)}." if row.is_own and finding.fix else ""
         for text in filter(None, (finding.message, finding.hint, fix)):

@@ -48,12 +48,3 @@ class TIEDUP_PT_weights(_UnderModel):
             box.prop(object_settings(obj), "role")
             if asset.traits.is_worn:
                 box.row().prop(object_settings(obj), "fit", expand=True)
-
-
-class TIEDUP_PT_figure(_UnderModel):
-    bl_label = "Figure"
-    needs_settings = True
-
-    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        layout.row().prop(asset.settings, "arms", expand=True)
-        layout.template_ID(asset.settings, "skin", open="image.open", text="Skin")

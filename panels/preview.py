@@ -1,32 +1,40 @@
-"""The game preview."""
+"""Try On: the game preview, and the figure that wears things."""
 
+import bpy
 from bpy.types import Context, Scene
 
 from ..model.game.clip_names import SITUATIONS, ClipName, situation_of
 from ..model.game.generations import GENERATIONS
 from ..model.game.standards import CLASSIC, LIMBS
+from ..playback.pose.armour import Armour
 from ..playback.pose.layers import STAND_IN
-from ..scene.data.access import Icon, scene_of
+from ..scene.data.access import Icon, present, scene_of
 from ..scene.data.assets import SceneAsset, assets_of
 from ..scene.data.fields import label_of
-from ..scene.jobs import game_preview
+from ..scene.data.preferences import preferences
+from ..scene.data.project import project
+from ..scene.jobs import game_preview, other_files
 from ..scene.jobs.game_preview import State
-from .base import AssetPanel, Layout, button, paragraph
+from ..scene.read.skins import shared_skin
+from .base import AssetPanel, Layout, Popover, button, faint_label, paragraph
 
 _BY_THE_GAME = {"clip": "", "variant": 0}
 """Arguments that let the game choose the clip again. Each change that may remove the chosen clip passes them."""
 
 
 class TIEDUP_PT_preview(AssetPanel):
-    bl_label = "Game Preview"
+    bl_label = "Try On"
+    bl_options = set()
     needs_settings = False
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         scene = scene_of(context)
         state = game_preview.state_of(scene)
         if state is None:
-            button(layout, "preview", text="Preview in Viewport", icon="HIDE_OFF")
-            button(layout, "contact_sheet", text="Contact Sheet…", icon="IMAGE_DATA")
+            row = layout.row(align=True)
+            button(row, "preview", icon="HIDE_OFF")
+            button(row, "contact_sheet", text="", icon="IMAGE_DATA")
+            row.popover("TIEDUP_PT_figure", text="Figure", icon="USER")
             return
         button(layout, "leave_preview", icon="LOOP_BACK", depress=True)
         _draw_player(layout, scene, state)
@@ -35,15 +43,73 @@ class TIEDUP_PT_preview(AssetPanel):
         _draw_result(layout, context, state)
 
 
+class TIEDUP_PT_figure(Popover):
+    """The figure's arms and its skin"""
+
+    bl_label = "Figure"
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        if asset.collection:
+            layout.row().prop(asset.settings, "arms", expand=True)
+        if own := preferences():
+            layout.prop(own, "skin")
+        if project().skin:
+            faint_label(layout, f"Here the project's is worn: {project().skin}")
+        if isinstance(problem := shared_skin(), str):
+            column = layout.column()
+            column.alert = True
+            paragraph(column, context, problem, width=self.text_width())
+        if asset.collection:
+            layout.template_ID(asset.settings, "skin", open="image.open", text="This Asset's")
+
+
+class TIEDUP_MT_other_files(bpy.types.Menu):
+    """Wear an item from another file of the project"""
+
+    bl_label = "From Another File"
+
+    def draw(self, context: Context) -> None:
+        layout, state, files = present(self.layout), game_preview.state_of(scene_of(context)), other_files.files()
+        for path in files:
+            arguments = (_arguments(state) if state else {}) | {"file": str(path), "action": "", **_BY_THE_GAME}
+            name = path.relative_to(project().folder).as_posix() if path.is_relative_to(project().folder) else path.name
+            button(layout, "preview", arguments, text=name, icon="FILE_BLEND", translate=False)
+        if not files:
+            layout.label(
+                text="The project has no other file" if project() else "Press Share Settings first, under Pack"
+            )
+
+
+def _families(scene: Scene) -> list[dict[str, str]]:
+    """For each item that can be worn, its name and those of its variants, by id."""
+    items = (asset for asset in assets_of(scene) if asset.traits.is_worn)
+    own = [dict(zip(item.ids, (item.title, *item.variant_names), strict=True)) for item in items]
+    others = (
+        {item.id: item.display_name} | {variant.id: variant.name for variant in item.variants}
+        for item in other_files.known_items()
+    )
+    return [*own, *(family for family in others if all(family.keys().isdisjoint(mine) for mine in own))]
+
+
+def _draw_worn(layout: Layout, scene: Scene, state: State) -> None:
+    """A variant takes the place of its item, and of the item's other variants."""
+    column = layout.column(align=True)
+    grid = _section(column, "Worn")
+    for family in _families(scene):
+        for own, name in family.items():
+            worn = set(state.worn).difference(family) | ({own} - set(state.worn))
+            _choice(grid, state, name, own in state.worn, worn=" ".join(sorted(worn)), action="", **_BY_THE_GAME)
+    column.menu("TIEDUP_MT_other_files", icon="FILE_BLEND")
+    grid = _section(layout, "Armour", columns=4)
+    for piece in Armour:
+        _choice(grid, state, piece.value, piece.name in state.armour, armour=set(state.armour) ^ {piece.name})
+
+
 def _draw_player(layout: Layout, scene: Scene, state: State) -> None:
-    grid = _section(layout, "Player")
+    row = layout.row(align=True)
     for arms, name in (("WIDE", "Steve"), ("SLIM", "Alex")):
-        _choice(grid, state, name, arms == state.arms, arms=arms)
-    if items := [asset for asset in assets_of(scene) if asset.traits.is_worn]:
-        grid = _section(layout, "Worn")
-        for item in items:
-            worn = " ".join(sorted(set(state.worn) ^ {item.id}))
-            _choice(grid, state, item.title, item.id in state.worn, worn=worn, action="", **_BY_THE_GAME)
+        _choice(row, state, name, arms == state.arms, arms=arms)
+    _draw_worn(layout, scene, state)
     if seats := game_preview.seats_in(scene):
         grid = _section(layout, "Seat")
         for seat in seats:
@@ -104,4 +170,4 @@ def _choice(grid: Layout, state: State, text: str, chosen: bool, **change: objec
 def _arguments(state: State) -> dict[str, object]:
     """The operator's arguments that would show the same preview again."""
     kept = ("situation", "seat", "clip", "variant", "arms", "game_size", "action")
-    return {"worn": " ".join(state.worn)} | {name: getattr(state, name) for name in kept}
+    return {"worn": " ".join(state.worn), "armour": set(state.armour)} | {name: getattr(state, name) for name in kept}

@@ -347,7 +347,7 @@ class TIEDUP_PG_asset(PropertyGroup):
     skin: PointerProperty(
         type=bpy.types.Image,
         name="Skin",
-        description="A 64 × 64 skin for the reference body to wear",
+        description="A 64 × 64 skin for this asset's figure alone. It is saved with the file",
         update=lambda self, context: bodies.show_skin(scene_of(context), self.id_data),
     )
 

@@ -1,7 +1,7 @@
 """The jointed figure that artists model on, laid out as a Minecraft skin so that any skin file fits it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..model.material import Material, Texture
 from ..model.mesh import Mesh
 from ..model.transforms import PIXEL, Array
 from ..parts.meshing import as_piece, quad_mesh
-from ..rigging.body import BOXES, limb_boxes
+from ..rigging.body import BOXES, OUTER_LAYER, limb_boxes
 from ..surfaces.patterns import noise
 
 SKIN_SIZE = 64
@@ -96,12 +96,15 @@ def skin_boxes(slim: bool = False) -> dict[str, SkinBox]:
     return boxes
 
 
-def reference_body(slim: bool = False) -> Mesh:
-    """The figure on the classic bones, with 3-pixel arms if it is slim."""
+def reference_body(slim: bool = False, outer: bool = False) -> Mesh:
+    """The figure on the classic bones, with 3-pixel arms if it is slim. With `outer`, its skin's outer layer alone."""
     material = Material(MATERIAL_NAME, skin(slim))
     strip = (-_JOINT / 2, _JOINT / 2)
-    limbs = [box_mesh(box, material, strip if len(box.bones) > 1 else ()) for box in skin_boxes(slim).values()]
-    return as_piece(figure_name(slim), limbs)
+    limbs = []
+    for limb, box in skin_boxes(slim).items():
+        layer, inflation = (replace(box, uv=OUTER_UV_OFFSETS[limb]), OUTER_LAYER[limb]) if outer else (box, 0)
+        limbs.append(box_mesh(layer, material, strip if len(box.bones) > 1 else (), inflation))
+    return as_piece(figure_name(slim) + " Outer Layer" * outer, limbs)
 
 
 def figure_name(slim: bool) -> str:

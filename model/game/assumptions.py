@@ -215,6 +215,11 @@ ASSUMPTIONS = {
         "As large as the furniture was modelled for, with 15/16 as an option",
         "Minecraft shrinks players, and it is not known whether the mod shrinks furniture",
     ),
+    "armour": Assumption(
+        "Preview: armour",
+        "Plain boxes, 1 px off the body and half that for leggings, which bend with the limbs",
+        "Those are Minecraft's sizes, and it is not known whether the mod hides or bends armour",
+    ),
     "biped-layers": Assumption(
         "Preview: several items on the biped",
         "Overlays go over a full-body clip or a seat; the higher `pose_priority` wins a joint",

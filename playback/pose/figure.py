@@ -17,6 +17,7 @@ from ...parts.meshing import as_piece
 from ...rigging.body import OUTER_LAYER
 from ...rigging.rest_pose import segments
 from ...templates.reference import OUTER_UV_OFFSETS, SKIN_SIZE, SkinBox, box_mesh, figure_name, skin, skin_boxes
+from .armour import FACE_TOP, Armour, Plate, plates_of
 from .channels import bend_of, turn_and_scale
 from .vanilla import PIVOTS
 
@@ -51,7 +52,7 @@ def player_boxes(slim: bool = False) -> dict[str, SkinBox]:
 
 
 @lru_cache(maxsize=8)
-def figure(slim: bool = False, own_skin: Texture | None = None) -> PlayerModel:
+def figure(slim: bool = False, own_skin: Texture | None = None, armour: frozenset[Armour] = frozenset()) -> PlayerModel:
     texture = own_skin or skin(slim, dressed=True)
     material = Material(_MATERIAL_NAME, texture)
     meshes, slides = [], []
@@ -68,9 +69,25 @@ def figure(slim: bool = False, own_skin: Texture | None = None) -> PlayerModel:
         centre = np.add(box.origin, np.divide(box.size, 2)) * PIXEL
         for layer, length in ((inner, half), (outer, half + inflation)):
             slides.append(slides_of(layer.positions - centre, length * PIXEL))
+    for plate in plates_of(armour):
+        box = player_boxes()[plate.limb]  # armour has no slim form
+        meshes.append(_plate_mesh(plate, box))
+        centre = np.add(box.origin, np.divide(box.size, 2)) * PIXEL
+        slides.append(slides_of(meshes[-1].positions - centre, (box.size[2] / 2 + plate.gap) * PIXEL))
     mesh = as_piece(figure_name(slim), meshes)
     bones = (bone for pair in segments(CLASSIC) for bone in pair)
     return PlayerModel(mesh, {bone: np.concatenate(slides) * mesh.weights_on([bone]).sum(1)[:, None] for bone in bones})
+
+
+def _plate_mesh(plate: Plate, box: SkinBox) -> Mesh:
+    half = box.size[2] // 2
+    cuts = range(1 - half, half)
+    flush = box_mesh(box, plate.material, cuts)
+    _, forward, row = (flush.positions[flush.triangles].mean(1) / PIXEL - box.origin).round(3).T
+    is_face = (plate.limb == "head") & (forward == box.size[1]) & (row < FACE_TOP)
+    return _with_faces(
+        box_mesh(box, plate.material, cuts, plate.gap), (plate.low <= row) & (row <= plate.high) & ~is_face
+    )
 
 
 def _painted(quads: Mesh, pixels: Array) -> Array:

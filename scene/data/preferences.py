@@ -30,11 +30,24 @@ class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
         description="The mod's jar, or a folder, GLB or clip of it. Empty: the jar in the game folder's mods",
         subtype="FILE_PATH",
     )
+    skin: StringProperty(
+        name="Your Skin",
+        description="A Minecraft skin for the figure to wear in every file, unless a project or an asset has its own",
+        subtype="FILE_PATH",
+        update=lambda _self, context: _tag_scene(context),
+    )
 
     def draw(self, _context: bpy.types.Context) -> None:
         layout = present(self.layout)
         layout.use_property_split = True
         draw_preferences(layout)
+        layout.prop(self, "skin")
+
+
+def _tag_scene(context: bpy.types.Context) -> None:
+    """Blender then reports an edit, after which the figure's skin is brought up to date."""
+    if context.scene:
+        context.scene.update_tag()
 
 
 def draw_preferences(layout: bpy.types.UILayout) -> None:
@@ -53,6 +66,6 @@ def preferences() -> PreferencesSettings | None:
     return cast(PreferencesSettings, addon.preferences) if addon else None
 
 
-def preferred_path(name: Literal["game_folder", "world", "mod"]) -> Path | None:
+def preferred_path(name: Literal["game_folder", "world", "mod", "skin"]) -> Path | None:
     text = getattr(preferences(), name, "").strip()
     return Path(bpy.path.abspath(expanded(text))) if text else None

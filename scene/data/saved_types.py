@@ -321,3 +321,4 @@ class PreferencesSettings(Group):
     game_folder: str
     world: str
     mod: str
+    skin: str

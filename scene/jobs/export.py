@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Scene
@@ -15,6 +16,7 @@ from ...exporting.projects import project_source, removed_ids
 from ...model.errors import TiedUpError
 from ...model.game.locations import require_namespace
 from ...model.names import counted, listed
+from ...pack.project.project_file import Project
 from ...pack.update.output import require_writable, working_folder
 from ...pack.update.source import Source
 from ...pack.update.writer import Written
@@ -28,6 +30,7 @@ from ..data.preferences import preferred_path
 from ..data.project import namespace_of, project, require_project
 from ..edit.naming import origin_of
 from ..read.detail import Detail
+from ..read.skins import shared_skin, skin_file
 from . import building
 from .packs import ScenePack, as_in, lender_of, pack_of, packs_of_file
 from .session import SESSION, LastExport
@@ -144,15 +147,25 @@ def export_client_zip(scene: Scene, path: Path) -> None:
     SESSION.of_pack += written.findings
 
 
+def _with_skin() -> Project:
+    """The project, with the artist's skin if it names none."""
+    shared = project()
+    if shared.skin or (skin := shared_skin()) is None:
+        return shared
+    if isinstance(skin, str):
+        raise TiedUpError(f"{skin} Choose another as Your Skin, under Figure.")
+    return replace(shared, skin=str(skin_file()))
+
+
 def draw_sheet(scene: Scene, path: Path) -> list[str]:
     pack = pack_of(scene)
     exported = _exported(pack)
     with shown_progress() as progress:
-        return write_sheet(exported, path, facts(pack.scenes[0]), project(), progress)
+        return write_sheet(exported, path, facts(pack.scenes[0]), _with_skin(), progress)
 
 
 def draw_gallery(scene: Scene, folder: Path) -> list[str]:
     pack = pack_of(scene)
     exported = _exported(pack)
     with shown_progress() as progress:
-        return write_gallery(exported, folder, facts(pack.scenes[0]), project(), progress)
+        return write_gallery(exported, folder, facts(pack.scenes[0]), _with_skin(), progress)

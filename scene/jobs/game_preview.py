@@ -11,16 +11,19 @@ from ...exporting.options import Options
 from ...exporting.targets.base import Target
 from ...exporting.targets.biped import Biped
 from ...exporting.tidy import tidied
+from ...exporting.variants import as_asset
 from ...importing.motions.contexts import mods_contexts
 from ...model.asset import Asset
 from ...model.errors import TiedUpError
 from ...model.game.generations import BIPED_GENERATION, CLASSIC_GENERATION
 from ...model.game.standards import BIPED, CLASSIC, LIMBS, PLAYER_SIZE
 from ...model.kinds import Kind
+from ...model.material import Texture
 from ...model.names import listed
 from ...model.rig import Rig
 from ...pack.io.files import open_files
 from ...playback.pose import actions
+from ...playback.pose.armour import Armour
 from ...playback.pose.layer_stack import repeated
 from ...playback.pose.layers import context_name, seats_of
 from ...playback.pose.viewing import Cast, View, view
@@ -30,17 +33,18 @@ from ...validation.catalogue import validate
 from ...validation.framework import ERROR
 from ..data import modes
 from ..data.access import view_layer
-from ..data.assets import SceneAsset, assets_of
+from ..data.assets import SceneAsset, active_asset, assets_of
 from ..data.options import resolved, target_of
-from ..data.project import extra_files_of
+from ..data.project import extra_files_of, project
 from ..data.saved import PREVIEW, object_settings
-from ..edit import copies
+from ..edit import bodies, copies
 from ..edit.clips import clip_list
 from ..read.asset import read_asset
 from ..read.clips.borrowed import with_clip_source
+from ..read.skins import shared_skin, skin_of
 from ..write.asset import all_or_nothing, datablocks, write_model, write_rig
 from ..write.bodies import add_figure, with_mitre_bones
-from . import bookmark
+from . import bookmark, other_files
 
 SEAT_MARK = "/"
 """Separates a piece of furniture's id from its seat's, as in `chair/main`."""
@@ -59,6 +63,8 @@ class Request:
     game_size: bool = False
     action: str = ""
     """A synced action, whose players are shown in place of all the rest."""
+    armour: list[str] = field(default_factory=list)
+    """Names of members of `Armour`."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,10 @@ def _collection_of(scene: Scene) -> Collection | None:
     return next((collection for collection in scene.collection.children_recursive if collection.get(PREVIEW)), None)
 
 
+def is_previewing(scene: Scene) -> bool:
+    return _collection_of(scene) is not None
+
+
 def state_of(scene: Scene) -> State | None:
     collection = _collection_of(scene)
     return State(**json.loads(collection[PREVIEW])) if collection else None
@@ -85,9 +95,9 @@ def state_of(scene: Scene) -> State | None:
 
 def enter(scene: Scene, request: Request) -> State:
     """Show the items with these ids on one player. A preview that is showing gives way."""
-    target = target_of(scene, Options())
+    target, skin = target_of(scene, Options()), skin_of(active_asset(bpy.context))
     if request.action:
-        return _enter_action(scene, target, request)
+        return _enter_action(scene, target, request, skin)
     missing: list[str] = []
     cast = _cast(scene, target, request, missing)
     seen = view(cast, request.situation, request.clip, request.variant)
@@ -104,11 +114,11 @@ def enter(scene: Scene, request: Request) -> State:
         playing=seen.playing,
     )
     posed = _posed_rig(cast, seen, request.game_size)
-    _show(scene, state, lambda collection: _write(scene, collection, cast, seen, posed, slim=request.arms == "SLIM"))
+    _show(scene, state, lambda collection: _write(scene, collection, cast, seen, posed, request, skin))
     return state
 
 
-def _enter_action(scene: Scene, target: Target, request: Request) -> State:
+def _enter_action(scene: Scene, target: Target, request: Request, skin: Texture | None) -> State:
     """Preview a synced action. It is shown on the biped whatever the target is, since only that plays it."""
     source = next((asset for asset in assets_of(scene) if asset.traits.has_roles and asset.id == request.action), None)
     if source is None:
@@ -116,7 +126,7 @@ def _enter_action(scene: Scene, target: Target, request: Request) -> State:
     roles = actions.roles(_exportable(source, Biped(target.facts)))
     remarks = [] if isinstance(target, Biped) else ["Only the biped plays synced actions, so a classic pack has none."]
     state = State(
-        **asdict(Request(request.situation, [], arms=request.arms, action=request.action)),
+        **asdict(Request(request.situation, [], arms=request.arms, action=request.action, armour=request.armour)),
         generation=BIPED_GENERATION.name,
         holders=dict.fromkeys(LIMBS, source.title),
         remarks=remarks + ["The game places the players itself."] * (len(roles) > 1),
@@ -129,7 +139,7 @@ def _enter_action(scene: Scene, target: Target, request: Request) -> State:
         for (_, placement), clip in zip(roles, clips, strict=True):
             posed = replace(bare, clips=(clip,), placement=placement)
             figures.append(write_rig(scene, with_mitre_bones(posed), collection))
-            add_figure(figures[-1], BIPED, collection, request.arms == "SLIM")
+            add_figure(figures[-1], BIPED, collection, request.arms == "SLIM", skin, _armour(request))
         return figures[0]
 
     _show(scene, state, write)
@@ -139,6 +149,7 @@ def _enter_action(scene: Scene, target: Target, request: Request) -> State:
 def _show(scene: Scene, state: State, write: Callable[[Collection], Object]) -> None:
     """Hide the artist's objects, and have `write` fill the preview's collection and return the rig to play."""
     leave(scene)
+    asset = active_asset(bpy.context)
     mode = modes.current_mode()
     modes.set_mode("OBJECT")
     own = {obj for asset in assets_of(scene) for obj in asset.objects}
@@ -148,6 +159,9 @@ def _show(scene: Scene, state: State, write: Callable[[Collection], Object]) -> 
         bookmark.keep(scene, own, collection, mode)
         scene.collection.children.link(collection)
         figure = write(collection)
+        if isinstance(shared := shared_skin(), Texture) and shared is skin_of(asset):
+            for obj in (obj for obj in collection.objects if object_settings(obj).role == "REFERENCE"):
+                bodies.follow_shared_skin(obj, state.arms == "SLIM")
     for block in datablocks() - before:
         block[PREVIEW] = True
     collection[PREVIEW] = json.dumps(asdict(state))
@@ -167,9 +181,7 @@ def _cast(scene: Scene, target: Target, request: Request, missing: list[str]) ->
         chosen = (asset for asset in assets if asset.kind is kind and asset.id in ids)
         return [_with_texture(scene, _exportable(asset, target), missing) for asset in chosen]
 
-    items = exportable(Kind.ITEM, request.worn)
-    if unknown := sorted(set(request.worn) - {item.id for item in items}):
-        raise TiedUpError(f"This scene has no item {listed(unknown)}.")
+    items = [_with_texture(scene, _checked(item, target), missing) for item in _worn(assets, request.worn)]
     if not request.seat:
         names = [context_name(request.situation, items)] if standard is CLASSIC else []
         return Cast(standard, items, exportable(Kind.CONTEXT, names) or mods_contexts(target.facts, names))
@@ -181,10 +193,31 @@ def _cast(scene: Scene, target: Target, request: Request, missing: list[str]) ->
     return Cast(standard, items, furniture=furniture, seat=seat)
 
 
+def _worn(assets: Sequence[SceneAsset], ids: Sequence[str]) -> list[Asset]:
+    """The items and variants with these ids: first the scene's, in its order, and then those of other files."""
+    found: dict[str, Asset] = {}
+    for source in assets:
+        if source.traits.is_worn and (wanted := [own for own in source.ids if own in ids and own not in found]):
+            found |= dict.fromkeys(wanted, with_clip_source(read_asset(source), source))
+    found |= {own: item for own in ids if own not in found and (item := other_files.find(own))}
+    if unknown := sorted(set(ids).difference(found)):
+        raise TiedUpError(
+            f"This scene has no item {listed(unknown)}" + ", and nor has the project" * bool(project()) + "."
+        )
+    return [
+        next((as_asset(item, variant) for variant in item.variants if variant.id == own != item.id), item)
+        for own, item in found.items()
+    ]
+
+
 def _exportable(source: SceneAsset, target: Target) -> Asset:
-    asset = target.define(with_clip_source(read_asset(source), source))
+    return _checked(with_clip_source(read_asset(source), source), target, source.title)
+
+
+def _checked(read: Asset, target: Target, title: str = "") -> Asset:
+    asset = target.define(replace(read, variants=()))
     if error := next((finding for finding in validate(asset) if finding.severity is ERROR), None):
-        raise TiedUpError(f"{source.title} cannot be previewed. {error.message}")
+        raise TiedUpError(f"{title or asset.display_name or asset.id} cannot be previewed. {error.message}")
     return tidied(asset)
 
 
@@ -212,7 +245,9 @@ def _posed_rig(cast: Cast, seen: View, game_size: bool) -> Rig:
     return replace(rig, clips=(seen.outcome.clip(rig, size, seen.furniture_clip),))
 
 
-def _write(scene: Scene, collection: Collection, cast: Cast, seen: View, posed: Rig, slim: bool) -> Object:
+def _write(
+    scene: Scene, collection: Collection, cast: Cast, seen: View, posed: Rig, request: Request, skin: Texture | None
+) -> Object:
     """The furniture, and one rig for the figure and all that it wears, which is returned."""
     if cast.furniture:
         ticks = len(posed.clips[0].times) - 1
@@ -220,12 +255,16 @@ def _write(scene: Scene, collection: Collection, cast: Cast, seen: View, posed: 
             cast.furniture.rig, clips=(repeated(seen.furniture_clip, ticks),) if seen.furniture_clip else ()
         )
         write_model(cast.furniture, write_rig(scene, frame, collection), collection)
-    rig = write_rig(scene, with_mitre_bones(posed), collection)
+    rig, slim = write_rig(scene, with_mitre_bones(posed), collection), request.arms == "SLIM"
     for item in (item for item in cast.worn if item not in seen.outcome.hidden):
         mesh = retarget_mesh(item.meshes[-1 if slim else 0], item.rig, cast.standard)
         write_model(replace(item, mesh=mesh, slim_mesh=None), rig, collection)
-    add_figure(rig, cast.standard, collection, slim)
+    add_figure(rig, cast.standard, collection, slim, skin, _armour(request))
     return rig
+
+
+def _armour(request: Request) -> frozenset[Armour]:
+    return frozenset(Armour[name] for name in request.armour)
 
 
 def leave(scene: Scene) -> None:

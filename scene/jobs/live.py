@@ -13,12 +13,13 @@ from ..data.assets import active_asset, assets_of, refreshed
 from ..data.part_settings import is_part
 from ..data.records import is_slim_copy, release_deleted
 from ..data.saved import pack_settings
+from ..edit import bodies
 from ..edit.derived import slim
 from ..edit.materials import saved_paint, shown_variant, strokes
 from ..edit.parts import rebuilding
 from ..migrations import migrate
 from ..read.detail import Detail
-from . import export
+from . import export, other_files
 from .session import SESSION
 
 _PAUSE = 0.3
@@ -60,6 +61,7 @@ def _tick() -> float | None:
         return _PAUSE / 3
     migrate()
     follow_edits()
+    bodies.wear_skins()
     shown_variant.refresh()
     refresh()
     return None
@@ -95,6 +97,7 @@ def refresh() -> None:
 @handlers.persistent
 def _loaded(*_: object) -> None:
     SESSION.clear()
+    other_files.forget()
     saved_paint.return_to_files()
     shown_variant.refresh()
     _edited()
@@ -110,6 +113,7 @@ def _undone(*_: object) -> None:
 @handlers.persistent
 def _before_saving(*_: object) -> None:
     shown_variant.take_away()
+    bodies.wear_skins(shared=False)
     saved_paint.pack_paint()
     release_deleted()
 
@@ -118,6 +122,8 @@ def _before_saving(*_: object) -> None:
 def _after_saving(*_: object) -> None:
     saved_paint.return_to_files()
     shown_variant.refresh()
+    if not bpy.app.background:
+        bodies.wear_skins()
 
 
 @handlers.persistent

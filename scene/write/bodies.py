@@ -7,9 +7,11 @@ import numpy as np
 from bpy.types import Collection, FCurve, Object
 
 from ...model.game.standards import Standard
+from ...model.material import Texture
 from ...model.rig import Rig
 from ...model.skeleton import Bone, Skeleton
 from ...model.transforms import IDENTITY, compose
+from ...playback.pose.armour import Armour
 from ...playback.pose.figure import STEEPEST_MITRE, figure, figure_skinning, mitres
 from ...rigging.retarget import retarget_mesh
 from ...templates.motion.keys import player
@@ -35,6 +37,16 @@ def add_bodies(rig: Object, collection: Collection) -> None:
             obj.hide_viewport = obj.hide_render = fit != asset_settings(collection).arms
 
 
+def add_outer_layer(body: Object, rig: Object, collection: Collection) -> Object:
+    """The hat, jacket, sleeves and trouser legs of a reference body, in that body's material."""
+    own, fit = read_rig(rig).as_player, object_settings(body).fit
+    layer = retarget_mesh(reference_body(fit == "SLIM", outer=True), player(), own.standard, own.skeleton)
+    (obj,) = write_mesh(layer, rig, collection, dict.fromkeys(layer.materials, present(body.active_material)))
+    object_settings(obj).role, object_settings(obj).fit = "REFERENCE", fit
+    obj.hide_select, obj.hide_viewport, obj.hide_render = True, body.hide_viewport, body.hide_render
+    return obj
+
+
 def with_mitre_bones(rig: Rig) -> Rig:
     """A standard rig of one clip, with a further bone for each half of an arm or a leg.
 
@@ -47,9 +59,11 @@ def with_mitre_bones(rig: Rig) -> Rig:
     return replace(rig, skeleton=Skeleton((*rig.skeleton, *bones)), clips=(clip,))
 
 
-def add_figure(rig: Object, standard: Standard, collection: Collection, slim: bool) -> None:
+def add_figure(
+    rig: Object, standard: Standard, collection: Collection, slim: bool, skin: Texture | None, armour: frozenset[Armour]
+) -> None:
     """The game's own figure, on a rig that `with_mitre_bones` made. No bone can shear, so shape keys cut the mitres."""
-    drawn = figure(slim)
+    drawn = figure(slim, skin, armour)
     body = retarget_mesh(drawn.mesh, player(), standard)
     materials = {material: write_material(material, body.pieces[0].name) for material in body.materials}
     (obj,) = write_mesh(body, rig, collection, materials)

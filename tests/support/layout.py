@@ -28,7 +28,8 @@ class Arguments:
 
     def __setattr__(self, name, value):
         prop = self.known[name]
-        assert prop.type != "ENUM" or value in prop.enum_items, (name, value)
+        chosen = value if isinstance(value, set) else [value]
+        assert prop.type != "ENUM" or all(own in prop.enum_items for own in chosen), (name, value)
         self.values[name] = value
 
 

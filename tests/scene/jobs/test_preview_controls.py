@@ -185,7 +185,8 @@ def test_the_texture_override_shows_in_the_viewport_and_on_the_sheet(scene, tmp_
 def test_each_button_has_the_tooltip_of_what_it_changes(change, words):
     add(assets.item())
     ops.preview(situation="STAND")
-    arguments = vars(state_of(bpy.context.scene)) | {"worn": "cuffs", "bl_rna": ops.preview.get_rna_type()} | change
+    arguments = vars(state_of(bpy.context.scene)) | {"worn": "cuffs", "file": "", "bl_rna": ops.preview.get_rna_type()}
+    arguments |= change
     assert words in TIEDUP_OT_preview.description(bpy.context, SimpleNamespace(**arguments))
 
 
