@@ -9,7 +9,7 @@ import bpy
 from . import operators, panels
 from .cli.main import main
 from .operators import paint
-from .panels import captions, handles, hitbox, menus, sprites
+from .panels import captions, handles, hitbox, menus, sprites, starters
 from .scene import migrations, properties
 from .scene.data import unrecorded
 from .scene.data.preferences import TIEDUP_AP_preferences
@@ -34,6 +34,7 @@ def register() -> None:
     _undo.callback(live.stop)
     _undo.callback(sprites.release)
     _undo.callback(handles.stop)
+    _undo.callback(starters.stop)
     for draw, stage in ((hitbox.draw, "POST_VIEW"), (captions.draw, "POST_PIXEL")):
         overlay = bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage)
         _undo.callback(bpy.types.SpaceView3D.draw_handler_remove, overlay, "WINDOW")

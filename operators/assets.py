@@ -11,7 +11,7 @@ from ..model.kinds import Kind
 from ..scene.data import modes
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset, assets_of
-from ..scene.edit import lifecycle
+from ..scene.edit import bodies, lifecycle
 from ..scene.jobs import game_preview
 from ..templates.starters import new_context, starters_of
 from ..templates.starters.clip_sets import clip_library, synced_action
@@ -30,6 +30,13 @@ class _New(Action):
         items=[(generation.name, generation.label, generation.description) for generation in GENERATIONS.values()],
     )
 
+    @classmethod
+    def description(cls, context: Context, properties: "_New") -> str:  # type: ignore[override]
+        if not (hasattr(cls, "kind") and properties.is_property_set("starter")):  # type: ignore[attr-defined]
+            return ""
+        starter = starters_of(cls.kind)[properties.starter]  # type: ignore[attr-defined]
+        return f"{starter.label}. {starter.description}"
+
     def made(self) -> Asset:
         return starters_of(self.kind)[self.starter].make()  # type: ignore[attr-defined]
 
@@ -37,7 +44,10 @@ class _New(Action):
         game_preview.leave(scene_of(context))
         modes.set_mode("OBJECT")
         asset = lifecycle.create(scene_of(context), self.made(), self.name, GENERATIONS[self.skeleton].standard)
-        if self.options.is_invoke:  # a script's view is left alone
+        if self.options.is_invoke:  # a script's view is left alone, and its blank item is on the arms
+            if asset.traits.is_worn and asset.is_blank:
+                asset.settings.item.regions = set()
+            bodies.wear_skins()
             lifecycle.show_alone(asset)
             if len(assets_of(scene_of(context))) == 1:
                 lifecycle.look_at(asset)

@@ -12,7 +12,7 @@ from ..model.game.fields import MOVEMENT_STYLES
 from ..model.kinds import MODELS, WORN, kinds_where
 from ..model.names import counted, listed
 from ..model.rig import Rig
-from ..scene.data import own_poses
+from ..scene.data import modes, own_poses
 from ..scene.data.access import present, window_manager
 from ..scene.data.assets import SceneAsset, active_rig, refreshed
 from ..scene.data.cliplist import SceneClip, clip_named, known_names, listed_clips
@@ -51,6 +51,20 @@ class _KeysPose(AssetEdit):
         """A chain follows a new Idle at once. A script, which may key many poses, calls Update Parts itself."""
         if self.options.is_invoke:
             rebuilding.update_all(asset)
+
+
+class TIEDUP_OT_pose_mode(AssetEdit):
+    """Show the rig's bones, to pose them by hand. Press it again to go back"""
+
+    bl_idname = "tiedup.pose_mode"
+    bl_label = "Pose Mode"
+    bl_options = {"UNDO"}
+
+    def perform(self, context: Context) -> str:
+        was_posing = context.mode == "POSE"
+        modes.select_only([self.rig(context, self.asset(context))])
+        modes.set_mode("OBJECT" if was_posing else "POSE")
+        return ""
 
 
 class TIEDUP_OT_add_clip(AssetEdit):

@@ -9,7 +9,7 @@ from ..model.kinds import MODELS, WORN
 from ..model.names import counted, listed
 from ..scene.data import attachment, modes
 from ..scene.data.access import mesh_of, view_layer
-from ..scene.data.assets import SceneAsset
+from ..scene.data.assets import SceneAsset, refreshed
 from ..scene.data.part_settings import is_part
 from ..scene.data.records import record_of
 from ..scene.edit import fields
@@ -66,6 +66,7 @@ class TIEDUP_OT_attach(OnSelection):
         with kept_as_parts(asset):
             attached = attach.attach(asset, selected_meshes(), flexible, in_pose)
         fields.follow_hitbox(asset)
+        fields.give_first_regions(refreshed(asset))
         modes.select_only(attached)
         is_posed = all(record_of(obj).pose for obj in attached)
         if is_posed:  # so that the Adjust Last Operation panel shows the choice, and can undo it

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from bpy.props import BoolProperty, EnumProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Object
 
 from ..model.errors import TiedUpError
@@ -20,11 +20,11 @@ from ..scene.edit import sharing
 from ..scene.edit.clips import rebase
 from ..scene.edit.derived import updating
 from ..scene.edit.materials import fill
-from ..scene.edit.parts import adding, rebuilding
+from ..scene.edit.parts import adding, rebuilding, removing
 from ..scene.read.derived.sources import meshes_by_source
 from ..scene.read.parts.state import Outcome, as_transformed, is_edited
 from ..surfaces.table import Finish, Surface
-from .base import AssetEdit, OnSelection, selected_meshes
+from .base import AssetAction, AssetEdit, OnSelection, selected_meshes
 
 _COMMON = PART_KINDS["BLOCK"].declared()
 """For the settings that every part has."""
@@ -139,6 +139,36 @@ class TIEDUP_OT_keep_as_mesh(_OnActivePart):
         sharing.require_editable(asset, self.part())
         adding.keep_as_mesh(sharing.own_object(asset, self.part()))
         return f"{self.part().name} is an ordinary mesh now"
+
+
+class TIEDUP_OT_select_part(AssetAction):
+    """Select one of the asset's parts or meshes"""
+
+    bl_idname = "tiedup.select_part"
+    bl_label = "Select Part"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    name: StringProperty(name="Part", description="The name of its object")
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        modes.select_only([asset.object_named(self.name)])
+        return ""
+
+
+class TIEDUP_OT_remove_part(AssetEdit):
+    """Delete the active part or mesh, with the parts that are fixed to it. What lay on it settles"""
+
+    bl_idname = "tiedup.remove_part"
+    bl_label = "Remove Part"
+    kinds = MODELS
+
+    @classmethod
+    def why_disabled(cls, context: Context, asset: SceneAsset) -> str:
+        is_chosen = view_layer().objects.active in removing.listed_meshes(asset)
+        return super().why_disabled(context, asset) or ("" if is_chosen else "Select a part in the list")
+
+    def run(self, context: Context, asset: SceneAsset) -> str:
+        return f"Removed {listed(removing.remove(asset, present(view_layer().objects.active)))}"
 
 
 class TIEDUP_OT_update_parts(AssetEdit):

@@ -198,9 +198,9 @@ def _draw_field(layout: Layout, group: Group, field: Field) -> None:
         layout.prop(group, pixels_of(field) or field.attribute, placeholder=field.unset)
 
 
-def labelled_row(layout: Layout, text: str) -> Layout:
+def labelled_row(layout: Layout, text: str, share: float = _LABEL_SHARE) -> Layout:
     """A row for buttons, with a label in line with those of properties."""
-    split = layout.split(factor=_LABEL_SHARE)
+    split = layout.split(factor=share)
     split.use_property_split = False
     label = split.row()
     label.alignment = "RIGHT"

@@ -1,4 +1,4 @@
-"""The list of findings, with the chosen one beneath. Its height never changes, so nothing below it moves."""
+"""Findings: one line of counts, which opens to a list. Its height is fixed, so a new finding moves no button."""
 
 import bpy
 from bpy.types import Context
@@ -53,12 +53,20 @@ class TIEDUP_UL_findings(bpy.types.UIList):
 
 class TIEDUP_PT_findings(AssetPanel):
     bl_label = "Findings"
-    bl_options = set()
     needs_settings = False
 
     def draw_header_preset(self, context: Context) -> None:
         counts = present(self.layout).row(align=True)
         findings = [finding for row in rows_of(active_asset(context)) for finding in row.findings]
+        if not findings and (asset := active_asset(context)):
+            faint_label(
+                counts,
+                "Not checked  "
+                if SESSION.findings(asset) is None
+                else "None so far  "
+                if SESSION.is_approximate(asset) or asset.is_blank
+                else "None  ",
+            )
         for severity, icon in _ICONS.items():
             if count := sum(finding.severity is severity for finding in findings):
                 part = counts.row(align=True)
@@ -92,6 +100,8 @@ class TIEDUP_PT_findings(AssetPanel):
 def _without_a_finding(asset: SceneAsset, is_muted: bool) -> tuple[str, str]:
     if is_muted:
         return "This rule is muted for this asset.", "Click its eye to see its findings again."
+    if asset.is_blank:
+        return "There is nothing to check yet.", "Press Add Part."
     if SESSION.findings(asset) is None:
         return "Not checked yet.", "Press Validate."
     if SESSION.is_approximate(asset):

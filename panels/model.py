@@ -1,66 +1,99 @@
-"""The mesh: binding, textures and tints."""
+"""Tools for a hand-made mesh: binding and textures. Paint and tints are for parts too."""
 
+import bpy
 import numpy as np
 from bpy.types import Context, Object
 
 from ..model.kinds import MODELS
 from ..model.lengths import pixels
 from ..scene.data import attachment
-from ..scene.data.access import image_paint, mesh_of, view_layer
+from ..scene.data.access import image_paint, mesh_of, present, view_layer
 from ..scene.data.assets import SceneAsset
+from ..scene.data.part_settings import is_part
+from ..scene.data.records import record_of, source_of
 from ..scene.data.saved import material_settings
 from ..scene.edit.materials import brushes, tint
 from ..scene.read.meshes.geometry import array
+from ..surfaces.table import Surface
+from . import sprites
 from .base import AssetPanel, Layout, button, faint_label
-from .parts import surface_buttons
 
 
 class TIEDUP_PT_model(AssetPanel):
-    bl_label = "Model"
+    bl_label = "Your Mesh"
+    bl_parent_id = "TIEDUP_PT_parts"
     bl_options = set()
     kinds = MODELS
     needs_settings = False
 
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        obj = active_mesh()
+        return obj is not None and not is_part(obj) and super().poll(context)
+
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        is_item = asset.traits.is_worn
-        if asset.rig:
-            row = layout.row(align=True)
-            row.use_property_split = False
-            for position, text in (("POSE", "Posed"), ("REST", "At Rest")):
-                row.prop_enum(asset.rig.data, "pose_position", position, text=text)
+        obj = present(active_mesh())
+        faint_label(layout, f"{obj.name}: {_size(obj)}", alignment="CENTER")
         column = layout.column(align=True)
         row = column.row(align=True)
         row.scale_y = 1.3
-        button(row, "attach", icon="LINKED")
-        if is_item:
+        button(row, "attach", icon="LINKED", depress=attachment.rig_of(obj) is None)
+        if asset.traits.is_worn:
             row = column.row(align=True)
             button(row, "attach", {"mode": "RIGID"}, text="Rigid")
             button(row, "attach", {"mode": "FLEXIBLE"}, text="Flexible")
             button(row, "attach", {"mode": "FLEXIBLE", "in_pose": True}, text="Fit in Pose")
         else:
+            draw_moving_parts(column)
+        if source_of(obj) or record_of(obj).result:
             row = column.row(align=True)
-            button(row, "make_moving_part", {"kind": "HINGE"}, text="Hinge", icon="CON_ROTLIMIT")
-            button(row, "make_moving_part", {"kind": "SLIDE"}, text="Slide", icon="CON_LOCLIMIT")
-        row = column.row(align=True)
-        button(row, "edit_source", icon="OUTLINER_DATA_CURVE")
-        button(row, "update_parts", icon="FILE_REFRESH")
-        obj = active_mesh()
-        faint_label(column, f"{obj.name}: {_size(obj)}" if obj else "No mesh is selected", alignment="CENTER")
-
-        row = layout.row(align=True)
-        button(row, "pixel_unwrap", icon="UV")
-        button(row, "make_tintable", icon="COLOR")
+            button(row, "edit_source", icon="OUTLINER_DATA_CURVE")
+            button(row, "update_parts", icon="FILE_REFRESH")
         column = layout.column(align=True)
         row = column.row(align=True)
-        row.operator_menu_enum("tiedup.fill_surface", "surface", text="Fill")
-        button(row, "paint", icon="BRUSH_DATA")
-        surface_buttons(column, "fill_surface")
-        if context.mode == "PAINT_TEXTURE":
-            _draw_brushes(layout.box())
-        for material in tint.channels(asset).values():
-            row, number = layout.row(align=True), tint.channel_number(material)
-            row.prop(material_settings(material), "tint", text=f"Tint {number}")
-            button(row, "make_tintable", {"channel": number}, text="", icon="ADD")
+        row.menu("TIEDUP_MT_fill", icon="MATERIAL")
+        button(row, "pixel_unwrap", icon="UV")
+        draw_paint(column, context, asset)
+
+
+class TIEDUP_MT_fill(bpy.types.Menu):
+    """Paint the selected meshes with a ready-made surface"""
+
+    bl_label = "Fill"
+
+    def draw(self, _context: Context) -> None:
+        for surface in Surface:
+            button(
+                present(self.layout),
+                "fill_surface",
+                {"surface": surface.name},
+                text=surface.value.label,
+                icon_value=sprites.surface_icon(surface),
+            )
+
+
+def draw_moving_parts(layout: Layout) -> Layout:
+    """Returns the row, for further buttons."""
+    row = layout.row(align=True)
+    button(row, "make_moving_part", {"kind": "HINGE"}, text="Hinge")
+    button(row, "make_moving_part", {"kind": "SLIDE"}, text="Slide")
+    return row
+
+
+def draw_paint(layout: Layout, context: Context, asset: SceneAsset) -> None:
+    row = layout.row(align=True)
+    button(row, "paint", icon="BRUSH_DATA")
+    button(row, "make_tintable", icon="COLOR")
+    if context.mode == "PAINT_TEXTURE":
+        _draw_brushes(layout.box())
+    draw_tints(layout, asset)
+
+
+def draw_tints(layout: Layout, asset: SceneAsset) -> None:
+    for material in tint.channels(asset).values():
+        row, number = layout.row(align=True), tint.channel_number(material)
+        row.prop(material_settings(material), "tint", text=f"Tint {number}")
+        button(row, "make_tintable", {"channel": number}, text="", icon="ADD")
 
 
 def _draw_brushes(layout: Layout) -> None:
@@ -74,7 +107,7 @@ def _draw_brushes(layout: Layout) -> None:
 
 def active_mesh() -> Object | None:
     obj = view_layer().objects.active
-    return obj if obj and attachment.is_geometry(obj) else None
+    return obj if obj and attachment.is_geometry(obj) and not attachment.is_reference(obj) else None
 
 
 def _size(obj: Object) -> str:

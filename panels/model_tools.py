@@ -1,15 +1,21 @@
-"""The closed panels under Model: weights, the fit, and the figure."""
+"""The weights and the fit of a hand-made mesh."""
 
 import bpy
-from bpy.types import Context
+from bpy.types import Context, Object
 
 from ..model.game.standards import standard_of
 from ..model.kinds import MODELS
-from ..scene.data.access import pose_bones, present
+from ..scene.data import attachment
+from ..scene.data.access import pose_bones, present, view_layer
 from ..scene.data.assets import SceneAsset, active_asset
+from ..scene.data.part_settings import is_part
 from ..scene.data.saved import object_settings
 from .base import AssetPanel, Layout, button
-from .model import active_mesh
+
+
+def _active_geometry() -> Object | None:
+    obj = view_layer().objects.active
+    return obj if obj and attachment.is_geometry(obj) else None
 
 
 class TIEDUP_MT_bones(bpy.types.Menu):
@@ -27,14 +33,17 @@ class TIEDUP_MT_bones(bpy.types.Menu):
             button(layout, "assign_to_bone", {"bone": name}, text=name, icon="BONE_DATA", translate=False)
 
 
-class _UnderModel(AssetPanel):
-    bl_parent_id = "TIEDUP_PT_model"
+class TIEDUP_PT_weights(AssetPanel):
+    bl_label = "Weights and Fit"
+    bl_parent_id = "TIEDUP_PT_parts"
     kinds = MODELS
     needs_settings = False
 
-
-class TIEDUP_PT_weights(_UnderModel):
-    bl_label = "Weights and Fit"
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        """A reference body counts, so that its role can be changed back."""
+        obj = _active_geometry()
+        return obj is not None and (not is_part(obj) or obj.mode != "OBJECT") and super().poll(context)
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         column = layout.column(align=True)
@@ -42,7 +51,7 @@ class TIEDUP_PT_weights(_UnderModel):
         button(column, "normalize_weights", icon="MOD_VERTEX_WEIGHT")
         if asset.traits.is_worn:
             button(column, "make_slim", icon="MOD_SHRINKWRAP")
-        if obj := active_mesh():
+        if obj := _active_geometry():
             box = layout.box()
             box.label(text=obj.name, icon="OBJECT_DATA", translate=False)
             box.prop(object_settings(obj), "role")

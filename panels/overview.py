@@ -4,12 +4,15 @@ import bpy
 from bpy.types import Context
 
 from ..model.game.fields import ITEM_FIELDS
-from ..model.kinds import Kind
+from ..model.game.regions import in_order
 from ..pack.update.output import is_zip
 from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset, assets_of
+from ..scene.data.fields import label_of
+from ..scene.data.project import project_fields
 from ..scene.jobs.session import SESSION
-from .base import Layout, Looks, Sidebar, button, draw_fields, faint_label, icon_of, paragraph
+from . import starters
+from .base import Layout, Looks, Popover, Sidebar, button, draw_fields, faint_label, icon_of, labelled_row, paragraph
 
 
 class TIEDUP_MT_assets(bpy.types.Menu):
@@ -29,30 +32,19 @@ class TIEDUP_PT_overview(Sidebar):
     def draw(self, context: Context) -> None:
         layout = present(self.layout)
         asset = active_asset(context)
+        starters.prepare()
         if asset is None:
-            _draw_start(layout)
+            starters.draw_starters(layout, context)
             return
         _draw_name(layout.row(align=True), asset)
         if not asset.collection:
             paragraph(layout, context, "Made by hand. It exports as it is; adopt it to edit its definition.")
             button(layout, "adopt", icon="CHECKMARK")
         elif asset.traits.is_worn:
-            _draw_regions(layout.column(align=True), asset)
+            labelled_row(layout, "Regions", share=0.25).popover(
+                "TIEDUP_PT_regions", text=_regions_of(asset), translate=False
+            )
         _draw_export(layout.column(align=True), context, asset)
-
-
-def _draw_start(layout: Layout) -> None:
-    row = layout.row(align=True)
-    row.scale_y = 1.6
-    button(row, "new_item", icon="ADD")
-    row.menu("TIEDUP_MT_new", text="", icon="DOWNARROW_HLT")
-    column = layout.column(align=True)
-    button(column, "new_item", {"starter": "blank"}, text="Blank Item", icon=icon_of(Kind.ITEM))
-    column.operator_menu_enum("tiedup.new_furniture", "starter", icon=icon_of(Kind.FURNITURE))
-    column.operator_menu_enum("tiedup.new_context", "context_name", icon=icon_of(Kind.CONTEXT))
-    column = layout.column(align=True)
-    button(column, "import_file", text="Import…", icon="IMPORT")
-    button(column, "blockbench_template", text="Blockbench Template…", icon="MESH_CUBE")
 
 
 def _draw_name(row: Layout, asset: SceneAsset) -> None:
@@ -64,17 +56,25 @@ def _draw_name(row: Layout, asset: SceneAsset) -> None:
         row.prop(asset.stated, "display_name", text="", placeholder=asset.title)
     else:
         row.menu("TIEDUP_MT_assets", text=asset.title, icon=icon_of(asset.kind), translate=False)
-    row.menu("TIEDUP_MT_new", text="", icon="ADD")
+    row.popover("TIEDUP_PT_starters", text="", icon="ADD")
     button(row, "duplicate_asset", text="", icon="DUPLICATE")
     button(row, "remove_asset", text="", icon="TRASH")
 
 
-def _draw_regions(column: Layout, asset: SceneAsset) -> None:
-    column.enabled = not asset.is_newer
-    heading = column.split(factor=0.4, align=True)
-    heading.label(text="Regions")
-    button(heading, "suggest_regions", icon="LIGHT")
-    draw_fields(column, asset.stated, ITEM_FIELDS, "regions")
+def _regions_of(asset: SceneAsset) -> str:
+    regions = project_fields(asset.kind, asset.namespace, asset.id).get("regions", asset.settings.item.regions)
+    return ", ".join(map(label_of, in_order(regions))) or ("From its first part" if asset.is_blank else "None")
+
+
+class TIEDUP_PT_regions(Popover):
+    """The body regions that the item is worn on. Each part adds its own"""
+
+    bl_label = "Regions"
+    needs_settings = True
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        draw_fields(layout, asset.stated, ITEM_FIELDS, "regions")
+        button(layout, "suggest_regions", icon="LIGHT")
 
 
 def _draw_export(column: Layout, context: Context, asset: SceneAsset) -> None:

@@ -1,124 +1,122 @@
-"""Parts: a menu for each kind, and the active part's settings."""
-
-from typing import TYPE_CHECKING, ClassVar, cast
+"""Parts: Add, the list of all that the asset is made of, and the chosen part's settings."""
 
 import bpy
 from bpy.types import Context, Object
 
 from ..model.kinds import MODELS
 from ..parts.kinds.block import Block
-from ..parts.kinds.hold import Held, Hold
-from ..parts.part import Part
 from ..parts.table import PART_KINDS
-from ..scene.data.access import present, view_layer
+from ..scene.data import attachment
+from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.links import is_linked
 from ..scene.data.part_settings import is_part, part_of, property_name
 from ..scene.data.saved import object_settings
+from ..scene.edit.parts.removing import listed_meshes
 from ..scene.read.parts.state import Outcome, as_transformed, is_edited
-from ..surfaces.painter import swatch
 from ..surfaces.table import Surface
 from . import sprites
-from .base import AssetPanel, Layout, button, labelled_row, paragraph
-
-if TYPE_CHECKING:
-    from bpy.stub_internal.rna_enums import IconItems
-
-
-def surface_buttons(layout: Layout, operator: str) -> None:
-    """A row with one button for each surface, which shows it."""
-    row = layout.row(align=True)
-    row.scale_x = 4  # too wide, so that Blender shares the row out evenly
-    for surface in Surface:
-        button(row, operator, {"surface": surface.name}, text="", icon_value=sprites.icon_id(swatch(surface)))
+from .base import Layout, MakingPanel, button, faint_label, labelled_row, paragraph
+from .model import active_mesh, draw_moving_parts, draw_paint, draw_tints
+from .state import panel_state
 
 
-class _Forms(bpy.types.Menu):
-    part_kind: ClassVar[type[Part]]
+class TIEDUP_UL_parts(bpy.types.UIList):
+    def filter_items(self, context: Context, data: object, name: str) -> tuple[list[int], list[int]]:  # type: ignore[override]
+        asset = active_asset(context)
+        shown = set(listed_meshes(asset) if asset else ())
+        return [self.bitflag_filter_item * (obj in shown) for obj in getattr(data, name)], []
 
-    def draw(self, _context: Context) -> None:
-        layout = present(self.layout)
-        kind, row = self.part_kind, layout.row()
-        if kind is Hold:
-            for place, column in ((place, row.column()) for place in Held):
-                column.label(text=place.value.label)
-                for form in kind.forms():
-                    button(column, "add_hold", {"on": place.name, "kind": form.name}, text=form.value.label)
-            return
-        operator, column = f"add_{kind.name()}", row.column()
-        for form in kind.forms():
-            button(column, operator, {kind.argument: form.name}, text=form.value.label)
-        if pairs := [form for form in kind.forms() if "together" in kind.usual(form).settings_in_use(0)]:
-            column = row.column()
-            for form in pairs:
-                button(
-                    column,
-                    operator,
-                    {kind.argument: form.name, "together": True},
-                    text=f"Round Both {form.value.label}",
-                )
+    def draw_filter(self, _context: Context, layout: Layout) -> None:
+        faint_label(layout, "All that is exported")
+
+    def draw_item(
+        self, _context: Context, layout: Layout, _data: object, obj: Object, _icon: int, _owner: object, _name: str
+    ) -> None:  # type: ignore[override]
+        settings = object_settings(obj).part
+        if is_part(obj):
+            icon, note = (
+                sprites.surface_icon(Surface.__members__.get(settings.surface, Surface.LEATHER)),
+                PART_KINDS[settings.kind].__name__,
+            )
+        else:
+            icon, note = layout.icon(obj.data), "Mesh" if attachment.rig_of(obj) else "Not attached"
+        layout.prop(obj, "name", text="", emboss=False, icon_value=icon)
+        faint_label(layout, note, alignment="RIGHT", icon="ERROR" if settings.problem else "NONE")
 
 
-def _menu_name(kind: type[Part]) -> str:
-    return f"TIEDUP_MT_add_{kind.name()}"
+class TIEDUP_MT_part_tools(bpy.types.Menu):
+    """Rebuild parts, or show the figure at rest"""
 
-
-globals().update(
-    {
-        _menu_name(kind): type(
-            _menu_name(kind), (_Forms,), {"part_kind": kind, "bl_label": kind.__name__, "__doc__": kind.__doc__}
-        )
-        for kind in PART_KINDS.values()
-    }
-)
-
-
-def _draw_kinds(layout: Layout, asset: SceneAsset | None, with_icons: bool) -> None:
-    for kind in sorted(PART_KINDS.values(), key=lambda kind: kind.layer):
-        if asset and asset.kind in kind.assets:
-            layout.menu(_menu_name(kind), icon=cast("IconItems", kind.icon if with_icons else "NONE"))
-
-
-class TIEDUP_MT_parts(bpy.types.Menu):
-    """Add a ready-made part to the active asset"""
-
-    bl_label = "TiedUp Part"
+    bl_label = "More Tools for Parts"
 
     def draw(self, context: Context) -> None:
-        _draw_kinds(present(self.layout), active_asset(context), with_icons=True)
+        layout, asset = present(self.layout), active_asset(context)
+        layout.operator_context = "INVOKE_DEFAULT"
+        button(layout, "update_parts", icon="FILE_REFRESH")
+        button(layout, "rebuild_part")
+        button(layout, "keep_as_mesh", icon="MESH_DATA")
+        button(layout, "edit_source", icon="OUTLINER_DATA_CURVE")
+        if asset and asset.traits.is_worn:
+            button(layout, "make_slim", icon="MOD_SHRINKWRAP")
+        if asset and asset.rig:
+            layout.separator()
+            for position, text in (("POSE", "Posed"), ("REST", "At Rest")):
+                layout.prop_enum(asset.rig.data, "pose_position", position, text=text)
 
 
-class TIEDUP_PT_parts(AssetPanel):
+class TIEDUP_PT_parts(MakingPanel):
     bl_label = "Parts"
-    bl_parent_id = "TIEDUP_PT_model"
-    bl_options = set()
     kinds = MODELS
     needs_settings = False
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        _draw_kinds(layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True), asset, with_icons=False)
-        obj = view_layer().objects.active
+        row = layout.row()
+        row.scale_y = 1.2
+        row.menu("TIEDUP_MT_add_part", icon="ADD")
+        obj = active_mesh()
+        if asset.is_blank and not obj:
+            paragraph(layout, context, "Or model your own: select any mesh, and its tools appear here.", faint=True)
+            return
+        row, count = layout.row(), len(listed_meshes(asset))
+        rows = min(max(count, 2), 5)
+        row.template_list(
+            "TIEDUP_UL_parts", "", scene_of(context), "objects", panel_state(context), "part", rows=rows, maxrows=rows
+        )
+        tools = row.column(align=True)
+        button(tools, "remove_part", text="", icon="REMOVE")
+        tools.menu("TIEDUP_MT_part_tools", text="", icon="DOWNARROW_HLT")
         if obj and is_part(obj) and obj in asset.members:
             _draw_settings(layout, context, asset, obj)
+            draw_paint(layout, context, asset)
+        elif not obj:
+            faint_label(layout, "Click a part to change it", alignment="CENTER")
+            draw_tints(layout, asset)
 
 
 def _draw_settings(layout: Layout, context: Context, asset: SceneAsset, obj: Object) -> None:
     settings, part = object_settings(obj).part, part_of(obj)
-    column = layout.column()
+    column = layout.column(align=True)
     column.enabled = not is_linked(obj)
     column.prop(settings, property_name(type(part), "form"))
-    column.prop(settings, "surface")
-    row = labelled_row(column, "Own Colour")
-    row.prop(settings, "use_colour", text="")
+    row = labelled_row(column, "Surface")
+    row.prop(settings, "surface", text="")
     if settings.use_colour:
         row.prop(settings, "colour", text="")
+    row.prop(settings, "use_colour", text="", icon="COLOR")
     for name in part.settings_in_use(Outcome.of(obj).ends):
-        if name != "follows" or asset.traits.is_worn:
-            (column.row() if isinstance(getattr(part, name), tuple | frozenset) else column).prop(settings, name)
-    if asset.traits.has_seats and isinstance(part, Block) and part.can_be_cut and not part.cut:
-        button(layout, "cut_holes", icon="MOD_BOOLEAN")
-    if part.halves():
-        button(layout, "split_part", icon="MOD_EDGESPLIT")
+        if isinstance(getattr(part, name), tuple | frozenset):  # one row, which needs more than the usual share
+            labelled_row(column, settings.bl_rna.properties[name].name, share=0.25).prop(
+                settings, name, text="" if isinstance(getattr(part, name), tuple) else None
+            )
+        elif name != "follows" or asset.traits.is_worn:
+            column.prop(settings, name)
+    if asset.traits.has_seats:
+        grid = draw_moving_parts(layout)
+        if isinstance(part, Block) and part.can_be_cut and not part.cut:
+            button(grid, "cut_holes")
+        if part.halves():
+            button(grid, "split_part")
     if settings.problem:
         alert = layout.column()
         alert.alert = True

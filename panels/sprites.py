@@ -7,6 +7,8 @@ from bpy.utils import previews
 
 from ..model.transforms import Array
 from ..pack.io.disk import digest
+from ..surfaces.painter import swatch
+from ..surfaces.table import Surface
 
 _SIDE = 128
 """Blender blurs what it enlarges, so the pixels are repeated up to this size first."""
@@ -31,6 +33,10 @@ def icon_id(pixels: Array) -> int:
         preview.image_pixels_float.foreach_set(large.ravel())  # type: ignore[attr-defined]
         preview.icon_pixels_float.foreach_set(large[::4, ::4].ravel())  # type: ignore[attr-defined]
     return int(known[name].icon_id)
+
+
+def surface_icon(surface: Surface) -> int:
+    return icon_id(swatch(surface))
 
 
 def release() -> None:

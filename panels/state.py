@@ -1,4 +1,4 @@
-"""What is chosen in the panel: a finding, and a recipe's cell. No file saves it, and undo leaves it alone."""
+"""What is chosen in the panel, such as a part or a finding. No file saves it."""
 
 # Blender declares properties as calls in annotations.
 # mypy: disable-error-code="valid-type, func-returns-value"
@@ -9,7 +9,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 from bpy.types import Context, PropertyGroup
 
 from ..model.game import recipes
-from ..scene.data.access import window_manager
+from ..scene.data.access import scene_of, view_layer, window_manager
 from ..scene.data.assets import active_asset
 from ..scene.jobs.session import SESSION
 from ..validation.catalogue import RULES
@@ -25,6 +25,17 @@ def _choose(index: int, place: int = 0) -> None:
     asset = active_asset(bpy.context)
     if asset and index < len(rows := rows_of(asset)):
         SESSION.chosen[asset.anchor.session_uid] = rows[index].key, place
+
+
+def _active_place() -> int:
+    """The list of parts is Blender's list of the scene's objects, filtered."""
+    objects, active = scene_of(bpy.context).objects.values(), view_layer().objects.active
+    return objects.index(active) if active in objects else -1
+
+
+def _select(place: int) -> None:
+    """Through an operator, for the undo step."""
+    bpy.ops.tiedup.select_part("EXEC_DEFAULT", True, name=scene_of(bpy.context).objects[place].name)  # type: ignore[attr-defined]
 
 
 class TIEDUP_PG_finding_slot(PropertyGroup):
@@ -48,6 +59,19 @@ class TIEDUP_PG_panel(PropertyGroup):
         options=set(),
         get=lambda _: _choice()[1] + 1,
         set=lambda _, number: _choose(_choice()[0], number - 1),
+    )
+    part: IntProperty(
+        name="Part",
+        description="Click a part to select it, and twice to rename it",
+        options=set(),
+        get=lambda _: _active_place(),
+        set=lambda _, place: _select(place),
+    )
+    starters: EnumProperty(
+        name="Starters",
+        description="Which starters to show",
+        items=[("ITEM", "Items", "Things to wear"), ("FURNITURE", "Furniture", "Things with seats")],
+        options=set(),
     )
     cell: EnumProperty(
         name="Cell",

@@ -7,7 +7,7 @@ from bpy.types import Context
 
 from ..model.game.fields import ITEM_FIELDS, SEAT_FIELDS
 from ..model.kinds import MODELS
-from ..scene.data.access import Icon
+from ..scene.data.access import Icon, present
 from ..scene.data.assets import SceneAsset, active_asset
 from ..scene.data.project import project_fields
 from ..scene.data.saved_types import VariantSettings
@@ -17,8 +17,7 @@ from ..scene.jobs.session import SESSION
 from ..scene.read.variants import colour_settings, surface_setting
 from ..surfaces.table import Surface
 from . import inventory, sprites
-from .base import AssetPanel, Layout, button, draw_overruled, labelled_row
-from .parts import surface_buttons
+from .base import AssetPanel, Layout, MakingPanel, button, draw_overruled, faint_label, labelled_row
 
 
 class TIEDUP_UL_variants(bpy.types.UIList):
@@ -33,26 +32,28 @@ class TIEDUP_UL_variants(bpy.types.UIList):
         button(row, "show_variant", {"index": -1 if item.is_shown else index}, text="", icon=eye, emboss=False)
 
 
-class TIEDUP_PT_variants(AssetPanel):
+class TIEDUP_PT_variants(MakingPanel):
     bl_label = "Variants"
-    bl_options = set()
     kinds = MODELS
+
+    def draw_header_preset(self, _context: Context) -> None:
+        faint_label(present(self.layout), "Add one in a surface  ")
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         settings = asset.settings
-        column = layout.column(align=True)
-        button(column, "add_variant", text="", icon="ADD")
-        surface_buttons(column, "add_variant")
+        row = layout.grid_flow(row_major=True, columns=len(Surface) + 1, even_columns=True, align=True)
+        for surface in Surface:
+            button(row, "add_variant", {"surface": surface.name}, text="", icon_value=sprites.surface_icon(surface))
+        button(row, "add_variant", text="", icon="ADD")
         if not settings.variants:
             return
         row = layout.row()
-        row.template_list("TIEDUP_UL_variants", "", settings, "variants", settings, "variant_index", rows=2)
+        row.template_list("TIEDUP_UL_variants", "", settings, "variants", settings, "variant_index", rows=1)
         button(row.column(), "remove_variant", text="", icon="REMOVE")
         if shown_variant.shown_index(asset) >= 0:
             button(layout, "show_variant", {"index": -1}, text=f"Back to {asset.title}", icon="LOOP_BACK")
         if variant := variants.active_variant(asset):
-            _draw_looks(layout.column(), asset, variant)
-            _draw_difficulty(layout, asset, variant)
+            _draw_looks(layout.column(align=True), asset, variant)
 
 
 def _draw_looks(layout: Layout, asset: SceneAsset, variant: VariantSettings) -> None:
@@ -89,7 +90,7 @@ def _draw_difficulty(layout: Layout, asset: SceneAsset, variant: VariantSettings
 
 
 class TIEDUP_PT_variant_inventory(AssetPanel):
-    bl_label = "Its Id, Icon, Names and Recipe"
+    bl_label = "Its Difficulty, Id, Icon and Recipe"
     bl_parent_id = "TIEDUP_PT_variants"
     kinds = MODELS
 
@@ -100,6 +101,7 @@ class TIEDUP_PT_variant_inventory(AssetPanel):
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
         variant, own_id = variants.require_variant(asset), asset.variant_ids[asset.settings.variant_index]
+        _draw_difficulty(layout, asset, variant)
         layout.prop(variant, "asset_id", placeholder=own_id)
         inventory.draw_icon(layout, context, variant, variant, SESSION.icon(asset, own_id))
         inventory.draw_names(layout, variant, "variant_translations", variant.name)

@@ -21,6 +21,8 @@ _PITCH, _FROM_THE_FRONT, _FROM_THE_SIDE, _FROM_BEHIND = 15, 35, 70, 145
 _TURNTABLE_FRAMES, _TURNTABLE_SECONDS = 24, 4.0
 _FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 10, 10, 16
 _MOST_CLIPS = 12
+_AROUND_AN_ITEM, _LEAST_REACH = 0.06, 0.38
+"""In blocks, for a thumbnail."""
 _MOST_ON_THE_COVER = 5
 _OCCUPIED = 1
 """The number of the shot of furniture that has its players in it."""
@@ -55,15 +57,30 @@ def close_up(asset: Asset, contexts: Sequence[Asset]) -> bytes:
     return _smooth(mesh, asset, view, SMALL)
 
 
+def thumbnail(asset: Asset, side: int) -> Array:
+    """(side, side, 4) bytes: furniture with its players, or an item with as much of its wearer as lies near it."""
+    mesh = _at_rest(asset, [])
+    view = _view(asset, mesh)
+    seen = view.project(mesh.positions[: len(asset.mesh.positions) if asset.traits.is_worn else None])
+    low, high = seen.min(1), seen.max(1)
+    reach = max((high - low)[:2].max() / 2 + _AROUND_AN_ITEM * asset.traits.is_worn, _LEAST_REACH)
+    camera = Camera(view, (2 * side, 2 * side), (low + high) / 2, side * (1 - _MARGIN) / reach)
+    return _halved(render(mesh, tints_of(asset), camera).colours)
+
+
 def _smooth(mesh: Mesh, asset: Asset, view: View, side: int) -> bytes:
-    """Drawn at twice the size and halved, for smooth edges."""
     (pixels,) = _drawn([mesh], asset, [view], 2 * side)
+    return png.encode(_halved(pixels))
+
+
+def _halved(pixels: Array) -> Array:
+    """A picture is drawn at twice its size and halved, for smooth edges."""
     rows = pixels[::2].astype(np.uint16) + pixels[1::2]
     sums = (rows[:, ::2] + rows[:, 1::2]).reshape(-1, 4)
     means = (sums >> 2).astype(np.uint8)
     edge = np.flatnonzero(sums[:, 3] % (4 * 255))  # where the clear samples must not darken the colour
     means[edge, :3] = sums[edge, :3] // (sums[edge, 3:] // 255)
-    return png.encode(means.reshape(side, side, 4))
+    return means.reshape(len(rows), -1, 4)
 
 
 def moving_pictures(asset: Asset, contexts: Sequence[Asset]) -> Iterator[tuple[str, Drawing]]:

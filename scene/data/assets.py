@@ -151,6 +151,12 @@ class SceneAsset:
             meshes = self._exported(unmanaged(self.scene, lambda obj: attachment.rig_of(obj) is None))
         return meshes
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is an item or a piece of furniture that holds only its rigs and their figures."""
+        is_ours = self.collection and self.rig and self.traits.has_mesh
+        return bool(is_ours) and all(obj in self.rigs or attachment.is_reference(obj) for obj in self.objects)
+
     def _exported(self, objects: Iterable[Object]) -> list[Object]:
         objects = list(objects)
         tools = {tool for obj in objects for tool in attachment.tools_of(obj)}

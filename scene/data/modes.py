@@ -150,6 +150,7 @@ def shown_progress() -> Iterator[Callable[[int, int], None]]:
         manager.progress_end()
 
 
-def redraw() -> None:
-    for _, area in viewports():
-        area.tag_redraw()
+def redraw(only: str = "") -> None:
+    """Every 3D view, or `only` the regions of one type."""
+    for region in (region for _, area in viewports() for region in area.regions if only in ("", region.type)):
+        region.tag_redraw()

@@ -63,6 +63,13 @@ def suggest_regions(asset: SceneAsset) -> list[str]:
     return regions
 
 
+def give_first_regions(asset: SceneAsset) -> None:
+    """An item that has no region yet takes those of its mesh."""
+    if asset.collection and asset.traits.is_worn and not asset.settings.item.regions:
+        with contextlib.suppress(TiedUpError):
+            suggest_regions(asset)
+
+
 def fit_hitbox(asset: SceneAsset) -> dict[str, float]:
     hitbox = body.fitted_hitbox(read_asset(asset, detail=Detail.NO_TEXTURES).mesh)
     set_field(asset, "hitbox", hitbox)

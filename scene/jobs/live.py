@@ -1,6 +1,5 @@
 """Handlers that refresh the findings after an edit, save paint, and export on save. None pushes an undo step."""
 
-import contextlib
 import time
 from dataclasses import dataclass
 
@@ -13,7 +12,7 @@ from ..data.assets import active_asset, assets_of, refreshed
 from ..data.part_settings import is_part
 from ..data.records import is_slim_copy, release_deleted
 from ..data.saved import pack_settings
-from ..edit import bodies
+from ..edit import bodies, bones_in_front
 from ..edit.derived import slim
 from ..edit.materials import saved_paint, shown_variant, strokes
 from ..edit.parts import rebuilding
@@ -33,6 +32,7 @@ class _Clock:
     due: float = 0
     cost: float = 0
     refreshing: bool = False
+    mode: str = ""
 
 
 _clock = _Clock()
@@ -44,6 +44,13 @@ def _edited(*_: object) -> None:
         _clock.due = time.monotonic() + max(_PAUSE, _clock.cost / _MOST_LOAD)
         if not timers.is_registered(_tick):
             timers.register(_tick, first_interval=_PAUSE)
+        if bpy.context.mode != _clock.mode and not timers.is_registered(_mode_changed):
+            timers.register(_mode_changed)
+
+
+def _mode_changed() -> None:
+    _clock.mode = bpy.context.mode
+    bones_in_front.follow_mode(scene_of(bpy.context))
 
 
 def is_busy() -> bool:
@@ -85,6 +92,10 @@ def refresh() -> None:
     asset = active_asset(context) if pack_settings(scene_of(context)).live else None
     if asset is None:
         return
+    if asset.is_blank:  # it cannot be exported yet, but nothing is wrong with it
+        SESSION.note(asset, None, [])
+        modes.redraw()
+        return
     started, _clock.refreshing = time.monotonic(), True
     try:
         export.validate(asset, Detail.APPROXIMATE)
@@ -98,6 +109,7 @@ def refresh() -> None:
 def _loaded(*_: object) -> None:
     SESSION.clear()
     other_files.forget()
+    _clock.mode = ""
     saved_paint.return_to_files()
     shown_variant.refresh()
     _edited()
@@ -107,6 +119,7 @@ def _loaded(*_: object) -> None:
 def _undone(*_: object) -> None:
     saved_paint.mark_undone_packing()
     strokes.follow_undo()
+    _clock.mode = ""
     _edited()
 
 
@@ -135,8 +148,8 @@ def _saved(path: str, *_: object) -> None:
 
 
 def stop() -> None:
-    with contextlib.suppress(ValueError):
-        timers.unregister(_tick)
+    for timer in filter(timers.is_registered, (_tick, _mode_changed)):
+        timers.unregister(timer)
     SESSION.clear()
 
 

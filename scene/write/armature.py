@@ -14,7 +14,6 @@ def write_armature(rig: Rig, collection: Collection) -> Object:
     data = bpy.data.armatures.new(rig.name)
     data.display_type = "STICK"
     obj = bpy.data.objects.new(rig.name, data)
-    obj.show_in_front = True
     obj.matrix_basis = Matrix(rig.placement.tolist())
     set_mode("OBJECT")
     with spare_scene() as spare:

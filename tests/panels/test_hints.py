@@ -46,6 +46,8 @@ def labels(scene):
     scenes.enter(active_asset(bpy.context).meshes[0], "OBJECT")
     bpy.context.object.location.z += 1 / 16
     layout.draw_all(drawn)
+    bpy.ops.mesh.primitive_cube_add()
+    layout.draw_all(drawn)
     return {label.removesuffix("…") for label in drawn.labels if label}
 
 

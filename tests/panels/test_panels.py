@@ -15,6 +15,7 @@ from tiedup_blender.scene.data.lengths import pixels_of
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
 OPERATORS = [cls for cls in operators.classes() if issubclass(cls, bpy.types.Operator)]
+DEFINITION = ["Gameplay", "Icon, Names and Recipe"]
 
 
 def names(fields):
@@ -65,14 +66,18 @@ def test_every_operator_has_a_button():
     for step in (lambda: ops.add_block(kind="BOARD", centre=(0, 9, 6)), ops.cut_holes):
         step()
         draw_all(drawn)
+    bpy.ops.mesh.primitive_cube_add()
+    draw_all(drawn)
     ops.new_item()
+    bpy.ops.mesh.primitive_cube_add()
     ops.keep_pose(name="Mine")
     draw_all(drawn)
     ops.forget_pose(name="Mine")
     assert {cls.bl_idname for cls in OPERATORS} - drawn.operators == {
         "tiedup.drag_handle",
         "tiedup.paint_texels",
-    }  # which the viewport runs
+        "tiedup.select_part",
+    }  # which the viewport and the list of parts run
 
 
 def test_the_panel_says_what_plays_when():
@@ -86,13 +91,11 @@ def test_the_panel_says_what_plays_when():
 @pytest.mark.parametrize(
     ("start", "expected"),
     [
-        (ops.new_item, ["Model", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe", "Variants"]),
-        (
-            ops.new_furniture,
-            ["Model", "Seats", "Clips", "Game Preview", "Gameplay", "Icon, Names and Recipe", "Variants"],
-        ),
-        (ops.new_context, ["Clips", "Game Preview"]),
-        (scenes.make_cuffs, ["Model", "Game Preview"]),
+        (ops.new_item, ["Parts", "Clips", "Variants", "Try On", "What Plays When", *DEFINITION]),
+        (ops.new_furniture, ["Parts", "Seats", "Clips", "Variants", "Try On", *DEFINITION]),
+        (lambda: (ops.new_item(), ops.preview()), ["Try On", "What Plays When", *DEFINITION]),
+        (ops.new_context, ["Clips", "Try On"]),
+        (scenes.make_cuffs, ["Parts", "Try On"]),
     ],
 )
 def test_the_panels_follow_the_work(start, expected):

@@ -55,7 +55,7 @@ class Layout:
             if "menu" in given or "panel" in given:
                 cls = getattr(bpy.types, given.get("menu") or given["panel"])
                 self.drawn.labels.add(given.get("text", cls.bl_label))
-                if "menu" in given:
+                if "menu" in given or cls.__name__ != "TIEDUP_PT_finding":
                     draw(cls, self.drawn)
             if "operator" in given:
                 return self._button(given)

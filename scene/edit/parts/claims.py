@@ -78,6 +78,13 @@ def give_up_blank_region(around: Surroundings) -> None:
         _change_regions(around, set(), _OF_A_BLANK_ITEM)
 
 
+def give_up_regions(around: Surroundings, regions: set[str]) -> None:
+    """After parts in these regions are removed. The last region stays as long as there is a mesh."""
+    lost = regions - {region for other in parts_of(around.asset) for region in Outcome.of(other).regions}
+    if not around.asset.meshes or around.asset.settings.item.regions - lost:
+        _change_regions(around, set(), lost)
+
+
 def _change_regions(around: Surroundings, gained: Collection[str], lost: set[str]) -> None:
     """Add and remove regions of the item. A region is kept if Idle poses its limbs."""
     item = around.asset.settings.item

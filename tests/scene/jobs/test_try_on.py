@@ -21,11 +21,14 @@ def shown():
     return [obj for obj in bpy.context.view_layer.objects if obj.type == "MESH" and obj.visible_get()]
 
 
+def mean_colour(image):
+    return tuple(np.rint(np.reshape(image.pixels, (-1, 4)).mean(0) * 255).astype(int))
+
+
 def colours(objects):
-    """The mean colour of each texture, in bytes."""
     nodes = (node for obj in objects for material in obj.data.materials for node in material.node_tree.nodes)
     images = (node.image for node in nodes if node.type == "TEX_IMAGE")
-    return {tuple(np.rint(np.reshape(image.pixels, (-1, 4)).mean(0) * 255).astype(int)) for image in images}
+    return set(map(mean_colour, images))
 
 
 def press(label):
@@ -102,8 +105,7 @@ def test_the_artists_skin_is_worn_with_its_outer_layer_and_is_never_saved(prefer
     ops.preview()
     assert colours(figure()) == {MAGENTA}
     save("collar.blend")
-    with bpy.data.libraries.load(bpy.data.filepath) as (saved, _):
-        assert not [name for name in saved.images if "Skin" in name]
+    assert MAGENTA not in {mean_colour(image) for image in bpy.data.images if image.users and image.size[0]}
     ops.leave_preview()
     ops.contact_sheet(filepath=str(Path("sheet.png").resolve()))
     red, green, blue = np.array(Image.open("sheet.png").convert("RGB")).astype(int).T
