@@ -130,7 +130,7 @@ class TIEDUP_MT_clip_tools(bpy.types.Menu):
         layout.operator_context = "INVOKE_DEFAULT"
         layout.menu("TIEDUP_MT_import_motion", icon="IMPORT")
         if asset.traits.has_mesh:
-            layout.menu("TIEDUP_MT_copy_clips", icon="COPYDOWN")
+            layout.menu("TIEDUP_MT_copy_clips", text="Copy", icon="COPYDOWN")
         layout.separator()
         button(layout, "save_pose", icon="KEY_HLT")
         button(layout, "toggle_ik", icon="CON_KINEMATIC")

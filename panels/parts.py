@@ -5,7 +5,6 @@ from bpy.types import Context, Object
 
 from ..model.kinds import MODELS
 from ..parts.kinds.block import Block
-from ..parts.table import PART_KINDS
 from ..scene.data import attachment
 from ..scene.data.access import present, scene_of
 from ..scene.data.assets import SceneAsset, active_asset
@@ -35,14 +34,12 @@ class TIEDUP_UL_parts(bpy.types.UIList):
     ) -> None:  # type: ignore[override]
         settings = object_settings(obj).part
         if is_part(obj):
-            icon, note = (
-                sprites.surface_icon(Surface.__members__.get(settings.surface, Surface.LEATHER)),
-                PART_KINDS[settings.kind].__name__,
-            )
+            icon, note = sprites.surface_icon(Surface.__members__.get(settings.surface, Surface.LEATHER)), ""
         else:
-            icon, note = layout.icon(obj.data), "Mesh" if attachment.rig_of(obj) else "Not attached"
+            icon, note = layout.icon(obj.data), "" if attachment.rig_of(obj) else "Not attached"
         layout.prop(obj, "name", text="", emboss=False, icon_value=icon)
-        faint_label(layout, note, alignment="RIGHT", icon="ERROR" if settings.problem else "NONE")
+        if note or settings.problem:
+            faint_label(layout, note, alignment="RIGHT", icon="ERROR" if settings.problem else "NONE")
 
 
 class TIEDUP_MT_part_tools(bpy.types.Menu):

@@ -34,14 +34,14 @@ def _pictured(kind: Kind) -> dict[str, Starter]:
     return {key: starter for key, starter in starters_of(kind).items() if key != "blank"}
 
 
-def _undrawn() -> Starter | None:
+def undrawn() -> Starter | None:
     return next((own for kind in _OPERATORS for own in _pictured(kind).values() if own not in _pictures), None)
 
 
 def _draw_next() -> float | None:
     if is_busy():
         return 1
-    if starter := _undrawn():
+    if starter := undrawn():
         _pictures[starter] = _NO_PICTURE  # so that one that fails is not tried for ever
         _pictures[starter] = thumbnail(starter.make(), _SIDE)
         modes.redraw("UI")
@@ -50,7 +50,7 @@ def _draw_next() -> float | None:
 
 def prepare() -> None:
     """Start on the pictures that are missing. A popover is not redrawn as they arrive, so the tab asks early."""
-    if not (bpy.app.background or timers.is_registered(_draw_next)) and _undrawn():
+    if not (bpy.app.background or timers.is_registered(_draw_next)) and undrawn():
         timers.register(_draw_next, first_interval=_PAUSE)
 
 

@@ -45,7 +45,7 @@ def about_stand_ins(template: str) -> Remark:
     problem = Problem(
         f"The biped cannot read {template}, and the mod's animation may not go into your pack. The item gets the "
         "add-on's own clips of that kind, whose pose may differ.",
-        "Look at it in the Game Preview. For another pose, clear Clips From and give the item clips of its own.",
+        "Press Try On to look at it. For another pose, clear Clips From and give the item clips of its own.",
     )
     return Remark(RuleId.CLIP_STAND_IN, problem)
 

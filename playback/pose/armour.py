@@ -27,8 +27,8 @@ class Plate(NamedTuple):
 FACE_TOP = 5
 """The row of the head below which a helmet is open in front."""
 
-_OUTER = Material("Armour", Texture.plain((205, 210, 218, 255)))
-_INNER = Material("Inner Armour", Texture.plain((150, 158, 172, 255)))
+_OUTER = Material("Armour", Texture.plain((150, 214, 208, 255)))
+_INNER = Material("Inner Armour", Texture.plain((96, 160, 164, 255)))
 _PLATES = {
     Armour.HELMET: [Plate("head", 1, 2, 8, _OUTER)],
     Armour.CHESTPLATE: [

@@ -133,6 +133,6 @@ def _fixed(asset: SceneAsset, options: Options) -> list[Finding]:
 
 
 def _no_asset(path: str) -> Finding:
-    hint = "Press New TiedUp Item, or name your armature PlayerArmature and bind a mesh to it."
+    hint = "Press Blank Item, or name your armature PlayerArmature and bind a mesh to it."
     problem = Problem("The file has no TiedUp asset, and no armature that looks like one.", hint)
     return finding(Remark(RuleId.RIG_MISSING, problem), "", path)

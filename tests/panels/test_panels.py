@@ -126,7 +126,7 @@ def test_every_operator_and_argument_has_a_tooltip(cls):
 
 
 def test_a_disabled_button_gives_its_reason():
-    with pytest.raises(RuntimeError, match="Start with New TiedUp Item"):
+    with pytest.raises(RuntimeError, match="Start with Blank Item"):
         ops.export()
     ops.new_item()
     with pytest.raises(RuntimeError, match="Select a mesh"):

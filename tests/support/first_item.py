@@ -21,7 +21,7 @@ def steps():
     yield from ui.open_tab()
     bpy.context.scene.tiedup.output = str(ui.OUTPUT / "pack")
     yield from ui.screenshot("start")
-    yield from ui.click("tiedup.new_item")
+    yield from ui.click("starter='wrist_cuffs'", across=0.2)
     assert "PlayerArmature" in bpy.data.objects
     yield from ui.click("tiedup.export")
     assert (ui.OUTPUT / "pack" / "assets" / "mypack" / "models" / "gltf" / "wrist_cuffs.glb").is_file()
@@ -30,17 +30,45 @@ def steps():
     assert "PlayerArmature" not in bpy.data.objects, "the export must not be an undo step"
     assert bpy.data.objects["Cube"].visible_get()
 
-    yield from ui.click("tiedup.new_item")
-    ui.view().spaces.active.shading.type = "SOLID"  # which draws far faster with no GPU
+    yield from the_tutorial_needs_no_scrolling()
+    with ui.in_view():
+        bpy.ops.tiedup.remove_asset()
+        bpy.ops.tiedup.new_item()
     yield from live_findings_select_and_fix()
     yield from baking_from_edit_mode()
+
+
+def the_tutorial_needs_no_scrolling():
+    ops = bpy.ops.tiedup
+    yield from ui.click("starter='blank'")
+    ui.view().spaces.active.shading.type = "SOLID"  # which draws far faster with no GPU
+    assert not bpy.context.collection.tiedup.item.regions
+    with ui.in_view():
+        ops.add_band(on="ANKLES")
+        ops.add_link()
+        ops.generate_gait(style="shuffle")
+        ops.generate_postures()
+        ops.add_variant(surface="GOLD")
+        bpy.ops.ed.undo_push(message="Shackles")
+    yield from ui.settle()
+    (x, y), _, posing, _ = yield from ui.find("link", "tiedup.paint", "tiedup.pose_mode", "tiedup.preview", across=0.36)
+    yield from ui.press("LEFTMOUSE", x, y + 54)  # the list's first row
+    assert bpy.context.object.name == "Shackles"
+    yield from ui.undo()
+    assert bpy.context.object.name == "Chain"
+    yield from ui.press("LEFTMOUSE", *posing)
+    yield from ui.until(lambda: bpy.context.object.show_in_front, "the bones")
+    with ui.in_view():
+        ops.pose_mode()
+    yield from ui.until(lambda: not bpy.context.object.show_in_front, "the bones to go")
 
 
 def live_findings_select_and_fix():
     cuffs = bpy.data.objects["Cuffs"]
     cuffs.select_set(True)
-    *_, attach = yield from ui.find("display_name", "tiedup.export", "tiedup.attach")
-    top = yield from ui.top_of("tiedup.attach", *attach)
+    yield from ui.toggle_findings()
+    *_, below = yield from ui.find("display_name", "tiedup.export", "tiedup.pose_mode")
+    top = yield from ui.top_of("tiedup.pose_mode", *below)
     cuffs.vertex_groups["leftLowerArm"].remove(list(range(len(cuffs.data.vertices))))
     cuffs.modifiers.new("Triangulate", "TRIANGULATE")  # so that reading it takes a stage
     with ui.in_view():
@@ -48,7 +76,7 @@ def live_findings_select_and_fix():
         bpy.ops.wm.save_as_mainfile(filepath=str(ui.OUTPUT / "cuffs.blend"))
     yield from ui.until(lambda: "weights.unweighted" in listed_rules(), "the live finding")
     yield from ui.screenshot("finding")
-    assert (yield from ui.top_of("tiedup.attach", *attach)) == top, "a finding must move no button"
+    assert (yield from ui.top_of("tiedup.pose_mode", *below)) == top, "a finding must move no button"
     assert not bpy.data.is_dirty, "live findings must not mark the file as changed"
     yield from ui.click("tiedup.select_finding", across=0.2)
     assert bpy.data.objects["Cuffs"].data.total_vert_sel

@@ -76,12 +76,12 @@ def under_pointer(x, y):
 
 
 def find(*wanted, across=0.4):
-    """Run the pointer down the sidebar, and give the place of each operator's or property's button, in turn."""
+    """Run the pointer down the sidebar, and give the place of each operator's, argument's or property's button, in turn."""
     sidebar, places = region("UI"), []
     x = sidebar.x + int(sidebar.width * across)
     for y in range(sidebar.y + sidebar.height - 30, sidebar.y, -14):
         name, text = wanted[len(places)], (yield from under_pointer(x, y))
-        if text.startswith(f"bpy.ops.{name}(") or text.endswith(name):
+        if text.startswith(f"bpy.ops.{name}(") or text.endswith(name) or ("=" in name and name in text):
             places.append((x, y))
             if len(places) == len(wanted):
                 return places
@@ -100,6 +100,14 @@ def top_of(operator, x, y):
 def click(operator, across=0.4):
     (place,) = yield from find(operator, across=across)
     yield from press("LEFTMOUSE", *place)
+
+
+def toggle_findings():
+    """A panel's header has no command to find it by, so it is found from Export."""
+    (place,) = yield from find("tiedup.export")
+    top = yield from top_of("tiedup.export", *place)
+    yield from press("LEFTMOUSE", place[0], top - 75)
+    yield from settle(10)
 
 
 def screenshot(name):

@@ -129,7 +129,7 @@ def edges_keep_their_length(item: Asset) -> Iterator[Problem]:
             f"{after:.3g} px, {stretch.factor:.2g} times its length in Idle, so it looks like rubber"
             f"{' on a slim player' * worn.slim}.",
             hint="Keep the limbs that it joins as far apart in every clip, or weight each piece to one bone. "
-            "Game Preview shows each situation.",
+            "Try On shows each situation.",
             select=Vertices(worn.mesh, stretch.vertices),
             moment=moment_of(item, stretch.wearing, stretch.sample),
         )

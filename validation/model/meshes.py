@@ -36,7 +36,7 @@ def faces_are_required(asset: Asset) -> Iterator[Problem]:
     if not asset.mesh:
         yield Problem(
             f"{asset.display_name} has no faces, so it would be invisible.",
-            hint="Add a part under Parts, or model something and press Attach. A curve needs a bevel to have faces."
+            hint="Press Add Part, or model something and press Attach. A curve needs a bevel to have faces."
             if asset.traits.is_worn
             else "Model something in its collection, then press Attach. A curve needs a bevel to have faces.",
             select=_objects(asset.mesh) if asset.mesh.pieces else Objects((asset.rig.source,)),

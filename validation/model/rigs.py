@@ -42,7 +42,7 @@ def armature_is_required(asset: Asset) -> Iterator[Problem]:
     if not any(bone.deform for bone in asset.rig.skeleton):
         yield Problem(
             "There is no armature with deforming bones, so the game has nothing to hang the model on.",
-            hint="Start from New TiedUp Item or New Furniture, and move your meshes into its collection.",
+            hint="Start from Blank Item or Blank Furniture, and move your meshes into its collection.",
         )
 
 

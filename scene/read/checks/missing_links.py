@@ -65,7 +65,7 @@ class MissingLinks:
 def why_no_asset() -> str:
     """Why a button is disabled where there is no asset. The only one may have been in a library."""
     problems = MissingLinks().outside([])
-    return problems[0].message.removesuffix(".") if problems else "Start with New TiedUp Item"
+    return problems[0].message.removesuffix(".") if problems else "Start with Blank Item, or a starter"
 
 
 def _placeholders(blocks: Iterable[ID]) -> Iterator[ID]:
