@@ -44,7 +44,7 @@ def as_seen(asset: Asset) -> Asset:
 
 def drawable(pack: Path, facts: ModFacts | None, project: Project | None = None) -> tuple[Contents, list[Asset]]:
     """The pack, and its assets as the game draws them, on the project's skin."""
-    skin = _skin_of(project) if project and project.skin else None
+    skin = _skin_of(project) if project is not None and project.skin else None
     contents = read_path(pack)
     assets = [*contents.assets, *read_actions(contents.extra_files)]
     if not assets:

@@ -32,7 +32,7 @@ class _New(Action):
 
     @classmethod
     def description(cls, context: Context, properties: "_New") -> str:  # type: ignore[override]
-        if not (hasattr(cls, "kind") and properties.is_property_set("starter")):  # type: ignore[attr-defined]
+        if not (hasattr(cls, "kind") and properties.is_property_set("starter")):
             return ""
         starter = starters_of(cls.kind)[properties.starter]  # type: ignore[attr-defined]
         return f"{starter.label}. {starter.description}"

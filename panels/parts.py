@@ -29,9 +29,9 @@ class TIEDUP_UL_parts(bpy.types.UIList):
     def draw_filter(self, _context: Context, layout: Layout) -> None:
         faint_label(layout, "All that is exported")
 
-    def draw_item(
+    def draw_item(  # type: ignore[override]
         self, _context: Context, layout: Layout, _data: object, obj: Object, _icon: int, _owner: object, _name: str
-    ) -> None:  # type: ignore[override]
+    ) -> None:
         settings = object_settings(obj).part
         if is_part(obj):
             icon, note = sprites.surface_icon(Surface.__members__.get(settings.surface, Surface.LEATHER)), ""
@@ -103,7 +103,7 @@ def _draw_settings(layout: Layout, context: Context, asset: SceneAsset, obj: Obj
     row.prop(settings, "use_colour", text="", icon="COLOR")
     for name in part.settings_in_use(Outcome.of(obj).ends):
         if isinstance(getattr(part, name), tuple | frozenset):  # one row, which needs more than the usual share
-            labelled_row(column, settings.bl_rna.properties[name].name, share=0.25).prop(
+            labelled_row(column, type(part).declared()[name][1].label, share=0.25).prop(
                 settings, name, text="" if isinstance(getattr(part, name), tuple) else None
             )
         elif name != "follows" or asset.traits.is_worn:

@@ -76,7 +76,7 @@ def follow_shared_skin(figure: Object, slim: bool) -> None:
     """Have a preview's figure take the shared skin off and on as the reference bodies do."""
     figure[_SHARED] = True
     material = present(figure.active_material)
-    present(analyse(material).image_node).image[_SHARED] = "unused"
+    present(present(analyse(material).image_node).image)[_SHARED] = "replaced"  # so that it is removed once unused
     material_settings(material).original = write_image(f"{figure.name} Plain", plain_skin(slim, dressed=True))
 
 

@@ -52,7 +52,7 @@ def test_a_removed_part_takes_its_chain_its_slim_copies_and_its_region():
     ops.new_item(starter="blank")
     ops.add_band(on="NECK")
     alone = set(bpy.data.objects), set(asset().stated.regions)
-    for place in ("ANKLES", "ELBOWS"):
+    for place in ("ANKLES", "UPPER_ARMS"):
         ops.add_band(on=place)
         band = bpy.context.object
         ops.add_hardware(kind="PADLOCK")

@@ -76,7 +76,7 @@ def under_pointer(x, y):
 
 
 def find(*wanted, across=0.4):
-    """Run the pointer down the sidebar, and give the place of each operator's, argument's or property's button, in turn."""
+    """Run the pointer down the sidebar, and give the place of each operator, argument or property, in turn."""
     sidebar, places = region("UI"), []
     x = sidebar.x + int(sidebar.width * across)
     for y in range(sidebar.y + sidebar.height - 30, sidebar.y, -14):

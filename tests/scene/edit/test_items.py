@@ -1,4 +1,4 @@
-"""New TiedUp Item, its settings, and the Export button."""
+"""A new item, its settings, and the Export button."""
 
 import json
 from pathlib import Path
