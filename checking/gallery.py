@@ -52,7 +52,7 @@ def write_gallery(
     has_page = pages.MARK.encode() in (disk.read_if_there(folder / PAGE) or b"")
     if taken and not (has_page or is_ours(folder / TEXT)):
         raise TiedUpError(f"{folder} has an {taken[0]} that is not a gallery's. Choose another folder.")
-    project = project or Project()
+    project = Project() if project is None else project
     contents, assets = drawable(pack, facts, project)
     if not (assets := [asset for asset in assets if asset.kind is not Kind.LIBRARY]):
         raise TiedUpError(f"There is nothing to show players in {pack}. It has only clip libraries.")

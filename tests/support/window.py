@@ -79,6 +79,8 @@ def find(*wanted, across=0.4):
     """Run the pointer down the sidebar, and give the place of each operator, argument or property, in turn."""
     sidebar, places = region("UI"), []
     x = sidebar.x + int(sidebar.width * across)
+    for _ in range(2):  # off the button that it rests on
+        yield from under_pointer(x, sidebar.y + sidebar.height - 15)
     for y in range(sidebar.y + sidebar.height - 30, sidebar.y, -14):
         name, text = wanted[len(places)], (yield from under_pointer(x, y))
         if text.startswith(f"bpy.ops.{name}(") or text.endswith(name) or ("=" in name and name in text):

@@ -28,7 +28,7 @@ from .sources import merged, set_aside
 
 
 @contextmanager
-def _slim_copies(asset: SceneAsset, trusted: Collection[int] = ()) -> Iterator[SlimCopies]:
+def slim_copies(asset: SceneAsset, trusted: Collection[int] = ()) -> Iterator[SlimCopies]:
     with resting_pieces(asset, asset.meshes) as pieces:
         yield SlimCopies(asset, pieces, trusted)
 
@@ -38,7 +38,7 @@ def artists_meshes(asset: SceneAsset) -> list[Object]:
     slim = [obj for obj in asset.meshes if object_settings(obj).fit == "SLIM"]
     if not (asset.rig and has_copies(asset)):
         return slim
-    with _slim_copies(asset) as found:
+    with slim_copies(asset) as found:
         return [obj for obj in slim if obj not in found.following]
 
 
@@ -108,7 +108,7 @@ def kept_following(asset: SceneAsset) -> Iterator[None]:
     trusted, rig = [], asset.rig and asset.rig.session_uid
     if rig and has_copies(asset):
         chosen = {view_layer().objects.active, *view_layer().objects.selected}
-        with suppress(TiedUpError), _slim_copies(asset) as found:
+        with suppress(TiedUpError), slim_copies(asset) as found:
             families = (own for own in found.families.values() if not own.edited and chosen.isdisjoint(own.following))
             trusted = [obj.session_uid for own in families for obj in (*own.following, *own.sources)]
     yield
@@ -127,7 +127,7 @@ def _update(
     """Update the copies, and add one for each `wanted` mesh.
 
     With `may_add`, new meshes get a copy too, and copies with no source are deleted."""
-    with _slim_copies(asset, trusted) as found:
+    with slim_copies(asset, trusted) as found:
         pairs: dict[Object, Object] = {}
         for family in found.families.values():
             pairs |= zip(family.sources[:1], family.following, strict=False)
