@@ -76,7 +76,7 @@ class TIEDUP_PT_parts(MakingPanel):
             paragraph(layout, context, "Or model your own: select any mesh, and its tools appear here.", faint=True)
             return
         row, count = layout.row(), len(listed_meshes(asset))
-        rows = min(max(count, 2), 5)
+        rows = min(max(count, 2), 4)
         row.template_list(
             "TIEDUP_UL_parts", "", scene_of(context), "objects", panel_state(context), "part", rows=rows, maxrows=rows
         )
@@ -102,10 +102,12 @@ def _draw_settings(layout: Layout, context: Context, asset: SceneAsset, obj: Obj
         row.prop(settings, "colour", text="")
     row.prop(settings, "use_colour", text="", icon="COLOR")
     for name in part.settings_in_use(Outcome.of(obj).ends):
-        if isinstance(getattr(part, name), tuple | frozenset):  # one row, which needs more than the usual share
-            labelled_row(column, type(part).declared()[name][1].label, share=0.25).prop(
-                settings, name, text="" if isinstance(getattr(part, name), tuple) else None
-            )
+        if isinstance(value := getattr(part, name), tuple):
+            row = labelled_row(column, type(part).declared()[name][1].label)
+            for index in range(len(value)):
+                row.prop(settings, name, index=index, text="")
+        elif isinstance(value, frozenset):
+            column.row(align=True).prop(settings, name)
         elif name != "follows" or asset.traits.is_worn:
             column.prop(settings, name)
     if asset.traits.has_seats:

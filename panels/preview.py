@@ -60,7 +60,7 @@ class TIEDUP_PT_figure(Popover):
             column.alert = True
             paragraph(column, context, problem, width=self.text_width())
         if asset.collection:
-            layout.template_ID(asset.settings, "skin", open="image.open", text="This Asset's")
+            layout.template_ID(asset.settings, "skin", open="image.open", text="Asset's Skin")
 
 
 class TIEDUP_MT_other_files(bpy.types.Menu):
