@@ -38,7 +38,7 @@ def undrawn() -> Starter | None:
     return next((own for kind in _OPERATORS for own in _pictured(kind).values() if own not in _pictures), None)
 
 
-def _draw_next() -> float | None:
+def draw_next() -> float | None:
     if is_busy():
         return 1
     if starter := undrawn():
@@ -50,13 +50,13 @@ def _draw_next() -> float | None:
 
 def prepare() -> None:
     """Start on the pictures that are missing. A popover is not redrawn as they arrive, so the tab asks early."""
-    if not (bpy.app.background or timers.is_registered(_draw_next)) and undrawn():
-        timers.register(_draw_next, first_interval=_PAUSE)
+    if not (bpy.app.background or timers.is_registered(draw_next)) and undrawn():
+        timers.register(draw_next, first_interval=_PAUSE)
 
 
 def stop() -> None:
     with contextlib.suppress(ValueError):
-        timers.unregister(_draw_next)
+        timers.unregister(draw_next)
 
 
 def draw_starters(layout: Layout, context: Context, columns: int = 0) -> None:

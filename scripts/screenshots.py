@@ -29,10 +29,11 @@ def screenshot(name: str) -> Iterator[None]:
 
 def steps() -> Iterator[None]:
     yield from ui.open_tab()
-    context.scene.eevee.taa_samples = 8
+    context.scene.eevee.taa_samples = 4
     context.scene.tiedup.output = str(Path(tempfile.gettempdir(), "out"))
     starters = next(module for name, module in sys.modules.items() if name.endswith("panels.starters"))
-    yield from ui.until(lambda: not starters.undrawn(), "the starters' pictures")
+    while starters.undrawn():
+        starters.draw_next()
     yield from screenshot("starters")
     with ui.in_view():
         ops.tiedup.new_item("INVOKE_DEFAULT")

@@ -46,7 +46,7 @@ def test_tables_overrule_the_file_for_each_id_that_matches_and_the_panel_says_so
     row.use_difficulty, row.difficulty = True, 2
     drawn = layout.draw_panel("item")
     assert ({"7", "No"} <= set(drawn.texts), "escape_difficulty" in drawn.properties) == (True, False)
-    assert "9" in layout.draw_panel("variants").texts
+    assert "9" in layout.draw_panel("variant_inventory").texts
     ops.new_furniture(starter="chair", name="Chair")
     bpy.context.view_layer.objects.active = active_asset(bpy.context).seats[0]
     assert "250" in layout.draw_all().texts
