@@ -59,7 +59,7 @@ def close_up(asset: Asset, contexts: Sequence[Asset]) -> bytes:
 
 def thumbnail(asset: Asset, side: int) -> Array:
     """(side, side, 4) bytes: furniture with its players, or an item with as much of its wearer as lies near it."""
-    mesh = _at_rest(asset, [])
+    mesh = still_pose(asset, [])
     view = _view(asset, mesh)
     seen = view.project(mesh.positions[: len(asset.mesh.positions) if asset.traits.is_worn else None])
     low, high = seen.min(1), seen.max(1)

@@ -34,7 +34,7 @@ def steps() -> Iterator[None]:
     starters = next(module for name, module in sys.modules.items() if name.endswith("panels.starters"))
     while starters.undrawn():
         starters.draw_next()
-    yield from screenshot("starters")
+    yield from screenshot("new_file")
     with ui.in_view():
         ops.tiedup.new_item("INVOKE_DEFAULT")
         ops.tiedup.export()

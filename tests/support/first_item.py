@@ -51,8 +51,9 @@ def the_tutorial_needs_no_scrolling():
         ops.add_variant(surface="GOLD")
         bpy.ops.ed.undo_push(message="Shackles")
     yield from ui.settle()
-    (x, y), _, posing, _ = yield from ui.find("link", "tiedup.paint", "tiedup.pose_mode", "tiedup.preview", across=0.36)
-    yield from ui.press("LEFTMOUSE", x, y + 54)  # the list's first row
+    posing, _ = yield from ui.find("tiedup.pose_mode", "tiedup.preview", across=0.36)
+    ((x, y),) = yield from ui.find("link", across=0.6)
+    yield from ui.press("LEFTMOUSE", x, y + 60)  # the list's first row
     assert bpy.context.object.name == "Shackles"
     yield from ui.undo()
     assert bpy.context.object.name == "Chain"
