@@ -9,7 +9,7 @@ from ..model.mesh import Mesh
 from ..model.transforms import PIXEL
 from ..parts.dummies import dummies, dummy_colour
 from ..parts.signs import COLUMNS, MIDDLE, ROWS, Ground, Sign, Stance
-from ..surfaces.icon_tones import EMPTY, SIDE, neighbours, outlined, shaded
+from ..surfaces.icon_tones import EMPTY, SIDE, lit, neighbours, outlined, shaded
 from ..surfaces.ramps import Tone
 from ..surfaces.table import Surface
 from .coverage import nearest
@@ -68,7 +68,8 @@ def _shape(own: IconObject, ground: Ground, standard: Standard) -> Sign | None:
         if points[:, 1].max() < 0 or not (cells & (ground.tones > Tone.DARK)).any():
             return Sign(np.full((SIDE, SIDE), EMPTY), ends=[tuple(places.mean(1))])
     elif ground.is_bare:  # there is room to draw it plump
-        cells |= neighbours(cells).any(0)
+        cells |= neighbours(cells & neighbours(cells)[[0, 2]].all(0)).any(0)
+        return Sign.around(np.where(cells, lit(cells), EMPTY), is_outlined=False)
     return Sign.around(shaded(cells)) if (cells & neighbours(cells).all(0)).any() else Sign.flat(cells)
 
 
@@ -97,9 +98,11 @@ def _painted(ground: Ground, layers: Sequence[tuple[IconObject, Sign]], tints: T
         tones, cells = sign.tones, sign.tones != EMPTY
         if surface is Surface.ROPE:  # its twist
             tones = np.where((tones > Tone.SHADE) & ((ROWS + COLUMNS) % 3 == 0), Tone.SHADE, tones)
-        if not sign.is_outlined:
-            is_on_its_like = cells & (layer_of != EMPTY) & (distances[layer_of] < _LIKE_COLOUR)
-            tones = np.where(is_on_its_like, np.where(needs_outline, np.maximum(tones, sprite.tones), Tone.DARK), tones)
+        is_on_its_like = cells & (layer_of != EMPTY) & (distances[layer_of] < _LIKE_COLOUR)
+        if ground.is_bare:  # like straps join where they meet
+            tones = np.where(is_on_its_like, np.maximum(tones, sprite.tones), tones)
+        elif not sign.is_outlined:
+            tones = np.where(is_on_its_like & ~needs_outline, Tone.DARK, tones)
             if not ground.is_garment:  # its shadow
                 sprite.tones[neighbours(cells)[0] & (sprite.tones > Tone.SHADE) & ~needs_outline] = Tone.SHADE
         sprite.paint(ink, tones)

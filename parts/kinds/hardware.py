@@ -185,7 +185,7 @@ class Hardware(Part):
             points = points[-1:]
         is_large = ground.is_close and side is Side.FRONT and wanted is not Side.BACK and not is_pair
         drawing = (_LARGE if is_large else _SMALL)[self.form.name]
-        if self.form is HardwareForm.BUCKLE and ground.is_garment and not is_pair:
+        if self.form is HardwareForm.BUCKLE and ground.is_garment and not is_pair and not host.is_outlined:
             drawing = ["54"]  # a garment's straps lie so close that whole buckles would touch
         drop = (len(drawing) - 2) / 2 * bool(self.form.value.drop or self.form is HardwareForm.KNOT)
         tips = [(row + drop + len(drawing) // 2, column) for row, column in points]
