@@ -21,8 +21,8 @@ from tiedup_blender.templates.starters import STARTERS
 
 WIDTH, GAP, FOOT = 1688, 8, 96
 PAGE, CARD, STRIP, SLOT, TEXT = (30, 32, 38), (208, 219, 232), (48, 51, 60), (139, 139, 139), (240, 240, 240)
-EXPOSURE = 1.22
-"""The game's lights leave upright faces dim beside a light page."""
+BRIGHTER = (255 * np.linspace(0, 1, 256) ** 0.8).round().astype(np.uint8)
+"""A curve for each channel. The game's lights leave upright faces dim beside a light page."""
 ROUND_AN_ITEM = 4.5 * PIXEL
 """How much of the wearer shows."""
 
@@ -44,7 +44,7 @@ def scene(asset: Asset, width: int, height: int) -> Array:
     picture = filled(2 * width, 2 * height, CARD)
     camera = Camera(view, (2 * width, 2 * height), (low + high) / 2, scale)
     drawn = render(mesh, tints_of(asset), camera).colours
-    paste(picture, (drawn * (EXPOSURE, EXPOSURE, EXPOSURE, 1)).clip(0, 255).astype(np.uint8), 0, 0)
+    paste(picture, BRIGHTER[drawn], 0, 0)
     return halved(picture)
 
 

@@ -239,7 +239,9 @@ _CLOSE_UPS = {
         sag=(-1.2, 0),
     ),
     (BandPlace.WRISTS, True): Ground(_DRAWN["both_wrists"], is_close=True),
-    (BandPlace.FINGERS, False): Ground(_DRAWN["fingers"], ends=[(8, 3), (8, 12)], sag=(1.5, 0)),
+    (BandPlace.FINGERS, False): Ground(
+        _DRAWN["fingers"], spots={Side.OUTSIDE: [(9, 2), (9, 13)]}, ends=[(8, 3), (8, 12)], sag=(1.5, 0)
+    ),
     (BandPlace.ANKLES, False): Ground(
         _DRAWN["ankles"],
         spots={Side.OUTSIDE: [(6.5, 2), (6.5, 13)], Side.BACK: [(2, 2), (2, 13)]},

@@ -184,7 +184,7 @@ class Strap(Part):
             cells &= heights > 20
         elif self.form in (Route.CROSS_FRONT, Route.CROSS_BACK) and ground is _TRUNK:
             tones = np.minimum(tones_of(_CROSS), Tone.SHADE if self.form is Route.CROSS_BACK else Tone.SHINE)
-            return Sign(tones, {Side.FRONT: [(4.5, 7.5)]}, [(6, 7.5)])
+            return Sign(tones, {Side.FRONT: [(4, 7.5)]}, [(6, 7.5)])
         elif self.form in (Route.CROSS_FRONT, Route.CROSS_BACK):
             down = np.abs(2 * ROWS - rows.min() - rows.max()) / (np.ptp(rows) + 1)
             cells &= np.abs(offset - down) < max(reach - pixel / 8, pixel * 5 / 8)
@@ -319,19 +319,19 @@ def _at_the_crossing(anchors: Sequence[Anchor]) -> list[Anchor]:
 _DRAWN = drawings("""
 head              trunk             cross
 ................  ................  ................
-................  ................  ..111......111..
-......HHHH......  ..SSSSSSSSSSSS..  .15440....15430.
+................  ................  ...11......11...
+......HHHH......  ..SSSSSSSSSSSS..  ..1540....1430..
 ....HHHHHHHH....  ..SSSSSSSSSSSS..  .140440..140130.
 ...HHHHHHHHHH...  ..SSSSSSSSSSSS..  .140.440140.130.
 ...HHHHHHHHHH...  ..CCCCCCCCCCCC..  .140..4430..130.
 ...BBBBBBBBBB...  ..CCCCCCCCCCCC..  .140..1430..130.
-...EEEEEEEEEE...  ..CCCCCCCCCCCC..  .140.140330.130.
-...EEEEEEEEEE...  ..CCCCCCCCCCCC..  .140140..330130.
-...OOOOOOOOOO...  ..CCCCCCCCCCCC..  .14140....33130.
-...OOOOOOOOOO...  ..CCCCCCCCCCCC..  .1440......3330.
-...MMMMMMMMMM...  ..CCCCCCCCCCCC..  .140........130.
-....JJJJJJJJ....  ..CCCCCCCCCCCC..  .130........120.
-......JJJJ......  ..WWWWWWWWWWWW..  ................
+...EEEEEEEEEE...  ..CCCCCCCCCCCC..  .140.140130.130.
+...EEEEEEEEEE...  ..CCCCCCCCCCCC..  ..14140..13130..
+...OOOOOOOOOO...  ...CCCCCCCCCC...  ...140....130...
+...OOOOOOOOOO...  ...CCCCCCCCCC...  ...140....130...
+...MMMMMMMMMM...  ...CCCCCCCCCC...  ...140....130...
+....JJJJJJJJ....  ...WWWWWWWWWW...  ................
+......JJJJ......  ................  ................
 ................  ................  ................
 ................  ................  ................
 """)

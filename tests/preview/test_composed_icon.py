@@ -51,7 +51,7 @@ def test_each_place_route_and_shell_has_an_icon_of_its_own_in_its_colour():
     assert [form for form, icon in zip(MAIN, icons, strict=True) if greens(icon) < 6] == []
 
 
-@pytest.mark.parametrize("place", [BandPlace.NECK, BandPlace.WRISTS])
+@pytest.mark.parametrize("place", [BandPlace.NECK, BandPlace.WRISTS, BandPlace.ANKLES])
 def test_each_link_and_piece_of_hardware_shows(place):
     forms = [*LinkForm, *HardwareForm]
     icons = [icon_of(mesh_of(part(place), part(form, "0", colour=GREEN))) for form in forms]
