@@ -20,6 +20,8 @@ from .raster import Tints
 from .sprite import Sprite
 
 _FINE = 3
+_MOST_TRIANGLES = 600
+"""An object with more is drawn as one solid."""
 _LOW, _SLENDER = 0.5, 0.62
 """Ratios of height to depth, below which a side shows too little; and of the picture's short side to its long one."""
 _THINNEST = 0.3
@@ -104,7 +106,8 @@ def _points_of(objects: Sequence[IconObject], points: Array) -> Array:
 
 def _solids(own: IconObject, points: Array) -> Iterator[_Shape]:
     """A shape for each of an object's separate solids. A seat's cushion is at least two pixels thick."""
-    for triangles in _connected(own.mesh.triangles[own.triangles]):
+    whole = own.mesh.triangles[own.triangles]
+    for triangles in _connected(whole) if len(whole) <= _MOST_TRIANGLES else [whole]:
         vertices, corners = np.unique(triangles, return_inverse=True)
         mine = points[:, vertices]
         (low, high), extent = _snapped(mine), np.ptp(mine[:2], axis=1)
