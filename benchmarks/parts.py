@@ -1,4 +1,4 @@
-"""Times a step of a drag on every part of every starter, creating each, and adding a part among few and among many.
+"""Times a step of a drag on every part of every starter, and creating each.
 
 uv run benchmarks/parts.py [STARTER ...]
 
@@ -60,14 +60,6 @@ def steps() -> dict[str, float]:
     return found
 
 
-def adding_among(count: int) -> float:
-    """A band on the ankles, with so many blocks on the arms, each of which has a slim copy."""
-    new_asset("blank")
-    for number in range(count):
-        milliseconds(partial(ops.tiedup.add_block, centre=(6, 2.5, 13 + 10 * number / count), size=(1, 1, 1)))
-    return statistics.median(milliseconds(partial(ops.tiedup.add_band, on=on)) for on in ("ANKLES", "KNEES", "THIGHS"))
-
-
 def main() -> None:
     tiedup_blender.register()
     starters = sys.argv[1:] or list(all_starters())
@@ -78,8 +70,6 @@ def main() -> None:
         if times := steps():
             slowest, usual = max(times, key=times.__getitem__), statistics.median(times.values())
             print(f"| {starter} | {made:.0f} | {usual:.0f} | {times[slowest]:.0f} | {slowest} |", flush=True)
-    few, many = map(adding_among, (6, 60))
-    print(f"\nAdding a part: {few:.0f} ms among 6, {many:.0f} ms among 60, ratio {many / few:.1f}", flush=True)
     os._exit(0)  # Blender 4.5 crashes on the way out while the add-on is registered
 
 

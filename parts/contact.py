@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model.transforms import PIXEL, Array, apply, invert, unit
+from ..model.transforms import PIXEL, Array, apply, cross, invert, unit
 from ..rigging.body import BOXES
 from .figure import Figure
 
@@ -31,8 +31,8 @@ def travel(figure: Figure, frame: Array, direction: ArrayLike, most: float) -> f
 def _overlap_times(triangles: Array, half: Array, velocity: Array) -> tuple[Array, Array]:
     """When a box that starts at the origin begins and ends to overlap each triangle, by their separating axes."""
     edges, own = np.roll(triangles, -1, 1) - triangles, np.eye(3)
-    crossed = np.cross(edges[:, :, None], own).reshape(-1, 9, 3)
-    normals = np.cross(edges[:, :1], edges[:, 1:2])
+    crossed = cross(edges[:, :, None], own).reshape(-1, 9, 3)
+    normals = cross(edges[:, :1], edges[:, 1:2])
     axes = unit(np.concatenate([np.broadcast_to(own, edges.shape), normals, crossed], 1))
     spans, reach, speeds = axes @ triangles.swapaxes(1, 2), np.abs(axes) @ half + 1e-6, axes @ velocity
     times = np.array([spans.min(2) - reach, spans.max(2) + reach]) / np.where(np.abs(speeds) > 1e-12, speeds, 1e-12)
@@ -42,9 +42,9 @@ def _overlap_times(triangles: Array, half: Array, velocity: Array) -> tuple[Arra
 def nearest_points(frame: Array, point: Array) -> Array:
     """(n, 3): the point of each triangle that is nearest to another."""
     edges, offsets = np.roll(frame, -1, 1) - frame, point - frame
-    normals = unit(np.cross(edges[:, 0], edges[:, 1]))
+    normals = unit(cross(edges[:, 0], edges[:, 1]))
     shares = ((offsets * edges).sum(2) / np.maximum((edges**2).sum(2), 1e-12)).clip(0, 1)
     on_edges = frame + shares[..., None] * edges
     on_edge = on_edges[np.arange(len(frame)), np.linalg.norm(on_edges - point, axis=2).argmin(1)]
-    is_over = ((np.cross(edges, offsets) * normals[:, None]).sum(2) > 0).all(1)
+    is_over = ((cross(edges, offsets) * normals[:, None]).sum(2) > 0).all(1)
     return np.where(is_over[:, None], point - normals * (offsets[:, 0] * normals).sum(1, keepdims=True), on_edge)

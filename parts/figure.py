@@ -6,14 +6,15 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ..model.boxes import box_corners
+from ..model.boxes import box_corners, box_distance
 from ..model.game.standards import CLASSIC, PLAYER_SIZE
-from ..model.transforms import IDENTITY, PIXEL, Array, apply
+from ..model.transforms import IDENTITY, PIXEL, Array, apply, invert
 from ..rigging.body import BOXES, OUTER_LAYER, limb_boxes
 
 PLAY = 0.25
 """Pixels that a hold or a hole leaves round the skin's outer layer, at either size of the player."""
 _LEAST_SIZE = 0.45
+_BOUNDS = np.array(list(BOXES.values())) / PIXEL
 
 
 def bone_at(limb: str, height: float) -> str:
@@ -70,6 +71,15 @@ class Figure:
         return (
             min(float(apply(self.skinning[bone], box_corners(*box))[:, 2].min()) for bone, box in BOXES.items()) / PIXEL
         )
+
+    @cached_property
+    def _into_boxes(self) -> Array:
+        return invert(np.array([self.move(bone) for bone in BOXES]))
+
+    def depths(self, points: Array) -> Array:
+        """(points,): how many pixels each is inside the figure; negative outside."""
+        local = points @ self._into_boxes[:, :3, :3].swapaxes(1, 2) + self._into_boxes[:, None, :3, 3]
+        return -box_distance(local, _BOUNDS[:, :1], _BOUNDS[:, 1:]).min(0)
 
     def corners(self, bone: str) -> Array:
         """(8, 3) of a bone's box, with the skin's outer layer."""

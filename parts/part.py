@@ -1,6 +1,6 @@
 """What every kind of part is: a dataclass of settings that can build itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum
 from functools import cache
@@ -124,7 +124,7 @@ class Part:
             else self
         )
 
-    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence["Part"]) -> Self:
+    def placed(self, support: Support, hosts: Sequence[Host], others: Iterable["Part"]) -> Self:
         """A new part's settings, adjusted to where it arrives. `others` are the parts that have the same hosts."""
         return self
 

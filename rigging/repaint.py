@@ -72,15 +72,18 @@ def covered_texels(corners: Array, side: int) -> Iterator[tuple[Array, Array, Ar
     outward = edges[..., ::-1] * (1, -1) * turn[:, None, None]
     outward *= 2 / np.maximum(np.abs(outward).sum(2, keepdims=True), 1e-12)
     nearest = np.full(side * side, _BORDER, np.float32)
+    starts = ends - sizes.prod(1)
+    # From here on the triangles are on the last axis, along which numpy is quickest.
+    first, low, high, corners, outward = (np.ascontiguousarray(own.T) for own in (first, low, high, corners, outward))
     for start in range(0, ends[-1], _BATCH):
         numbers = np.arange(start, min(start + _BATCH, ends[-1]))
         triangles = np.searchsorted(ends, numbers, "right")
-        rows, columns = np.divmod(numbers - ends[triangles] + sizes[triangles].prod(1), sizes[triangles, 0])
-        texels = first[triangles] + np.column_stack([columns, rows])
+        rows, columns = np.divmod(numbers - starts[triangles], sizes[:, 0][triangles])
+        texels = first.take(triangles, 1) + np.array([columns, rows])
         middles = texels + 0.5
-        past_edges = ((middles[:, None] - corners[triangles]) * outward[triangles]).sum(2).max(1)
-        past_bounds = 2 * np.maximum(low[triangles] - middles, middles - high[triangles]).max(1)
-        gaps, places = np.maximum(past_edges, past_bounds).astype(np.float32), texels @ (1, side)
+        past_edges = ((middles[:, None] - corners.take(triangles, 2)) * outward.take(triangles, 2)).sum(0).max(0)
+        past_bounds = 2 * np.maximum(low.take(triangles, 1) - middles, middles - high.take(triangles, 1)).max(0)
+        gaps, places = np.maximum(past_edges, past_bounds).astype(np.float32), texels[0] + texels[1] * side
         np.minimum.at(nearest, places, gaps)
         wins = gaps == nearest[places]
-        yield texels[wins], triangles[wins], gaps[wins] > _TOUCHED
+        yield texels.compress(wins, 1).T, triangles[wins], gaps[wins] > _TOUCHED

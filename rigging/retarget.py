@@ -1,6 +1,7 @@
 """Carries meshes and clips from one player skeleton to another, so that every pose looks as it did."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def retarget_rig(rig: Rig, standard: Standard, skeleton: Skeleton | None = None)
 
 def retarget_mesh(mesh: Mesh, rig: Rig, standard: Standard, skeleton: Skeleton | None = None) -> Mesh:
     """A mesh of `rig`, placed and weighted for what `retarget_rig` makes of it."""
-    return _Retargeting(rig, standard, skeleton).mesh(mesh)
+    return _remembered(rig, standard, skeleton).mesh(mesh)
 
 
 def retarget_seat(seat: Rig, standard: Standard, skeleton: Skeleton | None = None) -> Rig:
@@ -52,6 +53,11 @@ def retargeted(asset: Asset, standard: Standard, skeleton: Skeleton | None = Non
         mesh=way.mesh(asset.mesh),
         slim_mesh=None if asset.slim_mesh is None else way.mesh(asset.slim_mesh),
     )
+
+
+@lru_cache(maxsize=8)
+def _remembered(rig: Rig, standard: Standard, skeleton: Skeleton | None) -> "_Retargeting":
+    return _Retargeting(rig, standard, skeleton)
 
 
 class _Retargeting:

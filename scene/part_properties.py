@@ -5,15 +5,16 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 from bpy.types import Context, Object, PropertyGroup
 
 from ..parts.table import PART_KINDS
-from .data.part_settings import declare, property_name
+from .data.part_settings import declare, is_part, property_name
 from .edit.parts import rebuilding
 from .migrations import migrate
 
 
 def _rebuild(settings: PropertyGroup, _context: Context) -> None:
     assert isinstance(settings.id_data, Object)
-    migrate()
-    rebuilding.follow_settings(settings.id_data)
+    if is_part(settings.id_data):  # which it is not while its settings are first written
+        migrate()
+        rebuilding.follow_settings(settings.id_data)
 
 
 def _hidden_text(name: str, description: str) -> object:

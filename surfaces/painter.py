@@ -26,8 +26,15 @@ def paint_over(pixels: Array, mesh: Mesh, finish: Finish) -> Array:
     at = face_texels(mesh.positions, mesh.triangles, mesh.uvs, (width, height))
     colours = finish.tones[finish.surface.value.pattern(at)]
     # Each face's colours run one texel past its edge, so that nothing else shows at a seam.
+    shown = np.full(height * width, -1)
+    rows, columns = (
+        {step: (own + step).clip(0, side - 1) for step in (-1, 0, 1)}
+        for own, side in ((at.rows, height), (at.columns, width))
+    )
     for down, right in (*_NEIGHBOURS, (0, 0)):
-        painted[(at.rows + down).clip(0, height - 1), (at.columns + right).clip(0, width - 1), :3] = colours
+        shown[rows[down] * width + columns[right]] = np.arange(len(colours))
+    places = np.flatnonzero(shown >= 0)
+    painted.reshape(-1, 4)[places, :3] = colours.take(shown[places], 0)
     return painted
 
 

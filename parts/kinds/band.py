@@ -1,6 +1,6 @@
 """Bands: a strap, a cuff or coils of rope round the head, the trunk, each of two limbs, or both."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Self
@@ -74,7 +74,7 @@ class Band(Part):
         size = "coils" if self.surface is Surface.ROPE else "width"
         return [*["together"] * self.form.value.is_pair, "shift", size, "thickness"]
 
-    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+    def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
         """Move a new band up if another band is already in its place."""
         if self.together and not self.form.value.is_pair:
             raise TiedUpError(

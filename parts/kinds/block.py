@@ -1,6 +1,6 @@
 """Blocks: a box, a beam, a board, a cushion, a row of bars or a rim, placed in pixels on an item or on furniture."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Self
@@ -124,7 +124,7 @@ class Block(Part):
         """A new block starts on the floor, or in front of the chest."""
         return replace(self, centre=(0, 0, self.size[2] / 2) if support.frame else (0, 2.5 + self.size[1] / 2, 18))
 
-    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+    def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
         """Convert the given centre, which is on the posed figure, to the resting figure."""
         if not np.isfinite([self.centre, self.size]).all():
             raise TiedUpError("A block's centre and size must be numbers.")

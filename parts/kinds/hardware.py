@@ -2,7 +2,7 @@
 
 Each shape is modelled with y out of its host's face and z up the limb."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Self
@@ -130,7 +130,7 @@ class Hardware(Part):
         """A second buckle goes beside the first, and not on it."""
         return chosen.form is self.form
 
-    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+    def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
         """Put new hardware on a side that has none yet."""
         taken = {own.side for own in others if isinstance(own, Hardware) and own.form is not HardwareForm.STUDS}
         if Side.AUTO in taken:

@@ -6,12 +6,11 @@ from enum import Enum
 
 import numpy as np
 
-from ...model.boxes import box_distance
 from ...model.errors import TiedUpError
 from ...model.kinds import WITH_SEATS
 from ...model.names import opposite
 from ...model.options import Option
-from ...model.transforms import PIXEL, Array, apply, compose, invert, unit
+from ...model.transforms import PIXEL, Array, apply, compose, cross, invert, unit
 from ...rigging.body import BOXES
 from ...surfaces.table import Surface
 from .. import settings
@@ -146,10 +145,10 @@ class Hold(Part):
         limb = np.abs(_OUTWARD) @ np.ptp(BOXES[bone], axis=0) / PIXEL / 2
         reaches = limb + 0.25 + PLAY + np.maximum(_OUTWARD @ smaller, 0)
         rims = apply(matrix, _OUTWARD * (reaches + _WALL / 2)[:, None])
-        is_pressed = _depths(rims, figure) > 0
+        is_pressed = figure.depths(rims) > 0
         tight = limb + _APART + _WALL
         # Beside the neck, a raised arm overlaps the trunk. The wall then lies just inside the trunk.
-        is_deep = _depths(apply(matrix, _OUTWARD * tight[:, None]), figure) > 1
+        is_deep = figure.depths(apply(matrix, _OUTWARD * tight[:, None])) > 1
         reaches = np.where(is_pressed, np.where(is_deep, limb - 2 * _APART, tight), reaches + _WALL)
         outside = np.append(reaches @ np.abs(_OUTWARD[:, :2]), self.width)
         if is_pressed.any() and bone.startswith("left"):  # it may overlap the right one
@@ -176,14 +175,14 @@ class Hold(Part):
         walls = np.array([ring.wall(number) for number in range(4)])
         for _, triangles in support.near(walls, reach):
             corners = triangles.corners
-            normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+            normals = unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
             for number in np.flatnonzero(~ring.is_pressed).tolist() if len(triangles) else ():
                 start, spots = walls[number], nearest_points(corners, walls[number])
                 distances = np.linalg.norm(spots - start, axis=1).round(3)
                 squareness = (normals * unit(start - spots)).sum(1)  # which decides between the faces at an edge
                 face = (distances - 1e-4 * squareness).argmin()
                 way = start + np.linspace(0, 1, 12)[:, None] * (spots[face] - start)
-                if distances[face] <= reach and _depths(way, figure).max() < 0.5:
+                if distances[face] <= reach and figure.depths(way).max() < 0.5:
                     found.append((distances[face], number, spots[face], normals[face], triangles.weights[face]))
         if not found:
             raise TiedUpError(
@@ -206,17 +205,11 @@ class Hold(Part):
         else:
             path = np.array([mount.above(0), start.above(-_WALL / 2)])
             along = unit(path[1] - path[0])
-            across = unit(np.cross(_square_to(along), along))
+            across = unit(cross(_square_to(along), along))
             side = min(1.25, self.width - 4 * _APART)
-            solids = [sweep(SQUARE * side, path, np.tile(across, (2, 1)), np.tile(np.cross(along, across), (2, 1)))]
+            solids = [sweep(SQUARE * side, path, np.tile(across, (2, 1)), np.tile(cross(along, across), (2, 1)))]
         has_room = np.linalg.norm(gap) > 0.5 + _APART
         return on(mount.weights, fine([*solids, *[plate] * bool(has_room and link is not LinkForm.ROPE)]))
-
-
-def _depths(points: Array, figure: Figure) -> Array:
-    """(points,): how many pixels each is inside the figure; negative outside."""
-    gaps = [box_distance(apply(invert(figure.move(bone)), points), *(own / PIXEL)) for bone, own in BOXES.items()]
-    return -np.min(gaps, 0)
 
 
 def _square_to(direction: Array) -> Array:

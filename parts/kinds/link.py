@@ -9,7 +9,7 @@ import numpy as np
 
 from ...model.errors import TiedUpError
 from ...model.kinds import MODELS
-from ...model.transforms import Array, placing, unit
+from ...model.transforms import Array, cross, placing, unit
 from ...surfaces.icon_tones import EMPTY, SIDE, neighbours
 from ...surfaces.ramps import Tone
 from ...surfaces.table import Surface
@@ -116,7 +116,7 @@ class Link(Part):
         arc = dangling(_start(start), start.matrix[:3, 1], self.length, self._radius, obstacles)
         line = Line(arc, start, start, support.wearer)
         tip, along = arc.points[-1], unit(arc.points[-1] - arc.points[-2])
-        end = facing(tip, np.cross(along, line.flat_side), -along)
+        end = facing(tip, cross(along, line.flat_side), -along)
         solids = [*self._along(line), *self._eyes([start])]
         if self.form in (LinkForm.ROPE, LinkForm.STRAP):  # a loop for the hand
             loop = hoop(rectangle(3, 4, corner=0.875), self._depth + 0.125, 0.75)
@@ -187,7 +187,7 @@ def _start(anchor: Anchor) -> Array:
 def _middle(line: Line, obstacles: Obstacles) -> Anchor:
     """Where a padlock or another link hangs from it. It faces the more open side."""
     before, middle, after = line.arc.divided(10)[4:7]
-    outward = np.cross(after - before, _UP)
+    outward = cross(after - before, _UP)
     outward = unit(outward) if np.linalg.norm(outward) > 0.01 else np.array([0.0, 1, 0])
     outward = max((outward, -outward), key=lambda way: (obstacles.gaps(middle + 2 * way).round(2), way[1]))
     (weights,) = line.weights_at(np.array([0.5]))

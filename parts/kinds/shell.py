@@ -1,6 +1,6 @@
 """Shells: a covering for a piece of the body, for both arms or legs at once, or for all but the head."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Self
@@ -91,7 +91,7 @@ class Shell(Part):
         own = ["together", "extend"] if self.form.value.is_pair else ["holes"] * (self.form is ShellPlace.HEAD)
         return [*own, "thickness"]
 
-    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+    def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
         label = self.form.value.label.lower()
         if self.together and not self.form.value.is_pair and self.form is not ShellPlace.BODY:
             raise TiedUpError(f"There is only one {label}. Round Both is for arms and legs.")

@@ -11,7 +11,7 @@ from ...model.boxes import box_distance
 from ...model.errors import TiedUpError
 from ...model.game.regions import region_for
 from ...model.game.standards import CLASSIC
-from ...model.transforms import Array, apply, invert, unit
+from ...model.transforms import Array, apply, cross, invert, unit
 from ...rigging.body import BOXES, limb_boxes
 from ...surfaces.icon_tones import EMPTY, neighbours
 from ...surfaces.ramps import Tone
@@ -205,7 +205,7 @@ class Strap(Part):
         """The height of the highest thing beneath a run, along its middle and both its edges."""
         arc = Arc(run.points)
         middle = arc.divided(max(round(arc.length * 2), 2))
-        across = unit(np.cross(run.normal, np.gradient(middle, axis=0))) * self.width * 0.45
+        across = unit(cross(run.normal, np.gradient(middle, axis=0))) * self.width * 0.45
         points = np.concatenate([middle, middle + across, middle - across])
         return float(support.heights(points, run.normal, limb_boxes(CLASSIC.limb_of[run.bone])).max())
 
@@ -282,10 +282,10 @@ def _swept(runs: Sequence[_Run], width: float, depth: float) -> Solid:
     for run in runs:
         steps = unit(np.diff(run.points, axis=0))
         along = unit(steps[[0, *range(len(steps))]] + steps[[*range(len(steps)), -1]])
-        own = [(at, np.cross(run.normal, way), run.normal, run.bone) for at, way in zip(run.points, along, strict=True)]
+        own = [(at, cross(run.normal, way), run.normal, run.bone) for at, way in zip(run.points, along, strict=True)]
         if stations and abs(cosine := float(stations[-1][2] @ run.normal)) < 0.9:
             (end, across, normal, bone), start = stations.pop(), own.pop(0)[0]
-            edge = unit(np.cross(normal, run.normal))
+            edge = unit(cross(normal, run.normal))
             planes = np.array([normal, run.normal, edge])
             corner = np.linalg.solve(planes, (planes * (end, start, (end + start) / 2)).sum(1))
             slant = float(across @ edge)

@@ -137,10 +137,14 @@ class SceneAsset:
     @cached_property
     def objects(self) -> list[Object]:
         """All that belongs to it, exported or not."""
-        members, rigs = set(self.members), set(self.rigs)
-        # Outside the collection, whatever is bound to the rig counts as well.
-        members |= rigs | {obj for obj in self.scene.objects if obj not in members and attachment.rig_of(obj) in rigs}
+        members = {*self.members, *self.rigs, *self._bound_outside}
         return sorted(members, key=lambda obj: (without_suffix(obj.name), obj.name))
+
+    @cached_property
+    def _bound_outside(self) -> list[Object]:
+        """Outside the collection, whatever is bound to the rig counts as well."""
+        members, rigs = self.members, set(self.rigs)
+        return [obj for obj in self.scene.objects if obj not in members and attachment.rig_of(obj) in rigs]
 
     @cached_property
     def meshes(self) -> list[Object]:
@@ -173,6 +177,11 @@ class SceneAsset:
 
     def forget_contents(self) -> None:
         """After an edit that replaces one of its meshes or collections."""
+        vars(self).pop("_bound_outside", None)
+        self.forget_members()
+
+    def forget_members(self) -> None:
+        """After a new object was put into its collection. This spares a search of the whole scene."""
         for cached in ("collections", "members", "objects", "meshes"):
             vars(self).pop(cached, None)
 
@@ -220,6 +229,14 @@ def all_assets() -> list[SceneAsset]:
         for asset in assets_of(scene):
             found.setdefault(asset.anchor, asset)
     return list(found.values())
+
+
+def assets_with(material: Material) -> list[SceneAsset]:
+    """Those whose meshes use a material. Only the likely ones are asked, since each must search its whole scene."""
+    users = {obj for obj in bpy.data.objects for slot in obj.material_slots if own_material(slot.material) == material}
+    related = users | set(filter(None, map(attachment.rig_of, users)))
+    likely = (asset for asset in all_assets() if not (asset.collection and related.isdisjoint(asset.members)))
+    return [asset for asset in likely if material in asset.materials]
 
 
 def active_asset(context: Context) -> SceneAsset | None:

@@ -34,7 +34,7 @@ class Fingerprint:
     def of(cls, rows: Array) -> "Fingerprint":
         """The fingerprint of a table (rows, columns). Lengths should be in pixels."""
         count = max(len(rows), 1)
-        return cls(np.sin(np.nan_to_num(rows, posinf=0, neginf=0) @ _WAVES[: rows.shape[1]] + 1).sum(0) / count, count)
+        return cls(np.sin(np.where(np.isfinite(rows), rows, 0) @ _WAVES[: rows.shape[1]] + 1).sum(0) / count, count)
 
     @classmethod
     def of_text(cls, text: str) -> "Fingerprint":

@@ -11,9 +11,12 @@ from ...model.transforms import IDENTITY, Array, blend
 from ...rigging.posing import frame_of
 from .limbs import Changes
 
+_WITHOUT_CLIPS = Rig(PLAYER_ARMATURE, CLASSIC.skeleton)
+"""Always the same one, so that what is worked out about it is remembered."""
+
 
 def player(*clips: Clip) -> Rig:
-    return Rig(PLAYER_ARMATURE, CLASSIC.skeleton, clips)
+    return Rig(PLAYER_ARMATURE, CLASSIC.skeleton, clips) if clips else _WITHOUT_CLIPS
 
 
 def held(changes: Mapping[str, Array], name: str = IDLE) -> Clip:

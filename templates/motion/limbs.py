@@ -9,7 +9,7 @@ from ...model.boxes import box_corners
 from ...model.game.standards import CLASSIC
 from ...model.names import opposite
 from ...model.skeleton import Skeleton
-from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, compose, invert, placing, unit
+from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, compose, cross, invert, placing, unit
 from ...rigging.body import BOXES
 
 Changes = dict[str, Array]
@@ -90,7 +90,7 @@ def bend_of(changes: Mapping[str, Array], lower: str) -> tuple[float, Array]:
     degrees = float(np.degrees(np.arccos(np.clip(pointing @ DOWN, -1, 1))))
     if degrees < _STRAIGHT:
         return degrees, _hinge(_KNEE if lower.endswith("Leg") else 0)
-    return degrees, unit(np.cross(DOWN, pointing))
+    return degrees, unit(cross(DOWN, pointing))
 
 
 def limb(name: str, degrees: ArrayLike = (0, 0, 0), bend: float = 0, lean: float = 0) -> Changes:
@@ -107,9 +107,9 @@ def arm(upper: ArrayLike, lower: ArrayLike, toward: float = 0, lean: float = 0) 
     The game keeps no twist of a forearm, so the shoulder rolls until the elbow bends `toward` one of the arm's own
     sides: 0 is its front, and 90 its inner side."""
     along, pointing = unit(upper), unit(lower)
-    hinge, own = unit(np.cross(along, pointing)), _hinge(toward)
+    hinge, own = unit(cross(along, pointing)), _hinge(toward)
     turn = np.eye(4)
-    turn[:3, :3] = np.column_stack([along, hinge, np.cross(along, hinge)]) @ np.array([DOWN, own, np.cross(DOWN, own)])
+    turn[:3, :3] = np.column_stack([along, hinge, cross(along, hinge)]) @ np.array([DOWN, own, cross(DOWN, own)])
     elbow = compose(rotation=axis_angle(own, np.arccos(along @ pointing)))
     return in_own_space("rightUpperArm", placing(degrees=(lean, 0, 0)) @ turn) | in_own_space("rightLowerArm", elbow)
 

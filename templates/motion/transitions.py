@@ -8,7 +8,7 @@ import numpy as np
 from ...model.boxes import box_distance
 from ...model.game.standards import CLASSIC
 from ...model.rig import Clip
-from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, blend, compose, invert, placing, unit
+from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, blend, compose, cross, invert, placing, unit
 from ...rigging.body import BOXES
 from .bounds import BONES, LEVEL, Poses, carried, corners
 from .keys import keyed, poses_of
@@ -107,7 +107,7 @@ class _Way:
     def __init__(self, seating: Seating) -> None:
         self.pose = dict.fromkeys(("body", *_STANDING), IDENTITY) | dict(seating.idle)
         tip = np.arccos(np.clip(seating.up[2], -1, 1))
-        self.tipped = compose(rotation=axis_angle(np.cross(LEVEL, seating.up), tip))
+        self.tipped = compose(rotation=axis_angle(cross(LEVEL, seating.up), tip))
         self.body = invert(self.tipped) @ in_figure_axes(self.pose, "body")
         self.up, self.floor, self.ends = seating.up, seating.floor, corners()
         self.lowest = self._lowest(self.pose)[0]
@@ -154,7 +154,7 @@ class _Way:
         stoop = np.array([placing(degrees=(-degrees, 0, 0)) for degrees in timing.stoop])
         trunk = stoop @ _blended(IDENTITY, self.body, timing.trunk)
         trunk[:, :3, 3] = 0
-        tracks, across = dict(self.limbs), unit(np.cross(-toward, LEVEL))
+        tracks, across = dict(self.limbs), unit(cross(-toward, LEVEL))
         for side, sign in SIDES.items():
             thigh, step = f"{side}UpperLeg", sign * min(distance / _DISTANCES[0], 1) * np.array(timing.stride)[:, None]
             end = self.body @ in_figure_axes(self.pose, thigh)

@@ -68,7 +68,7 @@ def add_copies(asset: SceneAsset, objects: Sequence[Object]) -> None:
         with resting_pieces(asset, wanted) as pieces:
             for source in wanted:
                 _fill(asset, *_add_copy(asset, source), [piece for piece in pieces if piece.owner == source])
-        asset.forget_contents()
+        asset.forget_members()
 
 
 def follow_if_shown(asset: SceneAsset, source: Object) -> None:

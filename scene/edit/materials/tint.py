@@ -14,7 +14,7 @@ from ....model.transforms import Array
 from ....surfaces.bare import made_grey
 from ....surfaces.ramps import LUMA
 from ...data.access import mesh_of, present
-from ...data.assets import SceneAsset, all_assets
+from ...data.assets import SceneAsset, assets_with
 from ...data.compat import give_nodes, uses_nodes
 from ...data.node_types import Socket, Tree, tree_of
 from ...data.saved import material_settings, object_settings
@@ -212,10 +212,7 @@ def set_colour(material: Material) -> None:
     show_tint(material)
     if not material.users or not is_tintable(material):
         return
-    colour, owners = (
-        material_settings(material).tint[:],
-        [asset for asset in all_assets() if material in asset.materials],
-    )
+    colour, owners = material_settings(material).tint[:], assets_with(material)
     if len(owners) == 1:
         for other in (other for other in owners[0].materials if _is_in(other, without_suffix(material.name))):
             if material_settings(other).tint[:] != colour and not sharing.is_used_beyond(other, owners[0].meshes):

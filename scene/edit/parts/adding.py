@@ -37,11 +37,11 @@ def add_part(
     objects = _hosts_among(asset, part, selected)
     support = around.support((kind.layer, next_order(around.asset.meshes)), pose=claims.pose_to_hold(around))
     hosts = [around.host(obj, support, is_path=part.follows_a_curve()) for obj in objects]
-    others = [
+    others = (
         part_of(obj)
         for obj in parts_of(asset)
         if object_settings(obj).part.kind == kind.name().upper() and hosts_of(obj) == objects
-    ]
+    )
     part = replace(part.on_arrival(support, hosts), **chosen).placed(support, hosts, others)  # type: ignore[arg-type]
     made = Made.of(part, support, hosts)
     if asset.traits.is_worn and not asset.meshes:
@@ -98,7 +98,7 @@ def _new_object(around: Surroundings, name: str, part: Part, hosts: list[Object]
     object_settings(obj).role, record_of(obj).order = "EXPORT", next_order(around.asset.meshes)
     write_part(obj, part, hosts)
     around.asset.require_collection().objects.link(obj)
-    around.asset.forget_contents()
+    around.asset.forget_members()
     around.forget(obj)
     return obj
 

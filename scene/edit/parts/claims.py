@@ -68,8 +68,9 @@ def _owned(around: Surroundings) -> list[str]:
 
 
 def _shares_a_limb(around: Surroundings, obj: Object) -> bool:
-    others = (bone for other in around.asset.meshes if other != obj for bone in around.bones_of(other))
-    return not set(CLASSIC.limbs(around.bones_of(obj))).isdisjoint(CLASSIC.limbs(others))
+    limbs = set(CLASSIC.limbs(around.bones_of(obj)))
+    others = (other for other in around.asset.meshes if other != obj and around.may_follow(other, CLASSIC.bones(limbs)))
+    return any(limbs.intersection(CLASSIC.limbs(around.bones_of(other))) for other in others)
 
 
 def give_up_blank_region(around: Surroundings) -> None:

@@ -71,6 +71,7 @@ class Outcome:
         record_of(obj).outcome = json.dumps(vars(self) | {"anchors": rows, "origin": self.origin.tolist()})
 
 
+@lru_cache(1)
 def shape_of(made: Made) -> Fingerprint:
     """A fingerprint of a built shape, coarse enough to ignore rounding errors in what the part was built on."""
     mesh = made.mesh

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from bpy.types import Object
@@ -54,6 +54,10 @@ class _Neighbour:
     def rank(self) -> Rank:
         kind = PART_KINDS.get(object_settings(self.obj).part.kind)
         return kind.layer if kind else Layer.SHELL, record_of(self.obj).order
+
+    @cached_property
+    def part(self) -> Part:
+        return part_of(self.obj)
 
     @cached_property
     def _stored(self) -> ScenePiece | None:
@@ -192,7 +196,7 @@ class Surroundings:
 
     def build(self, obj: Object, part: Part | None = None, pose: Mapping[str, Array] | None = None) -> Made:
         """A part as it would be now. Raises TiedUpError if it cannot be made."""
-        support, part = self.support(self._neighbour(obj).rank, pose), part or part_of(obj)
+        support, part = self.support(self._neighbour(obj).rank, pose), part or self._neighbour(obj).part
         hosts = [self.host(host, support, part.follows_a_curve()) for host in hosts_of(obj)[: part.most_hosts()]]
         if part.most_hosts() and not hosts:
             raise TiedUpError("It has nothing to follow. Select a curve or a part, and add another.")
@@ -215,8 +219,13 @@ class Surroundings:
         mesh = self._neighbour(obj).mesh
         return [bone for bone in mesh.bones if mesh.weights_on([bone]).any()]
 
+    def may_follow(self, obj: Object, bones: Collection[str]) -> bool:
+        """False if a mesh has nothing to do with these bones, which is far quicker to tell than `bones_of`."""
+        own = set(self._neighbour(obj).underlay.bones)
+        return not (own.isdisjoint(bones) and own.issubset(CLASSIC.skeleton.names))
+
     def has_hosts(self, obj: Object) -> bool:
-        part = part_of(obj)
+        part = self._neighbour(obj).part
         hosts = hosts_of(obj)[: part.most_hosts()]
         present = self.asset.scene.objects.values() if part.follows_a_curve() else self.asset.meshes
         present = self.asset.seats if part.holds_a_seat else present
@@ -224,15 +233,14 @@ class Surroundings:
         return are_all and all(host != obj and host in present for host in hosts)
 
     def _meets(self, lower: _Neighbour, upper: _Neighbour, is_posed: bool) -> bool:
-        (low, high), (own_low, own_high) = (
-            own.bounds_in_idle if is_posed else own.underlay.bounds for own in (lower, upper)
-        )
-        return bool((low <= own_high + _TOUCHING).all() and (high >= own_low - _TOUCHING).all())
+        first, second = ((own.bounds_in_idle if is_posed else own.underlay.bounds).tolist() for own in (lower, upper))
+        sides = zip(*first, *second, strict=True)
+        return all(low <= end + _TOUCHING and high >= start - _TOUCHING for low, high, start, end in sides)
 
     def beneath(self, obj: Object) -> list[Object]:
         """The meshes that a part may lie on."""
         own, is_posed = self._neighbour(obj), Outcome.of(obj).is_posed
-        if not part_of(obj).is_fitted():
+        if not own.part.is_fitted():
             return []
         return [
             other.obj
@@ -260,8 +268,8 @@ class Surroundings:
         """The fingerprints of all that a part depends on."""
         found = {"settings": Fingerprint.of_text(settings_text(obj))}
         if Outcome.of(obj).is_posed:
-            found["pose"] = self._pose()
-        hosts = hosts_of(obj)[: (part := part_of(obj)).most_hosts()]
+            found["pose"] = _fingerprint_of((self.wearer,) if self.asset.traits.is_worn else tuple(self.seats))
+        hosts = hosts_of(obj)[: (part := self._neighbour(obj).part).most_hosts()]
         if hosts and part.follows_a_curve():
             with suppress(TiedUpError):  # a curve that is no path any more counts as a change
                 found["curve"] = Fingerprint.of(path_of(self.asset, hosts[0]) / PIXEL)
@@ -271,9 +279,10 @@ class Surroundings:
         others = enumerate([*hosts, *self.beneath(obj)])
         return found | {f"mesh {number}": self._neighbour(other).fingerprint for number, other in others}
 
-    def _pose(self) -> Fingerprint:
-        """Of every bone, since a chain hangs clear of limbs that it does not follow."""
-        figures = [self.wearer] if self.asset.traits.is_worn else self.seats
-        moves = [(bone, figure.move(bone)) for figure in figures for bone in CLASSIC.skeleton.names]
-        rows = [(*move[:3].ravel() / _COARSE, sum(bone.encode())) for bone, move in moves]
-        return Fingerprint.of(np.reshape(rows, (-1, 13)))
+
+@lru_cache(1)
+def _fingerprint_of(figures: tuple[Figure, ...]) -> Fingerprint:
+    """Of every bone's pose, since a chain hangs clear of limbs that it does not follow."""
+    moves = [(bone, figure.move(bone)) for figure in figures for bone in CLASSIC.skeleton.names]
+    rows = [(*move[:3].ravel() / _COARSE, sum(bone.encode())) for bone, move in moves]
+    return Fingerprint.of(np.reshape(rows, (-1, 13)))
