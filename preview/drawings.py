@@ -15,6 +15,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from pathlib import Path
 from typing import IO, TypeVar, cast
 
@@ -44,6 +45,8 @@ class _Writer(pickle.Pickler):
     ) -> tuple[Callable[..., object], tuple[object, ...], dict[str, object] | None]:
         if id(obj) in _NUMBERS:
             return _constant, (_NUMBERS[id(obj)],), None
+        if isinstance(obj, Enum):  # by its name, since its value may be equal only to itself
+            return getattr, (type(obj), obj.name), None
         if is_dataclass(obj) and not isinstance(obj, type):
             return object.__new__, (type(obj),), {field.name: getattr(obj, field.name) for field in fields(obj)}
         return NotImplemented

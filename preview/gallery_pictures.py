@@ -132,6 +132,12 @@ def _drawn(meshes: Sequence[Mesh], asset: Asset, views: Sequence[View], side: in
     points = np.concatenate(list(map(drawable_points, dict.fromkeys(meshes))))
     points = points if len(points) else np.zeros((1, 3))
     middle = (points.min(0) + points.max(0)) / 2
-    reach = max(np.abs(view.project(points - middle)[:2]).max() for view in dict.fromkeys(views))
-    cameras = (Camera(view, (side, side), view.axes @ middle, side * (0.5 - _MARGIN) / (reach or 1)) for view in views)
-    return [render(mesh, tints_of(asset), camera).colours for mesh, camera in zip(meshes, cameras, strict=True)]
+    reaches = np.max([np.abs(view.project(points - middle)[:2]).max(1) for view in dict.fromkeys(views)], 0)
+    scale = side * (0.5 - _MARGIN) / (reaches.max() or 1)
+    # Most of the square stays clear, so only its middle is drawn.
+    left, top = np.nan_to_num(side / 2 - reaches * scale - 1).clip(0, side // 2 - 1).astype(int).tolist()
+    frames = np.zeros((len(meshes), side, side, 4), np.uint8)
+    for frame, mesh, view in zip(frames, meshes, views, strict=True):
+        camera = Camera(view, (side - 2 * left, side - 2 * top), view.axes @ middle, scale)
+        frame[top : side - top, left : side - left] = render(mesh, tints_of(asset), camera).colours
+    return list(frames)
