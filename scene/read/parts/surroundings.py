@@ -1,6 +1,6 @@
 """What the parts of an asset are built on: its pose, its seats, its other meshes and their anchors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
