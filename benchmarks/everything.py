@@ -197,7 +197,8 @@ def project_folder(size: int, seed: int) -> Path:
         ops.tiedup.new_item(name=f"Item {number}", starter=rng.choice(ITEMS))
         add_blocks(1, rng)  # so that no two are variants of one shape
         ops.wm.save_as_mainfile(filepath=str(folder / f"item_{number}.blend"))
-    (folder / "tiedup.toml").write_text('namespace = "timed"\nversion = "1.0.0"\n')
+    (folder / "tiedup.toml").write_text('namespace = "timed"\nversion = "1.0.0"\nextra_files = "extra"\n')
+    (folder / "extra").mkdir()
     run("export", "-o", "pack", folder=folder)
     return folder
 
@@ -205,7 +206,7 @@ def project_folder(size: int, seed: int) -> Path:
 def command(line: str, size: int, seed: int) -> Work:
     """In a copy of the project, with a game, a model and a motion beside it."""
     shutil.copytree(project_folder(size, seed), ".", dirs_exist_ok=True)
-    if line == "init":
+    if line.startswith("init"):
         Path("tiedup.toml").unlink()
     make_game()
     cubes_file(size, seed)
