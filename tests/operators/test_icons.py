@@ -54,7 +54,8 @@ def test_there_is_nothing_to_touch_up_without_a_mesh():
 
 
 @pytest.mark.parametrize(
-    ("new", "starter", "mode"), [(ops.new_item, "collar", "IMAGE"), (ops.new_furniture, "chair", "DRAWN")]
+    ("new", "starter", "mode"),
+    [(ops.new_item, "collar", "IMAGE"), (ops.new_furniture, "chair", "IMAGE"), (ops.new_furniture, "pet_bed", "DRAWN")],
 )
 def test_an_import_keeps_the_icon_and_draws_it_only_if_it_comes_out_the_same(new, starter, mode):
     new(starter=starter)
