@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Self
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ...rigging.body import BOXES
 from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import Anchor, Host, Side, facing
-from ..contact import nearest_points
+from ..contact import maybe_nearest, nearest_points
 from ..figure import PLAY, Figure, on_axis
 from ..part import Built, Part
 from ..settings import Form, Half, Setting, setting
@@ -107,6 +108,20 @@ class Hold(Part):
         is_pair = self.on.value.bone != "torso"
         return ["on", *["limbs"] * is_pair, "width", "shift", "slack" if self.form.value.link else "half"]
 
+    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+        """On what no other hold has yet, since two rings in one place would flicker."""
+        rivals = (own for own in others if isinstance(own, Hold) and own.on is self.on)
+        taken = {
+            bone for own in rivals if abs(own.shift - self.shift) < (own.width + self.width) / 2 for bone in own._bones
+        }
+        for limbs in (self.limbs, Limbs.RIGHT, Limbs.LEFT):
+            if taken.isdisjoint((free := replace(self, limbs=limbs))._bones):
+                return free
+        raise TiedUpError(
+            f"This seat already has a hold on the {self.on.value.label.lower()}. "
+            "Select that hold to change its kind, or to shift it out of the way."
+        )
+
     def halves(self) -> list[Part]:
         """Each limb's clasp opens on its own."""
         if self.form.value.link or self.half is not Half.WHOLE:
@@ -173,11 +188,14 @@ class Hold(Part):
         """The wall that is nearest to the frame by a way that is clear of the player, and that spot of the frame."""
         found, reach = [], self.form.value.reach
         walls = np.array([ring.wall(number) for number in range(4)])
-        for _, triangles in support.near(walls, reach):
-            corners = triangles.corners
-            normals = unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-            for number in np.flatnonzero(~ring.is_pressed).tolist() if len(triangles) else ():
-                start, spots = walls[number], nearest_points(corners, walls[number])
+        for _, mesh in support.near(walls, reach):
+            for number in np.flatnonzero(~ring.is_pressed).tolist():
+                start = walls[number]
+                if not len(triangles := mesh[maybe_nearest(mesh.corners, start, reach)]):
+                    continue
+                corners = triangles.corners
+                normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+                spots = nearest_points(corners, start)
                 distances = np.linalg.norm(spots - start, axis=1).round(3)
                 squareness = (normals * unit(start - spots)).sum(1)  # which decides between the faces at an edge
                 face = (distances - 1e-4 * squareness).argmin()

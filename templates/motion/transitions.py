@@ -25,6 +25,8 @@ _DISTANCES = (9, 12, 6, 16, 4.5)
 """From the hips of the pose to where the player may stand, best first."""
 _BEARINGS = (0, 180, 90, -90, 45, -45)
 """Degrees to the left of straight ahead, best first."""
+_STOOPING = (1, 0.5, 0)
+"""Shares of the usual stoop, best first. In a narrow cage, the head would go through the bars."""
 _TURN = 50
 """Degrees that the player turns on the way. Near 90, the game's angles would jump."""
 _FOOTING = 3.5
@@ -89,9 +91,10 @@ _LYING_BACK = replace(
 def transitions(seating: Seating) -> tuple[Clip, Clip]:
     """Enter and Exit, from and to the place near the seat from which the way is clearest of the frame."""
     way = _Way(seating)
-    tried = [way.through(bearing, distance) for distance, bearing in product(_DISTANCES, _BEARINGS)]
-    chosen = min(range(len(tried)), key=lambda number: round(way.collision(tried[number]) + 0.6 * number, 1))
-    poses = poses_of(Clip("", np.array(_FRAMES), tried[chosen]))
+    starts = [(bearing, distance) for distance, bearing in product(_DISTANCES, _BEARINGS)]
+    start = starts[way.clearest([way.through(*own) for own in starts])]
+    tried = [way.through(*start, stooping) for stooping in _STOOPING]
+    poses = poses_of(Clip("", np.array(_FRAMES), tried[way.clearest(tried)]))
     enter = keyed("Enter", dict(zip(_FRAMES, poses, strict=True)))
     leave = keyed("Exit", {_FRAMES[-1] - frame: pose for frame, pose in zip(_FRAMES[::-1], poses[::-1], strict=True)})
     return replace(enter, source=TRANSITION), replace(leave, source=TRANSITION)
@@ -144,14 +147,14 @@ class _Way:
     def _knee(self, sign: int) -> Array:
         return np.multiply(self.timing.lift, sign).clip(0) + self.timing.tuck
 
-    def through(self, bearing: float, distance: float) -> Changes:
+    def through(self, bearing: float, distance: float, stooping: float = 1) -> Changes:
         """The tracks at each of the frames, for a player who starts in some direction from the pose."""
         timing, toward = self.timing, placing(degrees=(0, 0, bearing))[:3, 1]
         spot = self._hips(self.body)[:2] + distance * toward[:2]
         # Whoever comes from one side faces the seat a little, and whoever is close turns round on the spot.
         yaw = -_TURN * np.sin(np.radians(bearing)) if distance > min(_DISTANCES) else _TURN
         heading = _blended(placing(degrees=(0, 0, yaw)), IDENTITY, timing.turn)
-        stoop = np.array([placing(degrees=(-degrees, 0, 0)) for degrees in timing.stoop])
+        stoop = np.array([placing(degrees=(-stooping * degrees, 0, 0)) for degrees in timing.stoop])
         trunk = stoop @ _blended(IDENTITY, self.body, timing.trunk)
         trunk[:, :3, 3] = 0
         tracks, across = dict(self.limbs), unit(cross(-toward, LEVEL))
@@ -162,7 +165,8 @@ class _Way:
             leg = in_own_space(thigh, _blended(IDENTITY, end, timing.legs))
             leg = turned_further(leg, thigh, step * across * (1, 0.4, 1) + self._knee(sign)[:, None] * (0.5, 0, 0))
             tracks |= in_own_space(thigh, invert(trunk) @ in_figure_axes(leg, thigh))
-            tracks |= turned_further(tracks, f"{side}UpperArm", -step * across * (0.8, 0, 0) + self._reach())
+            swing = stooping * self._reach() - step * across * (0.8, 0, 0)
+            tracks |= turned_further(tracks, f"{side}UpperArm", swing)
         body = heading @ trunk
         body[:, :3, 3] = self.body[:3, 3] + np.outer(1 - np.array(timing.travel), distance * PIXEL * toward)
         levels = np.interp(timing.level, (0, 1), (self._footing(spot), self.lowest))
@@ -178,6 +182,10 @@ class _Way:
         """The height of what there is to stand on at a spot: the floor, or the frame no higher than the pose rests."""
         is_under = (np.abs(self.tops[:, :2] - spot) < (_FOOTING, 2)).all(1) & (self.tops[:, 2] < self.lowest + 1)
         return float(self.tops[is_under, 2].max(initial=min(self.floor, self.lowest)))
+
+    def clearest(self, tried: list[Changes]) -> int:
+        """The number of the way that is least in the frame. Of two that are nearly alike, the earlier."""
+        return min(range(len(tried)), key=lambda number: round(self.collision(tried[number]) + 0.6 * number, 1))
 
     def collision(self, tracks: Changes) -> float:
         """How much of the frame the player is in, at the start above all. A climb counts a little too."""

@@ -22,6 +22,7 @@ _MAIN = "Player_main"
 _OAK: dict[str, object] = {"surface": Surface.WOOD}
 _DARK: dict[str, object] = {"surface": Surface.WOOD, "colour": "#6B4A2B"}
 _IRON: dict[str, object] = {"surface": Surface.IRON, "colour": "#5C626E"}
+_STEEL: dict[str, object] = {"surface": Surface.IRON, "colour": "#858C99"}
 _LINEN: dict[str, object] = {"surface": Surface.CANVAS}
 _DYED: dict[str, object] = {"surface": Surface.CLOTH, "dyed": True}
 _PADDED: dict[str, object] = {"surface": Surface.QUILT, "dyed": True}
@@ -61,6 +62,13 @@ def _split_board(size: Vector, centre: Vector) -> dict[str, Entry]:
     }
 
 
+def _door_lock(centre: Vector) -> dict[str, Entry]:
+    return {
+        "Lock Plate": _one(_BOX, _STEEL, (4, 2.5, 6), centre, bone="door"),
+        "Padlock": part(Hardware.PADLOCK, "Lock Plate", side=Side.FRONT, shift=1.5, bone="door"),
+    }
+
+
 def _clasps(name: str, held: Held) -> dict[str, Entry]:
     """The bones of their lids are `name`, with `_right` and `_left`."""
     lids = {
@@ -70,13 +78,12 @@ def _clasps(name: str, held: Held) -> dict[str, Entry]:
             on=held,
             half=Half.OPENING,
             limbs=side,
-            surface=Surface.LEATHER,
-            dyed=True,
+            **_STEEL,
             bone=f"{name}_{side.name.lower()}",
         )
         for side in (Limbs.RIGHT, Limbs.LEFT)
     }
-    return {f"{name.title()} Clasps": part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED), **lids}
+    return {f"{name.title()} Clasps": part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, **_STEEL), **lids}
 
 
 _LEAN = 40
@@ -91,7 +98,11 @@ _CURLED = (
     | sides(limb("Arm", (62, 14, 0), 62), limb("Arm", (42, 4, 24), 48))
 )
 """On the right side. The trunk slopes up to the shoulder that it lies on."""
-_ARMS_OUT, _LEGS_OUT = 120, 24
+_ASLEEP = lying(11) | sides(
+    limb("Leg", (11, 0, -5)) | limb("Arm", (4, -6, 0), 14), limb("Leg", (11, 0, -3)) | limb("Arm", (6, -4, 30), 48)
+)
+"""On the back, with one hand on the stomach."""
+_ARMS_OUT, _LEGS_OUT = 126, 28
 
 DESIGNS = {
     "chair": Design(
@@ -105,10 +116,10 @@ DESIGNS = {
             "Top Rail": _one(_BEAM, _OAK, (14, 3, 2), (0, -4.5, 20)),
             "Slats": _one(_BARS, _OAK, (6, 1, 13), (0, -4.5, 12.5), spacing=2.5),
             "Cushion": _one(_CUSHION, _PADDED, (12, 8, 2), (0, 0.75, 7)),
-            "Back Cushion": _one(_CUSHION, _PADDED, (9, 2.5, 8), (0, -2.625, 14)),
+            "Back Cushion": _one(_CUSHION, _PADDED, (9, 2.5, 10.5), (0, -2.375, 12.75)),
         },
         sitting(),
-        {"main": (0, 1, 4)},
+        {"main": (0, 1, 3.5)},
         _SOFT,
         tint="#B8453A",
     ),
@@ -116,18 +127,18 @@ DESIGNS = {
         "Bench",
         "Two seats with no lock, on a dyeable cushion",
         {
-            "Back Legs": _two(_BEAM, _DARK, (2, 2, 20), (17.5, -4, 10)),
-            "Front Legs": _two(_BEAM, _DARK, (2, 2, 12), (17.5, 3.5, 6)),
-            "Armrests": _two(_BEAM, _OAK, (3, 9, 1), (17.75, 1, 12.5)),
-            "Apron": _one(_RIM, _DARK, (36, 8.5, 2), (0, -0.25, 4), thickness=1),
-            "Seat": _one(_BOARD, _OAK, (38, 10.5, 1), (0, -0.25, 5.5)),
-            "Top Rail": _one(_BEAM, _OAK, (39, 3, 2), (0, -4, 18)),
-            "Lower Rail": _one(_BEAM, _OAK, (33, 1.5, 2), (0, -4, 9)),
-            "Slats": _one(_BARS, _OAK, (29, 1, 7), (0, -4, 13.5), spacing=2.8),
-            "Cushions": _two(_CUSHION, _PADDED, (16, 8, 2), (8.125, 0.75, 7)),
+            "Back Legs": _two(_BEAM, _DARK, (2, 2, 20), (18.5, -4, 10)),
+            "Front Legs": _two(_BEAM, _DARK, (2, 2, 12), (18.5, 3.5, 6)),
+            "Armrests": _two(_BEAM, _OAK, (3, 9, 1), (18.75, 1, 12.5)),
+            "Apron": _one(_RIM, _DARK, (38, 8.5, 2), (0, -0.25, 4), thickness=1),
+            "Seat": _one(_BOARD, _OAK, (40, 10.5, 1), (0, -0.25, 5.5)),
+            "Top Rail": _one(_BEAM, _OAK, (41, 3, 2), (0, -4, 18)),
+            "Lower Rail": _one(_BEAM, _OAK, (35, 1.5, 2), (0, -4, 9)),
+            "Slats": _one(_BARS, _OAK, (31, 1, 7), (0, -4, 13.5), spacing=3),
+            "Cushions": _two(_CUSHION, _PADDED, (16.5, 8, 2), (8.75, 0.75, 7)),
         },
         sitting(recline=6),
-        {"left": (-8.25, 1, 4), "right": (8.25, 1, 4)},
+        {"left": (-8.75, 1, 3.5), "right": (8.75, 1, 3.5)},
         _SOFT,
         tint="#4F8A5B",
     ),
@@ -143,26 +154,28 @@ DESIGNS = {
             "Footboard": _one(_BOARD, _OAK, (17, 1, 4), (0, 19, 8)),
             "Foot Rail": _one(_BEAM, _DARK, (25, 4, 1), (0, 19, 10.5)),
             "Mattress": _one(_CUSHION, _LINEN, (19, 36, 4), (0, 0, 6.5)),
-            "Blanket": _one(_BOX, _DYED, (20, 23, 4), (0, 6.25, 7)),
-            "Fold": _one(_BOX, _LINEN, (20.5, 3, 4), (0, -6, 7.25)),
-            "Pillow": _one(_CUSHION, _LINEN, (14, 8, 3), (0, -13, 9.25)),
+            "Blanket": _one(_BOX, _DYED, (20, 21, 4), (0, 7.25, 7)),
+            "Fold": _one(_BOX, _LINEN, (20.5, 4, 4), (0, -4.5, 7.25)),
+            "Pillow": _one(_CUSHION, _LINEN, (15, 10, 3), (0, -12.25, 8.25)),
         },
-        lying(16),
-        {"main": (0, 4, 9)},
+        _ASLEEP,
+        {"main": (0, 4, 8.625)},
         _SOFT,
         tint="#B03A34",
     ),
     "pet_bed": Design(
         "Pet Bed",
-        "A low basket with dyeable bolsters, to curl up in",
+        "A round cushion with dyeable bolsters, to curl up in",
         {
-            "Floor": _one(_BOARD, _DARK, (34, 22, 1), (0, 0, 0.5)),
-            "Basket": _one(_RIM, _OAK, (35, 23, 2), (0, 0, 2), thickness=2),
-            "Cushion": _one(_CUSHION, {"surface": Surface.QUILT, "colour": "#E4DAC4"}, (32, 20, 3), (0, 0, 2.5)),
-            "Back Bolster": _one(_CUSHION, _DYED, (34, 4, 7), (0, -9.125, 6.25)),
-            "Side Bolsters": _two(_CUSHION, _DYED, (5, 17, 4.5), (15.25, 1.25, 5)),
-            "Pillow": _one(_CUSHION, _LINEN, (6, 10, 4.5), (11.5, -1.75, 5.875)),
-            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (4, 1, 2), (0, 11.5, 1.75)),
+            "Floor": _one(_BOARD, _DARK, (30, 17, 1), (0, 0, 0.5)),
+            "Cushion": _one(_CUSHION, {"surface": Surface.QUILT, "colour": "#E4DAC4"}, (31, 20, 3.5), (0, 0, 2.25)),
+            "Back Bolster": _one(_CUSHION, _DYED, (26, 5, 9), (0, -11.5, 4.5)),
+            "Back Corners": _two(_CUSHION, _DYED, (11, 5, 8), (14.5, -8.75, 4.125), rotation=(0, 0, 45)),
+            "Side Bolsters": _two(_CUSHION, _DYED, (5, 14, 7), (17.5, 0, 3.5)),
+            "Front Corners": _two(_CUSHION, _DYED, (11, 5, 6), (14.5, 8.75, 3.125), rotation=(0, 0, -45)),
+            "Front Bolster": _one(_CUSHION, _DYED, (26, 5, 4.5), (0, 11.5, 2.25)),
+            "Pillow": _one(_CUSHION, _LINEN, (7, 10, 4.5), (11.25, -1.5, 5.875)),
+            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (4, 1, 2), (0, 14, 2.25)),
         },
         _CURLED,
         {"main": (-5, -2, 3.5)},
@@ -187,7 +200,7 @@ DESIGNS = {
             "Door Bars": _two(_BEAM, _IRON, (1, 1, 30), (4.5, 9.25, 19.5), bone="door"),
             "Lower Bar": _one(_BEAM, _IRON, (1, 1, 14), (0, 9.25, 11.5), bone="door"),
             "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9.25, 19), bone="door"),
-            "Lock": _one(_BOX, {"surface": Surface.GOLD}, (3, 2.5, 4), (-8, 9.5, 19), bone="door"),
+            **_door_lock((-7.5, 9.5, 19)),
         },
         standing(),
         {"main": (0, 0, 2)},
@@ -201,26 +214,30 @@ DESIGNS = {
         "A cage on a chain, for one kneeling player",
         {
             "Foot": _one(_BEAM, _DARK, (24, 5, 3), (0, -16, 2)),
-            "Runners": _two(_BEAM, _DARK, (3, 28, 2), (9, -6, 1)),
-            "Post": _one(_BEAM, _OAK, (4, 4, 51), (0, -16, 29)),
+            "Runners": _two(_BEAM, _DARK, (3, 30, 2), (9, -5, 1)),
+            "Post": _one(_BEAM, _OAK, (4, 4, 56), (0, -16, 31.5)),
             "Struts": _two(_BEAM, _DARK, (2, 2, 13), (5, -16, 7), rotation=(0, -40, 0)),
-            "Arm": _one(_BEAM, _DARK, (3, 24, 3), (0, -8, 50.5)),
-            "Brace": _one(_BEAM, _DARK, (2, 2, 12), (0, -11, 45.5), rotation=(-45, 0, 0)),
-            "Collar": _one(_BOX, _IRON, (4, 2, 4), (0, 0, 50.5)),
-            "Floor": _one(_BOARD, _DARK, (22, 20, 2), (0, 0, 8)),
-            "Side Bars": _two(_BARS, _IRON, (1, 19, 29), (10, 0, 23.5), spacing=4.5),
-            "Back Bars": _one(_BARS, _IRON, (13, 1, 29), (0, -9, 23.5), spacing=4),
-            "Hoop": _one(_RIM, _IRON, (23, 21, 2), (0, 0, 8.5), thickness=2.5),
-            "Roof": _one(_BOARD, _IRON, (23, 21, 1), (0, 0, 38.5)),
-            "Cap": _one(_BOARD, _IRON, (13, 11, 2), (0, 0, 40)),
-            "Chain": part(Link.CHAIN, "Collar", "Cap", slack=0, link_size=3.5),
-            "Door": _one(_RIM, _IRON, (18.5, 1.5, 28), (0, 9, 23.75), thickness=1, bone="door"),
-            "Door Bars": _two(_BEAM, _IRON, (1, 1, 27), (4.5, 9, 23.75), bone="door"),
-            "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9, 23), bone="door"),
-            "Lock": _one(_BOX, {"surface": Surface.GOLD}, (3, 2.5, 4), (-7.5, 9.25, 23), bone="door"),
+            "Arm": _one(_BEAM, _DARK, (3, 24, 3), (0, -8, 55.5)),
+            "Brace": _one(_BEAM, _DARK, (2, 2, 12), (0, -11, 50.5), rotation=(-45, 0, 0)),
+            "Collar": _one(_BOX, _IRON, (4, 2, 4), (0, 0, 55.5)),
+            "Floor": _one(_BOARD, _DARK, (22, 20, 2), (0, 0, 7)),
+            "Side Bars": _two(_BARS, _IRON, (1, 19, 33), (10, 0, 24.5), spacing=4.5),
+            "Back Bars": _one(_BARS, _IRON, (13, 1, 33), (0, -9, 24.5), spacing=4),
+            "Hoop": _one(_RIM, _IRON, (23, 21, 2), (0, 0, 7.5), thickness=2.5),
+            "Side Rails": _two(_BEAM, _IRON, (1.5, 17, 2), (10, 0, 21)),
+            "Back Rail": _one(_BEAM, _IRON, (19, 1.5, 2), (0, -9, 21)),
+            "Roof": _one(_BOARD, _IRON, (23, 21, 2), (0, 0, 42)),
+            "Dome": _one(_BOARD, _STEEL, (17, 15, 2), (0, 0, 44)),
+            "Cap": _one(_BOARD, _IRON, (9, 7, 2), (0, 0, 46)),
+            "Chain": part(Link.CHAIN, "Collar", "Cap", slack=0, link_size=4, **_STEEL),
+            "Door": _one(_RIM, _IRON, (18.5, 1.5, 32), (0, 9, 24.75), thickness=1, bone="door"),
+            "Door Bars": _two(_BEAM, _IRON, (1, 1, 31), (4.5, 9, 24.75), bone="door"),
+            "Lower Bar": _one(_BEAM, _IRON, (1, 1, 11), (0, 9, 15), bone="door"),
+            "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9, 21), bone="door"),
+            **_door_lock((-7, 9.25, 21)),
         },
         kneeling(),
-        {"main": (0, -1, 9)},
+        {"main": (0, -1, 8)},
         _CAGED,
         difficulty=200,
         openings={"door": Opening(1, swing=95)},
@@ -230,17 +247,17 @@ DESIGNS = {
         "Post",
         "One lockable seat, with the wrists chained to a crossbar",
         {
-            "Plinth": _one(_BOARD, _DARK, (20, 20, 1), (0, -2, 0.5)),
-            "Floor": _one(_BOARD, _OAK, (18, 18, 1), (0, -2, 1.5)),
-            "Post": _one(_BEAM, _OAK, (5, 4, 40), (0, -6.5, 22)),
-            "Shoe": _one(_BOX, _DARK, (7, 6, 4), (0, -6.5, 4)),
-            "Cap": _one(_BOX, _DARK, (7, 6, 2), (0, -6.5, 43)),
-            "Crossbar": _one(_BEAM, _DARK, (28, 5, 3), (0, -2, 38.25)),
-            "Strap": _one(_BOX, _IRON, (6, 10, 2), (0, -4, 38.25)),
-            "Pad": _one(_CUSHION, _PADDED, (7, 2.5, 10), (0, -3.5, 19)),
-            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, width=1.5),
+            "Plinth": _one(_BOARD, _DARK, (22, 22, 1), (0, -2, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (20, 20, 1), (0, -2, 1.5)),
+            "Post": _one(_BEAM, _OAK, (5, 4, 40), (0, -7.5, 22)),
+            "Shoe": _one(_BOX, _DARK, (7, 6, 4), (0, -7.5, 4)),
+            "Cap": _one(_BOX, _DARK, (7, 6, 2), (0, -7.5, 43)),
+            "Crossbar": _one(_BEAM, _DARK, (28, 6, 3), (0, -2.5, 37.5)),
+            "Strap": _one(_BOX, _IRON, (6, 11, 2), (0, -4.5, 37.5)),
+            "Pad": _one(_CUSHION, _PADDED, (6, 3.5, 8), (0, -4, 17.5)),
+            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, width=2.5, **_STEEL),
         },
-        standing() | sides(limb("Arm", (-1.5, -122, 0))),
+        standing() | sides(arm((1, 0.03, 0.7), (0.55, 0.03, 1))),
         {"main": (0, 0, 2)},
         _CHAINED,
         tint="#8A3A34",
@@ -251,13 +268,13 @@ DESIGNS = {
         "Cross",
         "An X-frame with one lockable seat, and hinged clasps",
         {
-            "Plinth": _one(_BOARD, _DARK, (28, 18, 2), (0, -2, 1)),
-            "Sill": _one(_BEAM, _DARK, (26, 4, 3), (0, -3.5, 3.5)),
-            "Beam": _one(_BEAM, _OAK, (6, 3, 37), (3.5, -2.75, 17.5), rotation=(0, 40, 0)),
-            "Other Beam": _one(_BEAM, _OAK, (6, 2.75, 37), (-3.5, -2.75, 17.5), rotation=(0, -40, 0)),
-            "Rail": _one(_BEAM, _DARK, (19, 2, 3), (0, -5, 21.5)),
-            "Prop": _one(_BEAM, _DARK, (3, 2, 14), (0, -6.5, 8), rotation=(-22, 0, 0)),
-            "Pad": _one(_CUSHION, _PADDED, (8, 2, 10), (0, -1.5, 17)),
+            "Plinth": _one(_BOARD, _DARK, (32, 18, 2), (0, -2, 1)),
+            "Sill": _one(_BEAM, _DARK, (28, 5, 2), (0, -3.5, 3)),
+            "Beam": _one(_BEAM, _OAK, (5, 3, 44), (3.75, -2.75, 20.5), rotation=(0, 37, 0)),
+            "Other Beam": _one(_BEAM, _OAK, (5, 2.75, 44), (-3.75, -2.75, 20.5), rotation=(0, -37, 0)),
+            "Bands": _two(_BOX, _IRON, (5.5, 3.5, 2), (15.5, -2.75, 36.1), rotation=(0, 37, 0)),
+            "Prop": _one(_BEAM, _DARK, (3, 2, 15), (0, -6.5, 8.5), rotation=(-20, 0, 0)),
+            "Pad": _one(_CUSHION, _PADDED, (7, 2, 9), (0, -1.5, 16.5)),
             **_clasps("wrist", Held.WRISTS),
             **_clasps("ankle", Held.ANKLES),
         },
@@ -300,20 +317,24 @@ DESIGNS = {
         "Double Pillory",
         "Two lockable seats under a sliding board",
         {
-            "Feet": _two(_BEAM, _DARK, (6, 18, 2), (33, 0, 1)),
-            "Posts": _two(_BEAM, _DARK, (4, 4, 38), (33, 0, 21)),
-            "Front Struts": _two(_BEAM, _OAK, (2, 2, 11), (33, 4, 5.5), rotation=(35, 0, 0)),
-            "Back Struts": _two(_BEAM, _OAK, (2, 2, 11), (33, -4, 5.5), rotation=(-35, 0, 0)),
-            "Stretcher": _one(_BEAM, _DARK, (62, 2, 2), (0, 0, 4)),
-            "Lintel": _one(_BEAM, _DARK, (74, 6, 2), (0, 0, 41)),
-            **_split_board((62, 2, 21), (0, 0, 22.5)),
-            "Padlock": part(Hardware.PADLOCK, "Top Board", side=Side.FRONT, bone="top_board"),
+            "Plinth": _one(_BOARD, _DARK, (74, 28, 1), (0, -6, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (72, 26, 1), (0, -6, 1.5)),
+            "Posts": _two(_BEAM, _DARK, (4, 4, 40), (33, 0, 22)),
+            "Front Struts": _two(_BEAM, _DARK, (2, 2, 10), (33, 3, 5.5), rotation=(28, 0, 0)),
+            "Back Struts": _two(_BEAM, _DARK, (2, 2, 14), (33, -5, 7), rotation=(-35, 0, 0)),
+            "Middle Post": _one(_BEAM, _DARK, (4, 4, 13), (0, 0, 8.5)),
+            "Lower Rail": _one(_BEAM, _DARK, (62, 3, 2), (0, 0, 16)),
+            "Caps": _two(_BOX, _OAK, (6, 6, 2), (33, 0, 43)),
+            **_split_board((62, 2, 18), (0, 0, 26)),
+            "Top Rail": _one(_BEAM, _DARK, (62, 3, 2), (0, 0, 36), bone="top_board"),
+            "Hasp": _one(_BOX, _IRON, (2.5, 3.5, 11), (0, 0, 31.75), bone="top_board"),
+            "Padlock": part(Hardware.PADLOCK, "Hasp", side=Side.FRONT, shift=-2, bone="top_board"),
         },
         _BOWED,
-        {"left": (-15.5, -10, 0), "right": (15.5, -10, 0)},
+        {"left": (-15.5, -10, 2), "right": (15.5, -10, 2)},
         _WOODEN,
         difficulty=120,
         blocks=["HEAD", "ARMS", "HANDS"],
-        openings={"top_board": Opening(lift=6)},
+        openings={"top_board": Opening(lift=4.5)},
     ),
 }

@@ -144,6 +144,16 @@ def test_bad_input_gets_a_reason_and_changes_nothing(capfd):
         assert press(name, {}) is None and reason in capfd.readouterr().out
 
 
+def test_a_second_hold_takes_the_free_limb_and_a_third_is_refused(capfd):
+    ops.new_furniture(starter="blank")
+    block("BOARD", (0, -6, 20), (40, 2, 40))
+    ops.add_hold(on="WRISTS")
+    bpy.context.object.tiedup.part.limbs = "RIGHT"
+    ops.add_hold(on="WRISTS", kind="CHAIN")
+    assert bpy.context.object.tiedup.part.limbs == "LEFT"
+    assert press("add_hold", {"on": "WRISTS"}) is None and "already has a hold" in capfd.readouterr().out
+
+
 def test_a_hold_stays_with_its_seat_through_a_new_pose_a_new_id_and_a_copy():
     ops.new_furniture(starter="blank")
     block("BOARD", (0, -6, 20), (80, 2, 40))

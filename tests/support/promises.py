@@ -98,7 +98,7 @@ TOOLS = {
     "add_band": Tool({"on": "WRISTS"}, repeats=True, refused={"on": "NECK", "together": True}),
     "add_clip": Tool({"context_name": "Idle"}, moves=True, repeats=True),
     "add_hardware": Tool({"kind": "PADLOCK"}, repeats=True),
-    "add_hold": Tool(on="furniture", repeats=True, prepare=_add_board),
+    "add_hold": Tool(on="furniture", prepare=_add_board),
     "add_link": Tool(repeats=True, prepare=lambda: ops.add_band()),
     "add_row": Tool({"rows": "translations"}, repeats=True),
     "add_seat": Tool(on="furniture", repeats=True),

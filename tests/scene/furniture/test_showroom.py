@@ -52,7 +52,7 @@ def test_holds_and_holes_go_round_the_skins_outer_layer_at_either_size(key, size
 
 def test_the_chair_carries_the_thighs_and_the_back():
     frame, figure = frame_of(made("chair").mesh), figure_of(made("chair").seats[0])
-    assert gap(frame, figure, THIGHS) < 0.01
+    assert 0 <= depth(frame, figure, THIGHS) < 0.6
     assert gap(frame, figure, ["torso"]) < 0.5
 
 
@@ -76,3 +76,22 @@ def test_moving_parts_stand_open_until_somebody_is_seated(key):
         moves = (opened - shut)[asset.mesh.weights_on([bone]).any(1)] * 16
         assert moves[:, 2 if way.lift else 1].max() > 4
         assert way.lift or np.linalg.norm(moves, axis=1).min() < 1  # it stays on its hinge
+
+
+@pytest.mark.parametrize("key", ["cage", "hanging_cage"])
+def test_a_caged_player_enters_without_passing_through_the_shut_door(key):
+    asset = made(key)
+    door = asset.mesh.positions[asset.mesh.weights_on(["door"]).any(1), 1].max() * 16
+    for time in np.linspace(0, 1, 11):
+        assert seating.skin(figure_of(asset.seats[0], "Enter", time))[:, 1].max() < door, time
+
+
+def test_the_beds_player_has_no_daylight_under_their_back():
+    asset = made("bed")
+    assert gap(frame_of(asset.mesh), figure_of(asset.seats[0]), ["torso"]) < 0.25
+
+
+def test_the_posts_chains_hang_from_its_crossbar():
+    mesh = made("post").mesh
+    assert mesh.pieces[-1].name == "Shackles"
+    assert mesh.positions[mesh.pieces[-1].start :, 2].max() * 16 > 36
