@@ -16,7 +16,7 @@ from ..scene.data import modes
 from ..scene.data.access import present, view_layer
 from ..scene.data.assets import SceneAsset
 from ..scene.data.part_settings import declare, from_property, is_part, part_of, to_property
-from ..scene.edit import sharing
+from ..scene.edit import fields, sharing
 from ..scene.edit.clips import rebase
 from ..scene.edit.derived import updating
 from ..scene.edit.materials import fill
@@ -55,6 +55,7 @@ class _AddPart(AssetEdit):
         for name in set(names).difference(chosen):  # for the Adjust Last Operation panel
             setattr(self, name, to_property(getattr(part_of(made), name)))
         modes.select_only([made])
+        fields.follow_hitbox(asset)
         may_hinder = asset.traits.has_seats or Outcome.of(made).is_posed
         return f"Added {made.name}" + (rebase.follow_mesh(asset) if may_hinder else "")
 

@@ -183,6 +183,7 @@ class TIEDUP_OT_rest_on(OnSelection):
         if loose := [obj.name for obj in meshes if obj not in asset.meshes]:
             raise TiedUpError(f"Attach {listed(loose)} to this furniture first.")
         placed, problems = resting.rest_on(asset, meshes, chosen, Posture[self.posture])
+        fields.follow_hitbox(asset)
         self.warn(problems)
         ids = listed(object_settings(seat).seat_id for seat in placed)
         return f"Put {ids} on {listed(obj.name for obj in meshes)}"

@@ -39,14 +39,16 @@ def _overlap_times(triangles: Array, half: Array, velocity: Array) -> tuple[Arra
     return times.min(0).max(1), times.max(0).min(1)
 
 
-def maybe_nearest(frame: Array, point: Array, reach: float) -> Array:
-    """The rows of the triangles that may be nearest to a point, or tie for it, and within a reach of it.
+def maybe_nearest(frame: Array, points: Array, reach: float) -> Array:
+    """(points, triangles): True for those that may be nearest to a point, or tie for it, and within a reach of it.
 
     No triangle is nearer than its bounds, and the nearest is no farther than any corner."""
-    a, b, c = offsets = np.ascontiguousarray(frame.transpose(1, 2, 0)) - point[:, None]
-    outside = np.maximum(np.minimum(np.minimum(a, b), c), -np.maximum(np.maximum(a, b), c)).clip(0)
-    farthest = np.sqrt((offsets**2).sum(1).min(initial=reach**2))
-    return np.flatnonzero((outside**2).sum(0) <= (farthest + _GRAZE) ** 2)
+    a, b, c = np.ascontiguousarray(frame.transpose(1, 2, 0))
+    low, high, found = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c), []
+    for point in points[..., None]:
+        farthest = np.sqrt(((a - point) ** 2).sum(0).min(initial=reach**2))
+        found.append(((point.clip(low, high) - point) ** 2).sum(0) <= (farthest + _GRAZE) ** 2)
+    return np.array(found)
 
 
 def nearest_points(frame: Array, point: Array) -> Array:

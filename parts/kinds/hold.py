@@ -189,18 +189,18 @@ class Hold(Part):
         found, reach = [], self.form.value.reach
         walls = np.array([ring.wall(number) for number in range(4)])
         for _, mesh in support.near(walls, reach):
-            for number in np.flatnonzero(~ring.is_pressed).tolist():
-                start = walls[number]
-                if not len(triangles := mesh[maybe_nearest(mesh.corners, start, reach)]):
-                    continue
+            is_near = maybe_nearest(mesh.corners, walls, reach)
+            for number in np.flatnonzero(~ring.is_pressed & is_near.any(1)).tolist():
+                start, triangles = walls[number], mesh[np.flatnonzero(is_near[number])]
                 corners = triangles.corners
-                normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+                normals = unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
                 spots = nearest_points(corners, start)
                 distances = np.linalg.norm(spots - start, axis=1).round(3)
                 squareness = (normals * unit(start - spots)).sum(1)  # which decides between the faces at an edge
                 face = (distances - 1e-4 * squareness).argmin()
                 way = start + np.linspace(0, 1, 12)[:, None] * (spots[face] - start)
-                if distances[face] <= reach and figure.depths(way).max() < 0.5:
+                is_best = distances[face] <= min((own[0] for own in found), default=reach)
+                if is_best and figure.depths(way).max() < 0.5:
                     found.append((distances[face], number, spots[face], normals[face], triangles.weights[face]))
         if not found:
             raise TiedUpError(

@@ -144,6 +144,19 @@ def test_bad_input_gets_a_reason_and_changes_nothing(capfd):
         assert press(name, {}) is None and reason in capfd.readouterr().out
 
 
+def test_a_hitbox_that_was_never_set_follows_the_blocks():
+    ops.new_furniture(starter="blank")
+    board, stated = block("BOARD", (0, 0, 7), (36, 10, 2)), asset().settings.furniture
+    first = stated.hitbox_width
+    assert first / stated.hitbox_height == pytest.approx(36 / 8)
+    board.tiedup.part.size = (18, 10, 2)
+    ops.rest_on(posture="SIT")
+    assert stated.hitbox_width == pytest.approx(first / 2, abs=0.01)
+    stated.hitbox_width = first
+    block("BEAM", (0, 0, 3), (4, 4, 6))
+    assert stated.hitbox_width == first
+
+
 def test_a_second_hold_takes_the_free_limb_and_a_third_is_refused(capfd):
     ops.new_furniture(starter="blank")
     block("BOARD", (0, -6, 20), (40, 2, 40))
