@@ -22,7 +22,8 @@ _MAIN = "Player_main"
 _OAK: dict[str, object] = {"surface": Surface.WOOD}
 _DARK: dict[str, object] = {"surface": Surface.WOOD, "colour": "#6B4A2B"}
 _IRON: dict[str, object] = {"surface": Surface.IRON, "colour": "#5C626E"}
-_STEEL: dict[str, object] = {"surface": Surface.IRON, "colour": "#858C99"}
+_GREY = "#858C99"
+_STEEL: dict[str, object] = {"surface": Surface.IRON, "colour": _GREY}
 _LINEN: dict[str, object] = {"surface": Surface.CANVAS}
 _DYED: dict[str, object] = {"surface": Surface.CLOTH, "dyed": True}
 _PADDED: dict[str, object] = {"surface": Surface.QUILT, "dyed": True}
@@ -78,12 +79,12 @@ def _clasps(name: str, held: Held) -> dict[str, Entry]:
             on=held,
             half=Half.OPENING,
             limbs=side,
-            **_STEEL,
+            colour=_GREY,
             bone=f"{name}_{side.name.lower()}",
         )
         for side in (Limbs.RIGHT, Limbs.LEFT)
     }
-    return {f"{name.title()} Clasps": part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, **_STEEL), **lids}
+    return {f"{name.title()} Clasps": part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, colour=_GREY), **lids}
 
 
 _LEAN = 40
@@ -226,7 +227,7 @@ DESIGNS = {
             "Roof": _one(_BOARD, _IRON, (23, 21, 2), (0, 0, 42)),
             "Dome": _one(_BOARD, _STEEL, (17, 15, 2), (0, 0, 44)),
             "Cap": _one(_BOARD, _IRON, (9, 7, 2), (0, 0, 46)),
-            "Chain": part(Link.CHAIN, "Collar", "Cap", slack=0, link_size=4, **_STEEL),
+            "Chain": part(Link.CHAIN, "Collar", "Cap", slack=0, link_size=4, colour=_GREY),
             "Door": _one(_RIM, _IRON, (18.5, 1.5, 32), (0, 9, 24.75), thickness=1, bone="door"),
             "Door Bars": _two(_BEAM, _IRON, (1, 1, 31), (4.5, 9, 24.75), bone="door"),
             "Lower Bar": _one(_BEAM, _IRON, (1, 1, 11), (0, 9, 15), bone="door"),
@@ -252,7 +253,7 @@ DESIGNS = {
             "Crossbar": _one(_BEAM, _DARK, (28, 6, 3), (0, -2.5, 37.5)),
             "Strap": _one(_BOX, _IRON, (6, 11, 2), (0, -4.5, 37.5)),
             "Pad": _one(_CUSHION, _PADDED, (6, 3.5, 8), (0, -4, 17.5)),
-            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, width=2.5, **_STEEL),
+            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, width=2.5, colour=_GREY),
         },
         standing() | sides(arm((1, 0.03, 0.7), (0.55, 0.03, 1))),
         {"main": (0, 0, 2)},
