@@ -186,7 +186,8 @@ class Hold(Part):
 
     def _mount(self, ring: _Ring, figure: Figure, support: Support) -> tuple[int, Anchor]:
         """The wall that is nearest to the frame by a way that is clear of the player, and that spot of the frame."""
-        found, reach = [], self.form.value.reach
+        found: list[tuple[float, int, Array, Array, Array]] = []
+        reach = self.form.value.reach
         walls = np.array([ring.wall(number) for number in range(4)])
         for _, mesh in support.near(walls, reach):
             is_near = maybe_nearest(mesh.corners, walls, reach)
