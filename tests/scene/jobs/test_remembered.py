@@ -114,11 +114,11 @@ class Artist:
         bpy.ops.ed.undo()
 
     def drive(self):
-        """From the scene, which is no object."""
+        """From the scene, which is no object. On the current frame it moves nothing."""
         curve = bpy.data.objects["Holder"].driver_add("location", 0)
         source = curve.driver.variables.new().targets[0]
         source.id_type = "SCENE"
-        source.id, source.data_path, curve.driver.type = bpy.context.scene, "gravity[0]", "SUM"
+        source.id, source.data_path, curve.driver.expression = bpy.context.scene, "gravity[0]", "var * (frame - 1) / 9"
 
     def change_what_drives(self):
         bpy.context.scene.gravity[0] += self.amount() / 4
