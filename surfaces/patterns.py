@@ -148,8 +148,8 @@ def quilt(at: FaceTexels) -> Array:
 
 def canvas(at: FaceTexels) -> Array:
     """Stiff and nearly plain, with a slanting twill."""
-    twill = np.array([3, 3, -2, -4])[(at.x + at.y) % 4]
-    return _tones(_form(at) * 2 // 3 + twill + _patches(at, 3) + _folds(at) // 2)
+    twill = np.array([2, 2, -1, -2])[(at.x + at.y) % 4]
+    return _tones(_form(at) // 2 + twill + 2 - 10 * ((at.down == 0) & (at.height > 3)))
 
 
 def fur(at: FaceTexels) -> Array:

@@ -33,7 +33,7 @@ class Surface(Enum):
     WOOD = Style("Wood", "Oak beams and planks", patterns.wood, "#B08A52", 18)
     KNIT = Style("Knit", "Ribbed wool with a zigzag", patterns.knit, "#E0DACB", 18)
     QUILT = Style("Quilt", "Padding that is sewn in diamonds", patterns.quilt, "#B43E36", 15, 3)
-    CANVAS = Style("Canvas", "Heavy, plain cloth", patterns.canvas, "#E6DDC6", 15)
+    CANVAS = Style("Canvas", "Heavy, plain cloth", patterns.canvas, "#E6DDC6", 12)
     FUR = Style("Fur", "Soft tufts", patterns.fur, "#DA7E30", 18, 3)
     FEATHER = Style("Feather", "Rows of white feathers", patterns.feather, "#E4E8F0", 16, 1)
 

@@ -15,12 +15,12 @@ from ...surfaces.icon_tones import EMPTY, neighbours
 from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import Anchor, Host, Side, anchors_on
-from ..figure import bone_at, on_axis
+from ..figure import bone_at, clothed_box, on_axis
 from ..outlines import Outline, Pair, by_bone
 from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
-from ..shapes import Solid, hoop, on, rectangle
+from ..shapes import Solid, box, fine, hoop, on, rectangle
 from ..signs import COLUMNS, ROWS, Ground, Point, Sign, Stance, drawings
 from ..support import Layer, Support
 
@@ -95,7 +95,7 @@ class Band(Part):
             frame = compose(on_axis(bone, height))
             rings = [ring.moved(frame) for ring in self._rings(support.resting, frame, limb_boxes(limb))]
             rings = set_apart(limb, on(bone, rings))
-            solids += rings
+            solids += rings + on(bone, _dividers(rings, bone) if self.form is BandPlace.FINGERS else [])
             anchors += self._anchors(rings, support.resting, frame, half)
         return Built(solids, anchors, regions=[place.region])
 
@@ -173,6 +173,14 @@ class Band(Part):
         drop = compose((0, 0, -_UNDER_THE_CHIN * (self.form is BandPlace.NECK)))
         found = anchors_on(rings[len(rings) // 2], support.wearer, frame=frame, half=half)
         return [replace(anchor.moved(drop), size=(anchor.size[0], self._span)) for anchor in found]
+
+
+def _dividers(rings: Sequence[Solid], bone: str) -> list[Solid]:
+    """The figure has no fingers, so two plates from a band to past the end of the hand suggest them."""
+    points = np.concatenate([ring.points for ring in rings])
+    (x, y, top), depth = points.mean(0), np.ptp(points[:, 1]) - 2 * _NUDGE
+    bottom = clothed_box(bone)[0, 2] - 2 * _NUDGE
+    return fine(box((0.5, depth, top - bottom), (x + own, y, (top + bottom) / 2)) for own in (-0.75, 0.75))
 
 
 def _clear_of(edges: Array, levels: Array) -> float:

@@ -54,7 +54,7 @@ def _stud(_strap: float) -> list[Solid]:
 
 
 def _ball(_strap: float) -> list[Solid]:
-    rings = [(3, -0.5, 0.75), (3, 1, 0.75), (1.75, 1.75, 0.45)]
+    rings = [(2.5, -0.75, 0.625), (2.5, 0.5, 0.625), (1.5, 1.125, 0.375)]
     return fine([loft([rectangle(side, side, depth, corner) for side, depth, corner in rings]).moved(_OUTWARD)])
 
 
@@ -70,13 +70,13 @@ def _pad(strap: float) -> list[Solid]:
 
 def _cup(_strap: float) -> list[Solid]:
     """A snout with slots to breathe through."""
-    snout = tapered([(6, 3.25, -0.75), (4.5, 2.75, 2)])
-    slots = (".......", *[".#.#.#."] * 3, ".......")
+    snout = tapered([(7, 3.25, -0.75), (5.5, 2.5, 1.25)])
+    slots = ("...........", *[".#.#.#.#.#."] * 3, "...........")
     return fine([replace(snout, stencils={TOP: slots}).moved(_OUTWARD)])
 
 
 def _tuft(_strap: float) -> list[Solid]:
-    return [box((3.5, 2.5, 3.5), (0, 1, 0)), box((2, 1.5, 2), (0, 2.75, 0))]
+    return [tapered([(3.75, 3.75, -0.5), (3.75, 3.75, 1), (1, 1, 4)]).moved(_OUTWARD)]
 
 
 def _knot(_strap: float) -> list[Solid]:

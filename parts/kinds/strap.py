@@ -191,7 +191,7 @@ class Strap(Part):
         elif self.form is Route.SHOULDERS:
             cells &= (np.abs(offset - 0.6) < reach) & (heights > 13)
         elif self.form is Route.BROW:
-            cells &= (offset < pixel) & (heights > 29 + min(self.shift, 0) * (not ground.is_bare))
+            cells &= (offset < pixel) & (heights > 29 + min(self.shift - self.extend, 0) * (not ground.is_bare))
         else:
             cells &= rim & (heights > 26 - self.extend / 2 if self.form is Route.CROWN else heights < 27 + self.extend)
         if not cells.any():

@@ -18,7 +18,7 @@ from ..signs import Ground, Sign, Stance, drawings, stamped
 from ..support import Layer, Support
 
 _ROOT = np.array([0, -2.25, 13.25])
-_OVERLAP = 0.5
+_OVERLAP = 1
 """Each box reaches this far into the one before it, so that no gap shows where the tail bends."""
 _BACK = np.array([0.0, -1, 0])
 
@@ -34,8 +34,8 @@ class TailForm(Enum):
         "Bushy",
         "Tail",
         Surface.FUR,
-        ((0.2, 0.5), (0.25, 0.75), (0.55, 1)),
-        usual={"width": 4, "length": 10, "curl": 45},
+        ((0.2, 0.4), (0.2, 0.65), (0.2, 0.88), (0.22, 1), (0.18, 0.9)),
+        usual={"width": 4.5, "length": 12, "droop": 50, "curl": 95},
     )
     THIN = TailShape(
         "Thin",

@@ -1,0 +1,38 @@
+from functools import cache
+from itertools import combinations
+
+import pytest
+
+from tiedup_blender.exporting.targets.classic import Classic
+from tiedup_blender.model.game.standards import CLASSIC
+from tiedup_blender.model.mesh import join
+from tiedup_blender.playback.fit.faces import Faces
+from tiedup_blender.playback.fit.overlap import Overlaps
+from tiedup_blender.playback.pose.layers import conflicts
+from tiedup_blender.templates.starters import STARTERS
+from tiedup_blender.templates.starters.wardrobe import OUTFITS
+
+
+@cache
+def made(key):
+    return Classic().define(STARTERS[key].make())
+
+
+def flickering(keys, slim):
+    """The names of the pieces that flicker as these starters are worn, each limb posed by the highest priority."""
+    pose = {}
+    for key in sorted(keys, key=lambda key: OUTFITS[key].priority):
+        pose |= OUTFITS[key].pose
+    skinning = CLASSIC.skeleton.skinning(pose)
+    mesh = join([made(key).meshes[-1 if slim else 0] for key in keys])
+    found = Overlaps(mesh, Faces(mesh.skinned(skinning, normals=False)), skinning, True).flicker
+    vertices = mesh.triangles[found.rows, 0].ravel().tolist() if found else []
+    return {piece.name for piece in mesh.pieces if any(piece.start <= vertex < piece.stop for vertex in vertices)}
+
+
+@pytest.mark.parametrize("slim", [False, True])
+def test_no_two_starters_that_can_be_worn_together_flicker(slim):
+    pairs = [pair for pair in combinations(OUTFITS, 2) if not any(conflicts([made(key) for key in pair]))]
+    assert ("harness", "armbinder") in pairs and ("hood", "gag") not in pairs
+    assert "Belt" in flickering(["belt", "belt"], slim)
+    assert {pair: pieces for pair in pairs if (pieces := flickering(pair, slim))} == {}
