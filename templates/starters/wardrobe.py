@@ -273,7 +273,7 @@ OUTFITS = {
         "Belt",
         "A wide, dyeable belt with a buckle, a padlock and rings",
         {
-            "Belt": part(Band.WAIST, width=2, thickness=0.44, shift=-0.25, dyed=True),
+            "Belt": part(Band.WAIST, width=2, thickness=0.5, shift=-0.25, dyed=True),
             "Buckle": part(Hardware.BUCKLE, "Belt", surface=_GOLD),
             "Rings": part(Hardware.RING, "Belt", surface=_GOLD, side=Side.BACK, along=3, mirror=True),
             "Padlock": part(Hardware.PADLOCK, "Belt", side=Side.FRONT, along=3, shift=0.5),
@@ -290,7 +290,7 @@ OUTFITS = {
             "Binder": part(Shell.LEGS, surface=_LEATHER, together=True, dyed=True),
             "Thigh Strap": part(Band.THIGHS, width=1, thickness=0.15, shift=0.75, colour=_BLACK),
             "Thigh Buckle": part(Hardware.BUCKLE, "Thigh Strap", surface=_GOLD, side=Side.FRONT),
-            "Knee Strap": part(Band.KNEES, width=1, thickness=0.15, shift=-0.75, colour=_BLACK),
+            "Knee Strap": part(Band.KNEES, width=1, thickness=0.15, shift=-0.625, colour=_BLACK),
             "Knee Buckle": part(Hardware.BUCKLE, "Knee Strap", surface=_GOLD, side=Side.FRONT),
             "Ankle Strap": part(Band.ANKLES, surface=_LEATHER, width=1, thickness=0.15, shift=-1, colour=_BLACK),
             "Ankle Buckle": part(Hardware.BUCKLE, "Ankle Strap", surface=_GOLD, side=Side.FRONT),

@@ -31,7 +31,8 @@ def flickering(keys, slim):
 
 
 @pytest.mark.parametrize("slim", [False, True])
-def test_no_two_starters_that_can_be_worn_together_flicker(slim):
+def test_no_two_starters_that_can_be_worn_together_flicker(slim, monkeypatch):
+    monkeypatch.setattr("tiedup_blender.playback.fit.overlap._ONE_PLANE", 0.015)  # with room to spare
     pairs = [pair for pair in combinations(OUTFITS, 2) if not any(conflicts([made(key) for key in pair]))]
     assert ("harness", "armbinder") in pairs and ("hood", "gag") not in pairs
     assert "Belt" in flickering(["belt", "belt"], slim)
