@@ -33,7 +33,7 @@ _CONSTANTS = (*GENERATIONS.values(), *STANDARDS.values())
 """Code compares these with `is`, so another process must use its own."""
 _NUMBERS = {id(constant): number for number, constant in enumerate(_CONSTANTS)}
 _MOST_PROCESSES = 8
-_DRAWINGS_A_PROCESS = 8
+_DRAWINGS_A_PROCESS = 6
 """With fewer than this for each, the work is done before another process has started."""
 
 

@@ -13,7 +13,7 @@ from ..model.mesh import Mesh
 from ..model.transforms import Array
 from ..playback.pose.posed_meshes import NOT_PLAYED, shots
 from .camera import Camera, View
-from .raster import drawable_points, render, tints_of
+from .raster import closed_faces, drawable_points, render, tints_of
 
 LARGE, SMALL = 640, 256
 _MARGIN = 0.05
@@ -137,7 +137,8 @@ def _drawn(meshes: Sequence[Mesh], asset: Asset, views: Sequence[View], side: in
     # Most of the square stays clear, so only its middle is drawn.
     left, top = np.nan_to_num(side / 2 - reaches * scale - 1).clip(0, side // 2 - 1).astype(int).tolist()
     frames = np.zeros((len(meshes), side, side, 4), np.uint8)
+    closed = closed_faces([meshes[0], meshes[len(meshes) // 3]])
     for frame, mesh, view in zip(frames, meshes, views, strict=True):
         camera = Camera(view, (side - 2 * left, side - 2 * top), view.axes @ middle, scale)
-        frame[top : side - top, left : side - left] = render(mesh, tints_of(asset), camera).colours
+        frame[top : side - top, left : side - left] = render(mesh, tints_of(asset), camera, closed).colours
     return list(frames)

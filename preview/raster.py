@@ -10,8 +10,9 @@ from ..model.asset import Asset
 from ..model.errors import TiedUpError
 from ..model.game.assumptions import LEAST_ALPHA
 from ..model.material import Material, from_hex
-from ..model.mesh import Mesh
+from ..model.mesh import Mesh, face_vectors
 from ..model.transforms import Array, unit
+from ..rigging.unwrap import mesh_islands
 from .camera import Camera, View
 from .coverage import Spots, nearest
 
@@ -43,14 +44,33 @@ def drawable_points(mesh: Mesh) -> Array:
     return mesh.positions[mesh.used & np.isfinite(mesh.positions).all(1)]
 
 
-def render(mesh: Mesh, tints: Tints, camera: Camera) -> Picture:
+def closed_faces(poses: Sequence[Mesh]) -> Array:
+    """(triangles,) True for those of an island that faces outward and has no gap, in some poses of one mesh."""
+    if not (mesh := poses[0]):
+        return np.zeros(0, bool)
+    places = np.nan_to_num(np.hstack([pose.positions for pose in poses])).round(5) + 0.0
+    joined = np.unique(places, axis=0, return_inverse=True)[1].ravel()[mesh.triangles]
+    starts, ends, count = joined.ravel(), joined[:, [1, 2, 0]].ravel(), len(places)
+    edges = np.unique(np.minimum(starts, ends) * count + np.maximum(starts, ends), return_inverse=True)[1]
+    is_gap = np.bincount(edges, np.sign(ends - starts))[edges] != 0
+    islands = mesh_islands(count, joined)[joined[:, 0]]
+    volumes = (mesh.positions[mesh.triangles[:, 0]] * face_vectors(mesh.positions, mesh.triangles)).sum(1)
+    return ((np.bincount(islands.repeat(3), is_gap) == 0) & (np.bincount(islands, volumes) > 1e-9))[islands]
+
+
+def render(mesh: Mesh, tints: Tints, camera: Camera, closed: Array | None = None) -> Picture:
+    """With the mesh's `closed_faces` it is quicker, since their backs are hidden unless a texture has holes."""
     textures = [_texture(material) for material in mesh.materials]
 
     def solid(spots: Spots) -> Array:
         return _sample(mesh, textures, spots)[:, 3] >= LEAST_ALPHA
 
     points = camera.to_pixels(mesh.positions)
-    hits = nearest(points, mesh.triangles, camera.size)
+    shown = mesh.triangles
+    if closed is not None:  # a triangle is left out by shrinking it to a point, so that the others keep their numbers
+        is_hidden = closed & (face_vectors(mesh.positions, shown) @ camera.view.axes[2] > 0)
+        shown = np.where(is_hidden[:, None], 0, shown)
+    hits = nearest(points, shown, camera.size)
     lit = _sample(mesh, textures, hits)
     if (lit[:, 3] < LEAST_ALPHA).any():  # only a mesh that shows a hole pays for sampling what is hidden too
         hits = nearest(points, mesh.triangles, camera.size, solid)

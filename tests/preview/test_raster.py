@@ -8,11 +8,12 @@ import pytest
 
 from support import assets
 from tiedup_blender.formats import png
+from tiedup_blender.model.boxes import BOX_CORNERS, BOX_QUADS
 from tiedup_blender.model.material import Material, Texture
 from tiedup_blender.model.mesh import Mesh, flat_normals, join
 from tiedup_blender.preview import coverage
 from tiedup_blender.preview.camera import BACK, FRONT, SIDE, Camera, View
-from tiedup_blender.preview.raster import drawable_points, render
+from tiedup_blender.preview.raster import closed_faces, drawable_points, render
 from tiedup_blender.rigging.posing import frame_of, posed
 
 RED, GREEN, BLUE, WHITE, CLEAR = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255,) * 4, (0,) * 4
@@ -148,3 +149,16 @@ def test_posing_moves_vertices_as_skinning_does():
     expected = mesh.skinned(item.rig.skeleton.skinning(changes))
     assert posed(mesh, item.rig.skeleton, changes).positions == pytest.approx(expected.positions)
     assert posed(mesh, item.rig.skeleton, changes).normals == pytest.approx(expected.normals)
+
+
+@pytest.mark.parametrize(("change", "closed"), [(np.s_[:], True), (np.s_[2:], False), (np.s_[:, ::-1], False)])
+def test_only_backs_that_cannot_show_are_skipped(change, closed):
+    triangles = BOX_QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)[change]
+    corners = BOX_CORNERS[triangles]
+    box = Mesh(
+        BOX_CORNERS, triangles, corners, corners[..., :2], triangles[:, 0] * 0, (Material("box", Texture(QUARTERS)),)
+    )
+    assert set(closed_faces([box])) == {closed}
+    for yaw in range(10, 360, 70):
+        camera = Camera(View(yaw, 40), (24, 24), np.zeros(3), 11)
+        assert render(box, {}, camera, closed_faces([box])).depths == pytest.approx(render(box, {}, camera).depths)
