@@ -1,6 +1,6 @@
 """Holds: a ring round a seated player's wrists, ankles, neck or waist, which is fixed to the nearest of the frame."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Self
@@ -108,7 +108,7 @@ class Hold(Part):
         is_pair = self.on.value.bone != "torso"
         return ["on", *["limbs"] * is_pair, "width", "shift", "slack" if self.form.value.link else "half"]
 
-    def placed(self, support: Support, hosts: Sequence[Host], others: Sequence[Part]) -> Self:
+    def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
         """On what no other hold has yet, since two rings in one place would flicker."""
         rivals = (own for own in others if isinstance(own, Hold) and own.on is self.on)
         taken = {
