@@ -27,12 +27,16 @@ FIXTURES = ROOT / "tests" / "fixtures"
 GREEN, MAGENTA = (0, 255, 0, 255), (255, 0, 255, 255)
 
 
-@pytest.fixture
-def project():
-    shutil.copytree(FIXTURES / "project_1", ".", dirs_exist_ok=True)
+def unpacked(fixture):
+    shutil.copytree(FIXTURES / fixture, ".", dirs_exist_ok=True)
     for folder in (".", "before"):
         zipfile.ZipFile("exported.zip").extractall(folder)
     return str(Path("parts.blend").resolve())
+
+
+@pytest.fixture
+def project():
+    return unpacked("project_1")
 
 
 def opened(path):
@@ -58,26 +62,46 @@ def assert_same_model(new, old, is_variant):
             assert np.array_equal((new.image(index) == paint).all(2), (old.image(index) == paint).all(2))
 
 
-def test_a_project_exports_the_same_shapes_and_paint_and_nothing_is_out_of_date(project):
-    found = opened(project)
-    assert list(found) == ["held", "irons", "coat", "borrower", "jacket", "shackles", "box", "cross", "greet"]
+@pytest.mark.parametrize(
+    ("fixture", "ids", "model_count", "painted_variant"),
+    [
+        ("project_1", "held irons coat borrower jacket shackles box cross greet", 19, "cloth_irons"),
+        ("project_2", "irons costume stocks post", 7, "irons_gold"),
+    ],
+)
+def test_a_project_exports_the_same_shapes_and_paint_and_nothing_is_out_of_date(
+    fixture, ids, model_count, painted_variant
+):
+    found = opened(unpacked(fixture))
+    assert list(found) == ids.split()
     assert {asset.settings.format_version for asset in found.values()} == {2}
     assert [message for asset in found.values() for message in stale(asset)] == []
     ops.export(everything=True)
     assert not Path("out/.tiedup/backups").exists(), "the ledger still tells our files from others"
     models = sorted(Path("before/out").rglob("*.glb"))
-    assert len(models) == 19
+    assert len(models) == model_count
     for old in models:
         if "templates" not in old.parts:
             new = Glb(old.relative_to("before").read_bytes())
-            assert_same_model(new, Glb(old.read_bytes()), old.stem.startswith(("gold_", "cloth_")))
+            assert_same_model(new, Glb(old.read_bytes()), "gold" in old.stem or "cloth" in old.stem)
     for old in Path("before/out").glob("*/kept/tiedup_*/*.json"):
         assert json.loads(old.relative_to("before").read_bytes()) == json.loads(old.read_bytes())
-    assert (
-        (parts.texels_shown(Glb(Path("out/assets/kept/models/gltf/cloth_irons.glb").read_bytes())) == GREEN)
-        .all(1)
-        .any()
-    )
+    variant = Glb(Path(f"out/assets/kept/models/gltf/{painted_variant}.glb").read_bytes())
+    assert (parts.texels_shown(variant) == GREEN).all(1).any()
+
+
+def test_format_2_keeps_every_kind_of_part_editable():
+    found = opened(unpacked("project_2"))
+    saved = [obj for asset in found.values() for obj in parts_of(asset)]
+    kinds = {"BAND", "SHELL", "LINK", "HARDWARE", "STRAP", "BLOCK", "TAIL", "WINGS", "HOLD"}
+    assert {obj.tiedup.part.kind for obj in saved} == kinds and not any(map(is_edited, saved))
+    ops.activate_asset(index=0)
+    belt = bpy.data.objects["Belt"]
+    belt.tiedup.part.width = 3
+    assert np.ptp(snapshots.points_of(belt)[:, 2]) == pytest.approx(3)
+    assert 0.02 < (np.reshape(parts.image_of(belt).pixels, (-1, 4)) == (0, 1, 0, 1)).all(1).mean() < 0.5
+    (release,) = read_releases(read_project(Path("tiedup.toml").resolve()))
+    assert (release.version, len(release.assets)) == ("2.0.0", 5)
 
 
 def test_its_parts_copies_and_sources_are_as_they_were_and_go_on_working(project):
