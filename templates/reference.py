@@ -11,7 +11,6 @@ from ..model.mesh import Mesh
 from ..model.transforms import PIXEL, Array
 from ..parts.meshing import as_piece, quad_mesh
 from ..rigging.body import BOXES, OUTER_LAYER, limb_boxes
-from ..surfaces.patterns import noise
 
 SKIN_SIZE = 64
 MATERIAL_NAME = "Reference Body"
@@ -35,40 +34,85 @@ OUTER_UV_OFFSETS = {
     "leftLeg": (0, 48),
 }
 """Where the hat, jacket, sleeves and trouser legs are on the skin."""
-_SHADES = {
-    "rightArm": (1.42, 1.28, 1.2),
-    "leftArm": (0.6, 0.72, 0.84),
-    "rightLeg": (1.42, 1.26, 1.12),
-    "leftLeg": (0.8, 0.84, 0.92),
-}
-"""Factors on the clothes: the right side is light and the left dark, so that crossed limbs can be told apart."""
-_CAP = 2
-"""The rows of hair that the outer layer has. Lower ones do not go all round the head."""
-_BARE = (".", "m", "e")
-"""What no clothes cover."""
 _COLOURS = {
-    ".": (214, 190, 162),  # skin
-    "m": (176, 146, 122),  # mouth
-    "e": (58, 54, 58),  # eyes
-    "h": (124, 104, 88),  # hair
-    "s": (132, 152, 160),  # shirt
-    "c": (110, 129, 138),  # collar and hems
-    "t": (84, 92, 110),  # trousers
-    "b": (56, 56, 62),  # boots
+    "-": (255, 224, 190),  # skin, from light to dark
+    ".": (255, 213, 174),
+    ":": (245, 195, 156),
+    "m": (205, 134, 112),  # mouth
+    "w": (255, 255, 255),  # eyes
+    "e": (52, 92, 132),
+    "1": (146, 100, 64),  # hair
+    "2": (124, 82, 55),
+    "3": (103, 66, 48),
+    "S": (146, 200, 134),  # shirt
+    "s": (130, 187, 124),
+    "z": (113, 169, 114),
+    "c": (92, 146, 102),
+    "T": (112, 121, 150),  # trousers
+    "t": (102, 110, 139),
+    "u": (89, 95, 123),
+    "B": (84, 70, 68),  # shoes
+    "b": (60, 52, 54),
 }
-_ROWS = {"head": "hh......", "body": "ssssssssssct", "Arm": "sssssssc....", "Leg": "ttttttttttbb"}
-"""Each limb's colours from top to bottom."""
-_HEAD = (  # right side, face, left side and back
-    "hhhhhhhh hhhhhhhh hhhhhhhh hhhhhhhh",
-    "hhhhhhhh hhhhhhhh hhhhhhhh hhhhhhhh",
-    "hhhhhh.. ........ ..hhhhhh hhhhhhhh",
-    "hhhh.... ..e..e.. ....hhhh hhhhhhhh",
-    "hhh..... ..e..e.. .....hhh hhhhhhhh",
-    "hh...... ........ ......hh hhhhhhhh",
-    "........ ...mm... ........ hhhhhhhh",
-    "........ ........ ........ ........",
-)
-_NECKLINE = ("ssc..css", "sssccsss")
+_BARE = ("-", ".", ":")
+"""What no clothes cover."""
+
+# Each drawing has a limb's right side, front, left side, back, top and bottom. The left limbs mirror the right ones.
+# Where limbs overlap in one plane, at the armpits, the hips and between the legs, both have the same tone, so that
+# there is nothing to flicker.
+_HEAD = """
+22112221 12211122 22211222 22111222 22221122 33333333
+21122222 21122212 22222112 21122112 21122112 3::::::3
+22222232 2233:.23 33222222 22222222 11222222 ::::::::
+223223:. 3:.--.:3 .:322322 22322232 22211122 ::::::::
+3233:3.. .we--ew. ..3:3323 32332233 22111222 ::::::::
+333:.:.. ...--... ..:.:333 33333333 12222211 ::::::::
+33:..... ..:mm:.. .....:33 33333333 22112222 ::::::::
+:::::... :......: ...::::: ::3333:: 21111222 ::::::::
+"""
+_BODY = """
+ssss ssc::css ssss ssccccss ssccccss tttttttt
+ssss sssccsss ssss ssssssss ssc::css tttttttt
+ssss ssSSssss ssss ssSSSsss ssc::css tttttttt
+ssss ssSSszzs ssss sSSSSSss ssc::css tttttttt
+ssss ssSsszzs ssss sssSSsss
+zssz ssssssss zssz ssssssss
+zzsz zsssssss zszz zssssssz
+zzzz zssSSssz zzzz zsssSSsz
+zzzz zzsssssz zzzz zzsssszz
+zzzz zzzsszzz zzzz zzzzszzz
+cccc cccccccc cccc cccccccc
+tttt tttttttt tttt tttttttt
+"""
+_ARM = """
+sSSs SSss ssss ssSS SSss ::::
+SSSs Ssss ssss sssS SSss :..:
+sSss ssss ssss ssss SSss :..:
+zssz zsss ssss sssz Ssss ::::
+zzzz zzzs ssss szzz
+:::: :::: :::: ::::
+.... ...: :::: :...
+.--. .-.. :..: ....
+.--. --.. :..: ..-.
+..-. .-.. :..: ..-.
+.... .... :..: ....
+:..: :..: :::: :..:
+"""
+_LEG = """
+tttt tttt tttt tttt tttt bbbb
+tttt tttt tttt tttt tttt bbbb
+tTTt tTtu uuuu uttt tttt bbbb
+tTtt TTtu uuuu utTt tttt bbbb
+tttt tTtu uuuu utTt
+tttu tttu uuuu uttt
+uttt tTTu uuuu uuut
+tttt ttTu uuuu uttt
+uttu tttu uuuu uttt
+uuuu uuuu uuuu uuuu
+bBBB BBBB BBBb bbbb
+bbbb bbbb bbbb bbbb
+"""
+_DRAWINGS = {"head": _HEAD, "body": _BODY, "Arm": _ARM, "Leg": _LEG}
 
 
 @dataclass(frozen=True)
@@ -141,34 +185,36 @@ def box_mesh(box: SkinBox, material: Material, cuts: Sequence[float], inflation:
 
 
 def skin(slim: bool = False, dressed: bool = False) -> Texture:
-    """A plain mannequin on the base layer. If it is `dressed`, its hair and clothes are on the outer layer too."""
-    letters, shades = np.full((SKIN_SIZE, SKIN_SIZE), " "), np.ones((SKIN_SIZE, SKIN_SIZE, 3))
-    letters[8:16, :32] = _letters(_HEAD)
-    letters[20:22, 20:28] = _letters(_NECKLINE)
+    """The default skin, on the base layer. If it is `dressed`, its clothes are on the outer layer too."""
+    letters = np.full((SKIN_SIZE, SKIN_SIZE), " ")
     for limb, box in skin_boxes(slim).items():
-        (width, depth, height), (left, top) = box.size, box.uv
-        rows = _ROWS[limb.removeprefix("left").removeprefix("right")]
-        place = np.s_[top : top + depth + height, left : left + 2 * (width + depth)]
-        own = letters[place]
-        own[depth:] = np.where(own[depth:] == " ", np.array(list(rows))[:, None], own[depth:])
-        own[:depth, depth : depth + 2 * width] = np.repeat([rows[0], rows[-1]], width)
-        bare = np.isin(own, _BARE)
-        shades[place][~bare] = _SHADES.get(limb, 1)
-        if dressed:
-            left, top = OUTER_UV_OFFSETS[limb]
-            outer = np.s_[top : top + own.shape[0], left : left + own.shape[1]]
-            clear = bare & (limb != "body")  # the jacket is whole, neckline and all
-            letters[outer], shades[outer] = np.where(clear, " ", own), shades[place]
-    letters[8 + _CAP : 16, 32:] = " "
-    pixels = np.zeros((SKIN_SIZE, SKIN_SIZE, 4))
+        width, depth, _ = box.size
+        across = (0, depth, depth + width, 2 * depth + width, depth, depth + width)
+        down = (depth, depth, depth, depth, 0, 0)
+        for face, x, y in zip(_faces(limb, width), across, down, strict=True):
+            _paint(letters, face, box.uv[0] + x, box.uv[1] + y)
+            if dressed and limb != "head":
+                left, top = OUTER_UV_OFFSETS[limb]
+                clear = np.isin(face, _BARE) & (limb != "body")  # the jacket is whole, neckline and all
+                _paint(letters, np.where(clear, " ", face), left + x, top + y)
+    pixels = np.zeros((SKIN_SIZE, SKIN_SIZE, 4), np.uint8)
     for letter, colour in _COLOURS.items():
         pixels[letters == letter] = (*colour, 255)
-    down, across = np.indices(letters.shape)
-    pixels[..., :3] = (
-        np.rint(pixels[..., :3] * shades) + (2 * (noise(down, across) % 3 - 1) * (letters != " "))[..., None]
+    return Texture(pixels)
+
+
+def _faces(limb: str, width: int) -> list[Array]:
+    """The letters of a limb's six faces, in the order of a drawing."""
+    lines = [line.split() for line in _DRAWINGS[limb.removeprefix("left").removeprefix("right")].splitlines()]
+    right, front, left, back, top, bottom = (
+        np.array([list(line[face]) for line in lines if face < len(line)]) for face in range(6)
     )
-    return Texture(pixels.astype(np.uint8))
+    # A slim arm loses its outermost column.
+    front, back, top, bottom = front[:, -width:], back[:, :width], top[:, -width:], bottom[:, -width:]
+    if limb.startswith("left"):
+        return [face[:, ::-1] for face in (left, front, right, back, top, bottom)]
+    return [right, front, left, back, top, bottom]
 
 
-def _letters(lines: tuple[str, ...]) -> Array:
-    return np.array([list(line.replace(" ", "")) for line in lines])
+def _paint(letters: Array, face: Array, left: int, top: int) -> None:
+    letters[top : top + face.shape[0], left : left + face.shape[1]] = face

@@ -1,6 +1,7 @@
 """The figure that previews show: its two layers, and its mitred joints."""
 
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ import pytest
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.transforms import IDENTITY, PIXEL, axis_angle, compose
 from tiedup_blender.playback.pose.figure import figure
+from tiedup_blender.preview.camera import Camera, View
+from tiedup_blender.preview.raster import render
 
 BENDS = tomllib.loads((Path(__file__).parent / "figures" / "bends.toml").read_text("utf-8"))
 AT_REST = dict.fromkeys(CLASSIC.skeleton.names, IDENTITY)
@@ -52,16 +55,14 @@ def test_a_limb_that_is_folded_flat_stays_in_sight():
 
 @pytest.mark.parametrize(("slim", "reach"), [(False, 8.25), (True, 7.25)])
 def test_the_outer_layer_stands_off_the_body(slim, reach):
-    assert np.array(figure(slim).mesh.bounds) / PIXEL == pytest.approx(
-        np.array([(-reach, -4.5, -0.25), (reach, 4.5, 32.5)])
-    )
+    assert np.array(figure(slim).mesh.bounds) / PIXEL == pytest.approx(np.array([(-reach, -4, -0.25), (reach, 4, 32)]))
 
 
-def test_the_outer_layer_has_the_hair_and_the_clothes_and_leaves_the_face_and_hands_bare():
+def test_the_outer_layer_has_the_clothes_and_leaves_the_head_and_forearms_bare():
     mesh = figure().mesh
     x, y, z = mesh.positions[mesh.used].T / PIXEL
-    assert z[np.abs(y) == 4.5].min() == 30.25
-    assert z[x == 8.25].min() == pytest.approx(16, abs=0.25)
+    assert np.abs(y).max() == 4
+    assert z[x == 8.25].min() == pytest.approx(19, abs=0.25)
     assert z[x == 8].min() == 12
 
 
@@ -71,3 +72,15 @@ def test_no_face_has_a_clear_texel(slim):
     for quad in (mesh.uvs * (64, -64) + (0, 64)).reshape(-1, 6, 2).round().astype(int):
         (left, top), (right, bottom) = quad.min(0), quad.max(0)
         assert mesh.materials[0].texture.pixels[top:bottom, left:right, 3].min() == 255
+
+
+@pytest.mark.parametrize("slim", [False, True])
+@pytest.mark.parametrize("view", [View(0), View(180)])
+def test_where_limbs_overlap_it_does_not_matter_which_is_in_front(slim, view):
+    mesh = figure(slim).mesh
+    camera = Camera(view, (200, 340), view.axes @ (0.001, 0, 1.001), 160)
+    limbs = (["body"], ["leftUpperLeg", "leftLowerLeg"])
+    nudge = sum(mesh.weights_on(bones).sum(1) * rank for rank, bones in enumerate(limbs, 1))[:, None] * (0, 1e-3, 0)
+    first, second = (render(replace(mesh, positions=mesh.positions + way * nudge), {}, camera) for way in (1, -1))
+    assert (first.depths != second.depths).any()
+    assert (first.colours == second.colours).all()

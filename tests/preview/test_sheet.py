@@ -55,7 +55,7 @@ def test_a_clip_plays_over_its_context_and_the_packs_own_comes_first():
     cuffs = assets.item(rig=assets.player(assets.clip("KneelIdle", assets.ARMS)))
     raised = assets.context("kneel_idle", rig=assets.player(Clip("Up", tracks={"body": compose([(0, 1, 0)])})))
     assert only_shot(cuffs).bounds[1][2] < 1.85
-    assert only_shot(cuffs, [raised]).bounds[1][2] == pytest.approx(3 + 0.5 / 16)  # with the hat
+    assert only_shot(cuffs, [raised]).bounds[1][2] == pytest.approx(3)
 
 
 @pytest.mark.parametrize("key", ["ankle_chains", "stand_walk"])

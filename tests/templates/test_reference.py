@@ -1,5 +1,3 @@
-from itertools import combinations
-
 import numpy as np
 import pytest
 
@@ -87,8 +85,8 @@ def test_the_skin_is_painted_exactly_where_the_figure_uses_it(slim):
 
 
 def test_the_eyes_are_on_the_front_alone():
-    dark = reference_body().materials[0].texture.pixels[8:16, :32, :3].max(2) < 80
-    assert np.flatnonzero(dark.any(0)).tolist() == [10, 13]
+    whites = reference_body().materials[0].texture.pixels.min(2) == 255
+    assert np.argwhere(whites).tolist() == [[12, 9], [12, 14]]
 
 
 def test_the_legs_bend_at_the_knee():
@@ -104,8 +102,14 @@ def test_the_box_table_is_in_pixels():
 
 
 @pytest.mark.parametrize("slim", [False, True])
-def test_the_trunk_and_each_limb_have_a_shade_of_their_own(slim):
-    pixels = reference_body(slim).materials[0].texture.pixels.astype(float)
-    places = [box.uv for limb, box in skin_boxes(slim).items() if limb != "head"]
-    shades = [pixels[top + 7 : top + 10, left : left + 12, :3].mean((0, 1)) for left, top in places]
-    assert min(np.linalg.norm(a - b) for a, b in combinations(shades, 2)) > 35
+@pytest.mark.parametrize("limb", ["Arm", "Leg"])
+def test_the_left_limbs_mirror_the_right_ones(slim, limb):
+    mesh = reference_body(slim)
+
+    def painted(side, normal):
+        _, found = face(mesh, side + limb, normal)
+        (left, top), (right, bottom) = found.min(0).astype(int), found.max(0).astype(int)
+        return mesh.materials[0].texture.pixels[top:bottom, left:right]
+
+    for normal in (RIGHT, LEFT, FRONT, BACK, UP, DOWN):
+        assert (painted("right", normal) == painted("left", np.multiply(normal, (-1, 1, 1)))[:, ::-1]).all()
