@@ -72,7 +72,8 @@ def test_a_metal_replaces_the_metals_and_rows_that_look_alike_share_a_glb():
     assert (plain.material_names[0], gold.material_names[:2]) == ("iron", ["gold", "tintable_1"])
     assert np.array_equal(plain.image(1), gold.image(1))
     assert gap(plain.vertices(), gold.vertices()) == 0
-    bpy.data.objects["Chain"].tiedup.part.surface = "GOLD"
+    for name in ("Chain", "Fastenings"):
+        bpy.data.objects[name].tiedup.part.surface = "GOLD"
     built = scenes.export("built").glb("cuffs")
     assert parts.texels_shown(gold).mean(0) == pytest.approx(parts.texels_shown(built).mean(0), abs=8)
 

@@ -65,25 +65,32 @@ def assert_same_pack(again, files):
 
 
 def assert_same_glb(again, glb):
-    assert (again.root_names, again.material_names) == (glb.root_names, glb.material_names)
+    assert again.root_names == glb.root_names
     assert [node["name"] for node in again.nodes] == [node["name"] for node in glb.nodes]
     assert again.animations.keys() == glb.animations.keys()
+    # The biped plays no player's clip from its GLB, and an overlay's turn of Root comes back in Root's children.
+    roots = {index for index, node in enumerate(glb.nodes) if node["name"] == "Root"}
     for clip in glb.animations:
-        if "Root" not in {node["name"] for node in glb.nodes}:  # the biped plays no player's clip from its GLB
+        if not roots:
             assert again.driven(clip) == glb.driven(clip), clip
         assert abs(again.duration(clip) - glb.duration(clip)) < 1e-4, clip
         for time in {share * glb.duration(clip) for share in (0, 0.37, 1)}:
             ours, theirs = (each.matrices(clip, time) for each in (again, glb))
-            assert max(np.abs(ours[node] - theirs[node]).max() for node in theirs) < TOLERANCE, clip
+            assert max(np.abs(ours[node] - theirs[node]).max() for node in theirs.keys() - roots) < TOLERANCE, clip
     if glb.primitives:
         assert gap(again.vertices(clip, time), glb.vertices(clip, time)) < TOLERANCE
-    for index in range(len(glb.primitives)):
-        assert np.array_equal(again.image(index), glb.image(index))
-        assert gap(*(_corners(each, index) for each in (again, glb))) < TOLERANCE
+    ours, theirs = _corners(again), _corners(glb)
+    assert list(ours) == list(theirs)
+    assert all(gap(ours[material], corners) < TOLERANCE for material, corners in theirs.items())
 
 
-def _corners(glb, primitive):
-    return np.concatenate([glb.corners(name, primitive) for name in ("POSITION", "TEXCOORD_0")], 2).reshape(-1, 5)
+def _corners(glb):
+    """Places and UVs, by material. Two materials of one name and one picture come back as one."""
+    found = {}
+    for index, name in enumerate(glb.material_names):
+        corners = np.concatenate([glb.corners(each, index) for each in ("POSITION", "TEXCOORD_0")], 2).reshape(-1, 5)
+        found.setdefault((name, glb.image(index).shape, glb.image(index).tobytes()), []).extend(corners)
+    return found
 
 
 def assert_same_clip(again, clip):

@@ -216,8 +216,9 @@ def test_the_reference_body_is_switchable_and_never_exported():
     asset = new("collar")
     before = scenes.export().files
     asset.settings.arms, asset.settings.skin = "SLIM", scenes.make_image()
-    (body,) = [obj for obj in asset.objects if obj.tiedup.role == "REFERENCE" and obj.visible_get()]
-    assert max(vertex.co.x for vertex in body.data.vertices) == pytest.approx(7 / 16)
+    body, outer = [obj for obj in asset.objects if obj.tiedup.role == "REFERENCE" and obj.visible_get()]
+    widths = [16 * max(vertex.co.x for vertex in obj.data.vertices) for obj in (body, outer)]
+    assert widths == pytest.approx([7, 7.25])
     assert asset.settings.skin in [getattr(node, "image", None) for node in body.active_material.node_tree.nodes]
     assert scenes.export().files == before
 

@@ -10,7 +10,7 @@ import pytest
 from support import mistakes, parts, scenes
 from support.gltf import gap
 from support.mistakes import MISTAKES
-from tiedup_blender.model.fixes import Fix
+from tiedup_blender.model.fixes import Fix, SetVariantId
 from tiedup_blender.scene.data.assets import active_asset
 from tiedup_blender.scene.edit.fixes.applying import fix_all
 from tiedup_blender.scene.jobs import export, live
@@ -109,7 +109,7 @@ def test_every_kind_of_fix_is_offered_by_some_mistake():
     bpy.ops.wm.read_homefile(use_empty=True)
     mistakes.reshape_a_chain_and_change_idle()
     offered |= {type(finding.fix) for finding in scenes.findings("fit.stale")}
-    assert offered == set(get_args(Fix))
+    assert set(get_args(Fix)) - offered == {SetVariantId}, "which needs a release, and is tried in cli/test_many.py"
 
 
 @pytest.mark.parametrize("modifier", [None, "MIRROR", "SUBSURF"])
