@@ -3,8 +3,10 @@
 python scripts/starter_picture.py [docs/images/starters.png]"""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from PIL import Image
@@ -19,6 +21,7 @@ from tiedup_blender.preview.icon import draw_icon
 from tiedup_blender.preview.raster import drawable_points, render, tints_of
 from tiedup_blender.templates.starters import STARTERS
 
+T = TypeVar("T")
 WIDTH, GAP, FOOT = 1688, 8, 96
 PAGE, CARD, STRIP, SLOT, TEXT = (30, 32, 38), (208, 219, 232), (48, 51, 60), (139, 139, 139), (240, 240, 240)
 BRIGHTER = (255 * np.linspace(0, 1, 256) ** 0.8).round().astype(np.uint8)
@@ -58,21 +61,28 @@ def card(asset: Asset, width: int, height: int) -> Array:
     return np.vstack([scene(asset, width, height), foot])
 
 
-def rows(assets: Sequence[Asset], columns: int, height: int) -> Array:
-    width, step = (WIDTH - GAP) // columns - GAP, height + FOOT + GAP
-    page = filled(WIDTH, -(-len(assets) // columns) * step, PAGE)
-    for number, asset in enumerate(assets):
+def grid(subjects: Sequence[T], columns: int, draw: Callable[[T, int], Array]) -> Array:
+    """Rows of cards, each with a gap above it. `draw` makes one of the given width."""
+    width = (WIDTH - GAP) // columns - GAP
+    cards = [draw(subject, width) for subject in subjects]
+    step = len(cards[0]) + GAP
+    page = filled(WIDTH, -(-len(cards) // columns) * step, PAGE)
+    for number, drawn in enumerate(cards):
         row, column = divmod(number, columns)
-        paste(page, card(asset, width, height), GAP + column * (width + GAP), GAP + row * step)
+        paste(page, drawn, GAP + column * (width + GAP), GAP + row * step)
     return page
+
+
+def save(path: Path, *grids: Array) -> None:
+    page = np.vstack([*grids, filled(WIDTH, GAP, PAGE)])
+    # A palette makes the file a third of the size.
+    Image.fromarray(page[..., :3]).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(path, optimize=True)
 
 
 def main(path: Path) -> None:
     assets = [Classic().define(asset) for starter in STARTERS.values() if (asset := starter.make()).mesh]
     items, furniture = ([own for own in assets if own.traits.is_worn is worn] for worn in (True, False))
-    page = np.vstack([rows(items, 7, 210), rows(furniture, 5, 270), filled(WIDTH, GAP, PAGE)])
-    # A palette makes the file a third of the size.
-    Image.fromarray(page[..., :3]).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(path, optimize=True)
+    save(path, grid(items, 7, partial(card, height=210)), grid(furniture, 5, partial(card, height=270)))
 
 
 if __name__ == "__main__":
