@@ -6,7 +6,6 @@ uv run scripts/generate_docs.py
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
 import bpy
@@ -15,19 +14,21 @@ import tiedup_blender
 from tiedup_blender import operators
 from tiedup_blender.model import limits
 from tiedup_blender.model.game import clip_names, fields
+from tiedup_blender.model.game.assumptions import ASSUMPTIONS
 from tiedup_blender.model.game.generations import GENERATIONS
-from tiedup_blender.model.kinds import MODELS, Kind
+from tiedup_blender.model.kinds import Kind
 from tiedup_blender.parts.part import Part
 from tiedup_blender.parts.table import PART_KINDS
 from tiedup_blender.scene import properties
 from tiedup_blender.scene.data.access import present
 from tiedup_blender.scene.data.fields import switch_of
-from tiedup_blender.templates.starters import STARTERS
+from tiedup_blender.templates.starters import starters_of
 from tiedup_blender.validation.catalogue import RULES
 from tiedup_blender.validation.framework import Rule
 
 DOCS = Path(__file__).parent.parent / "docs"
-_BUTTONS = {"S": "Select", "F": "Fix", "f": "Fix by choice"}
+_FIXES = {"F": "yes", "f": "optional"}
+_PREVIEW = "Preview: "
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -39,29 +40,45 @@ def codes(names: Iterable[object]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
+def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """The values of each key, with the keys in the order in which they first come."""
+    groups: dict[str, list[str]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
+
+
 def rules() -> str:
     def row(rule: Rule) -> list[str]:
-        scope = ["all" if len(rule.kinds) == len(Kind) else ", ".join(rule.kinds)]
-        scope += [f"({name})" for name in rule.targets if len(rule.targets) < len(GENERATIONS)]
-        buttons = ", ".join(_BUTTONS[letter] for letter in rule.buttons)
-        return [f"`{rule.id}`", rule.title, ", ".join(rule.severities), rule.summary, " ".join(scope), buttons]
+        only = "".join(f" ({name})" for name in rule.targets if len(rule.targets) < len(GENERATIONS))
+        fix = ", ".join(_FIXES[letter] for letter in rule.buttons if letter in _FIXES)
+        return [f"`{rule.id}`{only}", rule.title, ", ".join(rule.severities), rule.summary, fix]
 
-    def subject(rule: Rule) -> str:
-        return rule.id.partition(".")[0]
-
-    order = list(dict.fromkeys(map(subject, RULES.values())))
-    groups = groupby(sorted(RULES.values(), key=lambda rule: order.index(subject(rule))), subject)
-    header = ("Rule", "Title", "Level", "Fires when", "Applies to", "Buttons")
-    return "\n".join(f"### {name}\n\n{table(header, map(row, group))}" for name, group in groups)
+    subjects = grouped((name.partition(".")[0], name) for name in RULES)
+    rows = (row(RULES[name]) for names in subjects.values() for name in names)
+    return table(("Rule", "Title", "Level", "Fires when", "Fix"), rows)
 
 
-def definition(own: Sequence[fields.Field]) -> str:
-    def row(field: fields.Field) -> list[str]:
+def definition(own: Sequence[fields.Field], like_an_items: Sequence[fields.Field] = ()) -> str:
+    """Rows that `like_an_items` would give too are not repeated."""
+
+    def row(field: fields.Field) -> tuple[str, str, str]:
+        names = filter(None, (field.attribute, switch_of(field)))
+        holder = "derived" if field.derived else codes(name for name in names if name != field.path.split(".")[-1])
         bounds = "" if field.low is None else f"from {field.low:g}" + (f" to {field.high:g}" if field.high else "")
-        holder = "" if field.derived else codes(filter(None, (field.attribute, switch_of(field))))
-        return [f"`{field.path}`", holder, codes(field.choices) or bounds, field.help]
+        return f"`{field.path}`" + f" ({holder})" * bool(holder), codes(field.choices) or bounds, field.help
 
-    return table(("Field", "Property", "Values", "Meaning"), map(row, own))
+    known = set(map(row, like_an_items))
+    same = codes(field.path for field in own if row(field) in known)
+    rows = [cells for cells in map(row, own) if cells not in known]
+    return table(("Field", "Values", "Meaning"), [(same, "", "As for an item")] * bool(same) + rows)
+
+
+def assumptions(of_the_preview: bool) -> str:
+    chosen = (each for each in ASSUMPTIONS.values() if each.subject.startswith(_PREVIEW) is of_the_preview)
+    subjects = {each.subject.removeprefix(_PREVIEW): each for each in chosen}
+    rows = ((subject[0].upper() + subject[1:], each.choice, each.reason) for subject, each in subjects.items())
+    return table(("Subject", "What the add-on does", "Why"), rows)
 
 
 def _shown(props: Iterable[bpy.types.Property]) -> Iterator[bpy.types.Property]:
@@ -76,16 +93,17 @@ def _signature(prop: bpy.types.Property) -> str:
 
 
 def operator_table() -> str:
-    names = [cls.bl_idname for cls in operators.classes() if issubclass(cls, bpy.types.Operator)]
-    kinds = {name: getattr(bpy.ops.tiedup, name.partition(".")[2]).get_rna_type() for name in names}  # type: ignore[attr-defined]
+    """Each has the first sentence of its tooltip."""
+    names = [cls.bl_idname.partition(".")[2] for cls in operators.classes() if issubclass(cls, bpy.types.Operator)]
+    kinds = {name: getattr(bpy.ops.tiedup, name).get_rna_type() for name in names}  # type: ignore[attr-defined]
     rows = [
-        (f"`{name.partition('.')[2]}`", ", ".join(map(_signature, _shown(rna.properties))), rna.description)
+        (f"`{name}`", ", ".join(map(_signature, _shown(rna.properties))), rna.description.partition(". ")[0])
         for name, rna in kinds.items()
     ]
     return table(("Operator", "Arguments", "Does"), rows)
 
 
-def property_table() -> str:
+def property_tables() -> str:
     def described(prop: bpy.types.Property) -> str:
         if not isinstance(prop, bpy.types.PointerProperty | bpy.types.CollectionProperty) or not present(
             prop.fixed_type
@@ -93,51 +111,59 @@ def property_table() -> str:
             return str(prop.description)
         if prop.identifier in ("item", "furniture", "seat"):
             return "The definition's [fields](definitions.md)"
+        if prop.identifier == "more_recipes":
+            return "A list, each like `recipe`"
         inner = ", ".join(map(_signature, _shown(present(prop.fixed_type).properties)))
         return f"{'A list, each with' if prop.type == 'COLLECTION' else 'Has'} {inner}"
 
-    rows = [
-        (f"`{owner.__name__.lower()}.tiedup`", _signature(prop), described(prop))
+    return "\n".join(
+        table(
+            (f"On `{owner.__name__.lower()}.tiedup`", "Holds"),
+            ((_signature(prop), described(prop)) for prop in _shown(group.bl_rna.properties)),  # type: ignore[attr-defined]
+        )
         for owner, group in properties.OWNERS.items()
-        for prop in _shown(group.bl_rna.properties)  # type: ignore[attr-defined]
-    ]
-    return table(("On", "Property", "Holds"), rows)
+    )
 
 
 def part_table() -> str:
+    def labelled(name: str, label: str) -> str:
+        return label if label.lower().replace(" ", "_") == name else f"{label} (`{name}`)"
+
     def row(kind: type[Part]) -> list[str]:
-        own = {name: setting for name, (_, setting) in kind.declared().items() if name not in Part.common()}
-        settings = ", ".join(f"{setting.label} (`{name}`)" for name, setting in own.items())
+        declared = ((name, setting.label) for name, (_, setting) in kind.declared().items())
+        own = (labelled(name, label) for name, label in declared if name not in Part.common())
         forms = ", ".join(form.value.label for form in kind.forms())
-        return [kind.__name__, forms, settings, ", ".join(kind.assets)]
+        return [kind.__name__, forms, ", ".join(own), ", ".join(kind.assets)]
 
     return table(("Part", "Choices", "Settings", "For"), map(row, PART_KINDS.values()))
+
+
+def situations() -> str:
+    alike = grouped((codes(own.chain), own.label) for own in clip_names.SITUATIONS.values())
+    return table(("Situation", "The game tries, in order"), (("; ".join(own), chain) for chain, own in alike.items()))
+
+
+def limit_table() -> str:
+    declared = (limit for limit in vars(limits).values() if isinstance(limit, limits.Limit))
+    scopes = grouped((limit.scope, f"{limit.most:,} {limit.unit}") for limit in declared)
+    return table(("For", "At most"), ((scope, "; ".join(most)) for scope, most in scopes.items()))
 
 
 TABLES: dict[str, Callable[[], str]] = {
     "rules": rules,
     "item-fields": partial(definition, fields.ITEM_FIELDS),
-    "furniture-fields": partial(definition, fields.FURNITURE_FIELDS),
+    "furniture-fields": partial(definition, fields.FURNITURE_FIELDS, fields.ITEM_FIELDS),
     "seat-fields": partial(definition, fields.SEAT_FIELDS),
     "operators": operator_table,
     "parts": part_table,
-    "starters": lambda: table(
-        ("Starter", "Is"),
-        ((f"{own.label} (`{key}`)", own.description) for key, own in STARTERS.items() if own.kind in MODELS),
+    "starters": lambda: (
+        f"- Items: {codes(starters_of(Kind.ITEM))}\n- Furniture: {codes(starters_of(Kind.FURNITURE))}\n"
     ),
-    "properties": property_table,
-    "situations": lambda: table(
-        ("Situation", "The game tries, in order"),
-        ((situation.label, codes(situation.chain)) for situation in clip_names.SITUATIONS.values()),
-    ),
-    "limits": lambda: table(
-        ("At most", "For"),
-        (
-            (f"{limit.most:,} {limit.unit}", limit.scope)
-            for limit in vars(limits).values()
-            if isinstance(limit, limits.Limit)
-        ),
-    ),
+    "properties": property_tables,
+    "situations": situations,
+    "limits": limit_table,
+    "assumptions": partial(assumptions, of_the_preview=False),
+    "preview-assumptions": partial(assumptions, of_the_preview=True),
 }
 
 

@@ -9,11 +9,9 @@ import pytest
 from support import assets, ef, exports, jars
 from support.assets import ARMS, LEGS
 from support.gltf import Glb, gap
-from support.paths import ROOT
 from tiedup_blender.checking.check import check_path
 from tiedup_blender.exporting.targets import target_for
 from tiedup_blender.model.errors import TiedUpError
-from tiedup_blender.model.game.assumptions import ASSUMPTIONS
 from tiedup_blender.model.game.clip_ids import clip_ids
 from tiedup_blender.model.game.clip_names import SCOPED_ITEM_CLIPS
 from tiedup_blender.model.game.fields import merged, nested
@@ -281,9 +279,3 @@ def test_a_finished_pack_is_held_to_the_overlay_rules(tmp_path, change, rules):
         (tmp_path / path).write_bytes(data)
     found = [each.rule for each in check_path(tmp_path)]
     assert [rule for rule in found if rule.startswith(("overlay.", "target.", "clip.", "pack.dev"))] == rules
-
-
-def test_the_manual_lists_the_assumptions():
-    page = (ROOT / "docs" / "generations.md").read_text(encoding="utf-8")
-    rows = [line for line in page.partition("## Assumptions")[2].splitlines() if line.startswith("| ")]
-    assert rows[1:] == [f"| {each.subject} | {each.choice} | {each.reason} |" for each in ASSUMPTIONS.values()]
