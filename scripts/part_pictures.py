@@ -59,7 +59,7 @@ def kinds() -> dict[str, Asset]:
     belt, dark = part(BandPlace.WAIST, width=2.5), "#3A3436"
     return {
         "BAND": worn(belt, part(BandPlace.UPPER_ARMS, surface=Surface.ROPE)),
-        "SHELL": worn(part(ShellPlace.HEAD, surface=Surface.CLOTH, colour="#6E9A5A", holes=frozenset({Hole.EYES}))),
+        "SHELL": worn(part(ShellPlace.HEAD, surface=Surface.CLOTH, colour="#4A5AA0", holes=frozenset({Hole.EYES}))),
         "LINK": worn(
             part(BandPlace.ANKLES, surface=Surface.LEATHER),
             part(LinkForm.CHAIN, "0", side=Side.FRONT, slack=1.5, surface=Surface.GOLD),
