@@ -3,14 +3,16 @@
 python scripts/part_pictures.py [docs/images]"""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+from PIL import Image
 
 from tiedup_blender.exporting.targets.classic import Classic
 from tiedup_blender.model.asset import Asset
-from tiedup_blender.model.transforms import Array
+from tiedup_blender.model.transforms import PIXEL, Array
 from tiedup_blender.parts.anchors import Side
 from tiedup_blender.parts.building import Entry
 from tiedup_blender.parts.kinds.band import BandPlace
@@ -23,8 +25,10 @@ from tiedup_blender.parts.kinds.strap import Route
 from tiedup_blender.parts.kinds.tail import TailForm
 from tiedup_blender.parts.kinds.wings import WingForm
 from tiedup_blender.parts.table import PART_KINDS
-from tiedup_blender.preview.canvas import filled, label, paste
-from tiedup_blender.scripts.starter_picture import GAP, STRIP, TEXT, grid, save, scene
+from tiedup_blender.preview.camera import Camera, View
+from tiedup_blender.preview.canvas import filled, halved, label, paste
+from tiedup_blender.preview.gallery_pictures import still_pose
+from tiedup_blender.preview.raster import drawable_points, render, tints_of
 from tiedup_blender.surfaces.table import Surface
 from tiedup_blender.templates.motion.poses import POSES
 from tiedup_blender.templates.resting import standing
@@ -32,7 +36,52 @@ from tiedup_blender.templates.starters.entries import part
 from tiedup_blender.templates.starters.furniture import Design, furniture_of
 from tiedup_blender.templates.starters.items import Outfit, item_of
 
-CAPTION = 44
+T = TypeVar("T")
+WIDTH, GAP, CAPTION = 1688, 8, 44
+PAGE, CARD, STRIP, TEXT = (30, 32, 38), (208, 219, 232), (48, 51, 60), (240, 240, 240)
+BRIGHTER = (255 * np.linspace(0, 1, 256) ** 0.8).round().astype(np.uint8)
+"""A curve for each channel. The game's lights leave upright faces dim beside a light page."""
+ROUND_AN_ITEM = 4.5 * PIXEL
+"""How much of the wearer shows."""
+
+
+def scene(asset: Asset, width: int, height: int) -> Array:
+    """An item close up on its wearer, from the side that shows most of it; or furniture whole, with its players."""
+    mesh = still_pose(asset, [])
+    own = mesh.positions[: len(asset.mesh.positions)]
+    is_worn = asset.traits.is_worn
+    view = View(148 if is_worn and own[:, 1].min() + own[:, 1].max() < -4 * PIXEL else 32, 14)
+    if is_worn and np.ptp(mesh.positions[:, 1]) > np.ptp(mesh.positions[:, 2]):  # the wearer lies
+        view, own = View(95, 22), mesh.positions
+    whole = view.project(drawable_points(mesh))
+    low, high = whole.min(1), whole.max(1)
+    points = view.project(own)
+    if is_worn and np.ptp(points[1]) < 0.65 * np.ptp(whole[1]):
+        low, high = np.maximum(low, points.min(1) - ROUND_AN_ITEM), np.minimum(high, points.max(1) + ROUND_AN_ITEM)
+    scale = 2 * 0.9 * float(min((width, height) / (high - low)[:2]))
+    picture = filled(2 * width, 2 * height, CARD)
+    camera = Camera(view, (2 * width, 2 * height), (low + high) / 2, scale)
+    drawn = render(mesh, tints_of(asset), camera).colours
+    paste(picture, BRIGHTER[drawn], 0, 0)
+    return halved(picture)
+
+
+def grid(subjects: Sequence[T], columns: int, draw: Callable[[T, int], Array]) -> Array:
+    """Rows of cards, each with a gap above it. `draw` makes one of the given width."""
+    width = (WIDTH - GAP) // columns - GAP
+    cards = [draw(subject, width) for subject in subjects]
+    step = len(cards[0]) + GAP
+    page = filled(WIDTH, -(-len(cards) // columns) * step, PAGE)
+    for number, drawn in enumerate(cards):
+        row, column = divmod(number, columns)
+        paste(page, drawn, GAP + column * (width + GAP), GAP + row * step)
+    return page
+
+
+def save(path: Path, *grids: Array) -> None:
+    page = np.vstack([*grids, filled(WIDTH, GAP, PAGE)])
+    # A palette makes the file a third of the size.
+    Image.fromarray(page[..., :3]).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(path, optimize=True)
 
 
 def worn(*entries: Entry, region: str = "NECK", pose: str = "") -> Asset:

@@ -64,7 +64,9 @@ def wearing(yaw: float, *keys: str) -> Subject:
     tints: dict[str, object] = {}
     for number, item in enumerate(items):  # two items may have a tint channel of one name
         mesh = posed(retarget_mesh(item.mesh, item.rig, CLASSIC), CLASSIC.skeleton, frame_of(clip))
-        meshes.append(replace(mesh, materials=tuple(replace(own, name=f"{own.name}{number}") for own in mesh.materials)))
+        meshes.append(
+            replace(mesh, materials=tuple(replace(own, name=f"{own.name}{number}") for own in mesh.materials))
+        )
         tints |= {f"{name}{number}": colour for name, colour in tints_of(item).items()}
     return Subject(", ".join(item.display_name for item in items), join(meshes), tints, yaw)
 
@@ -86,7 +88,9 @@ def patches(height: int, colour: Colour, texel_height: int, step: int = 6) -> Ar
 
 
 def sky(height: int) -> Array:
-    picture = np.vstack([filled(WIDTH, 1, np.add((128, 184, 246), np.multiply((8, 5, 1), 9 * row // height))) for row in range(height)])
+    picture = np.vstack(
+        [filled(WIDTH, 1, np.add((128, 184, 246), np.multiply((8, 5, 1), 9 * row // height))) for row in range(height)]
+    )
     for left, top, width in CLOUDS * TEXEL:
         picture[top : top + 2 * TEXEL, left : left + width, :3] = (238, 246, 255)
         picture[top - TEXEL : top, left + 2 * TEXEL : left + width - 4 * TEXEL, :3] = (238, 246, 255)
@@ -107,7 +111,9 @@ def brighter(picture: Array) -> Array:
     return picture
 
 
-def stage(subjects: Sequence[Subject], behind: Callable[[int], Array], ground: Colour, edge: Colour, largest: float) -> Array:
+def stage(
+    subjects: Sequence[Subject], behind: Callable[[int], Array], ground: Colour, edge: Colour, largest: float
+) -> Array:
     """Subjects side by side at one scale, at most `largest` pixels a block, with their shadows and their names."""
     views = [View(subject.yaw, PITCH) for subject in subjects]
     seen = [view.project(drawable_points(subject.mesh)) for subject, view in zip(subjects, views, strict=True)]
@@ -168,7 +174,12 @@ def main(path: Path) -> None:
         wearing(-58, "tail", "collar", "finger_cuffs"),
         wearing(-24, "hood", "mittens", "leg_binder"),
     ]
-    pieces = [furniture(20, "cage"), furniture(30, "bed", False), furniture(-30, "chair", False), furniture(-26, "stocks")]
+    pieces = [
+        furniture(20, "cage"),
+        furniture(30, "bed", False),
+        furniture(-30, "chair", False),
+        furniture(-26, "stocks"),
+    ]
     page = np.vstack(
         [
             stage(players, sky, (226, 208, 160), (120, 92, 66), 250),
