@@ -72,7 +72,7 @@ def assert_same_glb(again, glb):
 
 @pytest.mark.parametrize("target", ["classic", "biped"])
 def test_a_pack_imported_and_exported_is_the_same(tmp_path, target):
-    starters = (STARTERS[name].make() for name in ("collar", "ankle_chains", "double_pillory", "stand_walk"))
+    starters = [STARTERS[name].make() for name in ("collar", "ankle_chains", "double_pillory", "stand_walk")]
     files = pack_of(rich_item(), assets.furniture(("a", "b")), *starters, target=target)
     back = imported(files, tmp_path)
     assert_same_pack(pack_of(*back, target=target), files)
@@ -80,7 +80,8 @@ def test_a_pack_imported_and_exported_is_the_same(tmp_path, target):
         assert not asset.from_pack
         assert not asset.definition.keys() & {*DERIVED, "animations"}
         assert not any("sit_animation" in seat for seat in asset.seat_definitions)
-        assert (asset.icon is not None) == (asset.id in ("cuffs", "collar", "ankle_chains"))  # a GLB has no parts
+        # A GLB has no parts, so an icon that was drawn from parts cannot be drawn again, and is kept as a picture.
+        assert (asset.icon is not None) == (asset.id in {"cuffs", *(own.id for own in starters if own.mesh)})
     cuffs = next(asset for asset in back if asset.id == "cuffs")
     assert sorted(cuffs.rig.clip_names) == ["FullWalk", "Idle", "Struggle.1", "Struggle.2"]
     assert len(cuffs.materials) == 1

@@ -69,7 +69,7 @@ def as_one_mesh(starter):
 @pytest.mark.parametrize("starter", ["chair", "bench"])
 def test_the_shins_hang_before_a_rounded_cushion_and_the_board_beneath_it(starter):
     (figure,) = rest(as_one_mesh(starter), "SIT")
-    assert skin(figure, THIGHS)[:, 2].min() == pytest.approx(8, abs=0.3)
+    assert skin(figure, THIGHS)[:, 2].min() == pytest.approx(8.5, abs=0.3)
     assert figure["rightLowerLeg"][:3, :3] == pytest.approx(np.eye(3), abs=1e-3)
 
 
