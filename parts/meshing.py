@@ -90,6 +90,8 @@ class Unwrapped:
             x, y = (origin + across[..., None] * (right - origin) + up[..., None] * (top - origin)).astype(int).T
             pixels[y[letters.T == " "], x[letters.T == " "], 3] = 0
             pixels[y[letters.T == "#"], x[letters.T == "#"]] = _INK
+            is_tone = np.char.isdigit(letters.T)
+            pixels[y[is_tone], x[is_tone], :3] = finish.tones[letters.T[is_tone].astype(int)]
         return material_of(pixels, finish)
 
 

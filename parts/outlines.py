@@ -109,9 +109,12 @@ class Pair:
         """The bones that one solid round both limbs must enclose."""
         return [*self.limbs, "torso"] if self.has_trunk_between else self.limbs
 
+    @property
+    def distance(self) -> float:
+        return float(np.linalg.norm(self.right - self.left))
+
     def require_close(self, label: str) -> None:
-        distance = np.linalg.norm(self.right - self.left)
-        if distance > (_ACROSS_THE_TRUNK if self.has_trunk_between else _FARTHEST):
+        if (distance := self.distance) > (_ACROSS_THE_TRUNK if self.has_trunk_between else _FARTHEST):
             raise TiedUpError(
                 f"In Idle the {label.lower()} are {distance:.0f} px apart, too far for one part round both. "
                 "Pose them together first, or add a pair and join it with a link."

@@ -20,7 +20,7 @@ _PLATE = 0.25
 Weights = Mapping[str, ArrayLike]
 """For each bone, one weight or (vertices,)."""
 Stencil = Sequence[str]
-"""Rows of texels for one face, from the top: a space is a hole, `#` is dark, and `.` is the surface."""
+"""A face's rows of texels, from the top: a space is a hole, `#` is dark, a digit is a `Tone` and `.` the surface."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -146,6 +146,12 @@ def quilt(at: FaceTexels) -> Array:
     return _tones(np.where(at.breadth > 2, padding + _form(at) // 3, _form(at) // 2 - 4))
 
 
+def padded(at: FaceTexels) -> Array:
+    """Level rolls, each light on top and with a seam beneath it."""
+    rolls = np.array([14, 2, -2, -20])[at.up % 4] * (at.facing == 0)
+    return _tones(rolls + _form(at) // 4)
+
+
 def canvas(at: FaceTexels) -> Array:
     """Stiff and nearly plain, with a slanting twill."""
     twill = np.array([2, 2, -1, -2])[(at.x + at.y) % 4]

@@ -36,6 +36,7 @@ class Surface(Enum):
     CANVAS = Style("Canvas", "Heavy, plain cloth", patterns.canvas, "#E6DDC6", 12)
     FUR = Style("Fur", "Soft tufts", patterns.fur, "#DA7E30", 18, 3)
     FEATHER = Style("Feather", "Rows of white feathers", patterns.feather, "#E4E8F0", 16, 1)
+    PADDED = Style("Padded", "Padding that is sewn in level rolls", patterns.padded, "#5F86BC", 14)
 
 
 @dataclass(frozen=True)

@@ -33,8 +33,8 @@ _BETWEEN_BANDS = 0.75
 _NUDGE = 0.06
 _NARROW = 3
 """A band up to this width has two texels a pixel."""
-_NECK, _NECK_CORNER = 6.25, 1.75
-"""The figure has no neck, so a collar suggests one: round, narrower than the shoulders, and up under the chin."""
+_NECK, _NECK_CORNER = 6.25, 0.75
+"""The figure has no neck, so a collar suggests one: narrower than the shoulders, and up under the chin."""
 _UNDER_THE_CHIN = 0.5
 
 
@@ -154,8 +154,8 @@ class Band(Part):
         """The band's solids, in the frame's space. All coils share one outline, so that they lie level."""
         points, weights = support.slice(frame, 0.01 - self._span / 2, self._span / 2 - 0.01, bones)
         if self.form is BandPlace.NECK:
-            side = max(_NECK, 2 * np.abs(points[:, 1]).max())
-            points, weights = rectangle(side, side, corner=_NECK_CORNER), weights[:1].repeat(8, 0)
+            depth = 2 * np.abs(points[:, 1]).max()
+            points, weights = rectangle(max(_NECK, depth), depth, corner=_NECK_CORNER), weights[:1].repeat(8, 0)
         outline, sizes = Outline.around(points, weights), [(0.0, self.width, self.thickness)]
         if self.surface is Surface.ROPE:
             levels = enumerate((np.arange(self.coils) - (self.coils - 1) / 2) * _COIL)
@@ -176,11 +176,11 @@ class Band(Part):
 
 
 def _dividers(rings: Sequence[Solid], bone: str) -> list[Solid]:
-    """The figure has no fingers, so two plates from a band to past the end of the hand suggest them."""
+    """The figure has no fingers, so a plate from a band round the end of the hand parts it in two."""
     points = np.concatenate([ring.points for ring in rings])
     (x, y, top), depth = points.mean(0), np.ptp(points[:, 1]) - 2 * _NUDGE
-    bottom = clothed_box(bone)[0, 2] - 2 * _NUDGE
-    return fine(box((0.5, depth, top - bottom), (x + own, y, (top + bottom) / 2)) for own in (-0.75, 0.75))
+    bottom = clothed_box(bone)[0, 2] - _NUDGE
+    return fine([box((1, depth, top - bottom), (x, y, (top + bottom) / 2))])
 
 
 def _clear_of(edges: Array, levels: Array) -> float:
@@ -193,14 +193,14 @@ def _clear_of(edges: Array, levels: Array) -> float:
 _DRAWN = drawings("""
 eyes               mouth              neck               waist              wrists
 ................   ................   ................   ................   ................
-................   ................   .....111111.....N  ................   ................
-................   .....111111.....M  ...1122222211...N  ................   ................
-....11111111....E  ...1144333311...M  ..141000000130..N  ....11111111....W  ................
-..112......211..E  ..140......030..M  ..140......030..N  ..112222222211..W  ................
-.12..........21.E  .140........030.M  ..141......130..N  .14100000000130.W  ................
-.14111111111130.E  .140........030.M  ..154411113330..N  .140........030.W  ................
-.15444443333320.E  .141........130.M  ..144443333320..N  .14411111111330.W  ..111......111..w
-.14333333333320.E  .15411111111330.M  ...0333333220...N  .15444443333320.W  .14541....14541.w
+................   ................   ................   ................   ................
+................   .....111111.....M  .....111111.....N  ................   ................
+....11111111....E  ...1144333311...M  ...1122222211...N  ....11111111....W  ................
+..112......211..E  ..140......030..M  ..141000000130..N  ..112222222211..W  ................
+.12..........21.E  .140........030.M  ..140......030..N  .14100000000130.W  ................
+.14111111111130.E  .140........030.M  ..141......130..N  .140........030.W  ................
+.15444443333320.E  .141........130.M  ..154411113330..N  .14411111111330.W  ..111......111..w
+.14333333333320.E  .15411111111330.M  ...0443333320...N  .15444443333320.W  .14541....14541.w
 .13333333333220.E  ..044443333320..M  ....00000000....N  .14333333331320.W  142.230..142.230w
 ..033320033220..E  ...0000000000...M  ................   ..033333333220..W  14...30..14...30w
 ...0000..0000...E  ................   ................   ...00000001430..W  132.220..132.220w
@@ -211,15 +211,15 @@ eyes               mouth              neck               waist              wris
 """) | drawings("""
 both_wrists       fingers            ankles             all_four
 ................  ................   ................   ................
-...hhhh..hhhh...  ................   ................   ..1111....1111..w
-..hhhhh..hhhhh..  ....111..111....f  ..1111....1111..a  .154430..154430.w
-..hhhhh..hhhhh..  .11154411443111.f  .140030..140030.a  .14..30..14..30.w
-..hhhhh..hhhhh..  15444..43..34430f  .10..00..10..00.a  .14..30..14..30.w
-...ffff..ffff...  14..4..32..3..20f  .141130..141130.a  .13330....03330.w
-....wwwwwwww....  14..33222233..20f  .154430..154430.a  ..000......000..w
-....wwwwwwww....  1332200000022220f  .143320..143320.a  .......CC.......
-....wwwwwwww....  .0000......0000.f  ..0000....0000..a  .......CC.......
-....wwwwwwww....  ................   ................   ..111......111..a
+...hhhh..hhhh...  ..11........11..f  ..111......111..a  ..1111....1111..w
+..hhhhh..hhhhh..  .1541......1541.f  .14441....14431.a  .154430..154430.w
+..hhhhh..hhhhh..  14..30....14..30f  14...30..14...30a  .14..30..14..30.w
+..hhhhh..hhhhh..  14..30....14..30f  14...30..14...30a  .14..30..14..30.w
+...ffff..ffff...  .1430......1430.f  1511130..1511130a  .13330....03330.w
+....wwwwwwww....  14..30....14..30f  1444320..1444320a  ..000......000..w
+....wwwwwwww....  14..30....14..30f  .03320....03320.a  .......CC.......
+....wwwwwwww....  .0320......0320.f  ..000......000..a  .......CC.......
+....wwwwwwww....  ..00........00..f  ................   ..111......111..a
 ...eeee..eeee...  ................   ................   .15441....14430.a
 ..eeeee..eeeee..  ................   ................   .14..30..14..30.a
 ..eeee....eeee..  ................   ................   .14..30..14..30.a
@@ -238,7 +238,7 @@ def _loop(name: str, front: float, sides: tuple[float, float], back: Point | Non
 _CLOSE_UPS = {
     (BandPlace.EYES, False): _loop("eyes", 8.5, (8, 2), (3, 13.5)),
     (BandPlace.MOUTH, False): _loop("mouth", 9, (8, 2.5)),
-    (BandPlace.NECK, False): _loop("neck", 7.5, (7, 3), (5, 13)),
+    (BandPlace.NECK, False): _loop("neck", 8, (7, 3), (5, 13)),
     (BandPlace.WAIST, False): _loop("waist", 8, (9, 2)),
     (BandPlace.WRISTS, False): Ground(
         _DRAWN["wrists"],
@@ -248,13 +248,13 @@ _CLOSE_UPS = {
     ),
     (BandPlace.WRISTS, True): Ground(_DRAWN["both_wrists"], is_close=True),
     (BandPlace.FINGERS, False): Ground(
-        _DRAWN["fingers"], spots={Side.OUTSIDE: [(9, 2), (9, 13)]}, ends=[(8, 3), (8, 12)], sag=(1.5, 0)
+        _DRAWN["fingers"], spots={Side.OUTSIDE: [(9, 2), (9, 13)]}, ends=[(9, 3), (9, 12)], sag=(1, 0)
     ),
     (BandPlace.ANKLES, False): Ground(
         _DRAWN["ankles"],
         spots={Side.OUTSIDE: [(6.5, 2), (6.5, 13)], Side.BACK: [(2, 2), (2, 13)]},
         ends=[(8, 3), (8, 12)],
-        sag=(1.2, 0),
+        sag=(1, 0),
     ),
 }
 _ALL_FOUR = Ground(_DRAWN["all_four"], ends=[(5, 5), (5, 10), (10, 10), (10, 5)], is_alone=True)

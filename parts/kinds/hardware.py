@@ -76,7 +76,7 @@ def _cup(_strap: float) -> list[Solid]:
 
 
 def _tuft(_strap: float) -> list[Solid]:
-    return [tapered([(3.75, 3.75, -0.5), (3.75, 3.75, 1), (1, 1, 4)]).moved(_OUTWARD)]
+    return [box((side, 2, side), (0, out, 0)) for side, out in ((3.75, 0.5), (2.75, 1.75), (1.5, 3))]
 
 
 def _knot(_strap: float) -> list[Solid]:
@@ -165,7 +165,7 @@ class Hardware(Part):
         return self.form is HardwareForm.STUDS or self.form.name in _LARGE
 
     def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
-        """It is large in the middle of a close-up. What is on the back comes round to where it can be seen."""
+        """It is large in the middle of a close-up. What is on the back comes round into view, unless it hangs."""
         if not hosts:
             return None
         host = hosts[0]
@@ -173,23 +173,25 @@ class Hardware(Part):
             cells = host.tones >= (Tone.BASE if ground.ends else Tone.SHADE)
             is_stud = cells & ~neighbours(cells)[2] & (np.abs(COLUMNS - MIDDLE) % 3 == 1.5)
             return Sign(np.where(is_stud, Tone.LIGHT, EMPTY), host.spots, host.ends)
-        wanted = Side.OUTSIDE if self.along or self.side in _ACROSS else self.side
+        is_aside = self.side in _ACROSS or (self.along and self.side is not Side.BACK)
+        wanted = Side.OUTSIDE if is_aside else self.side
         is_pair = len(host.ends) > 1
         choices = (wanted, *[Side.OUTSIDE] * (is_pair and wanted is Side.AUTO), Side.FRONT, *host.spots)
         side = next((own for own in choices if own in host.spots), None)
-        is_hidden = side is Side.OUTSIDE or (side is Side.FRONT and ground.is_bare)
-        if side is None or (wanted is Side.BACK and is_hidden):
+        is_hidden = side is Side.OUTSIDE or (side is Side.FRONT and ground.is_bare) or bool(self.form.value.drop)
+        is_crowded = self.form is HardwareForm.PADLOCK and ground.is_garment and is_pair
+        if side is None or is_crowded or (wanted is Side.BACK and is_hidden):
             return Sign(np.full_like(host.tones, EMPTY), ends=host.ends)
         points = host.spots.pop(side)
         if side is Side.OUTSIDE and not self.mirror and not is_pair:
             points = points[-1:]
         is_large = ground.is_close and side is Side.FRONT and wanted is not Side.BACK and not is_pair
         drawing = (_LARGE if is_large else _SMALL)[self.form.name]
-        if self.form is HardwareForm.BUCKLE and ground.is_garment and not is_pair and not host.is_outlined:
-            drawing = ["54"]  # a garment's straps lie so close that whole buckles would touch
+        if self.form is HardwareForm.BUCKLE and not (is_large or host.is_outlined):
+            drawing = ["54"]  # a whole buckle would be wider than what its strap goes round
         drop = (len(drawing) - 2) / 2 * bool(self.form.value.drop or self.form is HardwareForm.KNOT)
         tips = [(row + drop + len(drawing) // 2, column) for row, column in points]
-        return Sign(stamped(drawing, points, drop), {Side.BOTTOM: tips}, tips)
+        return Sign(stamped(drawing, points, drop), {Side.BOTTOM: tips}, tips, len(drawing) > 1)
 
     def _slid(self, anchor: Anchor, along: float) -> Anchor:
         """The anchor moved across its face by the settings, but not past the face's edge."""
@@ -224,20 +226,21 @@ def _swung(matrix: Array, drop: float, obstacles: Obstacles) -> Array:
 
 
 _LARGE = drawings("""
-BUCKLE  RING    PADLOCK  BALL    BIT           PAD             CUP         KNOT      TUFT
-5443    .1541.  .1431.   .1111.  11........11  .111111111111.  ...1111...  ..1441..  ...111.
-4..2    15..30  .4..2.   154430  541111111143  15444444443330  ..154430..  ..1320..  .115540
-4.42    14..20  154430   145430  434444443332  14333333333320  .15444330.  .140140.  1554430
-3221    .0320.  140030   144320  320000000021  14533533533520  1440000320  140..130  .144330
--       -       133220   133220  00........00  13355333355320  1444333320  10....00  .1.3320
--       -       .0000.   .0000.  -             .033320033220.  .14000020.  -         ....20.
--       -       -        -       -             ..0000..0000..  .13333220.  -         -
--       -       -        -       -             -               ..000000..  -         -
+BUCKLE  RING    PADLOCK  BALL    BIT           PAD             CUP           KNOT      TUFT
+5443    ..11..  .1431.   .1111.  11........11  .111111111111.  ....1111....  ..1441..  ...111.
+4..2    .1541.  .4..2.   154430  541111111143  15444444443330  ..11544311..  ..1320..  .115540
+4.42    15..30  154430   145430  434444443332  14333333333320  .1544443330.  .140140.  1554430
+3221    14..20  140030   144320  320000000021  14533533533520  140404303020  140..130  .144330
+-       .0320.  133220   133220  00........00  13355333355320  140404303020  10....00  .1.3320
+-       ..00..  .0000.   .0000.  -             .033320033220.  140404303020  -         ....20.
+-       -       -        -       -             ..0000..0000..  .1333332220.  -         -
+-       -       -        -       -             -               ..00000000..  -         -
 """)
 _SMALL = drawings("""
 BUCKLE  RING  PADLOCK  BALL  BIT   PAD   CUP   KNOT  TUFT
-543     .4.   .1.      43    4443  4443  4443  .43.  43
-402     4.2   1.1      32    2222  3..2  3112  .32.  32
-322     .2.   543      -     -     -     -     3..1  -
--       -     321      -     -     -     -     -     -
+543     .4.   .43.     43    4443  4443  4443  .43.  43
+402     4.2   4..2     32    2222  3..2  3112  .32.  32
+322     .2.   5443     -     -     -     -     3..1  -
+-       -     4112     -     -     -     -     -     -
+-       -     3221     -     -     -     -     -     -
 """)

@@ -104,8 +104,8 @@ class Link(Part):
     def _line(self, path: Array) -> Array:
         """A light line with a dark underside. A chain's pixels are light and dark by turns, from its middle outward."""
         tones, from_the_middle = np.full((SIDE, SIDE), EMPTY), np.abs(2 * np.arange(len(path)) + 1 - len(path)) // 2
-        is_chain, top = self.form is LinkForm.CHAIN, Tone.BASE + (self.form is LinkForm.BAR)
-        tones[*path.T] = np.where(is_chain & (from_the_middle % 2 == 1), Tone.DARK, top)
+        is_chain, top = self.form is LinkForm.CHAIN, Tone.BASE + (self.form in (LinkForm.CHAIN, LinkForm.BAR))
+        tones[*path.T] = np.where(is_chain & (from_the_middle % 2 == 1), Tone.SHADE, top)
         above, left, _, _ = neighbours(tones != EMPTY)
         is_level = np.ptp(path[:, 1]) >= np.ptp(path[:, 0])
         return np.where((above if is_level else left) & (tones == EMPTY), Tone.DEEP if is_chain else Tone.DARK, tones)

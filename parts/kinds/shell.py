@@ -12,7 +12,7 @@ from ...model.game.standards import CLASSIC
 from ...model.options import Option
 from ...model.transforms import IDENTITY, PIXEL, Array, apply, compose, invert, unit
 from ...rigging.body import BOXES, limb_boxes, most_bend
-from ...surfaces.icon_tones import EMPTY, neighbours, shaded
+from ...surfaces.icon_tones import EMPTY, shaded
 from ...surfaces.ramps import Tone
 from ...surfaces.table import Surface
 from .. import settings
@@ -31,6 +31,7 @@ _STEP = 0.06
 _PLAY = 0.25
 """Room for two limbs to shift inside one shell."""
 _POINT, _POINT_SIZE = 2.5, 0.35
+_FORK, _TOUCHING = 13.5, 5
 _SHARPEST = 130
 _WIDEST_SACK = 22
 _THIN = {"thickness": 0.125}
@@ -145,10 +146,10 @@ class Shell(Part):
             return None
         tones = ground.tones if is_own or self.form is not ShellPlace.HEAD else shaded(cells)
         for hole in self.holes if self.form is ShellPlace.HEAD else ():
-            height, inner, outer = (28.25, 0.2, 0.7) if hole is Hole.EYES else (25.25, 0, 0.4)
+            height, inner, outer = (28.25, 0.2, 0.55) if hole is Hole.EYES else (25.25, 0, 0.4)
             offset = np.abs(ground.across("head"))
             is_open = ground.level("head", height) & (inner < offset) & (offset < outer)
-            tones = np.where(is_open, Tone.DEEP, np.where(neighbours(is_open)[0], Tone.LIGHT, tones))
+            tones = np.where(is_open, Tone.DEEP, tones)
         return Sign.around(np.where(cells, tones, EMPTY))
 
     def _ends(self, low: float, high: float) -> list[tuple[str, float]]:
@@ -202,13 +203,15 @@ class Shell(Part):
         return {FRONT: ["".join(". "[(row, x) in is_open] for x in range(8)) for row in range(8)]} if holes else {}
 
     def _round_both(self, support: Support, stretch: _Stretch) -> Iterator[Solid]:
-        """One piece round two limbs. The upper arms have the trunk between them, so each keeps a sleeve."""
+        """One piece round two limbs. Upper arms, and forearms above the fork of a V, each keep a sleeve."""
         pair = Pair(support, stretch.bone, (stretch.low + stretch.high) / 2)
-        if stretch.bone.endswith("UpperArm"):
-            for bone in pair.limbs:
-                sleeve = self._round_one(support.resting, replace(stretch, bone=bone))[0]
-                yield sleeve.moved(support.wearer.move(bone))
+        is_upper, fork = stretch.bone.endswith("UpperArm"), _fork(support, stretch)
+        for bone in pair.limbs if is_upper or fork else ():
+            sleeve = replace(stretch, bone=bone, low=stretch.low if is_upper else fork - 1)
+            yield self._round_one(support.resting, sleeve)[0].moved(support.wearer.move(bone))
+        if is_upper:
             return
+        stretch = replace(stretch, high=fork or stretch.high)
         ends = np.array([stretch.low, stretch.high]) + stretch.caps * (-1, 1) * (0.25 + stretch.thickness)
         (below, weights), (above, _) = (_limb_ends(pair, height) for height in ends)
         low, high = min(below[:, 2].min(), above[:, 2].min()), max(below[:, 2].max(), above[:, 2].max())
@@ -242,12 +245,29 @@ class Shell(Part):
         hands, shoulders = (
             replace(Outline.around(points[own], weights[own]), reach=whole.reach) for own in (is_low, ~is_low)
         )
-        hips, neck = replace(hands, reach=trunk.reach), replace(shoulders, reach=trunk.grown(-1).reach)
-        storeys = [(hips, low - 3), (hands, low), (shoulders, high), (neck, high + 0.75)]
+        neck = replace(shoulders, reach=trunk.grown(-1).reach)
+        storeys = [(hands.grown(-0.75), low - 0.5), (hands, low), (shoulders, high), (neck, high + 0.75)]
         upper = _lofted([(outline.grown(margin), level) for outline, level in storeys]).moved(frame)
         middle = _lofted([(trunk.grown(margin + _STEP), level) for level in (11.5, 24.25 + _STEP)]).moved(frame)
-        solids = [upper, middle, *(solid for own in legs for solid in self._round_both(support, own))]
+        hips = _hips(Pair(support, legs[0].bone, legs[0].high), whole.reach[[0, 4]].sum() - 2, margin)
+        solids = [upper, middle, hips, *(solid for own in legs for solid in self._round_both(support, own))]
         return Built(solids, anchors_on(upper, support.wearer, frame=frame), True, ["TORSO", "ARMS", "LEGS"])
+
+
+def _fork(support: Support, stretch: _Stretch) -> float:
+    """The height at which forearms that meet at the hands have parted, or 0 if they do not."""
+    if not stretch.bone.endswith("LowerArm") or stretch.high <= _FORK + 2:
+        return 0
+    hands, elbows = (Pair(support, stretch.bone, height).distance for height in (12, 18))
+    return _FORK if round(hands, 3) < _TOUCHING < round(elbows, 3) - 1.5 and stretch.low < _FORK - 1 else 0
+
+
+def _hips(thighs: Pair, width: float, margin: float) -> Solid:
+    """A wedge that widens a sack from the knees up to the hands. It follows the thighs, and so bends with them."""
+    knees, depth = 2 * clothed_box(thighs.limbs[0])[1, :2]
+    wedge = tapered([(knees, depth + margin, -5), (max(width, knees), depth + margin, -1)])
+    right, left = thighs.limbs
+    return replace(wedge, weights={right: wedge.points[:, 0] > 0, left: wedge.points[:, 0] < 0}).moved(thighs.frame)
 
 
 def _overlap(support: Support, limb: str) -> float:
@@ -278,37 +298,37 @@ def _lofted(storeys: Sequence[tuple[Outline, float]]) -> Solid:
 _DRAWN = drawings("""
 HEAD               TORSO              HANDS              FEET
 ................   ................   ................   ................
-.....111111.....H  ...111....111...S  ................   ................
-...1144443311...H  ...1541..1430...S  .111........111.h  ..11111..11111..p
-..145443333330..H  ...1441111330...S  15441......15430h  ..15430..15430..p
-..144333333320..B  ...1443223320...S  14330......14320h  ..14330..14320..c
-..143333333320..B  ..144333133320..C  1433011..1114320h  ..14330..14320..a
+...1111111111...H  ...111....111...S  ................   ................
+..154444443330..H  ...1541..1430...S  .111........111.h  ..11111..11111..p
+..144333333320..B  ...1441111330...S  15441......15430h  ..15430..15430..p
+..143333333320..B  ...1443223320...S  14330......14320h  ..14330..14320..c
+..143333333320..E  ..144333133320..C  1433011..1114320h  ..14330..14320..a
 ..143333333320..E  ..143333133320..C  1433140..1413320h  ..14330..14320..a
-..143333333320..E  ..143333133320..R  1433330..1333320h  ..14320..14320..a
+..143333333320..O  ..143333133320..R  1433330..1333320h  ..14320..14320..a
 ..133333333320..O  ..133333133320..R  133320....033220f  .114320..143311.a
-..133333333220..M  ..133333133320..R  .13220....13220.f  1443320..1333430a
-...1233333220...M  ..133333133220..W  .14430....14430.w  1433320..1333320a
-....12222220....J  ..133333133220..W  .14330....14330.w  1332220..1222220o
+..133333333220..O  ..133333133320..R  .13220....13220.f  1443320..1333430a
+...1233333220...O  ..133333133220..W  .14430....14430.w  1433320..1333320a
+....12222220....M  ..133333133220..W  .14330....14330.w  1332220..1222220o
 ...1423323220...J  ..122220012220..P  .13220....13220.w  0000000..0000000o
 ..143233233220..J  ...0000..0000...P  .00000....00000.e  ................
 ..000000000000..J  ................   ................   ................
 ................   ................   ................   ................
 """) | drawings("""
 BODY               CROSSED            BOTH_ARMS          BOTH_LEGS
-................   ................   ................   ................
-......1111......N  ....111..111....N  ...SS......SS...   ....11111111....p
-.....154430.....N  ..111441144111..S  ..S..S....S..S..   ...1544444330...p
-....15000030....N  .15412200221430.S  ..S...S..S...S..   ...1443333320...p
-....14000020....N  .14412222221430.C  ...RRRRRRRRRR...   ...1443013320...t
-...1544003330...S  .14412222221430.C  ...1544003330...u  ...1443014320...p
-...1444333320...C  .14441222214430.e  ...1443553320...u  ...1443014320...p
-...1433333320...R  ..144541144430..e  ....14300320....u  ....14301420....k
-...1433333320...R  ...1144541130...e  ....14333320....e  ....14301420....c
-...1433333320...W  ..144114444410..e  ....14355320....u  ....14301420....c
-....14333320....t  .1ww41221144ww0.e  .....140020.....u  ....14301420....a
-....14333320....k  ..001222222000..R  .....143320.....w  ....14301420....o
-....14333320....c  ...1222222220...W  .....143320.....h  ..114430143311..o
-.....143320.....a  ...1222222220...P  .....133220.....h  ..144330143320..o
+................   ....111..111....N  ................   ................
+......1111......N  ..111441144111..S  ...SS......SS...   ....11111111....p
+.....154430.....N  .15413200231430.S  ..S..S....S..S..   ...1544444330...p
+....15000030....N  .14413333331430.S  ..S...S..S...S..   ...1443333320...t
+....14000020....N  .14413333331430.C  ...RRRRRRRRRR...   ...1443013320...t
+...1544003330...S  .14411111111430.e  ...1544003330...u  ...1443014320...k
+...1444333320...C  .14554444w40430.e  ...1443553320...u  ...1443014320...k
+...1433333320...R  .13333333w30330.e  ....14300320....u  ....14301420....k
+...1433333320...R  ..0000000000330.e  ....14333320....e  ....14301420....c
+...1433333320...W  ..0544w44444320.e  ....14355320....u  ....14301420....c
+....14333320....t  ..0333w3333220..e  .....140020.....u  ....14301420....c
+....14333320....k  ...0000000000...R  .....143320.....w  ....14301420....a
+....14333320....c  ...1222222220...P  .....143320.....h  ..114430143311..o
+.....143320.....a  ...1333333220...W  .....133220.....h  ..144330143320..o
 .....133220.....o  ...0000000000...P  ......0000......h  ..000000000000..o
 ......0000......o  ................   ................   ................
 """)

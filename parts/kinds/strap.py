@@ -174,7 +174,8 @@ class Strap(Part):
         """From the front. A cross on the back is drawn in shadow."""
         limb = "head" if self.form.value.region == "HEAD" else "body"
         cells, heights = ground.limbs[limb] & (ground.heights != 23.5), ground.heights
-        if ground.ends or not cells.any() or np.ptp(heights[cells]) < 2.5:
+        is_faceless = ground is _HEAD and self.form is Route.CHIN
+        if is_faceless or ground.ends or not cells.any() or np.ptp(heights[cells]) < 2.5:
             return None
         offset, rows = np.abs(ground.across(limb)), ROWS[cells]
         pixel = 2 * offset[cells].min() or 0.5
@@ -184,7 +185,7 @@ class Strap(Part):
             cells &= heights > 20
         elif self.form in (Route.CROSS_FRONT, Route.CROSS_BACK) and ground is _TRUNK:
             tones = np.minimum(tones_of(_CROSS), Tone.SHADE if self.form is Route.CROSS_BACK else Tone.SHINE)
-            return Sign(tones, {Side.FRONT: [(4, 7.5)]}, [(6, 7.5)])
+            return Sign(tones, {Side.FRONT: [(3, 7.5)]}, [(6, 7.5)])
         elif self.form in (Route.CROSS_FRONT, Route.CROSS_BACK):
             down = np.abs(2 * ROWS - rows.min() - rows.max()) / (np.ptp(rows) + 1)
             cells &= np.abs(offset - down) < max(reach - pixel / 8, pixel * 5 / 8)
@@ -295,6 +296,7 @@ def _swept(runs: Sequence[_Run], width: float, depth: float) -> Solid:
     path, across, up = (np.array([station[column] for station in stations]) for column in range(3))
     bones = np.repeat([station[3] for station in stations], len(SQUARE))
     solid = sweep((SQUARE - (0, 0.5)) * (width, depth), path, across, up)
+    solid = replace(solid, quads=np.roll(solid.quads, -1, 1))  # texels follow a face's first edge: not a mitre
     return replace(solid, weights={bone: bones == bone for bone in dict.fromkeys(bones.tolist())}, density=2)
 
 
@@ -329,7 +331,7 @@ head              trunk             cross
 ...EEEEEEEEEE...  ..CCCCCCCCCCCC..  ..14140..13130..
 ...OOOOOOOOOO...  ...CCCCCCCCCC...  ...140....130...
 ...OOOOOOOOOO...  ...CCCCCCCCCC...  ...140....130...
-...MMMMMMMMMM...  ...CCCCCCCCCC...  ...140....130...
+...MMMMMMMMMM...  ...RRRRRRRRRR...  ...140....130...
 ....JJJJJJJJ....  ...WWWWWWWWWW...  ................
 ......JJJJ......  ................  ................
 ................  ................  ................

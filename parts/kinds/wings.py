@@ -36,6 +36,9 @@ _SKIN = (
     "..  ...      ",
     "     ..      ",
 )
+_VANE = ("000", "110", "332", "553", "553", "554")
+"""The tones of a long feather, from its dark root to its light end."""
+_COVERT = ("000", "010", "121")
 _STAGGER = 0.12
 """Each feather lies this much further out than the one before, or they would flicker."""
 
@@ -58,14 +61,15 @@ def _arm(girth: float) -> list[Solid]:
 def _feathered() -> list[Solid]:
     """A fan of long feathers with rounded ends, and a row of short ones over their roots."""
     feathers = []
-    fan = ((0.15, 0, 6), (0.33, 6, 9), (0.5, 14, 11), (0.63, 26, 11), (0.76, 40, 10), (0.88, 58, 9), (0.97, 80, 7))
+    fan = ((0.15, 4, 5), (0.33, 20, 5), (0.5, 30, 8), (0.6, 42, 10), (0.72, 58, 11), (0.85, 77, 10), (0.97, 98, 8))
     for number, (share, degrees, length) in enumerate(fan):
         feather = _hanging(share, degrees, (3, 0.25, length), number * _STAGGER)
-        outline = [*["..."] * (length - 1), " . "]
+        outline = [*(_VANE[row * len(_VANE) // (length - 1)] for row in range(length - 1)), " 5 "]
         feathers.append(replace(feather, stencils={FRONT: outline, BACK: outline, BOTTOM: ["   "]} | _rims(length)))
-    coverts = ((0.2, 8, 3), (0.42, 14, 5), (0.62, 28, 5), (0.82, 50, 4))
+    coverts = ((0.2, 10, 3), (0.42, 26, 3), (0.62, 44, 4), (0.82, 72, 4))
     short = (_hanging(at, tilt, (3, 1.3 + n * _STAGGER, size), 0.4) for n, (at, tilt, size) in enumerate(coverts))
-    return [*feathers, *short, *_arm(2.2)]
+    shaded = (replace(covert, stencils={FRONT: _COVERT, BACK: _COVERT}) for covert in short)
+    return [*feathers, *shaded, *_arm(2.2)]
 
 
 def _rims(length: int) -> dict[int, Stencil]:
@@ -90,7 +94,9 @@ class WingShape(Form):
 
 
 class WingForm(Enum):
-    FEATHERED = WingShape("Feathered", "Wings", Surface.FEATHER, _feathered, usual={"length": _DRAWN_LENGTH})
+    FEATHERED = WingShape(
+        "Feathered", "Wings", Surface.FEATHER, _feathered, usual={"length": _DRAWN_LENGTH, "fold": 52}
+    )
     RIBBED = WingShape("Ribbed", "Wings", Surface.LEATHER, _ribbed, usual={"length": _DRAWN_LENGTH})
 
 

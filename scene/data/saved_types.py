@@ -18,7 +18,7 @@ class SlotSettings(Group):
 class PartSettings(Group):
     kind: Literal["NONE", "BAND", "SHELL", "LINK", "HARDWARE", "STRAP", "BLOCK", "TAIL", "WINGS", "HOLD"]
     band: Literal["EYES", "MOUTH", "NECK", "CHEST", "WAIST", "UPPER_ARMS", "WRISTS", "THIGHS", "KNEES", "ANKLES", "FINGERS"]
-    surface: Literal["LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    surface: Literal["LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour: bool
     colour: Sequence[float]
     together: bool
@@ -209,40 +209,43 @@ class VariantSettings(Group):
     recipe: RecipeSettings
     translations: Rows[TranslationSettings]
     other_fields: str
-    for_leather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_leather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_leather: bool
     colour_for_leather: Sequence[float]
-    for_iron: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_iron: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_iron: bool
     colour_for_iron: Sequence[float]
-    for_gold: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_gold: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_gold: bool
     colour_for_gold: Sequence[float]
-    for_rope: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_rope: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_rope: bool
     colour_for_rope: Sequence[float]
-    for_cloth: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_cloth: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_cloth: bool
     colour_for_cloth: Sequence[float]
-    for_wood: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_wood: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_wood: bool
     colour_for_wood: Sequence[float]
-    for_knit: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_knit: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_knit: bool
     colour_for_knit: Sequence[float]
-    for_quilt: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_quilt: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_quilt: bool
     colour_for_quilt: Sequence[float]
-    for_canvas: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_canvas: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_canvas: bool
     colour_for_canvas: Sequence[float]
-    for_fur: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_fur: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_fur: bool
     colour_for_fur: Sequence[float]
-    for_feather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_feather: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_feather: bool
     colour_for_feather: Sequence[float]
-    for_others: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER"]
+    for_padded: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
+    use_colour_for_padded: bool
+    colour_for_padded: Sequence[float]
+    for_others: Literal["SAME", "LEATHER", "IRON", "GOLD", "ROPE", "CLOTH", "WOOD", "KNIT", "QUILT", "CANVAS", "FUR", "FEATHER", "PADDED"]
     use_colour_for_others: bool
     colour_for_others: Sequence[float]
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from ...model.transforms import placing
 from .gaits import ALL_FOURS, LOOKING_AHEAD
-from .limbs import Changes, arm, grounded, limb, sides, turned
+from .limbs import Changes, arm, grounded, in_own_space, limb, sides, turned
 from .stances import FACE_DOWN, KNEELING, SITTING
 
 
@@ -18,6 +19,12 @@ def arched(chest: float, knees: float) -> Changes:
 
     From 32 degrees up, the head stays off the floor wherever the player looks."""
     return grounded(turned("body", (chest - 90, 0, 0)) | sides(limb("Leg", (-chest, 0, 0), knees)))
+
+
+def behind(back: float, inward: float) -> Changes:
+    """Straight arms in a V behind the back, in degrees. They lie in one plane, so the shoulders do not twist."""
+    turn = placing(degrees=(-back, 0, 0)) @ placing(degrees=(0, inward, 0))
+    return sides(limb("Arm") | in_own_space("rightUpperArm", turn))
 
 
 # Scripts and key maps may number these by their order, so a new one goes last.

@@ -99,7 +99,7 @@ def test_what_can_be_named_alone_is_drawn_with_no_dummy(form):
 
 def test_the_shape_is_the_same_on_every_machine():
     mesh = mesh_of(part(BandPlace.ANKLES, colour=GREEN), part(LinkForm.CHAIN, "0", colour="#808080"))
-    assert hashlib.sha256(icon_of(mesh)[..., 3].tobytes()).hexdigest()[:16] == "7d5f6972ee9d4f8c"
+    assert hashlib.sha256(icon_of(mesh)[..., 3].tobytes()).hexdigest()[:16] == "2e699f44b7b3f7c1"
 
 
 @pytest.mark.thorough
