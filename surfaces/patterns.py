@@ -148,8 +148,7 @@ def quilt(at: FaceTexels) -> Array:
 
 def padded(at: FaceTexels) -> Array:
     """Level rolls, each light on top and with a seam beneath it."""
-    rolls = np.array([14, 2, -2, -20])[at.up % 4] * (at.facing == 0)
-    return _tones(rolls + _form(at) // 4)
+    return _tones(np.where(at.facing == 0, np.array([16, 0, -16])[at.up % 3], _form(at) // 4))
 
 
 def canvas(at: FaceTexels) -> Array:

@@ -76,7 +76,7 @@ def _cup(_strap: float) -> list[Solid]:
 
 
 def _tuft(_strap: float) -> list[Solid]:
-    return [box((side, 2, side), (0, out, 0)) for side, out in ((3.75, 0.5), (2.75, 1.75), (1.5, 3))]
+    return [box((3.5, 2.5, 3.5), (0, 0.75, 0)), box((2.25, 2.5, 2.25), (0, 2.5, 0.3), (12, 0, 0))]
 
 
 def _knot(_strap: float) -> list[Solid]:

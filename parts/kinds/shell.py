@@ -30,7 +30,7 @@ _STEP = 0.06
 """The upper piece is this much thicker, or the two would flicker where they overlap."""
 _PLAY = 0.25
 """Room for two limbs to shift inside one shell."""
-_POINT, _POINT_SIZE = 2.5, 0.35
+_POINT, _POINT_SIZE = 3.25, 0.25
 _FORK, _TOUCHING = 13.5, 5
 _SHARPEST = 130
 _WIDEST_SACK = 22
@@ -265,7 +265,8 @@ def _fork(support: Support, stretch: _Stretch) -> float:
 def _hips(thighs: Pair, width: float, margin: float) -> Solid:
     """A wedge that widens a sack from the knees up to the hands. It follows the thighs, and so bends with them."""
     knees, depth = 2 * clothed_box(thighs.limbs[0])[1, :2]
-    wedge = tapered([(knees, depth + margin, -5), (max(width, knees), depth + margin, -1)])
+    hips = max(width, knees)
+    wedge = tapered([(across, depth + margin, level) for across, level in ((knees, -6), (hips, -1), (hips, 1.5))])
     right, left = thighs.limbs
     return replace(wedge, weights={right: wedge.points[:, 0] > 0, left: wedge.points[:, 0] < 0}).moved(thighs.frame)
 
@@ -318,15 +319,15 @@ BODY               CROSSED            BOTH_ARMS          BOTH_LEGS
 ................   ....111..111....N  ................   ................
 ......1111......N  ..111441144111..S  ...SS......SS...   ....11111111....p
 .....154430.....N  .15413200231430.S  ..S..S....S..S..   ...1544444330...p
-....15000030....N  .14413333331430.S  ..S...S..S...S..   ...1443333320...t
+....15000030....N  .14413333331430.S  ..S...S..S...S..   ...1443333320...p
 ....14000020....N  .14413333331430.C  ...RRRRRRRRRR...   ...1443013320...t
-...1544003330...S  .14411111111430.e  ...1544003330...u  ...1443014320...k
-...1444333320...C  .14554444w40430.e  ...1443553320...u  ...1443014320...k
+...1544003330...S  .14411111111430.e  ...1544003330...u  ...1443014320...p
+...1444333320...C  .14554444w40430.e  ...1443553320...u  ...1443014320...p
 ...1433333320...R  .13333333w30330.e  ....14300320....u  ....14301420....k
 ...1433333320...R  ..0000000000330.e  ....14333320....e  ....14301420....c
 ...1433333320...W  ..0544w44444320.e  ....14355320....u  ....14301420....c
-....14333320....t  ..0333w3333220..e  .....140020.....u  ....14301420....c
-....14333320....k  ...0000000000...R  .....143320.....w  ....14301420....a
+....14333320....t  ..0333w3333220..e  .....140020.....u  ....14301420....a
+....14333320....k  ...0000000000...R  .....143320.....w  ....14301420....o
 ....14333320....c  ...1222222220...P  .....143320.....h  ..114430143311..o
 .....143320.....a  ...1333333220...W  .....133220.....h  ..144330143320..o
 .....133220.....o  ...0000000000...P  ......0000......h  ..000000000000..o

@@ -95,7 +95,7 @@ class WingShape(Form):
 
 class WingForm(Enum):
     FEATHERED = WingShape(
-        "Feathered", "Wings", Surface.FEATHER, _feathered, usual={"length": _DRAWN_LENGTH, "fold": 52}
+        "Feathered", "Wings", Surface.FEATHER, _feathered, usual={"length": _DRAWN_LENGTH, "fold": 60}
     )
     RIBBED = WingShape("Ribbed", "Wings", Surface.LEATHER, _ribbed, usual={"length": _DRAWN_LENGTH})
 

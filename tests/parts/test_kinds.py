@@ -25,7 +25,7 @@ from tiedup_blender.rigging.unwrap import mesh_islands
 from tiedup_blender.surfaces.table import Surface
 from tiedup_blender.templates.motion.gaits import gait
 from tiedup_blender.templates.motion.keys import held, player
-from tiedup_blender.templates.motion.poses import POSES
+from tiedup_blender.templates.motion.poses import POSES, behind
 from tiedup_blender.templates.motion.postures import postures
 from tiedup_blender.templates.motion.struggles import struggle
 from tiedup_blender.templates.motion.ties import Ties
@@ -224,6 +224,15 @@ def test_one_piece_goes_round_both_limbs(pose, kind, form):
     assert mesh_islands(len(both.positions), both.triangles).max() == 0
     points, middles = in_pixels(both, idle), in_pixels(each, idle).reshape(2, -1, 3).mean(1)
     assert (points.min(0) - 1 < middles).all() and (middles < points.max(0) + 1).all()
+
+
+def test_a_shell_round_arms_in_a_v_joins_the_hands_and_leaves_the_elbows_apart():
+    idle = behind(30, 26)
+    shell = part("SHELL", "ARMS", idle, together=True, extend=1)
+    assert_closed_and_outward(shell, idle)
+    x, _, z = in_pixels(shell, idle)[shell.triangles].transpose(2, 0, 1)
+    is_across = (x.min(1) < -1) & (x.max(1) > 1)
+    assert is_across.any() and z[is_across].max() < 19
 
 
 @pytest.mark.parametrize(

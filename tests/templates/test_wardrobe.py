@@ -1,14 +1,19 @@
 from functools import cache
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from tiedup_blender.exporting.targets.classic import Classic
+from tiedup_blender.model.boxes import box_corners
 from tiedup_blender.model.game.standards import CLASSIC
 from tiedup_blender.model.mesh import join
+from tiedup_blender.model.transforms import PIXEL, apply, invert
 from tiedup_blender.playback.fit.faces import Faces
 from tiedup_blender.playback.fit.overlap import Overlaps
+from tiedup_blender.playback.fit.situations import wearings
 from tiedup_blender.playback.pose.layers import conflicts
+from tiedup_blender.rigging.body import BOXES
 from tiedup_blender.templates.starters import STARTERS
 from tiedup_blender.templates.starters.wardrobe import OUTFITS
 
@@ -37,3 +42,26 @@ def test_no_two_starters_that_can_be_worn_together_flicker(slim, monkeypatch):
     assert ("harness", "armbinder") in pairs and ("hood", "gag") not in pairs
     assert "Belt" in flickering(["belt", "belt"], slim)
     assert {pair: pieces for pair in pairs if (pieces := flickering(pair, slim))} == {}
+
+
+def deepest(item, bone):
+    """How many pixels the item goes into one box of its wearer, in any situation."""
+    shares = np.array([(a, b, 4 - a - b) for a in range(5) for b in range(5 - a)]) / 4
+    (low, high), depths = BOXES[bone], []
+    for wearing in wearings(item):
+        for frame, place in enumerate(wearing.figure[bone]):
+            mesh = item.mesh.skinned({name: track[frame] for name, track in wearing.skinning.items()}, normals=False)
+            points = apply(invert(place), (shares @ mesh.positions[mesh.triangles]).reshape(-1, 3))
+            depths.append(np.minimum(points - low, high - points).min(1).max())
+    return max(depths) / PIXEL
+
+
+@pytest.mark.parametrize(("key", "bone"), [("wings", "rightLowerArm"), ("finger_cuffs", "rightUpperLeg")])
+def test_a_free_limb_does_not_pass_through_a_starter(key, bone):
+    assert deepest(made(key), bone) < 0.1
+
+
+def test_a_player_who_lies_in_a_starter_has_their_head_off_the_floor():
+    corners = box_corners(*BOXES["head"])
+    heads = [place for wearing in wearings(made("hogtie")) if wearing.on_floor for place in wearing.figure["head"]]
+    assert min(apply(place, corners)[:, 2].min() for place in heads) > 0
