@@ -295,3 +295,15 @@ def test_a_variant_in_gold_is_gold_in_the_pack_and_in_the_viewport(make):
     assert (red > 1.3 * blue).all()
     ops.show_variant(index=0)
     assert is_gold(bpy.context.object)
+
+
+@pytest.mark.parametrize(("before", "after"), [("SOLID", "MATERIAL"), ("WIREFRAME", "WIREFRAME")])
+def test_a_variant_is_shown_in_material_preview_unless_the_artist_chose_another_view(before, after):
+    ops.new_item()
+    ops.add_variant(surface="GOLD")
+    (view,) = (
+        area.spaces.active for area in bpy.context.window_manager.windows[0].screen.areas if area.type == "VIEW_3D"
+    )
+    view.shading.type = before
+    ops.show_variant(index=0)
+    assert view.shading.type == after

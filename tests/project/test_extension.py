@@ -144,17 +144,18 @@ def test_batch_py_exports_the_open_file_with_the_right_status(program, home):
 @needs_program
 @needs_screen
 @pytest.mark.parametrize(
-    "steps",
+    ("steps", "width", "height"),
     [
-        "first_item.py",
-        *(pytest.param(own, marks=pytest.mark.thorough) for own in ("by_handles.py", "first_strokes.py")),
+        ("first_item.py", "1280", "1080"),  # the tutorial must fit this height
+        pytest.param("by_handles.py", "1100", "760", marks=pytest.mark.thorough),
+        pytest.param("first_strokes.py", "1100", "760", marks=pytest.mark.thorough),
     ],
 )
-def test_by_mouse_and_keyboard_in_the_real_window(program, steps):
+def test_by_mouse_and_keyboard_in_the_real_window(program, steps, width, height):
     folder, blender = program
     script = ("--python", ROOT / "tests" / "support" / steps, "--", folder)
     (folder / "outcome.json").unlink(missing_ok=True)
-    screen = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24")
-    blender("--enable-event-simulate", "--window-geometry", "0", "0", "1920", "1080", *script, before=screen)
+    screen = ("xvfb-run", "--auto-servernum", f"--server-args=-screen 0 {width}x{height}x24")
+    blender("--enable-event-simulate", "--window-geometry", "0", "0", width, height, *script, before=screen)
     failure = json.loads((folder / "outcome.json").read_text())["failure"]
     assert failure is None, failure

@@ -93,8 +93,6 @@ def shown_points():
 
 def dragging_on_a_posed_figure():
     do(ops.new_item, starter="wrist_cuffs")
-    ui.view().spaces.active.shading.type = "SOLID"  # which draws far faster with no GPU
-    ui.view().spaces.active.shading.color_type = "TEXTURE"
     look(-25, 15)
     choose("Cuffs")
     yield from handles()
@@ -196,7 +194,7 @@ def showing_a_variant():
     do(ops.show_variant, index=0)
     yield from ui.open_tab()
     yield from ui.screenshot("variant")
-    ui.view().spaces.active.shading.type, ui.view().spaces.active.show_region_ui = "SOLID", False
+    ui.view().spaces.active.show_region_ui = False
     yield from drag("slack", 2)
     yield from ui.undo()
     assert bpy.data.objects["Chain"].active_material.name.startswith("Shown variant")
@@ -213,7 +211,6 @@ def showing_a_variant():
 def a_door():
     do(ops.remove_asset)
     do(ops.new_furniture, starter="blank")
-    ui.view().spaces.active.shading.type = "SOLID"
     do(ops.add_block, kind="BOX", centre=(0, 10, 8), size=(6, 1, 8))
     do(ops.make_moving_part)
     choose("Box")
@@ -232,4 +229,5 @@ def steps():
     yield from a_door()
 
 
+ui.draw_cheaply()
 ui.run(steps())

@@ -41,7 +41,6 @@ def steps():
 def the_tutorial_needs_no_scrolling():
     ops = bpy.ops.tiedup
     yield from ui.click("starter='blank'")
-    ui.view().spaces.active.shading.type = "SOLID"  # which draws far faster with no GPU
     assert not bpy.context.collection.tiedup.item.regions
     with ui.in_view():
         ops.add_band(on="ANKLES")
@@ -107,4 +106,5 @@ def baking_from_edit_mode():
     assert (cuffs.mode, len(bpy.data.scenes)) == ("EDIT", 1)
 
 
+ui.draw_cheaply()
 ui.run(steps())

@@ -80,4 +80,5 @@ def steps():
     yield from ui.screenshot("painted")
 
 
+ui.draw_cheaply()
 ui.run(steps())

@@ -121,10 +121,18 @@ def screenshot(name):
     ImageGrab.grab(box).save(OUTPUT / f"{name}.png")
 
 
+def draw_cheaply():
+    """With no GPU, Material Preview compiles shaders for a minute. The add-on switches to it only from Solid."""
+    view().spaces.active.shading.type = "WIREFRAME"
+    bpy.context.preferences.system.viewport_aa = "OFF"
+    bpy.context.preferences.system.use_overlay_smooth_wire = False
+    overlay = view().spaces.active.overlay
+    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_outline_selected = False
+
+
 def run(steps):
     """An exception in a timer does not change Blender's exit status, so the outcome goes into a file."""
     bpy.context.preferences.view.show_splash = False
-    bpy.context.scene.eevee.taa_samples = 1  # there is no GPU
 
     def tick():
         try:
