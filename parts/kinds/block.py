@@ -1,4 +1,4 @@
-"""Blocks: a box, a beam, a board, a cushion, a row of bars or a rim, placed in pixels on an item or on furniture."""
+"""Blocks: a box, a beam, a board, a cushion, a row of bars, a rim or a bolster, placed in pixels."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ from ..figure import RESTING, Figure
 from ..holes import holes_for
 from ..part import Built, Part
 from ..settings import Form, Half, Setting, Vector, setting
-from ..shapes import MIRROR, Solid, box, hoop, on, panel, rectangle, tapered
+from ..shapes import MIRROR, Solid, box, hoop, loft, on, panel, rectangle, tapered
 from ..support import Layer, Support
 
 _LEAST = 0.125
@@ -40,9 +40,11 @@ class BlockForm(Enum):
     CUSHION = Form("Cushion", "Cushion", Surface.QUILT, usual={"size": (10, 10, 2)})
     BARS = Form("Bars", "Bars", Surface.IRON, usual={"size": (17, 1, 16)})
     RIM = Form("Rim", "Rim", Surface.WOOD, usual={"size": (16, 16, 2), "thickness": 2})
+    BOLSTER = Form("Bolster", "Bolster", Surface.CLOTH, usual={"size": (24, 24, 5), "thickness": 4})
 
 
 _PLAIN = (BlockForm.BOX, BlockForm.BEAM, BlockForm.BOARD)
+_RINGS = (BlockForm.RIM, BlockForm.BOLSTER)
 
 
 class Carrier(Enum):
@@ -76,12 +78,12 @@ class Block(Part):
     spacing: float = setting(4.0, Setting("Spacing", "From the middle of one bar to that of the next", 1.5, 32, step=0))
     mirror: bool = settings.mirror()
     follows: Carrier = setting(Carrier.NEAREST, Setting("Follows", "The piece of the body that moves it"))
-    thickness: float = settings.thickness()
+    thickness: float = setting(0.375, Setting("Thickness", "Of its wall", _LEAST, 16, step=_LEAST))
     cut: bool = setting(False, Setting("Cut Holes", "Leave it open wherever a seat's player passes through it in Idle"))
     half: Half = settings.half()
 
     def settings_in_use(self, ends: int) -> list[str]:
-        own = {BlockForm.BARS: ["spacing"], BlockForm.RIM: ["thickness"]}.get(self.form, [])
+        own = ["spacing"] * (self.form is BlockForm.BARS) + ["thickness"] * (self.form in _RINGS)
         return ["centre", "size", "rotation", *own, "mirror", "follows", *["cut", "half"] * self.has_holes]
 
     @property
@@ -199,10 +201,12 @@ class Block(Part):
             levels = [(*rim, -height / 2), (width, depth, bevel - height / 2)]
             cushion = tapered([*levels, *((*own[:2], -own[2]) for own in levels[::-1])])
             return [cushion.moved(np.column_stack([axes, (0, 0, 0, 1)]))]
-        if self.form is BlockForm.RIM:
+        if self.form in _RINGS:
             axes = self._panel_axes()
             width, depth, height = size @ axes[:3, :3]
             wall = min(self.thickness, min(width, depth) / 2 - _LEAST / 4)
+            if self.form is BlockForm.BOLSTER:
+                return [_bolster(width, depth, height, wall).moved(axes)]
             return [hoop(rectangle(width, depth), height, wall).moved(axes)]
         if self.form is not BlockForm.BARS:
             return [box(size)]
@@ -212,6 +216,19 @@ class Block(Part):
         count = max(min(round(room / self.spacing), int(room / size[thinnest] / 1.25)), 0)
         places = np.linspace(-room / 2, room / 2, count + 1) if count else np.zeros(1)
         return [box(size).moved(compose(np.eye(3)[across] * place)) for place in places]
+
+
+def _bolster(width: float, depth: float, height: float, wall: float) -> Solid:
+    """A level, padded ring of eight sides."""
+    bevel, corner = min(wall, height) / 4, min(width, depth) / 4
+
+    def loop(inset: float, level: float) -> Array:
+        cut = max(corner - inset * (2 - np.sqrt(2)), corner / 4 * (1 - 2 * inset / min(width, depth)))
+        return rectangle(width - 2 * inset, depth - 2 * inset, level - height / 2, cut)
+
+    outside = [(bevel, 0), (0, bevel), (0, height - bevel), (bevel, height)]
+    inside = [(wall - bevel, height), (wall, height - bevel), (wall, 0)]
+    return loft([loop(*own) for own in (*outside, *inside)], is_ring=True)
 
 
 def _vector(values: Array) -> Vector:

@@ -38,7 +38,7 @@ class PartSettings(Group):
     along: float
     mirror: bool
     strap: Literal["SHOULDERS", "CROSS_FRONT", "CROSS_BACK", "CROWN", "CHIN", "CURVE", "BROW"]
-    block: Literal["BOX", "BEAM", "BOARD", "CUSHION", "BARS", "RIM"]
+    block: Literal["BOX", "BEAM", "BOARD", "CUSHION", "BARS", "RIM", "BOLSTER"]
     centre: Sequence[float]
     size: Sequence[float]
     rotation: Sequence[float]
