@@ -38,6 +38,11 @@ _RETREATS = np.array(
     )
 )
 """The shares of a move that are tried if the steps fail: for the arms, the legs, and the rest. The last is none."""
+_CREEPING = (2, 2, 2, 2, 1, 0, 1, 0, 1, 0)
+"""Which of those three groups takes each step. The trunk is first, before the limbs use up the play."""
+_MENDINGS, _FIRST_SHARE = 6, 0.3
+_CREEPING_BODY = 0.05
+"""Its readiness then. Held limbs must follow the trunk, or nothing would be seen to move."""
 _MOST_OVERSHOOT, _BODYS_OVERSHOOT = 25, 3
 """Degrees by which a bone may turn further than was wanted, or the other way, to keep to a bound."""
 
@@ -63,6 +68,7 @@ class Moves:
         self._vectors = (self._owners[:, None] == np.array(self._names, str))[..., None] * axes[:, None]
         """(amounts, names, 3): what one of each amount adds to each bone's axis times degrees, or to the shift."""
         self._readiness = np.array([_READINESS.get(name, 1) for name in self._owners])
+        self._groups = np.array([0 if n.endswith("Arm") else 1 if n.endswith("Leg") else 2 for n in self._owners], int)
         own = [limbs_apart(at_start, list(self.start)), clear_of_seams(at_start, turning)]
         self.bounds = [bound for bound in (*bounds, *own) if len(bound.usual)]
 
@@ -99,33 +105,61 @@ class Moves:
 
         A large move is made in `stages`, so that it slides along what is in its way, and does not land beyond it.
         The rows are rounded, so that no version of numpy gives other keys than another."""
-        wanted = wanted.round(3).clip(self._low, self._high)
-        room = np.where(self._owners == "body", _BODYS_OVERSHOOT, _MOST_OVERSHOOT)
-        low, high = np.maximum(wanted.clip(max=0) - room, self._low), np.minimum(wanted.clip(0) + room, self._high)
+        wanted, low, high = self._range(wanted)
         amounts = np.zeros(wanted.shape)
         for number in range(stages + _ROUNDS):
             if number < stages:
                 amounts, rows = (amounts + wanted / stages).clip(low, high), np.arange(len(wanted))
             elif not len(rows):
                 break
-            poses = Poses({**self.pose, **self.changes(amounts[rows])})
-            strains = [bound.strains(poses) for bound in self.bounds]
-            over = np.array([own.max((1, 2)) for own in strains]).reshape(-1, len(rows)).round(4)
-            if len(rows := rows[(is_over := (over > 1).any(0))]):
-                worst = {
-                    bound: bound.worst_things(own[is_over]) for bound, own in zip(self.bounds, strains, strict=True)
-                }
-                step = self._step(amounts[rows], worst, amounts[rows] > low[rows], amounts[rows] < high[rows])
-                amounts[rows] = (amounts[rows] + step).round(3).clip(low[rows], high[rows])
-        groups = [0 if name.endswith("Arm") else 1 if name.endswith("Leg") else 2 for name in self._owners]
+            rows = self._correct(amounts, rows, low, high, self._readiness)
         for row in rows:
-            shorter = _RETREATS[:, groups] * amounts[row]
+            shorter = _RETREATS[:, self._groups] * amounts[row]
             amounts[row] = shorter[np.append(self.strains(shorter)[:-1] <= 1, True).argmax()]
         return amounts
 
-    def _step(self, amounts: Array, worst: Mapping[Bound, Array | None], can_fall: Array, can_rise: Array) -> Array:
+    def crept(self, wanted: Array) -> Array:
+        """Like `fitted`, for bounds so tight that its steps would lose their way, as with wrists in clasps.
+
+        One group of bones goes a little further at a time, and a step that cannot be mended is taken back."""
+        wanted, low, high = self._range(wanted)
+        amounts, shares = np.zeros(wanted.shape), np.full((3, len(wanted), 1), _FIRST_SHARE)
+        readiness = np.where(self._owners == "body", _CREEPING_BODY, self._readiness)
+        for group in _CREEPING:
+            tried = (amounts + (self._groups == group) * shares[group] * (wanted - amounts)).round(3)
+            rows = np.arange(len(wanted))
+            for _ in range(_MENDINGS):
+                rows = self._correct(tried, rows, low, high, readiness) if len(rows) else rows
+            failed = rows[self.strains(tried[rows]) > 1] if len(rows) else rows
+            tried[failed] = amounts[failed]
+            shares[group] *= np.where(np.isin(np.arange(len(wanted)), failed), 0.5, 1.5)[:, None]
+            amounts, shares = tried, shares.clip(max=1)
+        return amounts
+
+    def _range(self, wanted: Array) -> tuple[Array, Array, Array]:
+        """The rows within the joints' stops, and the least and the most that each amount may become instead."""
+        wanted = wanted.round(3).clip(self._low, self._high)
+        room = np.where(self._owners == "body", _BODYS_OVERSHOOT, _MOST_OVERSHOOT)
+        low, high = np.maximum(wanted.clip(max=0) - room, self._low), np.minimum(wanted.clip(0) + room, self._high)
+        return wanted, low, high
+
+    def _correct(self, amounts: Array, rows: Array, low: Array, high: Array, readiness: Array) -> Array:
+        """Take one step, in place, with those of some rows that are out of bounds. Returns their numbers."""
+        poses = Poses({**self.pose, **self.changes(amounts[rows])})
+        strains = [bound.strains(poses) for bound in self.bounds]
+        over = np.array([own.max((1, 2)) for own in strains]).reshape(-1, len(rows)).round(4)
+        if len(rows := rows[(is_over := (over > 1).any(0))]):
+            worst = {bound: bound.worst_things(own[is_over]) for bound, own in zip(self.bounds, strains, strict=True)}
+            step = self._step(amounts[rows], worst, (low[rows], high[rows]), readiness)
+            amounts[rows] = (amounts[rows] + step).round(3).clip(low[rows], high[rows])
+        return rows
+
+    def _step(
+        self, amounts: Array, worst: Mapping[Bound, Array | None], ends: tuple[Array, Array], readiness: Array
+    ) -> Array:
         """The least change that would take away the excess strain, if strain were linear (Gauss-Newton)."""
-        probes = np.vstack([np.zeros(len(self._owners)), np.diag(_PROBE * self._readiness)])
+        can_fall, can_rise = amounts > ends[0], amounts < ends[1]
+        probes = np.vstack([np.zeros(len(self._owners)), np.diag(_PROBE * readiness)])
         poses = Poses({**self.pose, **self.changes(amounts[:, None] + probes)})
         signed = {bound: bound.signed(poses, chosen) for bound, chosen in worst.items()}
         strains = np.concatenate([*signed.values(), *(-own for bound, own in signed.items() if bound.both_ways)], -1)
@@ -137,7 +171,7 @@ class Moves:
             own = slopes * is_pressed[:, None]
             normal = own @ own.swapaxes(1, 2) + _DAMPING * np.eye(len(self._owners))
             step = -np.linalg.solve(normal, own @ excess[..., None])[..., 0].round(5)
-        return step * self._readiness / np.maximum(np.abs(step).max(1, keepdims=True) / _LONGEST_STEP, 1)
+        return step * readiness / np.maximum(np.abs(step).max(1, keepdims=True) / _LONGEST_STEP, 1)
 
     def clip(self, name: str, keys: Mapping[int, Array]) -> Clip:
         """A clip through rows that are `fitted`. Where the way from one to the next is out of bounds, it gets a key."""

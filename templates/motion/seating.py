@@ -9,7 +9,7 @@ import numpy as np
 from ...model.mesh import Mesh
 from ...model.transforms import IDENTITY, PIXEL, Array, apply, invert, unit
 from ...rigging.body import BOXES, box_distances
-from ...rigging.holds import find_holds
+from ...rigging.holds import Hold, find_holds
 from ...rigging.sampling import areas_of, spread
 from .bounds import (
     BONES,
@@ -68,9 +68,10 @@ class Seating:
         """The player stays in every hold, out of the frame and the floor, and on what carries them."""
         ends, (points, boxes, _) = corners(), self._near
         places = carried(self._posed.moves, ends)[0, 0]
+        held = points_on([hold.bone for hold in self.holds], [hold.point / PIXEL for hold in self.holds])
         return [
             kept_near(self._posed, ends, np.repeat([_REACH[bone] for bone in BOXES], 8)),
-            pinned(self._posed, self._held, _MOST_SLIP),
+            pinned(self._posed, held, _MOST_SLIP),
             Bound(depths_of_fixed, (points, boxes), self._depths.clip(0), _MOST_SINKING),
             above(min(self.floor, (places @ self.up).min()), ends, self.up),
             self._resting(),
@@ -103,13 +104,12 @@ class Seating:
         return own[np.lexsort(own.sum(1).round(2).T)]
 
     @cached_property
-    def _held(self) -> Array:
-        """The middle of each wrist, ankle, neck or waist that the frame goes round."""
+    def holds(self) -> list[Hold]:
+        """Each wrist, ankle, neck or waist that the frame goes round."""
         figure = {bone: self._posed.moves[0, 0, BONES.index(bone)].copy() for bone in BOXES}
         for move in figure.values():
             move[:3, 3] *= PIXEL
-        holds = find_holds(self._triangles * PIXEL, figure)
-        return points_on([hold.bone for hold in holds], [hold.point / PIXEL for hold in holds])
+        return find_holds(self._triangles * PIXEL, figure)
 
     @cached_property
     def _near(self) -> tuple[Array, Array, Array]:

@@ -63,6 +63,17 @@ _EFFORTS = (
     # One hand saws against the other, and one foot against the other.
     _Effort((7, 9, 18), (-14, 10, -26), ((-18, 20, 20), (-22, 0, -8)), (34, -10), ((-12, 0, -8), (18, 0, -8)), (26, 6)),
 )
+_THRASHES = (
+    # A kick, leaning back.
+    _Effort((9, -4, -14), (8, 0, -12), ((10, 34, 16), (-10, -14, 8)), (46, 24), ((40, -8, 0), (-3, 0, 0)), (4, 4)),
+    # A twist, with one knee brought up and across.
+    _Effort((-4, 5, 30), (0, 6, 16), ((30, 6, 10), (34, 24, 10)), (30, 50), ((0, 0, 8), (52, 0, -18)), (4, 74)),
+    # A sag forward, with one foot thrown back.
+    _Effort((-15, 6, 8), (-10, 0, 0), ((8, 36, 20), (-8, 36, 20)), (54, 54), ((14, 0, 0), (-16, 10, 0)), (28, 56)),
+    # A lurch to one side, kicking out to the other.
+    _Effort((4, 11, -20), (6, 8, -14), ((26, 14, 14), (16, 30, 20)), (20, 60), ((4, 0, 0), (20, 28, 0)), (10, 18)),
+)
+"""For someone in furniture, who fights it with the whole body."""
 
 
 def struggle(
@@ -87,7 +98,8 @@ def struggle(
     # Python keeps the numbers of `Random.random` the same in every version, which numpy does not promise.
     chance = Random(str(seed)).random
     count = max(1, round(frames / _FRAMES_AN_EFFORT))
-    stages = _stages(moves, min(count, _MOST_EFFORTS), strength, Random(f"efforts {seed}"))
+    is_in_furniture = setting is not None and {"rightArm", "rightLeg"} <= set(limbs)
+    stages = _stages(moves, is_in_furniture, min(count, _MOST_EFFORTS), strength, Random(f"efforts {seed}"))
     winding = [0.24 + 0.1 * chance() for _ in stages]
     starts = [0, *(round(frames * (number + 0.3 * chance() - 0.15) / count) for number in range(1, count)), frames]
 
@@ -133,10 +145,10 @@ def _worn(idle: Poses, limbs: Collection[str], ties: Ties) -> list[Bound]:
     return bounds
 
 
-def _stages(moves: Moves, count: int, strength: float, generator: Random) -> Array:
+def _stages(moves: Moves, is_in_furniture: bool, count: int, strength: float, generator: Random) -> Array:
     """(efforts, 5, amounts): wound up, pulling, giving a little, pulling again, and slumped."""
     chance = generator.random
-    kinds = sorted(_EFFORTS, key=lambda _: chance())
+    kinds = sorted(_THRASHES if is_in_furniture else _EFFORTS, key=lambda _: chance())
     first_side, arms = 1 if chance() < 0.5 else -1, Arms(moves.pose)
 
     senses = 1 + moves.row({bone: np.subtract(sense, 1) for bone, sense in _senses(moves.pose).items()})
@@ -148,6 +160,9 @@ def _stages(moves: Moves, count: int, strength: float, generator: Random) -> Arr
         places = carried(Poses({**moves.pose, **moves.changes(np.vstack([moves.row({}), rows]))}).moves, corners())
         return np.linalg.norm(places[1:] - places[0], axis=-1).mean((1, 2)).round(3)
 
+    def fitted(rows: Array) -> Array:
+        return moves.crept(rows) if is_in_furniture else moves.fitted(rows, _STAGES_A_PULL)
+
     def mixed(kind: int, effort: int) -> Array:
         return (0.85 + 0.25 * chance()) * pull(kind, effort) + 0.3 * chance() * pull(
             kind + 1 + int(3 * chance()), effort
@@ -155,14 +170,15 @@ def _stages(moves: Moves, count: int, strength: float, generator: Random) -> Arr
 
     # The bounds may leave little of a pull. So each effort has two to choose from, and last the one that did best.
     choices = [(2 * effort + effort // 2 + second, effort) for effort in range(count) for second in (0, 1)]
-    tried = moves.fitted(np.array([mixed(*choice) for choice in choices]), _STAGES_A_PULL)
+    tried = fitted(np.array([mixed(*choice) for choice in choices]))
     seen = travels(tried)
     chosen = 2 * np.arange(count) + (seen[::2] < _GOOD_ENOUGH * seen[1::2])
     pulls = tried[chosen]
     if weak := np.flatnonzero(seen[chosen] < _GOOD_ENOUGH * seen.max()).tolist():
-        again = moves.fitted(np.array([mixed(choices[seen.argmax()][0], effort) for effort in weak]), _STAGES_A_PULL)
+        again = fitted(np.array([mixed(choices[seen.argmax()][0], effort) for effort in weak]))
         pulls[weak] = np.where((travels(again) > seen[chosen][weak])[:, None], again, pulls[weak])
-    grinds = np.array([0.22 * pull(2 * effort + 3, effort + 1) for effort in range(count)])
+    grinding = 0 if is_in_furniture else 0.22  # a pull that has crept to its bounds has no room for more
+    grinds = np.array([grinding * pull(2 * effort + 3, effort + 1) for effort in range(count)])
     slumps = min(strength, 1.5) * moves.row(_SLUMP) - 0.08 * pulls
     others = moves.fitted(np.concatenate([-0.4 * pulls, 0.82 * pulls, 0.97 * pulls + grinds, slumps]))
     wound, *after = others.reshape(4, count, -1)

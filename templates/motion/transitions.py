@@ -10,6 +10,7 @@ from ...model.game.standards import CLASSIC
 from ...model.rig import Clip
 from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, blend, compose, cross, invert, placing, unit
 from ...rigging.body import BOXES
+from ...rigging.holds import Place
 from .bounds import BONES, LEVEL, Poses, carried, corners
 from .keys import keyed, poses_of
 from .limbs import MOST_BEND, SIDES, Changes, bend_of, in_figure_axes, in_own_space, limb, sides, turned_further
@@ -23,12 +24,15 @@ _STANDING = sides(limb("Arm", (0, -2, 0), 6) | limb("Leg"))
 _THIGHS = [f"{side}UpperLeg" for side in SIDES]
 _DISTANCES = (9, 12, 6, 16, 4.5)
 """From the hips of the pose to where the player may stand, best first."""
-_BEARINGS = (0, 180, 90, -90, 45, -45)
+_BEARINGS = (0, 180, 90, -90)
 """Degrees to the left of straight ahead, best first."""
 _STOOPING = (1, 0.5, 0)
 """Shares of the usual stoop, best first. In a narrow cage, the head would go through the bars."""
 _TURN = 50
 """Degrees that the player turns on the way. Near 90, the game's angles would jump."""
+_FOLDING = (0, 0.3, 0.8, 1, 1, 0.9, 0.2, 0)
+"""For each frame, how far the elbow of a held wrist is folded, so that the hand goes in last and from behind."""
+_FOLDED = 110
 _FOOTING = 3.5
 _MOST_POINTS = 1500
 _HARMLESS = 0.5
@@ -65,6 +69,18 @@ _STEPPING = _Timing(
     stride=(0, 10, 24, 0, -16, 0, 0, 0),
     lift=(0, 40, 0, -46, 0, 16, 0, 0),
 )
+_DUCKING = _Timing(
+    travel=(0, 0, 0.04, 0.2, 0.55, 0.9, 1, 1),
+    level=_STEPPING.level,
+    turn=(0, 0.3, 0.7, 0.95, 1, 1, 1, 1),
+    trunk=(0, 0.2, 0.6, 0.92, 1, 1, 1, 1),
+    legs=_STEPPING.legs,
+    arms=(0, 0.15, 0.55, 0.9, 1, 1, 1, 1),
+    stoop=(0,) * 8,
+    stride=(0, 0, 4, 16, 8, -10, 0, 0),
+    lift=(0, 0, 10, 34, 0, -30, 0, 0),
+)
+"""Into a pillory: the player bows first, and then walks into it."""
 _LOWERING = _Timing(
     travel=(0, 0.06, 0.25, 0.55, 0.88, 1, 1, 1),
     level=(0, 0, 0.3, 0.8, 1, 1, 1, 1),
@@ -77,14 +93,22 @@ _LOWERING = _Timing(
     lift=(0, 26, -20, 0, 0, 0, 0, 0),
     tuck=(0, 0, 10, 14, 4, 0, 0, 0),
 )
+_PERCHING = replace(
+    _LOWERING,
+    travel=(0, 0.12, 0.3, 0.46, 0.84, 1, 1, 1),
+    level=(0, 0, 0, 0, 0.85, 1, 1, 1),
+    legs=(0, 0.02, 0.12, 0.26, 0.86, 1, 1, 1),
+    tuck=(0, 0, 4, 6, 0, 0, 0, 0),
+)
+"""Onto a seat from which the feet do not reach the floor. They stay on it until the thighs are at the seat."""
 _LYING_BACK = replace(
     _LOWERING,
-    travel=(0, 0.1, 0.45, 0.85, 1, 1, 1, 1),
-    level=(0, 0.1, 0.8, 1, 1, 1, 1, 1),
+    travel=(0, 0.04, 0.25, 0.75, 1, 1, 1, 1),
+    level=(0, 0, 0.8, 1, 1, 1, 1, 1),
     trunk=(0, 0, 0, 0.05, 0.3, 0.7, 0.96, 1),
-    legs=(0, 0.15, 0.6, 0.95, 1, 1, 1, 1),
+    legs=(0, 0.15, 0.75, 1, 1, 1, 1, 1),
     stoop=(0, 14, 22, 14, 4, 0, 0, 0),
-    tuck=(0, 20, 60, 60, 40, 16, 2, 0),
+    tuck=(0, 20, 30, 24, 24, 16, 2, 0),
 )
 
 
@@ -92,7 +116,7 @@ def transitions(seating: Seating) -> tuple[Clip, Clip]:
     """Enter and Exit, from and to the place near the seat from which the way is clearest of the frame."""
     way = _Way(seating)
     starts = [(bearing, distance) for distance, bearing in product(_DISTANCES, _BEARINGS)]
-    start = starts[way.clearest([way.through(*own) for own in starts])]
+    start = starts[way.clearest([way.through(*own, _STOOPING[-1]) for own in starts])]
     tried = [way.through(*start, stooping) for stooping in _STOOPING]
     poses = poses_of(Clip("", np.array(_FRAMES), tried[way.clearest(tried)]))
     enter = keyed("Enter", dict(zip(_FRAMES, poses, strict=True)))
@@ -117,6 +141,12 @@ class _Way:
         _, back, rise = self.body[:3, 2]
         hips = self._hips(self.body)[2] - self.lowest
         self.timing = _STEPPING if hips > 9.5 else _LYING_BACK if back < 0 and rise < 0.6 else _LOWERING
+        self.sits = self.timing is _LOWERING and (self.body @ in_figure_axes(self.pose, _THIGHS[0]))[1, 2] < -0.8
+        if self.sits and self.lowest > self.floor + 1 and hips > 4:
+            self.timing = _PERCHING
+        elif self.timing is _STEPPING and back > 0.5:
+            self.timing = _DUCKING
+        self.held = [hold.bone for hold in seating.holds if hold.place is Place.WRIST]
         points, normals = seating.surface
         self.tops = points[normals @ self.up > 0.7] @ self.tipped[:3, :3]
         self.points = points[:: len(points) // _MOST_POINTS + 1]
@@ -138,6 +168,9 @@ class _Way:
             if bone.endswith("LowerArm"):  # the game would swing an elbow round whose direction changed
                 start = turned_further({}, bone, bend_of(_STANDING, bone)[0] * bend_of(self.pose, bone)[1])[bone]
             tracks[bone] = _blended(start, self.pose[bone], shares)
+        for bone in self.held * (self.timing is not _DUCKING):
+            bend, hinge = bend_of(self.pose, bone)
+            tracks |= turned_further(tracks, bone, np.outer(_FOLDING, max(_FOLDED - bend, 0) * hinge))
         for side, sign in SIDES.items():
             shin, (bend, hinge) = f"{side}LowerLeg", bend_of(self.pose, f"{side}LowerLeg")
             room = np.maximum(MOST_BEND - bend * np.array(self.timing.legs), 0)
@@ -151,8 +184,7 @@ class _Way:
         """The tracks at each of the frames, for a player who starts in some direction from the pose."""
         timing, toward = self.timing, placing(degrees=(0, 0, bearing))[:3, 1]
         spot = self._hips(self.body)[:2] + distance * toward[:2]
-        # Whoever comes from one side faces the seat a little, and whoever is close turns round on the spot.
-        yaw = -_TURN * np.sin(np.radians(bearing)) if distance > min(_DISTANCES) else _TURN
+        yaw = -_TURN * np.sin(np.radians(bearing))  # whoever comes from one side faces the seat a little
         heading = _blended(placing(degrees=(0, 0, yaw)), IDENTITY, timing.turn)
         stoop = np.array([placing(degrees=(-stooping * degrees, 0, 0)) for degrees in timing.stoop])
         trunk = stoop @ _blended(IDENTITY, self.body, timing.trunk)
@@ -198,6 +230,7 @@ class _Way:
                 box_distance(local, box[0] / PIXEL, box[1] / PIXEL, sharp=True).round(3) < -_HARMLESS
             ).sum(1)
         start = (carried(poses.moves[:1], self.ends)[0, 0] @ self.up).min()
-        # Nobody steps down from a height that they could not step up to, and nobody stands on a bed.
-        rise = abs(start - (self.floor if self.timing is _LYING_BACK else self.lowest))
-        return float(total * self.area + (12 if self.timing is _LYING_BACK else 1) * rise**2 / 2)
+        # Nobody steps down from a height that they could not step up to, and nobody stands on a bed or a seat.
+        from_floor = self.sits or self.timing is _LYING_BACK
+        rise = abs(start - (self.floor if from_floor else self.lowest))
+        return float(total * self.area + (12 if from_floor else 1) * rise**2 / 2)
