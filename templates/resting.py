@@ -25,6 +25,8 @@ _KNEES = 4
 """From the hips to the back of a hanging shin."""
 _DEEPEST_SEAT = 10.1
 """On a deeper one, a player whose back is at the backrest has their legs out."""
+_SPREAD = 20
+"""Degrees for each leg that lies out, so that stocks get a hole for each ankle."""
 _SINK = 0.25
 _DROP = 1.5
 """How far above the top a pose is tried from."""
@@ -35,10 +37,10 @@ Trial = tuple[Changes, float]
 """A pose, and how far forward of the top's middle the seat stands."""
 
 
-def sitting(knees: float = 90, recline: float = 0, hands_in: float = 16) -> Changes:
-    """With level thighs, and the hands on them."""
+def sitting(knees: float = 90, recline: float = 0, hands_in: float = 16, spread: float = 0) -> Changes:
+    """With level thighs, each turned outward by `spread` degrees, and the hands on them."""
     arms = limb("Arm", (12, 0, hands_in), 42, -recline)
-    return turned("body", (recline, 0, 0)) | sides(limb("Leg", (90, 0, 0), knees, -recline) | arms)
+    return turned("body", (recline, 0, 0)) | sides(limb("Leg", (90, 0, -spread), knees, -recline) | arms)
 
 
 def lying(incline: float = 10) -> Changes:
@@ -101,8 +103,8 @@ def _sit(place: _Place) -> Iterator[Trial]:
             for recline, inward in product((*range(lean, 0, -3), 0), hands):
                 yield sitting(knees, recline, inward), ahead
     start = back + 2 if has_back else max(-4, 2 - front)
-    for ahead, inward in product((0, 0.5, 1, 2, 4, 6, 8, 10, 12), hands):
-        yield sitting(0, 0, inward), start + ahead
+    for ahead, spread, inward in product((0, 0.5, 1, 2, 4, 6, 8, 10, 12), (_SPREAD, 0), hands):
+        yield sitting(0, 0, inward, spread), start + ahead
 
 
 def _lie(place: _Place) -> Iterator[Trial]:

@@ -63,7 +63,7 @@ def follow_the_manual(name, skeleton):
 @pytest.mark.parametrize("skeleton", ["classic", "biped"])
 def test_the_manual_makes_a_stool_in_four_clicks(skeleton):
     assert follow_the_manual("stool", skeleton) == 4
-    assert player(asset().seats[0])[:, 2].min() == pytest.approx(6, abs=0.05)
+    assert player(asset().seats[0])[:, 2].min() == pytest.approx(0, abs=0.05)  # the feet are on the floor
     assert scenes.complaints() <= {"target.unconfirmed"}
 
 
@@ -76,6 +76,8 @@ def test_the_manual_makes_stocks_in_ten(skeleton):
         ops.play_situation(situation=situation)
         heights.append(points(bpy.data.objects["Board Lid"])[:, 2].min())
     assert 3 < heights[0] < 5 and heights[1] > heights[0] + 4
+    lid = points(bpy.data.objects["Board Lid"])
+    assert (np.abs(lid[lid[:, 2] < heights[1] + 0.01, 0]) < 2).any()  # wood between the ankles
 
 
 def test_seats_are_spread_along_a_modelled_and_turned_bench_unless_one_is_chosen():
