@@ -24,7 +24,7 @@ from ..shapes import SQUARE, Solid, box, fine, hoop, on, rectangle, sweep
 from ..support import Layer, Support
 from .link import Link, LinkForm
 
-_WALL = 0.75
+_WALL = 0.5
 _OUTWARD = np.array([(0.0, -1, 0), (0, 1, 0), (1, 0, 0), (-1, 0, 0)])
 """The outward direction of each of a ring's four walls. Of walls equally near the frame, the first is fixed to it."""
 _SHORTEST_LINK = 2

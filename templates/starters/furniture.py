@@ -71,13 +71,16 @@ class Design:
     """The regions that its seats hold."""
     openings: Mapping[str, Opening] = field(default_factory=dict)
     """By the names of the moving parts' bones."""
+    own_poses: Mapping[str, Changes] = field(default_factory=dict)
+    """By its id, the pose of a seat that does not have `pose`."""
     stated: Json = field(default_factory=dict)
     """Any other fields of its definition."""
 
 
 def furniture_of(key: str, design: Design) -> Asset:
-    seats = [seat_in(seat_id, design.pose, place) for seat_id, place in design.seats.items()]
-    players = {seat.name: Figure(design.pose, seat.placement) for seat in seats}
+    poses = dict.fromkeys(design.seats, design.pose) | dict(design.own_poses)
+    seats = [seat_in(seat_id, poses[seat_id], place) for seat_id, place in design.seats.items()]
+    players = {seat.name: Figure(pose, seat.placement) for seat, pose in zip(seats, poses.values(), strict=True)}
     support = Support(RESTING, (), [_FRAME.name, *design.openings], list(players.values()))
     mesh = assembled(design.parts, support, [Host(name, player=player) for name, player in players.items()])
     bones = (_FRAME, *(opening.bone(name, mesh) for name, opening in design.openings.items()))

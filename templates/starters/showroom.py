@@ -25,6 +25,7 @@ _IRON: dict[str, object] = {"surface": Surface.IRON, "colour": "#5C626E"}
 _GREY = "#858C99"
 _STEEL: dict[str, object] = {"surface": Surface.IRON, "colour": _GREY}
 _LINEN: dict[str, object] = {"surface": Surface.CANVAS}
+_FLEECE: dict[str, object] = {"surface": Surface.QUILT, "colour": "#E4DAC4"}
 _DYED: dict[str, object] = {"surface": Surface.CLOTH, "dyed": True}
 _PADDED: dict[str, object] = {"surface": Surface.QUILT, "dyed": True}
 
@@ -79,31 +80,38 @@ def _clasps(name: str, held: Held) -> dict[str, Entry]:
             on=held,
             half=Half.OPENING,
             limbs=side,
+            width=2.5,
             colour=_GREY,
             bone=f"{name}_{side.name.lower()}",
         )
         for side in (Limbs.RIGHT, Limbs.LEFT)
     }
-    return {f"{name.title()} Clasps": part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, colour=_GREY), **lids}
+    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, width=2.5, colour=_GREY)
+    return {f"{name.title()} Clasps": fixed, **lids}
 
 
-_LEAN = 40
+_LEAN = 68
 _BOWED = (
     turned("body", (-_LEAN, 0, 0))
-    | turned("head", (_LEAN - 15, 0, 0))
-    | sides(arm((0.98, 0.16, 0.1), (0.36, 0.93, 0), lean=_LEAN) | limb("Leg", lean=_LEAN))
+    | turned("head", (_LEAN - 50, 0, 0))
+    | sides(arm((1, -0.05, 0), (0.5, 1, 0), lean=_LEAN) | limb("Leg", (-6, -5, 0), 0, _LEAN))
 )
-_CURLED = (
-    turned("body", (0, 76, 0))
-    | sides(limb("Leg", (72, 14, 0), 105), limb("Leg", (58, -14, 0), 100))
-    | sides(limb("Arm", (62, 14, 0), 62), limb("Arm", (42, 4, 24), 48))
+"""The figure has no neck, so the head is bowed until it is in front of the shoulders."""
+_RECLINE = 30
+_NESTLED = turned("body", (_RECLINE, 0, 0)) | sides(
+    limb("Leg", (90, 0, -9), 0, -_RECLINE) | limb("Arm", (22, -6, 10), 50, -_RECLINE),
+    limb("Leg", (122, 0, -9), 72, -_RECLINE) | limb("Arm", (22, -6, 0), 56, -_RECLINE),
 )
-"""On the right side. The trunk slopes up to the shoulder that it lies on."""
-_ASLEEP = lying(11) | sides(
-    limb("Leg", (11, 0, -5)) | limb("Arm", (4, -6, 0), 14), limb("Leg", (11, 0, -3)) | limb("Arm", (6, -4, 30), 48)
+"""Back against a bolster, with one knee up."""
+_AT_EASE = sitting(recline=6) | sides(
+    limb("Leg", (90, 0, -8), 50, -6) | limb("Arm", (2, -3, 0), 34, -6),
+    limb("Leg", (90, 0, -3), 84, -6) | limb("Arm", (14, 0, 34), 58, -6),
 )
-"""On the back, with one hand on the stomach."""
-_ARMS_OUT, _LEGS_OUT = 126, 28
+_ASLEEP = lying(7) | sides(
+    limb("Leg", (7, 0, -5)) | limb("Arm", (0, -5, 0), 7), limb("Leg", (7, 0, -3)) | limb("Arm", (0, -9, 0), 7)
+)
+"""On the back. The head is deeper than the chest, so the blanket is above the pillow."""
+_ARMS_OUT, _LEGS_OUT = 138, 33
 
 DESIGNS = {
     "chair": Design(
@@ -118,6 +126,7 @@ DESIGNS = {
             "Slats": _one(_BARS, _OAK, (6, 1, 13), (0, -4.5, 12.5), spacing=2.5),
             "Cushion": _one(_CUSHION, _PADDED, (12, 8, 2.5), (0, 0.75, 7.25)),
             "Back Cushion": _one(_CUSHION, _PADDED, (9, 2.5, 10.5), (0, -2.375, 13.25)),
+            "Roll": _one(_CUSHION, _PADDED, (10, 4, 2.75), (0, -0.875, 9)),
         },
         sitting(),
         {"main": (0, 1, 4)},
@@ -137,11 +146,13 @@ DESIGNS = {
             "Lower Rail": _one(_BEAM, _OAK, (35, 1.5, 2), (0, -4, 9)),
             "Slats": _one(_BARS, _OAK, (31, 1, 7), (0, -4, 13.5), spacing=3),
             "Cushions": _two(_CUSHION, _PADDED, (16.5, 8, 2.5), (8.75, 0.75, 7.25)),
+            "Rolls": _two(_CUSHION, _PADDED, (15, 3.5, 2.75), (8.75, -1.25, 9)),
         },
         sitting(recline=6),
         {"left": (-8.75, 1, 4), "right": (8.75, 1, 4)},
         _SOFT,
         tint="#4F8A5B",
+        own_poses={"right": _AT_EASE},
     ),
     "bed": Design(
         "Bed",
@@ -155,31 +166,26 @@ DESIGNS = {
             "Footboard": _one(_BOARD, _OAK, (17, 1, 4), (0, 19, 8)),
             "Foot Rail": _one(_BEAM, _DARK, (25, 4, 1), (0, 19, 10.5)),
             "Mattress": _one(_CUSHION, _LINEN, (19, 36, 4), (0, 0, 6.5)),
-            "Blanket": _one(_BOX, _DYED, (20, 21, 4), (0, 7.25, 7)),
-            "Fold": _one(_BOX, _LINEN, (20.5, 4, 4), (0, -4.5, 7.25)),
-            "Pillow": _one(_CUSHION, _LINEN, (15, 10, 3), (0, -12.25, 8.25)),
+            "Blanket": _one(_BOX, _DYED, (20, 21, 5), (0, 7.25, 7.5)),
+            "Fold": _one(_BOX, _LINEN, (20.5, 4.5, 5.5), (0, -5.25, 8.25)),
+            "Pillow": _one(_CUSHION, _LINEN, (15, 10, 3), (0, -12.5, 8.5), rotation=(-7, 0, 0)),
         },
         _ASLEEP,
-        {"main": (0, 4, 8.625)},
+        {"main": (0, 4, 9.25)},
         _SOFT,
         tint="#B03A34",
     ),
     "pet_bed": Design(
         "Pet Bed",
-        "A round cushion with dyeable bolsters, to curl up in",
+        "A cushion in a round, dyeable bolster",
         {
-            "Floor": _one(_BOARD, _DARK, (30, 17, 1), (0, 0, 0.5)),
-            "Cushion": _one(_CUSHION, {"surface": Surface.QUILT, "colour": "#E4DAC4"}, (31, 20, 3.5), (0, 0, 2.25)),
-            "Back Bolster": _one(_CUSHION, _DYED, (26, 5, 9), (0, -11.5, 4.5)),
-            "Back Corners": _two(_CUSHION, _DYED, (11, 5, 8), (14.5, -8.75, 4.125), rotation=(0, 0, 45)),
-            "Side Bolsters": _two(_CUSHION, _DYED, (5, 14, 7), (17.5, 0, 3.5)),
-            "Front Corners": _two(_CUSHION, _DYED, (11, 5, 6), (14.5, 8.75, 3.125), rotation=(0, 0, -45)),
-            "Front Bolster": _one(_CUSHION, _DYED, (26, 5, 4.5), (0, 11.5, 2.25)),
-            "Pillow": _one(_CUSHION, _LINEN, (7, 10, 4.5), (11.25, -1.5, 5.875)),
-            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (4, 1, 2), (0, 14, 2.25)),
+            "Bolster": _one(BlockForm.BOLSTER, _DYED, (32, 32, 7), (0, 0, 3.5), thickness=5),
+            "Cushion": _one(_CUSHION, _FLEECE, (23.5, 23.5, 3.25), (0, 0, 1.875)),
+            "Pillow": _one(_CUSHION, _FLEECE, (13, 4, 9), (0, -9.125, 7.25), rotation=(30, 0, 0)),
+            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (5, 1, 2), (0, 16, 3.5)),
         },
-        _CURLED,
-        {"main": (-5, -2, 3.5)},
+        _NESTLED,
+        {"main": (0, -3.5, 3.25)},
         _SOFT,
         tint="#5C8AC8",
     ),
@@ -245,20 +251,19 @@ DESIGNS = {
         "Post",
         "One lockable seat, with the wrists chained to a crossbar",
         {
-            "Plinth": _one(_BOARD, _DARK, (22, 22, 1), (0, -2, 0.5)),
-            "Floor": _one(_BOARD, _OAK, (20, 20, 1), (0, -2, 1.5)),
-            "Post": _one(_BEAM, _OAK, (5, 4, 40), (0, -7.5, 22)),
-            "Shoe": _one(_BOX, _DARK, (7, 6, 4), (0, -7.5, 4)),
-            "Cap": _one(_BOX, _DARK, (7, 6, 2), (0, -7.5, 43)),
-            "Crossbar": _one(_BEAM, _DARK, (28, 6, 3), (0, -2.5, 37.5)),
-            "Strap": _one(_BOX, _IRON, (6, 11, 2), (0, -4.5, 37.5)),
-            "Pad": _one(_CUSHION, _PADDED, (6, 3.5, 8), (0, -4, 17.5)),
-            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, width=2.5, colour=_GREY),
+            "Plinth": _one(_BOARD, _DARK, (22, 24, 1), (0, -3, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (20, 22, 1), (0, -3, 1.5)),
+            "Post": _one(_BEAM, _OAK, (5, 4, 42), (0, -9, 23)),
+            "Shoe": _one(_BOX, _DARK, (7, 6, 4), (0, -9, 4)),
+            "Cap": _one(_BOX, _DARK, (7, 6, 2), (0, -9, 45)),
+            "Crossbar": _one(_BEAM, _DARK, (31, 4, 3), (0, 0, 38.5)),
+            "Arm": _one(_BEAM, _OAK, (3, 16, 2.5), (0, -5, 40.75)),
+            "Bands": _two(_BOX, _IRON, (3, 4.5, 3.5), (12.375, 0, 38.5)),
+            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, shift=-0.25, colour=_GREY),
         },
-        standing() | sides(arm((1, 0.03, 0.7), (0.55, 0.03, 1))),
+        sides(limb("Leg", (0, -5, 0)) | arm((1, -0.12, 0), (1, 0.12, 0))) | turned("body"),
         {"main": (0, 0, 2)},
         _CHAINED,
-        tint="#8A3A34",
         difficulty=120,
         blocks=["ARMS", "HANDS"],
     ),
@@ -284,7 +289,7 @@ DESIGNS = {
         difficulty=150,
         blocks=["ARMS", "HANDS", "LEGS", "FEET"],
         openings={
-            f"{name}_{side}": Opening(sign, swing=80, tilt=sign * tilt)
+            f"{name}_{side}": Opening(sign, swing=45, tilt=sign * tilt)
             for name, tilt in (("wrist", -_ARMS_OUT), ("ankle", -_LEGS_OUT))
             for side, sign in (("right", 1), ("left", -1))
         },
@@ -294,17 +299,17 @@ DESIGNS = {
         "Stocks",
         "One lockable seat, with the ankles under a sliding board",
         {
-            "Runners": _two(_BEAM, _DARK, (4, 22, 2), (12.5, 0, 1)),
-            "Posts": _two(_BEAM, _DARK, (3, 3, 18), (12.5, 5, 11)),
-            "Caps": _two(_BOX, _OAK, (4, 4, 1), (12.5, 5, 20.5)),
-            "Seat Legs": _two(_BEAM, _DARK, (3, 6, 2), (12.5, -4, 3)),
-            "Seat": _one(_BOARD, _OAK, (30, 9, 2), (0, -4, 5)),
-            "Cushion": _one(_CUSHION, _PADDED, (14, 8, 1.5), (0, -4, 6.5)),
-            **_split_board((22, 2, 13), (0, 5, 8.5)),
+            "Runners": _two(_BEAM, _DARK, (4, 19, 2), (12.5, 1.5, 1)),
+            "Posts": _two(_BEAM, _DARK, (3, 3, 17), (12.5, 5, 10.5)),
+            "Caps": _two(_BOX, _OAK, (4, 4, 1), (12.5, 5, 19.5)),
+            "Seat": _one(_BOARD, _OAK, (30, 8, 1), (0, -3, 2.5)),
+            "Cushion": _one(_CUSHION, _PADDED, (14, 7, 2), (0, -3, 3.75)),
+            "Roll": _one(_CUSHION, _PADDED, (13, 3.5, 3), (0, -5.25, 5.25)),
+            **_split_board((22, 2, 13), (0, 5, 7)),
             "Padlock": part(Hardware.PADLOCK, "Top Board", side=Side.FRONT, shift=1.5, bone="top_board"),
         },
-        sitting() | sides(limb("Leg", (90, 0, -17))),
-        {"main": (0, -3.5, 7.25)},
+        sitting(knees=0, spread=20),
+        {"main": (0, -3.5, 4.5)},
         _WOODEN,
         tint="#5F7F4A",
         difficulty=100,
@@ -315,24 +320,24 @@ DESIGNS = {
         "Double Pillory",
         "Two lockable seats under a sliding board",
         {
-            "Plinth": _one(_BOARD, _DARK, (74, 28, 1), (0, -6, 0.5)),
-            "Floor": _one(_BOARD, _OAK, (72, 26, 1), (0, -6, 1.5)),
-            "Posts": _two(_BEAM, _DARK, (4, 4, 40), (33, 0, 22)),
-            "Front Struts": _two(_BEAM, _DARK, (2, 2, 10), (33, 3, 5.5), rotation=(28, 0, 0)),
-            "Back Struts": _two(_BEAM, _DARK, (2, 2, 14), (33, -5, 7), rotation=(-35, 0, 0)),
-            "Middle Post": _one(_BEAM, _DARK, (4, 4, 13), (0, 0, 8.5)),
-            "Lower Rail": _one(_BEAM, _DARK, (62, 3, 2), (0, 0, 16)),
-            "Caps": _two(_BOX, _OAK, (6, 6, 2), (33, 0, 43)),
-            **_split_board((62, 2, 18), (0, 0, 26)),
-            "Top Rail": _one(_BEAM, _DARK, (62, 3, 2), (0, 0, 36), bone="top_board"),
-            "Hasp": _one(_BOX, _IRON, (2.5, 3.5, 11), (0, 0, 31.75), bone="top_board"),
+            "Plinth": _one(_BOARD, _DARK, (78, 32, 1), (0, -8, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (76, 30, 1), (0, -8, 1.5)),
+            "Posts": _two(_BEAM, _DARK, (4, 3.5, 32), (35, 0, 18)),
+            "Front Struts": _two(_BEAM, _DARK, (2, 2, 10), (35, 3, 5.5), rotation=(28, 0, 0)),
+            "Back Struts": _two(_BEAM, _DARK, (2, 2, 14), (35, -5, 7), rotation=(-35, 0, 0)),
+            "Middle Post": _one(_BEAM, _DARK, (4, 4, 6.5), (0, 0, 5.25)),
+            "Lower Rail": _one(_BEAM, _DARK, (66, 2.5, 2), (0, 0, 9.5)),
+            "Caps": _two(_BOX, _OAK, (6, 5.5, 2), (35, 0, 35)),
+            **_split_board((66, 1, 18), (0, 0, 19.5)),
+            "Top Rail": _one(_BEAM, _DARK, (66, 2.5, 2), (0, 0, 29.5), bone="top_board"),
+            "Hasp": _one(_BOX, _IRON, (2.5, 3, 11), (0, 0, 25.25), bone="top_board"),
             "Padlock": part(Hardware.PADLOCK, "Hasp", side=Side.FRONT, shift=-2, bone="top_board"),
         },
         _BOWED,
-        {"left": (-15.5, -10, 2), "right": (15.5, -10, 2)},
+        {"left": (-16.5, -11.375, 2), "right": (16.5, -11.375, 2)},
         _WOODEN,
         difficulty=120,
         blocks=["HEAD", "ARMS", "HANDS"],
-        openings={"top_board": Opening(lift=4.5)},
+        openings={"top_board": Opening(lift=2)},
     ),
 }

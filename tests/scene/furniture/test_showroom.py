@@ -56,12 +56,29 @@ def test_the_chair_carries_the_thighs_and_the_back():
     assert gap(frame, figure, ["torso"]) < 0.5
 
 
-def test_the_pet_beds_player_lies_curled_on_its_floor():
+def test_the_pet_beds_player_lies_back_inside_its_bolster():
     asset = made("pet_bed")
-    points = seating.skin(figure_of(asset.seats[0]))
-    length, _, height = np.ptp(points, axis=0)
-    assert length < 30 and height < 18
-    assert (asset.mesh.bounds[0] * 16 < points.min(0)).all() and asset.mesh.bounds[0][2] == pytest.approx(0)
+    figure = figure_of(asset.seats[0])
+    assert np.abs(seating.skin(figure, [*THIGHS, *ANKLES, *WRISTS])[:, :2]).max() < 11
+    assert gap(frame_of(asset.mesh), figure, ["torso"]) < 0.5 and asset.mesh.bounds[0][2] == pytest.approx(0)
+
+
+@pytest.mark.parametrize("key", HELD)
+def test_a_held_player_is_seen_to_struggle_and_stays_held(key):
+    seat = made(key).seats[0]
+    figures = [figure_of(seat, "Struggle", time) for time in seat.clip("Struggle").times]
+
+    def travel(bones):
+        points = np.array([seating.skin(figure, bones) for figure in figures])
+        return np.linalg.norm(points - points[0], axis=2).max()
+
+    assert travel(["head"]) > 2
+    assert travel([bone for bone in HELD[key] if bone != "head"]) < 3
+
+
+@pytest.mark.parametrize("key", ["chair", "bench", "stocks", "bed"])
+def test_a_player_who_sits_or_lies_down_starts_on_the_floor(key):
+    assert seating.skin(figure_of(made(key).seats[0], "Enter", 0))[:, 2].min() == pytest.approx(0, abs=0.1)
 
 
 @pytest.mark.parametrize("key", [key for key, design in DESIGNS.items() if design.openings])
@@ -74,7 +91,7 @@ def test_moving_parts_stand_open_until_somebody_is_seated(key):
     assert near(shut, asset.mesh.positions) and near(closed, shut)
     for bone, way in DESIGNS[key].openings.items():
         moves = (opened - shut)[asset.mesh.weights_on([bone]).any(1)] * 16
-        assert moves[:, 2 if way.lift else 1].max() > 4
+        assert moves[:, 2] == pytest.approx(way.lift, abs=1e-3) if way.lift else moves[:, 1].max() > 4
         assert way.lift or np.linalg.norm(moves, axis=1).min() < 1  # it stays on its hinge
 
 
