@@ -27,7 +27,9 @@ def holes_for(players: Sequence[Figure], matrix: Array, size: Array) -> Array:
                 points = np.concatenate([_section(back @ own.move(bone), clothed_box(bone), half[2]) for own in sizes])
                 low, high = ((points.min(0) - PLAY) / _STEP).round(2), ((points.max(0) + PLAY) / _STEP).round(2)
                 holes.append((np.floor(low) * _STEP, np.ceil(high) * _STEP))
-    return np.reshape(holes, (-1, 2, 2))
+    found = np.unique(np.reshape(holes, (-1, 2, 2)), axis=0)
+    is_within = ((found[:, None, 0] >= found[:, 0]) & (found[:, None, 1] <= found[:, 1])).all(2)
+    return found[is_within.sum(1) == 1]  # one inside another would only add faces
 
 
 def _section(move: Array, bounds: Array, depth: float) -> Array:

@@ -40,11 +40,10 @@ class BlockForm(Enum):
     CUSHION = Form("Cushion", "Cushion", Surface.QUILT, usual={"size": (10, 10, 2)})
     BARS = Form("Bars", "Bars", Surface.IRON, usual={"size": (17, 1, 16)})
     RIM = Form("Rim", "Rim", Surface.WOOD, usual={"size": (16, 16, 2), "thickness": 2})
-    BOLSTER = Form("Bolster", "Bolster", Surface.CLOTH, usual={"size": (24, 24, 5), "thickness": 4})
+    BOLSTER = Form("Bolster", "Bolster", Surface.CLOTH, usual={"size": (24, 24, 5)})
 
 
 _PLAIN = (BlockForm.BOX, BlockForm.BEAM, BlockForm.BOARD)
-_RINGS = (BlockForm.RIM, BlockForm.BOLSTER)
 
 
 class Carrier(Enum):
@@ -78,12 +77,12 @@ class Block(Part):
     spacing: float = setting(4.0, Setting("Spacing", "From the middle of one bar to that of the next", 1.5, 32, step=0))
     mirror: bool = settings.mirror()
     follows: Carrier = setting(Carrier.NEAREST, Setting("Follows", "The piece of the body that moves it"))
-    thickness: float = setting(0.375, Setting("Thickness", "Of its wall", _LEAST, 16, step=_LEAST))
+    thickness: float = settings.thickness()
     cut: bool = setting(False, Setting("Cut Holes", "Leave it open wherever a seat's player passes through it in Idle"))
     half: Half = settings.half()
 
     def settings_in_use(self, ends: int) -> list[str]:
-        own = ["spacing"] * (self.form is BlockForm.BARS) + ["thickness"] * (self.form in _RINGS)
+        own = {BlockForm.BARS: ["spacing"], BlockForm.RIM: ["thickness"]}.get(self.form, [])
         return ["centre", "size", "rotation", *own, "mirror", "follows", *["cut", "half"] * self.has_holes]
 
     @property
@@ -201,12 +200,13 @@ class Block(Part):
             levels = [(*rim, -height / 2), (width, depth, bevel - height / 2)]
             cushion = tapered([*levels, *((*own[:2], -own[2]) for own in levels[::-1])])
             return [cushion.moved(np.column_stack([axes, (0, 0, 0, 1)]))]
-        if self.form in _RINGS:
+        if self.form is BlockForm.BOLSTER:
+            axes = self._panel_axes()
+            return [_bolster(*size @ axes[:3, :3]).moved(axes)]
+        if self.form is BlockForm.RIM:
             axes = self._panel_axes()
             width, depth, height = size @ axes[:3, :3]
             wall = min(self.thickness, min(width, depth) / 2 - _LEAST / 4)
-            if self.form is BlockForm.BOLSTER:
-                return [_bolster(width, depth, height, wall).moved(axes)]
             return [hoop(rectangle(width, depth), height, wall).moved(axes)]
         if self.form is not BlockForm.BARS:
             return [box(size)]
@@ -218,12 +218,14 @@ class Block(Part):
         return [box(size).moved(compose(np.eye(3)[across] * place)) for place in places]
 
 
-def _bolster(width: float, depth: float, height: float, wall: float) -> Solid:
-    """A level, padded ring of eight sides."""
-    bevel, corner = min(wall, height) / 4, min(width, depth) / 4
+def _bolster(width: float, depth: float, height: float) -> Solid:
+    """A level, padded ring of eight sides, whose wall is nearly as thick as it is high."""
+    corner = min(width, depth) / 4
+    wall = min(0.75 * height, corner)
+    bevel = wall / 4
 
     def loop(inset: float, level: float) -> Array:
-        cut = max(corner - inset * (2 - np.sqrt(2)), corner / 4 * (1 - 2 * inset / min(width, depth)))
+        cut = corner - inset * (2 - np.sqrt(2))
         return rectangle(width - 2 * inset, depth - 2 * inset, level - height / 2, cut)
 
     outside = [(bevel, 0), (0, bevel), (0, height - bevel), (bevel, height)]

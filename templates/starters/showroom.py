@@ -179,7 +179,7 @@ DESIGNS = {
         "Pet Bed",
         "A cushion in a round, dyeable bolster",
         {
-            "Bolster": _one(BlockForm.BOLSTER, _DYED, (32, 32, 7), (0, 0, 3.5), thickness=5),
+            "Bolster": _one(BlockForm.BOLSTER, _DYED, (32, 32, 7), (0, 0, 3.5)),
             "Cushion": _one(_CUSHION, _FLEECE, (23.5, 23.5, 3.25), (0, 0, 1.875)),
             "Pillow": _one(_CUSHION, _FLEECE, (13, 4, 9), (0, -9.125, 7.25), rotation=(30, 0, 0)),
             "Tag": _one(_BOX, {"surface": Surface.GOLD}, (5, 1, 2), (0, 16, 3.5)),

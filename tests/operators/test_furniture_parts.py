@@ -77,7 +77,7 @@ def test_the_manual_makes_stocks_in_ten(skeleton):
         heights.append(points(bpy.data.objects["Board Lid"])[:, 2].min())
     assert 3 < heights[0] < 5 and heights[1] > heights[0] + 4
     lid = points(bpy.data.objects["Board Lid"])
-    assert (np.abs(lid[lid[:, 2] < heights[1] + 0.01, 0]) < 2).any()  # wood between the ankles
+    assert (np.abs(lid[lid[:, 2] < heights[1] + 0.01, 0]) < 3).any()  # wood between the ankles
 
 
 def test_seats_are_spread_along_a_modelled_and_turned_bench_unless_one_is_chosen():

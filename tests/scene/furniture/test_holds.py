@@ -107,3 +107,10 @@ def test_grain_follows_a_beams_length(size):
         face = face if face.shape[0] > face.shape[1] else face.swapaxes(0, 1)
         changes += [np.diff(face, axis=axis).any(2).mean() * (len(face) == 24) for axis in (0, 1)]
     assert changes[0] < 0.6 * changes[1]
+
+
+@pytest.mark.parametrize("size", [(32, 32, 7), (40, 12, 10), (4, 4, 4), (24, 2, 16), (0.125, 0.125, 0.125)])
+def test_a_bolster_is_a_ring_that_fills_its_size(size):
+    mesh = Made.of(Block.usual(BlockForm.BOLSTER, size=size), Support(RESTING, (), ["frame"])).mesh
+    assert np.ptp(mesh.positions, axis=0) * 16 == pytest.approx(size)
+    assert 0 < volume(mesh) < 0.7 * np.prod(size)
