@@ -15,6 +15,7 @@ from ..surfaces.table import Finish
 from .shapes import Solid, Stencil, Weights
 
 _HALVES = [0, 1, 2, 0, 2, 3]
+_BOUNDS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])
 _INK = (28, 24, 24, INKED)
 
 
@@ -55,7 +56,7 @@ class Unwrapped:
     side: int
     """Of its square texture."""
     stencils: Sequence[tuple[Array, Stencil]]
-    """Each with the corners (4, 2) of its face in the texture, in texels from the top left."""
+    """Each with the corners (4, 2) of its face's bounds in the texture, in texels from the top left."""
 
     @classmethod
     def of(cls, solids: Sequence[Solid]) -> "Unwrapped":
@@ -80,7 +81,8 @@ class Unwrapped:
         places, side = shelve(sizes + 2)
         texels = flat * (sizes / np.maximum(spans, 1e-9))[patches, None] + places[patches, None] + 1
         mesh = _joined(solids, texels / (side, -side) + (0, 1))
-        return cls(mesh, side, [(texels[face].round(), rows) for face, rows in stencils.items()])
+        bounds = (places + 1)[:, None] + sizes[:, None] * _BOUNDS
+        return cls(mesh, side, [(bounds[patches[face]], rows) for face, rows in stencils.items()])
 
     def painted(self, finish: Finish) -> Material:
         pixels = new_pixels(self.mesh, self.side, finish)
