@@ -10,8 +10,11 @@ import numpy as np
 from ..model.mesh import Mesh
 from ..model.transforms import Array
 from ..parts.kinds.block import Block, BlockForm
-from ..parts.signs import COLUMNS, ROWS
-from ..surfaces.icon_tones import EMPTY, SIDE, lit
+from ..parts.kinds.hardware import Hardware
+from ..parts.kinds.hold import Hold
+from ..parts.kinds.link import Link
+from ..parts.signs import COLUMNS, MIDDLE, ROWS, drawings, tones_of
+from ..surfaces.icon_tones import EMPTY, SIDE, lit, neighbours
 from ..surfaces.ramps import Tone
 from .camera import View
 from .coverage import nearest
@@ -26,6 +29,27 @@ _LOW, _SLENDER = 0.5, 0.62
 """Ratios of height to depth, below which a side shows too little; and of the picture's short side to its long one."""
 _THINNEST = 0.3
 """In the icon's pixels. A thinner block is left out, unless it is a board or of metal."""
+_SQUEEZE, _TALL = 0.3, 1.5
+"""The share of their height that bars or a board may lose; and the blocks above which a board is on legs."""
+_SMALL_HOLE = 0.6
+"""As a share of the area of a board's largest."""
+_RING = tones_of([".544.", "5...1", "4...1", "4...0", ".100."])
+_NEST = drawings("""
+    bolster           cushion           tag
+    ....11111111....  ................  ................
+    ..114554444411..  ................  ................
+    .14443333333431.  ................  ................
+    1443222222223330  ................  ................
+    1432........2330  ....22222222....  ................
+    143..........330  ...2344444332...  ................
+    143..........330  ...3455444443...  ................
+    1443........3330  ....44444443....  ................
+    13444......43320  .....333333.....  ................
+    1233344444433220  ................  ................
+    .12233333332220.  ................  .......54.......
+    ..002222222200..  ................  .......32.......
+    ....00000000....  ................  ................
+""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,29 +61,45 @@ class _Shape:
 
 def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
     """None if it is better shown by a view of its mesh."""
-    objects = objects_of(mesh)
+    named = objects_of(mesh)
     width, depth, height = np.ptp(mesh.positions, axis=0).round(4)
-    if not is_mostly_parts(objects) or height <= _LOW * min(width, depth) or not max(width, depth):
+    if not is_mostly_parts(named) or not max(width, depth):
         return None
-    boards = [own for own in objects.values() if isinstance(own.part, Block) and own.part.has_holes]
-    is_seat = not boards and any(map(_is_seat, objects.values()))
-    points = _framed(View(-90 * (depth > (0.6 if is_seat else 1.15) * width)).project(mesh.positions))
-    bars = [own for own in objects.values() if _form(own) is BlockForm.BARS]
-    shapes = [shape for own in objects.values() if own not in boards + bars for shape in _solids(own, points)]
+    objects = list(named.values())
+    if height <= _LOW * min(width, depth):
+        return _nest(objects, tints)
+    boards = [own for own in objects if isinstance(own.part, Block) and own.part.has_holes]
+    bars = [own for own in objects if _form(own) is BlockForm.BARS]
+    holds, links, locks = ([own for own in objects if isinstance(own.part, kind)] for kind in (Hold, Link, Hardware))
+    is_seat = not boards and any(map(_is_seat, objects))
+    points = View(-90 * (depth > (0.6 if is_seat else 1.15) * width)).project(mesh.positions)
+    # Shorter bars leave room for the chain that they hang from, and a lower board for the legs that it stands on.
+    if squeezed := bars * bool(links) or boards * bool(height > _TALL):
+        rows = _points_of(squeezed, points)[1]
+        points[1] -= _SQUEEZE * points[1].clip(rows.min(), rows.max())
+    points = _framed(points, is_large=bool(squeezed or holds))
+    shapes = [shape for own in objects if own not in boards + bars + holds for shape in _solids(own, points)]
     for colour in dict.fromkeys(tuple(own.colour(tints)) for own in bars):
         grille = _grille([own for own in bars if tuple(own.colour(tints)) == colour], points)
         shapes = [own for own in shapes if tuple(own.owner.colour(tints)) != colour or _is_rail(own)] + [grille]
 
-    sprite = Sprite()
-    inks = {own: sprite.add_ramp(own.colour(tints), own.is_metal) for own in objects.values()}
+    sprite, holes = Sprite(), np.zeros((SIDE, SIDE), bool)
+    inks = {own: sprite.add_ramp(own.colour(tints), own.is_metal) for own in objects}
     for shape in sorted(shapes, key=lambda own: -own.depth):
-        if not (boards and _is_floor(shape, points)):  # a board with holes would look like a cupboard on it
+        # On a floor, a board with holes would look like a cupboard, and a cage would not seem to hang.
+        if not ((boards or squeezed) and _is_floor(shape, points)):
             sprite.paint(inks[shape.owner], shape.tones)
     if boards:
         tones, holes = _board(boards, points)
         sprite.paint(inks[boards[0]], tones)
-        sprite.tones[holes] = EMPTY
+        for shape in (shape for shape in shapes if shape.owner in locks):
+            sprite.paint(inks[shape.owner], shape.tones)
+    for own in (own for own in holds if not _hangs(own)):
+        sprite.paint(inks[own], np.where(_clasps(own, points) & (sprite.tones != EMPTY), Tone.BASE, EMPTY))
     sprite.surround(sprite.tones != EMPTY)
+    sprite.tones[holes] = EMPTY
+    for own in filter(_hangs, holds):
+        sprite.paint(inks[own], _shackles(own, points))
     return sprite if (sprite.tones != EMPTY).any() else None
 
 
@@ -67,17 +107,25 @@ def _form(own: IconObject) -> BlockForm | None:
     return own.part.form if isinstance(own.part, Block) else None
 
 
+def _hangs(own: IconObject) -> bool:
+    return isinstance(own.part, Hold) and own.part.form.value.link is not None
+
+
+def _is_slanted(own: IconObject) -> bool:
+    return isinstance(own.part, Block) and own.part.form is BlockForm.BEAM and bool(own.part.rotation[1] % 90)
+
+
 def _is_seat(own: IconObject) -> bool:
     """Whether it is a cushion that lies flat."""
     return isinstance(own.part, Block) and own.part.form is BlockForm.CUSHION and np.argmin(own.part.size) == 2
 
 
-def _framed(points: Array) -> Array:
+def _framed(points: Array, is_large: bool) -> Array:
     """Points (3, n) in pixels, with room for an outline. The width is odd, so that a post or a bar has the middle."""
     low, extent = points.min(1), np.ptp(points, axis=1).clip(1e-6)
     across, down = (extent[:2] / extent[:2].max()).round(4)
-    width = 13 if down < _SLENDER else 11 if across > 0.55 else 9
-    height = max(round((14 if across < _SLENDER else 12) * down**0.3), 2)
+    width = 13 if across > 0.8 or is_large else 11 if across > 0.55 else 9
+    height = 14 if is_large else max(round((14 if across < _SLENDER else 12) * down**0.3), 2)
     scales = np.array([width, height, width]) / extent
     return ((points - low[:, None]) * scales[:, None] + [[(SIDE - 1 - width) / 2], [1], [0]]).round(3)
 
@@ -119,7 +167,7 @@ def _solids(own: IconObject, points: Array) -> Iterator[_Shape]:
         fine = np.vstack([fitted.T * _FINE, mine[2]])
         rows, columns = np.divmod(nearest(fine, corners.reshape(-1, 3), (_FINE * SIDE,) * 2).pixels, _FINE * SIDE)
         cover = np.bincount(rows // _FINE * SIDE + columns // _FINE, minlength=SIDE * SIDE).reshape(SIDE, SIDE)
-        cells = cover >= np.clip(cover.max(), 1, 5)
+        cells = cover >= np.clip(cover.max(), 1, 3 if _is_slanted(own) else 5)
         if cells.any():
             yield _Shape(own, np.where(cells, lit(cells), EMPTY), float(mine[2].min()))
 
@@ -154,21 +202,82 @@ def _grille(bars: Sequence[IconObject], points: Array) -> _Shape:
     return _Shape(bars[0], np.where(cells, Tone.LIGHT, EMPTY), float(mine[2].min()))
 
 
-def _board(halves: Sequence[IconObject], points: Array) -> tuple[Array, Array]:
-    """The tones of boards with holes, as one with a seam; and as many of the holes as have room, the largest first."""
-    mesh, mine = halves[0].mesh, _points_of(halves, points)
-    numbers = np.concatenate([own.triangles for own in halves])
-    hits = nearest(points * _FINE * 2, mesh.triangles[numbers], (2 * _FINE * SIDE,) * 2)
-    is_wood = np.zeros((2 * _FINE * SIDE,) * 2, bool)
-    is_wood.flat[hits.pixels] = True
-    is_hole = ~is_wood & is_wood.any(0) & (is_wood.mean(1) > 0)[:, None]
+def _each_of_a_pair(hold: IconObject, points: Array) -> list[Array]:
+    """A hold's points (3, n) to the left and to the right, or all of them if it is one ring."""
+    mine = _points_of([hold], points)
+    is_left = mine[0] < MIDDLE
+    is_pair = isinstance(hold.part, Hold) and hold.part.is_pair
+    return [side for side in (mine[:, is_left], mine[:, ~is_left]) if side.size] if is_pair else [mine]
+
+
+def _clasps(hold: IconObject, points: Array) -> Array:
+    """The cells of a level band for each ring. It goes only on what is drawn already, so the outline stays clean."""
+    sides = _each_of_a_pair(hold, points)
+    return np.any([_rectangle(side).any(0) & (int(_middle(side)[1]) == ROWS) for side in sides], 0)
+
+
+def _shackles(hold: IconObject, points: Array) -> Array:
+    """The tones of a chain for each ring, with the ring open at its lower end."""
+    tones = np.full((SIDE, SIDE), EMPTY)
+    for side in _each_of_a_pair(hold, points):
+        column, top = int(np.clip(_middle(side)[0], 2, SIDE - 4)), int(side[1].min() + 0.5)
+        ring = min(max(int(side[1].max()) - 2, top + 3), SIDE - len(_RING))
+        tones[top:ring, column] = np.resize([Tone.LIGHT, Tone.DARK], max(ring - top, 0))
+        tones[ring : ring + len(_RING), column - 2 : column + 3] = _RING
+    return tones
+
+
+def _middle(points: Array) -> Array:
+    return ((points.min(1) + points.max(1)) / 2).round(3)
+
+
+def _openings(halves: Sequence[IconObject], points: Array) -> Array:
+    """(holes, 3) from the left: the column and the row of each hole's middle, and its area."""
+    numbers, fine = np.concatenate([own.triangles for own in halves]), 2 * _FINE
+    is_wood = np.zeros((fine * SIDE,) * 2, bool)
+    is_wood.flat[nearest(points * fine, halves[0].mesh.triangles[numbers], is_wood.shape).pixels] = True
+    is_hole = ~is_wood & is_wood.any(0) & is_wood.any(1)[:, None]
     runs = np.flatnonzero(np.diff(is_hole.any(0), prepend=False, append=False)).reshape(-1, 2)
-    cells = _rectangle(mine)
+    found = [(first, *np.nonzero(is_hole[:, first:last])) for first, last in runs.tolist()]
+    return np.reshape([(first + x.mean(), y.mean(), len(x) / fine) for first, y, x in found], (-1, 3)) / fine
+
+
+def _board(halves: Sequence[IconObject], points: Array) -> tuple[Array, Array]:
+    """The tones of boards with holes, as one with a seam; and where one sees through it.
+
+    The holes are evenly spaced. If there are too many, the board covers its posts and small neighbours become one."""
+    cells, openings = _rectangle(_points_of(halves, points)), _openings(halves, points)
+    if not len(openings) or not cells.any():
+        return np.where(cells, lit(cells), EMPTY), np.zeros_like(cells)
+    is_large = openings[:, 2] > _SMALL_HOLE * openings[:, 2].max()
+    sizes = np.where(is_large, 3, 1)
+    if sizes.sum() + len(sizes) >= cells.any(0).sum():
+        cells = cells.any(1)[:, None] & _rectangle(points).any(0)
+    if sizes.sum() + len(sizes) >= cells.any(0).sum():
+        sizes = np.where(is_large, 2, 1)[is_large | np.append(True, is_large[:-1])]
+    columns, rows = np.flatnonzero(cells.any(0)), np.flatnonzero(cells.any(1))
+    sizes = sizes[np.cumsum(sizes + 1) < len(columns)]
+    row = int(np.clip(openings[:, 1].mean(), rows[0] + 2, max(rows[-1] - 2, rows[0])))
     tones, holes = np.where(cells, lit(cells), EMPTY), np.zeros_like(cells)
-    for first, last in sorted(runs.tolist(), key=lambda run: -is_hole[:, run[0] : run[1]].sum()):
-        row = int(np.nonzero(is_hole[:, first:last])[0].mean() / (2 * _FINE))
-        down, across = np.abs(ROWS - row), np.abs(COLUMNS - int((first + last) / (4 * _FINE)))
-        if not holes[np.maximum(down, across) <= 2].any():
-            holes |= cells & (np.maximum(down, across) <= 1)
-            tones[row, cells[row]] = Tone.SHADE
+    tones[row, columns] = Tone.SHADE
+    gap = (len(columns) - sizes.sum()) / (len(sizes) + 1)
+    for size, end in zip(sizes.tolist(), np.cumsum(sizes + gap) + columns[0], strict=True):
+        away = end - size / 2 - MIDDLE
+        middle = MIDDLE + np.copysign(np.floor(abs(away) - size / 2 + 1.001) + size / 2 - 0.5, away)
+        hole = cells & (np.abs(COLUMNS + 0.5 - middle) < size / 2 + 0.1) & (np.abs(ROWS - row) <= (size > 1))
+        tones[hole] = Tone.DEEP
+        holes |= hole & neighbours(hole)[:2].all(0) & (size > 2)
     return tones, holes
+
+
+def _nest(objects: Sequence[IconObject], tints: Tints) -> Sprite | None:
+    """What is mostly a flat bolster, from the front and above, with its largest cushion and piece of metal."""
+    sprite, by_size = Sprite(), sorted(objects, key=lambda own: -own.areas.sum())
+    if _form(by_size[0]) is not BlockForm.BOLSTER:
+        return None
+    owners = by_size[0], next(filter(_is_seat, by_size), None), next((o for o in by_size[1:] if o.is_metal), None)
+    for owner, drawing in zip(owners, _NEST.values(), strict=True):
+        if owner:
+            tones = np.pad(tones_of(drawing), ((0, SIDE - len(drawing)), (0, 0)), constant_values=EMPTY)
+            sprite.paint(sprite.add_ramp(owner.colour(tints), owner.is_metal), tones)
+    return sprite

@@ -105,8 +105,8 @@ class Hold(Part):
         return 1
 
     def settings_in_use(self, ends: int) -> list[str]:
-        is_pair = self.on.value.bone != "torso"
-        return ["on", *["limbs"] * is_pair, "width", "shift", "slack" if self.form.value.link else "half"]
+        has_sides = self.on.value.bone != "torso"
+        return ["on", *["limbs"] * has_sides, "width", "shift", "slack" if self.form.value.link else "half"]
 
     def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
         """On what no other hold has yet, since two rings in one place would flicker."""
@@ -126,8 +126,12 @@ class Hold(Part):
         """Each limb's clasp opens on its own."""
         if self.form.value.link or self.half is not Half.WHOLE:
             return []
-        each = [Limbs.RIGHT, Limbs.LEFT] if len(self._bones) > 1 else [self.limbs]
+        each = [Limbs.RIGHT, Limbs.LEFT] if self.is_pair else [self.limbs]
         return [replace(self, half=Half.FIXED), *(replace(self, half=Half.OPENING, limbs=own) for own in each)]
+
+    @property
+    def is_pair(self) -> bool:
+        return len(self._bones) > 1
 
     @property
     def _bones(self) -> list[str]:

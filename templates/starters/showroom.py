@@ -71,7 +71,7 @@ def _door_lock(centre: Vector) -> dict[str, Entry]:
     }
 
 
-def _clasps(name: str, held: Held) -> dict[str, Entry]:
+def _clasps(name: str, held: Held, shift: float = 0) -> dict[str, Entry]:
     """The bones of their lids are `name`, with `_right` and `_left`."""
     lids = {
         f"{side.value.label} {name.title()} Lid": part(
@@ -80,13 +80,13 @@ def _clasps(name: str, held: Held) -> dict[str, Entry]:
             on=held,
             half=Half.OPENING,
             limbs=side,
-            width=2.5,
+            shift=shift,
             colour=_GREY,
             bone=f"{name}_{side.name.lower()}",
         )
         for side in (Limbs.RIGHT, Limbs.LEFT)
     }
-    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, width=2.5, colour=_GREY)
+    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, shift=shift, colour=_GREY)
     return {f"{name.title()} Clasps": fixed, **lids}
 
 
@@ -105,7 +105,7 @@ _NESTLED = turned("body", (_RECLINE, 0, 0)) | sides(
 """Back against a bolster, with one knee up."""
 _AT_EASE = sitting(recline=6) | sides(
     limb("Leg", (90, 0, -8), 50, -6) | limb("Arm", (2, -3, 0), 34, -6),
-    limb("Leg", (90, 0, -3), 84, -6) | limb("Arm", (14, 0, 34), 58, -6),
+    limb("Leg", (90, 0, -3), 84, -6) | limb("Arm", (14, 0, 14), 50, -6),
 )
 _ASLEEP = lying(7) | sides(
     limb("Leg", (7, 0, -5)) | limb("Arm", (0, -5, 0), 7), limb("Leg", (7, 0, -3)) | limb("Arm", (0, -9, 0), 7)
@@ -220,12 +220,12 @@ DESIGNS = {
         "Hanging Cage",
         "A cage on a chain, for one kneeling player",
         {
-            "Foot": _one(_BEAM, _DARK, (24, 6, 4), (0, -16, 2.5)),
-            "Runners": _two(_BEAM, _DARK, (3, 31, 2), (9, -5.5, 1)),
-            "Post": _one(_BEAM, _OAK, (4, 4, 56), (0, -16, 31.5)),
-            "Arm": _one(_BEAM, _DARK, (3, 24, 3), (0, -8, 55.5)),
-            "Brace": _one(_BEAM, _DARK, (2, 2, 12), (0, -11, 50.5), rotation=(-45, 0, 0)),
-            "Collar": _one(_BOX, _IRON, (4, 2, 4), (0, 0, 55.5)),
+            "Foot": _one(_BEAM, _DARK, (24, 6, 3), (0, -20, 2)),
+            "Runners": _two(_BEAM, _DARK, (3, 33, 2), (9, -8.5, 1)),
+            "Post": _one(_BEAM, _OAK, (4, 4, 58), (0, -20, 32)),
+            "Arm": _one(_BEAM, _DARK, (3, 28, 3), (0, -10, 57.5)),
+            "Brace": _one(_BEAM, _DARK, (2, 2, 10), (0, -15.5, 53.5), rotation=(-45, 0, 0)),
+            "Collar": _one(_BOX, _IRON, (4, 2, 4), (0, 0, 57.5)),
             "Floor": _one(_BOARD, _DARK, (22, 20, 2), (0, 0, 7)),
             "Side Bars": _two(_BARS, _IRON, (1, 19, 33), (10, 0, 24.5), spacing=6),
             "Back Bars": _one(_BARS, _IRON, (11, 1, 33), (0, -9, 24.5), spacing=5),
@@ -253,9 +253,9 @@ DESIGNS = {
         {
             "Plinth": _one(_BOARD, _DARK, (22, 24, 1), (0, -3, 0.5)),
             "Floor": _one(_BOARD, _OAK, (20, 22, 1), (0, -3, 1.5)),
-            "Post": _one(_BEAM, _OAK, (5, 4, 42), (0, -9, 23)),
-            "Shoe": _one(_BOX, _DARK, (7, 6, 4), (0, -9, 4)),
-            "Cap": _one(_BOX, _DARK, (7, 6, 2), (0, -9, 45)),
+            "Post": _one(_BEAM, _OAK, (4, 4, 42), (0, -9, 23)),
+            "Shoe": _one(_BOX, _DARK, (6, 6, 4), (0, -9, 4)),
+            "Cap": _one(_BOX, _DARK, (6, 6, 2), (0, -9, 45)),
             "Crossbar": _one(_BEAM, _DARK, (31, 4, 3), (0, 0, 38.5)),
             "Arm": _one(_BEAM, _OAK, (3, 16, 2.5), (0, -5, 40.75)),
             "Bands": _two(_BOX, _IRON, (3, 4.5, 3.5), (12.375, 0, 38.5)),
@@ -273,13 +273,12 @@ DESIGNS = {
         {
             "Plinth": _one(_BOARD, _DARK, (32, 18, 2), (0, -2, 1)),
             "Sill": _one(_BEAM, _DARK, (28, 5, 2), (0, -3.5, 3)),
-            "Beam": _one(_BEAM, _OAK, (5, 3, 44), (3.75, -2.75, 20.5), rotation=(0, 37, 0)),
-            "Other Beam": _one(_BEAM, _OAK, (5, 2.75, 44), (-3.75, -2.75, 20.5), rotation=(0, -37, 0)),
-            "Bands": _two(_BOX, _IRON, (5.5, 3.5, 2), (15.5, -2.75, 36.1), rotation=(0, 37, 0)),
+            "Beam": _one(_BEAM, _OAK, (5, 3, 41), (2.85, -2.75, 19.3), rotation=(0, 37, 0)),
+            "Other Beam": _one(_BEAM, _OAK, (5, 2.75, 41), (-2.85, -2.75, 19.3), rotation=(0, -37, 0)),
             "Prop": _one(_BEAM, _DARK, (3, 2, 15), (0, -6.5, 8.5), rotation=(-20, 0, 0)),
-            "Pad": _one(_CUSHION, _PADDED, (7, 2, 9), (0, -1.5, 16.5)),
+            "Pad": _one(_CUSHION, _PADDED, (7, 2, 7), (0, -1.5, 17)),
             **_clasps("wrist", Held.WRISTS),
-            **_clasps("ankle", Held.ANKLES),
+            **_clasps("ankle", Held.ANKLES, 1),
         },
         # The arms are swung a little. In the plane of the chest they would flicker where the two overlap.
         sides(limb("Arm", (-1.5, -_ARMS_OUT, 0)) | limb("Leg", (0, -_LEGS_OUT, 0))),

@@ -23,7 +23,7 @@ def icon_of(*entries):
 def test_bars_are_evenly_spaced_whatever_their_number(spacing):
     row = icon_of(part(BlockForm.BARS, size=(24, 1, 24), centre=(0, 0, 12), spacing=spacing))[8]
     bars = np.flatnonzero(row[:, :3].max(1) > 120)
-    assert (len(bars), set(np.diff(bars))) == (6, {2})
+    assert (len(bars), set(np.diff(bars))) == (7, {2})
 
 
 def test_thin_legs_are_outlined_and_alike():
@@ -34,8 +34,31 @@ def test_thin_legs_are_outlined_and_alike():
     assert (used == used[:, ::-1]).all()
 
 
-@pytest.mark.parametrize("name", ["stocks", "double_pillory"])
-def test_a_cut_board_has_two_holes_to_see_through(name):
-    solid = np.pad(draw_icon(STARTERS[name].make())[..., 3] > 0, 1)
-    is_hole = ~solid[1:-1, 1:-1] & solid[:-2, 1:-1] & solid[2:, 1:-1] & solid[1:-1, :-2] & solid[1:-1, 2:]
-    assert 2 in is_hole.sum(1)
+def enclosed(name):
+    """The empty pixels of a starter's icon that have something drawn on all four sides."""
+    solid = draw_icon(STARTERS[name].make())[..., 3] > 0
+    sides = [np.flip(np.flip(solid, axis).cumsum(axis), axis) * solid.cumsum(axis) > 0 for axis in (0, 1)]
+    return ~solid & sides[0] & sides[1]
+
+
+def runs(row):
+    return np.diff(np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2)).ravel().tolist()
+
+
+def test_stocks_have_two_holes_to_see_through():
+    assert [runs(row) for row in enclosed("stocks") if row.any()] == [[2, 2]] * 2
+
+
+def test_a_double_pillory_has_small_holes_beside_its_large_ones():
+    is_dark = draw_icon(STARTERS["double_pillory"].make())[:, 1:14, :3].max(2) < 80
+    assert [1, 2, 1, 2, 1] in map(runs, is_dark)
+
+
+def test_shackles_end_in_open_rings():
+    assert [3, 1, 1, 3] in map(runs, enclosed("post"))
+
+
+def test_a_bolster_shows_a_cushion_only_if_it_has_one():
+    ring = part(BlockForm.BOLSTER, size=(30, 30, 6), centre=(0, 0, 3))
+    assert not icon_of(ring)[7, 7, 3]
+    assert icon_of(ring, part(BlockForm.CUSHION, size=(20, 20, 2), centre=(0, 0, 1)))[7, 7, 3]
