@@ -251,8 +251,8 @@ DESIGNS = {
         "Post",
         "One lockable seat, with the wrists chained to a crossbar",
         {
-            "Plinth": _one(_BOARD, _DARK, (22, 24, 1), (0, -3, 0.5)),
-            "Floor": _one(_BOARD, _OAK, (20, 22, 1), (0, -3, 1.5)),
+            "Plinth": _one(_BOARD, _DARK, (22, 27, 1), (0, -1.5, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (20, 25, 1), (0, -1.5, 1.5)),
             "Post": _one(_BEAM, _OAK, (4, 4, 42), (0, -9, 23)),
             "Shoe": _one(_BOX, _DARK, (6, 6, 4), (0, -9, 4)),
             "Cap": _one(_BOX, _DARK, (6, 6, 2), (0, -9, 45)),
@@ -337,6 +337,6 @@ DESIGNS = {
         _WOODEN,
         difficulty=120,
         blocks=["HEAD", "ARMS", "HANDS"],
-        openings={"top_board": Opening(lift=2)},
+        openings={"top_board": Opening(lift=1.5)},
     ),
 }
