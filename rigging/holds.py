@@ -51,6 +51,7 @@ class _Zone(NamedTuple):
     start: float
     stop: float
     axes: tuple[int, int, int] = (0, 1, 2)
+    slant: int = _SLANT
 
 
 _ZONES = (
@@ -58,7 +59,7 @@ _ZONES = (
     _Zone("leftLowerArm", Place.WRIST, 12, 18),
     _Zone("rightLowerLeg", Place.ANKLE, 0.5, 6),
     _Zone("leftLowerLeg", Place.ANKLE, 0.5, 6),
-    _Zone("head", Place.NECK, 22.5, 29),
+    _Zone("head", Place.NECK, 21, 29, slant=14),  # a bowed head is far from square to its board
     _Zone("head", Place.NECK, -5, 3, (0, 2, 1)),  # a player who looks ahead goes through a pillory face first
     _Zone("torso", Place.WAIST, 11, 18),
 )
@@ -148,7 +149,7 @@ def _hold_in(zone: _Zone, corners: Array, figure: Mapping[str, Array]) -> Hold |
             box_distance(beside, BOXES[other][0], BOXES[other][1], sharp=True) <= MOST_PLAY
         )
     # Of the runs of slices that close the ring, the one with the most hits is the hold.
-    windows = np.abs(np.arange(len(levels))[:, None] - np.arange(len(levels))) <= _SLANT
+    windows = np.abs(np.arange(len(levels))[:, None] - np.arange(len(levels))) <= zone.slant
     counts = windows.astype(float) @ is_close
     scores = np.where((counts > 0).sum(1) >= _LEAST_RAYS, (counts > 0).sum(1) * is_close.size + counts.sum(1), 0)
     if not scores.any():

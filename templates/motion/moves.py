@@ -38,13 +38,18 @@ _RETREATS = np.array(
     )
 )
 """The shares of a move that are tried if the steps fail: for the arms, the legs, and the rest. The last is none."""
-_CREEPING = (2, 2, 2, 2, 1, 0, 1, 0, 1, 0)
-"""Which of those three groups takes each step. The trunk is first, before the limbs use up the play."""
+_ARMS, _LEGS, _TRUNK, _HEAD = _GROUPS = range(4)
+_CREEPING = (_TRUNK, _TRUNK, _TRUNK, _HEAD, _HEAD, _LEGS, _ARMS, _LEGS, _ARMS, _LEGS)
+"""Which group of bones takes each step. The trunk is first, before the limbs use up the play."""
 _MENDINGS, _FIRST_SHARE = 6, 0.3
 _CREEPING_BODY = 0.05
 """Its readiness then. Held limbs must follow the trunk, or nothing would be seen to move."""
 _MOST_OVERSHOOT, _BODYS_OVERSHOOT = 25, 3
 """Degrees by which a bone may turn further than was wanted, or the other way, to keep to a bound."""
+
+
+def _group(name: str) -> int:
+    return _ARMS if name.endswith("Arm") else _LEGS if name.endswith("Leg") else _HEAD if name == "head" else _TRUNK
 
 
 class Moves:
@@ -68,7 +73,7 @@ class Moves:
         self._vectors = (self._owners[:, None] == np.array(self._names, str))[..., None] * axes[:, None]
         """(amounts, names, 3): what one of each amount adds to each bone's axis times degrees, or to the shift."""
         self._readiness = np.array([_READINESS.get(name, 1) for name in self._owners])
-        self._groups = np.array([0 if n.endswith("Arm") else 1 if n.endswith("Leg") else 2 for n in self._owners], int)
+        self._groups = np.array([_group(name) for name in self._owners], int)
         own = [limbs_apart(at_start, list(self.start)), clear_of_seams(at_start, turning)]
         self.bounds = [bound for bound in (*bounds, *own) if len(bound.usual)]
 
@@ -114,7 +119,7 @@ class Moves:
                 break
             rows = self._correct(amounts, rows, low, high, self._readiness)
         for row in rows:
-            shorter = _RETREATS[:, self._groups] * amounts[row]
+            shorter = _RETREATS[:, self._groups.clip(max=_TRUNK)] * amounts[row]
             amounts[row] = shorter[np.append(self.strains(shorter)[:-1] <= 1, True).argmax()]
         return amounts
 
@@ -123,9 +128,9 @@ class Moves:
 
         One group of bones goes a little further at a time, and a step that cannot be mended is taken back."""
         wanted, low, high = self._range(wanted)
-        amounts, shares = np.zeros(wanted.shape), np.full((3, len(wanted), 1), _FIRST_SHARE)
+        amounts, shares = np.zeros(wanted.shape), np.full((len(_GROUPS), len(wanted), 1), _FIRST_SHARE)
         readiness = np.where(self._owners == "body", _CREEPING_BODY, self._readiness)
-        for group in _CREEPING:
+        for group in (group for group in _CREEPING if group in self._groups):
             tried = (amounts + (self._groups == group) * shares[group] * (wanted - amounts)).round(3)
             rows = np.arange(len(wanted))
             for _ in range(_MENDINGS):

@@ -27,7 +27,7 @@ from .bounds import (
 
 _SURROUNDINGS = 44
 """How far from the hips the frame is looked at."""
-_SAMPLES_A_PIXEL, _MOST_SAMPLES = 1.2, 40_000
+_SAMPLES_A_PIXEL, _MOST_SAMPLES = 1.6, 40_000
 _REACH = {bone: 8 if "Lower" in bone else 6 for bone in BOXES}
 """How far each box may go from its place in Idle. Only the frame within that reach need be measured."""
 _MOST_SINKING, _MOST_SLIP, _MOST_LIFT = 0.25, 0.35, 0.25

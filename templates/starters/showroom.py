@@ -126,7 +126,7 @@ DESIGNS = {
             "Slats": _one(_BARS, _OAK, (6, 1, 13), (0, -4.5, 12.5), spacing=2.5),
             "Cushion": _one(_CUSHION, _PADDED, (12, 8, 2.5), (0, 0.75, 7.25)),
             "Back Cushion": _one(_CUSHION, _PADDED, (9, 2.5, 10.5), (0, -2.375, 13.25)),
-            "Roll": _one(_CUSHION, _PADDED, (10, 4, 2.75), (0, -0.875, 9)),
+            "Roll": _one(_CUSHION, _PADDED, (10, 3.75, 2.75), (0, -1.125, 9)),
         },
         sitting(),
         {"main": (0, 1, 4)},

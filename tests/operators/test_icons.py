@@ -55,10 +55,12 @@ def test_there_is_nothing_to_touch_up_without_a_mesh():
 
 @pytest.mark.parametrize(
     ("new", "starter", "mode"),
-    [(ops.new_item, "collar", "IMAGE"), (ops.new_furniture, "chair", "IMAGE"), (ops.new_furniture, "pet_bed", "DRAWN")],
+    [(ops.new_item, "collar", "IMAGE"), (ops.new_furniture, "chair", "IMAGE"), (ops.new_furniture, "blank", "DRAWN")],
 )
 def test_an_import_keeps_the_icon_and_draws_it_only_if_it_comes_out_the_same(new, starter, mode):
     new(starter=starter)
+    if starter == "blank":
+        ops.add_block(kind="BOARD")  # what is low is drawn from its mesh alone
     before = icons()
     ops.remove_asset()
     ops.import_file(filepath="pack")

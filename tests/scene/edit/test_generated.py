@@ -261,7 +261,7 @@ def test_a_seats_struggle_is_fitted_to_a_frame_that_is_attached_later():
 
     ops.new_furniture(starter="blank")
     scenes.enter(active_asset(bpy.context).seats[0], "OBJECT")
-    ops.generate_struggle(strength=2)
+    ops.generate_struggle(strength=2, seed=4)  # one in which the right elbow swings out
     for x in (-2, 9.25):
         bpy.ops.mesh.primitive_cube_add(size=1, location=(x / 16, 0, 1 if x > 0 else -1))
         bpy.context.object.scale = (2 / 16, 2, 2)

@@ -72,7 +72,8 @@ def test_a_held_player_is_seen_to_struggle_and_stays_held(key):
         points = np.array([seating.skin(figure, bones) for figure in figures])
         return np.linalg.norm(points - points[0], axis=2).max()
 
-    assert travel(["head"]) > 2
+    assert "head" in HELD[key] or travel(["head"]) > 2
+    assert ANKLES[0] in HELD[key] or travel(ANKLES) > 5
     assert travel([bone for bone in HELD[key] if bone != "head"]) < 3
 
 
