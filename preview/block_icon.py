@@ -235,7 +235,7 @@ def _openings(halves: Sequence[IconObject], points: Array) -> Array:
     """(holes, 3) from the left: the column and the row of each hole's middle, and its area."""
     numbers, fine = np.concatenate([own.triangles for own in halves]), 2 * _FINE
     is_wood = np.zeros((fine * SIDE,) * 2, bool)
-    is_wood.flat[nearest(points * fine, halves[0].mesh.triangles[numbers], is_wood.shape).pixels] = True
+    is_wood.flat[nearest(points * fine, halves[0].mesh.triangles[numbers], (fine * SIDE,) * 2).pixels] = True
     is_hole = ~is_wood & is_wood.any(0) & is_wood.any(1)[:, None]
     runs = np.flatnonzero(np.diff(is_hole.any(0), prepend=False, append=False)).reshape(-1, 2)
     found = [(first, *np.nonzero(is_hole[:, first:last])) for first, last in runs.tolist()]
