@@ -12,6 +12,7 @@ from typing import NoReturn
 from ..model.errors import TiedUpError
 from ..model.game.generations import GENERATIONS
 from ..model.kinds import MODELS
+from ..model.names import near_miss
 from ..pack.code_version import VERSION
 from ..pack.io.typed_paths import expanded, matching
 from ..pack.launch import blender_program
@@ -33,6 +34,12 @@ class _Starters:
         from ..templates.starters import STARTERS
 
         return iter(STARTERS)
+
+
+def _starter(name: str) -> str:
+    if name not in _Starters() and (meant := near_miss(name, _Starters(), 0.75)):
+        raise argparse.ArgumentTypeError(f"there is no {name!r}, and the nearest is {meant}")
+    return name
 
 
 def _positive(text: str) -> int:
@@ -68,7 +75,7 @@ def parser() -> argparse.ArgumentParser:
     command(commands.demo, "demo", "Write every starter as a .blend, a pack of them all, and a preview", "DIR", "out")
 
     new = command(commands.new, "new", "Write a .blend that holds one starter", "FILE.blend")
-    new.add_argument("starter", choices=_Starters(), metavar="STARTER", help="%(choices)s")
+    new.add_argument("starter", type=_starter, choices=_Starters(), metavar="STARTER", help="%(choices)s")
 
     init = command(commands.init, "init", "Write a tiedup.toml here, for settings that all of a pack's files share")
     init.add_argument("--namespace", metavar="NS", default="", help="in place of this folder's name")

@@ -85,7 +85,7 @@ def install(pack: Path, name: str, target: Target, game: Path, world: Path | Non
         written = Written() if is_the_output else copy_pack(pack, folder, destination.halves)
         total.findings += written.findings
         if written.files or is_the_output:
-            sentences.append(f"Installed in {folder}. In the game, {destination.afterwards}.")
+            sentences.append(f"In the game, {destination.afterwards}. Installed in {folder}.")
     has_data = any(path.startswith("data/") for path in _pack_files(pack, Ledger.read(pack)))
     if has_data and not any("data" in place.halves for place in destinations):
         sentences.append("Furniture and recipes go into a world: choose one, and install again.")

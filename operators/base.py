@@ -15,6 +15,7 @@ from ..scene.edit.derived.slim import kept_following
 from ..scene.edit.derived.sources import reported_backups
 from ..scene.edit.lifecycle import adopted
 from ..scene.edit.linked import cut_links, why_linked
+from ..scene.edit.materials.brushes import follow_picture
 from ..scene.edit.materials.shown_variant import own_materials
 from ..scene.migrations import migrate
 from ..scene.read.checks.missing_links import why_no_asset
@@ -126,6 +127,7 @@ class AssetEdit(AssetAction):
             if edited:
                 modes.set_mode("EDIT")
             raise
+        follow_picture()
         for warning in (*warnings, *backups):
             self.report({"WARNING"}, warning)
         # Edit Mode's undo cannot take back a mesh that was made single-user. Another tool may have deleted the mesh.

@@ -105,7 +105,7 @@ class TIEDUP_OT_install(_PackAction):
 
     @classmethod
     def why_disabled(cls) -> str:
-        return "" if preferred_path("game_folder") else "Choose a Game Folder first, under Pack > The Mod"
+        return "" if preferred_path("game_folder") else "Choose a Game Folder first"
 
     def perform(self, context: Context) -> str:
         return export.install_to_game(scene_of(context))

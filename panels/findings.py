@@ -58,7 +58,9 @@ class TIEDUP_PT_findings(AssetPanel):
     def draw_header_preset(self, context: Context) -> None:
         counts = present(self.layout).row(align=True)
         findings = [finding for row in rows_of(active_asset(context)) for finding in row.findings]
-        if not findings and (asset := active_asset(context)):
+        if context.screen and context.screen.is_animation_playing:
+            faint_label(counts, "Paused while playing  ")
+        elif not findings and (asset := active_asset(context)):
             faint_label(
                 counts,
                 "Not checked  "

@@ -56,7 +56,8 @@ def _draw_name(row: Layout, asset: SceneAsset) -> None:
         row.prop(asset.stated, "display_name", text="", placeholder=asset.title)
     else:
         row.menu("TIEDUP_MT_assets", text=asset.title, icon=icon_of(asset.kind), translate=False)
-    row.popover("TIEDUP_PT_starters", text="", icon="ADD")
+    starters_button = row.operator("wm.call_panel", text="", icon="ADD")
+    starters_button.name, starters_button.keep_open = "TIEDUP_PT_starters", False  # a popover would stay after a pick
     button(row, "duplicate_asset", text="", icon="DUPLICATE")
     button(row, "remove_asset", text="", icon="TRASH")
 
@@ -81,14 +82,16 @@ def _draw_export(column: Layout, context: Context, asset: SceneAsset) -> None:
     """The line beneath the button is always there, so that an export moves nothing."""
     row = column.row(align=True)
     row.scale_y = 1.5
-    button(row, "export", icon="EXPORT")
-    if len(assets_of(scene_of(context))) > 1:
-        narrow = row.row(align=True)
-        narrow.ui_units_x = 2.2
-        button(narrow, "export", {"everything": True}, text="All")
+    has_others = len(assets_of(scene_of(context))) > 1
+    split = row.split(factor=0.71, align=True)
+    exports = split.split(factor=0.8, align=True) if has_others else split.row(align=True)
+    button(exports, "export", icon="NONE" if has_others else "EXPORT")  # there is no room for both
+    if has_others:
+        button(exports, "export", {"everything": True}, text="All")
+    split.popover("TIEDUP_PT_install", text="Game")
     row, last = column.row(align=True), SESSION.last_export(asset)
     if last is None:
-        faint_label(row, "No export since this file was opened")
+        faint_label(row, "Not exported since the file was opened")
     elif not last.is_written:
         row.alert = True
         row.label(text=last.message, icon="CANCEL", translate=False)

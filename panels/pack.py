@@ -7,12 +7,12 @@ from ..pack.project.project_file import Project
 from ..scene.data import options
 from ..scene.data.access import scene_of
 from ..scene.data.assets import SceneAsset
-from ..scene.data.preferences import draw_preferences, preferences, preferred_path
-from ..scene.data.project import require_project
+from ..scene.data.preferences import draw_game_folders, preferences
+from ..scene.data.project import project, require_project
 from ..scene.data.saved import pack_settings
 from ..scene.jobs.packs import SETTINGS, lender_of
 from ..scene.jobs.session import SESSION
-from .base import AssetPanel, Layout, button, paragraph
+from .base import AssetPanel, Layout, Popover, button, paragraph
 
 
 def _draw_project(box: Layout, context: Context, shared: Project) -> None:
@@ -48,16 +48,28 @@ class TIEDUP_PT_pack(AssetPanel):
         if not shared:
             button(layout, "create_project", text="Share Settings…", icon="PROPERTIES")
         column = layout.column(align=True)
-        if preferences() and not preferred_path("game_folder"):
-            column.menu("TIEDUP_MT_games", icon="VIEWZOOM")
-        button(column, "install", icon="PACKAGE")
         button(column, "export_client_zip", text="Client Zip…", icon="FILE_ARCHIVE")
         button(column, "release", icon="CHECKMARK")
         button(column, "gallery", icon="RENDERLAYERS")
         if asset.collection:
             button(column, "blockbench_template", text="Blockbench Template…", icon="MESH_CUBE")
+
+
+class TIEDUP_PT_install(Popover):
+    """Put the pack into your game"""
+
+    bl_label = "Game"
+
+    def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
+        if not project().namespace:
+            layout.prop(pack_settings(lender_of(scene_of(context)) or scene_of(context)), "namespace")
+        if preferences():
+            draw_game_folders(layout)
+        row = layout.row()
+        row.scale_y = 1.3
+        button(row, "install", icon="PACKAGE")
         if SESSION.installed:
-            paragraph(layout.box(), context, SESSION.installed)
+            paragraph(layout, context, SESSION.installed, width=self.text_width())
 
 
 class TIEDUP_PT_mod(AssetPanel):
@@ -66,8 +78,8 @@ class TIEDUP_PT_mod(AssetPanel):
     needs_settings = False
 
     def draw_asset(self, layout: Layout, context: Context, asset: SceneAsset) -> None:
-        if preferences():
-            draw_preferences(layout)
+        if settings := preferences():
+            layout.prop(settings, "mod")
         layout.prop(pack_settings(scene_of(context)), "constructor")
         button(layout, "match_mod", icon="FILE_REFRESH")
 

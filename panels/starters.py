@@ -59,21 +59,28 @@ def stop() -> None:
         timers.unregister(draw_next)
 
 
-def draw_starters(layout: Layout, context: Context, columns: int = 0) -> None:
-    """With no `columns`, as many as the sidebar has room for."""
+def draw_starters(layout: Layout, context: Context) -> None:
+    """One kind at a time, in as many columns as the sidebar has room for."""
     state = panel_state(context)
-    kind = Kind[state.starters]
-    layout.operator_context = "INVOKE_DEFAULT"
     layout.row().prop(state, "starters", expand=True)
+    width = context.region.width / (present(context.preferences).system.ui_scale or 1) if context.region else 0
+    _draw_kinds(layout, context, [Kind[state.starters]], max(int(width - 40) // _NARROWEST, 2))
+
+
+def _draw_kinds(layout: Layout, context: Context, kinds: list[Kind], columns: int) -> None:
+    layout.operator_context = "INVOKE_DEFAULT"
     row = layout.row(align=True)
     row.scale_y = 1.3
-    button(row, _OPERATORS[kind], {"starter": "blank"}, text=f"Blank {kind.title()}", icon=icon_of(kind))
+    for kind in kinds:
+        button(row, _OPERATORS[kind], {"starter": "blank"}, text=f"Blank {kind.title()}", icon=icon_of(kind))
     more = row.row(align=True)
     more.ui_units_x = 4
     more.menu("TIEDUP_MT_more_assets")
-    if not columns:
-        width = context.region.width / (present(context.preferences).system.ui_scale or 1) if context.region else 0
-        columns = max(int(width - 40) // _NARROWEST, 2)
+    for kind in kinds:
+        _draw_grid(layout, context, kind, columns)
+
+
+def _draw_grid(layout: Layout, context: Context, kind: Kind, columns: int) -> None:
     grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
     cells = [
         (key, starter, wrapped(context, starter.label, _NARROWEST - 6)) for key, starter in _pictured(kind).items()
@@ -104,7 +111,7 @@ class TIEDUP_PT_starters(bpy.types.Panel):
     bl_label = "New"
     bl_space_type = "VIEW_3D"
     bl_region_type = "HEADER"  # so that it is shown only as a popover
-    bl_ui_units_x = 27
+    bl_ui_units_x = 31
 
     def draw(self, context: Context) -> None:
-        draw_starters(present(self.layout), context, columns=6)
+        _draw_kinds(present(self.layout), context, list(_OPERATORS), columns=7)

@@ -83,7 +83,7 @@ def _unplayed(item: Asset, files: list[ClipFile]) -> Iterator[Remark]:
     if spare := [file for file in files if file.use is Use.UNBOUND and held_limbs(item, file.clip)]:
         problem = Problem(
             f"No motion plays {listed(f'{file.clip.name} (written as {file.id})' for file in spare)}.",
-            hint="Bind each to a motion, On Equip or On Unequip. A motion takes one clip, and so one variant.",
+            hint="This is so only on the biped. To play one there, bind it under What Plays When > Biped Motions.",
         )
         yield Remark(RuleId.CLIP_UNBOUND, problem)
     played = {file.clip.name for file in files if file.use is not Use.UNBOUND}

@@ -31,6 +31,9 @@ FIRST_VERSION = "1.0.0"
 _LISTS = ("sources", "targets", "mute")
 _LINK = re.compile(r"https?://[^\s/?#\\]+\S*", re.IGNORECASE)
 _MOST_TRIES = 50
+_HOW_TO_TYPE = "Text goes in plain double quotes, and paths have / between their folders"
+_OTHER_WORDS = {"name": "title", "author": "creator"}
+"""Keys that people guess, where the nearest spelling would mislead."""
 _INPUTS = ("icon", "skin", "sources", "extra_files", "mod")
 _EXAMPLES = {
     "namespace": ("The prefix of every id. Worlds lose their items if it changes.", DEFAULT_NAMESPACE),
@@ -139,7 +142,8 @@ def read_project(file: Path | None) -> Project:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FormatError(f"{file} is not UTF-8 text (line {line}). Save it again as UTF-8.") from error
     except (ValueError, RecursionError) as error:
-        advice = "Text goes in plain double quotes, and paths have / between their folders"
+        is_repeated = re.match("Cannot (overwrite|declare)", str(error))
+        advice = "That is set twice" if is_repeated else _HOW_TO_TYPE
         where = str(error).replace("at end of document", f"at line {len(text.splitlines())}")
         raise FormatError(f"{file} is not valid TOML: {where}. {advice}.") from error
     project = Project(file)
@@ -152,8 +156,8 @@ def read_project(file: Path | None) -> Project:
         except TiedUpError as error:
             keys = error.keys if isinstance(error, SettingError) else (key,)
             is_misplaced = len(keys) == 3 and keys[2] in _EXAMPLES and keys[2] != "creator"
-            advice = f" The project's own {keys[-1]} goes above the first table." * is_misplaced
-            raise FormatError(f"{file}, line {_line_of(text, keys)}: {error}{advice}") from error
+            fault = f"The project's own {keys[-1]} goes above the first table." if is_misplaced else error
+            raise FormatError(f"{file}, line {_line_of(text, keys)}: {fault}") from error
     return project
 
 
@@ -177,7 +181,8 @@ def _line_of(text: str, keys: Sequence[str]) -> int:
 
 def _checked(key: str, value: object) -> Any:
     if key not in _EXAMPLES:
-        raise TiedUpError(f"There is no setting {key!r}. The nearest is {near_miss(key, [*_EXAMPLES, *SECTIONS], 0)}.")
+        nearest = _OTHER_WORDS.get(key) or near_miss(key, [*_EXAMPLES, *SECTIONS], 0)
+        raise TiedUpError(f"There is no setting {key!r}. The nearest is {nearest}.")
     values: list[Any] = value if key in _LISTS and isinstance(value, list) else [value]
     if not all(isinstance(text, str) and "\0" not in text for text in values):
         raise TiedUpError(f"{key} must be text in quotes, as in {_line(key, _EXAMPLES[key][1])}.")

@@ -132,6 +132,11 @@ def frame_selection() -> None:
         view.view_distance = max(view.view_distance, _CLOSEST)
 
 
+def stop_playing() -> None:
+    if bpy.context.screen and bpy.context.screen.is_animation_playing:
+        bpy.ops.screen.animation_cancel(restore_frame=False)
+
+
 def show_materials() -> None:
     """Switch to Material Preview, since Solid shading cannot multiply a texture by a tint."""
     for _, area in viewports():

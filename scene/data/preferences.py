@@ -40,7 +40,8 @@ class TIEDUP_AP_preferences(bpy.types.AddonPreferences):
     def draw(self, _context: bpy.types.Context) -> None:
         layout = present(self.layout)
         layout.use_property_split = True
-        draw_preferences(layout)
+        draw_game_folders(layout)
+        layout.prop(self, "mod")
         layout.prop(self, "skin")
 
 
@@ -50,14 +51,12 @@ def _tag_scene(context: bpy.types.Context) -> None:
         context.scene.update_tag()
 
 
-def draw_preferences(layout: bpy.types.UILayout) -> None:
-    """Draw the preferences. Beside each folder is a menu of those that were found on this machine."""
-    settings = preferences()
+def draw_game_folders(layout: bpy.types.UILayout) -> None:
+    """Beside each is a menu of those that were found on this machine."""
     for name, menu in (("game_folder", "TIEDUP_MT_games"), ("world", "TIEDUP_MT_worlds")):
         row = layout.row(align=True)
-        row.prop(settings, name)
+        row.prop(preferences(), name)
         row.menu(menu, text="", icon="DOWNARROW_HLT")
-    layout.prop(settings, "mod")
 
 
 def preferences() -> PreferencesSettings | None:

@@ -134,7 +134,10 @@ def _read(asset: SceneAsset, options: Options, everything: Sequence[SceneAsset],
         for holder in zip(_keys(other, options), other.ids, [other.anchor.name, *other.variant_names], strict=True)
     ]
     remarks = [
-        Remark(RuleId.PACK_DUPLICATE_ID, Problem(f"{name} and {twin} have one id, {own_id}.", "Give one another id."))
+        Remark(
+            RuleId.PACK_DUPLICATE_ID,
+            Problem(f"{name} and {twin} have one id, {own_id}.", "Rename one of them, or type another id for it."),
+        )
         for index, (key, own_id, name) in enumerate(holders[: len(ids)])
         for other_key, _, twin in holders[index + 1 :]
         if other_key == key

@@ -29,6 +29,7 @@ from ..data.options import facts, target_of
 from ..data.preferences import preferred_path
 from ..data.project import namespace_of, project, require_project
 from ..edit.naming import origin_of
+from ..read.clips.borrowed import with_lenders
 from ..read.detail import Detail
 from ..read.skins import shared_skin, skin_file
 from . import building
@@ -61,7 +62,7 @@ def confirmed(asset: SceneAsset, finding: Finding) -> Finding:
 def export_assets(assets: Sequence[SceneAsset], pack: ScenePack, output: Path | None = None) -> str:
     """Export assets and return a status line. If one has an error, the others are written and TiedUpError is raised."""
     SESSION.of_pack, SESSION.installed = [], ""
-    assets, output = as_in(pack, assets), output or pack.output
+    assets, output = with_lenders(as_in(pack, assets), pack.assets), output or pack.output
     SESSION.exports |= {asset.anchor.session_uid: LastExport("The last export failed", output) for asset in assets}
     require_writable(output)
     shared = require_project()
@@ -132,11 +133,15 @@ def _exported(pack: ScenePack) -> Path:
 def install_to_game(scene: Scene) -> str:
     game = preferred_path("game_folder")
     if game is None:
-        raise TiedUpError("Choose a Game Folder first, under Pack > The Mod.")
+        raise TiedUpError("Choose a Game Folder first.")
     pack = pack_of(scene)
     name = require_namespace(namespace_of(pack.scenes[0]))
     target = target_of(pack.scenes[0], Options())
-    sentences, written = install(_exported(pack), name, target, game, preferred_path("world"))
+    try:
+        exported = _exported(pack)
+    except TiedUpError as error:
+        raise TiedUpError(f"Nothing was installed. {error}") from error
+    sentences, written = install(exported, name, target, game, preferred_path("world"))
     SESSION.of_pack += written.findings
     SESSION.installed = " ".join(sentences)
     return SESSION.installed

@@ -269,6 +269,7 @@ def _armour(request: Request) -> frozenset[Armour]:
 
 def leave(scene: Scene) -> None:
     if collection := _collection_of(scene):
+        modes.stop_playing()
         modes.set_mode("OBJECT")
         mode = bookmark.go_back(scene, collection)
         for obj in (obj for obj in collection.objects if not obj.get(PREVIEW) and len(obj.users_collection) == 1):

@@ -116,6 +116,7 @@ def test_a_jar_that_is_not_the_mod_changes_nothing(cuffs, pack, tmp_path):
         (["check", "gone.glb"], "Cannot open gone.glb"),
         (["check", "x" * 300], "too long"),
         (["new", "sofa", "-o", "a.blend"], "wrist_cuffs"),
+        (["new", "wrist-cufs", "-o", "a.blend"], "the nearest is wrist_cuffs"),
         (["new", "chair", "-o", "a.txt"], "must be a .blend"),
         (["preview", "gone", "-o", "a.png"], "Cannot open gone"),
         (["preview", "gone.blend", "-o", "a.png"], "Cannot open gone.blend"),

@@ -36,3 +36,12 @@ def test_nothing_is_installed_into_another_folder(preferences, tmp_path, field):
     with pytest.raises(RuntimeError, match="Documents is not a"):
         ops.install()
     assert (contents(folder), (tmp_path / "game/resourcepacks").exists()) == ({}, False)
+
+
+def test_an_error_in_any_asset_says_that_nothing_was_installed(preferences, tmp_path):
+    (tmp_path / "game/mods").mkdir()
+    ops.new_item(starter="blank")
+    ops.new_item()
+    with pytest.raises(RuntimeError, match=r"Nothing was installed\. Not exported: New Item"):
+        ops.install()
+    assert not (tmp_path / "game/resourcepacks").exists()

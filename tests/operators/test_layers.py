@@ -68,6 +68,17 @@ def test_a_link_is_fitted_to_borrowed_clips_and_follows_them():
     assert stale() == ["Chain"]
 
 
+def test_an_item_takes_the_library_whose_clips_it_plays_into_the_pack():
+    for name in ("Unused", "Held"):
+        ops.new_clip_library(name=name)
+        ops.apply_pose(pose="wrists_behind")
+    collection, _ = parts.new_item()
+    collection.tiedup.item.animation_source = "mypack:models/gltf/templates/held.glb"
+    added("band", on="WRISTS")
+    libraries = [path for path in scenes.export().files if "/templates/" in path]
+    assert libraries == ["assets/mypack/models/gltf/templates/held.glb"]
+
+
 def test_a_region_stays_while_another_part_needs_it():
     collection, _ = parts.new_item()
     first, second = added("band", on="THIGHS"), added("band", on="KNEES")

@@ -62,11 +62,13 @@ def test_it_opens_with_a_hard_brush_of_one_texel_and_the_ramp_and_changes_no_bru
     assert (own.size, own.blend, parts.image_of(obj)) == (33, "MIX", image)
 
 
-def test_a_tintable_surface_has_its_greys_as_the_palette():
+@pytest.mark.parametrize("steps", [("make_tintable", "paint"), ("paint", "make_tintable")])
+def test_a_tintable_surface_has_its_greys_as_the_palette(steps):
     hood()
-    ops.make_tintable()
-    ops.paint()
+    for step in steps:
+        getattr(ops, step)()
     assert len(palette()) >= 4 and np.ptp(palette(), axis=1).max() == 0
+    assert np.rint(compat.srgb_of(compat.colour_holder(settings().brush)) * 255).tolist() == palette()[-1]
 
 
 def test_strokes_go_out_texel_by_texel_and_outlast_a_rebuild():

@@ -59,7 +59,7 @@ def test_the_last_exports_message_belongs_to_its_asset(tmp_path):
     ops.new_item()
     scenes.export()
     ops.new_item(starter="blank")
-    assert export_line().startswith("No export")
+    assert export_line().startswith("Not exported")
     with pytest.raises(RuntimeError, match="Not exported"):
         scenes.export()
     assert export_line().startswith("An error stopped the export")

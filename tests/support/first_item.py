@@ -31,7 +31,10 @@ def steps():
     assert bpy.data.objects["Cube"].visible_get()
 
     yield from the_tutorial_needs_no_scrolling()
+    yield from leaving_the_preview_stops_playback()
+    yield from the_starters_close_after_a_pick()
     with ui.in_view():
+        bpy.ops.tiedup.remove_asset()
         bpy.ops.tiedup.remove_asset()
         bpy.ops.tiedup.new_item()
     yield from live_findings_select_and_fix()
@@ -61,6 +64,26 @@ def the_tutorial_needs_no_scrolling():
     with ui.in_view():
         ops.pose_mode()
     yield from ui.until(lambda: not bpy.context.object.show_in_front, "the bones to go")
+
+
+def leaving_the_preview_stops_playback():
+    with ui.in_view():
+        bpy.ops.tiedup.preview(situation="WALK")
+        bpy.ops.screen.animation_play()
+    yield from ui.settle()
+    assert ui.window().screen.is_animation_playing
+    with ui.in_view():
+        bpy.ops.tiedup.leave_preview()
+    assert not ui.window().screen.is_animation_playing
+
+
+def the_starters_close_after_a_pick():
+    ((x, y),) = yield from ui.find("wm.call_panel", across=0.66)
+    yield from ui.press("LEFTMOUSE", x, y)
+    count = len(bpy.data.armatures)
+    for _ in range(2):  # the second lands on the 3D view
+        yield from ui.press("LEFTMOUSE", ui.region("UI").x - 60, y - 150)
+        assert len(bpy.data.armatures) == count + 1
 
 
 def live_findings_select_and_fix():

@@ -13,7 +13,7 @@ from ....model.material import Texture
 from ....model.options import Option
 from ....surfaces.palette import palette_of
 from ...data import compat, modes
-from ...data.access import image_paint, mesh_of, present
+from ...data.access import image_paint, mesh_of, present, view_layer
 from ...data.assets import SceneAsset
 from ...data.links import is_linked
 from ...data.node_types import tree_of
@@ -78,14 +78,29 @@ def start_painting(obj: Object, tip: Tip) -> None:
     modes.select_only([obj])
     modes.set_mode("TEXTURE_PAINT")
     modes.show_materials()
-    settings, materials = image_paint(), list(filter(None, unwrapping.materials_on(obj)))
-    palette = _palette(obj.active_material if obj.active_material in materials else materials[0])
     brush = _brush(tip)
     compat.choose_brush(brush)
-    if settings.palette != palette and palette.colors:
-        _brush(Tip.PENCIL).color = palette.colors[-1].color
-    settings.palette, settings.mode = palette, "MATERIAL"
+    _offer_palette(obj)
+    image_paint().mode = "MATERIAL"
     compat.use_own_size_and_colour(brush)
+
+
+def follow_picture() -> None:
+    """Call this after an edit, which may have given the mesh that is being painted other colours."""
+    obj = view_layer().objects.active
+    if obj and obj.mode == "TEXTURE_PAINT" and tip_in_use():
+        _offer_palette(obj)
+
+
+def _offer_palette(obj: Object) -> None:
+    materials = [own for own in unwrapping.materials_on(obj) if own and images.is_readable(nodes.analyse(own).image)]
+    if not materials:
+        return
+    palette = _palette(obj.active_material if obj.active_material in materials else materials[0])
+    if image_paint().palette != palette and palette.colors:
+        palette.colors.active = palette.colors[-1]
+        _brush(Tip.PENCIL).color = palette.colors[-1].color
+    image_paint().palette = palette
 
 
 def _brush(tip: Tip) -> Brush:

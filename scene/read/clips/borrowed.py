@@ -1,5 +1,6 @@
 """Finds the clips of an item's `animation_source`: in the open file, among its Extra Files, or in the output pack."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,6 +48,14 @@ def with_clip_source(
         if inputs is not None:
             inputs += sorted(str(pack / path) for path in paths)
     return item if rig is None else borrowing(item, rig)
+
+
+def with_lenders(assets: Sequence[SceneAsset], others: Sequence[SceneAsset]) -> list[SceneAsset]:
+    """The assets, and each of `others` whose clips one of them plays. The game would need its latest file too."""
+    items = (own.settings.item for own in assets if own.collection and own.traits.is_worn)
+    sources = set(filter(None, (location_in(item.animation_source.strip()) for item in items)))
+    lenders = [other for other in others if sources and sources.intersection(_models_of(other, other.namespace))]
+    return list({own.anchor: own for own in (*assets, *lenders)}.values())
 
 
 def _in_this_file(source: Location, item: Asset, owner: SceneAsset, namespace: str) -> Rig | None:
