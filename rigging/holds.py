@@ -61,7 +61,7 @@ _ZONES = (
     _Zone("leftLowerLeg", Place.ANKLE, 0.5, 6),
     _Zone("head", Place.NECK, 21, 29, slant=14),  # a bowed head is far from square to its board
     _Zone("head", Place.NECK, -5, 3, (0, 2, 1)),  # a player who looks ahead goes through a pillory face first
-    _Zone("torso", Place.WAIST, 11, 18),
+    _Zone("torso", Place.WAIST, 13, 18),  # any lower, and a cushion that gives a little would be a hold
 )
 
 
@@ -119,11 +119,18 @@ def find_holds(corners: Array, figure: Mapping[str, Array]) -> list[Hold]:
     low, high = np.minimum(np.minimum(a, b), c).T, np.maximum(np.maximum(a, b), c).T
     holds: dict[str, Hold] = {}
     for zone in (zone for zone in _ZONES if zone.bone in figure and zone.bone not in holds):
+        if zone.place is Place.NECK and not _leads_to_trunk(zone, figure):
+            continue
         middle = apply(figure[zone.bone], BOXES[zone.bone].mean(0))[:, None]
         near = corners[((low < middle + _MOST_REACH) & (high > middle - _MOST_REACH)).all(0)]
         if len(near) and (hold := _hold_in(zone, near, figure)):
             holds[zone.bone] = hold
     return list(holds.values())
+
+
+def _leads_to_trunk(zone: _Zone, figure: Mapping[str, Array]) -> bool:
+    """Whether the trunk lies along the way through the hold. It does not for a head that is sunk in a pillow."""
+    return "torso" not in figure or abs(figure[zone.bone][:3, zone.axes[2]] @ figure["torso"][:3, 2]) > 0.3
 
 
 def _hold_in(zone: _Zone, corners: Array, figure: Mapping[str, Array]) -> Hold | None:

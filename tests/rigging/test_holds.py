@@ -41,8 +41,23 @@ def held_in(furniture):
         (ring(RIGHT_WRIST, (14, 14), ACROSS), []),
         (block((0, 0, 3), (28, 20, 2)), []),
         (block((0, -3, 16), (40, 2, 32)), []),
+        (block((0, -5, 28), (12, 3, 10)), []),
+        (block((0, 0, 11.5), (11, 7, 2.5)), []),
     ],
-    ids=["ring", "slanted board", "solid cuff", "both", "neck", "waist", "notch", "wide", "no hole", "wall"],
+    ids=[
+        "ring",
+        "slanted board",
+        "solid cuff",
+        "both",
+        "neck",
+        "waist",
+        "notch",
+        "wide",
+        "no hole",
+        "wall",
+        "pillow",
+        "pad",
+    ],
 )
 def test_a_hold_goes_all_round_and_close(mesh, expected):
     furniture = around(mesh, pose=SPREAD)
@@ -62,7 +77,7 @@ def test_a_hold_knows_its_place_and_its_play():
 
 @pytest.mark.parametrize(
     ("starter", "expected"),
-    [("cross", {"wrist", "ankle"}), ("double_pillory", {"wrist", "neck"}), ("chair", set()), ("cage", set())],
+    [("cross", {"wrist", "ankle"}), ("double_pillory", {"wrist", "neck"}), ("chair", set()), ("bed", set())],
 )
 def test_the_starters_hold_what_they_shut_on(starter, expected):
     furniture = STARTERS[starter].make()
