@@ -18,6 +18,8 @@ from .shapes import MIRROR, Solid
 from .support import Support
 from .triangles import Triangles
 
+_MOST_BONES = 4
+"""The game blends no more."""
 _LONG = 7
 _FROM_THE_END = 2
 """A modelled sleeve that is `_LONG` is held this far from its lower end, and anything else in the middle."""
@@ -112,7 +114,9 @@ def _directions(side: Side, frame: Array, half: int) -> tuple[Array, Array]:
 
 
 def _sound(weights: Mapping[str, float], figure: Figure) -> dict[str, float]:
-    """Normalise the weights. If blending them would flatten a shape, use the strongest bone alone."""
+    """Normalise the strongest weights. If blending them would flatten a shape, use the strongest bone alone."""
+    strongest = sorted(weights, key=lambda bone: -round(weights[bone], 2))[:_MOST_BONES]
+    weights = {bone: weight for bone, weight in weights.items() if bone in strongest}
     total = sum(round(weight, 2) for weight in weights.values())
     blend = {bone: round(weight, 2) / total for bone, weight in weights.items() if round(weight, 2)}
     is_sound = len(blend) == 1 or keeps_shapes(figure.blend(blend)[:3, :3])

@@ -22,7 +22,7 @@ class Setting:
     help: str
     low: float = 0
     high: float = 1
-    unit: Literal["PIXEL", "DEGREES", "COLOUR"] = "PIXEL"
+    unit: Literal["PIXEL", "DEGREES", "COLOUR", "FACTOR"] = "PIXEL"
     flags: type[Enum] | None = None
     """The choices, if the value is a set of them."""
     step: float = 0.25

@@ -42,9 +42,10 @@ class Solid:
     """(faces,) the same number for faces that lie in one plane and are painted as one. None: each on its own."""
 
     def moved(self, matrix: Array) -> "Solid":
-        reflects = np.linalg.det(matrix) < 0
-        quads = self.quads[:, [1, 0, 3, 2]] if reflects else self.quads
-        return replace(self, points=apply(matrix, self.points), quads=quads)
+        if np.linalg.det(matrix) >= 0:
+            return replace(self, points=apply(matrix, self.points))
+        stencils = {face: [row[::-1] for row in rows] for face, rows in self.stencils.items()}
+        return replace(self, points=apply(matrix, self.points), quads=self.quads[:, [1, 0, 3, 2]], stencils=stencils)
 
     def mirrored(self) -> "Solid":
         """Its image across x = 0, which follows the opposite bones."""

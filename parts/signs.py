@@ -104,6 +104,9 @@ class Ground:
     is_alone: bool = False
     """Whether the body only gives the parts their places, and is not shown."""
 
+    is_folded: bool = False
+    """Whether the forearms lie level across the chest."""
+
     @property
     def is_bare(self) -> bool:
         """Whether it is only a place for straps, with no picture of its own."""
@@ -142,6 +145,9 @@ class Ground:
 
         What stands out from the limb is squeezed into the room beside it. None if any is out of the picture."""
         cells = self.limbs[limb]
+        if self.is_folded and limb == "rightArm":
+            x, _, z = points.T
+            return np.array([ROWS[cells].mean() + np.abs(x) - 6, MIDDLE - np.sign(x) * (z - 12)])
         levels = np.unique(self.heights[cells])
         if len(levels) < 2 or np.abs(points[:, 2] - points[:, 2].clip(levels[0], levels[-1])).max() > _OVERHANG:
             return None

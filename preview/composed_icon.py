@@ -19,6 +19,8 @@ from .sprite import Sprite
 
 _TRIM = 2
 """A mesh that is no taller, at the height of a band, is left out of that band's close-up."""
+_FOREARM = 6
+"""A longer mesh on a folded arm is that arm's sleeve, which the ground has drawn already."""
 _SAME_COLOUR, _LIKE_COLOUR = 24, 70
 _QUIET = np.array([Tone.DEEP, Tone.DARK, Tone.SHADE, Tone.BASE, Tone.BASE, Tone.BASE, EMPTY])
 """Maps a dummy's tones to fewer, so that the item stands out from it."""
@@ -51,6 +53,8 @@ def _shape(own: IconObject, ground: Ground, standard: Standard) -> Sign | None:
     limb = standard.limb_of.get(mesh.bones[bone] if mesh.bones else "", "body").replace("left", "right")
     if ground.ends and ground.level(limb, points[:, 2].mean()).any() and np.ptp(points[:, 2]) <= _TRIM:
         return Sign(np.full((SIDE, SIDE), EMPTY), ends=ground.ends)
+    if ground.is_folded and limb == "rightArm" and np.ptp(points[:, 2]) > _FOREARM:
+        return Sign(np.full((SIDE, SIDE), EMPTY))
     if (places := ground.placing(limb, points)) is None:
         return None
     fine = np.array([*(places[::-1] + 0.5) * 3, points[:, 1]])

@@ -47,4 +47,4 @@ def _stance(asset: Asset, skinning: dict[str, Array]) -> Stance:
     if max(trunk[2, 2], thigh[2, 2]) < 0.8:  # a figure that lies may still arch its back
         return Stance.LYING
     across, forward, _ = trunk[:3, :3].T @ (apply(arm, np.array([6, 0, 12]) * PIXEL) - trunk[:3, 3]) / PIXEL
-    return Stance.ARMS_CROSSED if across < 0 < forward else Stance.UPRIGHT
+    return Stance.ARMS_CROSSED if across < 0.5 and forward > 0 else Stance.UPRIGHT

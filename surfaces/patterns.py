@@ -147,8 +147,8 @@ def quilt(at: FaceTexels) -> Array:
 
 
 def padded(at: FaceTexels) -> Array:
-    """Level rolls, each light on top and with a seam beneath it."""
-    return _tones(np.where(at.facing == 0, np.array([16, 0, -16])[at.up % 3], _form(at) // 4))
+    """Broad, level rolls, each light on top and with a seam beneath it."""
+    return _tones(np.where(at.facing == 0, np.array([16, 16, 0, 0, 0, -16])[at.y % 6], _form(at) // 4))
 
 
 def canvas(at: FaceTexels) -> Array:

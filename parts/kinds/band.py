@@ -20,16 +20,18 @@ from ..outlines import Outline, Pair, by_bone
 from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
-from ..shapes import Solid, box, fine, hoop, on, rectangle
+from ..shapes import Solid, hoop, on, rectangle
 from ..signs import COLUMNS, ROWS, Ground, Point, Sign, Stance, drawings
 from ..support import Layer, Support
 
-_COIL = 1.25
-_COIL_STEP = 0.2
+_COIL = 1
+_COIL_STEP = 0.125
 """Every other coil stands out by this much, so that each shows."""
 _SUNK = 0.5
 """How far a band's inside lies below what it goes round, so that no gap shows on a skin with no outer layer."""
 _BETWEEN_BANDS = 0.75
+_RING = (("2", "3", "4"), ("2",), ("1",), ("5",))
+"""The tones of a finger ring's outside, back, inside and front."""
 _NUDGE = 0.06
 _NARROW = 3
 """A band up to this width has two texels a pixel."""
@@ -95,7 +97,7 @@ class Band(Part):
             frame = compose(on_axis(bone, height))
             rings = [ring.moved(frame) for ring in self._rings(support.resting, frame, limb_boxes(limb))]
             rings = set_apart(limb, on(bone, rings))
-            solids += rings + on(bone, _dividers(rings, bone) if self.form is BandPlace.FINGERS else [])
+            solids += on(bone, _finger_rings(rings, bone)) if self.form is BandPlace.FINGERS else rings
             anchors += self._anchors(rings, support.resting, frame, half)
         return Built(solids, anchors, regions=[place.region])
 
@@ -107,7 +109,7 @@ class Band(Part):
     def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
         """A loop in its own close-up, and elsewhere a stripe."""
         place = self.form.value
-        is_own = ground is _CLOSE_UPS.get((self.form, self.together))
+        is_own = ground is _CLOSE_UPS.get((self.form, self.together)) or (ground is _ALL_FOUR and place.is_pair)
         cells = ground.level(place.limb, (place.low + place.high) / 2 if is_own else self._height)
         if ground is _ALL_FOUR and cells.any():
             loops = Sign.around(np.where(cells, ground.tones, EMPTY))
@@ -153,6 +155,8 @@ class Band(Part):
     def _rings(self, support: Support, frame: Array, bones: Sequence[str]) -> list[Solid]:
         """The band's solids, in the frame's space. All coils share one outline, so that they lie level."""
         points, weights = support.slice(frame, 0.01 - self._span / 2, self._span / 2 - 0.01, bones)
+        weights = weights * np.isin(support.bones, bones)  # a sack's cloth also follows limbs that are far from here
+        weights /= weights.sum(1, keepdims=True)
         if self.form is BandPlace.NECK:
             depth = 2 * np.abs(points[:, 1]).max()
             points, weights = rectangle(max(_NECK, depth), depth, corner=_NECK_CORNER), weights[:1].repeat(8, 0)
@@ -175,12 +179,15 @@ class Band(Part):
         return [replace(anchor.moved(drop), size=(anchor.size[0], self._span)) for anchor in found]
 
 
-def _dividers(rings: Sequence[Solid], bone: str) -> list[Solid]:
-    """The figure has no fingers, so a plate from a band round the end of the hand parts it in two."""
+def _finger_rings(rings: Sequence[Solid], bone: str) -> list[Solid]:
+    """The figure has no fingers, so the band becomes two rings on the end of the fist, which shows through them."""
     points = np.concatenate([ring.points for ring in rings])
-    (x, y, top), depth = points.mean(0), np.ptp(points[:, 1]) - 2 * _NUDGE
-    bottom = clothed_box(bone)[0, 2] - _NUDGE
-    return fine([box((1, depth, top - bottom), (x, y, (top + bottom) / 2))])
+    (x, y, _), side = points.mean(0), np.ptp(points[:, 0]) / 2 + 0.75
+    bottom, top = clothed_box(bone)[0, 2] - 0.5, points[:, 2].max()
+    ring, level = hoop(rectangle(side, 3.875, corner=0.875), top - bottom, 0.625), (top + bottom) / 2
+    ring = replace(ring, stencils={face: _RING[face // 8] for face in range(len(ring.quads))})
+    places = ((x + way * (side / 2 - 0.3), y + way * _NUDGE / 2, level + way * _NUDGE / 2) for way in (-1, 1))
+    return [ring.moved(compose(place)) for place in places]
 
 
 def _clear_of(edges: Array, levels: Array) -> float:
@@ -191,23 +198,23 @@ def _clear_of(edges: Array, levels: Array) -> float:
 
 
 _DRAWN = drawings("""
-eyes               mouth              neck               waist              wrists
-................   ................   ................   ................   ................
-................   ................   ................   ................   ................
-................   .....111111.....M  .....111111.....N  ................   ................
-....11111111....E  ...1144333311...M  ...1122222211...N  ....11111111....W  ................
-..112......211..E  ..140......030..M  ..141000000130..N  ..112222222211..W  ................
-.12..........21.E  .140........030.M  ..140......030..N  .14100000000130.W  ................
-.14111111111130.E  .140........030.M  ..141......130..N  .140........030.W  ................
-.15444443333320.E  .141........130.M  ..154411113330..N  .14411111111330.W  ..111......111..w
-.14333333333320.E  .15411111111330.M  ...0443333320...N  .15444443333320.W  .14541....14541.w
-.13333333333220.E  ..044443333320..M  ....00000000....N  .14333333331320.W  142.230..142.230w
-..033320033220..E  ...0000000000...M  ................   ..033333333220..W  14...30..14...30w
-...0000..0000...E  ................   ................   ...00000001430..W  132.220..132.220w
-................   ................   ................   ..........1320..W  .03320....03320.w
-................   ................   ................   ...........00...W  ..000......000..w
-................   ................   ................   ................   ................
-................   ................   ................   ................   ................
+mouth              neck               waist              wrists
+................   ................   ................   ................
+................   ................   ................   ................
+.....111111.....M  .....111111.....N  ................   ................
+...1144333311...M  ...1122222211...N  ....11111111....W  ................
+..140......030..M  ..141000000130..N  ..112222222211..W  ................
+.140........030.M  ..140......030..N  .14100000000130.W  ................
+.140........030.M  ..141......130..N  .140........030.W  ................
+.141........130.M  ..154411113330..N  .14411111111330.W  ..111......111..w
+.15411111111330.M  ...0443333320...N  .15444443333320.W  .14541....14541.w
+..044443333320..M  ....00000000....N  .14333333331320.W  142.230..142.230w
+...0000000000...M  ................   ..033333333220..W  14...30..14...30w
+................   ................   ...00000001430..W  132.220..132.220w
+................   ................   ..........1320..W  .03320....03320.w
+................   ................   ...........00...W  ..000......000..w
+................   ................   ................   ................
+................   ................   ................   ................
 """) | drawings("""
 both_wrists       fingers            ankles             all_four
 ................  ................   ................   ................
@@ -236,7 +243,6 @@ def _loop(name: str, front: float, sides: tuple[float, float], back: Point | Non
 
 
 _CLOSE_UPS = {
-    (BandPlace.EYES, False): _loop("eyes", 8.5, (8, 2), (3, 13.5)),
     (BandPlace.MOUTH, False): _loop("mouth", 9, (8, 2.5)),
     (BandPlace.NECK, False): _loop("neck", 8, (7, 3), (5, 13)),
     (BandPlace.WAIST, False): _loop("waist", 8, (9, 2)),

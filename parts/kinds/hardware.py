@@ -18,7 +18,7 @@ from .. import settings
 from ..anchors import AROUND, Anchor, Host, Side
 from ..part import Built, Part
 from ..settings import Form, Setting, setting
-from ..shapes import FRONT, TOP, Solid, box, fine, hoop, loft, on, paired, rectangle, tapered
+from ..shapes import BACK, FRONT, TOP, Solid, box, fine, hoop, loft, on, paired, rectangle, tapered
 from ..signs import COLUMNS, MIDDLE, Ground, Sign, drawings, stamped
 from ..support import Layer, Obstacles, Support
 
@@ -37,7 +37,7 @@ def _loop(width: float, height: float, centre: tuple[float, float, float], wall:
 
 
 def _buckle(strap: float) -> list[Solid]:
-    return fine([_loop(2.5, strap + 1, (0, 0.125, 0), 0.5), box((1.5, 0.375, 0.5), (0.375, 0.25, 0))])
+    return fine([_loop(strap + 1, strap + 1, (0, 0.15, 0), 0.5)])
 
 
 def _ring(_strap: float) -> list[Solid]:
@@ -45,7 +45,8 @@ def _ring(_strap: float) -> list[Solid]:
 
 
 def _padlock(_strap: float) -> list[Solid]:
-    case = replace(box((2, 0.875, 2), (0, 0.4375, -2)), stencils={FRONT: ("....", ".##.", ".##.", "....")})
+    keyhole = ("55554", "44#43", "43#32", "32222")
+    case = replace(box((2.375, 0.875, 2), (0, 0.4375, -2)), stencils={FRONT: keyhole, BACK: keyhole})
     return fine([box((0.5, 0.875, 0.75), (0, 0.3125, -0.125)), _loop(1.5, 1.75, (0, 0.4375, -0.75), 0.375), case])
 
 
@@ -116,12 +117,13 @@ class Hardware(Part):
     shift: float = settings.shift()
     along: float = setting(0.0, Setting("Sideways", "How far it is from the middle of its side", -32, 32))
     mirror: bool = settings.mirror()
+    scale: float = setting(1.0, Setting("Scale", "Its size, against the usual one", 0.5, 2, "FACTOR"))
 
     def most_hosts(self) -> int:
         return 1
 
     def settings_in_use(self, ends: int) -> list[str]:
-        return ["side", "shift"] if self.form is HardwareForm.STUDS else ["side", "shift", "along", "mirror"]
+        return ["side", "shift", *["along", "mirror"] * (self.form is not HardwareForm.STUDS), "scale"]
 
     def passes_on(self) -> bool:
         return self.form is HardwareForm.STUDS
@@ -151,13 +153,14 @@ class Hardware(Part):
                 ((other, *_),) = host.halves(_ACROSS.get(spots[0].side, spots[0].side), support.wearer)
                 spots.append(replace(self._slid(other, -self.along), half=1))
         solids, anchors, form = [], [], self.form.value
+        drop, scaled = form.drop * self.scale, compose(scale=(self.scale, 1, self.scale))
         for spot in spots:
             cover = support.heights(spot.above(0)[None], spot.matrix[:3, 1], list(spot.weights), _MOST_COVER)[0]
-            matrix = _swung(spot.matrix @ compose((0, cover * any(spot.size), 0)), form.drop, obstacles)
-            shape = form.shape(float(np.clip(min(spot.size), 1, 2.5)))
+            matrix = _swung(spot.matrix @ compose((0, cover * any(spot.size), 0)), drop, obstacles)
+            shape = [solid.moved(scaled) for solid in form.shape(float(np.clip(min(spot.size), 1, 2.5)))]
             solids += on(spot.weights, (solid.moved(matrix) for solid in shape))
-            tip = (0, 0.375, -form.drop) if form.drop else (0, max(solid.points[:, 1].max() for solid in shape), 0)
-            side, size = (Side.BOTTOM, (0, 0)) if form.drop else (Side.FRONT, (1, 1))
+            tip = (0, 0.375, -drop) if drop else (0, max(solid.points[:, 1].max() for solid in shape), 0)
+            side, size = (Side.BOTTOM, (0, 0)) if drop else (Side.FRONT, (1, 1))
             anchors.append(Anchor(side, matrix @ compose(tip), spot.weights, size, spot.half))
         return Built(solids, [] if self.passes_on() else anchors, host.spans_limbs)
 
@@ -226,15 +229,15 @@ def _swung(matrix: Array, drop: float, obstacles: Obstacles) -> Array:
 
 
 _LARGE = drawings("""
-BUCKLE  RING    PADLOCK  BALL    BIT           PAD             CUP           KNOT      TUFT
-5443    ..11..  .1431.   .1111.  11........11  .111111111111.  ....1111....  ..1441..  ...111.
-4..2    .1541.  .4..2.   154430  541111111143  15444444443330  ..11544311..  ..1320..  .115540
-4.42    15..30  154430   145430  434444443332  14333333333320  .1544443330.  .140140.  1554430
-3221    14..20  140030   144320  320000000021  14533533533520  140404303020  140..130  .144330
--       .0320.  133220   133220  00........00  13355333355320  140404303020  10....00  .1.3320
--       ..00..  .0000.   .0000.  -             .033320033220.  140404303020  -         ....20.
--       -       -        -       -             ..0000..0000..  .1333332220.  -         -
--       -       -        -       -             -               ..00000000..  -         -
+BUCKLE  RING    PADLOCK  BALL    BIT           PAD           CUP           KNOT      TUFT
+5443    ..11..  .1431.   .1111.  11........11  111111111111  ....1111....  ..1441..  ...111.
+4..2    .1541.  .4..2.   154430  541111111143  154444444330  ..11544311..  ..1320..  .115540
+4..2    15..30  154430   145430  434444443332  143333333320  .1544443330.  .140140.  1554430
+3221    14..20  140030   144320  320000000021  033320033220  140404303020  140..130  .144330
+-       .0320.  133220   133220  00........00  .0000..0000.  140404303020  10....00  .1.3320
+-       ..00..  .0000.   .0000.  -             -             140404303020  -         ....20.
+-       -       -        -       -             -             .1333332220.  -         -
+-       -       -        -       -             -             ..00000000..  -         -
 """)
 _SMALL = drawings("""
 BUCKLE  RING  PADLOCK  BALL  BIT   PAD   CUP   KNOT  TUFT

@@ -22,7 +22,7 @@ from ..outlines import Outline, Pair, by_bone, reach_of
 from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
-from ..shapes import FRONT, SQUARE, Solid, box, loft, on, tapered
+from ..shapes import FRONT, SQUARE, Solid, Stencil, box, loft, on, rectangle, tapered
 from ..signs import Ground, Sign, Stance, drawings
 from ..support import REACH, Layer, Support
 
@@ -34,6 +34,16 @@ _POINT, _POINT_SIZE = 3.25, 0.25
 _FORK, _TOUCHING = 13.5, 5
 _SHARPEST = 130
 _WIDEST_SACK = 22
+_PADDING = np.tile([0.2, 0.4, 1, 0.4], 2)
+"""How far a sack's padding stands out toward each side of an outline: mostly in front and behind."""
+_ON_THE_TRUNK = np.equal(CLASSIC.skeleton.names, "torso")
+_ZIP = ("2512", "2152")
+_FOLDS = {
+    0: ("213213122", "424314324", "435424535"),
+    2: ("323133132",),
+    3: ("444434444", "344323444", "333323433", "343333423", "324333423", "314323413"),
+}
+"""The tones of a gathered hood's hem, of the cloth above its cord, and of its sides."""
 _THIN = {"thickness": 0.125}
 _ARMS = CLASSIC.bones(["leftArm", "rightArm"])
 
@@ -85,11 +95,16 @@ class Shell(Part):
     form: ShellPlace = setting(ShellPlace.HEAD, Setting("Place", "What the shell covers"))
     together: bool = settings.together()
     holes: frozenset[Hole] = setting(frozenset(), Setting("Holes", "Openings in a shell on the head", flags=Hole))
+    gathered: bool = setting(False, Setting("Gathered", "A loose hood that is drawn in at the jaw, above a flared hem"))
     extend: float = settings.extend()
     thickness: float = settings.thickness()
 
     def settings_in_use(self, ends: int) -> list[str]:
-        own = ["together", "extend"] if self.form.value.is_pair else ["holes"] * (self.form is ShellPlace.HEAD)
+        own = (
+            ["together", "extend"]
+            if self.form.value.is_pair
+            else ["holes", "gathered"] * (self.form is ShellPlace.HEAD)
+        )
         return [*own, "thickness"]
 
     def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
@@ -192,6 +207,8 @@ class Shell(Part):
             sections = [(width - 1.75, depth - 1, low[2] - 1.25), (width, depth, low[2]), (width, depth, high[2])]
             thumb = box((1.5, 1.5, 2.5), (x - 0.75 * np.sign(x), high[1] + 0.25, low[2] + 1.125), (20, 0, 0))
             return on(bone, [tapered(sections).moved(compose((x, y, 0))), *[thumb] * (form is ShellPlace.HANDS)])
+        if form is ShellPlace.HEAD and self.gathered:
+            return on(bone, [_gathered(low, high, self._stencils().get(FRONT, ()))])
         inflation = float(width - np.ptp(BOXES[bone][:, 0]) / PIXEL) / 2
         shell = replace(box(high - low, (low + high) / 2), inflation=min(inflation, 1), stencils=self._stencils())
         toe = box((width - 0.75, 1.5, 2), (x, high[1] + 0.5, low[2] + 1.0625))
@@ -229,29 +246,105 @@ class Shell(Part):
         yield _lofted(storeys).moved(pair.frame)
 
     def _sack(self, support: Support) -> Built:
-        """One piece round the legs, one round the arms and one round the trunk, which stands just proud of that.
+        """One padded piece that tapers from the shoulders to the feet, and bends softly at the hips.
 
-        Each follows only its own limbs, since the game's crouch leans the trunk between arms that stay upright."""
-        legs = self._stretches("rightLeg", _overlap(support, "rightLeg"))
-        Pair(support, legs[-1].bone, 2).require_close("legs")
-        frame, margin = support.wearer.move("torso"), self.thickness + _PLAY + 3 * _STEP
-        points, weights = support.slice(frame, -64, 64, ["torso", *_ARMS])
+        The game's crouch leans the trunk between arms that stay upright, so the arms have a lining of their own."""
+        frame, margin = support.wearer.move("torso"), self.thickness + _PLAY
+        knees, feet = (Pair(support, "rightLowerLeg", height) for height in (6, 0))
+        feet.require_close("legs")
+        points, _ = support.slice(frame, -64, 64, ["torso", *_ARMS])
         if (widest := np.ptp(points[:, :2], axis=0).max()) > _WIDEST_SACK or points[:, 2].max() > 28:
             reach = f"reach {widest:.0f} px across" if widest > _WIDEST_SACK else "are raised"
             raise TiedUpError(f"In Idle the arms {reach}, so one shell cannot hold them. Pose them close to the body.")
-        low, high = points[:, 2].min() - margin, points[:, 2].max() + self.thickness + _STEP
-        is_low = points[:, 2] < (low + high) / 2
-        whole, trunk = Outline.around(points, weights), Outline.around(*support.slice(frame, 12, 24, ["torso"]))
-        hands, shoulders = (
-            replace(Outline.around(points[own], weights[own]), reach=whole.reach) for own in (is_low, ~is_low)
+        levels = np.array([12, points[:, 2].max() + self.thickness])
+        outlines = [Outline.around(*support.slice(frame, own - 1, own + 1, ["torso", *_ARMS])) for own in levels]
+        between = np.array([np.interp(points[:, 2], levels, own) for own in np.array([o.reach for o in outlines]).T])
+        beyond = (reach_of(points) - between.T).max(0).clip(0)
+        hips, shoulders = (replace(own, reach=own.reach + beyond) for own in outlines)
+        shins = Outline.around(*support.slice(feet.frame, 0, 6, feet.bones))
+        halfway = replace(shins, reach=np.maximum(shins.reach, (5 * shins.reach + 3 * hips.reach) / 8))
+        thighs = [Pair(support, "rightUpperLeg", height).frame for height in (6, 12)]
+        trunk = frame @ compose((0, 0, 12))
+
+        def loop(outline: Outline, padding: float, place: Array, level: float = 0) -> Array:
+            reach = outline.reach + margin + padding * _PADDING
+            return apply(place, replace(outline, reach=reach).loop(level, False)[0])
+
+        storeys = [
+            (loop(shins, 0.4, feet.frame, -margin - 0.25), _on_both("LowerLeg")),
+            (
+                loop(halfway, 0.8, _mitre(knees.frame, thighs[0]), -1.5),
+                (_on_both("LowerLeg") + _on_both("UpperLeg")) / 2,
+            ),
+            (loop(hips, 1.2, _mitre(trunk, thighs[1])), (_on_both("UpperLeg") + _ON_THE_TRUNK) / 2),
+            (loop(shoulders, 0.8, frame, levels[1] - 1), shoulders.weights),
+            (loop(shoulders.grown(-0.4), 0, frame, levels[1] + 0.25), shoulders.weights),
+        ]
+        loops, shares = zip(*storeys, strict=True)
+        sack = replace(loft(loops), weights=by_bone(shares))
+        fronts = range(len(sack.quads) - 8 * (len(loops) - 1) + 1, len(sack.quads) - 8, 8)
+        sack = replace(sack, stencils={face: _zipped(sack, face) for face in fronts})
+        forearms = (_Stretch(bone, 12, 18, self.thickness / 2) for bone in ("rightLowerArm", "leftLowerArm"))
+        lining = [self._round_one(support.resting, own)[0].moved(support.wearer.move(own.bone)) for own in forearms]
+        anchors = anchors_on(sack, support.wearer, frame=frame)
+        return Built([sack, *lining], anchors, True, ["TORSO", "ARMS", "LEGS"])
+
+
+def _on_both(piece: str) -> Array:
+    """The weights (8, classic bones) of an outline whose right half follows the right limb, and its left the left."""
+    sides = ["right" if corner in (0, 1, 6, 7) else "left" for corner in range(8)]
+    return np.array([np.equal(CLASSIC.skeleton.names, side + piece) for side in sides], float)
+
+
+def _mitre(first: Array, second: Array) -> Array:
+    """The frame halfway round a bend, stretched so that what is on both sides of it keeps its depth."""
+    frame = (first + second) / 2
+    frame[:3, 1] /= max(frame[:3, 1] @ frame[:3, 1], 0.25)
+    return frame
+
+
+def _size_of(solid: Solid, face: int) -> tuple[int, int]:
+    """The width and the height of a loft's wall, in whole pixels."""
+    first, second, third, fourth = solid.points[solid.quads[face]]
+    width = max(np.linalg.norm(second - first), np.linalg.norm(third - fourth))
+    return max(round(width), 1), max(round(np.linalg.norm(third + fourth - first - second) / 2), 1)
+
+
+def _zipped(solid: Solid, face: int) -> Stencil:
+    """A fastening up the middle of a wall."""
+    width, height = _size_of(solid, face)
+    return [_ZIP[row % 2].center(max(width // 2 * 2, 4), ".") for row in range(height)]
+
+
+def _gathered(low: Array, high: Array, face: Stencil) -> Solid:
+    """A loose bag round the box of a head. It is drawn in at the jaw, and its hem flares out below."""
+    (width, depth, _), (x, y, _) = high - low, (low + high) / 2
+    loops = [
+        rectangle(width + wider, depth + deeper, level, corner) + np.array([x, y, 0])
+        for wider, deeper, level, corner in (
+            (4, 3.25, 22.5, 1.5),
+            (0.125, 0.125, 24.75, 0.25),
+            (0.125, 0.125, 25.875, 0.25),
+            (2.5, 1.25, 27, 1.875),
+            (1, 0.75, high[2] - 0.625, 1.125),
+            (-0.125, -0.125, high[2], 0.25),
+            (-4, -4, high[2] + 0.875, 0.75),
         )
-        neck = replace(shoulders, reach=trunk.grown(-1).reach)
-        storeys = [(hands.grown(-0.75), low - 0.5), (hands, low), (shoulders, high), (neck, high + 0.75)]
-        upper = _lofted([(outline.grown(margin), level) for outline, level in storeys]).moved(frame)
-        middle = _lofted([(trunk.grown(margin + _STEP), level) for level in (11.5, 24.25 + _STEP)]).moved(frame)
-        hips = _hips(Pair(support, legs[0].bone, legs[0].high), whole.reach[[0, 4]].sum() - 2, margin)
-        solids = [upper, middle, hips, *(solid for own in legs for solid in self._round_both(support, own))]
-        return Built(solids, anchors_on(upper, support.wearer, frame=frame), True, ["TORSO", "ARMS", "LEGS"])
+    ]
+    bag = loft(loops)
+    walls, stencils = len(bag.quads) - 8 * (len(loops) - 1), {}
+    for storey, folds in _FOLDS.items():
+        for wall in range(8):
+            width, _ = _size_of(bag, number := walls + 8 * storey + wall)
+            stencils[number] = [(row * 4)[3 * wall % 5 :][:width] for row in folds]
+    if face:
+        for storey, rows in ((3, face[:5]), (2, face[6:7])):
+            folds = [row[:8] for row in _FOLDS[storey][-len(rows) :]]
+            stencils[walls + 8 * storey + 5] = [
+                "".join(" " if hole == " " else tone for hole, tone in zip(*pair, strict=True))
+                for pair in zip(rows, folds, strict=True)
+            ]
+    return replace(bag, stencils=stencils)
 
 
 def _fork(support: Support, stretch: _Stretch) -> float:
@@ -260,15 +353,6 @@ def _fork(support: Support, stretch: _Stretch) -> float:
         return 0
     hands, elbows = (Pair(support, stretch.bone, height).distance for height in (12, 18))
     return _FORK if round(hands, 3) < _TOUCHING < round(elbows, 3) - 1.5 and stretch.low < _FORK - 1 else 0
-
-
-def _hips(thighs: Pair, width: float, margin: float) -> Solid:
-    """A wedge that widens a sack from the knees up to the hands. It follows the thighs, and so bends with them."""
-    knees, depth = 2 * clothed_box(thighs.limbs[0])[1, :2]
-    hips = max(width, knees)
-    wedge = tapered([(across, depth + margin, level) for across, level in ((knees, -6), (hips, -1), (hips, 1.5))])
-    right, left = thighs.limbs
-    return replace(wedge, weights={right: wedge.points[:, 0] > 0, left: wedge.points[:, 0] < 0}).moved(thighs.frame)
 
 
 def _overlap(support: Support, limb: str) -> float:
@@ -317,23 +401,24 @@ HEAD               TORSO              HANDS              FEET
 """) | drawings("""
 BODY               CROSSED            BOTH_ARMS          BOTH_LEGS
 ................   ................   ................   ................
-......1111......N  ....111..111....N  ...SS......SS...   ....11111111....p
-.....154430.....N  ..111441144111..S  ..S..S....S..S..   ...1544444330...p
-....15000030....N  .15413200231430.S  ..S...S..S...S..   ...1443333320...p
-....14000020....N  .uuu13333331uuu.C  ...RRRRRRRRRR...   ...1443013320...t
-...1544003330...S  .14413333331430.e  ...1544003330...u  ...1443014320...p
-...1444333320...C  .14411111111430.e  ...1443553320...u  ...1443014320...p
-...1433333320...R  .14554444w41430.e  ....14300320....u  ....14301420....k
-...1433333320...R  .13333333w31330.e  ....14333320....e  ....14301420....c
-...1433333320...W  ..1111111111330.e  ....14355320....u  ....14301420....c
-....14333320....t  ..1544w44444320.e  .....140020.....u  ....14301420....a
-....14333320....k  ..0333w3333220..e  .....143320.....w  ....14301420....o
-....14333320....c  ...0222222220...R  .....143320.....h  ..114430143311..o
-.....143320.....a  ...1333333220...W  .....133220.....h  ..144330143320..o
-.....133220.....o  ...0000000000...P  ......0000......h  ..000000000000..o
+......1111......N  ....111..111....N  ...SS......SS...   ...1111111111...p
+.....154430.....N  ..111441144111..N  ..S..S....S..S..   ...1544444330...p
+....15000030....N  .15413200231430.N  ..S...S..S...S..   ...1443333320...p
+....14000020....N  .14413333331430.C  ...RRRRRRRRRR...   ...1433003320...p
+...1544003330...S  .14411111111130.e  ...1544003330...u  ...1430..1320...t
+...1444333320...C  .14555444444120.e  ...1443553320...u  ...1430..1320...p
+...1433333320...R  .13443333333120.e  ....14300320....u  ...1430..1320...p
+...1433333320...R  ..0000000000130.e  ....14333320....e  ...1430..1320...k
+...1433333320...W  ..1555444444430.e  ....14355320....u  ...1430..1320...c
+....14333320....t  ..1443333333220.e  .....140020.....u  ...1430..1320...c
+....14333320....k  ...00000000000..e  .....143320.....w  ...1430..1320...a
+....14333320....c  ...1222222220...R  .....143320.....h  ...1430..1320...o
+.....143320.....a  ...1333333220...W  .....133220.....h  ...1320..1220...o
+.....133220.....o  ...0000000000...P  ......0000......h  ...0000..0000...o
 ......0000......o  ................   ................   ................
 """)
 _CLOSE_UPS = {
-    name: Ground(drawing, name in ("HEAD", "TORSO"), is_garment=True, is_alone=True) for name, drawing in _DRAWN.items()
+    name: Ground(drawing, name in ("HEAD", "TORSO"), is_garment=True, is_alone=True, is_folded=name == "CROSSED")
+    for name, drawing in _DRAWN.items()
 }
 _CLOSE_UPS["BOTH_HANDS"] = _CLOSE_UPS["BOTH_ARMS"]

@@ -167,15 +167,14 @@ class Strap(Part):
         return not self.follows_a_curve()
 
     def close_up(self, stance: Stance) -> Ground | None:
-        """A strap under the chin or over the brow says nothing without a head."""
-        return _HEAD if self.form is Route.CROWN else _TRUNK if self.form.value.region == "TORSO" else None
+        """A strap over the brow says nothing on its own."""
+        return _TRUNK if self.form.value.region == "TORSO" else {Route.CROWN: _HEAD, Route.CHIN: _FACE}.get(self.form)
 
     def sign(self, ground: Ground, hosts: Sequence[Sign]) -> Sign | None:
         """From the front. A cross on the back is drawn in shadow."""
         limb = "head" if self.form.value.region == "HEAD" else "body"
         cells, heights = ground.limbs[limb] & (ground.heights != 23.5), ground.heights
-        is_faceless = ground is _HEAD and self.form is Route.CHIN
-        if is_faceless or ground.ends or not cells.any() or np.ptp(heights[cells]) < 2.5:
+        if ground.ends or not cells.any() or np.ptp(heights[cells]) < 2.5:
             return None
         offset, rows = np.abs(ground.across(limb)), ROWS[cells]
         pixel = 2 * offset[cells].min() or 0.5
@@ -185,7 +184,7 @@ class Strap(Part):
             cells &= heights > 20
         elif self.form in (Route.CROSS_FRONT, Route.CROSS_BACK) and ground is _TRUNK:
             tones = np.minimum(tones_of(_CROSS), Tone.SHADE if self.form is Route.CROSS_BACK else Tone.SHINE)
-            return Sign(tones, {Side.FRONT: [(3, 7.5)]}, [(6, 7.5)])
+            return Sign(tones, {Side.FRONT: [(4.5, 7.5)]}, [(7, 7.5)])
         elif self.form in (Route.CROSS_FRONT, Route.CROSS_BACK):
             down = np.abs(2 * ROWS - rows.min() - rows.max()) / (np.ptp(rows) + 1)
             cells &= np.abs(offset - down) < max(reach - pixel / 8, pixel * 5 / 8)
@@ -321,22 +320,42 @@ def _at_the_crossing(anchors: Sequence[Anchor]) -> list[Anchor]:
 _DRAWN = drawings("""
 head              trunk             cross
 ................  ................  ................
-................  ................  ...11......11...
-......HHHH......  ..SSSSSSSSSSSS..  ..1540....1430..
-....HHHHHHHH....  ..SSSSSSSSSSSS..  .140440..140130.
-...HHHHHHHHHH...  ..SSSSSSSSSSSS..  .140.440140.130.
-...HHHHHHHHHH...  ..CCCCCCCCCCCC..  .140..4430..130.
-...BBBBBBBBBB...  ..CCCCCCCCCCCC..  .140..1430..130.
-...EEEEEEEEEE...  ..CCCCCCCCCCCC..  .140.140130.130.
-...EEEEEEEEEE...  ..CCCCCCCCCCCC..  ..14140..13130..
-...OOOOOOOOOO...  ...CCCCCCCCCC...  ...140....130...
-...OOOOOOOOOO...  ...CCCCCCCCCC...  ...140....130...
-...MMMMMMMMMM...  ...RRRRRRRRRR...  ...140....130...
-....JJJJJJJJ....  ...WWWWWWWWWW...  ................
-......JJJJ......  ................  ................
+................  ................  .1111......1111.
+......HHHH......  ..SSSSSSSSSSSS..  .15440....14430.
+....HHHHHHHH....  ..SSSSSSSSSSSS..  ..04430..14430..
+...HHHHHHHHHH...  ..SSSSSSSSSSSS..  ...0443014430...
+...HHHHHHHHHH...  ..CCCCCCCCCCCC..  ....04434430....
+...BBBBBBBBBB...  ..CCCCCCCCCCCC..  .....044330.....
+...EEEEEEEEEE...  ..CCCCCCCCCCCC..  .....144330.....
+...EEEEEEEEEE...  ..CCCCCCCCCCCC..  ....14433330....
+...OOOOOOOOOO...  ..CCCCCCCCCCCC..  ...1443003320...
+...OOOOOOOOOO...  ..CCCCCCCCCCCC..  ..14430..03320..
+...MMMMMMMMMM...  ..CCCCCCCCCCCC..  ..1430....0320..
+....JJJJJJJJ....  ..RRRRRRRRRRRR..  ..130......020..
+......JJJJ......  ..RRRRRRRRRRRR..  ................
+................  ..WWWWWWWWWWWW..  ................
 ................  ................  ................
-................  ................  ................
+""") | drawings("""
+face
+................
+....11111111....H
+...1444444330...H
+..144433333320..H
+..143333333320..H
+..143333333320..H
+..143333333320..B
+..143333333320..E
+..143003300320..E
+..143003300320..E
+..143333333320..O
+..133333333220..O
+...1333003320...M
+....13333320....J
+.....000000.....J
+................
 """)
 _HEAD, _TRUNK = (Ground(_DRAWN[name], is_close=True, is_alone=True) for name in ("head", "trunk"))
+_FACE = Ground(_DRAWN["face"])
+"""A larger head than the dummy's, which still shows between several straps."""
 _CROSS = _DRAWN["cross"]
-"""Crossed straps on their own, with the straps that come down behind the shoulders."""
+"""Crossed straps on their own."""

@@ -36,11 +36,33 @@ _SKIN = (
     "..  ...      ",
     "     ..      ",
 )
-_VANE = ("000", "110", "332", "553", "553", "554")
-"""The tones of a long feather, from its dark root to its light end."""
-_COVERT = ("000", "010", "121")
+_FEATHERS = (
+    "                5555",
+    "            55555554",
+    "         5555555443 ",
+    "       555555433    ",
+    "      555555355555  ",
+    "     5555553555544  ",
+    "    55555535443     ",
+    "    555553533555    ",
+    "   55555355553555   ",
+    "   555335535553554  ",
+    "  555355355355 44   ",
+    " 5535535535355      ",
+    "55535535535354      ",
+    "554       5354      ",
+    "544       44 4      ",
+    "44                  ",
+)
+"""The tones of a feathered wing from behind. It arches over the arm, which swings back beneath it."""
+_PANELS = (0, 3, 10, 20)
+"""The columns between which it is cut into plates, so that no empty corner of one is in the arm's way."""
+_BENDS = (-45, 45, 10)
+"""Degrees by which each plate turns forward from the last, so that no view has a whole wing edge on."""
+_TOP = 14.75
+_THIN = 0.125
 _STAGGER = 0.12
-"""Each feather lies this much further out than the one before, or they would flicker."""
+"""Each rib lies this much further out than the one before, or they would flicker."""
 
 
 def _hanging(share: float, degrees: float, size: tuple[float, float, float], out: float) -> Solid:
@@ -59,32 +81,31 @@ def _arm(girth: float) -> list[Solid]:
 
 
 def _feathered() -> list[Solid]:
-    """A fan of long feathers with rounded ends, and a row of short ones over their roots."""
-    feathers = []
-    fan = ((0.15, 4, 5), (0.33, 20, 5), (0.5, 30, 8), (0.6, 42, 10), (0.72, 58, 11), (0.85, 77, 10), (0.97, 98, 8))
-    for number, (share, degrees, length) in enumerate(fan):
-        feather = _hanging(share, degrees, (3, 0.25, length), number * _STAGGER)
-        outline = [*(_VANE[row * len(_VANE) // (length - 1)] for row in range(length - 1)), " 5 "]
-        feathers.append(replace(feather, stencils={FRONT: outline, BACK: outline, BOTTOM: ["   "]} | _rims(length)))
-    coverts = ((0.2, 10, 3), (0.42, 26, 3), (0.62, 44, 4), (0.82, 72, 4))
-    short = (_hanging(at, tilt, (3, 1.3 + n * _STAGGER, size), 0.4) for n, (at, tilt, size) in enumerate(coverts))
-    shaded = (replace(covert, stencils={FRONT: _COVERT, BACK: _COVERT}) for covert in short)
-    return [*feathers, *shaded, *_arm(2.2)]
+    plates, hinge = [], placing((0, 0.75, 0))  # its root is against the back
+    for (start, stop), degrees in zip(pairwise(_PANELS), _BENDS, strict=True):
+        used = [number for number, row in enumerate(_FEATHERS) if row[start:stop].strip()]
+        rows = [row[start:stop] for row in _FEATHERS[used[0] : used[-1] + 1]]
+        hinge = hinge @ placing(degrees=(0, 0, degrees))
+        plates.append(_cut_out(rows, _TOP - used[0]).moved(hinge))
+        hinge = hinge @ placing((stop - start, 0, 0))
+    return plates
 
 
-def _rims(length: int) -> dict[int, Stencil]:
-    return dict.fromkeys((LEFT, RIGHT), (*"." * (length - 1), " "))
+def _cut_out(rows: Stencil, top: float) -> Solid:
+    """An upright plate with a texel to each pixel, from its drawing as seen from behind."""
+    width, height = len(rows[0]), len(rows)
+    plate = box((width, _THIN, height), (width / 2, 0, top - height / 2))
+    rims = {face: [" "] for face in (TOP, BOTTOM, LEFT, RIGHT)}
+    return replace(plate, stencils={BACK: rows, FRONT: [row[::-1] for row in rows]} | rims)
 
 
 def _ribbed() -> list[Solid]:
     """Skin with a scalloped edge, stretched between three ribs."""
-    skin = box((len(_SKIN[0]), 0.25, len(_SKIN)), (len(_SKIN[0]) / 2, -0.4, 6.5 - len(_SKIN) / 2))
-    stencils = {BACK: _SKIN, FRONT: [row[::-1] for row in _SKIN]} | {face: [" "] for face in (TOP, BOTTOM, LEFT, RIGHT)}
     ribs = (
         _hanging(0.5, tilt, (0.75, 0.7 + n * _STAGGER, size), 0.4)
         for n, (tilt, size) in enumerate(((7, 10), (45, 9.5)))
     )
-    return [replace(skin, stencils=stencils), *ribs, *_arm(1.25)]
+    return [_cut_out(_SKIN, 6.5).moved(placing((0, -0.4, 0))), *ribs, *_arm(1.25)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +116,7 @@ class WingShape(Form):
 
 class WingForm(Enum):
     FEATHERED = WingShape(
-        "Feathered", "Wings", Surface.FEATHER, _feathered, usual={"length": _DRAWN_LENGTH, "fold": 60}
+        "Feathered", "Wings", Surface.FEATHER, _feathered, usual={"length": _DRAWN_LENGTH, "fold": 20}
     )
     RIBBED = WingShape("Ribbed", "Wings", Surface.LEATHER, _ribbed, usual={"length": _DRAWN_LENGTH})
 

@@ -28,6 +28,7 @@ class PartSettings(Group):
     thickness: float
     shell: Literal["HEAD", "TORSO", "ARMS", "HANDS", "LEGS", "FEET", "BODY"]
     holes: set[str]
+    gathered: bool
     extend: float
     link: Literal["CHAIN", "ROPE", "STRAP", "BAR"]
     side: Literal["AUTO", "FRONT", "BACK", "OUTSIDE", "INSIDE", "TOP", "BOTTOM"]
@@ -37,6 +38,7 @@ class PartSettings(Group):
     hardware: Literal["BUCKLE", "RING", "PADLOCK", "STUDS", "BALL", "BIT", "PAD", "CUP", "KNOT", "TUFT"]
     along: float
     mirror: bool
+    scale: float
     strap: Literal["SHOULDERS", "CROSS_FRONT", "CROSS_BACK", "CROWN", "CHIN", "CURVE", "BROW"]
     block: Literal["BOX", "BEAM", "BOARD", "CUSHION", "BARS", "RIM", "BOLSTER"]
     centre: Sequence[float]

@@ -88,6 +88,7 @@ def gait(style: str, idle: Mapping[str, Array] | None = None, ties: Ties = NO_TI
     is_helpless = all(limb in CLASSIC.limbs(idle) and ties.joins(limb) for limb in ("rightArm", "rightLeg"))
     if (style == "crawl" or is_lying(idle)) and (ties.tethers_legs or is_helpless):
         return replace(wriggle(idle, ties, cycle.frames), name=cycle.name, source=GAIT + style)
-    strides = (stacked([stance.narrowed(share).pose(idle) for stance in cycle.stances]) for share in _STRIDES)
+    stances = [stance.stiffened() for stance in cycle.stances] if ties.is_stiff else cycle.stances
+    strides = (stacked([stance.narrowed(share).pose(idle) for stance in stances]) for share in _STRIDES)
     steps = within_ties(ties.first_to_hold(spreads(strides)), ties)
     return replace(looped(cycle.name, poses_of(steps), cycle.frames), source=GAIT + style)

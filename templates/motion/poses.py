@@ -14,11 +14,9 @@ class Pose:
     changes: Changes
 
 
-def arched(chest: float, knees: float) -> Changes:
-    """Face down on level thighs, with the trunk raised and the knees bent by some degrees.
-
-    From 32 degrees up, the head stays off the floor wherever the player looks."""
-    return grounded(turned("body", (chest - 90, 0, 0)) | sides(limb("Leg", (-chest, 0, 0), knees)))
+def prone(knees: float) -> Changes:
+    """Lying on the chest, with the knees bent by some degrees."""
+    return grounded(turned("body", (-82, 0, 0)) | sides(limb("Leg", (-8, 0, 0), knees)), 0.25)
 
 
 def behind(back: float, inward: float) -> Changes:

@@ -14,7 +14,7 @@ from .bounds import Poses, under_any_item
 from .gaits import gait
 from .keys import held
 from .limbs import Changes, lowest
-from .stances import KNEELING, SITTING, crouched, spreads
+from .stances import KNEELING, LEGS_OUT, SITTING, crouched, is_lying, risen, spreads
 from .struggles import struggle
 from .tethered import within_ties
 from .ties import Ties
@@ -29,6 +29,7 @@ _STRUGGLING = {"": (crouched(10, 5), 1), "Sit": (SITTING, 2), "Kneel": (KNEELING
 _STRENGTHS = (1, 0.6, 0.3)
 _FURTHEST_BACK = 35
 """Degrees by which kneeling thighs may swing back, to raise the feet."""
+_BOWS, _MOST_STRETCH = (14, 10, 5), 1.24
 _LEEWAY = 0.3
 """Pixels that are left for a Struggle, of the depth to which kneeling legs may reach."""
 _DEEPEST = 0.75
@@ -50,7 +51,12 @@ def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
     bones = CLASSIC.bones(limbs)
     idle = {bone: change for bone, change in ties.idle.items() if bone in bones}
     clips = []
-    for name, pose in (("Sit", SITTING.pose(idle)), ("Kneel", _kneeling(ties, idle))):
+    is_hogtied = is_lying(idle) and ties.tethers_legs and "rightUpperLeg" in idle
+    if is_hogtied:  # only the crawl's context raises the head, so in any other they rise onto their knees
+        poses = [risen(idle)] * 2
+    else:
+        poses = [LEGS_OUT.pose(idle)] * 2 if ties.is_stiff else [SITTING.pose(idle), _kneeling(ties, idle)]
+    for name, pose in zip(("Sit", "Kneel"), poses, strict=True):
         own = frame_of(within_ties(ties.first_to_hold(spreads([on_limbs(held(pose), limbs)])), ties))
         beneath = context_struggle(name).tracks
         for strength in _STRENGTHS:  # the context moves whichever of the body and the legs the item does not
@@ -58,13 +64,19 @@ def postures(ties: Ties, limbs: Collection[str]) -> list[Clip]:
             if lowest({**beneath, **tugs.tracks}) > -1:
                 break
         clips += [held(own, f"{name}Idle"), replace(tugs, name=f"{name}Struggle")]
-    clips.append(on_limbs(gait("sneak", idle, ties), limbs))
+    clips.append(held(_bowed(ties, idle), "Sneak") if is_hogtied else on_limbs(gait("sneak", idle, ties), limbs))
     return [replace(clip, source=GENERATED) for clip in clips]
 
 
 def on_limbs(clip: Clip, limbs: Collection[str]) -> Clip:
     """The clip with the tracks of these limbs alone."""
     return replace(clip, tracks={bone: track for bone, track in clip.tracks.items() if CLASSIC.limb_of[bone] in limbs})
+
+
+def _bowed(ties: Ties, idle: Changes) -> Changes:
+    """The game's crouch brings the wrists nearer to the ankles, so the wearer bows to take up some of the rope."""
+    poses = (risen(idle, bow) for bow in _BOWS)
+    return next((pose for pose in poses if ties.most_stretch(pose) < _MOST_STRETCH), risen(idle))
 
 
 def _kneeling(ties: Ties, idle: Changes) -> Changes:

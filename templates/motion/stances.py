@@ -26,6 +26,9 @@ FOLDED = 60
 """Knees that Idle bends by more degrees than this are taken to be bound so, and are never straightened."""
 _LYING = 50
 """Degrees by which the trunk is tipped, at least."""
+_STIFF = 0.25
+"""The share of a bend that is left in a sack."""
+_MOST_LEAN = 25
 _SPREADS = (1.5, -1.5, 3, -3, 5, -5, 8, -8)
 _ROLLS = np.arange(-45, 45.1, 1)
 _ANKLE = 0.6
@@ -55,6 +58,11 @@ class Stance:
         legs = np.array([self.right, self.left])
         right, left = legs.mean(0) + share * (legs - legs.mean(0))
         return replace(self, right=tuple(right), left=tuple(left), apart=share * self.apart)
+
+    def stiffened(self) -> "Stance":
+        """The stance with little bend at the hips and the knees."""
+        right, left = _STIFF * np.array([self.right, self.left])
+        return replace(self, right=tuple(right), left=tuple(left), lean=2 * _STIFF * self.lean)
 
     def pose(self, idle: Mapping[str, Array] | None = None) -> Changes:
         """On the floor. The legs keep the spread that they have in `idle`, whose other limbs stay as they are."""
@@ -112,6 +120,15 @@ def crouched(depth: float, lean: float, clearance: float = 0) -> Stance:
     return Stance((depth, 2 * depth), (depth, 2 * depth), lean, clearance=clearance)
 
 
+def risen(lying: Changes, bow: float = 0) -> Changes:
+    """A pose that lies with its knees bent, stood up on its shins and bowed by some degrees at the hips."""
+    pose = dict(lying)
+    for side in SIDES:
+        pose |= turned_further(lying, f"{side}UpperLeg", (bow, 0, 0))
+    swing, knee = _leg_angles(pose, "right")
+    return grounded(pose | turned("body", (np.clip(knee - 90 - swing, -_MOST_LEAN, _MOST_LEAN), 0, 0)), 0.25)
+
+
 def is_lying(pose: Mapping[str, Array]) -> bool:
     return bool(in_figure_axes(pose, "body")[2, 2] < np.cos(np.radians(_LYING)))
 
@@ -119,4 +136,6 @@ def is_lying(pose: Mapping[str, Array]) -> bool:
 FACE_DOWN = turned("body", (-85.2, 0, 0))
 """The head is deeper than the chest, so the body slopes down to the feet."""
 SITTING = Stance((90, 90), (90, 90))
+LEGS_OUT = Stance((90, 0), (90, 0), -26, clearance=0.75)
+"""Sitting on the floor and leaning back, for legs that cannot bend."""
 KNEELING = Stance((0, 90), (0, 90))

@@ -13,7 +13,7 @@ from ...model.transforms import PIXEL, Array
 from ...rigging.body import BOXES, OUTER_LAYER
 from ...rigging.sampling import areas_of, spread
 from ...rigging.slim import slim_positions
-from .bounds import BONES, Bound, Poses, depths, in_pose, kept_out, lengths, points_of, strain_of
+from .bounds import BONES, Bound, Poses, depths, in_pose, kept_apart, kept_out, lengths, on_axis, points_of, strain_of
 from .chains import chains_of
 from .keys import player
 from .limbs import SIDES
@@ -58,9 +58,20 @@ class Ties:
         )
         return bool(((arms & (thighs | shins)) | (shins & ~thighs & self._follow(self._spanning, _TRUNK))).any())
 
+    @cached_property
+    def is_stiff(self) -> bool:
+        """Whether one piece runs round both legs from the trunk to the shins, as a sack does. They then hardly bend."""
+        return bool(self._over_the_hips.any())
+
     def strain(self, tracks: Mapping[str, Array]) -> float:
         """Over 1 if, in any frame, an edge between two limbs changes too much, a chain breaks or a leg comes out."""
         return float(strain_of([*self.bounds, *self.wraps], {**self.idle, **tracks}).max())
+
+    def most_stretch(self, pose: Mapping[str, Array]) -> float:
+        """How many times its length in Idle the most stretched edge between two limbs is."""
+        edges = _between(self.mesh, self._spanning)
+        before, after = (in_pose(Poses(own), lengths, edges) for own in (self.idle, {**self.idle, **pose}))
+        return float((after / before.clip(_SHORTEST)).max(initial=1))
 
     def first_to_hold(self, choices: Iterable[Clip]) -> Clip:
         """The first clip that tears nothing, or else the one that strains least. At least one clip must be given."""
@@ -95,6 +106,10 @@ class Ties:
         """For motion about a pose. No tie is strained much more than it is there, and nothing comes through one."""
         start = Poses(pose)
         eased = [replace(b, give=b.give * np.maximum(1.2 * b.strains(start)[0, 0], 1)) for b in self.bounds]
+        if self.is_stiff:  # the sack has no room for the arms to move against the trunk
+            arms = np.vstack([on_axis(f"{side}LowerArm", along) for side in SIDES for along in (0, 6)])
+            trunk = np.vstack([on_axis("torso", along) for along in (0, 12)])
+            eased.append(kept_apart(start, (arms[:, None] - trunk).reshape(-1, arms.shape[1]), _TAUT))
         return [*eased, self._unpierced(start, self._spread_over(self._faces))] if eased else []
 
     @cached_property
@@ -140,7 +155,18 @@ class Ties:
         """(edges,) True for each that follows two limbs, or a forearm or shin and the trunk or head."""
         limbs = np.sum([self._follow(self._edges, CLASSIC.bones([limb])) for limb in _LIMBS], 0)
         lower = self._follow(self._edges, (bone for bone in BONES if "Lower" in bone))
-        return (limbs > 1) | (lower & self._follow(self._edges, _TRUNK))
+        return ((limbs > 1) | (lower & self._follow(self._edges, _TRUNK))) & ~self._over_the_hips
+
+    @cached_property
+    def _over_the_hips(self) -> Array:
+        """(edges,) True for each that ends on the hips of a sack. Its cloth gives there, so these tie nothing."""
+        trunk, right, left = (
+            self.mesh.weights_on([bone]).any(1) for bone in ("torso", "rightUpperLeg", "leftUpperLeg")
+        )
+        on_right, on_left = (
+            (trunk & own & ~other)[self._edges].any(1) for own, other in ((right, left), (left, right))
+        )
+        return (on_right | on_left) & (on_right & on_left).any()
 
     @cached_property
     def _spanning(self) -> Array:

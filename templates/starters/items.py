@@ -64,8 +64,8 @@ def _clips(outfit: Outfit, ties: Ties) -> list[Clip]:
     """No clip keys the head, which would then no longer follow the mouse."""
     pose, owned = outfit.pose, [limb for limb in limbs_of(outfit.regions) if limb != "head"]
     clips = [held(pose), *([struggle(pose, owned, ties=ties)] if pose else [])]
-    if outfit.movement_style == "crawl":  # the wearer lies in every situation, as Idle has it
-        return [*clips, on_limbs(gait("crawl", pose, ties), owned)]
+    if outfit.movement_style == "crawl":  # Idle and Crawl serve for standing and walking
+        return [*clips, *postures(ties, owned), on_limbs(gait("crawl", pose, ties), owned)]
     if "rightLeg" in owned:  # Minecraft would swing legs that no clip drives, whatever ties them
         clips.append(on_limbs(gait(outfit.movement_style or "walk", pose, ties), owned))
     if set(owned) & set(POSTURE_LIMBS):  # the mod's postures leave an item's own limbs alone

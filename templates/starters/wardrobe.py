@@ -2,6 +2,8 @@
 
 Straps of items that can be worn together have different thicknesses, so that they do not flicker where they cross."""
 
+from typing import Any
+
 from ...parts.anchors import Side
 from ...parts.kinds.band import BandPlace as Band
 from ...parts.kinds.block import BlockForm as Block
@@ -14,13 +16,15 @@ from ...parts.kinds.strap import Route
 from ...parts.kinds.tail import TailForm
 from ...parts.kinds.wings import WingForm
 from ...surfaces.table import Surface
-from ..motion.limbs import arm, limb, sides
-from ..motion.poses import POSES, arched, behind
+from ..motion.limbs import arm, limb, sides, turned
+from ..motion.poses import POSES, behind, prone
 from .entries import part
 from .items import Outfit
 
 _LEATHER, _GOLD, _IRON, _ROPE = Surface.LEATHER, Surface.GOLD, Surface.IRON, Surface.ROPE
 _BLACK, _TAN, _CREAM, _STEEL = "#3A3436", "#B98450", "#ECE6D8", "#7C8490"
+_FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": "#FFF8E8", "size": (3.5, 4, 13)}
+_CORD = "#7A4E2C"
 _STRAIGHT_LEGS = sides(limb("Leg"))
 
 OUTFITS = {
@@ -29,7 +33,7 @@ OUTFITS = {
         "Dyeable cuffs and a chain, with the arms behind the back",
         {
             "Cuffs": part(Band.WRISTS, surface=_LEATHER, width=2, thickness=0.3125, dyed=True),
-            "Chain": part(Link.CHAIN, "Cuffs", side=Side.BACK, link_size=2.5, slack=3.5),
+            "Chain": part(Link.CHAIN, "Cuffs", side=Side.BACK, link_size=2.5, slack=6.5),
             "Fastenings": part(Hardware.BUCKLE, "Cuffs"),
         },
         regions=["ARMS"],
@@ -101,44 +105,50 @@ OUTFITS = {
         "Straitjacket",
         "A canvas jacket with dyeable straps, and the arms crossed",
         {
-            "Jacket": part(Shell.TORSO, surface=Surface.CANVAS),
-            "Sleeves": part(Shell.ARMS, surface=Surface.CANVAS, extend=1),
+            "Sleeves": part(Shell.ARMS, surface=Surface.CANVAS, colour=_CREAM),
+            "Jacket": part(Shell.TORSO, surface=Surface.CANVAS, colour="#C9BC9E"),
+            # The figure's own forearms are too short to fold, so they meet behind these. Their x runs down the chest.
+            "Upper Forearm": part(Block.CUSHION, **_FOREARM, centre=(4.5, 2.5, 12.875), follows=Carrier.rightLowerArm),
+            "Lower Forearm": part(Block.CUSHION, **_FOREARM, centre=(-8.5, 2.5, 12.875), follows=Carrier.leftLowerArm),
+            "Fold": part(
+                Block.BOX,
+                surface=Surface.CANVAS,
+                colour="#5E5240",
+                centre=(6.5, 2.5, 12),
+                size=(1.5, 2, 11),
+                follows=Carrier.rightLowerArm,
+            ),
+            "Arm Strap": part(
+                Block.BOX, centre=(6.5, 2.5, 12), size=(8, 4.5, 2), follows=Carrier.rightLowerArm, dyed=True
+            ),
+            "Arm Buckle": part(Hardware.BUCKLE, "Arm Strap", side=Side.FRONT, scale=0.85, colour=_STEEL),
             "Upper Strap": part(Band.CHEST, width=1.5, thickness=0.25, shift=1, dyed=True),
             "Upper Buckle": part(Hardware.BUCKLE, "Upper Strap", side=Side.BACK, colour=_STEEL),
             "Lower Strap": part(Band.CHEST, width=1.5, thickness=0.25, shift=-2.5, dyed=True),
             "Lower Buckle": part(Hardware.BUCKLE, "Lower Strap", side=Side.BACK, colour=_STEEL),
             "Waist Strap": part(Band.WAIST, width=1.5, thickness=0.25, shift=-0.5, dyed=True),
             "Waist Buckle": part(Hardware.BUCKLE, "Waist Strap", side=Side.BACK, colour=_STEEL),
-            "Wrist Straps": part(Band.WRISTS, surface=_LEATHER, width=1, thickness=0.15, dyed=True),
         },
         regions=["ARMS", "HANDS", "TORSO"],
         also_blocks=["FINGERS", "WAIST"],
         priority=50,
         difficulty=7,
         tint="#96603A",
-        pose=POSES["arms_crossed"].changes,
+        pose=sides(limb("Arm", (18, 0, 0)) | turned("rightLowerArm", (0, 90, 0))),
     ),
     "hood": Outfit(
         "Hood",
         "A dyeable sack with eye holes, tied at the neck",
         {
-            "Hood": part(Shell.HEAD, surface=Surface.CLOTH, holes=frozenset({Hole.EYES}), dyed=True),
-            "Patch": part(
-                Block.BOX,
-                surface=Surface.CLOTH,
-                centre=(4.5, -1, 29),
-                size=(0.5, 3, 3),
-                rotation=(12, 0, 0),
-                colour="#7C8A5A",
-            ),
-            "Cord": part(Band.MOUTH, surface=_ROPE, coils=1, thickness=0.125, shift=-0.5),
-            "Knot": part(Hardware.KNOT, "Cord", surface=_ROPE),
+            "Hood": part(Shell.HEAD, surface=Surface.CLOTH, holes=frozenset({Hole.EYES}), gathered=True, dyed=True),
+            "Cord": part(Band.MOUTH, surface=_ROPE, coils=1, thickness=0.125, shift=-0.1875, colour=_CORD),
+            "Knot": part(Hardware.KNOT, "Cord", surface=_ROPE, colour=_CORD, scale=0.6),
         },
         regions=["HEAD"],
         also_blocks=["EYES", "EARS", "MOUTH"],
         priority=10,
         difficulty=3,
-        tint="#9C7F58",
+        tint="#C8AC7C",
     ),
     "head_harness": Outfit(
         "Head Harness",
@@ -149,7 +159,9 @@ OUTFITS = {
             "Brow Strap": part(Route.BROW, width=1.5, thickness=0.19, shift=-4.25, extend=-4.5, dyed=True),
             "Brow Band": part(Band.EYES, surface=_LEATHER, width=1.5, thickness=0.19, shift=1.875, dyed=True),
             "Studs": part(Hardware.STUDS, "Brow Band", surface=_GOLD),
-            "Buckles": part(Hardware.BUCKLE, "Chin Strap", surface=_GOLD, side=Side.OUTSIDE, shift=-0.5, mirror=True),
+            "Buckles": part(
+                Hardware.BUCKLE, "Chin Strap", surface=_GOLD, side=Side.OUTSIDE, shift=-0.5, mirror=True, scale=0.7
+            ),
         },
         regions=["HEAD"],
         priority=10,
@@ -210,7 +222,7 @@ OUTFITS = {
         regions=["MOUTH"],
         priority=10,
         difficulty=4,
-        tint="#9A6238",
+        tint="#A83A34",
     ),
     "harness": Outfit(
         "Harness",
@@ -249,16 +261,16 @@ OUTFITS = {
     ),
     "finger_cuffs": Outfit(
         "Finger Cuffs",
-        "Dyeable bands that part the fingers, and a short chain",
+        "Dyeable finger rings on a locked bar",
         {
-            "Bands": part(Band.FINGERS, width=1, thickness=0.125, shift=0.5, dyed=True),
-            "Chain": part(Link.CHAIN, "Bands", surface=_IRON, side=Side.INSIDE, link_size=1.75, slack=0.5),
-            "Padlock": part(Hardware.PADLOCK, "Chain"),
+            "Bands": part(Band.FINGERS, width=1.5, thickness=0.125, dyed=True),
+            "Bar": part(Link.BAR, "Bands", surface=_IRON, colour=_STEEL, side=Side.INSIDE, width=1),
+            "Padlock": part(Hardware.PADLOCK, "Bar", surface=_GOLD),
         },
         regions=["FINGERS", "HANDS"],
         priority=20,
         difficulty=3,
-        tint="#F5C040",
+        tint="#BCC6D4",
         pose=sides(limb("Arm", (42, 0, 7), 54)),
     ),
     "belt": Outfit(
@@ -267,7 +279,7 @@ OUTFITS = {
         {
             "Belt": part(Band.WAIST, width=2, thickness=0.5, shift=1.5, dyed=True),
             "Buckle": part(Hardware.BUCKLE, "Belt", surface=_GOLD),
-            "Rings": part(Hardware.RING, "Belt", surface=_GOLD, side=Side.BACK, along=3, mirror=True),
+            "Rings": part(Hardware.RING, "Belt", surface=_GOLD, side=Side.BACK, along=2.5, mirror=True, scale=0.7),
         },
         regions=["WAIST"],
         priority=10,
@@ -279,11 +291,13 @@ OUTFITS = {
         "One dyeable sleeve round both legs, which makes the wearer hop",
         {
             "Binder": part(Shell.LEGS, surface=_LEATHER, together=True, dyed=True),
-            "Thigh Strap": part(Band.THIGHS, width=1, thickness=0.15, shift=0.75, colour=_BLACK),
+            "Thigh Strap": part(Band.THIGHS, width=1, thickness=0.15, shift=0.75, together=True, colour=_BLACK),
             "Thigh Buckle": part(Hardware.BUCKLE, "Thigh Strap", surface=_GOLD, side=Side.FRONT),
-            "Knee Strap": part(Band.KNEES, width=1, thickness=0.15, shift=-0.625, colour=_BLACK),
+            "Knee Strap": part(Band.KNEES, width=1, thickness=0.15, shift=-0.625, together=True, colour=_BLACK),
             "Knee Buckle": part(Hardware.BUCKLE, "Knee Strap", surface=_GOLD, side=Side.FRONT),
-            "Ankle Strap": part(Band.ANKLES, surface=_LEATHER, width=1, thickness=0.15, shift=-1.375, colour=_BLACK),
+            "Ankle Strap": part(
+                Band.ANKLES, surface=_LEATHER, width=1, thickness=0.15, shift=-1.375, together=True, colour=_BLACK
+            ),
             "Ankle Buckle": part(Hardware.BUCKLE, "Ankle Strap", surface=_GOLD, side=Side.FRONT),
         },
         regions=["LEGS"],
@@ -327,19 +341,20 @@ OUTFITS = {
         "Dyeable rope from the wrists to the ankles, which makes the wearer crawl",
         {
             "Chest Ropes": part(Band.CHEST, surface=_ROPE, coils=2, thickness=0.125, shift=1, dyed=True),
-            "Wrist Ropes": part(Band.WRISTS, surface=_ROPE, coils=2, thickness=0.125, shift=0.5, dyed=True),
-            "Ankle Ropes": part(
-                Band.ANKLES, surface=_ROPE, coils=2, thickness=0.125, shift=-1, together=True, dyed=True
+            "Wrist Ropes": part(
+                Band.WRISTS, surface=_ROPE, coils=2, thickness=0.125, shift=-0.5, together=True, dyed=True
             ),
-            "Wrist Tie": part(Link.ROPE, "Wrist Ropes", side=Side.INSIDE, width=2, slack=0, dyed=True),
-            "Rope": part(Link.ROPE, "Wrist Tie", "Ankle Ropes", side=Side.BACK, width=1.25, slack=0, dyed=True),
+            "Ankle Ropes": part(
+                Band.ANKLES, surface=_ROPE, coils=2, thickness=0.125, shift=-1.75, together=True, dyed=True
+            ),
+            "Rope": part(Link.ROPE, "Wrist Ropes", "Ankle Ropes", side=Side.BACK, width=1, slack=0, dyed=True),
         },
         regions=["ARMS", "HANDS", "TORSO", "LEGS", "FEET"],
         also_blocks=["FINGERS", "WAIST"],
         priority=90,
         difficulty=9,
         tint="#DCB670",
-        pose=arched(42, 64) | behind(50, 17),
+        pose=prone(76) | behind(38, 27),
         movement_style="crawl",
     ),
     "sleep_sack": Outfit(
@@ -347,10 +362,8 @@ OUTFITS = {
         "A padded, dyeable sack from the neck down, with straps",
         {
             "Sack": part(Shell.BODY, surface=Surface.PADDED, dyed=True),
-            "Chest Strap": part(Band.CHEST, width=1.5, thickness=0.125, shift=1.75, colour=_TAN),
+            "Chest Strap": part(Band.CHEST, width=1.5, thickness=0.125, shift=0.75, colour=_TAN),
             "Chest Buckle": part(Hardware.BUCKLE, "Chest Strap", side=Side.FRONT),
-            "Waist Strap": part(Band.WAIST, width=1.5, thickness=0.125, shift=3.25, colour=_TAN),
-            "Waist Buckle": part(Hardware.BUCKLE, "Waist Strap", side=Side.FRONT),
             "Ankle Strap": part(Band.ANKLES, surface=_LEATHER, thickness=0.125, shift=-0.75, colour=_TAN),
             "Ankle Buckle": part(Hardware.BUCKLE, "Ankle Strap", side=Side.FRONT),
         },
@@ -358,8 +371,8 @@ OUTFITS = {
         also_blocks=["FINGERS", "WAIST", "TAIL", "WINGS"],
         priority=95,
         difficulty=10,
-        tint="#5F86BC",
-        pose=sides(limb("Arm")) | _STRAIGHT_LEGS,
+        tint="#6C9CDC",
+        pose=sides(limb("Arm", (0, 11, 0))) | _STRAIGHT_LEGS,
         movement_style="hop",
     ),
     "tail": Outfit(
@@ -379,7 +392,7 @@ OUTFITS = {
         regions=["WINGS"],
         priority=5,
         difficulty=1,
-        tint="#B49CF4",
+        tint="#F8FAFF",
         lockable=False,
     ),
 }

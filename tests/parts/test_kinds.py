@@ -78,7 +78,7 @@ def assert_closed_and_outward(mesh, pose):
 @pytest.mark.parametrize(("kind", "form"), COVERINGS)
 def test_a_covering_with_any_hardware_is_sound_small_and_clear_of_the_skin(kind, form):
     host, rig = part(kind, form), player(held({}))
-    assert len(host.triangles) <= (112 if form == "FINGERS" else 64)
+    assert len(host.triangles) <= (256 if form == "FINGERS" else 64)
     meshes = [
         part(kind, form, surface="ROPE"),
         *(join([host, part("HARDWARE", each, hosts=[host])]) for each in HARDWARE[:4]),
@@ -102,7 +102,7 @@ OTHER_VALUES |= {
     "spacing": 8,
 }
 OTHER_VALUES |= {"centre": (2, 5, 20), "size": (3, 3, 3), "rotation": (0, 20, 0), "follows": Carrier.head}
-OTHER_VALUES |= {"holes": frozenset({Hole.MOUTH}), "side": "BACK"}
+OTHER_VALUES |= {"holes": frozenset({Hole.MOUTH}), "side": "BACK", "gathered": True, "scale": 0.5}
 
 
 @pytest.mark.parametrize(

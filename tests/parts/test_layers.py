@@ -61,7 +61,7 @@ def test_a_band_passes_under_a_detail_and_over_a_plate():
 @pytest.mark.parametrize(("shell", "band"), [(Shell.LEGS, Band.KNEES), (Shell.BODY, Band.CHEST)])
 def test_a_band_goes_round_a_shell_that_holds_several_limbs(shell, band):
     found = worn(shell=part(shell, together=True), band=part(band))
-    assert len(found["band"]) == 16
+    assert len(found["band"]) == (32 if shell is Shell.BODY else 16), "one ring"
     assert found["band"][:, 0].max() - found["shell"][:, 0].max() == pytest.approx(0.375, abs=0.07)
 
 

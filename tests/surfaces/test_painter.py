@@ -129,7 +129,7 @@ def test_a_tintable_surface_in_a_colour_of_ones_own_gives_that_colour_back():
 
 def test_the_bytes_are_the_same_on_every_machine():
     blocks = (block(size, surface, colour="#3050A0") for surface in Surface for size in ((8, 4, 12), (2, 9, 1.5)))
-    assert zlib.crc32(b"".join(mesh.materials[0].texture.pixels.tobytes() for mesh in blocks)) == 608095127
+    assert zlib.crc32(b"".join(mesh.materials[0].texture.pixels.tobytes() for mesh in blocks)) == 3598845279
 
 
 @pytest.mark.parametrize("surface", Surface)

@@ -14,6 +14,7 @@ from tiedup_blender.playback.fit.overlap import Overlaps
 from tiedup_blender.playback.fit.situations import wearings
 from tiedup_blender.playback.pose.layers import conflicts
 from tiedup_blender.rigging.body import BOXES
+from tiedup_blender.templates.motion.limbs import bend_of
 from tiedup_blender.templates.starters import STARTERS
 from tiedup_blender.templates.starters.wardrobe import OUTFITS
 
@@ -65,3 +66,25 @@ def test_a_player_who_lies_in_a_starter_has_their_head_off_the_floor():
     corners = box_corners(*BOXES["head"])
     heads = [place for wearing in wearings(made("hogtie")) if wearing.on_floor for place in wearing.figure["head"]]
     assert min(apply(place, corners)[:, 2].min() for place in heads) > 0
+
+
+@pytest.mark.parametrize(("name", "lies"), [("Idle", True), ("SitIdle", False), ("KneelIdle", False), ("Sneak", False)])
+def test_a_hogtied_player_lies_flat_or_kneels_up(name, lies):
+    upright = CLASSIC.skeleton.skinning(made("hogtie").rig.clip(name).at(0))["torso"][2, 2]
+    assert upright < 0.2 if lies else upright > 0.9
+
+
+@pytest.mark.parametrize("name", ["Walk", "Sneak", "SitIdle", "KneelIdle"])
+def test_the_knees_hardly_bend_in_a_sack(name):
+    clip = made("sleep_sack").rig.clip(name)
+    assert max(bend_of(clip.at(time), "rightLowerLeg")[0] for time in clip.times) < 25
+
+
+def test_the_left_wing_is_painted_as_the_mirror_image_of_the_right():
+    mesh = made("wings").mesh
+    pixels, shares = mesh.materials[0].texture.pixels, np.random.default_rng(1).dirichlet((1, 1, 1), 200)
+    points, uvs = (shares @ mesh.positions[mesh.triangles]).reshape(-1, 3), (shares @ mesh.uvs).reshape(-1, 2)
+    columns, rows = ((uvs * (1, -1) + (0, 1)) * len(pixels)).astype(int).T
+    shown = points[pixels[rows, columns, 3] > 0] / PIXEL
+    right, left = (np.abs(shown[shown[:, 0] * side > 0]) for side in (1, -1))
+    assert np.linalg.norm(left[:, None] - right, axis=2).min(1).max() < 1.5

@@ -14,7 +14,7 @@ from tiedup_blender.playback.pose.figure import figure
 from tiedup_blender.rigging.posing import frame_of
 from tiedup_blender.templates.motion.gaits import gait
 from tiedup_blender.templates.motion.limbs import limb, lowest, sides
-from tiedup_blender.templates.motion.poses import POSES, arched
+from tiedup_blender.templates.motion.poses import POSES, prone
 from tiedup_blender.templates.motion.postures import context_struggle, postures
 from tiedup_blender.templates.motion.struggles import struggle
 from tiedup_blender.templates.motion.ties import Ties
@@ -52,7 +52,7 @@ def tethered(pose, top=BandPlace.WRISTS):
 @pytest.mark.parametrize(
     ("pose", "top"),
     [
-        (arched(20, 90) | BEHIND, BandPlace.WRISTS),
+        (prone(90) | BEHIND, BandPlace.WRISTS),
         (LEGS | POSES["wrists_in_front"].changes, BandPlace.WRISTS),
         wide(POSES["lying"].changes | BEHIND, BandPlace.WRISTS),
         wide(POSES["kneeling"].changes | BEHIND, BandPlace.WRISTS),
@@ -94,7 +94,7 @@ def is_inside(points, corners):
         wide(ShellPlace.ARMS, False, POSES["hands_behind_head"].changes),
         wide(ShellPlace.ARMS, True, POSES["arms_together_behind"].changes),
         wide(ShellPlace.LEGS, True, POSES["ankles_together"].changes),
-        wide(ShellPlace.LEGS, False, arched(20, 120)),
+        wide(ShellPlace.LEGS, False, prone(120)),
         wide(ShellPlace.BODY, False, LEGS | BEHIND),
     ],
 )
