@@ -23,7 +23,7 @@ from .items import Outfit
 
 _LEATHER, _GOLD, _IRON, _ROPE = Surface.LEATHER, Surface.GOLD, Surface.IRON, Surface.ROPE
 _BLACK, _TAN, _CREAM, _STEEL = "#3A3436", "#B98450", "#ECE6D8", "#7C8490"
-_FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": "#FFF8E8", "size": (3.5, 4, 13)}
+_FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": "#FFF8E8", "size": (4, 4.5, 13)}
 _CORD = "#7A4E2C"
 _STRAIGHT_LEGS = sides(limb("Leg"))
 
@@ -108,18 +108,18 @@ OUTFITS = {
             "Sleeves": part(Shell.ARMS, surface=Surface.CANVAS, colour=_CREAM),
             "Jacket": part(Shell.TORSO, surface=Surface.CANVAS, colour="#C9BC9E"),
             # The figure's own forearms are too short to fold, so they meet behind these. Their x runs down the chest.
-            "Upper Forearm": part(Block.CUSHION, **_FOREARM, centre=(4.5, 2.5, 12.875), follows=Carrier.rightLowerArm),
-            "Lower Forearm": part(Block.CUSHION, **_FOREARM, centre=(-8.5, 2.5, 12.875), follows=Carrier.leftLowerArm),
+            "Upper Forearm": part(Block.CUSHION, **_FOREARM, centre=(4.5, 2.25, 12.875), follows=Carrier.rightLowerArm),
+            "Lower Forearm": part(Block.CUSHION, **_FOREARM, centre=(-8.5, 2.25, 12.875), follows=Carrier.leftLowerArm),
             "Fold": part(
                 Block.BOX,
                 surface=Surface.CANVAS,
                 colour="#5E5240",
                 centre=(6.5, 2.5, 12),
-                size=(1.5, 2, 11),
+                size=(1, 3, 10),
                 follows=Carrier.rightLowerArm,
             ),
             "Arm Strap": part(
-                Block.BOX, centre=(6.5, 2.5, 12), size=(8, 4.5, 2), follows=Carrier.rightLowerArm, dyed=True
+                Block.BOX, centre=(6.5, 2.5, 12), size=(8.5, 4.5, 2), follows=Carrier.rightLowerArm, dyed=True
             ),
             "Arm Buckle": part(Hardware.BUCKLE, "Arm Strap", side=Side.FRONT, scale=0.85, colour=_STEEL),
             "Upper Strap": part(Band.CHEST, width=1.5, thickness=0.25, shift=1, dyed=True),
@@ -341,9 +341,7 @@ OUTFITS = {
         "Dyeable rope from the wrists to the ankles, which makes the wearer crawl",
         {
             "Chest Ropes": part(Band.CHEST, surface=_ROPE, coils=2, thickness=0.125, shift=1, dyed=True),
-            "Wrist Ropes": part(
-                Band.WRISTS, surface=_ROPE, coils=2, thickness=0.125, shift=-0.5, together=True, dyed=True
-            ),
+            "Wrist Ropes": part(Band.WRISTS, surface=_ROPE, coils=1, thickness=0.25, together=True, dyed=True),
             "Ankle Ropes": part(
                 Band.ANKLES, surface=_ROPE, coils=2, thickness=0.125, shift=-1.75, together=True, dyed=True
             ),
@@ -354,7 +352,7 @@ OUTFITS = {
         priority=90,
         difficulty=9,
         tint="#DCB670",
-        pose=prone(76) | behind(38, 27),
+        pose=prone(76) | behind(36, 27),
         movement_style="crawl",
     ),
     "sleep_sack": Outfit(
