@@ -299,7 +299,7 @@ def _on_both(piece: str) -> Array:
 def _mitre(first: Array, second: Array) -> Array:
     """The frame halfway round a bend, stretched so that what is on both sides of it keeps its depth."""
     frame = (first + second) / 2
-    frame[:3, 1] /= max(frame[:3, 1] @ frame[:3, 1], 0.25)
+    frame[:3, 1] /= max(float(frame[:3, 1] @ frame[:3, 1]), 0.25)
     return frame
 
 
@@ -339,10 +339,10 @@ def _gathered(low: Array, high: Array, face: Stencil) -> Solid:
             stencils[number] = [(row * 4)[3 * wall % 5 :][:width] for row in folds]
     if face:
         for storey, rows in ((3, face[:5]), (2, face[6:7])):
-            folds = [row[:8] for row in _FOLDS[storey][-len(rows) :]]
+            tones = [row[:8] for row in _FOLDS[storey][-len(rows) :]]
             stencils[walls + 8 * storey + 5] = [
                 "".join(" " if hole == " " else tone for hole, tone in zip(*pair, strict=True))
-                for pair in zip(rows, folds, strict=True)
+                for pair in zip(rows, tones, strict=True)
             ]
     return replace(bag, stencils=stencils)
 
