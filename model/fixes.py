@@ -384,7 +384,7 @@ class FreeSeat(_ByChoice):
 
 @dataclass(frozen=True)
 class CalmLimbs(_ByChoice):
-    """Keep {limbs} nearer to Idle in {clips}, and the body if need be; a backup action keeps the old keys"""
+    """Keep {limbs} nearer to Idle in {clips}, and the rest if need be; a backup action keeps the old keys"""
 
     rig: str
     clips: tuple[str, ...]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ....model import fixes
 from ....model.errors import TiedUpError
+from ....model.game.standards import LIMBS
 from ....model.rig import Clip
 from ....model.transforms import PIXEL, invert
 from ....playback.pose.clip_fixes import calmed
@@ -55,10 +56,12 @@ def calm_limbs(asset: SceneAsset, fix: fixes.CalmLimbs) -> None:
 
 
 def _least_calming(sitting: Sitting, clip: Clip, limbs: Collection[str]) -> Change:
-    """The change that keeps most of a clip's movement and draws no finding. The body may be what carries a limb off."""
+    """The change that keeps most of a clip's movement and draws no finding.
+
+    The body may be what carries a limb off, and the other held limbs may be keyed to make up for the body."""
     idle = sitting.loops[0]
     for share in _SHARES:
-        for chosen in (limbs, {*limbs, "body"}):
+        for chosen in (limbs, {*limbs, "body"}, LIMBS):
             change = partial(calmed, idle=idle, limbs=chosen, share=share)
             tried = replace(clip, tracks={**clip.tracks, **change(sitting.rig, clip)})
             clips = (tried,) if clip is idle else (idle, tried)
