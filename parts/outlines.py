@@ -55,6 +55,12 @@ class Outline:
         """With each side further out. The corners of a square one stay square."""
         return replace(self, reach=self.reach + margin * np.tile([1, np.sqrt(2) if self.is_square else 1], 4))
 
+    def following(self, bones: Sequence[str]) -> "Outline":
+        """With weights on these bones alone, where it has any. A sack's cloth also follows limbs that are far off."""
+        near = np.where(np.isin(CLASSIC.skeleton.names, bones), self.weights, 0.0)
+        total = near.sum(1, keepdims=True)
+        return replace(self, weights=np.where(total > 0, near / total.clip(1e-9), self.weights))
+
     def shrunk(self, share: float) -> "Outline":
         """The outline scaled down about its middle."""
         middle = _FACING @ (self.reach[[0, 2]] - self.reach[[4, 6]]) / 2

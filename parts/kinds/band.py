@@ -155,13 +155,10 @@ class Band(Part):
     def _rings(self, support: Support, frame: Array, bones: Sequence[str]) -> list[Solid]:
         """The band's solids, in the frame's space. All coils share one outline, so that they lie level."""
         points, weights = support.slice(frame, 0.01 - self._span / 2, self._span / 2 - 0.01, bones)
-        near = np.where(np.isin(support.bones, bones), weights, 0.0)  # a sack's cloth also follows limbs far from here
-        total = near.sum(1, keepdims=True)
-        weights = np.where(total > 0, near / total.clip(1e-9), weights)
         if self.form is BandPlace.NECK:
             depth = 2 * np.abs(points[:, 1]).max()
             points, weights = rectangle(max(_NECK, depth), depth, corner=_NECK_CORNER), weights[:1].repeat(8, 0)
-        outline, sizes = Outline.around(points, weights), [(0.0, self.width, self.thickness)]
+        outline, sizes = Outline.around(points, weights).following(bones), [(0.0, self.width, self.thickness)]
         if self.surface is Surface.ROPE:
             levels = enumerate((np.arange(self.coils) - (self.coils - 1) / 2) * _COIL)
             sizes = [(level, _COIL, self.thickness + _COIL_STEP * (1 + number % 2)) for number, level in levels]

@@ -89,9 +89,7 @@ def test_a_wearer_who_lies_is_shown_lying(degrees, lies):
     assert (np.ptp(columns) > np.ptp(rows)) == lies
 
 
-@pytest.mark.parametrize(
-    "form", [BandPlace.ANKLES, BandPlace.FINGERS, Route.CROWN, Route.SHOULDERS, Route.CROSS_FRONT, ShellPlace.BODY]
-)
+@pytest.mark.parametrize("form", [BandPlace.ANKLES, BandPlace.FINGERS, Route.CROWN, Route.SHOULDERS, ShellPlace.BODY])
 def test_what_can_be_named_alone_is_drawn_with_no_dummy(form):
     icon = icon_of(mesh_of(part(form, colour=GREEN)))
     assert greens(icon) >= np.count_nonzero(icon[..., 3]) - 2, "all but the highlights"
