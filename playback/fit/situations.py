@@ -43,7 +43,7 @@ class Wearing:
     held: tuple[str, ...]
     """The limbs that the item's clip moves."""
     on_floor: bool
-    """False on a mount, and in a motion such as swimming."""
+    """Whether the floor is in the way: not on a mount, in a motion such as swimming, or for where the player looks."""
     _rig: Rig
     _without_item: LayerStack
 
@@ -102,7 +102,7 @@ def _classic_cases(item: Asset, contexts: Sequence[Asset]) -> Iterator[_Case]:
         bare = _over_context(beneath.rig, key)
         for clip in layers.pool(key, item) or (None,):
             worn = layers.layered([(item, clip)], beneath, key)
-            yield _Case(key, situation.label.lower(), clip, worn, bare, key != "RIDE")
+            yield _Case(key, situation.label.lower(), clip, worn, bare, key not in ("RIDE", "LOOK"))
 
 
 def _biped_cases(item: Asset) -> Iterator[_Case]:
@@ -119,7 +119,7 @@ def _biped_cases(item: Asset) -> Iterator[_Case]:
             worn = replace(biped.layered([(item, binding)], motion), state=state)
             bare = LayerStack((), {}, classic=False, state=state)
             label = SITUATIONS[situation].label if motion in _BIPED_SITUATIONS else _when(motion)
-            on_floor = motion in ("IDLE", "WALK", "RUN", "SNEAK", "KNEEL")
+            on_floor = motion in ("IDLE", "WALK", "RUN", "SNEAK", "KNEEL") and situation != "LOOK"
             yield _Case(motion, label[0].lower() + label[1:], binding.clip if binding else None, worn, bare, on_floor)
 
 

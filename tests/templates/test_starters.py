@@ -59,9 +59,7 @@ def test_a_starter_states_only_what_an_artist_would_and_draws_no_finding(key):
 
 @pytest.mark.parametrize("key", ITEMS + FURNITURE)
 def test_a_starter_fits_the_biped_too(key):
-    # Someone who lies flat can look down into the floor. Only keys on the head, which end mouse look, would stop that.
-    allowed = {"fit.floor"} if key == "hogtie" else ALLOWED.get(key, ())
-    findings = [finding for finding in validate(Biped().define(made(key))) if finding.rule not in allowed]
+    findings = [finding for finding in validate(Biped().define(made(key))) if finding.rule not in ALLOWED.get(key, ())]
     assert [finding.rule for finding in findings if finding.rule.startswith(("fit.", "mesh.", "seat."))] == []
     assert {finding.rule for finding in findings if finding.severity != NOTE} <= {"target.unconfirmed"}
 
