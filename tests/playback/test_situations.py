@@ -32,7 +32,7 @@ def test_every_situation_comes_with_each_variant_and_every_frame():
     assert (found[0].situation, found[0].label, found[0].held) == ("STAND", "standing", ("rightArm", "leftArm"))
     assert {wearing.situation for wearing in found} == set(SITUATIONS)
     assert [wearing.clip.name for wearing in found if wearing.situation == "STRUGGLE"] == ["Struggle.1", "Struggle.2"]
-    assert [wearing.situation for wearing in found if not wearing.on_floor] == ["RIDE"]
+    assert [wearing.situation for wearing in found if not wearing.on_floor] == ["RIDE", "LOOK"]
     for wearing in found:
         assert set(wearing.times) == set(wearing.clip.times)
         assert {track.shape for track in wearing.skinning.values()} == {(len(wearing.times), 4, 4)}
