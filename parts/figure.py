@@ -11,8 +11,6 @@ from ..model.game.standards import CLASSIC, PLAYER_SIZE
 from ..model.transforms import IDENTITY, PIXEL, Array, apply, invert
 from ..rigging.body import BOXES, OUTER_LAYER, limb_boxes
 
-PLAY = 0.25
-"""Pixels that a hold or a hole leaves round the skin's outer layer, at either size of the player."""
 _LEAST_SIZE = 0.45
 _BOUNDS = np.array(list(BOXES.values())) / PIXEL
 

@@ -7,25 +7,27 @@ import numpy as np
 from ..model.boxes import BOX_EDGES, box_corners
 from ..model.transforms import PIXEL, Array, apply, invert
 from ..rigging.body import BOXES
-from .figure import PLAY, Figure, clothed_box
+from .figure import Figure, clothed_box
 
 _GIVE = 0.75
 """A player who is less deep in a board only leans on it."""
-_STEP = 0.5
+_STEP = 0.25
+_EDGE = 0.5
+"""A player who overlaps a board's edge by less is beside it."""
 
 
 def holes_for(players: Sequence[Figure], matrix: Array, size: Array) -> Array:
-    """(holes, 2, 2): the low and high corner of each opening, with room for a player of either size.
+    """(holes, 2, 2): the low and high corner of each opening, which just clears the skin's outer layer at either size.
 
     The board is about the origin of `matrix`, with its thickness along z."""
     back, half, holes = invert(matrix), size / 2, []
     for player in players:
         for bone, bare in BOXES.items():
             core = _section(back @ player.move(bone), bare / PIXEL, max(half[2] - _GIVE, 0))
-            if len(core) and (core.min(0) < half[:2] - _STEP).all() and (core.max(0) > _STEP - half[:2]).all():
+            if len(core) and (core.min(0) < half[:2] - _EDGE).all() and (core.max(0) > _EDGE - half[:2]).all():
                 sizes = (player, player.smaller)
                 points = np.concatenate([_section(back @ own.move(bone), clothed_box(bone), half[2]) for own in sizes])
-                low, high = ((points.min(0) - PLAY) / _STEP).round(2), ((points.max(0) + PLAY) / _STEP).round(2)
+                low, high = (points.min(0) / _STEP).round(2), (points.max(0) / _STEP).round(2)
                 holes.append((np.floor(low) * _STEP, np.ceil(high) * _STEP))
     found = np.unique(np.reshape(holes, (-1, 2, 2)), axis=0)
     is_within = ((found[:, None, 0] >= found[:, 0]) & (found[:, None, 1] <= found[:, 1])).all(2)

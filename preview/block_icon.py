@@ -2,7 +2,7 @@
 
 As in a drawn sprite, bars are evenly spaced and a board's holes are clean, whatever their true sizes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,24 +31,61 @@ _THINNEST = 0.3
 """In the icon's pixels. A thinner block is left out, unless it is a board or of metal."""
 _SQUEEZE, _TALL = 0.3, 1.5
 """The share of their height that bars or a board may lose; and the blocks above which a board is on legs."""
+_FITTING = 8
 _SMALL_HOLE = 0.6
 """As a share of the area of a board's largest."""
 _RING = tones_of([".544.", "5...1", "4...1", "4...0", ".100."])
 _NEST = drawings("""
-    bolster           cushion           tag
-    ....11111111....  ................  ................
-    ..114554444411..  ................  ................
-    .14443333333431.  ................  ................
-    1443222222223330  ................  ................
-    1432........2330  ....22222222....  ................
-    143..........330  ...2344444332...  ................
-    143..........330  ...3455444443...  ................
-    1443........3330  ....44444443....  ................
-    13444......43320  .....333333.....  ................
-    1233344444433220  ................  ................
-    .12233333332220.  ................  .......54.......
-    ..002222222200..  ................  .......32.......
-    ....00000000....  ................  ................
+    wall              cushion           badge
+    ..111111111111..  ................  ................
+    ..145555444430..  ................  ................
+    1113333333333110  ................  ................
+    154..........430  ...2222222222...  ................
+    143..........430  ...3444444443...  ................
+    143..........430  ...3455554443...  ................
+    1554........4440  ....44444444....  ................
+    1332........3320  ....33333333....  ................
+    1332444444443320  ................  ................
+    1322222222222220  ................  ....55....55....
+    1222222222222210  ................  .....555554.....
+    .12222222222220.  ................  ....44....44....
+    ..000000000000..  ................  ................
+""")
+_POST = drawings("""
+    wood              iron
+    ....1111111.....  ................
+    ....1444330.....  ................
+    .....12220......  ................
+    .....14330......  ......332.......
+    .....14330......  ......2.1.......
+    .....14330......  .....32111......
+    .....14330......  ....1.....1.....
+    .....14330......  ...4.......4....
+    .....14330......  ..1.........1...
+    .....14330......  .43.........43..
+    .....14330......  3..1.......3..1.
+    .....14330......  2..1.......2..1.
+    .....14330......  .10.........10..
+    ....1143300.....  ................
+    ...144433330....  ................
+    ...000000000....  ................
+""")
+_BENCH = drawings("""
+    wood              cushion
+    .11111111111110.  ................
+    .15554444444430.  ................
+    .12111111111120.  ................
+    .14444444444330.  ................
+    .12000000000020.  ................
+    .12..........20.  ................
+    11............10  ..111111111111..
+    1..............0  .44554442444443.
+    1..............0  .33333322333332.
+    1444444444444330  ................
+    1220000000000220  ................
+    130..........130  ................
+    120..........120  ................
+    000..........000  ................
 """)
 
 
@@ -71,6 +108,12 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
     boards = [own for own in objects if isinstance(own.part, Block) and own.part.has_holes]
     bars = [own for own in objects if _form(own) is BlockForm.BARS]
     holds, links, locks = ([own for own in objects if isinstance(own.part, kind)] for kind in (Hold, Link, Hardware))
+    if not (boards or holds or links or locks) and (bench := _bench(objects, tints)):
+        return bench
+    if not (boards or bars) and (post := _post(objects, tints)):
+        return post
+    if boards or bars or holds:  # hinges, plates and rails would only blur these
+        objects = [own for own in objects if not _is_fitting(own, bool(boards))]
     is_seat = not boards and any(map(_is_seat, objects))
     points = View(-90 * (depth > (0.6 if is_seat else 1.15) * width)).project(mesh.positions)
     # Shorter bars leave room for the chain that they hang from, and a lower board for the legs that it stands on.
@@ -105,6 +148,16 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
 
 def _form(own: IconObject) -> BlockForm | None:
     return own.part.form if isinstance(own.part, Block) else None
+
+
+def _is_fitting(own: IconObject, has_board: bool) -> bool:
+    """Whether it is a small box of metal, or a thin rail along a board."""
+    if not isinstance(own.part, Block) or own.part.has_holes:
+        return False
+    width, _, height = own.part.size
+    if own.part.form is BlockForm.BOX:
+        return own.is_metal and max(own.part.size) <= _FITTING
+    return has_board and own.part.form is BlockForm.BEAM and width > 20 * height
 
 
 def _hangs(own: IconObject) -> bool:
@@ -245,16 +298,14 @@ def _openings(halves: Sequence[IconObject], points: Array) -> Array:
 def _board(halves: Sequence[IconObject], points: Array) -> tuple[Array, Array]:
     """The tones of boards with holes, as one with a seam; and where one sees through it.
 
-    The holes are evenly spaced. If there are too many, the board covers its posts and small neighbours become one."""
+    The holes are evenly spaced. If there are too many, only those of one player are drawn."""
     cells, openings = _rectangle(_points_of(halves, points)), _openings(halves, points)
     if not len(openings) or not cells.any():
         return np.where(cells, lit(cells), EMPTY), np.zeros_like(cells)
     is_large = openings[:, 2] > _SMALL_HOLE * openings[:, 2].max()
     sizes = np.where(is_large, 3, 1)
     if sizes.sum() + len(sizes) >= cells.any(0).sum():
-        cells = cells.any(1)[:, None] & _rectangle(points).any(0)
-    if sizes.sum() + len(sizes) >= cells.any(0).sum():
-        sizes = np.where(is_large, 2, 1)[is_large | np.append(True, is_large[:-1])]
+        sizes = sizes[: max(len(sizes) // max(is_large.sum(), 1), 2)]
     columns, rows = np.flatnonzero(cells.any(0)), np.flatnonzero(cells.any(1))
     sizes = sizes[np.cumsum(sizes + 1) < len(columns)]
     row = int(np.clip(openings[:, 1].mean(), rows[0] + 2, max(rows[-1] - 2, rows[0])))
@@ -270,13 +321,54 @@ def _board(halves: Sequence[IconObject], points: Array) -> tuple[Array, Array]:
     return tones, holes
 
 
+def _goes_round(wall: IconObject, cushion: IconObject) -> bool:
+    """Whether it is on both sides of the cushion, and higher."""
+    outer, inner = (_points_of([own], own.mesh.positions.T) for own in (wall, cushion))
+    return bool(outer[0].min() < inner[0].min() and (outer.max(1) > inner.max(1))[[0, 2]].all())
+
+
 def _nest(objects: Sequence[IconObject], tints: Tints) -> Sprite | None:
-    """What is mostly a flat bolster, from the front and above, with its largest cushion and piece of metal."""
-    sprite, by_size = Sprite(), sorted(objects, key=lambda own: -own.areas.sum())
-    if _form(by_size[0]) is not BlockForm.BOLSTER:
+    """A bolster, or walls that rise round a cushion, from the front and above. A third colour is a badge on them."""
+    by_size = sorted(objects, key=lambda own: -own.areas.sum())
+    cushion = next(filter(_is_seat, by_size), None)
+    wall = next((own for own in by_size if own is not cushion), None)
+    if not wall or not (_form(wall) is BlockForm.BOLSTER or (cushion and _goes_round(wall, cushion))):
         return None
-    owners = by_size[0], next(filter(_is_seat, by_size), None), next((o for o in by_size[1:] if o.is_metal), None)
-    for owner, drawing in zip(owners, _NEST.values(), strict=True):
+    taken = [tuple(own.colour(tints)) for own in (wall, cushion) if own]
+    badge = next((own for own in by_size if tuple(own.colour(tints)) not in taken), None)
+    return _drawn(_NEST, (wall, cushion, badge), tints)
+
+
+def _bench(objects: Sequence[IconObject], tints: Tints) -> Sprite | None:
+    """A long cushion on legs, with a back. Its true front is a stack of lines, like a shelf's."""
+    by_size = sorted(objects, key=lambda own: -own.areas.sum())
+    cushion = next(filter(_is_seat, by_size), None)
+    frame = [own for own in by_size if _form(own) is not BlockForm.CUSHION]
+    if not (cushion and frame):
+        return None
+    seat, whole = (_points_of(own, cushion.mesh.positions.T) for own in ([cushion], objects))
+    width, depth, _ = np.ptp(seat, axis=1)
+    is_midway = 0.25 < (seat[2].mean() - whole[2].min()) / np.ptp(whole[2]) < 0.65
+    return _drawn(_BENCH, (frame[0], cushion), tints) if width > 3 * depth and is_midway else None
+
+
+def _post(objects: Sequence[IconObject], tints: Tints) -> Sprite | None:
+    """Shackles on a lone upright."""
+    shackles = list(filter(_hangs, objects))
+    frame = sorted((own for own in objects if own not in shackles), key=lambda own: -own.areas.sum())
+    if not (shackles and frame):
+        return None
+    points = frame[0].mesh.positions.T
+    upper = [own for own in frame if _points_of([own], points)[2].max() > 0.3 * points[2].max()]
+    if not upper or np.ptp(_points_of(upper, points)[0]) > 0.25 * np.ptp(points[2]):
+        return None
+    return _drawn(_POST, (upper[0], shackles[0]), tints)
+
+
+def _drawn(layers: Mapping[str, Sequence[str]], owners: Sequence[IconObject | None], tints: Tints) -> Sprite:
+    """Each layer of a drawing in the colour of its owner, if it has one."""
+    sprite = Sprite()
+    for owner, drawing in zip(owners, layers.values(), strict=True):
         if owner:
             tones = np.pad(tones_of(drawing), ((0, SIDE - len(drawing)), (0, 0)), constant_values=EMPTY)
             sprite.paint(sprite.add_ramp(owner.colour(tints), owner.is_metal), tones)

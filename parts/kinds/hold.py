@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from ...model.errors import TiedUpError
+from ...model.game.standards import PLAYER_SIZE
 from ...model.kinds import WITH_SEATS
 from ...model.names import opposite
 from ...model.options import Option
@@ -17,14 +18,20 @@ from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import Anchor, Host, Side, facing
 from ..contact import maybe_nearest, nearest_points
-from ..figure import PLAY, Figure, on_axis
+from ..figure import Figure, on_axis
 from ..part import Built, Part
 from ..settings import Form, Half, Setting, setting
 from ..shapes import SQUARE, Solid, box, fine, hoop, on, rectangle, sweep
 from ..support import Layer, Support
+from ..triangles import Triangles
 from .link import Link, LinkForm
 
-_WALL = 0.5
+_PLAY = 0.3125
+"""Round a limb, at either size of the player. It just clears the skin's outer layer."""
+_CORNER = 0.5
+"""How much a rope cuts off each corner."""
+_THINNEST = 0.5
+"""A ring's wall, where it lies between a limb and the body."""
 _OUTWARD = np.array([(0.0, -1, 0), (0, 1, 0), (1, 0, 0), (-1, 0, 0)])
 """The outward direction of each of a ring's four walls. Of walls equally near the frame, the first is fixed to it."""
 _SHORTEST_LINK = 2
@@ -100,13 +107,16 @@ class Hold(Part):
     shift: float = settings.shift()
     slack: float = settings.slack()
     half: Half = settings.half()
+    wall: float = setting(_THINNEST, Setting("Wall", "How thick the ring is", _THINNEST, 2, step=0))
+    rise: float = setting(0.0, Setting("Rise", "How far above the ring it looks for the frame", -24, 24, step=0))
 
     def most_hosts(self) -> int:
         return 1
 
     def settings_in_use(self, ends: int) -> list[str]:
         has_sides = self.on.value.bone != "torso"
-        return ["on", *["limbs"] * has_sides, "width", "shift", "slack" if self.form.value.link else "half"]
+        own = ["slack", "rise"] if self.form.value.link else ["half"]
+        return ["on", *["limbs"] * has_sides, "width", "wall", "shift", *own]
 
     def placed(self, support: Support, hosts: Sequence[Host], others: Iterable[Part]) -> Self:
         """On what no other hold has yet, since two rings in one place would flicker."""
@@ -147,7 +157,8 @@ class Hold(Part):
             ring = self._ring(figure, bone)
             wall, mount = self._mount(ring, figure, support)
             (carrier,) = mount.weights
-            solids += on(carrier, fine(solid.moved(ring.matrix) for solid in self._walls(ring, wall)))
+            walls = [solid.moved(ring.matrix) for solid in self._walls(ring, wall)]
+            solids += on(carrier, walls if self.wall >= 1 else fine(walls))
             if self.form.value.link or self.half is not Half.OPENING:
                 solids += self._fixing(ring.anchor(wall, carrier), mount, support)
             anchors.append(replace(ring.anchor(wall ^ 1, carrier), half=half))
@@ -162,13 +173,14 @@ class Hold(Part):
         smaller = apply(invert(matrix) @ figure.smaller.move(bone), spot)
         matrix = matrix @ compose((0, 0, smaller[2] / 2))
         limb = np.abs(_OUTWARD) @ np.ptp(BOXES[bone], axis=0) / PIXEL / 2
-        reaches = limb + 0.25 + PLAY + np.maximum(_OUTWARD @ smaller, 0)
-        rims = apply(matrix, _OUTWARD * (reaches + _WALL / 2)[:, None])
+        play = _PLAY + _CORNER / 2 * (self.form is HoldForm.ROPE)
+        reaches = play + np.maximum(limb, PLAYER_SIZE * limb + _OUTWARD @ smaller)
+        rims = apply(matrix, _OUTWARD * (reaches + self.wall / 2)[:, None])
         is_pressed = figure.depths(rims) > 0
-        tight = limb + _APART + _WALL
+        tight = limb + _APART + _THINNEST
         # Beside the neck, a raised arm overlaps the trunk. The wall then lies just inside the trunk.
         is_deep = figure.depths(apply(matrix, _OUTWARD * tight[:, None])) > 1
-        reaches = np.where(is_pressed, np.where(is_deep, limb - 2 * _APART, tight), reaches + _WALL)
+        reaches = np.where(is_pressed, np.where(is_deep, limb - 2 * _APART, tight), reaches + self.wall)
         outside = np.append(reaches @ np.abs(_OUTWARD[:, :2]), self.width)
         if is_pressed.any() and bone.startswith("left"):  # it may overlap the right one
             outside -= 2 * _APART * np.array([0, 1, 1])
@@ -177,44 +189,47 @@ class Hold(Part):
     def _walls(self, ring: _Ring, fixed: int) -> list[Solid]:
         """The ring's solids, centred on its middle. The wall that opens is opposite the one fixed to the frame."""
         width, depth, height = ring.outside.tolist()
+        wall = _THINNEST if ring.is_pressed.any() else self.wall
         if self.form.value.link or self.half is Half.WHOLE:
-            corner = 0.5 * (self.form is HoldForm.ROPE and not ring.is_pressed.any())
-            return [hoop(rectangle(width, depth, corner=corner), height, _WALL)]
+            corner = _CORNER * (self.form is HoldForm.ROPE and not ring.is_pressed.any())
+            return [hoop(rectangle(width, depth, corner=corner), height, wall)]
         across, along = ring.breadth(fixed), ring.breadth(fixed ^ 2)
         if self.half is Half.OPENING:
-            walls = [box((across + 0.5, _WALL, height + 0.25), (0, (along - _WALL) / 2, 0))]
+            walls = [box((across, wall, height), (0, (along - wall) / 2, 0))]
         else:
-            walls = [box((across, _WALL, height), (0, (_WALL - along) / 2, 0))]
-            walls += [box((_WALL, along - 2 * _WALL, height), (x * (across - _WALL) / 2, 0, 0)) for x in (1, -1)]
-        return [wall.moved(facing(np.zeros(3), -_OUTWARD[fixed], np.array([0, 0, 1]))) for wall in walls]
+            walls = [box((across, wall, height), (0, (wall - along) / 2, 0))]
+            walls += [box((wall, along - 2 * wall, height), (x * (across - wall) / 2, 0, 0)) for x in (1, -1)]
+        return [own.moved(facing(np.zeros(3), -_OUTWARD[fixed], np.array([0, 0, 1]))) for own in walls]
 
     def _mount(self, ring: _Ring, figure: Figure, support: Support) -> tuple[int, Anchor]:
         """The wall that is nearest to the frame by a way that is clear of the player, and that spot of the frame."""
-        found: list[tuple[float, int, Array, Array, Array]] = []
+        found: list[tuple[float, int, Array, Array, Triangles]] = []
         reach = self.form.value.reach
         walls = np.array([ring.wall(number) for number in range(4)])
-        for _, mesh in support.near(walls, reach):
-            is_near = maybe_nearest(mesh.corners, walls, reach)
+        sought = walls + np.array([0, 0, self.rise if self.form.value.link else 0])
+        for _, mesh in support.near(sought, reach):
+            is_near = maybe_nearest(mesh.corners, sought, reach)
             for number in np.flatnonzero(~ring.is_pressed & is_near.any(1)).tolist():
                 start, triangles = walls[number], mesh[np.flatnonzero(is_near[number])]
                 corners = triangles.corners
                 normals = unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-                spots = nearest_points(corners, start)
-                distances = np.linalg.norm(spots - start, axis=1).round(3)
+                spots = nearest_points(corners, sought[number])
+                distances = np.linalg.norm(spots - sought[number], axis=1).round(3)
                 squareness = (normals * unit(start - spots)).sum(1)  # which decides between the faces at an edge
                 face = (distances - 1e-4 * squareness).argmin()
                 way = start + np.linspace(0, 1, 12)[:, None] * (spots[face] - start)
                 is_best = distances[face] <= min((own[0] for own in found), default=reach)
                 if is_best and figure.depths(way).max() < 0.5:
-                    found.append((distances[face], number, spots[face], normals[face], triangles.weights[face]))
+                    found.append((distances[face], number, spots[face], normals[face], triangles[face[None]]))
         if not found:
             raise TiedUpError(
                 f"No part of the frame is within {reach:g} px of the {self.on.value.label.lower()}, with the player "
                 f"out of the way. Add a beam there{'' if self.form.value.link else ', or use a chain'}."
             )
-        _, number, spot, normal, weights = min(found, key=lambda own: own[:2])
-        bone = support.frame[int(weights.sum(0).argmax())]
-        return number, Anchor(Side.FRONT, facing(spot, normal, _square_to(normal)), {bone: 1}, (1, 1))
+        _, number, spot, normal, nearest = min(found, key=lambda own: own[:2])
+        bone = support.frame[int(nearest.weights.sum((0, 1)).argmax())]
+        narrowest = float(np.linalg.norm(nearest.corners - np.roll(nearest.corners, 1, 1), axis=2).min().round(3))
+        return number, Anchor(Side.FRONT, facing(spot, normal, _square_to(normal)), {bone: 1}, (1, narrowest))
 
     def _fixing(self, start: Anchor, mount: Anchor, support: Support) -> list[Solid]:
         """What leads from the ring to the frame. Nothing, if the ring is set in the frame."""
@@ -226,12 +241,12 @@ class Hold(Part):
             ends = [Host("", [start]), Host("", [mount])]
             solids = list(Link.usual(link, slack=self.slack).build(support, ends).solids)
         else:
-            path = np.array([mount.above(0), start.above(-_WALL / 2)])
+            path = np.array([mount.above(0), start.above(-_THINNEST / 2)])
             along = unit(path[1] - path[0])
             across = unit(cross(_square_to(along), along))
             side = min(1.25, self.width - 4 * _APART)
             solids = [sweep(SQUARE * side, path, np.tile(across, (2, 1)), np.tile(cross(along, across), (2, 1)))]
-        has_room = np.linalg.norm(gap) > 0.5 + _APART
+        has_room = np.linalg.norm(gap) > 0.5 + _APART and mount.size[1] > 1  # a plate would hide a ring or a thin bar
         return on(mount.weights, fine([*solids, *[plate] * bool(has_room and link is not LinkForm.ROPE)]))
 
 

@@ -56,6 +56,8 @@ class PartSettings(Group):
     hold: Literal["CLASP", "CHAIN", "ROPE"]
     on: Literal["WRISTS", "ANKLES", "NECK", "WAIST"]
     limbs: Literal["BOTH", "RIGHT", "LEFT"]
+    wall: float
+    rise: float
     host: bpy.types.Object | None
     other_host: bpy.types.Object | None
     problem: str

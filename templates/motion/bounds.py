@@ -105,7 +105,9 @@ class Bound:
         """For each row of `strains`, the things that are strained most. None if there are only a few anyway."""
         if not self.things or strains.shape[-1] <= _MOST_AT_ONCE:
             return None
-        return np.argsort(-strains[:, 0].round(4), 1, kind="stable")[:, :_MOST_AT_ONCE]
+        count = strains.shape[-1]
+        ranks = np.rint(-1e4 * strains[:, 0]).astype(np.int64) * count + np.arange(count)  # so that none tie
+        return np.sort(np.partition(ranks, _MOST_AT_ONCE, 1)[:, :_MOST_AT_ONCE], 1) % count
 
 
 def in_pose(idle: Poses, measure: Measure, *things: Array) -> Array:

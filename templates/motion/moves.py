@@ -38,10 +38,12 @@ _RETREATS = np.array(
     )
 )
 """The shares of a move that are tried if the steps fail: for the arms, the legs, and the rest. The last is none."""
-_ARMS, _LEGS, _TRUNK, _HEAD = _GROUPS = range(4)
-_CREEPING = (_TRUNK, _TRUNK, _TRUNK, _HEAD, _HEAD, _LEGS, _ARMS, _LEGS, _ARMS, _LEGS)
+_ARMS, _LEGS, _TRUNK, _HEAD = range(4)
+_CREEPING = (_TRUNK, _TRUNK, _TRUNK, _HEAD, _LEGS, _ARMS, _LEGS, _ARMS)
 """Which group of bones takes each step. The trunk is first, before the limbs use up the play."""
-_MENDINGS, _FIRST_SHARE = 6, 0.3
+_MENDINGS = 5
+_FIRST_SHARES = np.array([0.6, 0.6, 0.4, 0.7])
+"""For each group, how much of the way its first step goes."""
 _CREEPING_BODY = 0.05
 """Its readiness then. Held limbs must follow the trunk, or nothing would be seen to move."""
 _MOST_OVERSHOOT, _BODYS_OVERSHOOT = 25, 3
@@ -128,7 +130,7 @@ class Moves:
 
         One group of bones goes a little further at a time, and a step that cannot be mended is taken back."""
         wanted, low, high = self._range(wanted)
-        amounts, shares = np.zeros(wanted.shape), np.full((len(_GROUPS), len(wanted), 1), _FIRST_SHARE)
+        amounts, shares = np.zeros(wanted.shape), np.tile(_FIRST_SHARES[:, None, None], (len(wanted), 1))
         readiness = np.where(self._owners == "body", _CREEPING_BODY, self._readiness)
         for group in (group for group in _CREEPING if group in self._groups):
             tried = (amounts + (self._groups == group) * shares[group] * (wanted - amounts)).round(3)

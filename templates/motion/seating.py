@@ -28,9 +28,9 @@ from .bounds import (
 _SURROUNDINGS = 44
 """How far from the hips the frame is looked at."""
 _SAMPLES_A_PIXEL, _MOST_SAMPLES = 1.6, 40_000
-_REACH = {bone: 8 if "Lower" in bone else 6 for bone in BOXES}
+_REACH = {bone: 9 if bone == "head" else 8 if "Lower" in bone else 7 for bone in BOXES}
 """How far each box may go from its place in Idle. Only the frame within that reach need be measured."""
-_MOST_SINKING, _MOST_SLIP, _MOST_LIFT = 0.25, 0.35, 0.25
+_MOST_SINKING, _MOST_SLIP, _MOST_LIFT = 0.5, 0.4, 0.25
 _TOUCHING = 1.0
 _FACING_UP = 0.5
 _MOST_CONTACTS = 200

@@ -74,6 +74,10 @@ _THRASHES = (
     _Effort((4, 11, -20), (10, 14, -24), ((26, 14, 14), (16, 30, 20)), (20, 60), ((4, 0, 0), (20, 28, 0)), (10, 18)),
 )
 """For someone in furniture, who fights it with the whole body."""
+_SAG = _Effort((-22, 3, 0), (-30, 6, 0), ((0, 14, 0), (0, 14, 0)), (0, 0), ((20, 0, 0), (12, 0, 0)), (34, 22))
+"""Their slump."""
+_HEAVE = 1.5
+"""How much further the trunk goes in a thrash than it is stated, if the frame lets it."""
 
 
 def struggle(
@@ -99,15 +103,18 @@ def struggle(
     chance = Random(str(seed)).random
     count = max(1, round(frames / _FRAMES_AN_EFFORT))
     is_in_furniture = setting is not None and {"rightArm", "rightLeg"} <= set(limbs)
-    stages = _stages(moves, is_in_furniture, min(count, _MOST_EFFORTS), strength, Random(f"efforts {seed}"))
-    winding = [0.24 + 0.1 * chance() for _ in stages]
+    stages = (_thrashes if is_in_furniture else _stages)(
+        moves, min(count, _MOST_EFFORTS), strength, Random(f"efforts {seed}")
+    )
+    winding = [0.24 + 0.1 * chance() - 0.05 * is_in_furniture for _ in stages]
+    held, slumped = (0.58, 0.78) if is_in_furniture else (0.68, 0.85)
     starts = [0, *(round(frames * (number + 0.3 * chance() - 0.15) / count) for number in range(1, count)), frames]
 
     @cache
     def effort(number: int, length: int) -> Clip:
         wound = round(winding[number] * length)
         pulled = min(wound + _FRAMES_A_PULL, length - 1)
-        moments = (wound, pulled, pulled + 2, round(0.68 * length), round(0.85 * length))
+        moments = (wound, pulled, pulled + 2, round(held * length), round(slumped * length))
         keys = dict(zip(moments, stages[number], strict=True)) | {pulled: stages[number][1]}
         rest = moves.row({})
         return moves.clip("", {at: row for at, row in keys.items() if at < length} | {0: rest, length: rest})
@@ -145,13 +152,13 @@ def _worn(idle: Poses, limbs: Collection[str], ties: Ties) -> list[Bound]:
     return bounds
 
 
-def _stages(moves: Moves, is_in_furniture: bool, count: int, strength: float, generator: Random) -> Array:
+def _stages(moves: Moves, count: int, strength: float, generator: Random) -> Array:
     """(efforts, 5, amounts): wound up, pulling, giving a little, pulling again, and slumped."""
     chance = generator.random
-    kinds = sorted(_THRASHES if is_in_furniture else _EFFORTS, key=lambda _: chance())
+    kinds = sorted(_EFFORTS, key=lambda _: chance())
     first_side, arms = 1 if chance() < 0.5 else -1, Arms(moves.pose)
 
-    senses = 1 + moves.row({bone: np.subtract(sense, 1) for bone, sense in _senses(moves.pose).items()})
+    senses = _senses(moves)
 
     def pull(kind: int, effort: int) -> Array:
         return strength * moves.row(_move(kinds[kind % len(kinds)], first_side * (-1) ** effort, arms)) * senses
@@ -160,9 +167,6 @@ def _stages(moves: Moves, is_in_furniture: bool, count: int, strength: float, ge
         places = carried(Poses({**moves.pose, **moves.changes(np.vstack([moves.row({}), rows]))}).moves, corners())
         return np.linalg.norm(places[1:] - places[0], axis=-1).mean((1, 2)).round(3)
 
-    def fitted(rows: Array) -> Array:
-        return moves.crept(rows) if is_in_furniture else moves.fitted(rows, _STAGES_A_PULL)
-
     def mixed(kind: int, effort: int) -> Array:
         return (0.85 + 0.25 * chance()) * pull(kind, effort) + 0.3 * chance() * pull(
             kind + 1 + int(3 * chance()), effort
@@ -170,25 +174,49 @@ def _stages(moves: Moves, is_in_furniture: bool, count: int, strength: float, ge
 
     # The bounds may leave little of a pull. So each effort has two to choose from, and last the one that did best.
     choices = [(2 * effort + effort // 2 + second, effort) for effort in range(count) for second in (0, 1)]
-    tried = fitted(np.array([mixed(*choice) for choice in choices]))
+    tried = moves.fitted(np.array([mixed(*choice) for choice in choices]), _STAGES_A_PULL)
     seen = travels(tried)
     chosen = 2 * np.arange(count) + (seen[::2] < _GOOD_ENOUGH * seen[1::2])
     pulls = tried[chosen]
     if weak := np.flatnonzero(seen[chosen] < _GOOD_ENOUGH * seen.max()).tolist():
-        again = fitted(np.array([mixed(choices[seen.argmax()][0], effort) for effort in weak]))
+        again = moves.fitted(np.array([mixed(choices[seen.argmax()][0], effort) for effort in weak]), _STAGES_A_PULL)
         pulls[weak] = np.where((travels(again) > seen[chosen][weak])[:, None], again, pulls[weak])
-    grinding = 0 if is_in_furniture else 0.22  # a pull that has crept to its bounds has no room for more
-    grinds = np.array([grinding * pull(2 * effort + 3, effort + 1) for effort in range(count)])
+    grinds = np.array([0.22 * pull(2 * effort + 3, effort + 1) for effort in range(count)])
     slumps = min(strength, 1.5) * moves.row(_SLUMP) - 0.08 * pulls
     others = moves.fitted(np.concatenate([-0.4 * pulls, 0.82 * pulls, 0.97 * pulls + grinds, slumps]))
     wound, *after = others.reshape(4, count, -1)
     return np.stack([wound, pulls, *after], 1)
 
 
-def _senses(pose: Mapping[str, Array]) -> Move:
+def _thrashes(moves: Moves, count: int, strength: float, generator: Random) -> Array:
+    """The same stages in furniture. Each creeps to the bounds on its own, since a share of another may break them."""
+    chance, arms, senses = generator.random, Arms(moves.pose), _senses(moves)
+    kinds, first_side = sorted(_THRASHES, key=lambda _: chance()), 1 if chance() < 0.5 else -1
+    heave, wanted = 1 + moves.row({"body": _HEAVE - 1}), []
+    for number in range(count):
+        side, size = first_side * (-1) ** number, 1.1 + 0.25 * chance()
+        # The wind-up is another thrash toward the other side, so that no limb has to go through its stop.
+        wound, pull, sag = (
+            moves.row(_move(effort, toward, arms))
+            for effort, toward in (
+                (kinds[(number + 2) % len(kinds)], -side),
+                (kinds[number % len(kinds)], side),
+                (_SAG, side),
+            )
+        )
+        wanted.append([0.75 * heave * wound, size * heave * pull, sag])
+    rows = moves.crept(strength * senses * np.concatenate(wanted))
+    wound, pulls, slumps = rows.reshape(count, 3, -1).swapaxes(0, 1)
+    shaken = (0.85 * pulls).round(3)
+    shaken = np.where(moves.strains(shaken)[:, None] <= 1, shaken, pulls)
+    return np.stack([wound, pulls, shaken, pulls, slumps], 1)
+
+
+def _senses(moves: Moves) -> Array:
     """Factors on the efforts, which are stated for someone who stands.
 
     A folded elbow opens instead. Whoever sits kicks out, and whoever kneels lifts their feet behind them."""
+    pose = moves.pose
     senses: dict[str, ArrayLike] = {}
     for side in SIDES:
         thigh, shin, forearm = f"{side}UpperLeg", f"{side}LowerLeg", f"{side}LowerArm"
@@ -196,7 +224,7 @@ def _senses(pose: Mapping[str, Array]) -> Move:
         if bend_of(pose, shin)[0] > FOLDED:
             sits = (in_figure_axes(pose, thigh)[:3, :3] @ DOWN)[1] > 0.8
             senses |= {thigh: (0.6, 1, 1), shin: -0.8} if sits else {thigh: (-0.6, 1, 1), shin: -0.2}
-    return senses
+    return 1 + moves.row({bone: np.subtract(sense, 1) for bone, sense in senses.items()})
 
 
 class Arms:

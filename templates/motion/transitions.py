@@ -1,5 +1,6 @@
 """A seat's Enter and Exit: the way between standing nearby and its pose. Lengths are in pixels."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -35,6 +36,8 @@ _FOLDING = (0, 0.3, 0.8, 1, 1, 0.9, 0.2, 0)
 _FOLDED = 110
 _FOOTING = 3.5
 _MOST_POINTS = 1500
+_LATER = 0.6
+"""What counts against a way for each that is preferred to it."""
 _HARMLESS = 0.5
 """How deep the frame may be in the player without counting."""
 
@@ -56,6 +59,8 @@ class _Timing:
     """The right knee is raised or, if negative, the left."""
     tuck: tuple[float, ...] = (0,) * 8
     """Both knees are bent."""
+    ahead: tuple[float, ...] = (0,) * 8
+    """Pixels by which the hips are in front of the straight way."""
 
 
 _STEPPING = _Timing(
@@ -101,6 +106,20 @@ _PERCHING = replace(
     tuck=(0, 0, 4, 6, 0, 0, 0, 0),
 )
 """Onto a seat from which the feet do not reach the floor. They stay on it until the thighs are at the seat."""
+_STRETCHING = _Timing(
+    travel=(0, 0.5, 1, 1, 1, 1, 1, 1),
+    level=(0, 0, 0, 0, 0.15, 1, 1, 1),
+    turn=(1,) * 8,
+    trunk=(0, 0, 0, 0.4, 0.9, 1, 1, 1),
+    legs=(0, 0, 0, 0.2, 0.55, 0.95, 1, 1),
+    arms=(0, 0, 0.1, 0.4, 0.6, 0.6, 0.9, 1),
+    stoop=(0, 2, 4, 16, 4, -4, -2, 0),
+    stride=(0, 14, 0, 0, 0, 0, 0, 0),
+    lift=(0, 30, 0, 0, 0, 0, 0, 0),
+    tuck=(0, 0, 8, 76, 112, 104, 30, 0),
+    ahead=(4.75, 4.75, 4.5, 1.75, 0, 0, 0, 0),
+)
+"""With the legs out, as in stocks: the player steps in front of the seat, sits, and then stretches them."""
 _LYING_BACK = replace(
     _LOWERING,
     travel=(0, 0.04, 0.25, 0.75, 1, 1, 1, 1),
@@ -116,9 +135,9 @@ def transitions(seating: Seating) -> tuple[Clip, Clip]:
     """Enter and Exit, from and to the place near the seat from which the way is clearest of the frame."""
     way = _Way(seating)
     starts = [(bearing, distance) for distance, bearing in product(_DISTANCES, _BEARINGS)]
-    start = starts[way.clearest([way.through(*own, _STOOPING[-1]) for own in starts])]
-    tried = [way.through(*start, stooping) for stooping in _STOOPING]
-    poses = poses_of(Clip("", np.array(_FRAMES), tried[way.clearest(tried)]))
+    start = starts[way.clearest(way.through(*own, _STOOPING[-1]) for own in starts)[0]]
+    _, tracks = way.clearest(way.through(*start, stooping) for stooping in _STOOPING)
+    poses = poses_of(Clip("", np.array(_FRAMES), tracks))
     enter = keyed("Enter", dict(zip(_FRAMES, poses, strict=True)))
     leave = keyed("Exit", {_FRAMES[-1] - frame: pose for frame, pose in zip(_FRAMES[::-1], poses[::-1], strict=True)})
     return replace(enter, source=TRANSITION), replace(leave, source=TRANSITION)
@@ -141,9 +160,12 @@ class _Way:
         _, back, rise = self.body[:3, 2]
         hips = self._hips(self.body)[2] - self.lowest
         self.timing = _STEPPING if hips > 9.5 else _LYING_BACK if back < 0 and rise < 0.6 else _LOWERING
-        self.sits = self.timing is _LOWERING and (self.body @ in_figure_axes(self.pose, _THIGHS[0]))[1, 2] < -0.8
+        _, ahead, raised = -(self.body @ in_figure_axes(self.pose, _THIGHS[0]))[:3, 2]
+        self.sits = self.timing is _LOWERING and ahead > 0.8 and raised < 0.3
         if self.sits and self.lowest > self.floor + 1 and hips > 4:
             self.timing = _PERCHING
+        elif self.sits and bend_of(self.pose, "rightLowerLeg")[0] < 20:
+            self.timing = _STRETCHING
         elif self.timing is _STEPPING and back > 0.5:
             self.timing = _DUCKING
         self.held = [hold.bone for hold in seating.holds if hold.place is Place.WRIST]
@@ -183,7 +205,7 @@ class _Way:
     def through(self, bearing: float, distance: float, stooping: float = 1) -> Changes:
         """The tracks at each of the frames, for a player who starts in some direction from the pose."""
         timing, toward = self.timing, placing(degrees=(0, 0, bearing))[:3, 1]
-        spot = self._hips(self.body)[:2] + distance * toward[:2]
+        spot = self._hips(self.body)[:2] + distance * toward[:2] + (0, timing.ahead[0])
         yaw = -_TURN * np.sin(np.radians(bearing))  # whoever comes from one side faces the seat a little
         heading = _blended(placing(degrees=(0, 0, yaw)), IDENTITY, timing.turn)
         stoop = np.array([placing(degrees=(-stooping * degrees, 0, 0)) for degrees in timing.stoop])
@@ -201,6 +223,7 @@ class _Way:
             tracks |= turned_further(tracks, f"{side}UpperArm", swing)
         body = heading @ trunk
         body[:, :3, 3] = self.body[:3, 3] + np.outer(1 - np.array(timing.travel), distance * PIXEL * toward)
+        body[:, 1, 3] += np.multiply(timing.ahead, PIXEL)
         levels = np.interp(timing.level, (0, 1), (self._footing(spot), self.lowest))
         body[:, 2, 3] += (levels - self._lowest(tracks | in_own_space("body", self.tipped @ body))) * PIXEL
         tracks |= in_own_space("body", self.tipped @ body)
@@ -215,9 +238,14 @@ class _Way:
         is_under = (np.abs(self.tops[:, :2] - spot) < (_FOOTING, 2)).all(1) & (self.tops[:, 2] < self.lowest + 1)
         return float(self.tops[is_under, 2].max(initial=min(self.floor, self.lowest)))
 
-    def clearest(self, tried: list[Changes]) -> int:
-        """The number of the way that is least in the frame. Of two that are nearly alike, the earlier."""
-        return min(range(len(tried)), key=lambda number: round(self.collision(tried[number]) + 0.6 * number, 1))
+    def clearest(self, ways: Iterable[Changes]) -> tuple[int, Changes]:
+        """The way that is least in the frame, with its number. Of two that are nearly alike, the earlier."""
+        tried: list[tuple[float, int, Changes]] = []
+        for number, tracks in enumerate(ways):
+            tried.append((round(self.collision(tracks) + _LATER * number, 1), number, tracks))
+            if min(tried)[0] <= _LATER * (number + 1):
+                break
+        return min(tried)[1:]
 
     def collision(self, tracks: Changes) -> float:
         """How much of the frame the player is in, at the start above all. A climb counts a little too."""

@@ -38,9 +38,13 @@ class Opening:
     lift: float = 0
     """Pixels."""
     tilt: float = 0
-    """Degrees by which the bone leans toward +X."""
+    """Degrees by which the bone leans toward +X, or what hangs does."""
+    hangs_from: Vector | None = None
+    """A point for the bone instead. The parts then swing inward about it until they hang, and turn to the front."""
 
     def bone(self, name: str, mesh: Mesh) -> Bone:
+        if self.hangs_from:
+            return Bone(name, _FRAME.name, compose([side * PIXEL for side in self.hangs_from]), _FRAME.length)
         rest = placing(degrees=(90, self.tilt, 0))
         points = mesh.positions[mesh.weights_on([name]).any(1)] @ rest[:3, :3]
         edge = points[points[:, 0] * self.side > (points[:, 0] * self.side).max() - PIXEL / 8]
@@ -50,6 +54,9 @@ class Opening:
 
     @property
     def change(self) -> Array:
+        if self.hangs_from:
+            turn = placing(degrees=(0, -self.tilt, 0)) @ placing(degrees=(0, 0, -90 * self.side))
+            return turn @ placing(degrees=(0, self.side * self.swing, 0))
         return compose((0, self.lift * PIXEL, 0)) @ placing(degrees=(0, -self.side * self.swing, 0))
 
 
@@ -111,12 +118,10 @@ def _frame_clips(design: Design) -> list[Clip]:
     """Moving parts stand open while it is empty, and are shut at rest."""
     opened = {_FRAME.name: IDENTITY} | {name: opening.change for name, opening in design.openings.items()}
     shut = dict.fromkeys(opened, IDENTITY)
-    locking = [
-        held(shut, "Occupied"),
-        keyed("LockClose", {0: opened, 6: shut}),
-        keyed("LockOpen", {0: shut, 8: opened}),
-    ]
-    return [held(opened), *locking * bool(design.openings), *[shake(shut, [_FRAME.name])] * bool(design.difficulty)]
+    clips = [held(opened), *[held(shut, "Occupied")] * bool(design.openings)]
+    if any(not opening.hangs_from for opening in design.openings.values()):  # a chain would swing through its player
+        clips += [keyed("LockClose", {0: opened, 6: shut}), keyed("LockOpen", {0: shut, 8: opened})]
+    return [*clips, *[shake(shut, [_FRAME.name])] * bool(design.difficulty)]
 
 
 def shake(pose: Changes, roots: Sequence[str]) -> Clip:

@@ -21,11 +21,16 @@ _MAIN = "Player_main"
 
 _OAK: dict[str, object] = {"surface": Surface.WOOD}
 _DARK: dict[str, object] = {"surface": Surface.WOOD, "colour": "#6B4A2B"}
+_PALE: dict[str, object] = {"surface": Surface.WOOD, "colour": "#C8A468"}
 _IRON: dict[str, object] = {"surface": Surface.IRON, "colour": "#5C626E"}
+_BLACK: dict[str, object] = {"surface": Surface.IRON, "colour": "#474B55"}
 _GREY = "#858C99"
 _STEEL: dict[str, object] = {"surface": Surface.IRON, "colour": _GREY}
+_LIGHT = "#A4ABB6"
+_BRIGHT: dict[str, object] = {"surface": Surface.IRON, "colour": _LIGHT}
 _LINEN: dict[str, object] = {"surface": Surface.CANVAS}
-_FLEECE: dict[str, object] = {"surface": Surface.QUILT, "colour": "#E4DAC4"}
+_FLEECE: dict[str, object] = {"surface": Surface.CANVAS, "colour": "#E6D2AC"}
+_IVORY: dict[str, object] = {"surface": Surface.CANVAS, "colour": "#F4F0E4"}
 _DYED: dict[str, object] = {"surface": Surface.CLOTH, "dyed": True}
 _PADDED: dict[str, object] = {"surface": Surface.QUILT, "dyed": True}
 
@@ -60,14 +65,26 @@ def _two(form: BlockForm, finish: dict[str, object], size: Vector, centre: Vecto
 def _split_board(size: Vector, centre: Vector) -> dict[str, Entry]:
     return {
         "Lower Board": _one(_BOARD, _OAK, size, centre, cut=True, half=Half.FIXED),
-        "Top Board": _one(_BOARD, _OAK, size, centre, cut=True, half=Half.OPENING, bone="top_board"),
+        "Top Board": _one(_BOARD, _PALE, size, centre, cut=True, half=Half.OPENING, bone="top_board"),
     }
 
 
-def _door_lock(centre: Vector) -> dict[str, Entry]:
+def _hasp(centre: Vector, height: float) -> dict[str, Entry]:
+    """A strap from the top board down over the lower one, with a padlock at its end."""
     return {
-        "Lock Plate": _one(_BOX, _STEEL, (4, 2.5, 6), centre, bone="door"),
-        "Padlock": part(Hardware.PADLOCK, "Lock Plate", side=Side.FRONT, shift=1.5, bone="door"),
+        "Hasp": _one(_BOX, _IRON, (2, 0.5, height), centre, bone="top_board"),
+        "Padlock": part(Hardware.PADLOCK, "Hasp", side=Side.FRONT, shift=1.5 - height / 2, bone="top_board"),
+    }
+
+
+def _door_fittings(edge: float, front: float, heights: Vector) -> dict[str, Entry]:
+    """Two hinges at the door's right edge, and between their heights a hasp that reaches over the left post."""
+    low, middle, high = heights
+    return {
+        "Lower Hinge": _one(_BOX, _BRIGHT, (3, 2, 3), (edge, front, low)),
+        "Upper Hinge": _one(_BOX, _BRIGHT, (3, 2, 3), (edge, front, high)),
+        "Hasp": _one(_BOX, _STEEL, (6, 1, 3), (0.5 - edge, front + 0.75, middle), bone="door"),
+        "Padlock": part(Hardware.PADLOCK, "Hasp", side=Side.FRONT, bone="door"),
     }
 
 
@@ -81,28 +98,25 @@ def _clasps(name: str, held: Held, shift: float = 0) -> dict[str, Entry]:
             half=Half.OPENING,
             limbs=side,
             shift=shift,
+            wall=1,
             colour=_GREY,
             bone=f"{name}_{side.name.lower()}",
         )
         for side in (Limbs.RIGHT, Limbs.LEFT)
     }
-    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, shift=shift, colour=_GREY)
+    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, shift=shift, wall=1, colour=_GREY)
     return {f"{name.title()} Clasps": fixed, **lids}
 
 
-_LEAN = 68
+_LEAN = 78
 _BOWED = (
     turned("body", (-_LEAN, 0, 0))
-    | turned("head", (_LEAN - 50, 0, 0))
-    | sides(arm((1, -0.05, 0), (0.5, 1, 0), lean=_LEAN) | limb("Leg", (-6, -5, 0), 0, _LEAN))
+    | turned("head", (_LEAN - 7, 0, 0))
+    | sides(arm((1, 0, 0.47), (0.45, 1, 0), 25, _LEAN) | limb("Leg", (-4, -5, 0), 0, _LEAN))
 )
-"""The figure has no neck, so the head is bowed until it is in front of the shoulders."""
-_RECLINE = 30
-_NESTLED = turned("body", (_RECLINE, 0, 0)) | sides(
-    limb("Leg", (90, 0, -9), 0, -_RECLINE) | limb("Arm", (22, -6, 10), 50, -_RECLINE),
-    limb("Leg", (122, 0, -9), 72, -_RECLINE) | limb("Arm", (22, -6, 0), 56, -_RECLINE),
-)
-"""Back against a bolster, with one knee up."""
+"""The figure has no neck. With the trunk nearly level, the face is as far in front of the shoulders as it can be."""
+_CURLED = turned("body") | sides(limb("Leg", (126, 0, -8), 84) | limb("Arm", (26, 0, 12), 48))
+"""Sitting with the knees drawn up, and the hands on them."""
 _AT_EASE = sitting(recline=6) | sides(
     limb("Leg", (90, 0, -8), 50, -6) | limb("Arm", (2, -3, 0), 34, -6),
     limb("Leg", (90, 0, -3), 84, -6) | limb("Arm", (14, 0, 14), 50, -6),
@@ -119,14 +133,14 @@ DESIGNS = {
         "One seat with no lock, and dyeable cushions",
         {
             "Back Legs": _two(_BEAM, _DARK, (2, 2, 22), (5, -4.5, 11)),
-            "Front Legs": _two(_BEAM, _DARK, (2, 2, 5), (5, 3.5, 2.5)),
+            "Front Legs": _two(_BEAM, _DARK, (2, 2, 8.5), (5.25, 3.5, 4.25)),
+            "Armrests": _two(_BEAM, _OAK, (2.25, 9, 2), (5.5, 0.5, 9.375)),
             "Apron": _one(_RIM, _OAK, (11, 9, 2), (0, -0.5, 4), thickness=1),
             "Seat": _one(_BOARD, _OAK, (13, 11, 1), (0, -0.5, 5.5)),
             "Top Rail": _one(_BEAM, _OAK, (14, 3, 2), (0, -4.5, 20)),
             "Slats": _one(_BARS, _OAK, (6, 1, 13), (0, -4.5, 12.5), spacing=2.5),
-            "Cushion": _one(_CUSHION, _PADDED, (12, 8, 2.5), (0, 0.75, 7.25)),
-            "Back Cushion": _one(_CUSHION, _PADDED, (9, 2.5, 10.5), (0, -2.375, 13.25)),
-            "Roll": _one(_CUSHION, _PADDED, (10, 3.75, 2.75), (0, -1.125, 9)),
+            "Cushion": _one(_CUSHION, _PADDED, (9, 8, 2.5), (0, 0.75, 7.25)),
+            "Back Cushion": _one(_CUSHION, _PADDED, (8.5, 2.5, 11), (0, -2.375, 13.25)),
         },
         sitting(),
         {"main": (0, 1, 4)},
@@ -138,15 +152,14 @@ DESIGNS = {
         "Two seats with no lock, on a dyeable cushion",
         {
             "Back Legs": _two(_BEAM, _DARK, (2, 2, 20), (18.5, -4, 10)),
-            "Front Legs": _two(_BEAM, _DARK, (2, 2, 12), (18.5, 3.5, 6)),
-            "Armrests": _two(_BEAM, _OAK, (3, 9, 1), (18.75, 1, 12.5)),
+            "Front Legs": _two(_BEAM, _DARK, (2, 2, 9), (18.5, 3.5, 4.5)),
+            "Armrests": _two(_BEAM, _OAK, (3, 9, 2), (18.75, 0.75, 9.375)),
             "Apron": _one(_RIM, _DARK, (38, 8.5, 2), (0, -0.25, 4), thickness=1),
             "Seat": _one(_BOARD, _OAK, (40, 10.5, 1), (0, -0.25, 5.5)),
             "Top Rail": _one(_BEAM, _OAK, (41, 3, 2), (0, -4, 18)),
             "Lower Rail": _one(_BEAM, _OAK, (35, 1.5, 2), (0, -4, 9)),
-            "Slats": _one(_BARS, _OAK, (31, 1, 7), (0, -4, 13.5), spacing=3),
+            "Middle Rail": _one(_BEAM, _OAK, (35, 1.5, 3), (0, -4, 13.5)),
             "Cushions": _two(_CUSHION, _PADDED, (16.5, 8, 2.5), (8.75, 0.75, 7.25)),
-            "Rolls": _two(_CUSHION, _PADDED, (15, 3.5, 2.75), (8.75, -1.25, 9)),
         },
         sitting(recline=6),
         {"left": (-8.75, 1, 4), "right": (8.75, 1, 4)},
@@ -177,17 +190,20 @@ DESIGNS = {
     ),
     "pet_bed": Design(
         "Pet Bed",
-        "A cushion in a round, dyeable bolster",
+        "A cushion between dyeable bolsters",
         {
-            "Bolster": _one(BlockForm.BOLSTER, _DYED, (32, 32, 7), (0, 0, 3.5)),
-            "Cushion": _one(_CUSHION, _FLEECE, (23.5, 23.5, 3.25), (0, 0, 1.875)),
-            "Pillow": _one(_CUSHION, _FLEECE, (13, 4, 9), (0, -9.125, 7.25), rotation=(30, 0, 0)),
-            "Tag": _one(_BOX, {"surface": Surface.GOLD}, (5, 1, 2), (0, 16, 3.5)),
+            "Back": _one(_BOX, _DYED, (26, 4, 9), (0, -9, 4.5)),
+            "Sides": _two(_BOX, _DYED, (4, 16, 7), (12, 1, 3.5)),
+            "Corners": _two(_BOX, _DYED, (6, 3, 6), (10, 10.5, 3)),
+            "Sill": _one(_BOX, _DYED, (14, 2, 3.5), (0, 10.5, 1.75)),
+            "Cushion": _one(_CUSHION, _FLEECE, (20, 17, 4), (0, 1.25, 2.5)),
+            "Bone": _one(_BOX, _IVORY, (4, 1, 1), (0, 11.875, 1.75)),
+            "Bone Ends": _two(_BOX, _IVORY, (1.5, 1, 2.5), (2.75, 11.875, 1.75)),
         },
-        _NESTLED,
-        {"main": (0, -3.5, 3.25)},
+        _CURLED,
+        {"main": (0, -3, 4)},
         _SOFT,
-        tint="#5C8AC8",
+        tint="#C8553C",
     ),
     "cage": Design(
         "Cage",
@@ -207,7 +223,7 @@ DESIGNS = {
             "Door Bars": _two(_BEAM, _IRON, (1, 1, 30), (4.5, 9.25, 19.5), bone="door"),
             "Lower Bar": _one(_BEAM, _IRON, (1, 1, 14), (0, 9.25, 11.5), bone="door"),
             "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9.25, 19), bone="door"),
-            **_door_lock((-7.5, 9.5, 19)),
+            **_door_fittings(9.875, 9.625, (9, 19, 30)),
         },
         standing(),
         {"main": (0, 0, 2)},
@@ -238,7 +254,7 @@ DESIGNS = {
             "Door Bars": _two(_BEAM, _IRON, (1, 1, 31), (4.5, 9, 24.75), bone="door"),
             "Lower Bar": _one(_BEAM, _IRON, (1, 1, 11), (0, 9, 15), bone="door"),
             "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9, 21), bone="door"),
-            **_door_lock((-7, 9.25, 21)),
+            **_door_fittings(9.125, 9.25, (13, 21, 36)),
         },
         kneeling(),
         {"main": (0, -1, 8)},
@@ -249,46 +265,65 @@ DESIGNS = {
     ),
     "post": Design(
         "Post",
-        "One lockable seat, with the wrists chained to a crossbar",
+        "One lockable seat, with the wrists chained to a ring overhead",
         {
-            "Plinth": _one(_BOARD, _DARK, (22, 27, 1), (0, -1.5, 0.5)),
-            "Floor": _one(_BOARD, _OAK, (20, 25, 1), (0, -1.5, 1.5)),
-            "Post": _one(_BEAM, _OAK, (4, 4, 42), (0, -9, 23)),
-            "Shoe": _one(_BOX, _DARK, (6, 6, 4), (0, -9, 4)),
-            "Cap": _one(_BOX, _DARK, (6, 6, 2), (0, -9, 45)),
-            "Crossbar": _one(_BEAM, _DARK, (31, 4, 3), (0, 0, 38.5)),
-            "Arm": _one(_BEAM, _OAK, (3, 16, 2.5), (0, -5, 40.75)),
-            "Bands": _two(_BOX, _IRON, (3, 4.5, 3.5), (12.375, 0, 38.5)),
-            "Shackles": part(HoldForm.CHAIN, _MAIN, slack=0, shift=-0.25, colour=_GREY),
+            "Plinth": _one(_BOARD, _DARK, (22, 24, 1), (0, -1, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (20, 22, 1), (0, -1, 1.5)),
+            "Post": _one(_BEAM, _OAK, (6, 5, 46), (0, -7.5, 25)),
+            "Shoe": _one(_BOX, _DARK, (8, 7, 3), (0, -7.5, 3.5)),
+            "Cap": _one(_BOX, _DARK, (8, 7, 2), (0, -7.5, 49)),
+            "Band": _one(_BOX, _IRON, (6.5, 5.5, 2), (0, -7.5, 45.5)),
+            "Staple": _one(_BOX, _IRON, (2, 6, 1.5), (0, -2, 45.5)),
+            "Ring": _one(_RIM, _BRIGHT, (6, 1, 6), (0, 0, 43), thickness=1),
+            **{
+                f"{side.value.label} Shackle": part(
+                    HoldForm.CHAIN,
+                    _MAIN,
+                    limbs=side,
+                    slack=0,
+                    rise=8,
+                    width=2.5,
+                    wall=0.75,
+                    colour=_LIGHT,
+                    bone=f"chain_{name}",
+                )
+                for name, side in (("right", Limbs.RIGHT), ("left", Limbs.LEFT))
+            },
         },
-        sides(limb("Leg", (0, -5, 0)) | arm((1, -0.12, 0), (1, 0.12, 0))) | turned("body"),
+        sides(limb("Leg", (0, -4, 0)) | limb("Arm", (-1.5, -132, 0))) | turned("body"),
         {"main": (0, 0, 2)},
         _CHAINED,
         difficulty=120,
         blocks=["ARMS", "HANDS"],
+        openings={
+            f"chain_{side}": Opening(sign, swing=25, tilt=10 * sign, hangs_from=(3 * sign, 0, 40))
+            for side, sign in (("right", 1), ("left", -1))
+        },
     ),
     "cross": Design(
         "Cross",
         "An X-frame with one lockable seat, and hinged clasps",
         {
             "Plinth": _one(_BOARD, _DARK, (32, 18, 2), (0, -2, 1)),
-            "Sill": _one(_BEAM, _DARK, (28, 5, 2), (0, -3.5, 3)),
+            "Sill": _one(_BEAM, _DARK, (28, 4, 1), (0, -3, 2.5)),
             "Beam": _one(_BEAM, _OAK, (5, 3, 41), (2.85, -2.75, 19.3), rotation=(0, 37, 0)),
             "Other Beam": _one(_BEAM, _OAK, (5, 2.75, 41), (-2.85, -2.75, 19.3), rotation=(0, -37, 0)),
             "Prop": _one(_BEAM, _DARK, (3, 2, 15), (0, -6.5, 8.5), rotation=(-20, 0, 0)),
             "Pad": _one(_CUSHION, _PADDED, (7, 2, 7), (0, -1.5, 17)),
+            "Wrist Plates": _two(_BOX, _BLACK, (7, 1, 5), (9.1, -1, 27.8), rotation=(0, 180 - _ARMS_OUT, 0)),
+            "Ankle Plates": _two(_BOX, _BLACK, (7, 1, 5), (6.7, -1, 5.7), rotation=(0, -_LEGS_OUT, 0)),
             **_clasps("wrist", Held.WRISTS),
-            **_clasps("ankle", Held.ANKLES, 1),
+            **_clasps("ankle", Held.ANKLES, 0.25),
         },
         # The arms are swung a little. In the plane of the chest they would flicker where the two overlap.
         sides(limb("Arm", (-1.5, -_ARMS_OUT, 0)) | limb("Leg", (0, -_LEGS_OUT, 0))),
-        {"main": (0, 1.75, 2)},
+        {"main": (0, 2.25, 2)},
         _CHAINED,
         tint="#A8503A",
         difficulty=150,
         blocks=["ARMS", "HANDS", "LEGS", "FEET"],
         openings={
-            f"{name}_{side}": Opening(sign, swing=45, tilt=sign * tilt)
+            f"{name}_{side}": Opening(sign, swing=14, tilt=sign * tilt)
             for name, tilt in (("wrist", -_ARMS_OUT), ("ankle", -_LEGS_OUT))
             for side, sign in (("right", 1), ("left", -1))
         },
@@ -298,45 +333,44 @@ DESIGNS = {
         "Stocks",
         "One lockable seat, with the ankles under a sliding board",
         {
-            "Runners": _two(_BEAM, _DARK, (4, 19, 2), (12.5, 1.5, 1)),
-            "Posts": _two(_BEAM, _DARK, (3, 3, 17), (12.5, 5, 10.5)),
-            "Caps": _two(_BOX, _OAK, (4, 4, 1), (12.5, 5, 19.5)),
-            "Seat": _one(_BOARD, _OAK, (30, 8, 1), (0, -3, 2.5)),
-            "Cushion": _one(_CUSHION, _PADDED, (14, 7, 2), (0, -3, 3.75)),
-            "Roll": _one(_CUSHION, _PADDED, (13, 3.5, 3), (0, -5.25, 5.25)),
-            **_split_board((22, 2, 13), (0, 5, 7)),
-            "Padlock": part(Hardware.PADLOCK, "Top Board", side=Side.FRONT, shift=1.5, bone="top_board"),
+            "Feet": _two(_BEAM, _DARK, (5, 5, 2), (12.5, 6, 1)),
+            "Posts": _two(_BEAM, _DARK, (3, 3, 15), (12.5, 5.5, 9.5)),
+            "Caps": _two(_BOX, _OAK, (4, 4, 1), (12.5, 5.5, 17.5)),
+            "Seat": _one(_BOARD, _DARK, (16, 6, 2), (0, -4.25, 2)),
+            "Seat Ends": _two(_BEAM, _OAK, (3, 8, 3), (9, -4.5, 5.5)),
+            "Seat Legs": _two(_BARS, _DARK, (2, 7, 4), (9, -4.5, 2), spacing=5),
+            "Seat Back": _one(_BOARD, _DARK, (16, 1, 3.5), (0, -7, 4.75)),
+            "Cushion": _one(_CUSHION, _PADDED, (16, 5.5, 2), (0, -3.75, 3.75)),
+            **_split_board((22, 2, 11.5), (0, 5.5, 5.75)),
+            **_hasp((0, 6.75, 7.5), 6),
         },
-        sitting(knees=0, spread=20),
-        {"main": (0, -3.5, 4.5)},
+        sitting(knees=0, spread=17),
+        {"main": (0, -3.5, 4.25)},
         _WOODEN,
         tint="#5F7F4A",
         difficulty=100,
         blocks=["LEGS", "FEET"],
-        openings={"top_board": Opening(lift=5)},
+        openings={"top_board": Opening(lift=4)},
     ),
     "double_pillory": Design(
         "Double Pillory",
         "Two lockable seats under a sliding board",
         {
-            "Plinth": _one(_BOARD, _DARK, (78, 32, 1), (0, -8, 0.5)),
-            "Floor": _one(_BOARD, _OAK, (76, 30, 1), (0, -8, 1.5)),
-            "Posts": _two(_BEAM, _DARK, (4, 3.5, 32), (35, 0, 18)),
-            "Front Struts": _two(_BEAM, _DARK, (2, 2, 10), (35, 3, 5.5), rotation=(28, 0, 0)),
-            "Back Struts": _two(_BEAM, _DARK, (2, 2, 14), (35, -5, 7), rotation=(-35, 0, 0)),
-            "Middle Post": _one(_BEAM, _DARK, (4, 4, 6.5), (0, 0, 5.25)),
-            "Lower Rail": _one(_BEAM, _DARK, (66, 2.5, 2), (0, 0, 9.5)),
-            "Caps": _two(_BOX, _OAK, (6, 5.5, 2), (35, 0, 35)),
-            **_split_board((66, 1, 18), (0, 0, 19.5)),
-            "Top Rail": _one(_BEAM, _DARK, (66, 2.5, 2), (0, 0, 29.5), bone="top_board"),
-            "Hasp": _one(_BOX, _IRON, (2.5, 3, 11), (0, 0, 25.25), bone="top_board"),
-            "Padlock": part(Hardware.PADLOCK, "Hasp", side=Side.FRONT, shift=-2, bone="top_board"),
+            "Plinth": _one(_BOARD, _DARK, (74, 32, 1), (0, -9, 0.5)),
+            "Floor": _one(_BOARD, _OAK, (72, 30, 1), (0, -9, 1.5)),
+            "Posts": _two(_BEAM, _DARK, (4, 3, 34), (32.5, 0, 19)),
+            "Shoes": _two(_BEAM, _DARK, (5, 10, 2), (32.5, 0, 3)),
+            "Caps": _two(_BOX, _OAK, (6, 5, 1), (32.5, 0, 36.5)),
+            "Lower Rail": _one(_BEAM, _DARK, (61, 2.5, 2), (0, 0, 11.5)),
+            **_split_board((61, 1, 16), (0, 0, 20.5)),
+            "Top Rail": _one(_BEAM, _DARK, (61, 2.5, 2), (0, 0, 29.5), bone="top_board"),
+            **_hasp((0, 0.75, 20), 8),
         },
         _BOWED,
-        {"left": (-16.5, -11.375, 2), "right": (16.5, -11.375, 2)},
+        {"left": (-15, -12.25, 2), "right": (15, -12.25, 2)},
         _WOODEN,
         difficulty=120,
         blocks=["HEAD", "ARMS", "HANDS"],
-        openings={"top_board": Opening(lift=1.5)},
+        openings={"top_board": Opening(lift=4)},
     ),
 }

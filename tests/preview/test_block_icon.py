@@ -49,16 +49,20 @@ def test_stocks_have_two_holes_to_see_through():
     assert [runs(row) for row in enclosed("stocks") if row.any()] == [[2, 2]] * 2
 
 
-def test_a_double_pillory_has_small_holes_beside_its_large_ones():
-    is_dark = draw_icon(STARTERS["double_pillory"].make())[:, 1:14, :3].max(2) < 80
-    assert [1, 2, 1, 2, 1] in map(runs, is_dark)
+def test_a_double_pillory_has_small_holes_beside_a_large_one():
+    is_dark = draw_icon(STARTERS["double_pillory"].make())[:, 3:12, :3].max(2) < 80
+    assert [1, 3, 1] in map(runs, is_dark)
 
 
 def test_shackles_end_in_open_rings():
-    assert [3, 1, 1, 3] in map(runs, enclosed("post"))
+    assert [2, 1, 1, 2] in map(runs, enclosed("post"))
+
+
+def test_a_bench_has_daylight_under_its_back():
+    assert [10] in map(runs, enclosed("bench"))
 
 
 def test_a_bolster_shows_a_cushion_only_if_it_has_one():
     ring = part(BlockForm.BOLSTER, size=(30, 30, 6), centre=(0, 0, 3))
-    assert not icon_of(ring)[7, 7, 3]
-    assert icon_of(ring, part(BlockForm.CUSHION, size=(20, 20, 2), centre=(0, 0, 1)))[7, 7, 3]
+    assert not icon_of(ring)[5, 7, 3]
+    assert icon_of(ring, part(BlockForm.CUSHION, size=(20, 20, 2), centre=(0, 0, 1)))[5, 7, 3]

@@ -73,12 +73,12 @@ def volume(mesh):
 def test_a_board_is_closed_round_its_holes_and_its_halves_add_up_to_it(rotation):
     whole, *halves = (board(SPREAD, rotation=rotation, half=half) for half in Half)
     assert sum(map(volume, halves)) == pytest.approx(volume(whole))
-    assert 28 * 14 * 2 - 300 < volume(whole) < 28 * 14 * 2 - 2 * 50
+    assert 28 * 14 * 2 - 300 < volume(whole) < 28 * 14 * 2 - 2 * 40
     for mesh in (whole, *halves):
         edges = Counter(map(tuple, mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2).tolist()))
         assert all(count == edges[b, a] for (a, b), count in edges.items())
     for figure in map(moves, (SPREAD, SPREAD.smaller)):
-        assert depth(frame_of(whole), figure) < -0.3
+        assert depth(frame_of(whole), figure) < -0.23  # the skin's outer layer, at 15/16 size
 
 
 def test_the_opening_half_is_the_upper_one_however_the_board_is_turned():

@@ -56,11 +56,11 @@ def test_the_chair_carries_the_thighs_and_the_back():
     assert gap(frame, figure, ["torso"]) < 0.5
 
 
-def test_the_pet_beds_player_lies_back_inside_its_bolster():
+def test_the_pet_beds_player_sits_between_its_bolsters():
     asset = made("pet_bed")
     figure = figure_of(asset.seats[0])
     assert np.abs(seating.skin(figure, [*THIGHS, *ANKLES, *WRISTS])[:, :2]).max() < 11
-    assert gap(frame_of(asset.mesh), figure, ["torso"]) < 0.5 and asset.mesh.bounds[0][2] == pytest.approx(0)
+    assert gap(frame_of(asset.mesh), figure, THIGHS) < 0.5 and asset.mesh.bounds[0][2] == pytest.approx(0)
 
 
 @pytest.mark.parametrize("key", HELD)
@@ -82,7 +82,7 @@ def test_a_player_who_sits_or_lies_down_starts_on_the_floor(key):
     assert seating.skin(figure_of(made(key).seats[0], "Enter", 0))[:, 2].min() == pytest.approx(0, abs=0.1)
 
 
-@pytest.mark.parametrize("key", [key for key, design in DESIGNS.items() if design.openings])
+@pytest.mark.parametrize("key", [key for key, design in DESIGNS.items() if design.openings and key != "post"])
 def test_moving_parts_stand_open_until_somebody_is_seated(key):
     asset = made(key)
     opened, shut, closed = (
@@ -92,7 +92,7 @@ def test_moving_parts_stand_open_until_somebody_is_seated(key):
     assert near(shut, asset.mesh.positions) and near(closed, shut)
     for bone, way in DESIGNS[key].openings.items():
         moves = (opened - shut)[asset.mesh.weights_on([bone]).any(1)] * 16
-        assert moves[:, 2] == pytest.approx(way.lift, abs=1e-3) if way.lift else moves[:, 1].max() > 4
+        assert moves[:, 2] == pytest.approx(way.lift, abs=1e-3) if way.lift else moves[:, 1].max() > 1.5
         assert way.lift or np.linalg.norm(moves, axis=1).min() < 1  # it stays on its hinge
 
 
@@ -109,7 +109,24 @@ def test_the_beds_player_has_no_daylight_under_their_back():
     assert gap(frame_of(asset.mesh), figure_of(asset.seats[0]), ["torso"]) < 0.25
 
 
-def test_the_posts_chains_hang_from_its_crossbar():
-    mesh = made("post").mesh
-    assert mesh.pieces[-1].name == "Shackles"
-    assert mesh.positions[mesh.pieces[-1].start :, 2].max() * 16 > 36
+@pytest.mark.parametrize("bone", ["chain_right", "chain_left"])
+def test_the_posts_chains_rise_to_its_ring_and_hang_while_it_is_empty(bone):
+    asset = made("post")
+    empty = asset.mesh.skinned(asset.rig.skeleton.skinning(asset.rig.clip("Idle").at(0)))
+    taut, loose = (mesh.positions[asset.mesh.weights_on([bone]).any(1)] * 16 for mesh in (asset.mesh, empty))
+    for chain in (taut, loose):
+        assert np.abs(chain[chain[:, 2].argmax()]) == pytest.approx((3, 0, 40), abs=1.5)
+    assert loose[:, 2].min() < taut[:, 2].min() and "LockOpen" not in asset.rig.clip_names
+
+
+def test_the_pillorys_players_look_ahead():
+    for seat in made("double_pillory").seats:
+        assert figure_of(seat)["head"][2, 2] > np.cos(np.radians(10))
+
+
+def test_the_stocks_player_sits_down_before_their_feet_reach_the_board():
+    asset = made("stocks")
+    for time in np.linspace(0, 0.6, 7):
+        figure = figure_of(asset.seats[0], "Enter", time)
+        assert depth(frame_of(asset.mesh), figure, ANKLES) < 1.5, time
+    assert seating.skin(figure, ["torso"])[:, 2].min() < 8
