@@ -83,7 +83,7 @@ def _door_fittings(edge: float, front: float, heights: Vector) -> dict[str, Entr
     return {
         "Lower Hinge": _one(_BOX, _BRIGHT, (3, 2, 3), (edge, front, low)),
         "Upper Hinge": _one(_BOX, _BRIGHT, (3, 2, 3), (edge, front, high)),
-        "Hasp": _one(_BOX, _STEEL, (6, 1, 3), (0.5 - edge, front + 0.75, middle), bone="door"),
+        "Hasp": _one(_BOX, _STEEL, (6, 1, 3), (0.5 - edge, front + 0.625, middle), bone="door"),
         "Padlock": part(Hardware.PADLOCK, "Hasp", side=Side.FRONT, bone="door"),
     }
 
@@ -112,7 +112,7 @@ _LEAN = 78
 _BOWED = (
     turned("body", (-_LEAN, 0, 0))
     | turned("head", (_LEAN - 7, 0, 0))
-    | sides(arm((1, 0, 0.47), (0.45, 1, 0), 25, _LEAN) | limb("Leg", (-4, -5, 0), 0, _LEAN))
+    | sides(arm((1, 0, 0.09), (0.4, 1, 0), 5, _LEAN) | limb("Leg", (-4, -5, 0), 0, _LEAN))
 )
 """The figure has no neck. With the trunk nearly level, the face is as far in front of the shoulders as it can be."""
 _CURLED = turned("body") | sides(limb("Leg", (126, 0, -8), 84) | limb("Arm", (26, 0, 12), 48))
@@ -242,19 +242,19 @@ DESIGNS = {
             "Arm": _one(_BEAM, _DARK, (3, 28, 3), (0, -10, 57.5)),
             "Brace": _one(_BEAM, _DARK, (2, 2, 10), (0, -15.5, 53.5), rotation=(-45, 0, 0)),
             "Collar": _one(_BOX, _IRON, (4, 2, 4), (0, 0, 57.5)),
-            "Floor": _one(_BOARD, _DARK, (22, 20, 2), (0, 0, 7)),
+            "Floor": _one(_BOARD, _DARK, (21.5, 19.5, 1), (0, 0, 7.5)),
             "Side Bars": _two(_BARS, _IRON, (1, 19, 33), (10, 0, 24.5), spacing=6),
             "Back Bars": _one(_BARS, _IRON, (11, 1, 33), (0, -9, 24.5), spacing=5),
-            "Hoop": _one(_RIM, _IRON, (23, 21, 2), (0, 0, 7.5), thickness=2.5),
+            "Tray": _one(_BOX, _IRON, (23, 21, 2), (0, 0, 6.5)),
             "Roof": _one(_BOARD, _IRON, (23, 21, 2), (0, 0, 42)),
             "Dome": _one(_BOARD, _STEEL, (17, 15, 2), (0, 0, 44)),
             "Cap": _one(_BOARD, _IRON, (9, 7, 2), (0, 0, 46)),
             "Chain": part(Link.CHAIN, "Collar", "Cap", slack=0, link_size=4, colour=_GREY),
-            "Door": _one(_RIM, _IRON, (18.5, 1.5, 32), (0, 9, 24.75), thickness=1, bone="door"),
-            "Door Bars": _two(_BEAM, _IRON, (1, 1, 31), (4.5, 9, 24.75), bone="door"),
-            "Lower Bar": _one(_BEAM, _IRON, (1, 1, 11), (0, 9, 15), bone="door"),
+            "Door": _one(_RIM, _IRON, (18.5, 1.5, 32.5), (0, 9, 24.5), thickness=1, bone="door"),
+            "Door Bars": _two(_BEAM, _IRON, (1, 1, 31), (4.5, 9, 24.5), bone="door"),
+            "Lower Bar": _one(_BEAM, _IRON, (1, 1, 11.5), (0, 9, 14.75), bone="door"),
             "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9, 21), bone="door"),
-            **_door_fittings(9.125, 9.25, (13, 21, 36)),
+            **_door_fittings(9.125, 9.125, (13, 21, 36)),
         },
         kneeling(),
         {"main": (0, -1, 8)},
@@ -361,10 +361,10 @@ DESIGNS = {
             "Posts": _two(_BEAM, _DARK, (4, 3, 34), (32.5, 0, 19)),
             "Shoes": _two(_BEAM, _DARK, (5, 10, 2), (32.5, 0, 3)),
             "Caps": _two(_BOX, _OAK, (6, 5, 1), (32.5, 0, 36.5)),
-            "Lower Rail": _one(_BEAM, _DARK, (61, 2.5, 2), (0, 0, 11.5)),
-            **_split_board((61, 1, 16), (0, 0, 20.5)),
+            "Lower Rail": _one(_BEAM, _DARK, (61, 2.5, 2), (0, 0, 10.5)),
+            **_split_board((61, 1, 17), (0, 0, 20)),
             "Top Rail": _one(_BEAM, _DARK, (61, 2.5, 2), (0, 0, 29.5), bone="top_board"),
-            **_hasp((0, 0.75, 20), 8),
+            **_hasp((0, 0.75, 19), 8),
         },
         _BOWED,
         {"left": (-15, -12.25, 2), "right": (15, -12.25, 2)},
