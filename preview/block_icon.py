@@ -128,7 +128,8 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
 
     sprite, holes = Sprite(), np.zeros((SIDE, SIDE), bool)
     inks = {own: sprite.add_ramp(own.colour(tints), own.is_metal) for own in objects}
-    for shape in sorted(shapes, key=lambda own: -own.depth):
+    is_chair = is_seat and height > depth  # whose armrest would hide its cushion
+    for shape in sorted(shapes, key=lambda own: (is_chair and _is_seat(own.owner), -own.depth)):
         # On a floor, a board with holes would look like a cupboard, and a cage would not seem to hang.
         if not ((boards or squeezed) and _is_floor(shape, points)):
             sprite.paint(inks[shape.owner], shape.tones)

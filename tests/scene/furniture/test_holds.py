@@ -27,10 +27,10 @@ def moves(figure):
     return {bone: figure.move(bone) for bone in BOXES}
 
 
-def hold(figure, form, on, away=6):
+def hold(figure, form, on, away=6, **settings):
     """The hold's own triangles, before a wall whose face is so far behind the player."""
     wall = part(BlockForm.BOARD, centre=(0, -away - 1, 24), size=(48, 2, 40))
-    entries = {"Wall": wall, "Hold": part(form, "Seat", on=on)}
+    entries = {"Wall": wall, "Hold": part(form, "Seat", on=on, **settings)}
     mesh = assembled(entries, Support(RESTING, (), ["frame"], [figure]), [Host("Seat", player=figure)])
     return frame_of(mesh)[12:]
 
@@ -58,6 +58,17 @@ def test_a_chain_reaches_where_a_clasp_does_not():
     assert len(hold(SPREAD, HoldForm.CHAIN, Held.WRISTS, away=25))
     with pytest.raises(TiedUpError, match=r"within 12 px of the wrists.*or use a chain"):
         hold(SPREAD, HoldForm.CLASP, Held.WRISTS, away=25)
+
+
+def test_a_chain_with_a_rise_is_fixed_higher_up():
+    level, raised = (hold(SPREAD, HoldForm.CHAIN, Held.WRISTS, away=10, rise=rise)[..., 2].max() for rise in (0, 12))
+    assert raised > level + 8
+
+
+def test_a_thicker_wall_grows_outward():
+    thin, thick = (hold(SPREAD, HoldForm.CLASP, Held.WRISTS, wall=wall) for wall in (0.5, 1.5))
+    assert thick[..., 1].max() == pytest.approx(thin[..., 1].max() + 1)
+    assert depth(thick, moves(SPREAD)) < -0.25
 
 
 def board(figure, **settings):
