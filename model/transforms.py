@@ -20,6 +20,11 @@ _MANY = 1000
 """From this many numbers, it is quicker to work on one axis at a time."""
 
 
+def on_circle(degrees: ArrayLike) -> Array:
+    """(..., 2): the points of the unit circle. Wine lacks the function that numpy calls for a complex exponential."""
+    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], -1)
+
+
 def unit(vectors: ArrayLike) -> Array:
     """Vectors scaled to length 1; a zero vector stays zero."""
     vectors = np.asarray(vectors, float)

@@ -16,7 +16,7 @@ from ..model.game.clip_names import IDLE, OCCUPIED
 from ..model.mesh import Mesh
 from ..model.names import opposite
 from ..model.rig import Clip, Rig
-from ..model.transforms import PIXEL, Array, apply, compose, invert
+from ..model.transforms import PIXEL, Array, apply, compose, invert, on_circle
 from .body import BOXES
 from .posing import frame_of, posed
 
@@ -28,7 +28,7 @@ _STEP = PIXEL / 4
 _SLANT = 6
 """Slices to either side that count as one, since a limb may pass through a board at an angle."""
 _RAYS = 16
-_WAYS = np.exp(2j * np.pi * np.arange(_RAYS) / _RAYS).view(float).reshape(-1, 2)
+_WAYS = on_circle(np.arange(_RAYS) * 360 / _RAYS)
 _LEAST_RAYS = 14
 """A clasp may have a gap, if it is too narrow for the limb."""
 _MOST_REACH = 12 * PIXEL

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.rig import Clip, Rig
-from ...model.transforms import IDENTITY, Array, axis_angle, compose, decompose, invert, near, unit
+from ...model.transforms import IDENTITY, Array, axis_angle, compose, decompose, invert, near, on_circle, unit
 from ...rigging.rest_pose import rest_pose_of
 from ...templates.motion.limbs import MOST_BEND
 from .channels import LOWER_BONES, channels
@@ -115,13 +115,12 @@ def _hinged(rig: Rig, old: Clip, new: Clip) -> Tracks:
             continue
         was = before[classic]
         hinge = was.direction[was.bend.argmax()]
-        opened = was.bend * np.exp(1j * np.radians(was.direction - hinge))  # along the hinge, and across it
-        opened -= opened[0]
-        bend = (now.bend[0] + opened.real).clip(0, max(now.bend[0], MOST_BEND))
+        opened = was.bend[:, None] * on_circle(was.direction - hinge)
+        along, across = (opened - opened[0]).T
+        bend = (now.bend[0] + along).clip(0, max(now.bend[0], MOST_BEND))
         heading = now.direction[0] if now.bend[0] > 0.01 else hinge
-        across = np.where(bend > 0, opened.imag, 0)
-        wanted = (bend + 1j * across) * np.exp(1j * np.radians(heading))
-        present = now.bend * np.exp(1j * np.radians(now.direction))
+        wanted = np.stack([bend, np.where(bend > 0, across, 0)], -1) @ on_circle((heading, heading + 90))
+        present = now.bend[:, None] * on_circle(now.direction)
         location, rotation, scale = decompose(new.tracks[bone])
         correction = _bending(rig, bone, wanted) @ _bending(rig, bone, -present)
         tracks[bone] = compose(location) @ correction @ compose(rotation=rotation, scale=scale)
@@ -129,10 +128,10 @@ def _hinged(rig: Rig, old: Clip, new: Clip) -> Tracks:
 
 
 def _bending(rig: Rig, bone: str, bends: Array) -> Array:
-    """Turns in a bone's own space. Each bend is a complex number: its size in degrees, and its angle the direction."""
+    """Turns in a bone's own space. Each bend is a vector (2,) in its direction, as long as its degrees."""
     axes = invert(rig.skeleton[bone].rest[:3, :3]) @ rest_pose_of(rig.skeleton, rig.standard).pieces[bone][:3, :3]
-    hinges = np.stack([np.cos(np.angle(bends)), np.sin(np.angle(bends))], -1) @ axes[:, :2].T
-    return compose(rotation=axis_angle(hinges, np.radians(np.abs(bends))))
+    hinges = on_circle(np.degrees(np.arctan2(bends[:, 1], bends[:, 0]))) @ axes[:, :2].T
+    return compose(rotation=axis_angle(hinges, np.radians(np.linalg.norm(bends, axis=1))))
 
 
 def _twists(rig: Rig, clip: Clip) -> dict[str, Array]:

@@ -145,7 +145,8 @@ def test_a_pose_looks_the_same_on_either_rig(pose):
 
 
 def test_mirror_pose_exchanges_the_sides():
-    new("straitjacket")
+    new("mittens")
+    ops.apply_pose(pose="arms_crossed")
     before = scenes.export().glb().heads(IDLE)
     ops.mirror_pose()
     after = scenes.export().glb().heads(IDLE)

@@ -45,7 +45,8 @@ def test_a_bare_mesh_passes_the_strict_check_in_four_calls(skeleton):
 @pytest.mark.parametrize("starter", WORN)
 def test_attach_agrees_with_the_starters_own_weights(starter):
     agreeing = []
-    for obj in (obj for obj in scenes.wide_meshes(new(starter)) if obj.tiedup.part.kind not in ("LINK", "HARDWARE")):
+    told_what_to_follow = ("LINK", "HARDWARE", "BLOCK")
+    for obj in (obj for obj in scenes.wide_meshes(new(starter)) if obj.tiedup.part.kind not in told_what_to_follow):
         own = main_bones(obj)
         is_blended = any(len(each) > 1 for each in weights_of(obj))
         obj.vertex_groups.clear()
