@@ -17,7 +17,7 @@ from .icon_objects import IconObject, is_mostly_parts, objects_of
 from .raster import Tints
 from .sprite import Sprite
 
-_TRIM = 2
+_TRIM = 3
 """A mesh that is no taller, at the height of a band, is left out of that band's close-up."""
 _FOREARM = 6
 """A longer mesh on a folded arm is that arm's sleeve, which the ground has drawn already."""

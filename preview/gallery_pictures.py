@@ -120,11 +120,13 @@ def still_pose(asset: Asset, contexts: Sequence[Asset]) -> Mesh:
 def _view(asset: Asset, shown: Mesh) -> View:
     """The view for an asset: from behind if the item is worn on the back.
 
-    The item's vertices come first in the mesh."""
+    The item's triangles come first in the mesh. They count by area, since small hardware has most of them."""
     if asset.traits.has_roles and asset.seats:  # or one player would hide the other
         return View(_FROM_THE_SIDE, _PITCH)
-    worn = shown.positions[: len(asset.mesh.positions)] if asset.traits.is_worn else np.zeros((0, 3))
-    return View(_FROM_BEHIND if len(worn) and np.median(worn[:, 1]) < -0.1 else _FROM_THE_FRONT, _PITCH)
+    worn = shown.positions[shown.triangles[: len(asset.mesh.triangles) * asset.traits.is_worn]]
+    areas = np.linalg.norm(np.cross(worn[:, 1] - worn[:, 0], worn[:, 2] - worn[:, 0]), axis=1)
+    is_behind = areas @ worn[..., 1].mean(1) < -0.1 * areas.sum()
+    return View(_FROM_BEHIND if is_behind else _FROM_THE_FRONT, _PITCH)
 
 
 def _drawn(meshes: Sequence[Mesh], asset: Asset, views: Sequence[View], side: int) -> list[Array]:

@@ -9,18 +9,18 @@ import numpy as np
 
 from ...model.errors import TiedUpError
 from ...model.game.standards import CLASSIC
-from ...model.transforms import PIXEL, Array, apply, compose
+from ...model.transforms import PIXEL, Array, apply, compose, placing
 from ...rigging.body import BOXES, limb_boxes
 from ...surfaces.icon_tones import EMPTY, neighbours
 from ...surfaces.table import Surface
 from .. import settings
 from ..anchors import Anchor, Host, Side, anchors_on
-from ..figure import bone_at, clothed_box, on_axis
+from ..figure import bone_at, on_axis
 from ..outlines import Outline, Pair, by_bone
 from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
-from ..shapes import Solid, hoop, on, rectangle
+from ..shapes import Solid, box, fine, hoop, on, rectangle
 from ..signs import COLUMNS, ROWS, Ground, Point, Sign, Stance, drawings
 from ..support import Layer, Support
 
@@ -30,8 +30,10 @@ _COIL_STEP = 0.125
 _SUNK = 0.5
 """How far a band's inside lies below what it goes round, so that no gap shows on a skin with no outer layer."""
 _BETWEEN_BANDS = 0.75
-_RING = (("2", "3", "4"), ("2",), ("1",), ("5",))
-"""The tones of a finger ring's outside, back, inside and front."""
+_THUMB, _THUMB_LENGTH, _THUMB_RING = 1.5, 2.125, 3
+_STALL = ("11", "11")
+"""A thumb stall is dark, so that its ring stands out."""
+_ROUND_A_THUMB = (Side.OUTSIDE, Side.INSIDE, Side.BOTTOM)
 _NUDGE = 0.06
 _NARROW = 3
 """A band up to this width has two texels a pixel."""
@@ -97,7 +99,12 @@ class Band(Part):
             frame = compose(on_axis(bone, height))
             rings = [ring.moved(frame) for ring in self._rings(support.resting, frame, limb_boxes(limb))]
             rings = set_apart(limb, on(bone, rings))
-            solids += on(bone, _finger_rings(rings, bone)) if self.form is BandPlace.FINGERS else rings
+            if self.form is BandPlace.FINGERS:
+                stall, ring = on(bone, self._thumb(support.resting, bone))
+                solids += [stall, ring]
+                anchors += anchors_on(ring, support.resting.wearer, _ROUND_A_THUMB, half=half)
+                continue
+            solids += rings
             anchors += self._anchors(rings, support.resting, frame, half)
         return Built(solids, anchors, regions=[place.region])
 
@@ -171,21 +178,20 @@ class Band(Part):
             rings.append(replace(ring, weights=by_bone([own] * 4), density=2 if width <= _NARROW else 1))
         return rings
 
+    def _thumb(self, support: Support, bone: str) -> list[Solid]:
+        """The figure has no fingers, so a stall stands out from the front of the fist, with a square ring round it."""
+        x, _, z = on_axis(bone, self._height + 0.625)
+        front = support.slice(compose((x, 0, z)), -0.5, 0.5, [bone])[0][:, 1].max()
+        stall = box((_THUMB, _THUMB, _THUMB_LENGTH + _SUNK), (0, 0, (_THUMB_LENGTH - _SUNK) / 2))
+        side, span = _THUMB_RING + 2 * self.thickness - 0.5, min(self._span, _THUMB_LENGTH - 0.75)
+        ring = hoop(rectangle(side, side, 0.25 + span / 2), span, (side - _THUMB) / 2 + 0.125)
+        place = placing((x - 0.75 * np.sign(x), front, z), (-90, 0, 0))
+        return [own.moved(place) for own in (replace(stall, stencils=dict.fromkeys(range(6), _STALL)), *fine([ring]))]
+
     def _anchors(self, rings: Sequence[Solid], support: Support, frame: Array, half: int = 0) -> list[Anchor]:
         drop = compose((0, 0, -_UNDER_THE_CHIN * (self.form is BandPlace.NECK)))
         found = anchors_on(rings[len(rings) // 2], support.wearer, frame=frame, half=half)
         return [replace(anchor.moved(drop), size=(anchor.size[0], self._span)) for anchor in found]
-
-
-def _finger_rings(rings: Sequence[Solid], bone: str) -> list[Solid]:
-    """The figure has no fingers, so the band becomes two rings on the end of the fist, which shows through them."""
-    points = np.concatenate([ring.points for ring in rings])
-    (x, y, _), side = points.mean(0), np.ptp(points[:, 0]) / 2 + 0.75
-    bottom, top = clothed_box(bone)[0, 2] - 0.5, points[:, 2].max()
-    ring, level = hoop(rectangle(side, 3.875, corner=0.875), top - bottom, 0.625), (top + bottom) / 2
-    ring = replace(ring, stencils={face: _RING[face // 8] for face in range(len(ring.quads))})
-    places = ((x + way * (side / 2 - 0.3), y + way * _NUDGE / 2, level + way * _NUDGE / 2) for way in (-1, 1))
-    return [ring.moved(compose(place)) for place in places]
 
 
 def _clear_of(edges: Array, levels: Array) -> float:
@@ -216,15 +222,15 @@ mouth              neck               waist              wrists
 """) | drawings("""
 both_wrists       fingers            ankles             all_four
 ................  ................   ................   ................
-...hhhh..hhhh...  ..11........11..f  ..111......111..a  ..1111....1111..w
-..hhhhh..hhhhh..  .1541......1541.f  .14441....14431.a  .154430..154430.w
-..hhhhh..hhhhh..  14..30....14..30f  14...30..14...30a  .14..30..14..30.w
-..hhhhh..hhhhh..  14..30....14..30f  14...30..14...30a  .14..30..14..30.w
-...ffff..ffff...  .1430......1430.f  1511130..1511130a  .13330....03330.w
+...hhhh..hhhh...  ................   ..111......111..a  ..1111....1111..w
+..hhhhh..hhhhh..  ................   .14441....14431.a  .154430..154430.w
+..hhhhh..hhhhh..  .1111......1111.f  14...30..14...30a  .14..30..14..30.w
+..hhhhh..hhhhh..  154440....154440f  14...30..14...30a  .14..30..14..30.w
+...ffff..ffff...  14..30....14..30f  1511130..1511130a  .13330....03330.w
 ....wwwwwwww....  14..30....14..30f  1444320..1444320a  ..000......000..w
-....wwwwwwww....  14..30....14..30f  .03320....03320.a  .......CC.......
-....wwwwwwww....  .0320......0320.f  ..000......000..a  .......CC.......
-....wwwwwwww....  ..00........00..f  ................   ..111......111..a
+....wwwwwwww....  133320....133320f  .03320....03320.a  .......CC.......
+....wwwwwwww....  .0000......0000.f  ..000......000..a  .......CC.......
+....wwwwwwww....  ................   ................   ..111......111..a
 ...eeee..eeee...  ................   ................   .15441....14430.a
 ..eeeee..eeeee..  ................   ................   .14..30..14..30.a
 ..eeee....eeee..  ................   ................   .14..30..14..30.a
@@ -252,7 +258,7 @@ _CLOSE_UPS = {
     ),
     (BandPlace.WRISTS, True): Ground(_DRAWN["both_wrists"], is_close=True),
     (BandPlace.FINGERS, False): Ground(
-        _DRAWN["fingers"], spots={Side.OUTSIDE: [(9, 2), (9, 13)]}, ends=[(9, 3), (9, 12)], sag=(1, 0)
+        _DRAWN["fingers"], spots={Side.OUTSIDE: [(7, 2), (7, 13)]}, ends=[(8, 3), (8, 12)], sag=(1, 0)
     ),
     (BandPlace.ANKLES, False): Ground(
         _DRAWN["ankles"],

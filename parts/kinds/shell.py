@@ -38,9 +38,12 @@ _PADDING = np.tile([0.2, 0.4, 1, 0.4], 2)
 """How far a sack's padding stands out toward each side of an outline: mostly in front and behind."""
 _ON_THE_TRUNK = np.equal(CLASSIC.skeleton.names, "torso")
 _ZIP = ("2512", "2152")
+_LACING = ("2442#2442", "2442#2442", "244555442", "2442#2442")
+_STRAIGHT = 0.98
+"""The cosine of the greatest bend at which a knee counts as straight."""
 _FOLDS = {
-    0: ("213213122", "424314324", "435424535"),
-    2: ("323133132",),
+    0: ("313213122", "435424535"),
+    2: ("333233233", "323133132"),
     3: ("444434444", "344323444", "333323433", "343333423", "324333423", "314323413"),
 }
 """The tones of a gathered hood's hem, of the cloth above its cord, and of its sides."""
@@ -95,7 +98,9 @@ class Shell(Part):
     form: ShellPlace = setting(ShellPlace.HEAD, Setting("Place", "What the shell covers"))
     together: bool = settings.together()
     holes: frozenset[Hole] = setting(frozenset(), Setting("Holes", "Openings in a shell on the head", flags=Hole))
-    gathered: bool = setting(False, Setting("Gathered", "A loose hood that is drawn in at the jaw, above a flared hem"))
+    gathered: bool = setting(
+        False, Setting("Gathered", "A loose hood that is drawn in at the jaw, above a short ruffle")
+    )
     extend: float = settings.extend()
     thickness: float = settings.thickness()
 
@@ -129,7 +134,9 @@ class Shell(Part):
                     for own in self._stretches(place.limb, _overlap(support, place.limb))
                     for solid in self._round_both(support, own)
                 ]
-                return Built(solids, anchors_on(solids[-1], support.wearer, frame=pair.frame), True, [place.region])
+                anchors = anchors_on(solids[-1], support.wearer, frame=pair.frame)
+                solids = _one_sleeve(support, solids) if self.form is ShellPlace.LEGS else solids
+                return Built(solids, anchors, True, [place.region])
         solids, anchors = [], []
         for half, limb in enumerate(place.limbs):
             shapes = [
@@ -316,16 +323,45 @@ def _zipped(solid: Solid, face: int) -> Stencil:
     return [_ZIP[row % 2].center(max(width // 2 * 2, 4), ".") for row in range(height)]
 
 
+def _one_sleeve(support: Support, pieces: list[Solid]) -> list[Solid]:
+    """The boxes round straight thighs and shins as one sleeve, laced between the legs. Others stay as they are.
+
+    The loop at the knees follows the thighs and slants as a mitre for sitting, so nothing juts out at a lesser bend."""
+    knees, shins = (Pair(support, bone, 6).frame for bone in ("rightUpperLeg", "rightLowerLeg"))
+    if [len(piece.points) for piece in pieces] != [8, 8] or knees[:3, 2] @ shins[:3, 2] < _STRAIGHT:
+        return pieces
+    thigh, shin = pieces
+    mitre, hem = (apply(invert(knees), piece.points[:4]) for piece in pieces)
+    mitre[:, 2] = -mitre[:, 1] * np.tan(np.radians(most_bend("rightLeg", 0)) / 2)
+    if hem[:, 2].max() > mitre[:, 2].min() - 1:
+        return pieces
+    weights = {
+        bone: np.append(
+            np.broadcast_to(shin.weights.get(bone, 0), 8)[:4], np.broadcast_to(thigh.weights.get(bone, 0), 8)
+        )
+        for bone in {**shin.weights, **thigh.weights}
+    }
+    sleeve = replace(loft([shin.points[:4], apply(knees, mitre), thigh.points[4:]]), weights=weights)
+    quads = np.vstack([sleeve.quads[:-4], np.roll(sleeve.quads[-4:], 2, 1)])  # texels line up with a face's first edge
+    return [replace(sleeve, quads=quads, stencils={face: _laced(sleeve, face) for face in range(2, len(quads), 2)})]
+
+
+def _laced(solid: Solid, face: int) -> Stencil:
+    """A dark gap up the middle of a wall, which a lace crosses, with the light on a leg at each side."""
+    width, height = _size_of(solid, face)
+    return [_LACING[row % 4].center(width // 2 * 2 + 1, ".") for row in range(max(2 * height, 8))]
+
+
 def _gathered(low: Array, high: Array, face: Stencil) -> Solid:
-    """A loose bag round the box of a head. It is drawn in at the jaw, and its hem flares out below."""
+    """A loose bag round the box of a head. It is drawn in at the jaw, above a ruffle that clears the shoulders."""
     (width, depth, _), (x, y, _) = high - low, (low + high) / 2
     loops = [
         rectangle(width + wider, depth + deeper, level, corner) + np.array([x, y, 0])
         for wider, deeper, level, corner in (
-            (4, 3.25, 22.5, 1.5),
-            (0.125, 0.125, 24.75, 0.25),
-            (0.125, 0.125, 25.875, 0.25),
-            (2.5, 1.25, 27, 1.875),
+            (-1, 1.75, 22.875, 0.5),
+            (0, 0, 24.125, 0.25),
+            (0, 0, 25.25, 0.25),
+            (1.75, 1.25, 27, 1.375),
             (1, 0.75, high[2] - 0.625, 1.125),
             (-0.125, -0.125, high[2], 0.25),
             (-4, -4, high[2] + 0.875, 0.75),
@@ -338,7 +374,7 @@ def _gathered(low: Array, high: Array, face: Stencil) -> Solid:
             width, _ = _size_of(bag, number := walls + 8 * storey + wall)
             stencils[number] = [(row * 4)[3 * wall % 5 :][:width] for row in folds]
     if face:
-        for storey, rows in ((3, face[:5]), (2, face[6:7])):
+        for storey, rows in ((3, face[:5]), (2, face[5:7])):
             tones = [row[:8] for row in _FOLDS[storey][-len(rows) :]]
             stencils[walls + 8 * storey + 5] = [
                 "".join(" " if hole == " " else tone for hole, tone in zip(*pair, strict=True))
@@ -402,20 +438,20 @@ HEAD               TORSO              HANDS              FEET
 BODY               CROSSED            BOTH_ARMS          BOTH_LEGS
 ................   ................   ................   ................
 ......1111......N  ....111..111....N  ...SS......SS...   ...1111111111...p
-.....154430.....N  ..111441144111..N  ..S..S....S..S..   ...1544444330...p
-....15000030....N  .15413200231430.N  ..S...S..S...S..   ...1443333320...p
-....14000020....N  .14413333331430.C  ...RRRRRRRRRR...   ...1433003320...p
-...1544003330...S  .14411111111130.e  ...1544003330...u  ...1430..1320...t
-...1444513320...C  .14555444444120.e  ...1443553320...u  ...1430..1320...p
-...1433153320...R  .13443333333120.e  ....14300320....u  ...1430..1320...p
-...1433513320...R  ..0000000000130.e  ....14333320....e  ...1430..1320...k
-...1433153320...W  ..1555444444430.e  ....14355320....u  ...1430..1320...c
-....14351320....t  ..1443333333220.e  .....140020.....u  ...1430..1320...c
-....14315320....k  ...00000000000..e  .....143320.....w  ...1430..1320...a
-....14351320....c  ...1222222220...R  .....143320.....h  ...1430..1320...o
-.....143320.....a  ...1333333220...W  .....133220.....h  ...1320..1220...o
-.....133220.....o  ...0000000000...P  ......0000......h  ...0000..0000...o
-......0000......o  ................   ................   ................
+.....154430.....N  ..111441144111..N  ..S..S....S..S..   ...1544114430...p
+....15000030....N  .15413200231430.N  ..S...S..S...S..   ...1443003320...p
+....14000020....N  .14413333331430.C  ...RRRRRRRRRR...   ...1433113320...p
+...1544003330...S  .14411111111130.e  ...1544003330...u  ...1433003320...t
+...1444513320...C  .14555444444120.e  ...1443553320...u  ...1433113320...p
+...1433153320...R  .13443333333120.e  ....14300320....u  ...1433003320...p
+...1433513320...R  ..0000000000130.e  ....14333320....e  ....14311320....k
+...1433153320...W  ..1555444444430.e  ....14355320....u  ....14300320....c
+....14351320....t  ..1443333333220.e  .....140020.....u  ....14311320....c
+....14315320....k  ...00000000000..e  .....143320.....w  ....14300320....c
+....14351320....c  ...1222222220...R  .....143320.....h  ....14311320....a
+.....143320.....a  ...1333333220...W  .....133220.....h  ...1433003320...o
+.....133220.....o  ...0000000000...P  ......0000......h  ...1332002220...o
+......0000......o  ................   ................   ...0000000000...o
 """)
 _CLOSE_UPS = {
     name: Ground(drawing, name in ("HEAD", "TORSO"), is_garment=True, is_alone=True, is_folded=name == "CROSSED")

@@ -17,7 +17,7 @@ from ..shapes import box, on
 from ..signs import Ground, Sign, Stance, drawings, stamped
 from ..support import Layer, Support
 
-_ROOT = np.array([0, -2.25, 13.25])
+_ROOT = np.array([0, -2.25, 14.25])
 _OVERLAP = 1
 """Each box reaches this far into the one before it, so that no gap shows where the tail bends."""
 _BACK = np.array([0.0, -1, 0])

@@ -23,8 +23,10 @@ from .items import Outfit
 
 _LEATHER, _GOLD, _IRON, _ROPE = Surface.LEATHER, Surface.GOLD, Surface.IRON, Surface.ROPE
 _BLACK, _TAN, _CREAM, _STEEL = "#3A3436", "#B98450", "#ECE6D8", "#7C8490"
-_FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": "#FFF8E8", "size": (4, 4.5, 13)}
+_FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": _CREAM}
+_GLOVE: dict[str, Any] = {"colour": "#8A5432", "mirror": True, "follows": Carrier.rightLowerArm}
 _CORD = "#7A4E2C"
+_FOLDED = turned("rightLowerArm", (0, 90, 0))
 _STRAIGHT_LEGS = sides(limb("Leg"))
 
 OUTFITS = {
@@ -106,22 +108,21 @@ OUTFITS = {
         "A canvas jacket with dyeable straps, and the arms crossed",
         {
             "Sleeves": part(Shell.ARMS, surface=Surface.CANVAS, colour=_CREAM),
-            "Jacket": part(Shell.TORSO, surface=Surface.CANVAS, colour="#C9BC9E"),
-            # The figure's own forearms are too short to fold, so they meet behind these. Their x runs down the chest.
-            "Upper Forearm": part(Block.CUSHION, **_FOREARM, centre=(4.5, 2.25, 12.875), follows=Carrier.rightLowerArm),
-            "Lower Forearm": part(Block.CUSHION, **_FOREARM, centre=(-8.5, 2.25, 12.875), follows=Carrier.leftLowerArm),
-            "Fold": part(
-                Block.BOX,
-                surface=Surface.CANVAS,
-                colour="#5E5240",
-                centre=(6.5, 2.5, 12),
-                size=(1, 3, 10),
-                follows=Carrier.rightLowerArm,
+            "Jacket": part(Shell.TORSO, surface=Surface.CANVAS, colour=_CREAM),
+            # The figure's own forearms are too short to fold, so these lengthen them. Their x runs down the chest.
+            "Upper Forearm": part(
+                Block.BOX, **_FOREARM, centre=(6, 0, 10.5), size=(4.625, 4.625, 6.5), follows=Carrier.rightLowerArm
             ),
-            "Arm Strap": part(
-                Block.BOX, centre=(6.5, 2.5, 12), size=(8.5, 4.5, 2), follows=Carrier.rightLowerArm, dyed=True
+            "Lower Forearm": part(
+                Block.BOX, **_FOREARM, centre=(-8.5, 0, 14), size=(5, 5, 13), follows=Carrier.leftLowerArm
             ),
-            "Arm Buckle": part(Hardware.BUCKLE, "Arm Strap", side=Side.FRONT, scale=0.85, colour=_STEEL),
+            "Upper Arm Strap": part(
+                Block.BOX, centre=(6, 0, 12.25), size=(5.25, 5.25, 2), follows=Carrier.rightLowerArm, dyed=True
+            ),
+            "Lower Arm Strap": part(
+                Block.BOX, centre=(-8.5, 0, 12.25), size=(5.5, 5.5, 2), follows=Carrier.leftLowerArm, dyed=True
+            ),
+            "Arm Buckle": part(Hardware.BUCKLE, "Upper Arm Strap", side=Side.FRONT, scale=0.85, colour=_STEEL),
             "Upper Strap": part(Band.CHEST, width=1.5, thickness=0.25, shift=1, dyed=True),
             "Upper Buckle": part(Hardware.BUCKLE, "Upper Strap", side=Side.BACK, colour=_STEEL),
             "Lower Strap": part(Band.CHEST, width=1.5, thickness=0.25, shift=-2.5, dyed=True),
@@ -134,14 +135,14 @@ OUTFITS = {
         priority=50,
         difficulty=7,
         tint="#96603A",
-        pose=sides(limb("Arm", (18, 0, 0)) | turned("rightLowerArm", (0, 90, 0))),
+        pose=sides(limb("Arm", (56, 0, 0)) | _FOLDED, limb("Arm", (28, 0, 0)) | _FOLDED),
     ),
     "hood": Outfit(
         "Hood",
         "A dyeable sack with eye holes, tied at the neck",
         {
             "Hood": part(Shell.HEAD, surface=Surface.CLOTH, holes=frozenset({Hole.EYES}), gathered=True, dyed=True),
-            "Cord": part(Band.MOUTH, surface=_ROPE, coils=1, thickness=0.125, shift=-0.1875, colour=_CORD),
+            "Cord": part(Band.MOUTH, surface=_ROPE, coils=1, thickness=0.125, shift=-0.8125, colour=_CORD),
             "Knot": part(Hardware.KNOT, "Cord", surface=_ROPE, colour=_CORD, scale=0.6),
         },
         regions=["HEAD"],
@@ -261,9 +262,11 @@ OUTFITS = {
     ),
     "finger_cuffs": Outfit(
         "Finger Cuffs",
-        "Dyeable finger rings on a locked bar",
+        "Dyeable rings locked round the thumbs of fingerless gloves",
         {
-            "Bands": part(Band.FINGERS, width=1.5, thickness=0.125, dyed=True),
+            "Gloves": part(Block.BOX, **_GLOVE, centre=(6, 0, 14.125), size=(4.625, 4.625, 2.5)),
+            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 3.875, 13.625), size=(1.75, 3.75, 1.75)),
+            "Bands": part(Band.FINGERS, thickness=0.125, dyed=True),
             "Bar": part(Link.BAR, "Bands", surface=_IRON, colour=_STEEL, side=Side.INSIDE, width=1),
             "Padlock": part(Hardware.PADLOCK, "Bar", surface=_GOLD),
         },
@@ -271,7 +274,7 @@ OUTFITS = {
         priority=20,
         difficulty=3,
         tint="#BCC6D4",
-        pose=sides(limb("Arm", (42, 0, 7), 54)),
+        pose=sides(limb("Arm", (31, 0, 18), 48)),
     ),
     "belt": Outfit(
         "Belt",
@@ -291,12 +294,10 @@ OUTFITS = {
         "One dyeable sleeve round both legs, which makes the wearer hop",
         {
             "Binder": part(Shell.LEGS, surface=_LEATHER, together=True, dyed=True),
-            "Thigh Strap": part(Band.THIGHS, width=1, thickness=0.15, shift=0.75, together=True, colour=_BLACK),
+            "Thigh Strap": part(Band.THIGHS, width=1, thickness=0.15, shift=0.5, together=True, colour=_BLACK),
             "Thigh Buckle": part(Hardware.BUCKLE, "Thigh Strap", surface=_GOLD, side=Side.FRONT),
-            "Knee Strap": part(Band.KNEES, width=1, thickness=0.15, shift=-0.625, together=True, colour=_BLACK),
-            "Knee Buckle": part(Hardware.BUCKLE, "Knee Strap", surface=_GOLD, side=Side.FRONT),
             "Ankle Strap": part(
-                Band.ANKLES, surface=_LEATHER, width=1, thickness=0.15, shift=-1.375, together=True, colour=_BLACK
+                Band.ANKLES, surface=_LEATHER, width=1, thickness=0.25, shift=-1.875, together=True, colour=_BLACK
             ),
             "Ankle Buckle": part(Hardware.BUCKLE, "Ankle Strap", surface=_GOLD, side=Side.FRONT),
         },
@@ -341,18 +342,28 @@ OUTFITS = {
         "Dyeable rope from the wrists to the ankles, which makes the wearer crawl",
         {
             "Chest Ropes": part(Band.CHEST, surface=_ROPE, coils=2, thickness=0.125, shift=1, dyed=True),
-            "Wrist Ropes": part(Band.WRISTS, surface=_ROPE, coils=1, thickness=0.25, together=True, dyed=True),
+            "Wrist Ropes": part(Band.WRISTS, surface=_ROPE, coils=2, thickness=0.0625, dyed=True),
             "Ankle Ropes": part(
                 Band.ANKLES, surface=_ROPE, coils=2, thickness=0.125, shift=-1.75, together=True, dyed=True
             ),
-            "Rope": part(Link.ROPE, "Wrist Ropes", "Ankle Ropes", side=Side.BACK, width=1, slack=0, dyed=True),
+            "Cinch": part(Link.ROPE, "Wrist Ropes", side=Side.INSIDE, width=2, slack=0, dyed=True),
+            "Knot": part(
+                Block.BOX,
+                surface=_ROPE,
+                centre=(2.125, -2, 14.25),
+                size=(3, 3.5, 2),
+                rotation=(0, -18, 0),
+                follows=Carrier.rightLowerArm,
+                dyed=True,
+            ),
+            "Rope": part(Link.ROPE, "Cinch", "Ankle Ropes", side=Side.BACK, width=1, slack=0, dyed=True),
         },
         regions=["ARMS", "HANDS", "TORSO", "LEGS", "FEET"],
         also_blocks=["FINGERS", "WAIST"],
         priority=90,
         difficulty=9,
         tint="#DCB670",
-        pose=prone(76) | behind(36, 27),
+        pose=prone(76) | behind(36, 18),
         movement_style="crawl",
     ),
     "sleep_sack": Outfit(
