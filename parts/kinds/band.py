@@ -30,8 +30,8 @@ _COIL_STEP = 0.125
 _SUNK = 0.5
 """How far a band's inside lies below what it goes round, so that no gap shows on a skin with no outer layer."""
 _BETWEEN_BANDS = 0.75
-_THUMB, _THUMB_LENGTH, _THUMB_RING = 1.5, 2.125, 3
-_STALL = ("11", "11")
+_THUMB, _THUMB_LENGTH = 1.5, 2.1875
+_STALL = ("00", "00")
 """A thumb stall is dark, so that its ring stands out."""
 _ROUND_A_THUMB = (Side.OUTSIDE, Side.INSIDE, Side.BOTTOM)
 _NUDGE = 0.06
@@ -96,14 +96,14 @@ class Band(Part):
         solids, anchors = [], []
         for half, limb in enumerate(place.limbs):
             bone = bone_at(limb, height)
-            frame = compose(on_axis(bone, height))
-            rings = [ring.moved(frame) for ring in self._rings(support.resting, frame, limb_boxes(limb))]
-            rings = set_apart(limb, on(bone, rings))
             if self.form is BandPlace.FINGERS:
                 stall, ring = on(bone, self._thumb(support.resting, bone))
                 solids += [stall, ring]
                 anchors += anchors_on(ring, support.resting.wearer, _ROUND_A_THUMB, half=half)
                 continue
+            frame = compose(on_axis(bone, height))
+            rings = [ring.moved(frame) for ring in self._rings(support.resting, frame, limb_boxes(limb))]
+            rings = set_apart(limb, on(bone, rings))
             solids += rings
             anchors += self._anchors(rings, support.resting, frame, half)
         return Built(solids, anchors, regions=[place.region])
@@ -180,11 +180,11 @@ class Band(Part):
 
     def _thumb(self, support: Support, bone: str) -> list[Solid]:
         """The figure has no fingers, so a stall stands out from the front of the fist, with a square ring round it."""
-        x, _, z = on_axis(bone, self._height + 0.625)
+        x, _, z = on_axis(bone, self._height + 0.125)
         front = support.slice(compose((x, 0, z)), -0.5, 0.5, [bone])[0][:, 1].max()
         stall = box((_THUMB, _THUMB, _THUMB_LENGTH + _SUNK), (0, 0, (_THUMB_LENGTH - _SUNK) / 2))
-        side, span = _THUMB_RING + 2 * self.thickness - 0.5, min(self._span, _THUMB_LENGTH - 0.75)
-        ring = hoop(rectangle(side, side, 0.25 + span / 2), span, (side - _THUMB) / 2 + 0.125)
+        side, span = _THUMB + 2 * self.thickness, min(self._span, _THUMB_LENGTH - 0.75)
+        ring = hoop(rectangle(side, side, 0.125 + span / 2), span, self.thickness + 0.125)
         place = placing((x - 0.75 * np.sign(x), front, z), (-90, 0, 0))
         return [own.moved(place) for own in (replace(stall, stencils=dict.fromkeys(range(6), _STALL)), *fine([ring]))]
 

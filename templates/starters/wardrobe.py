@@ -264,9 +264,9 @@ OUTFITS = {
         "Finger Cuffs",
         "Dyeable rings locked round the thumbs of fingerless gloves",
         {
-            "Gloves": part(Block.BOX, **_GLOVE, centre=(6, 0, 14.125), size=(4.625, 4.625, 2.5)),
-            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 3.875, 13.625), size=(1.75, 3.75, 1.75)),
-            "Bands": part(Band.FINGERS, thickness=0.125, dyed=True),
+            "Gloves": part(Block.BOX, **_GLOVE, centre=(6, 0, 13.875), size=(4.625, 4.625, 3)),
+            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 3.875, 13.125), size=(1.75, 3.75, 1.75)),
+            "Bands": part(Band.FINGERS, thickness=0.625, dyed=True),
             "Bar": part(Link.BAR, "Bands", surface=_IRON, colour=_STEEL, side=Side.INSIDE, width=1),
             "Padlock": part(Hardware.PADLOCK, "Bar", surface=_GOLD),
         },
@@ -274,7 +274,7 @@ OUTFITS = {
         priority=20,
         difficulty=3,
         tint="#BCC6D4",
-        pose=sides(limb("Arm", (31, 0, 18), 48)),
+        pose=sides(limb("Arm", (31, 0, 17), 48)),
     ),
     "belt": Outfit(
         "Belt",

@@ -78,7 +78,7 @@ def assert_closed_and_outward(mesh, pose):
 @pytest.mark.parametrize(("kind", "form"), COVERINGS)
 def test_a_covering_with_any_hardware_is_sound_small_and_clear_of_the_skin(kind, form):
     host, rig = part(kind, form), player(held({}))
-    assert len(host.triangles) <= (256 if form == "FINGERS" else 64)
+    assert len(host.triangles) <= (88 if form == "FINGERS" else 64)
     meshes = [
         part(kind, form, surface="ROPE"),
         *(join([host, part("HARDWARE", each, hosts=[host])]) for each in HARDWARE[:4]),

@@ -13,6 +13,7 @@ from tiedup_blender.playback.fit.faces import Faces
 from tiedup_blender.playback.fit.overlap import Overlaps
 from tiedup_blender.playback.fit.situations import wearings
 from tiedup_blender.playback.pose.layers import conflicts
+from tiedup_blender.preview.gallery_pictures import _view
 from tiedup_blender.rigging.body import BOXES
 from tiedup_blender.templates.motion.limbs import bend_of
 from tiedup_blender.templates.starters import STARTERS
@@ -88,3 +89,8 @@ def test_the_left_wing_is_painted_as_the_mirror_image_of_the_right():
     shown = points[pixels[rows, columns, 3] > 0] / PIXEL
     right, left = (np.abs(shown[shown[:, 0] * side > 0]) for side in (1, -1))
     assert np.linalg.norm(left[:, None] - right, axis=2).min(1).max() < 1.5
+
+
+@pytest.mark.parametrize(("key", "from_behind"), [("belt", False), ("hood", False), ("tail", True), ("wings", True)])
+def test_a_picture_is_taken_from_behind_only_if_most_of_the_item_is_there(key, from_behind):
+    assert (np.cos(np.radians(_view(made(key), made(key).mesh).yaw)) < 0) == from_behind
