@@ -155,7 +155,22 @@ class Ties:
         """(edges,) True for each that follows two limbs, or a forearm or shin and the trunk or head."""
         limbs = np.sum([self._follow(self._edges, CLASSIC.bones([limb])) for limb in _LIMBS], 0)
         lower = self._follow(self._edges, (bone for bone in BONES if "Lower" in bone))
-        return ((limbs > 1) | (lower & self._follow(self._edges, _TRUNK))) & ~self._over_the_hips
+        return (
+            ((limbs > 1) | (lower & self._follow(self._edges, _TRUNK))) & ~self._over_the_hips & ~self._over_the_knees
+        )
+
+    @cached_property
+    def _over_the_knees(self) -> Array:
+        """(edges,) True for each from a thigh to a shin in a sleeve that bends with the knees, and so gives there."""
+        is_over, at_a_knee = np.zeros(len(self._edges), bool), np.zeros(len(self.mesh.positions), bool)
+        thighs, shins = (
+            [self.mesh.weights_on([side + name]).sum(1)[self._edges] > 0.999 for side in SIDES]
+            for name in ("UpperLeg", "LowerLeg")
+        )
+        for thigh, own, other in zip(thighs, shins, shins[::-1], strict=True):
+            at_a_knee[self._edges[thigh.any(1) & own.any(1)]] = True
+            is_over |= thigh.any(1) & other.any(1)
+        return is_over & at_a_knee[self._edges].all(1)
 
     @cached_property
     def _over_the_hips(self) -> Array:

@@ -16,6 +16,7 @@ from tiedup_blender.playback.pose.layers import conflicts
 from tiedup_blender.preview.gallery_pictures import _view
 from tiedup_blender.rigging.body import BOXES
 from tiedup_blender.templates.motion.limbs import bend_of
+from tiedup_blender.templates.motion.ties import Ties
 from tiedup_blender.templates.starters import STARTERS
 from tiedup_blender.templates.starters.wardrobe import OUTFITS
 
@@ -94,3 +95,9 @@ def test_the_left_wing_is_painted_as_the_mirror_image_of_the_right():
 @pytest.mark.parametrize(("key", "from_behind"), [("belt", False), ("hood", False), ("tail", True), ("wings", True)])
 def test_a_picture_is_taken_from_behind_only_if_most_of_the_item_is_there(key, from_behind):
     assert (np.cos(np.radians(_view(made(key), made(key).mesh).yaw)) < 0) == from_behind
+
+
+def test_the_knees_bend_freely_in_one_sleeve_round_both_legs():
+    item = made("leg_binder")
+    ties = Ties(item.mesh, OUTFITS["leg_binder"].pose)
+    assert ties.joins("rightLeg") and max(ties.strain(clip.tracks) for clip in item.rig.clips) <= 1
