@@ -342,7 +342,7 @@ OUTFITS = {
         "Dyeable rope from the wrists to the ankles, which makes the wearer crawl",
         {
             "Chest Ropes": part(Band.CHEST, surface=_ROPE, coils=2, thickness=0.125, shift=1, dyed=True),
-            "Wrist Ropes": part(Band.WRISTS, surface=_ROPE, coils=2, thickness=0.0625, dyed=True),
+            "Wrist Ropes": part(Band.WRISTS, surface=_ROPE, coils=2, thickness=0.125, dyed=True),
             "Ankle Ropes": part(
                 Band.ANKLES, surface=_ROPE, coils=2, thickness=0.125, shift=-1.75, together=True, dyed=True
             ),
