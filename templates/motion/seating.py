@@ -31,6 +31,8 @@ _SAMPLES_A_PIXEL, _MOST_SAMPLES = 1.6, 40_000
 _REACH = {bone: 9 if bone == "head" else 8 if "Lower" in bone else 7 for bone in BOXES}
 """How far each box may go from its place in Idle. Only the frame within that reach need be measured."""
 _MOST_SINKING, _MOST_SLIP, _MOST_LIFT = 0.5, 0.4, 0.25
+_MOST_ROLL = 0.6
+"""How far one ear may move against the other, in a hole that the head goes through face first."""
 _TOUCHING = 1.0
 _FACING_UP = 0.5
 _MOST_CONTACTS = 200
@@ -69,12 +71,15 @@ class Seating:
         ends, (points, boxes, _) = corners(), self._near
         places = carried(self._posed.moves, ends)[0, 0]
         held = points_on([hold.bone for hold in self.holds], [hold.point / PIXEL for hold in self.holds])
+        ears = points_on("head", (4, 0, 28)) - points_on("head", (-4, 0, 28))
+        is_face_first = any(hold.bone == "head" and hold.axes[2] == 1 for hold in self.holds)
         return [
             kept_near(self._posed, ends, np.repeat([_REACH[bone] for bone in BOXES], 8)),
             pinned(self._posed, held, _MOST_SLIP),
             Bound(depths_of_fixed, (points, boxes), self._depths.clip(0), _MOST_SINKING),
             above(min(self.floor, (places @ self.up).min()), ends, self.up),
             self._resting(),
+            *[pinned(self._posed, ears, _MOST_ROLL)] * is_face_first,
         ]
 
     def _resting(self) -> Bound:

@@ -76,6 +76,14 @@ _THRASHES = (
 """For someone in furniture, who fights it with the whole body."""
 _SAG = _Effort((-22, 3, 0), (-30, 6, 0), ((0, 14, 0), (0, 14, 0)), (0, 0), ((20, 0, 0), (12, 0, 0)), (34, 22))
 """Their slump."""
+_STRAIN = _Effort((-22, 0, 0), (20, 0, 0), ((0, 0, 0), (0, 0, 0)), (0, 0), ((0, 0, 0), (0, 0, 0)), (0, 0))
+"""Straight away from the frame, for someone whose hands and feet are all held."""
+_STRAIN_SHARES = np.array([[0.5], [0.65], [0.8], [1], [1.2]])
+"""The one that gets furthest is taken, since a step that is too long for the holds is lost."""
+_HANG = replace(_SAG, body=(-3, 7, 0))
+"""The slump after it."""
+_LEAST_THRASH = 2
+"""Pixels. A wrist or an ankle that moves less in every thrash is held."""
 _HEAVE = 1.5
 """How much further the trunk goes in a thrash than it is stated, if the frame lets it."""
 
@@ -207,9 +215,21 @@ def _thrashes(moves: Moves, count: int, strength: float, generator: Random) -> A
         wanted.append([0.75 * heave * wound, size * heave * pull, sag])
     rows = moves.crept(strength * senses * np.concatenate(wanted))
     wound, pulls, slumps = rows.reshape(count, 3, -1).swapaxes(0, 1)
+    if _are_all_held(moves, pulls):
+        strain, hang = (strength * senses * moves.row(_move(own, first_side, arms)) for own in (_STRAIN, _HANG))
+        tried = moves.crept(np.vstack([_STRAIN_SHARES * strain, hang]))
+        leans = (tried[:-1] @ (strain * moves.row({"body": 1}))).round(3)
+        pulls[0], slumps[0] = tried[leans.argmax()], tried[-1]
     shaken = (0.85 * pulls).round(3)
     shaken = np.where(moves.strains(shaken)[:, None] <= 1, shaken, pulls)
     return np.stack([wound, pulls, shaken, pulls, slumps], 1)
+
+
+def _are_all_held(moves: Moves, pulls: Array) -> bool:
+    """Whether the wrists and the ankles all stay where they are in these pulls."""
+    cuffs = np.vstack([on_axis(f"{side}Lower{name}", 2.75) for side in SIDES for name in ("Arm", "Leg")])
+    places = carried(Poses({**moves.pose, **moves.changes(np.vstack([moves.row({}), pulls]))}).moves, cuffs)
+    return bool(np.linalg.norm(places[1:] - places[0], axis=-1).max().round(3) < _LEAST_THRASH)
 
 
 def _senses(moves: Moves) -> Array:

@@ -38,7 +38,7 @@ class Opening:
     lift: float = 0
     """Pixels."""
     tilt: float = 0
-    """Degrees by which the bone leans toward +X, or what hangs does."""
+    """Degrees by which the bone leans toward +X."""
     hangs_from: Vector | None = None
     """A point for the bone instead. The parts then swing inward about it until they hang, and turn to the front."""
 
@@ -55,8 +55,7 @@ class Opening:
     @property
     def change(self) -> Array:
         if self.hangs_from:
-            turn = placing(degrees=(0, -self.tilt, 0)) @ placing(degrees=(0, 0, -90 * self.side))
-            return turn @ placing(degrees=(0, self.side * self.swing, 0))
+            return placing(degrees=(0, 0, -90 * self.side)) @ placing(degrees=(0, self.side * self.swing, 0))
         return compose((0, self.lift * PIXEL, 0)) @ placing(degrees=(0, -self.side * self.swing, 0))
 
 

@@ -22,6 +22,7 @@ _MAIN = "Player_main"
 _OAK: dict[str, object] = {"surface": Surface.WOOD}
 _DARK: dict[str, object] = {"surface": Surface.WOOD, "colour": "#6B4A2B"}
 _PALE: dict[str, object] = {"surface": Surface.WOOD, "colour": "#C8A468"}
+_BROWN: dict[str, object] = {"surface": Surface.WOOD, "colour": "#85592F"}
 _IRON: dict[str, object] = {"surface": Surface.IRON, "colour": "#5C626E"}
 _BLACK: dict[str, object] = {"surface": Surface.IRON, "colour": "#474B55"}
 _GREY = "#858C99"
@@ -62,10 +63,10 @@ def _two(form: BlockForm, finish: dict[str, object], size: Vector, centre: Vecto
     return _one(form, finish, size, centre, mirror=True, **settings)
 
 
-def _split_board(size: Vector, centre: Vector) -> dict[str, Entry]:
+def _split_board(size: Vector, centre: Vector, lower: dict[str, object], top: dict[str, object]) -> dict[str, Entry]:
     return {
-        "Lower Board": _one(_BOARD, _OAK, size, centre, cut=True, half=Half.FIXED),
-        "Top Board": _one(_BOARD, _PALE, size, centre, cut=True, half=Half.OPENING, bone="top_board"),
+        "Lower Board": _one(_BOARD, lower, size, centre, cut=True, half=Half.FIXED),
+        "Top Board": _one(_BOARD, top, size, centre, cut=True, half=Half.OPENING, bone="top_board"),
     }
 
 
@@ -98,13 +99,14 @@ def _clasps(name: str, held: Held, shift: float = 0) -> dict[str, Entry]:
             half=Half.OPENING,
             limbs=side,
             shift=shift,
+            width=3,
             wall=1,
-            colour=_GREY,
+            colour=_LIGHT,
             bone=f"{name}_{side.name.lower()}",
         )
         for side in (Limbs.RIGHT, Limbs.LEFT)
     }
-    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, shift=shift, wall=1, colour=_GREY)
+    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, shift=shift, width=3, wall=1, colour=_GREY)
     return {f"{name.title()} Clasps": fixed, **lids}
 
 
@@ -221,7 +223,7 @@ DESIGNS = {
             "Cap": _one(_BOARD, _OAK, (21, 17, 1), (0, 0, 39.5)),
             "Door": _one(_RIM, _IRON, (19.5, 1.5, 32.5), (0, 9.25, 19.5), thickness=1.5, bone="door"),
             "Door Bars": _two(_BEAM, _IRON, (1, 1, 30), (4.5, 9.25, 19.5), bone="door"),
-            "Lower Bar": _one(_BEAM, _IRON, (1, 1, 14), (0, 9.25, 11.5), bone="door"),
+            "Middle Bar": _one(_BEAM, _IRON, (1, 1, 30), (0, 9.25, 19.5), bone="door"),
             "Door Rail": _one(_BEAM, _IRON, (17, 1.25, 2), (0, 9.25, 19), bone="door"),
             **_door_fittings(9.875, 9.625, (9, 19, 30)),
         },
@@ -274,7 +276,7 @@ DESIGNS = {
             "Cap": _one(_BOX, _DARK, (8, 7, 2), (0, -7.5, 49)),
             "Band": _one(_BOX, _IRON, (6.5, 5.5, 2), (0, -7.5, 45.5)),
             "Staple": _one(_BOX, _IRON, (2, 6, 1.5), (0, -2, 45.5)),
-            "Ring": _one(_RIM, _BRIGHT, (6, 1, 6), (0, 0, 43), thickness=1),
+            "Ring": _one(_RIM, _BRIGHT, (7, 1, 6), (0, 0, 43), thickness=1),
             **{
                 f"{side.value.label} Shackle": part(
                     HoldForm.CHAIN,
@@ -296,7 +298,7 @@ DESIGNS = {
         difficulty=120,
         blocks=["ARMS", "HANDS"],
         openings={
-            f"chain_{side}": Opening(sign, swing=25, tilt=10 * sign, hangs_from=(3 * sign, 0, 40))
+            f"chain_{side}": Opening(sign, swing=25, hangs_from=(3.5 * sign, 0, 40))
             for side, sign in (("right", 1), ("left", -1))
         },
     ),
@@ -305,15 +307,19 @@ DESIGNS = {
         "An X-frame with one lockable seat, and hinged clasps",
         {
             "Plinth": _one(_BOARD, _DARK, (32, 18, 2), (0, -2, 1)),
-            "Sill": _one(_BEAM, _DARK, (28, 4, 1), (0, -3, 2.5)),
-            "Beam": _one(_BEAM, _OAK, (5, 3, 41), (2.85, -2.75, 19.3), rotation=(0, 37, 0)),
-            "Other Beam": _one(_BEAM, _OAK, (5, 2.75, 41), (-2.85, -2.75, 19.3), rotation=(0, -37, 0)),
+            "Sill": _one(_BEAM, _DARK, (28, 4, 2), (0, -3, 3)),
+            "Beam": _one(_BEAM, _OAK, (5, 3, 42.5), (2.4, -2.75, 18.7), rotation=(0, 37, 0)),
+            "Other Beam": _one(_BEAM, _OAK, (5, 2.75, 42.5), (-2.4, -2.75, 18.7), rotation=(0, -37, 0)),
             "Prop": _one(_BEAM, _DARK, (3, 2, 15), (0, -6.5, 8.5), rotation=(-20, 0, 0)),
             "Pad": _one(_CUSHION, _PADDED, (7, 2, 7), (0, -1.5, 17)),
             "Wrist Plates": _two(_BOX, _BLACK, (7, 1, 5), (9.1, -1, 27.8), rotation=(0, 180 - _ARMS_OUT, 0)),
             "Ankle Plates": _two(_BOX, _BLACK, (7, 1, 5), (6.7, -1, 5.7), rotation=(0, -_LEGS_OUT, 0)),
             **_clasps("wrist", Held.WRISTS),
             **_clasps("ankle", Held.ANKLES, 0.25),
+            "Wrist Hinges": _two(_BOX, _BLACK, (1.5, 1.5, 3.5), (6.2, 5.25, 30.8), rotation=(0, 180 - _ARMS_OUT, 0)),
+            "Ankle Hinges": _two(_BOX, _BLACK, (1.5, 1.5, 3.5), (9.6, 5.375, 7.35), rotation=(0, -_LEGS_OUT, 0)),
+            "Staple": _one(_BOX, _BLACK, (1.5, 2, 1.5), (-11.75, 4.75, 25.75)),
+            "Padlock": part(Hardware.PADLOCK, "Staple", side=Side.FRONT),
         },
         # The arms are swung a little. In the plane of the chest they would flicker where the two overlap.
         sides(limb("Arm", (-1.5, -_ARMS_OUT, 0)) | limb("Leg", (0, -_LEGS_OUT, 0))),
@@ -323,7 +329,7 @@ DESIGNS = {
         difficulty=150,
         blocks=["ARMS", "HANDS", "LEGS", "FEET"],
         openings={
-            f"{name}_{side}": Opening(sign, swing=14, tilt=sign * tilt)
+            f"{name}_{side}": Opening(sign, swing=90, tilt=sign * tilt)
             for name, tilt in (("wrist", -_ARMS_OUT), ("ankle", -_LEGS_OUT))
             for side, sign in (("right", 1), ("left", -1))
         },
@@ -341,7 +347,7 @@ DESIGNS = {
             "Seat Legs": _two(_BARS, _DARK, (2, 7, 4), (9, -4.5, 2), spacing=5),
             "Seat Back": _one(_BOARD, _DARK, (16, 1, 3.5), (0, -7, 4.75)),
             "Cushion": _one(_CUSHION, _PADDED, (16, 5.5, 2), (0, -3.75, 3.75)),
-            **_split_board((22, 2, 11.25), (0, 5.5, 5.875)),
+            **_split_board((22, 2, 11.25), (0, 5.5, 5.875), _OAK, _PALE),
             **_hasp((0, 6.75, 7.5), 6),
         },
         sitting(knees=0, spread=17),
@@ -358,16 +364,17 @@ DESIGNS = {
         {
             "Plinth": _one(_BOARD, _DARK, (74, 32, 1), (0, -9, 0.5)),
             "Floor": _one(_BOARD, _OAK, (72, 30, 1), (0, -9, 1.5)),
-            "Posts": _two(_BEAM, _DARK, (4, 3, 34), (32.5, 0, 19)),
+            "Posts": _two(_BEAM, _DARK, (4, 4, 34), (32.5, 0, 19)),
             "Shoes": _two(_BEAM, _DARK, (5, 10, 2), (32.5, 0, 3)),
-            "Caps": _two(_BOX, _OAK, (6, 5, 1), (32.5, 0, 36.5)),
-            "Lower Rail": _one(_BEAM, _DARK, (61, 2.5, 2), (0, 0, 10.5)),
-            **_split_board((61, 1, 17), (0, 0, 20)),
-            "Top Rail": _one(_BEAM, _DARK, (61, 2.5, 2), (0, 0, 29.5), bone="top_board"),
-            **_hasp((0, 0.75, 19), 8),
+            "Caps": _two(_BOX, _OAK, (6, 6, 1), (32.5, 0, 36.5)),
+            "Lower Rail": _one(_BEAM, _DARK, (61, 3, 2), (0, 0, 10.5)),
+            **_split_board((61, 2, 17), (0, 0, 20), _BROWN, _PALE),
+            "Top Rail": _one(_BEAM, _DARK, (61, 3, 2), (0, 0, 29.5), bone="top_board"),
+            "Catch": _one(_BOX, _BLACK, (3.5, 0.5, 4), (0, 1, 15)),
+            **_hasp((0, 1.375, 18.5), 9),
         },
         _BOWED,
-        {"left": (-15, -12.25, 2), "right": (15, -12.25, 2)},
+        {"left": (-15, -12.75, 2), "right": (15, -12.75, 2)},
         _WOODEN,
         difficulty=120,
         blocks=["HEAD", "ARMS", "HANDS"],

@@ -92,7 +92,7 @@ def test_moving_parts_stand_open_until_somebody_is_seated(key):
     assert near(shut, asset.mesh.positions) and near(closed, shut)
     for bone, way in DESIGNS[key].openings.items():
         moves = (opened - shut)[asset.mesh.weights_on([bone]).any(1)] * 16
-        assert moves[:, 2] == pytest.approx(way.lift, abs=1e-3) if way.lift else moves[:, 1].max() > 1.5
+        assert moves[:, 2] == pytest.approx(way.lift, abs=1e-3) if way.lift else moves[:, 1].max() > 4
         assert way.lift or np.linalg.norm(moves, axis=1).min() < 1  # it stays on its hinge
 
 
@@ -122,6 +122,19 @@ def test_the_posts_chains_rise_to_its_ring_and_hang_while_it_is_empty(bone):
 def test_the_pillorys_players_look_ahead():
     for seat in made("double_pillory").seats:
         assert figure_of(seat)["head"][2, 2] > np.cos(np.radians(10))
+
+
+def test_the_pillorys_players_keep_their_heads_square_in_the_holes():
+    for seat in made("double_pillory").seats:
+        for time in seat.clip("Struggle").times:
+            assert abs(figure_of(seat, "Struggle", time)["head"][2, 0]) < np.sin(np.radians(6))
+
+
+def test_the_crosss_player_holds_a_pull_away_from_the_pad():
+    seat = made("cross").seats[0]
+    trunks = np.array([seating.skin(figure_of(seat, "Struggle", t), ["torso"]) for t in seat.clip("Struggle").times])
+    is_chest = trunks[0, :, 2] > trunks[0, :, 2].max() - 0.5
+    assert ((trunks - trunks[0])[:, is_chest, 1].mean(1) > 1.5).sum() >= 4
 
 
 def test_the_stocks_player_sits_down_before_their_feet_reach_the_board():
