@@ -12,6 +12,7 @@ from tiedup_blender.parts.support import Support
 from tiedup_blender.preview.icon import draw_icon
 from tiedup_blender.templates.starters import STARTERS
 from tiedup_blender.templates.starters.entries import part
+from tiedup_blender.templates.starters.showroom import DESIGNS
 
 
 def icon_of(*entries):
@@ -59,10 +60,15 @@ def test_shackles_end_in_open_rings():
 
 
 def test_a_bench_has_daylight_under_its_back():
-    assert [10] in map(runs, enclosed("bench"))
+    assert [8] in map(runs, enclosed("bench"))
 
 
 def test_a_bolster_shows_a_cushion_only_if_it_has_one():
     ring = part(BlockForm.BOLSTER, size=(30, 30, 6), centre=(0, 0, 3))
     assert not icon_of(ring)[5, 7, 3]
     assert icon_of(ring, part(BlockForm.CUSHION, size=(20, 20, 2), centre=(0, 0, 1)))[5, 7, 3]
+
+
+def test_most_starters_keep_clear_of_the_squares_edges():
+    solids = [draw_icon(STARTERS[key].make())[..., 3] > 0 for key in DESIGNS]
+    assert np.median([sum(edge.any() for edge in (own[0], own[-1], own[:, 0], own[:, -1])) for own in solids]) <= 1
