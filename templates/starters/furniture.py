@@ -77,6 +77,8 @@ class Design:
     """The regions that its seats hold."""
     openings: Mapping[str, Opening] = field(default_factory=dict)
     """By the names of the moving parts' bones."""
+    stands_open: bool = True
+    """While it is empty. If not, its moving parts open only for a moment, as it is locked or unlocked."""
     own_poses: Mapping[str, Changes] = field(default_factory=dict)
     """By its id, the pose of a seat that does not have `pose`."""
     stated: Json = field(default_factory=dict)
@@ -114,12 +116,13 @@ def _definition(label: str, seats: Sequence[Rig], each_seat: Json) -> Json:
 
 
 def _frame_clips(design: Design) -> list[Clip]:
-    """Moving parts stand open while it is empty, and are shut at rest."""
+    """Moving parts are shut at rest."""
     opened = {_FRAME.name: IDENTITY} | {name: opening.change for name, opening in design.openings.items()}
     shut = dict.fromkeys(opened, IDENTITY)
-    clips = [held(opened), *[held(shut, "Occupied")] * bool(design.openings)]
+    empty = opened if design.stands_open else shut
+    clips = [held(empty), *[held(shut, "Occupied")] * bool(design.openings)]
     if any(not opening.hangs_from for opening in design.openings.values()):  # a chain would swing through its player
-        clips += [keyed("LockClose", {0: opened, 6: shut}), keyed("LockOpen", {0: shut, 8: opened})]
+        clips += [keyed("LockClose", {0: opened, 6: shut}), keyed("LockOpen", {0: shut, 8: opened, 14: empty})]
     return [*clips, *[shake(shut, [_FRAME.name])] * bool(design.difficulty)]
 
 

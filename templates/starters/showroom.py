@@ -99,14 +99,12 @@ def _clasps(name: str, held: Held, shift: float = 0) -> dict[str, Entry]:
             half=Half.OPENING,
             limbs=side,
             shift=shift,
-            width=3,
-            wall=1,
             colour=_LIGHT,
             bone=f"{name}_{side.name.lower()}",
         )
         for side in (Limbs.RIGHT, Limbs.LEFT)
     }
-    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, shift=shift, width=3, wall=1, colour=_GREY)
+    fixed = part(HoldForm.CLASP, _MAIN, on=held, half=Half.FIXED, shift=shift, colour=_LIGHT)
     return {f"{name.title()} Clasps": fixed, **lids}
 
 
@@ -312,14 +310,8 @@ DESIGNS = {
             "Other Beam": _one(_BEAM, _OAK, (5, 2.75, 42.5), (-2.4, -2.75, 18.7), rotation=(0, -37, 0)),
             "Prop": _one(_BEAM, _DARK, (3, 2, 15), (0, -6.5, 8.5), rotation=(-20, 0, 0)),
             "Pad": _one(_CUSHION, _PADDED, (7, 2, 7), (0, -1.5, 17)),
-            "Wrist Plates": _two(_BOX, _BLACK, (7, 1, 5), (9.1, -1, 27.8), rotation=(0, 180 - _ARMS_OUT, 0)),
-            "Ankle Plates": _two(_BOX, _BLACK, (7, 1, 5), (6.7, -1, 5.7), rotation=(0, -_LEGS_OUT, 0)),
             **_clasps("wrist", Held.WRISTS),
-            **_clasps("ankle", Held.ANKLES, 0.25),
-            "Wrist Hinges": _two(_BOX, _BLACK, (1.5, 1.5, 3.5), (6.2, 5.25, 30.8), rotation=(0, 180 - _ARMS_OUT, 0)),
-            "Ankle Hinges": _two(_BOX, _BLACK, (1.5, 1.5, 3.5), (9.6, 5.375, 7.35), rotation=(0, -_LEGS_OUT, 0)),
-            "Staple": _one(_BOX, _BLACK, (1.5, 2, 1.5), (-11.75, 4.75, 25.75)),
-            "Padlock": part(Hardware.PADLOCK, "Staple", side=Side.FRONT),
+            **_clasps("ankle", Held.ANKLES, 0.75),
         },
         # The arms are swung a little. In the plane of the chest they would flicker where the two overlap.
         sides(limb("Arm", (-1.5, -_ARMS_OUT, 0)) | limb("Leg", (0, -_LEGS_OUT, 0))),
@@ -329,10 +321,11 @@ DESIGNS = {
         difficulty=150,
         blocks=["ARMS", "HANDS", "LEGS", "FEET"],
         openings={
-            f"{name}_{side}": Opening(sign, swing=90, tilt=sign * tilt)
-            for name, tilt in (("wrist", -_ARMS_OUT), ("ankle", -_LEGS_OUT))
+            f"{name}_{side}": Opening(sign * outer, swing=100, tilt=sign * tilt)
+            for name, tilt, outer in (("wrist", -_ARMS_OUT, -1), ("ankle", -_LEGS_OUT, 1))
             for side, sign in (("right", 1), ("left", -1))
         },
+        stands_open=False,  # four open lids look like scrap
         stated={"placement": {"snap_to_wall": True}, "break_resistance": 150},
     ),
     "stocks": Design(

@@ -83,13 +83,14 @@ def test_a_player_who_sits_or_lies_down_starts_on_the_floor(key):
 
 
 @pytest.mark.parametrize("key", [key for key, design in DESIGNS.items() if design.openings and key != "post"])
-def test_moving_parts_stand_open_until_somebody_is_seated(key):
+def test_moving_parts_open_and_are_shut_round_a_player(key):
     asset = made(key)
-    opened, shut, closed = (
+    opened, empty, shut, closed = (
         asset.mesh.skinned(asset.rig.skeleton.skinning(asset.rig.clip(name).at(time))).positions
-        for name, time in (("Idle", 0), ("Occupied", 0), ("LockClose", 1))
+        for name, time in (("LockClose", 0), ("Idle", 0), ("Occupied", 0), ("LockClose", 1))
     )
     assert near(shut, asset.mesh.positions) and near(closed, shut)
+    assert near(empty, shut if key == "cross" else opened)
     for bone, way in DESIGNS[key].openings.items():
         moves = (opened - shut)[asset.mesh.weights_on([bone]).any(1)] * 16
         assert moves[:, 2] == pytest.approx(way.lift, abs=1e-3) if way.lift else moves[:, 1].max() > 4
