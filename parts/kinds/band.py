@@ -184,7 +184,7 @@ class Band(Part):
         front = support.slice(compose((x, 0, z)), -0.5, 0.5, [bone])[0][:, 1].max()
         stall = box((_THUMB, _THUMB, _THUMB_LENGTH + _SUNK), (0, 0, (_THUMB_LENGTH - _SUNK) / 2))
         side, span = _THUMB + 2 * self.thickness, min(self._span, _THUMB_LENGTH - 0.75)
-        ring = hoop(rectangle(side, side, 0.125 + span / 2), span, self.thickness + 0.125)
+        ring = hoop(rectangle(side, side, _THUMB_LENGTH - 0.375 - span / 2), span, self.thickness + 0.125)
         place = placing((x - 0.75 * np.sign(x), front, z), (-90, 0, 0))
         return [own.moved(place) for own in (replace(stall, stencils=dict.fromkeys(range(6), _STALL)), *fine([ring]))]
 

@@ -22,7 +22,7 @@ from ..outlines import Outline, Pair, by_bone, reach_of
 from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
-from ..shapes import FRONT, SQUARE, Solid, Stencil, box, loft, on, rectangle, tapered
+from ..shapes import BACK, FRONT, LEFT, RIGHT, SQUARE, Solid, Stencil, box, loft, on, rectangle, tapered
 from ..signs import Ground, Sign, Stance, drawings
 from ..support import REACH, Layer, Support
 
@@ -39,6 +39,11 @@ _PADDING = np.tile([0.2, 0.4, 1, 0.4], 2)
 _ON_THE_TRUNK = np.equal(CLASSIC.skeleton.names, "torso")
 _ZIP = ("2512", "2152")
 _LACING = ("2442#2442", "2442#2442", "244555442", "2442#2442")
+_THIGH_SIDE = ("44443", "34333", "33323", "33333", "32333", "33343", *["33333"] * 5)
+"""The side of a sleeve round both legs. It is plain below the knee, where it stretches."""
+_SHIN_SIDE = ("33333", "34333", "33323", "23333")
+_HEM = 1.25
+"""How much of the sleeve shows below a shin panel, so that a strap there lies on the sleeve itself."""
 _STRAIGHT = 0.98
 """The cosine of the greatest bend at which a knee counts as straight."""
 _FOLDS = {
@@ -326,7 +331,8 @@ def _zipped(solid: Solid, face: int) -> Stencil:
 def _one_sleeve(support: Support, pieces: list[Solid]) -> list[Solid]:
     """The boxes round straight thighs and shins as one sleeve, laced between the legs. Others stay as they are.
 
-    The loop at the knees follows the thighs and slants as a mitre for sitting, so nothing juts out at a lesser bend."""
+    The loop at the knees follows the thighs and slants as a mitre for sitting, so nothing juts out at a lesser bend.
+    That shears the sides below it, so a panel on each shin covers them."""
     knees, shins = (Pair(support, bone, 6).frame for bone in ("rightUpperLeg", "rightLowerLeg"))
     if [len(piece.points) for piece in pieces] != [8, 8] or knees[:3, 2] @ shins[:3, 2] < _STRAIGHT:
         return pieces
@@ -343,7 +349,22 @@ def _one_sleeve(support: Support, pieces: list[Solid]) -> list[Solid]:
     }
     sleeve = replace(loft([shin.points[:4], apply(knees, mitre), thigh.points[4:]]), weights=weights)
     quads = np.vstack([sleeve.quads[:-4], np.roll(sleeve.quads[-4:], 2, 1)])  # texels line up with a face's first edge
-    return [replace(sleeve, quads=quads, stencils={face: _laced(sleeve, face) for face in range(2, len(quads), 2)})]
+    stencils = {face: _laced(sleeve, face) for face in range(BACK, len(quads), 2)}
+    patches = np.array([*range(6), 6, RIGHT, 7, LEFT])  # each side is painted as one, or the mitre would show
+    stencils |= dict.fromkeys((RIGHT, LEFT), _THIGH_SIDE)
+    panels = _shin_panels(apply(invert(shins), sleeve.points[:8]))
+    return [replace(sleeve, quads=quads, stencils=stencils, patches=patches), *(own.moved(shins) for own in panels)]
+
+
+def _shin_panels(corners: Array) -> Iterator[Solid]:
+    """A stiff panel on each side of a sleeve, from the corners (8, 3) of its hem and its mitre. The knee is at 0."""
+    for bone, face, outward in (("rightLowerLeg", RIGHT, 1), ("leftLowerLeg", LEFT, -1)):
+        hem, mitre = (loop[np.argsort(outward * loop[:, 0])[2:]] for loop in (corners[:4], corners[4:]))
+        loops = [
+            rectangle(2 * _STEP, np.ptp(edge[:, 1]) - 2 * _STEP, level) + edge.mean(0) * (1, 1, 0)
+            for edge, level in ((hem, hem[:, 2].max() + _HEM), (mitre, 0))
+        ]
+        yield replace(loft(loops), weights={bone: 1}, stencils={face: _SHIN_SIDE})
 
 
 def _laced(solid: Solid, face: int) -> Stencil:

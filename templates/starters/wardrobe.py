@@ -25,6 +25,8 @@ _LEATHER, _GOLD, _IRON, _ROPE = Surface.LEATHER, Surface.GOLD, Surface.IRON, Sur
 _BLACK, _TAN, _CREAM, _STEEL = "#3A3436", "#B98450", "#ECE6D8", "#7C8490"
 _FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": _CREAM}
 _GLOVE: dict[str, Any] = {"colour": "#8A5432", "mirror": True, "follows": Carrier.rightLowerArm}
+_CREASE: dict[str, Any] = _GLOVE | {"colour": "#3A2214", "size": (4.5, 0.3125, 1.5)}
+_LACE: dict[str, Any] = {**_FOREARM, "size": (3, 0.375, 0.625), "follows": Carrier.rightUpperLeg}
 _CORD = "#7A4E2C"
 _FOLDED = turned("rightLowerArm", (0, 90, 0))
 _STRAIGHT_LEGS = sides(limb("Leg"))
@@ -262,18 +264,27 @@ OUTFITS = {
     ),
     "finger_cuffs": Outfit(
         "Finger Cuffs",
-        "Dyeable rings locked round the thumbs of fingerless gloves",
+        "Dyeable rings locked round the thumbs of leather gloves",
         {
-            "Gloves": part(Block.BOX, **_GLOVE, centre=(6, 0, 13.875), size=(4.625, 4.625, 3)),
-            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 3.875, 13.125), size=(1.75, 3.75, 1.75)),
-            "Bands": part(Band.FINGERS, thickness=0.625, dyed=True),
-            "Bar": part(Link.BAR, "Bands", surface=_IRON, colour=_STEEL, side=Side.INSIDE, width=1),
-            "Padlock": part(Hardware.PADLOCK, "Bar", surface=_GOLD),
+            "Gloves": part(Block.BOX, **_GLOVE, centre=(6, 0, 13.0625), size=(4.625, 4.625, 3)),
+            "Upper Creases": part(Block.BOX, **_CREASE, centre=(6.1875, 1.125, 12.1875)),
+            "Middle Creases": part(Block.BOX, **_CREASE, centre=(6.1875, 0, 12.1875)),
+            "Lower Creases": part(Block.BOX, **_CREASE, centre=(6.1875, -1.125, 12.1875)),
+            "Thumb Bases": part(
+                Block.BOX, **_GLOVE, centre=(5.25, 2.5, 13.0625), size=(2.5, 1.5, 2.75), rotation=(8, 0, 0)
+            ),
+            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 3.625, 13.125), size=(1.75, 2.5, 1.75)),
+            "Thumb Tips": part(
+                Block.BOX, **_GLOVE, centre=(5.25, 5.0625, 12.75), size=(1.9375, 1.875, 1.5), rotation=(-40, 0, 0)
+            ),
+            "Bands": part(Band.FINGERS, surface=_GOLD, thickness=0.625, dyed=True),
+            "Bar": part(Link.BAR, "Bands", surface=_GOLD, side=Side.INSIDE, width=1),
+            "Padlock": part(Hardware.PADLOCK, "Bar", surface=_IRON, colour=_STEEL),
         },
         regions=["FINGERS", "HANDS"],
         priority=20,
         difficulty=3,
-        tint="#BCC6D4",
+        tint="#FFD23C",
         pose=sides(limb("Arm", (31, 0, 17), 48)),
     ),
     "belt": Outfit(
@@ -294,6 +305,9 @@ OUTFITS = {
         "One dyeable sleeve round both legs, which makes the wearer hop",
         {
             "Binder": part(Shell.LEGS, surface=_LEATHER, together=True, dyed=True),
+            "Upper Lace": part(Block.BOX, **_LACE, centre=(0, 2.75, 8.5)),
+            "Middle Lace": part(Block.BOX, **_LACE, centre=(0, 2.75, 6.625)),
+            "Lower Lace": part(Block.BOX, **_LACE, centre=(0, 2.75, 4.75)),
             "Thigh Strap": part(Band.THIGHS, width=1, thickness=0.15, shift=0.5, together=True, colour=_BLACK),
             "Thigh Buckle": part(Hardware.BUCKLE, "Thigh Strap", surface=_GOLD, side=Side.FRONT),
             "Ankle Strap": part(
