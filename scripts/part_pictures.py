@@ -95,8 +95,8 @@ def framed(*entries: Entry, has_player: bool = False) -> Asset:
     return Classic().define(furniture_of("example", design))
 
 
-def cube(surface: Surface, colour: str = "") -> Asset:
-    return framed(part(BlockForm.BOX, centre=(0, 0, 6), size=(12, 12, 12), surface=surface, colour=colour))
+def cube(surface: Surface) -> Asset:
+    return framed(part(BlockForm.BOX, centre=(0, 0, 6), size=(12, 12, 12), surface=surface))
 
 
 def _numbered(entries: tuple[Entry, ...]) -> dict[str, Entry]:
@@ -158,7 +158,7 @@ def main(folder: Path) -> None:
     parts = {kind.__name__: examples[key] for key, kind in PART_KINDS.items()} | {"Parts in layers": layers}
     save(folder / "parts.png", sheet(parts, 5, 300))
     surfaces = {surface.value.label: cube(surface) for surface in Surface}
-    save(folder / "surfaces.png", sheet(surfaces | {"Own Colour": cube(Surface.KNIT, "#4A9AA4")}, 6, 220))
+    save(folder / "surfaces.png", sheet(surfaces, 6, 220))
 
 
 if __name__ == "__main__":

@@ -171,14 +171,14 @@ def main(path: Path) -> None:
     players = [
         wearing(10, "wings", "harness", "boots"),
         wearing(24, "straitjacket", "earmuffs", "ankle_chains"),
-        wearing(-58, "tail", "collar", "finger_cuffs"),
+        wearing(-58, "tail", "collar", "belt"),
         wearing(-24, "hood", "mittens", "leg_binder"),
     ]
     pieces = [
         furniture(20, "cage"),
         furniture(30, "bed", False),
         furniture(-30, "chair", False),
-        furniture(-26, "stocks"),
+        furniture(-22, "cross"),
     ]
     page = np.vstack(
         [

@@ -24,8 +24,8 @@ from .items import Outfit
 _LEATHER, _GOLD, _IRON, _ROPE = Surface.LEATHER, Surface.GOLD, Surface.IRON, Surface.ROPE
 _BLACK, _TAN, _CREAM, _STEEL = "#3A3436", "#B98450", "#ECE6D8", "#7C8490"
 _FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": _CREAM}
-_GLOVE: dict[str, Any] = {"colour": "#8A5432", "mirror": True, "follows": Carrier.rightLowerArm}
-_CREASE: dict[str, Any] = _GLOVE | {"colour": "#3A2214", "size": (4.5, 0.3125, 1.5)}
+_GLOVE: dict[str, Any] = {**_FOREARM, "colour": "#F4F0E4", "mirror": True, "follows": Carrier.rightLowerArm}
+_CREASE: dict[str, Any] = _GLOVE | {"colour": "#A09A8C", "size": (4.5, 0.3125, 1.5)}
 _LACE: dict[str, Any] = {**_FOREARM, "size": (3, 0.375, 0.625), "follows": Carrier.rightUpperLeg}
 _CORD = "#7A4E2C"
 _FOLDED = turned("rightLowerArm", (0, 90, 0))
@@ -264,28 +264,22 @@ OUTFITS = {
     ),
     "finger_cuffs": Outfit(
         "Finger Cuffs",
-        "Dyeable rings locked round the thumbs of leather gloves",
+        "Dyeable rings locked round the thumbs of white gloves",
         {
             "Gloves": part(Block.BOX, **_GLOVE, centre=(6, 0, 13.0625), size=(4.625, 4.625, 3)),
-            "Upper Creases": part(Block.BOX, **_CREASE, centre=(6.1875, 1.125, 12.1875)),
-            "Middle Creases": part(Block.BOX, **_CREASE, centre=(6.1875, 0, 12.1875)),
-            "Lower Creases": part(Block.BOX, **_CREASE, centre=(6.1875, -1.125, 12.1875)),
-            "Thumb Bases": part(
-                Block.BOX, **_GLOVE, centre=(5.25, 2.5, 13.0625), size=(2.5, 1.5, 2.75), rotation=(8, 0, 0)
-            ),
-            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 3.625, 13.125), size=(1.75, 2.5, 1.75)),
-            "Thumb Tips": part(
-                Block.BOX, **_GLOVE, centre=(5.25, 5.0625, 12.75), size=(1.9375, 1.875, 1.5), rotation=(-40, 0, 0)
-            ),
-            "Bands": part(Band.FINGERS, surface=_GOLD, thickness=0.625, dyed=True),
-            "Bar": part(Link.BAR, "Bands", surface=_GOLD, side=Side.INSIDE, width=1),
-            "Padlock": part(Hardware.PADLOCK, "Bar", surface=_IRON, colour=_STEEL),
+            "Upper Creases": part(Block.BOX, **_CREASE, centre=(6.125, 1.125, 12.25)),
+            "Middle Creases": part(Block.BOX, **_CREASE, centre=(6.125, 0, 12.25)),
+            "Lower Creases": part(Block.BOX, **_CREASE, centre=(6.125, -1.125, 12.25)),
+            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 4.125, 13.125), size=(1.75, 4, 1.75)),
+            "Bands": part(Band.FINGERS, surface=_IRON, width=1, thickness=0.375, dyed=True),
+            "Bar": part(Link.BAR, "Bands", colour=_STEEL, side=Side.INSIDE, width=1),
+            "Padlock": part(Hardware.PADLOCK, "Bar", surface=_GOLD),
         },
         regions=["FINGERS", "HANDS"],
         priority=20,
         difficulty=3,
-        tint="#FFD23C",
-        pose=sides(limb("Arm", (31, 0, 17), 48)),
+        tint="#78808E",
+        pose=sides(limb("Arm", (31, 0, 13), 48)),
     ),
     "belt": Outfit(
         "Belt",
