@@ -24,8 +24,9 @@ from .items import Outfit
 _LEATHER, _GOLD, _IRON, _ROPE = Surface.LEATHER, Surface.GOLD, Surface.IRON, Surface.ROPE
 _BLACK, _TAN, _CREAM, _STEEL = "#3A3436", "#B98450", "#ECE6D8", "#7C8490"
 _FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": _CREAM}
-_GLOVE: dict[str, Any] = {**_FOREARM, "colour": "#F4F0E4", "mirror": True, "follows": Carrier.rightLowerArm}
-_CREASE: dict[str, Any] = _GLOVE | {"colour": "#A09A8C", "size": (4.5, 0.3125, 1.5)}
+_GLOVE: dict[str, Any] = {"surface": Surface.CLOTH, "mirror": True, "follows": Carrier.rightLowerArm}
+_FINGER: dict[str, Any] = _GLOVE | {"colour": "#CDB68C", "size": (4.875, 1.125, 2)}
+_IVORY = "#FBEFD2"
 _LACE: dict[str, Any] = {**_FOREARM, "size": (3, 0.375, 0.625), "follows": Carrier.rightUpperLeg}
 _CORD = "#7A4E2C"
 _FOLDED = turned("rightLowerArm", (0, 90, 0))
@@ -264,13 +265,13 @@ OUTFITS = {
     ),
     "finger_cuffs": Outfit(
         "Finger Cuffs",
-        "Dyeable rings locked round the thumbs of white gloves",
+        "Dyeable rings locked round the thumbs of cloth gloves",
         {
-            "Gloves": part(Block.BOX, **_GLOVE, centre=(6, 0, 13.0625), size=(4.625, 4.625, 3)),
-            "Upper Creases": part(Block.BOX, **_CREASE, centre=(6.125, 1.125, 12.25)),
-            "Middle Creases": part(Block.BOX, **_CREASE, centre=(6.125, 0, 12.25)),
-            "Lower Creases": part(Block.BOX, **_CREASE, centre=(6.125, -1.125, 12.25)),
-            "Thumbs": part(Block.BOX, **_GLOVE, centre=(5.25, 4.125, 13.125), size=(1.75, 4, 1.75)),
+            "Gloves": part(Block.BOX, **_GLOVE, colour=_IVORY, centre=(6, 0, 13.125), size=(4.75, 4.75, 3)),
+            "Hems": part(Block.BOX, **_GLOVE, colour="#A8875C", centre=(6, 0, 14.3125), size=(4.625, 4.625, 3)),
+            "Middle Fingers": part(Block.BOX, **_FINGER, centre=(6, 0.625, 12.5625)),
+            "Little Fingers": part(Block.BOX, **_FINGER, centre=(6, -1.625, 12.5625)),
+            "Thumbs": part(Block.BOX, **_GLOVE, colour=_IVORY, centre=(5.25, 3.875, 13.125), size=(1.75, 3.5, 1.75)),
             "Bands": part(Band.FINGERS, surface=_IRON, width=1, thickness=0.375, dyed=True),
             "Bar": part(Link.BAR, "Bands", colour=_STEEL, side=Side.INSIDE, width=1),
             "Padlock": part(Hardware.PADLOCK, "Bar", surface=_GOLD),
@@ -278,7 +279,7 @@ OUTFITS = {
         regions=["FINGERS", "HANDS"],
         priority=20,
         difficulty=3,
-        tint="#78808E",
+        tint="#9AA3B2",
         pose=sides(limb("Arm", (31, 0, 13), 48)),
     ),
     "belt": Outfit(
