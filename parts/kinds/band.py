@@ -31,6 +31,8 @@ _SUNK = 0.5
 """How far a band's inside lies below what it goes round, so that no gap shows on a skin with no outer layer."""
 _BETWEEN_BANDS = 0.75
 _THUMB, _THUMB_LENGTH = 1.5, 2.1875
+_INWARD = 1.4375
+"""From the middle of a fist to its thumb, which stands at the inner edge."""
 _STALL = ("00", "00")
 """A thumb stall is dark, so that its ring stands out."""
 _ROUND_A_THUMB = (Side.OUTSIDE, Side.INSIDE, Side.BOTTOM)
@@ -185,7 +187,7 @@ class Band(Part):
         stall = box((_THUMB, _THUMB, _THUMB_LENGTH + _SUNK), (0, 0, (_THUMB_LENGTH - _SUNK) / 2))
         side, span = _THUMB + 2 * self.thickness, min(self._span, _THUMB_LENGTH - 0.75)
         ring = hoop(rectangle(side, side, _THUMB_LENGTH - 0.375 - span / 2), span, self.thickness + 0.125)
-        place = placing((x - 0.75 * np.sign(x), front, z), (-90, 0, 0))
+        place = placing((x - _INWARD * np.sign(x), front, z), (-90, 0, 0))
         return [own.moved(place) for own in (replace(stall, stencils=dict.fromkeys(range(6), _STALL)), *fine([ring]))]
 
     def _anchors(self, rings: Sequence[Solid], support: Support, frame: Array, half: int = 0) -> list[Anchor]:

@@ -24,8 +24,8 @@ from .items import Outfit
 _LEATHER, _GOLD, _IRON, _ROPE = Surface.LEATHER, Surface.GOLD, Surface.IRON, Surface.ROPE
 _BLACK, _TAN, _CREAM, _STEEL = "#3A3436", "#B98450", "#ECE6D8", "#7C8490"
 _FOREARM: dict[str, Any] = {"surface": Surface.CANVAS, "colour": _CREAM}
-_GLOVE: dict[str, Any] = {"surface": Surface.CLOTH, "mirror": True, "follows": Carrier.rightLowerArm}
-_FINGER: dict[str, Any] = _GLOVE | {"colour": "#CDB68C", "size": (4.875, 1.125, 2)}
+_GLOVE: dict[str, Any] = {"surface": Surface.CANVAS, "mirror": True, "follows": Carrier.rightLowerArm}
+_CREASE: dict[str, Any] = _GLOVE | {"colour": "#D2C2A0", "size": (4.8125, 0.5, 2)}
 _IVORY = "#FBEFD2"
 _LACE: dict[str, Any] = {**_FOREARM, "size": (3, 0.375, 0.625), "follows": Carrier.rightUpperLeg}
 _CORD = "#7A4E2C"
@@ -269,9 +269,10 @@ OUTFITS = {
         {
             "Gloves": part(Block.BOX, **_GLOVE, colour=_IVORY, centre=(6, 0, 13.125), size=(4.75, 4.75, 3)),
             "Hems": part(Block.BOX, **_GLOVE, colour="#A8875C", centre=(6, 0, 14.3125), size=(4.625, 4.625, 3)),
-            "Middle Fingers": part(Block.BOX, **_FINGER, centre=(6, 0.625, 12.5625)),
-            "Little Fingers": part(Block.BOX, **_FINGER, centre=(6, -1.625, 12.5625)),
-            "Thumbs": part(Block.BOX, **_GLOVE, colour=_IVORY, centre=(5.25, 3.875, 13.125), size=(1.75, 3.5, 1.75)),
+            "Upper Creases": part(Block.BOX, **_CREASE, centre=(6, 1.1875, 12.59375)),
+            "Middle Creases": part(Block.BOX, **_CREASE, centre=(6, 0, 12.59375)),
+            "Lower Creases": part(Block.BOX, **_CREASE, centre=(6, -1.1875, 12.59375)),
+            "Thumbs": part(Block.BOX, **_GLOVE, colour=_IVORY, centre=(4.5625, 3.875, 13.125), size=(1.75, 3.5, 1.75)),
             "Bands": part(Band.FINGERS, surface=_IRON, width=1, thickness=0.375, dyed=True),
             "Bar": part(Link.BAR, "Bands", colour=_STEEL, side=Side.INSIDE, width=1),
             "Padlock": part(Hardware.PADLOCK, "Bar", surface=_GOLD),
@@ -280,7 +281,7 @@ OUTFITS = {
         priority=20,
         difficulty=3,
         tint="#9AA3B2",
-        pose=sides(limb("Arm", (31, 0, 13), 48)),
+        pose=sides(limb("Arm", (31, 0, 9), 48)),
     ),
     "belt": Outfit(
         "Belt",
