@@ -37,7 +37,10 @@ def _overrides(objects):
     selected, active = [obj.name for obj in layer.objects.selected], layer.objects.active and layer.objects.active.name
     pairs = []
     for local, linked in _link(objects=objects):
+        holder = bpy.context.scene.collection.objects
+        holder.link(linked)  # Blender 5.3 overrides only what the file uses
         override = linked.override_create()
+        holder.unlink(linked)
         override.parent, override.matrix_parent_inverse = local.parent, local.matrix_parent_inverse
         for own, theirs in zip(override.modifiers, local.modifiers, strict=True):
             if own.type == "ARMATURE":
