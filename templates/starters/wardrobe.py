@@ -269,9 +269,9 @@ OUTFITS = {
         {
             "Gloves": part(Block.BOX, **_GLOVE, colour=_IVORY, centre=(6, 0, 13.125), size=(4.75, 4.75, 3)),
             "Hems": part(Block.BOX, **_GLOVE, colour="#A8875C", centre=(6, 0, 14.3125), size=(4.625, 4.625, 3)),
-            "Upper Creases": part(Block.BOX, **_CREASE, centre=(6, 1.1875, 12.59375)),
-            "Middle Creases": part(Block.BOX, **_CREASE, centre=(6, 0, 12.59375)),
-            "Lower Creases": part(Block.BOX, **_CREASE, centre=(6, -1.1875, 12.59375)),
+            "Upper Creases": part(Block.BOX, **_CREASE, centre=(6, 1.1875, 12.5938)),
+            "Middle Creases": part(Block.BOX, **_CREASE, centre=(6, 0, 12.5938)),
+            "Lower Creases": part(Block.BOX, **_CREASE, centre=(6, -1.1875, 12.5938)),
             "Thumbs": part(Block.BOX, **_GLOVE, colour=_IVORY, centre=(4.5625, 3.875, 13.125), size=(1.75, 3.5, 1.75)),
             "Bands": part(Band.FINGERS, surface=_IRON, width=1, thickness=0.375, dyed=True),
             "Bar": part(Link.BAR, "Bands", colour=_STEEL, side=Side.INSIDE, width=1),

@@ -9,6 +9,9 @@ from support.gltf import gap
 from support.promises import press
 from tiedup_blender.checking.check import check_path
 from tiedup_blender.scene.data.assets import active_asset
+from tiedup_blender.scene.data.part_settings import from_property, to_property
+from tiedup_blender.templates.starters.showroom import DESIGNS
+from tiedup_blender.templates.starters.wardrobe import OUTFITS
 
 pytestmark = pytest.mark.usefixtures("scene")
 ops = bpy.ops.tiedup
@@ -262,6 +265,14 @@ def test_bad_input_is_refused_and_changes_nothing(prepare, name, arguments):
     parts.new_item()
     prepare()
     assert press(name, arguments) is None
+
+
+def test_no_starter_has_a_setting_that_is_finer_than_a_saved_one():
+    for key, starter in (OUTFITS | DESIGNS).items():
+        for label, entry in starter.parts.items():
+            for name, declared in entry.part.declared().items():
+                value = getattr(entry.part, name)
+                assert from_property(to_property(value), *declared) == value, (key, label, name)
 
 
 def test_a_starters_straps_are_parts():
