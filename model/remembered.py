@@ -5,10 +5,9 @@
 """
 
 import dataclasses
-import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
-from typing import Concatenate, ParamSpec, TypeVar, cast
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,29 +16,35 @@ T = TypeVar("T")
 Owner = TypeVar("Owner")
 Rest = ParamSpec("Rest")
 
-_MOST_RESULTS, _MOST_BYTES = 64, 16 * 2**20
+_MOST_RESULTS, _MOST_BYTES = 128, 128 * 2**20
 
-_results: dict[bytes, tuple[object, int]] = {}
-"""Each result and its size, by the digest of its inputs. The one that was used last comes last."""
+
+class _Result(NamedTuple):
+    inputs: list[bytes]
+    """Kept whole, since comparing them is ten times as quick as hashing them."""
+    value: object
+    size: int
+
+
+_results: list[_Result] = []
+"""The one that was used last comes first."""
 
 
 def recall(inputs: object, work: Callable[[], T]) -> T:
     """The result of `work`, or the one that it gave before for equal inputs. Nobody may change that result.
 
-    `inputs` holds all that the result depends on, as arrays, numbers and text, in lists, dicts or dataclasses."""
-    digest = hashlib.sha256(f"{work.__module__}.{work.__qualname__}".encode())
-    for chunk in _content(inputs):
-        digest.update(chunk)
-    key = digest.digest()
-    if key in _results:
-        _results[key] = _results.pop(key)
-        return cast(T, _results[key][0])
-    result = work()
-    if (size := sum(map(len, _content(result)))) <= _MOST_BYTES:
-        _results[key] = result, size
-    while len(_results) > _MOST_RESULTS or sum(size for _, size in _results.values()) > _MOST_BYTES:
-        del _results[next(iter(_results))]
-    return result
+    `inputs` holds all that the result depends on: arrays, numbers, text and bytes, in lists, dicts or dataclasses."""
+    content = list(_content((work.__module__, work.__qualname__, inputs)))
+    for place, known in enumerate(_results):
+        if known.inputs == content:
+            _results.insert(0, _results.pop(place))
+            return cast(T, known.value)
+    value = work()
+    if (size := sum(map(len, (*content, *_content(value))))) <= _MOST_BYTES:
+        _results.insert(0, _Result(content, value, size))
+    while len(_results) > _MOST_RESULTS or sum(known.size for known in _results) > _MOST_BYTES:
+        _results.pop()
+    return value
 
 
 def forget() -> None:
@@ -51,6 +56,9 @@ def _content(value: object) -> Iterator[bytes]:
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
         yield f"{value.dtype.str}{value.shape}".encode()
         yield value.tobytes()
+    elif isinstance(value, bytes):
+        yield b"%d bytes:" % len(value)
+        yield value
     elif value is None or isinstance(value, str | int | float):
         yield f"{value!a},".encode()
     elif isinstance(value, tuple | list):

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import itertools
 import os
+from collections import deque
 from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -14,10 +15,18 @@ from .scratch import scratch_folder
 
 _IN_USE = (5, 32)
 """What Windows answers to a change of a file that is open: access denied, or a sharing violation."""
+_LARGE = range(2**18, 2**24)
+_hashed: deque[tuple[bytes, str]] = deque(maxlen=4)
+"""The last few large files. An export hashes what the one before it wrote, and comparing is ten times as quick."""
 
 
 def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    if known := next((known for earlier, known in tuple(_hashed) if earlier == data), None):
+        return known
+    found = hashlib.sha256(data).hexdigest()
+    if len(data) in _LARGE:
+        _hashed.append((data, found))
+    return found
 
 
 def read_if_there(path: Path) -> bytes | None:

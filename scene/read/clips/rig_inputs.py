@@ -8,17 +8,42 @@ import bpy
 import numpy as np
 from bpy.types import ID, Armature, Bone, FCurve, Object, PoseBone, bpy_struct
 
+from ....model.transforms import Array
 from ...data import compat
 from ...data.access import pose_bones
 from ...data.attachment import drivers_of
 from ...data.cliplist import SceneClip, rotation_property
 
+Channels = dict[str, dict[str, list[FCurve]]]
+"""A clip's curves, by bone and then by property."""
+
+_PLAIN = bytes(range(3))
+"""The numbers of the interpolations that a key's handles fully describe: Constant, Linear and Bezier."""
 _IGNORED = frozenset({"rna_type", "original", "tag", "data", "custom_shape", "matrix", "matrix_basis", "dimensions"})
 """Properties that are listed in another way, follow from others, or move nothing."""
 
 
 class _UnlistedError(Exception):
     """The rig depends on something whose content is not listed here."""
+
+
+def plain_keys(clips: Sequence[Channels]) -> list[object] | None:
+    """All that shapes these curves, which is quicker to read than their value on every frame.
+
+    None unless only keys and handles shape them."""
+    names, shapes = list[object](), list[Array]()
+    for number, channels in enumerate(clips):
+        for bone, by_name in channels.items():
+            for name, curve in ((name, curve) for name, curves in by_name.items() for curve in curves):
+                keys = curve.keyframe_points
+                keys.foreach_get("interpolation", ways := np.empty(len(keys), np.uint8))
+                if not keys or curve.modifiers or ways.tobytes().strip(_PLAIN):
+                    return None
+                for point in ("co", "handle_left", "handle_right"):
+                    keys.foreach_get(point, places := np.empty(2 * len(ways), np.float32))
+                    shapes.append(places)
+                names.append((number, bone, name, curve.array_index, curve.extrapolation, ways.tobytes()))
+    return [repr(names), b"".join(shapes)]
 
 
 def rig_inputs(rig: Object, clips: Sequence[SceneClip], frames: Sequence[Sequence[int]]) -> list[object] | None:

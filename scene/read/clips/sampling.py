@@ -24,10 +24,7 @@ from ...data.switches import Values, first_values, set_values
 from ..armature import matrices
 from ..detail import Detail
 from ..temp_scene import TempScene
-from .rig_inputs import rig_inputs
-
-Channels = dict[str, dict[str, list[FCurve]]]
-"""A clip's curves, by bone and then by property."""
+from .rig_inputs import Channels, plain_keys, rig_inputs
 
 _QUICK_FRAMES = 5
 """How many frames of each clip an approximate reading samples."""
@@ -47,19 +44,26 @@ def read_clips(
     channels = [channels_of(clip, modes) for clip in clips]
     frames = [_frames(*span, detail) for span in spans or [clip.frame_range() for clip in clips]]
     remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
+    inputs: object
     if _needs_no_evaluation(rig):
-        connected = {pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect}
-        tracks = _from_curves(channels, frames, modes, connected)
+
+        def work() -> list[dict[str, Array]]:
+            return _from_curves(channels, frames, modes, connected)
+
+        connected = [pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect]
+        keys = plain_keys(channels) if detail is Detail.FULL else None  # a few frames are quicker to sample
+        inputs = keys and (keys, repr((frames, modes, connected)))
     else:
 
-        def evaluated() -> list[dict[str, Array]]:
+        def work() -> list[dict[str, Array]]:
             with TempScene(scene, at_rest=False) as temp:
                 stepped = [_stepped(temp, *own, skeleton, starts) for own in zip(clips, channels, frames, strict=True)]
                 remarks.extend(_blocked_drivers(temp, rig))  # a rig with drivers has no `inputs`
             return stepped
 
-        starts, inputs = first_values(clips), rig_inputs(rig, clips, frames)
-        tracks = evaluated() if inputs is None else deepcopy(recall((inputs, starts, skeleton, fps), evaluated))
+        starts, settings = first_values(clips), rig_inputs(rig, clips, frames)
+        inputs = settings and (settings, starts, skeleton, fps)
+    tracks = deepcopy(recall(inputs, work)) if inputs else work()
     read = (
         Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed, at[0])
         for clip, at, track in zip(clips, frames, tracks, strict=True)
@@ -112,7 +116,7 @@ def quaternions(values: Array, mode: str) -> Array:
 
 
 def _from_curves(
-    channels: list[Channels], frames: list[list[int]], modes: dict[str, RotationMode], connected: set[str]
+    channels: list[Channels], frames: list[list[int]], modes: dict[str, RotationMode], connected: list[str]
 ) -> list[dict[str, Array]]:
     """Blender ignores the location of a bone that is `connected` to its parent."""
     samples = [

@@ -13,6 +13,7 @@ from ....formats import png
 from ....formats.metadata import PNG_SIGNATURE
 from ....model import limits
 from ....model.material import Texture, to_bytes, to_srgb
+from ....model.remembered import recall
 from ....model.transforms import Array
 from ...data.access import present
 from ...data.file_paths import absolute_path
@@ -26,10 +27,13 @@ def path_of(image: Image) -> Path:
 
 
 def is_readable(image: Image | None) -> TypeGuard[Image]:
-    """Whether the image has pixels. Asking for its size also loads it, which a script may not have done yet."""
-    if image is None:
-        return False
-    subject = f"The image {image.name}"
+    """Whether the image has pixels, or a file that it can load them from."""
+    return image is not None and bool((not image.has_data and _from_disk(image, 1)) or _loads(image, image.name))
+
+
+def _loads(image: Image, name: str) -> bool:
+    """Asking for its size loads it, which a script may not have done yet."""
+    subject = f"The image {name}"
     if not image.has_data:
         limits.TEXTURE_SIDE.enforce(_stated_side(image), subject)
     limits.TEXTURE_SIDE.enforce(max(image.size), subject)
@@ -55,7 +59,26 @@ def _file_of(image: Image, most: int | None = None) -> bytes:
 
 
 def read_texture(image: Image, opacity: float = 1) -> Texture:
-    """The image as it looks, unsaved paint included."""
+    """The image with its unsaved paint or, if it has none, as its file is now."""
+    return _from_disk(image, opacity) or _as_shown(image, opacity)
+
+
+def _from_disk(image: Image, opacity: float) -> Texture | None:
+    """The file is loaded afresh, since another program may have changed it after Blender read it."""
+    if image.source != "FILE" or image.is_dirty or image.packed_file or not (data := _file_of(image)):
+        return None
+    space = present(image.colorspace_settings).name
+
+    def loaded() -> Texture | None:
+        with bpy.data.temp_data() as apart:
+            fresh = apart.images.load(str(path_of(image)))
+            fresh.alpha_mode, present(fresh.colorspace_settings).name = image.alpha_mode, space
+            return _as_shown(fresh, opacity) if _loads(fresh, image.name) else None
+
+    return recall((data, image.alpha_mode, space, opacity), loaded)
+
+
+def _as_shown(image: Image, opacity: float) -> Texture:
     values = float_pixels(image)
     space = present(image.colorspace_settings)
     if image.is_float and image.alpha_mode in ("STRAIGHT", "PREMUL") and not space.is_data:

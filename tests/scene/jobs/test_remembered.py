@@ -61,6 +61,13 @@ class Artist:
     def edit_interpolation(self):
         self.curve().keyframe_points[0].interpolation = self.chance.choice(["CONSTANT", "LINEAR", "BOUNCE"])
 
+    def edit_extrapolation(self):
+        curve = self.curve()
+        curve.keyframe_points[0].co.x += 3
+        curve.keyframe_points[0].handle_left.y += self.amount()
+        outcome()
+        curve.extrapolation = "LINEAR"
+
     def edit_modifier(self):
         self.curve().modifiers.new("NOISE").strength = self.amount()
 
@@ -144,14 +151,15 @@ def assert_warm_is_cold(seed, has_ik, monkeypatch):
         bpy.ops.ed.undo_push()
         warm = outcome()
         with monkeypatch.context() as patch:
-            patch.setattr(remembered, "_results", {})
+            patch.setattr(remembered, "_results", [])
             assert warm == outcome(), edit.__name__
         models |= {data for path, data in warm[0].items() if path.suffix == ".glb"}
     assert len(models) > (12 if has_ik else 6)
 
 
-def test_after_random_edits_a_warm_export_is_a_cold_one(scene, monkeypatch):
-    assert_warm_is_cold(0, True, monkeypatch)
+@pytest.mark.parametrize("has_ik", [False, True])
+def test_after_random_edits_a_warm_export_is_a_cold_one(scene, has_ik, monkeypatch):
+    assert_warm_is_cold(0, has_ik, monkeypatch)
 
 
 @pytest.mark.thorough

@@ -10,6 +10,7 @@ from PIL import Image
 from support import scenes
 from support.scenes import LEFT_TOP, STRIPES
 from support.viewport import add_node, colour_error, set_all
+from tiedup_blender.model import remembered
 
 pytestmark = pytest.mark.usefixtures("scene")
 PICTURE = np.tile(np.repeat(STRIPES, 8, 0), (64, 1, 1)).astype(np.uint8)
@@ -89,6 +90,19 @@ def test_any_image(kind):
 def test_an_unchanged_png_is_passed_through():
     Cuffs(load("t.png"))
     assert Path("t.png").read_bytes() in scenes.export().glb().binary
+
+
+@pytest.mark.parametrize("name", ["t.png", "t.tga"])
+def test_a_file_that_another_program_has_changed_goes_out_whole_without_a_reload(name):
+    Cuffs(image := load(name))
+    before, shown = scenes.export().files, image.pixels[:]
+    with_holes = np.dstack([255 - PICTURE[..., :3], np.indices((64, 64)).sum(0) % 2 * 255]).astype(np.uint8)
+    Image.fromarray(with_holes).save(name)
+    changed = scenes.export().files
+    assert image.pixels[:] == shown
+    image.reload()
+    remembered.forget()
+    assert before != changed == scenes.export().files
 
 
 @pytest.mark.parametrize("inverted", [False, True])
