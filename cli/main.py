@@ -86,7 +86,7 @@ def parser() -> argparse.ArgumentParser:
     )
     export.add_argument("paths", type=_path, nargs="*", metavar="PATH", help=".blend files, or folders of them")
     export.add_argument("--namespace", metavar="NS", help="in place of each file's own")
-    export.add_argument("--fix", action="store_true", help="apply every fix in memory first; no .blend is saved")
+    export.add_argument("--fix", action="store_true", help="apply Fix All in memory first; no .blend is saved")
     export.add_argument("--watch", action="store_true", help="export again at each save, until Ctrl+C")
 
     check = command(commands.check, "check", "Report what is wrong, and write nothing")

@@ -1,9 +1,12 @@
 """Paint, and the strokes of its brushes. `support/first_strokes.py` makes them with the mouse."""
 
+from pathlib import Path
+
 import bpy
 import numpy as np
 import pytest
 from mathutils import Vector
+from PIL import Image
 
 from support import layout, parts, scenes
 from tiedup_blender.scene.data import compat
@@ -39,6 +42,28 @@ def stroke(colour, *places):
 def count(colour):
     """Of the texels that go out with this colour and alpha; or with this alpha."""
     return int((scenes.export().glb().image()[..., -len(colour) :] == colour).all(2).sum())
+
+
+def painted_elsewhere(obj, scale):
+    """Keep a part's picture in a file, and have another program fill that with blue."""
+    image, file = parts.image_of(obj), str(Path("own.png").absolute())
+    image.save(filepath=file)
+    image.unpack(method="REMOVE")
+    image.filepath = file
+    Image.new("RGBA", [side * scale for side in image.size], (0, 0, 200, 255)).save(file)
+
+
+def test_a_dab_keeps_what_another_program_has_painted():
+    painted_elsewhere(hood(), 1)
+    before = count([0, 0, 200, 255])
+    ops.paint()
+    stroke(RED, (0.5, 28.5))
+    assert before > count([0, 0, 200, 255]) > 0.9 * before
+
+
+def test_a_part_whose_picture_another_program_has_enlarged_can_be_rebuilt():
+    painted_elsewhere(hood(), 2)
+    assert ops.rebuild_part() == {"FINISHED"}
 
 
 def test_it_opens_with_a_hard_brush_of_one_texel_and_the_ramp_and_changes_no_brush_of_the_artists():

@@ -47,6 +47,8 @@ def make_paintable(asset: SceneAsset, obj: Object, tip: Tip) -> Object:
     if is_linked(mesh_of(obj)):
         sharing.own_data(obj, asset.meshes)
     materials = unwrapping.materials_on(obj)
+    for image in (image for material in materials for image in nodes.analyse(material).images if image):
+        images.catch_up(image)  # or one dab would undo what another program has done to its file
     if not (materials and mesh_of(obj).uv_layers and all(map(unwrapping.has_room_to_paint, materials))):
         unwrapping.pixel_unwrap(asset, [obj], unwrapping.DENSITY)
     for material in filter(None, unwrapping.materials_on(obj)):

@@ -8,7 +8,6 @@ import bpy
 import numpy as np
 from bpy.types import ID, Armature, Bone, FCurve, Object, PoseBone, bpy_struct
 
-from ....model.transforms import Array
 from ...data import compat
 from ...data.access import pose_bones
 from ...data.attachment import drivers_of
@@ -31,7 +30,7 @@ def plain_keys(clips: Sequence[Channels]) -> list[object] | None:
     """All that shapes these curves, which is quicker to read than their value on every frame.
 
     None unless only keys and handles shape them."""
-    names, shapes = list[object](), list[Array]()
+    names, shapes = list[object](), list[bytes]()
     for number, channels in enumerate(clips):
         for bone, by_name in channels.items():
             for name, curve in ((name, curve) for name, curves in by_name.items() for curve in curves):
@@ -41,7 +40,7 @@ def plain_keys(clips: Sequence[Channels]) -> list[object] | None:
                     return None
                 for point in ("co", "handle_left", "handle_right"):
                     keys.foreach_get(point, places := np.empty(2 * len(ways), np.float32))
-                    shapes.append(places)
+                    shapes.append(places.tobytes())
                 names.append((number, bone, name, curve.array_index, curve.extrapolation, ways.tobytes()))
     return [repr(names), b"".join(shapes)]
 

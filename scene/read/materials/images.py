@@ -27,8 +27,17 @@ def path_of(image: Image) -> Path:
 
 
 def is_readable(image: Image | None) -> TypeGuard[Image]:
-    """Whether the image has pixels, or a file that it can load them from."""
-    return image is not None and bool((not image.has_data and _from_disk(image, 1)) or _loads(image, image.name))
+    """Whether the image has pixels."""
+    if image is None:
+        return False
+    return _loads(image, image.name) or (catch_up(image) and _loads(image, image.name))
+
+
+def catch_up(image: Image) -> bool:
+    """Have Blender read the image's file again, if that is sound and no paint is lost. Returns whether it did."""
+    if has_file := _from_disk(image) is not None:
+        image.reload()
+    return has_file
 
 
 def _loads(image: Image, name: str) -> bool:
@@ -60,25 +69,31 @@ def _file_of(image: Image, most: int | None = None) -> bytes:
 
 def read_texture(image: Image, opacity: float = 1) -> Texture:
     """The image with its unsaved paint or, if it has none, as its file is now."""
-    return _from_disk(image, opacity) or _as_shown(image, opacity)
+    return _from_disk(image, opacity) or as_shown(image, opacity)
 
 
-def _from_disk(image: Image, opacity: float) -> Texture | None:
+def shape_of(image: Image) -> tuple[int, ...]:
+    """The height and the width that `read_texture` gives."""
+    return png.pixels_of(texture).shape[:2] if (texture := _from_disk(image)) else tuple(image.size)[::-1]
+
+
+def _from_disk(image: Image, opacity: float = 1) -> Texture | None:
     """The file is loaded afresh, since another program may have changed it after Blender read it."""
     if image.source != "FILE" or image.is_dirty or image.packed_file or not (data := _file_of(image)):
         return None
     space = present(image.colorspace_settings).name
 
     def loaded() -> Texture | None:
-        with bpy.data.temp_data() as apart:
+        with bpy.data.temp_data() as apart:  # type: ignore[attr-defined]
             fresh = apart.images.load(str(path_of(image)))
             fresh.alpha_mode, present(fresh.colorspace_settings).name = image.alpha_mode, space
-            return _as_shown(fresh, opacity) if _loads(fresh, image.name) else None
+            return as_shown(fresh, opacity, data) if _loads(fresh, image.name) else None
 
     return recall((data, image.alpha_mode, space, opacity), loaded)
 
 
-def _as_shown(image: Image, opacity: float) -> Texture:
+def as_shown(image: Image, opacity: float, file: bytes = b"") -> Texture:
+    """The pixels that Blender holds. `file` is what it has just loaded them from."""
     values = float_pixels(image)
     space = present(image.colorspace_settings)
     if image.is_float and image.alpha_mode in ("STRAIGHT", "PREMUL") and not space.is_data:
@@ -91,7 +106,7 @@ def _as_shown(image: Image, opacity: float) -> Texture:
     # These were bytes to begin with, so a hair over 255 brings each back in one pass, with no rounding step.
     in_memory_order = values[::-1]  # which is twice as fast
     in_memory_order *= np.float32(255.01)
-    return Texture(values.astype(np.uint8, order="C"), _unchanged_file(image))
+    return Texture(values.astype(np.uint8, order="C"), _unchanged_file(image, file))
 
 
 def is_linear(image: Image) -> bool:
@@ -154,8 +169,8 @@ def from_linear(values: Array) -> Array:
     return to_bytes(np.dstack([to_srgb(values[..., :3]), values[..., 3]]))
 
 
-def _unchanged_file(image: Image) -> bytes | None:
+def _unchanged_file(image: Image, file: bytes) -> bytes | None:
     if image.is_dirty or image.source != "FILE" or image.alpha_mode == "NONE":
         return None
-    data = b"" if image.packed_file and image.size[0] * image.size[1] <= _SMALL else _file_of(image)
+    data = _file_of(image) if image.packed_file and image.size[0] * image.size[1] > _SMALL else file
     return data if data.startswith(PNG_SIGNATURE) and png.size_of(data) == tuple(image.size) else None

@@ -109,8 +109,10 @@ def _read_material(
     texture: Texture | None = None
     if base.way is Way.COLOUR:
         texture = Texture.plain(to_bytes([*to_srgb(base.colour), base.alpha]))
+    elif base.way is Way.IMAGE and wants_texture:
+        texture = images.read_texture(base.image, base.alpha)
     elif base.way is Way.IMAGE:
-        texture = images.read_texture(base.image, base.alpha) if material.tintable or wants_texture else None
+        texture = images.as_shown(base.image, base.alpha) if material.tintable else None
     elif source:
         message = f"{name} is not a plain image or colour, so its nodes are baked to a texture."
         remarks.append(Remark(RuleId.MATERIAL_BAKED, Problem(message, "The size is under Pack, as Bake Size.")))

@@ -115,7 +115,7 @@ def shows_its_surface(obj: Object) -> bool:
     material = own_material(obj.material_slots[0].material) if len(obj.material_slots) == 1 else None
     surface, bare = analyse(material), material_settings(material).bare if material else ""
     image = surface.images[0] if bare and surface.way is Way.IMAGE else None
-    return images.is_readable(image) and tuple(image.size) == from_text(bare).shape[1::-1]
+    return images.is_readable(image) and images.shape_of(image) == from_text(bare).shape[:2]
 
 
 def as_transformed(obj: Object) -> Part | None:

@@ -105,6 +105,25 @@ def test_a_file_that_another_program_has_changed_goes_out_whole_without_a_reload
     assert before != changed == scenes.export().files
 
 
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda file: file.write_bytes(file.read_bytes()[:100])])
+def test_if_its_file_is_lost_or_half_written_the_image_goes_out_as_blender_shows_it(spoil):
+    Cuffs(load("t.png"))
+    before = scenes.export().glb().image()
+    spoil(Path("t.png"))
+    assert (scenes.export().glb().image() == before).all()
+
+
+def test_a_missing_file_that_comes_back_is_baked_at_the_first_press():
+    cuffs = Cuffs(load("t.png"))
+    cuffs.node("Invert", cuffs.base, Color=cuffs.colour)
+    file, before = scenes.save(), scenes.export().files
+    Path("t.png").rename("away.png")
+    bpy.ops.wm.open_mainfile(filepath=str(file))
+    assert scenes.findings("material.image-missing")
+    Path("away.png").rename("t.png")
+    assert scenes.export().files == before
+
+
 @pytest.mark.parametrize("inverted", [False, True])
 def test_unsaved_paint_goes_out_and_stays_unsaved(inverted):
     cuffs = Cuffs(image := load("t.png"))
