@@ -307,7 +307,7 @@ def ratios(rounds: int) -> None:
     start(item)
     (mine, _), (stock, _) = timed(0, ours, blenders)[0]
     print(f"The first press of a session, which loads the code: {mine:.0f} ms, and Blender's {stock:.0f} ms\n")
-    print("| Scene | Ours, ms | Blender's, ms | Ratio | By processor time | First press, ms | Ratio |")
+    print("| Scene | Export, ms | Blender's, ms | Ratio | By processor time | First press, ms | Ratio |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name, build in SCENES.items():
         start(build)
