@@ -2,7 +2,7 @@
 
 As in a drawn sprite, bars are evenly spaced and a board's holes are clean, whatever their true sizes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +13,13 @@ from ..parts.kinds.block import Block, BlockForm
 from ..parts.kinds.hardware import Hardware
 from ..parts.kinds.hold import Hold
 from ..parts.kinds.link import Link
-from ..parts.signs import COLUMNS, MIDDLE, ROWS, drawings, tones_of
+from ..parts.signs import COLUMNS, MIDDLE, ROWS, tones_of
 from ..surfaces.icon_tones import EMPTY, SIDE, lit, neighbours
 from ..surfaces.ramps import Tone
 from .camera import View
 from .coverage import nearest
-from .icon_objects import IconObject, is_mostly_parts, objects_of
+from .furniture_signs import bench_sign, nest_sign, post_sign
+from .icon_objects import IconObject, form_of, hangs, is_mostly_parts, is_seat_cushion, objects_of, points_of
 from .raster import Tints
 from .sprite import Sprite
 
@@ -35,53 +36,6 @@ _FITTING = 8
 _SMALL_HOLE = 0.6
 """As a share of the area of a board's largest."""
 _RING = tones_of([".544.", "5...1", "4...1", "4...0", ".100."])
-_NEST = drawings("""
-    wall              cushion           badge
-    ...1111111111...  ................  ................
-    ...1455544430...  ................  ................
-    .11133333333110.  ................  ................
-    .154........430.  ....22222222....  ................
-    .143........430.  ....34554443....  ................
-    .1554......4440.  .....444444.....  ................
-    .1332......3320.  .....333333.....  ................
-    .13324444443320.  ................  ................
-    .13222222222220.  ................  ....55....55....
-    .12222222222210.  ................  .....555554.....
-    ..122222222220..  ................  ....44....44....
-    ...0000000000...  ................  ................
-""")
-_POST = drawings("""
-    wood              iron
-    ....1111111.....  ................
-    ....1444330.....  ................
-    .....14330......  ......332.......
-    .....14330......  ......2.1.......
-    .....14330......  .....32111......
-    .....14330......  ....1.....1.....
-    .....14330......  ...4.......4....
-    .....14330......  ..1.........1...
-    .....14330......  .43.........43..
-    .....14330......  3..1.......3..1.
-    .....14330......  2..1.......2..1.
-    .....14330......  .10.........10..
-    ....1143300.....  ................
-    ...144433330....  ................
-    ...000000000....  ................
-""")
-_BENCH = drawings("""
-    wood              cushion
-    ..111111111110..  ................
-    ..155544444430..  ................
-    ..120000000020..  ................
-    ..12........20..  ................
-    .11..........10.  ...1111111111...
-    .1............0.  ..445544244443..
-    .1............0.  ..333332233332..
-    .14444444444330.  ................
-    .12200000000220.  ................
-    .120........120.  ................
-    .000........000.  ................
-""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,21 +53,21 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
         return None
     objects = list(named.values())
     if height <= _LOW * min(width, depth):
-        return _nest(objects, tints)
+        return nest_sign(objects, tints)
     boards = [own for own in objects if isinstance(own.part, Block) and own.part.has_holes]
-    bars = [own for own in objects if _form(own) is BlockForm.BARS]
+    bars = [own for own in objects if form_of(own) is BlockForm.BARS]
     holds, links, locks = ([own for own in objects if isinstance(own.part, kind)] for kind in (Hold, Link, Hardware))
-    if not (boards or holds or links or locks) and (bench := _bench(objects, tints)):
+    if not (boards or holds or links or locks) and (bench := bench_sign(objects, tints)):
         return bench
-    if not (boards or bars) and (post := _post(objects, tints)):
+    if not (boards or bars) and (post := post_sign(objects, tints)):
         return post
     if boards or bars or holds:  # hinges, plates and rails would only blur these
         objects = [own for own in objects if not _is_fitting(own, bool(boards))]
-    is_seat = not boards and any(map(_is_seat, objects))
+    is_seat = not boards and any(map(is_seat_cushion, objects))
     points = View(-90 * (depth > (0.6 if is_seat else 1.15) * width)).project(mesh.positions)
     # Shorter bars leave room for the chain that they hang from, and a lower board for the legs that it stands on.
     if squeezed := bars * bool(links) or boards * bool(height > _TALL):
-        rows = _points_of(squeezed, points)[1]
+        rows = points_of(squeezed, points)[1]
         points[1] -= _SQUEEZE * points[1].clip(rows.min(), rows.max())
     points = _framed(points, is_large=bool(squeezed or holds))
     shapes = [shape for own in objects if own not in boards + bars + holds for shape in _solids(own, points)]
@@ -124,7 +78,7 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
     sprite, holes = Sprite(), np.zeros((SIDE, SIDE), bool)
     inks = {own: sprite.add_ramp(own.colour(tints), own.is_metal) for own in objects}
     is_chair = is_seat and height > depth  # whose armrest would hide its cushion
-    for shape in sorted(shapes, key=lambda own: (is_chair and _is_seat(own.owner), -own.depth)):
+    for shape in sorted(shapes, key=lambda own: (is_chair and is_seat_cushion(own.owner), -own.depth)):
         # On a floor, a board with holes would look like a cupboard, and a cage would not seem to hang.
         if not ((boards or squeezed) and _is_floor(shape, points)):
             sprite.paint(inks[shape.owner], shape.tones)
@@ -133,17 +87,13 @@ def elevation(mesh: Mesh, tints: Tints) -> Sprite | None:
         sprite.paint(inks[boards[0]], tones)
         for shape in (shape for shape in shapes if shape.owner in locks):
             sprite.paint(inks[shape.owner], shape.tones)
-    for own in (own for own in holds if not _hangs(own)):
+    for own in (own for own in holds if not hangs(own)):
         sprite.paint(inks[own], np.where(_clasps(own, points) & (sprite.tones != EMPTY), Tone.BASE, EMPTY))
     sprite.surround(sprite.tones != EMPTY)
     sprite.tones[holes] = EMPTY
-    for own in filter(_hangs, holds):
+    for own in filter(hangs, holds):
         sprite.paint(inks[own], _shackles(own, points))
     return sprite if (sprite.tones != EMPTY).any() else None
-
-
-def _form(own: IconObject) -> BlockForm | None:
-    return own.part.form if isinstance(own.part, Block) else None
 
 
 def _is_fitting(own: IconObject, has_board: bool) -> bool:
@@ -156,17 +106,8 @@ def _is_fitting(own: IconObject, has_board: bool) -> bool:
     return has_board and own.part.form is BlockForm.BEAM and width > 20 * height
 
 
-def _hangs(own: IconObject) -> bool:
-    return isinstance(own.part, Hold) and own.part.form.value.link is not None
-
-
 def _is_slanted(own: IconObject) -> bool:
     return isinstance(own.part, Block) and own.part.form is BlockForm.BEAM and bool(own.part.rotation[1] % 90)
-
-
-def _is_seat(own: IconObject) -> bool:
-    """Whether it is a cushion that lies flat."""
-    return isinstance(own.part, Block) and own.part.form is BlockForm.CUSHION and np.argmin(own.part.size) == 2
 
 
 def _framed(points: Array, is_large: bool) -> Array:
@@ -197,10 +138,6 @@ def _rectangle(points: Array) -> Array:
     return (left <= COLUMNS) & (right > COLUMNS) & (top <= ROWS) & (bottom > ROWS)
 
 
-def _points_of(objects: Sequence[IconObject], points: Array) -> Array:
-    return points[:, np.concatenate([own.mesh.triangles[own.triangles].ravel() for own in objects])]
-
-
 def _solids(own: IconObject, points: Array) -> Iterator[_Shape]:
     """A shape for each of an object's separate solids. A seat's cushion is at least two pixels thick."""
     whole = own.mesh.triangles[own.triangles]
@@ -208,9 +145,9 @@ def _solids(own: IconObject, points: Array) -> Iterator[_Shape]:
         vertices, corners = np.unique(triangles, return_inverse=True)
         mine = points[:, vertices]
         (low, high), extent = _snapped(mine), np.ptp(mine[:2], axis=1)
-        if extent.min() < _THINNEST and not own.is_metal and _form(own) is not BlockForm.BOARD:
+        if extent.min() < _THINNEST and not own.is_metal and form_of(own) is not BlockForm.BOARD:
             continue
-        if _is_seat(own):
+        if is_seat_cushion(own):
             low[1] = min(low[1], high[1] - 2)
         fitted = (mine[:2].T - mine[:2].min(1)) / extent.clip(1e-6) * (high - low) + low
         fine = np.vstack([fitted.T * _FINE, mine[2]])
@@ -245,7 +182,7 @@ def _is_floor(shape: _Shape, points: Array) -> bool:
 
 def _grille(bars: Sequence[IconObject], points: Array) -> _Shape:
     """A bar in every other column of the space that they take."""
-    mine = _points_of(bars, points)
+    mine = points_of(bars, points)
     cells = _rectangle(mine)
     cells &= (COLUMNS - COLUMNS[cells].min()) % 2 == 0
     return _Shape(bars[0], np.where(cells, Tone.LIGHT, EMPTY), float(mine[2].min()))
@@ -253,7 +190,7 @@ def _grille(bars: Sequence[IconObject], points: Array) -> _Shape:
 
 def _each_of_a_pair(hold: IconObject, points: Array) -> list[Array]:
     """A hold's points (3, n) to the left and to the right, or all of them if it is one ring."""
-    mine = _points_of([hold], points)
+    mine = points_of([hold], points)
     is_left = mine[0] < MIDDLE
     is_pair = isinstance(hold.part, Hold) and hold.part.is_pair
     return [side for side in (mine[:, is_left], mine[:, ~is_left]) if side.size] if is_pair else [mine]
@@ -295,7 +232,7 @@ def _board(halves: Sequence[IconObject], points: Array) -> tuple[Array, Array]:
     """The tones of boards with holes, as one with a seam; and where one sees through it.
 
     The holes are evenly spaced. If there are too many, only those of one player are drawn."""
-    cells, openings = _rectangle(_points_of(halves, points)), _openings(halves, points)
+    cells, openings = _rectangle(points_of(halves, points)), _openings(halves, points)
     if not len(openings) or not cells.any():
         return np.where(cells, lit(cells), EMPTY), np.zeros_like(cells)
     is_large = openings[:, 2] > _SMALL_HOLE * openings[:, 2].max()
@@ -315,57 +252,3 @@ def _board(halves: Sequence[IconObject], points: Array) -> tuple[Array, Array]:
         tones[hole] = Tone.DEEP
         holes |= hole & neighbours(hole)[:2].all(0) & (size > 2)
     return tones, holes
-
-
-def _goes_round(wall: IconObject, cushion: IconObject) -> bool:
-    """Whether it is on both sides of the cushion, and higher."""
-    outer, inner = (_points_of([own], own.mesh.positions.T) for own in (wall, cushion))
-    return bool(outer[0].min() < inner[0].min() and (outer.max(1) > inner.max(1))[[0, 2]].all())
-
-
-def _nest(objects: Sequence[IconObject], tints: Tints) -> Sprite | None:
-    """A bolster, or walls that rise round a cushion, from the front and above. A third colour is a badge on them."""
-    by_size = sorted(objects, key=lambda own: -own.areas.sum())
-    cushion = next(filter(_is_seat, by_size), None)
-    wall = next((own for own in by_size if own is not cushion), None)
-    if not wall or not (_form(wall) is BlockForm.BOLSTER or (cushion and _goes_round(wall, cushion))):
-        return None
-    taken = [tuple(own.colour(tints)) for own in (wall, cushion) if own]
-    badge = next((own for own in by_size if tuple(own.colour(tints)) not in taken), None)
-    return _drawn(_NEST, (wall, cushion, badge), tints)
-
-
-def _bench(objects: Sequence[IconObject], tints: Tints) -> Sprite | None:
-    """A long cushion on legs, with a back. Its true front is a stack of lines, like a shelf's."""
-    by_size = sorted(objects, key=lambda own: -own.areas.sum())
-    cushion = next(filter(_is_seat, by_size), None)
-    frame = [own for own in by_size if _form(own) is not BlockForm.CUSHION]
-    if not (cushion and frame):
-        return None
-    seat, whole = (_points_of(own, cushion.mesh.positions.T) for own in ([cushion], objects))
-    width, depth, _ = np.ptp(seat, axis=1)
-    is_midway = 0.25 < (seat[2].mean() - whole[2].min()) / np.ptp(whole[2]) < 0.65
-    return _drawn(_BENCH, (frame[0], cushion), tints) if width > 3 * depth and is_midway else None
-
-
-def _post(objects: Sequence[IconObject], tints: Tints) -> Sprite | None:
-    """Shackles on a lone upright."""
-    shackles = list(filter(_hangs, objects))
-    frame = sorted((own for own in objects if own not in shackles), key=lambda own: -own.areas.sum())
-    if not (shackles and frame):
-        return None
-    points = frame[0].mesh.positions.T
-    upper = [own for own in frame if _points_of([own], points)[2].max() > 0.3 * points[2].max()]
-    if not upper or np.ptp(_points_of(upper, points)[0]) > 0.25 * np.ptp(points[2]):
-        return None
-    return _drawn(_POST, (upper[0], shackles[0]), tints)
-
-
-def _drawn(layers: Mapping[str, Sequence[str]], owners: Sequence[IconObject | None], tints: Tints) -> Sprite:
-    """Each layer of a drawing in the colour of its owner, if it has one."""
-    sprite = Sprite()
-    for owner, drawing in zip(owners, layers.values(), strict=True):
-        if owner:
-            tones = np.pad(tones_of(drawing), ((0, SIDE - len(drawing)), (0, 0)), constant_values=EMPTY)
-            sprite.paint(sprite.add_ramp(owner.colour(tints), owner.is_metal), tones)
-    return sprite

@@ -12,6 +12,7 @@ from ..model.asset import Asset
 from ..model.mesh import Mesh
 from ..model.transforms import Array
 from ..playback.pose.posed_meshes import NOT_PLAYED, shots
+from ..rigging.sampling import areas_of
 from .camera import Camera, View
 from .raster import closed_faces, drawable_points, render, tints_of
 
@@ -124,7 +125,7 @@ def _view(asset: Asset, shown: Mesh) -> View:
     if asset.traits.has_roles and asset.seats:  # or one player would hide the other
         return View(_FROM_THE_SIDE, _PITCH)
     worn = shown.positions[shown.triangles[: len(asset.mesh.triangles) * asset.traits.is_worn]]
-    areas = np.linalg.norm(np.cross(worn[:, 1] - worn[:, 0], worn[:, 2] - worn[:, 0]), axis=1)
+    areas = areas_of(worn)
     is_behind = areas @ worn[..., 1].mean(1) < -0.1 * areas.sum()
     return View(_FROM_BEHIND if is_behind else _FROM_THE_FRONT, _PITCH)
 

@@ -1,6 +1,6 @@
 """The objects of a mesh, as an icon needs them: each with its part, its triangles and its colour."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,8 @@ from ..model.material import Material
 from ..model.mesh import Mesh, Piece, face_vectors
 from ..model.transforms import PIXEL, Array
 from ..parts.building import in_building_order
+from ..parts.kinds.block import Block, BlockForm
+from ..parts.kinds.hold import Hold
 from ..parts.part import Part
 from ..parts.support import Layer
 from ..surfaces.ramps import LUMA
@@ -70,3 +72,20 @@ def objects_of(mesh: Mesh) -> dict[str, IconObject]:
 def is_mostly_parts(objects: Mapping[str, IconObject]) -> bool:
     modelled = sum(own.areas.sum() for own in objects.values() if not own.part)
     return bool(modelled <= _MOST_MODELLED * sum(own.areas.sum() for own in objects.values()))
+
+
+def form_of(own: IconObject) -> BlockForm | None:
+    return own.part.form if isinstance(own.part, Block) else None
+
+
+def hangs(own: IconObject) -> bool:
+    return isinstance(own.part, Hold) and own.part.form.value.link is not None
+
+
+def is_seat_cushion(own: IconObject) -> bool:
+    """Whether it is a cushion that lies flat."""
+    return isinstance(own.part, Block) and own.part.form is BlockForm.CUSHION and np.argmin(own.part.size) == 2
+
+
+def points_of(objects: Sequence[IconObject], points: Array) -> Array:
+    return points[:, np.concatenate([own.mesh.triangles[own.triangles].ravel() for own in objects])]

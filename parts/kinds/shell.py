@@ -22,12 +22,11 @@ from ..outlines import Outline, Pair, by_bone, reach_of
 from ..part import Built, Part
 from ..places import Place, set_apart
 from ..settings import Setting, setting
-from ..shapes import BACK, FRONT, LEFT, RIGHT, SQUARE, Solid, Stencil, box, loft, on, rectangle, tapered
+from ..shapes import FRONT, SQUARE, Solid, box, loft, on, tapered
 from ..signs import Ground, Sign, Stance, drawings
 from ..support import REACH, Layer, Support
+from ..tailoring import STEP, gathered_hood, one_sleeve, zipped
 
-_STEP = 0.06
-"""The upper piece is this much thicker, or the two would flicker where they overlap."""
 _PLAY = 0.25
 """Room for two limbs to shift inside one shell."""
 _POINT, _POINT_SIZE = 3.25, 0.25
@@ -37,21 +36,6 @@ _WIDEST_SACK = 22
 _PADDING = np.tile([0.2, 0.4, 1, 0.4], 2)
 """How far a sack's padding stands out toward each side of an outline: mostly in front and behind."""
 _ON_THE_TRUNK = np.equal(CLASSIC.skeleton.names, "torso")
-_ZIP = ("2512", "2152")
-_LACING = ("2442#2442", "2442#2442", "244555442", "2442#2442")
-_THIGH_SIDE = ("44443", "34333", "33323", "33333", "32333", "33343", *["33333"] * 5)
-"""The side of a sleeve round both legs. It is plain below the knee, where it stretches."""
-_SHIN_SIDE = ("33333", "34333", "33323", "23333")
-_HEM = 1.25
-"""How much of the sleeve shows below a shin panel, so that a strap there lies on the sleeve itself."""
-_STRAIGHT = 0.98
-"""The cosine of the greatest bend at which a knee counts as straight."""
-_FOLDS = {
-    0: ("313213122", "435424535"),
-    2: ("333233233", "323133132"),
-    3: ("444434444", "344323444", "333323433", "343333423", "324333423", "314323413"),
-}
-"""The tones of a gathered hood's hem, of the cloth above its cord, and of its sides."""
 _THIN = {"thickness": 0.125}
 _ARMS = CLASSIC.bones(["leftArm", "rightArm"])
 
@@ -140,7 +124,7 @@ class Shell(Part):
                     for solid in self._round_both(support, own)
                 ]
                 anchors = anchors_on(solids[-1], support.wearer, frame=pair.frame)
-                solids = _one_sleeve(support, solids) if self.form is ShellPlace.LEGS else solids
+                solids = one_sleeve(support, solids) if self.form is ShellPlace.LEGS else solids
                 return Built(solids, anchors, True, [place.region])
         solids, anchors = [], []
         for half, limb in enumerate(place.limbs):
@@ -201,7 +185,7 @@ class Shell(Part):
             bottom, top = BOXES[bone][:, 2] / PIXEL
             if "Upper" in bone and high > bottom:
                 own_low = low if low >= bottom else bottom - overlap
-                stretches.append(_Stretch(bone, own_low, high, self.thickness + _STEP))
+                stretches.append(_Stretch(bone, own_low, high, self.thickness + STEP))
             elif "Upper" not in bone and low < top:
                 stretches.append(_Stretch(bone, low, min(high, top + 1), self.thickness))
         return stretches
@@ -220,7 +204,7 @@ class Shell(Part):
             thumb = box((1.5, 1.5, 2.5), (x - 0.75 * np.sign(x), high[1] + 0.25, low[2] + 1.125), (20, 0, 0))
             return on(bone, [tapered(sections).moved(compose((x, y, 0))), *[thumb] * (form is ShellPlace.HANDS)])
         if form is ShellPlace.HEAD and self.gathered:
-            return on(bone, [_gathered(low, high, self._stencils().get(FRONT, ()))])
+            return on(bone, [gathered_hood(low, high, self._stencils().get(FRONT, ()))])
         inflation = float(width - np.ptp(BOXES[bone][:, 0]) / PIXEL) / 2
         shell = replace(box(high - low, (low + high) / 2), inflation=min(inflation, 1), stencils=self._stencils())
         toe = box((width - 0.75, 1.5, 2), (x, high[1] + 0.5, low[2] + 1.0625))
@@ -295,7 +279,7 @@ class Shell(Part):
         loops, shares = zip(*storeys, strict=True)
         sack = replace(loft(loops), weights=by_bone(shares))
         fronts = range(len(sack.quads) - 8 * (len(loops) - 1) + 1, len(sack.quads) - 8, 8)
-        sack = replace(sack, stencils={face: _zipped(sack, face) for face in fronts})
+        sack = replace(sack, stencils={face: zipped(sack, face) for face in fronts})
         forearms = (_Stretch(bone, 12, 18, self.thickness / 2) for bone in ("rightLowerArm", "leftLowerArm"))
         lining = [self._round_one(support.resting, own)[0].moved(support.wearer.move(own.bone)) for own in forearms]
         anchors = anchors_on(sack, support.wearer, frame=frame)
@@ -315,95 +299,6 @@ def _mitre(first: Array, second: Array) -> Array:
     return frame
 
 
-def _size_of(solid: Solid, face: int) -> tuple[int, int]:
-    """The width and the height of a loft's wall, in whole pixels."""
-    first, second, third, fourth = solid.points[solid.quads[face]]
-    width = max(np.linalg.norm(second - first), np.linalg.norm(third - fourth))
-    return max(round(width), 1), max(round(np.linalg.norm(third + fourth - first - second) / 2), 1)
-
-
-def _zipped(solid: Solid, face: int) -> Stencil:
-    """A fastening up the middle of a wall."""
-    width, height = _size_of(solid, face)
-    return [_ZIP[row % 2].center(max(width // 2 * 2, 4), ".") for row in range(height)]
-
-
-def _one_sleeve(support: Support, pieces: list[Solid]) -> list[Solid]:
-    """The boxes round straight thighs and shins as one sleeve, laced between the legs. Others stay as they are.
-
-    The loop at the knees follows the thighs and slants as a mitre for sitting, so nothing juts out at a lesser bend.
-    That shears the sides below it, so a panel on each shin covers them."""
-    knees, shins = (Pair(support, bone, 6).frame for bone in ("rightUpperLeg", "rightLowerLeg"))
-    if [len(piece.points) for piece in pieces] != [8, 8] or knees[:3, 2] @ shins[:3, 2] < _STRAIGHT:
-        return pieces
-    thigh, shin = pieces
-    mitre, hem = (apply(invert(knees), piece.points[:4]) for piece in pieces)
-    mitre[:, 2] = -mitre[:, 1] * np.tan(np.radians(most_bend("rightLeg", 0)) / 2)
-    if hem[:, 2].max() > mitre[:, 2].min() - 1:
-        return pieces
-    weights = {
-        bone: np.append(
-            np.broadcast_to(shin.weights.get(bone, 0), 8)[:4], np.broadcast_to(thigh.weights.get(bone, 0), 8)
-        )
-        for bone in {**shin.weights, **thigh.weights}
-    }
-    sleeve = replace(loft([shin.points[:4], apply(knees, mitre), thigh.points[4:]]), weights=weights)
-    quads = np.vstack([sleeve.quads[:-4], np.roll(sleeve.quads[-4:], 2, 1)])  # texels line up with a face's first edge
-    stencils = {face: _laced(sleeve, face) for face in range(BACK, len(quads), 2)}
-    patches = np.array([*range(6), 6, RIGHT, 7, LEFT])  # each side is painted as one, or the mitre would show
-    stencils |= dict.fromkeys((RIGHT, LEFT), _THIGH_SIDE)
-    panels = _shin_panels(apply(invert(shins), sleeve.points[:8]))
-    return [replace(sleeve, quads=quads, stencils=stencils, patches=patches), *(own.moved(shins) for own in panels)]
-
-
-def _shin_panels(corners: Array) -> Iterator[Solid]:
-    """A stiff panel on each side of a sleeve, from the corners (8, 3) of its hem and its mitre. The knee is at 0."""
-    for bone, face, outward in (("rightLowerLeg", RIGHT, 1), ("leftLowerLeg", LEFT, -1)):
-        hem, mitre = (loop[np.argsort(outward * loop[:, 0])[2:]] for loop in (corners[:4], corners[4:]))
-        loops = [
-            rectangle(2 * _STEP, np.ptp(edge[:, 1]) - 2 * _STEP, level) + edge.mean(0) * (1, 1, 0)
-            for edge, level in ((hem, hem[:, 2].max() + _HEM), (mitre, 0))
-        ]
-        yield replace(loft(loops), weights={bone: 1}, stencils={face: _SHIN_SIDE})
-
-
-def _laced(solid: Solid, face: int) -> Stencil:
-    """A dark gap up the middle of a wall, which a lace crosses, with the light on a leg at each side."""
-    width, height = _size_of(solid, face)
-    return [_LACING[row % 4].center(width // 2 * 2 + 1, ".") for row in range(max(2 * height, 8))]
-
-
-def _gathered(low: Array, high: Array, face: Stencil) -> Solid:
-    """A loose bag round the box of a head. It is drawn in at the jaw, above a ruffle that clears the shoulders."""
-    (width, depth, _), (x, y, _) = high - low, (low + high) / 2
-    loops = [
-        rectangle(width + wider, depth + deeper, level, corner) + np.array([x, y, 0])
-        for wider, deeper, level, corner in (
-            (-1, 1.75, 22.875, 0.5),
-            (0, 0, 24.125, 0.25),
-            (0, 0, 25.25, 0.25),
-            (1.75, 1.25, 27, 1.375),
-            (1, 0.75, high[2] - 0.625, 1.125),
-            (-0.125, -0.125, high[2], 0.25),
-            (-4, -4, high[2] + 0.875, 0.75),
-        )
-    ]
-    bag = loft(loops)
-    walls, stencils = len(bag.quads) - 8 * (len(loops) - 1), {}
-    for storey, folds in _FOLDS.items():
-        for wall in range(8):
-            width, _ = _size_of(bag, number := walls + 8 * storey + wall)
-            stencils[number] = [(row * 4)[3 * wall % 5 :][:width] for row in folds]
-    if face:
-        for storey, rows in ((3, face[:5]), (2, face[5:7])):
-            tones = [row[:8] for row in _FOLDS[storey][-len(rows) :]]
-            stencils[walls + 8 * storey + 5] = [
-                "".join(" " if hole == " " else tone for hole, tone in zip(*pair, strict=True))
-                for pair in zip(rows, tones, strict=True)
-            ]
-    return replace(bag, stencils=stencils)
-
-
 def _fork(support: Support, stretch: _Stretch) -> float:
     """The height at which forearms that meet at the hands have parted, or 0 if they do not."""
     if not stretch.bone.endswith("LowerArm") or stretch.high <= _FORK + 2:
@@ -419,7 +314,7 @@ def _overlap(support: Support, limb: str) -> float:
     upper, lower = (support.wearer.move(bone)[:3, 2] for bone in limb_boxes(limb))
     bend = most_bend(limb, np.degrees(np.arccos(np.clip(unit(upper) @ unit(lower), -1, 1))))
     point = clothed_box(limb_boxes(limb)[0])[1, 1] * np.tan(np.radians(min(bend, _SHARPEST)) / 2)
-    return round(float(point) + _STEP, 2)
+    return round(float(point) + STEP, 2)
 
 
 def _limb_ends(pair: Pair, height: float) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from ...model.boxes import box_corners
 from ...model.game.standards import CLASSIC
 from ...model.names import opposite
 from ...model.skeleton import Skeleton
-from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, compose, cross, invert, placing, unit
+from ...model.transforms import IDENTITY, PIXEL, Array, axis_angle, compose, cross, invert, on_circle, placing, unit
 from ...rigging.body import BOXES
 
 Changes = dict[str, Array]
@@ -81,7 +81,7 @@ def turned_further(changes: Mapping[str, Array], bone: str, turn: ArrayLike) -> 
 
 def _hinge(toward: float) -> Array:
     """The axis of a bend: toward 0 degrees it goes forward, toward 90 to the left, and toward 180 back."""
-    return np.array([np.cos(np.radians(toward)), np.sin(np.radians(toward)), 0]).round(12)
+    return np.append(on_circle(toward), 0).round(12)
 
 
 def bend_of(changes: Mapping[str, Array], lower: str) -> tuple[float, Array]:

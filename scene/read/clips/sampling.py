@@ -1,7 +1,7 @@
 """Samples clips: from the F-curves if nothing else moves the bones, otherwise by evaluating a copy of the rig."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from copy import deepcopy
 
 import numpy as np
@@ -44,31 +44,31 @@ def read_clips(
     channels = [channels_of(clip, modes) for clip in clips]
     frames = [_frames(*span, detail) for span in spans or [clip.frame_range() for clip in clips]]
     remarks = [remark for pair in zip(clips, channels, strict=True) for remark in _remarks(*pair, modes)]
-    inputs: object
     if _needs_no_evaluation(rig):
-
-        def work() -> list[dict[str, Array]]:
-            return _from_curves(channels, frames, modes, connected)
-
         connected = [pose.name for pose in pose_bones(rig) if pose.parent and pose.bone.use_connect]
         keys = plain_keys(channels) if detail is Detail.FULL else None  # a few frames are quicker to sample
-        inputs = keys and (keys, repr((frames, modes, connected)))
+        inputs: object = keys and (keys, repr((frames, modes, connected)))
+        tracks = _recalled(inputs, lambda: _from_curves(channels, frames, modes, connected))
     else:
 
-        def work() -> list[dict[str, Array]]:
+        def evaluated() -> list[dict[str, Array]]:
             with TempScene(scene, at_rest=False) as temp:
                 stepped = [_stepped(temp, *own, skeleton, starts) for own in zip(clips, channels, frames, strict=True)]
                 remarks.extend(_blocked_drivers(temp, rig))  # a rig with drivers has no `inputs`
             return stepped
 
-        starts, settings = first_values(clips), rig_inputs(rig, clips, frames)
-        inputs = settings and (settings, starts, skeleton, fps)
-    tracks = deepcopy(recall(inputs, work)) if inputs else work()
+        starts, inputs = first_values(clips), rig_inputs(rig, clips, frames)
+        tracks = _recalled(inputs and (inputs, starts, skeleton, fps), evaluated)
     read = (
         Clip(clip.name, (np.array(at) - at[0]) / fps, track, fps, clip.action.name, clip.prefixed, at[0])
         for clip, at, track in zip(clips, frames, tracks, strict=True)
     )
     return tuple(read), remarks
+
+
+def _recalled(inputs: object, work: Callable[[], list[dict[str, Array]]]) -> list[dict[str, Array]]:
+    """Tracks that the caller may change. With no `inputs`, they are worked out every time."""
+    return work() if inputs is None else deepcopy(recall(inputs, work))
 
 
 def channels_of(clip: SceneClip, bones: Container[str]) -> Channels:
