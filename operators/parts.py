@@ -20,7 +20,7 @@ from ..scene.edit import fields, sharing
 from ..scene.edit.clips import rebase
 from ..scene.edit.derived import updating
 from ..scene.edit.materials import fill
-from ..scene.edit.parts import adding, rebuilding, removing
+from ..scene.edit.parts import adding, painting, rebuilding, removing
 from ..scene.read.derived.sources import meshes_by_source
 from ..scene.read.parts.state import Outcome, as_transformed, is_edited
 from ..surfaces.table import Finish, Surface
@@ -101,7 +101,11 @@ class TIEDUP_OT_rebuild_part(_OnActivePart):
         return f"Lose what you have reshaped on {self.part().name}?" if is_lost else ""
 
     def run(self, context: Context, asset: SceneAsset) -> str:
+        uncarried = painting.uncarried(self.part()) if self.keep_paint else []
         rebuilding.rebuild(asset, self.part(), self.keep_paint)
+        if uncarried:
+            names = listed(material.name for material in uncarried)
+            self.report({"WARNING"}, f"Paint cannot be carried over from a changed material. It is kept in {names}.")
         return f"Rebuilt {self.part().name}" + rebase.follow_mesh(asset)
 
 

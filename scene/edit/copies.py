@@ -11,6 +11,7 @@ from ..data import attachment, compat, records
 from ..data.saved import object_settings
 from ..read.materials import images
 from .linked import local_copy
+from .materials.saved_paint import has_paint_outside_undo
 
 T = TypeVar("T")
 
@@ -83,12 +84,12 @@ def delete(blocks: Iterable[ID]) -> None:
     while freed := {
         block
         for block, own in users.items()
-        # A mesh and its shape keys use each other. Paint that is not saved yet is never thrown away.
+        # A mesh and its shape keys use each other. Paint that an undo could not bring back is never thrown away.
         if block not in doomed
         and own & doomed
         and all(user in doomed or user.id_type == "KEY" for user in own)
         and not block.use_fake_user
-        and not getattr(block, "is_dirty", False)
+        and not (isinstance(block, Image) and has_paint_outside_undo(block))
     }:
         doomed |= freed
     bpy.data.batch_remove(list(doomed))

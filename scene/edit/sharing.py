@@ -43,6 +43,12 @@ def is_used_beyond(material: Material, objects: Group[Object]) -> bool:
     return is_linked(material) or not all(follows_one_of(obj, objects) for obj in users)
 
 
+def back_up(material: Material, objects: Group[Object]) -> None:
+    """Keep in the file a material that these objects are about to lose, unless another shows it."""
+    if not is_used_beyond(material, objects):
+        material.name, material.use_fake_user = f"Backup of {material.name}", True
+
+
 def own_material(material: Material, objects: Group[Object]) -> Material:
     """The material itself if only these objects use it; otherwise a copy, which they use from now on."""
     if not is_used_beyond(material, objects):

@@ -66,6 +66,38 @@ def test_a_part_whose_picture_another_program_has_enlarged_can_be_rebuilt():
     assert ops.rebuild_part() == {"FINISHED"}
 
 
+def widen(obj):
+    obj.tiedup.part.thickness += 0.5
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+@pytest.mark.parametrize("edit", [widen, lambda _: ops.rebuild_part(keep_paint=False), lambda _: ops.remove_asset()])
+def test_undoing_what_replaced_a_picture_brings_back_the_paint_of_blenders_own_brushes(edit, is_saved):
+    image = parts.image_of(hood())
+    bpy.ops.ed.undo_push()
+    image.pixels = [0, 0, 1, 1] * (len(image.pixels) // 4)
+    bpy.ops.ed.undo_push()
+    before = count([0, 0, 255, 255])
+    if is_saved:
+        scenes.save()
+    edit(bpy.data.objects["Hood"])
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    bpy.ops.wm.open_mainfile(filepath=str(scenes.save()))
+    assert count([0, 0, 255, 255]) == before > 0
+
+
+def test_paint_that_a_rebuild_cannot_carry_over_stays_in_the_file(capfd):
+    image = parts.image_of(hood())
+    image.scale(256, 256)
+    image.pixels = [0, 0, 1, 1] * 256**2
+    ops.rebuild_part()
+    for _ in range(2):
+        bpy.ops.wm.open_mainfile(filepath=str(scenes.save()))
+    assert "It is kept in Backup of" in capfd.readouterr().out
+    assert [image.pixels[:4] for image in bpy.data.images if image.size[0] == 256] == [(0, 0, 1, 1)]
+
+
 def test_it_opens_with_a_hard_brush_of_one_texel_and_the_ramp_and_changes_no_brush_of_the_artists():
     obj = hood(surface="LEATHER")
     obj.tiedup.part.colour, obj.tiedup.part.use_colour = (0.2, 0.4, 0.6), True

@@ -22,6 +22,11 @@ _last_packed: dict[int, str] = {}
 """By session_uid, the checksum of what the last save packed for good."""
 
 
+def has_paint_outside_undo(image: Image) -> bool:
+    """Whether an undo would bring it back without its paint, if it were removed. Saving makes no undo step."""
+    return image.is_dirty or image.session_uid in _last_packed
+
+
 def pack_paint() -> None:
     """Before saving: pack each painted image that is packed already, as ours are, or that an asset uses."""
     painted = [image for image in bpy.data.images if image.is_dirty and image.users and not is_linked(image)]

@@ -144,8 +144,8 @@ class Layout:
             if not obj.material_slots:
                 mesh_of(obj).materials.append(None)
         for old, new in successors.items():
-            if old and not sharing.is_used_beyond(old, objects):
-                old.name, old.use_fake_user = f"Backup of {old.name}", True
+            if old:
+                sharing.back_up(old, objects)
             sharing.swap_material(objects, old, write_material(new, objects[0].name, new.tint))
 
 

@@ -28,6 +28,7 @@ from ...read.materials.nodes import analyse
 from ...read.parts.state import shows_its_surface
 from ...write.materials import write_image, write_material
 from .. import sharing
+from ..materials.saved_paint import has_paint_outside_undo
 from ..materials.tint import is_tintable
 
 _FACING = 0.2
@@ -44,12 +45,21 @@ def _material_of(obj: Object) -> Material | None:
     return next((slot.material for slot in obj.material_slots), None)
 
 
+def uncarried(obj: Object) -> list[Material]:
+    """The materials that a new mesh cannot take over, since the artist has resized, rewired or replaced its own."""
+    materials = dict.fromkeys(slot.material for slot in obj.material_slots)
+    return [] if shows_its_surface(obj) else list(filter(None, materials))
+
+
 def material_for(asset: SceneAsset, obj: Object, mesh: Mesh, keep_paint: bool) -> Material:
     """The material for a part's new mesh, whose own is freshly painted. The object must still have its old mesh."""
     (fresh,), old = mesh.materials, _material_of(obj)
     name = f"{asset.id} {without_suffix(obj.name).lower()}"
     if not (old and shows_its_surface(obj)):
-        return write_material(fresh, name, model.to_hex(material_settings(old).tint) if old else fresh.tint)
+        tint = model.to_hex(material_settings(old).tint) if old else fresh.tint
+        for own in uncarried(obj) if keep_paint else ():
+            sharing.back_up(own, [obj])
+        return write_material(fresh, name, tint)
     assert fresh.texture
     dabs, pixels = _dabs_of(obj, old) if keep_paint else None, png.pixels_of(fresh.texture)
     pixels = pixels if dabs is None else _dabbed(pixels, mesh, dabs)
@@ -68,7 +78,10 @@ def _show(material: Material, painted: model.Material, name: str) -> None:
     node, settings = present(analyse(material).image_node), material_settings(material)
     old, node.image = node.image, None
     if old and not old.users:
-        bpy.data.images.remove(old)
+        if has_paint_outside_undo(old):
+            old.name = f"Earlier {old.name}"  # unused, so it is not saved
+        else:
+            bpy.data.images.remove(old)
     node.image = write_image(name, painted.texture)
     settings.surface, settings.bare = painted.surface, painted.bare
     if without_suffix(material.name) in {surface.name.lower() for surface in Surface} - {painted.name}:
