@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from ..pack.project.releases import Release, Released, encode_releases, read_rel
 from ..pack.update.output import zipped
 from ..pack.update.source import Built, Source
 from ..validation.framework import fails
-from .fresh_packs import build_afresh
+from .fresh_packs import FreshPack, build_afresh, build_once
 from .pool import Pool
 from .report import Report
 
@@ -37,7 +38,7 @@ def release(project: Project, options: Options, pool: Pool, report: Report, fold
     if not all(pack.files for pack in packs.values()):
         raise TiedUpError("The project has no asset and no extra file to release.")
     sources = [source for pack in packs.values() for source in pack.sources]
-    digests = {target: Built(target, pack.files).digest[:16] for target, pack in packs.items()}
+    digests = {target: _digest(target, pack) for target, pack in packs.items()}
     current = Release(project.version, _released(project, sources), digests)
     stem = f"{project.namespace or _usual_namespace(sources)}-{project.version}"
     zips: dict[Path, dict[str, bytes]] = {}
@@ -47,7 +48,10 @@ def release(project: Project, options: Options, pool: Pool, report: Report, fold
 
     known = releases.get(current.version)
     in_the_way = [path for path, content in zips.items() if path.exists() and not _holds(path, content)]
-    is_repeat = bool(known and known.agrees_with(current))
+    if known and known.packs and known.packs.keys().isdisjoint(digests):  # so there would be nothing to compare
+        other = min(known.packs)
+        digests = digests | {other: _digest(other, build_once(project, replace(options, target=other), pool))}
+    is_repeat = bool(known and known.agrees_with(replace(current, packs=digests)))
     if known and not is_repeat and not replaces:
         raise _refusal(f"Version {current.version} has been released with other content.")
     if in_the_way and not replaces:
@@ -67,6 +71,10 @@ def release(project: Project, options: Options, pool: Pool, report: Report, fold
         *changes,
         f"Released {stem} for {listed(packs)} to {folder}: {report.tally()}. Commit {RELEASES}.",
     ]
+
+
+def _digest(target: str, pack: FreshPack) -> str:
+    return Built(target, pack.files).digest[:16]
 
 
 def _refusal(cause: str) -> TiedUpError:

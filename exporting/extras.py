@@ -20,7 +20,9 @@ from ..validation.pack.json_files import flaw_remarks
 from ..validation.pack.pack_files import check_extra_files
 
 _NOT_FOR_A_PACK = re.compile(
-    r"(?:\.(?:blend\d*|bbmodel|psd|psb|xcf|kra|pdn|ase|aseprite|afphoto|clip|bak|orig|tmp|jar)|~)$", re.IGNORECASE
+    r"(?:\.(?:blend[\d@]*|bbmodel|psd|psb|xcf|kra|ora|pdn|pxo|ase|aseprite|afphoto|afdesign|clip|spp|procreate"
+    r"|bak|orig|swp|tmp|jar)|[~#])$",
+    re.IGNORECASE,
 )
 """Working files, which hold the artist's paths and layers, editors' backups, and mods. The game reads none of them."""
 

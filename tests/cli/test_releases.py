@@ -102,6 +102,23 @@ def test_each_target_may_be_released_by_itself():
     assert list(release["packs"]) == ["biped", "classic"]
 
 
+def test_a_version_keeps_its_content_for_another_target_too():
+    settings(more=BOTH)
+    blend("Collar")
+    tiedup("release", "--target", "classic")
+    before = state()
+    settings(more=f'{BOTH}[items."*"]\nescape_difficulty = 9\n')
+    assert (tiedup("release", "--target", "biped").status, state()) == (2, before)
+
+
+@pytest.mark.parametrize("name", ["a.blend@", "#notes.txt#", "a.spp", "assets/iron/textures/a.ora", "a.pxo"])
+def test_a_working_file_stays_out(name):
+    only_extras("1.0.0", b"Thanks")
+    put(Path("extra", name), b"layers")
+    assert tiedup("release").status == 0
+    assert name not in contents(DIST / "iron-1.0.0-classic.zip")
+
+
 def test_a_record_with_no_digests_of_its_packs_goes_by_its_assets():
     settings()
     blend("Collar")
