@@ -35,10 +35,10 @@ _SIZE = (16, 16)
 _VANILLA = Source("Minecraft's own model", 16)
 _LONGEST_CHAIN = 64
 _SPRITES = ("item/generated", "item/handheld", "item/handheld_rod", "builtin/generated")
-_SHAPELESS = ("block/block", "block/thin_block")
+SHAPELESS = ("block/block", "block/thin_block")
 _ENDS = dict.fromkeys(FACES, "side") | {"up": "top", "down": "bottom"}
 _WHOLE, _LOWER = [0, 0, 0, 16, 16, 16], [0, 0, 0, 16, 8, 16]
-_BLOCKS = {
+BLOCKS = {
     "block/cube": ({side: side for side in FACES}, [_WHOLE]),
     "block/cube_all": (dict.fromkeys(FACES, "all"), [_WHOLE]),
     "block/leaves": (dict.fromkeys(FACES, "all"), [_WHOLE]),
@@ -77,6 +77,7 @@ def read_java(top: Cursor, find: Callable[[str], Cursor | None], notes: list[str
     reader = _Reader(top, find, notes)
     reader.add(top, IDENTITY, {})
     reader.model.shapes.hide_outlines(notes)
+    reader.model.shapes.note_parted(notes)
     for file in reader.files:
         note_unread(file, _HARMLESS, notes)
     return reader.model
@@ -101,20 +102,29 @@ class _Reader:
         home, _, loader = stated.text().partition(":")
         loader = loader if home in _FORGES else stated.text()
         elements = _nearest(chain, "elements")["elements"]
+        is_flat = loader == "item_layers" or (missing in _SPRITES and not loader)
+        layers = [name for name in sorted(variables) if name.startswith("layer")][:5]
         if loader in ("composite", "separate_transforms"):
             elements.pass_over()
             self._add_children(loaded, _merged(chain, "visibility"), matrix, variables)
-        elif elements.count() or missing in _BLOCKS:
+        elif is_flat and (layers or not elements.count()):
+            for layer, name in enumerate(layers):
+                self.model.sprites.append(Sprite(self._material(name, variables), layer, matrix))
+            if elements.count():
+                elements.pass_over()
+                self.notes.append("Minecraft makes a flat item of the model's layers, so its elements were left out.")
+        elif elements.count() or missing in BLOCKS:
             self._add_elements(elements if elements.count() else _block(missing), matrix, variables)
-            if loader not in ("", "elements"):
+            if is_flat:
+                self.notes.append(
+                    "Minecraft shows nothing for this model, a flat item with no layer0. Its elements were used."
+                )
+            elif loader not in ("", "elements"):
                 self.notes.append(
                     f"Only the mod knows what its loader {stated.text()[:80]} does, so that was left out."
                 )
-            if missing and missing not in (*_SHAPELESS, *_SPRITES, *_BLOCKS):
+            if missing and missing not in (*SHAPELESS, *_SPRITES, *BLOCKS):
                 self.notes.append(f"The parent {missing} is not in the pack, so any texture that it names is missing.")
-        elif loader == "item_layers" or (missing in _SPRITES and not loader):
-            for layer, name in enumerate([name for name in sorted(variables) if name.startswith("layer")][:5]):
-                self.model.sprites.append(Sprite(self._material(name, variables), layer, matrix))
         elif not (self.depth and loader == "empty"):
             raise FormatError(self._why_shapeless(stated.text() if loader != "elements" else "", missing))
 
@@ -123,7 +133,7 @@ class _Reader:
             advice = "Bring its .obj file in with Blender's own importer, and press Attach"
             advice = advice if loader.endswith(":obj") else "Import a model that has elements"
             return f"{self.name} gets its shape from the loader {loader[:80]}, which only the game can run. {advice}."
-        cause = f"its parent {missing} is not in the pack" if missing not in ("", *_SHAPELESS) else "no parent has any"
+        cause = f"its parent {missing} is not in the pack" if missing not in ("", *SHAPELESS) else "no parent has any"
         return (
             f"{self.name} has no elements, and {cause}. Put the parent under assets/<namespace>/models, "
             "or open the model in Blockbench and save it as a project."
@@ -178,7 +188,7 @@ def _merged(chain: Sequence[Cursor], key: str) -> dict[str, Cursor]:
 
 
 def _block(name: str) -> Cursor:
-    variables, boxes = _BLOCKS[name]
+    variables, boxes = BLOCKS[name]
     faces = {side: {"texture": variable} for side, variable in variables.items()}
     return Cursor([{"from": box[:3], "to": box[3:], "faces": faces} for box in boxes], _VANILLA)
 

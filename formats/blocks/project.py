@@ -10,6 +10,7 @@ import numpy as np
 
 from ...model import limits
 from ...model.errors import FormatError
+from ...model.game.fields import lookup
 from ...model.names import counted, listed
 from ...model.transforms import Array, apply, compose, euler
 from ..bedrock import template
@@ -50,6 +51,8 @@ HARMLESS = Harmless(
 _OWN_UV_SIZES = ("free", "figura", "optifine_entity", "optifine_part")
 _MANY_TEXTURES = (*_OWN_UV_SIZES, "java_block", "bedrock_block")
 """In the other formats, a face shows the project's one texture whether it names it or not."""
+_NO_DEFAULT = ("free", "figura", "java_block")
+"""The formats in which Blockbench heeds neither `use_as_default` nor the render mode `layered`."""
 
 
 class _Place(NamedTuple):
@@ -81,7 +84,11 @@ class Project:
         self.bone_names: dict[str, str] = {}
         """By the group's uuid."""
         self._numbers = {texture["uuid"].text(): number for number, texture in enumerate(self.textures)}
-        self._default = next((n for n, texture in enumerate(self.textures) if texture["use_as_default"].flag()), 0)
+        marked = [number for number, texture in enumerate(self.textures) if texture["use_as_default"].flag()]
+        marked = [] if self.format in _NO_DEFAULT else marked[:1]
+        self._default = marked[0] if marked else len(self.textures) if self.format in _MANY_TEXTURES else 0
+        self.layers = self._layers()
+        """The textures that all faces show at once, from the bottom up. The faces have the first one's material."""
         self._sizes = [*map(self._uv_size, self.textures), self._uv_size(top["resolution"])]
         self._groups: list[Group] = []
         self._uuids: dict[str, int] = {}
@@ -89,6 +96,21 @@ class Project:
         self._left_out, self.has_template = Counter[str](), False
         self._read_elements(notes)
         self.geometry = self._geometry()
+        shown = {paint.material for shape in self.shapes.shown for _, paint in shape.faces}
+        if marked and shown - {self._default} and self.format not in _MANY_TEXTURES and not self.layers:
+            notes.append(
+                f"{self.textures[self._default]['name'].text()} is marked as the default texture, but a face that "
+                "names another keeps that one."
+            )
+
+    def _layers(self) -> list[int]:
+        """One layered texture makes a layer of every visible one."""
+        if self.format in _NO_DEFAULT or len(self.textures) < 2:
+            return []
+        # Not through the cursor, which would count any other mode as used.
+        if not any(lookup(texture.value, "render_mode") == "layered" for texture in self.textures):
+            return []
+        return [number for number, texture in enumerate(self.textures) if texture["visible"].flag(True)]
 
     def uv_size(self, material: int) -> Vector:
         return self._sizes[material]
@@ -127,6 +149,7 @@ class Project:
                 "helper and is not exported. If it belongs to the model, set its Export to Always."
             )
         self.shapes.hide_outlines(notes)
+        self.shapes.note_parted(notes)
         if self.has_template:
             notes.append("The template's own body was left out.")
         if self._left_out:
@@ -190,9 +213,11 @@ class Project:
             return None
         named, count = face["texture"].value, len(self.textures)
         number = self._numbers.get(named) if isinstance(named, str) else named if type(named) in (int, float) else None
+        if self.layers:
+            return self.layers[0]
         if isinstance(number, int | float) and 0 <= number < count:
             return int(number)
-        return count if self.format in _MANY_TEXTURES else self._default
+        return self._default
 
     def _faces(self, faces: list[tuple[str, Cursor]]) -> Iterator[tuple[str, Cursor, int]]:
         for name, face in faces:

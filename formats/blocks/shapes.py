@@ -22,6 +22,9 @@ _FACE_CORNERS = {
 """The pictures on a box's top and bottom are half a turn from Bedrock's."""
 _RIM = 2
 """An outline stands at most so many pixels off the box that it goes round."""
+_HAIR = 0.01
+"""In pixels: how far each side of a flat box moves out, if the two differ."""
+_OPPOSITES = (("west", "east"), ("down", "up"), ("north", "south"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +64,30 @@ class Shape:
     """Each has four corners among the points. A triangle repeats its last."""
     is_smooth: bool = False
     is_inside_out: bool = False
+    is_parted: bool = False
+    """Whether it is a flat box whose two sides were moved apart."""
 
 
 def box_shape(owner: int, low: Array, high: Array, matrix: Array, paints: Mapping[str, Paint]) -> Shape:
+    size, axis = high - low, _two_faced_axis(low, high, paints)
+    if axis is not None:
+        step = np.eye(3)[axis] * _HAIR * np.sign(np.prod(np.delete(size, axis)))  # the way that each side faces
+        low, high, paints = low - step, high + step, {side: paints[side] for side in _OPPOSITES[axis]}
     order = slice(None, None, -1 if np.linalg.det(matrix) < 0 else 1)  # a mirrored box still faces outward
     faces = [(_FACE_CORNERS[side][order], Paint(paint.material, paint.uvs[order])) for side, paint in paints.items()]
-    return Shape(owner, apply(matrix, box_corners(low, high)), faces, is_inside_out=bool(np.prod(high - low) < 0))
+    points = apply(matrix, box_corners(low, high))
+    return Shape(owner, points, faces, is_inside_out=bool(np.prod(size) < 0), is_parted=axis is not None)
+
+
+def _two_faced_axis(low: Array, high: Array, paints: Mapping[str, Paint]) -> int | None:
+    """The axis along which a box has no thickness, if its front and its back show different things."""
+    flat = np.flatnonzero(low == high)
+    if len(flat) != 1 or not paints.keys() >= set(sides := _OPPOSITES[flat[0]]):
+        return None
+    corners = box_corners(low, high)
+    front, back = (paints[side].uvs[np.lexsort(corners[_FACE_CORNERS[side]].T)] for side in sides)
+    is_alike = paints[sides[0]].material == paints[sides[1]].material and np.allclose(front, back)
+    return None if is_alike else int(flat[0])
 
 
 @dataclass
@@ -74,6 +95,14 @@ class Shapes:
     shown: list[Shape] = field(default_factory=list)
     hidden: list[Shape] = field(default_factory=list)
     """These become helpers, which are not exported."""
+
+    def note_parted(self, notes: list[str]) -> None:
+        if count := sum(shape.is_parted for shape in self.shown):
+            notes.append(
+                f"{counted(count, 'flat element has', 'flat elements have')} a different front and back. The game "
+                f"draws both sides of a face, so those were moved {2 * _HAIR:g} px apart, and each shows through "
+                "the other's holes."
+            )
 
     def hide_outlines(self, notes: list[str]) -> None:
         """An inside-out box round another is an outline where back faces are not drawn. Our game draws them."""

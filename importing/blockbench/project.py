@@ -15,13 +15,14 @@ from ...formats.unread import note_unread
 from ...model import limits
 from ...model.asset import Asset
 from ...model.material import Material, Texture
+from ...model.names import listed
 from ...pack.io.files import read_file
 from ..model_folder import ModelFolder
 from ..request import Request
 from .assets import GroupedModel, asset_of
 from .neighbour_files import existing
 from .stand_ins import stand_ins
-from .textures import placeholder
+from .textures import placeholder, stacked
 
 _NEVER_ANIMATED = ("figura", "modded_entity", "optifine_entity", "optifine_part", "skin")
 """The formats in which a tall picture is only stretched over the UVs."""
@@ -33,13 +34,18 @@ def import_project(request: Request, top: Cursor) -> tuple[Asset, list[str]]:
     names = distinct_names([*(Path(entry["name"].text()).stem for entry in project.textures), "texture"])
     shapes = project.shapes
     used = sorted({paint.material for shape in (*shapes.shown, *shapes.hidden) for _, paint in shape.faces})
-    entries = {names[number]: entry for number, entry in enumerate(project.textures) if number in used}
+    needed = sorted({*used, *project.layers})
+    entries = {names[number]: entry for number, entry in enumerate(project.textures) if number in needed}
     for entry in set(project.textures).difference(entries.values()):
         entry.pass_over()
         if project.format == "figura" and Path(entry["name"].text()).stem.endswith("_e"):
             notes.append(f"The texture {entry['name'].text()} glows, which the game cannot show.")
     found = _pictures(project, entries, request, notes)
-    textures = {number: _first_frame(project, number, found.get(names[number]), notes) for number in used}
+    textures = {number: _first_frame(project, number, found.get(names[number]), notes) for number in needed}
+    if layers := {names[number]: layer for number in project.layers if (layer := textures[number])}:
+        textures[project.layers[0]] = stacked(list(layers.values()))
+        if len(layers) > 1:
+            notes.append(f"The layered textures {listed(layers)} were merged into one.")
     if given := request.given_texture():
         textures = {number: texture if texture and len(used) > 1 else given for number, texture in textures.items()}
     if not all(textures[paint.material] for shape in shapes.shown for _, paint in shape.faces):

@@ -1,12 +1,14 @@
 """The pictures that an imported model is given."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ...formats import png
 from ...formats.bedrock.geometry import Geometry
+from ...model import limits
 from ...model.material import Texture
 from ...model.names import listed
 from ..request import Request
@@ -62,6 +64,24 @@ def _first_frame(texture: Texture, declared: tuple[float, float]) -> Texture:
         return texture
     clear = (pixels[..., 3] == 0).reshape(-1, int(frame), width)
     return Texture(pixels[: int(frame)]) if (clear[1:] == clear[0]).mean() > _ALIKE else texture
+
+
+def stacked(layers: Sequence[Texture]) -> Texture:
+    """Each picture laid over the one before, with all stretched to the greatest width and height."""
+    if len(layers) == 1:
+        return layers[0]
+    pictures = [png.pixels_of(layer) for layer in layers]
+    height, width = (max(picture.shape[axis] for picture in pictures) for axis in (0, 1))
+    limits.IMPORT_TEXELS.spend(height * width * len(pictures), "The model")
+    merged = np.zeros((height, width, 4), np.uint8)
+    for picture in pictures:
+        columns = np.arange(width) * picture.shape[1] // width
+        for row in range(height):  # one at a time, since a large picture would fill the memory as floats
+            over, under = picture[row * len(picture) // height, columns] / 255, merged[row] / 255
+            top, rest = over[:, 3:], under[:, 3:] * (1 - over[:, 3:])
+            colour = (over[:, :3] * top + under[:, :3] * rest) / np.maximum(top + rest, 1e-9)
+            merged[row] = np.rint(255 * np.hstack([colour, top + rest]))
+    return Texture(merged)
 
 
 def placeholder() -> Texture:

@@ -46,9 +46,51 @@ def flat(layer=OWN, **more):
     return {"parent": "item/generated", "textures": {"layer0": layer}} | more
 
 
+def composite(child, **more):
+    return {"loader": "forge:composite", "children": {"a": child}} | more
+
+
+def separate(base, **views):
+    return {"loader": "forge:separate_transforms", "base": base, "perspectives": views}
+
+
+ROWS = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]
+
+
 @pytest.mark.parametrize(
     ("model", "expected"),
     [
+        (composite(composite(flat()), item_render_order=["a"]), []),
+        (composite(flat(), children={"a": flat(), "b": {}}, visibility={"b": False}, item_render_order=["a"]), []),
+        (composite(flat(), visibility={"a": False}), ERROR),
+        ({"loader": "forge:composite"}, ERROR),
+        (composite(flat(), children={}), ERROR),
+        (composite("test:item/a"), ERROR),
+        (composite(flat(), item_render_order=["b"]), ERROR),
+        (composite(composite(cubes(to=[99, 4, 4]))), ERROR),
+        (composite(cubes({"texture": "#outer"}), textures={"outer": OWN}), ERROR),
+        (composite(flat(parent="test:item/base")), ERROR),
+        (composite(flat(parent="item/genrated")), WARNING),
+        (composite(flat("test:item/nope")), [("pack.reference", "error")]),
+        (separate(cubes(), gui=flat()), []),
+        (separate(cubes(), gui=flat(gui_light="top")), ERROR),
+        ({"loader": "forge:separate_transforms", "base": flat()}, ERROR),
+        (flat(transform="identity"), []),
+        (flat(transform=ROWS), []),
+        (flat(transform={"matrix": ROWS}), []),
+        (flat(transform={"translation": ["1", 0, 0], "scale": 2, "origin": "center", "rotation": [{"x": 9}]}), []),
+        (flat(transform={"left_rotation": [0, 0, 0, 1], "post-rotation": [0, 90, 0], "origin": [0, 0, 0]}), []),
+        (flat(transform={"translate": [1, 0, 0]}), ERROR),
+        (flat(transform={"matrix": ROWS, "scale": 2}), ERROR),
+        (flat(transform={"rotation": {"x": 9}, "left_rotation": {"x": 9}}), ERROR),
+        (flat(transform={"rotation": {"x": 9, "y": 9}}), ERROR),
+        (flat(transform={"origin": "middle"}), ERROR),
+        (flat(transform="none"), ERROR),
+        ({"parent": "minecraft:block/block"}, ERROR),
+        (cubes() | {"parent": "block/thin_block"}, []),
+        ({"parent": "block/cube_all", "textures": {"side": OWN}}, ERROR),
+        ({"parent": "block/cube_column", "textures": {"side": OWN, "up": OWN, "down": OWN}}, []),
+        ({"parent": "block/slab", "textures": {"side": OWN, "up": OWN, "down": OWN}}, ERROR),
         (cubes(rotation={"origin": [8, 8, 8], "axis": "Y", "angle": -22.5}, name="any"), []),
         (cubes({"rotation": 270, "cullface": "nowhere", "texture": "skin"}), []),
         (flat("item/potion_overlay", display={"on_shelf": 3}, credit="me"), []),
@@ -122,6 +164,8 @@ SHAPE, INGREDIENT = [("recipe.shape", "error")], [("recipe.ingredient", "warning
         (SMELT | {"type": "stonecutting"}, SHAPE),
         (SMELT | {"type": "minecraft:smithing"}, SHAPE),
         (SMELT | {"type": "tiedup:bondage_item_craft"}, SHAPE),
+        (loose() | {"type": "tiedup:shapeless"}, SHAPE),
+        (loose() | {"type": "test:crafting"}, [("recipe.shape", "warning")]),
         (SMELT | {"result": "minecraft:laed"}, INGREDIENT),
         (loose({"item": "air"}), INGREDIENT),
         (loose(result="minecraft:air"), INGREDIENT),

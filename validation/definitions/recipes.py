@@ -44,12 +44,13 @@ _DATA_DRIVEN = f'Use "type": "{RECIPE_TYPE}", with the item\'s id as result.tied
 
 @rule(
     "recipe.shape",
-    ERROR,
-    "A recipe's type is unknown, its pattern and key disagree, or an ingredient or another field is malformed",
+    (ERROR, WARNING),
+    "A recipe's type is unknown, its pattern and key disagree, or an ingredient or another field is malformed; a "
+    "warning for a type in the pack's namespace",
     needs_model=False,
 )
 def pattern_matches_key(asset: Asset) -> Iterator[Problem]:
-    return (problem for _, recipe in asset.recipes for problem in shape_problems(recipe))
+    return (problem for _, recipe in asset.recipes for problem in shape_problems(recipe, [asset.namespace]))
 
 
 @rule(
@@ -139,14 +140,16 @@ def _rejected(fault: str, hint: str) -> Problem:
     return Problem(f"The recipe {fault}, so the game rejects it.", hint)
 
 
-def shape_problems(recipe: Json) -> Iterator[Problem]:
-    """Check a recipe's type and the fields of that type. Another mod's type is accepted unchecked."""
+def shape_problems(recipe: Json, namespaces: Container[str] = ()) -> Iterator[Problem]:
+    """Check a recipe's type and the fields of that type. Another mod's type is accepted unchecked.
+
+    A pack adds no type in its own `namespaces`, though a mod with the same namespace may."""
     kind = recipe.get("type")
     yield from _condition_problems(recipe)
     if not isinstance(kind, str):
         yield _rejected("has no type", f"For an item of this pack, it is {RECIPE_TYPE}.")
     elif kind == CONDITIONAL:
-        yield from _choice_problems(recipe.get("recipes"))
+        yield from _choice_problems(recipe.get("recipes"), namespaces)
     elif kind in _SHAPED:
         yield from _pattern_problems(recipe.get("pattern"), recipe.get("key"))
     elif kind in _SHAPELESS:
@@ -157,9 +160,12 @@ def shape_problems(recipe: Json) -> Iterator[Problem]:
             yield _rejected("has a malformed ingredient", _INGREDIENT)
     elif kind.removeprefix("minecraft:") in _REQUIRED:
         yield from _field_problems(recipe, kind.removeprefix("minecraft:"))
-    elif not _is_another_mods(kind) or (kind.startswith(f"{MOD_NAMESPACE}:") and near_miss(kind, [RECIPE_TYPE], 0.85)):
+    elif not _is_another_mods(kind) or kind.startswith(f"{MOD_NAMESPACE}:"):
         known = (RECIPE_TYPE, CONDITIONAL, *(f"minecraft:{name}" for name in _REQUIRED))
         yield _rejected(f"has the unknown type {kind}", f"The nearest is {near_miss(kind, known, 0)}.")
+    elif Location.parse(kind).namespace in namespaces:
+        message = f"The recipe has the type {kind}, which a pack cannot add. Unless a mod does, the game rejects it."
+        yield Problem(message, f"Use one of Minecraft's types, or {RECIPE_TYPE}.", severity=WARNING)
     if kind in _SHAPED + _SHAPELESS:
         for key in ("group", "category", "show_notification"):
             if not isinstance(recipe.get(key, ""), str | int | float):
@@ -187,7 +193,7 @@ def _field_problems(recipe: Json, kind: str) -> Iterator[Problem]:
             yield _rejected(f"has a malformed {key}", hint)
 
 
-def _choice_problems(choices: object) -> Iterator[Problem]:
+def _choice_problems(choices: object, namespaces: Container[str]) -> Iterator[Problem]:
     if not isinstance(choices, list) or not all(
         lookup(choice, "conditions") is not None and isinstance(lookup(choice, "recipe"), dict) for choice in choices
     ):
@@ -195,7 +201,7 @@ def _choice_problems(choices: object) -> Iterator[Problem]:
     else:
         for choice in choices:
             yield from _condition_problems(choice)
-            yield from shape_problems(choice["recipe"])
+            yield from shape_problems(choice["recipe"], namespaces)
 
 
 def _condition_problems(holder: Json) -> Iterator[Problem]:

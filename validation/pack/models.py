@@ -3,20 +3,24 @@
 import json
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ...formats.blocks.java import BLOCKS, SHAPELESS
 from ...formats.numbers import is_number
 from ...model.game import layout, vanilla_models
 from ...model.game.fields import Json, lookup
-from ...model.game.locations import Location
+from ...model.game.locations import BUILT_IN_NAMESPACES, Location
 from ...model.names import listed
 from ...model.problems import Problem
 from ..framework import WARNING
-from .sprites import NO_TEXTURE, sprites_of
+from .sprites import NO_TEXTURE, children_of, sprites_of
 
 _LOCATION = re.compile(r"(?:[a-z0-9_.-]*:)?[a-z0-9_./-]*")
 _FLAT = ("item/generated", "item/handheld", "item/handheld_rod", "builtin/generated")
 """Minecraft's parents that make a flat item of `layer0` and the layers after it."""
+_CUBES = ("block/cube", "block/orientable")
+"""How the names of Minecraft's parents start in which each side has a texture variable of its own name too."""
+_DECIMAL = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?[fFdD]?\s*")
 _FORGE_LOADERS = ("empty", "elements", "obj", "fluid_container", "composite", "item_layers", "separate_transforms")
 _SIDES = ("down", "up", "north", "south", "west", "east")
 _VIEWS = (
@@ -35,18 +39,23 @@ class _Shape:
     required: tuple[str, ...] = ()
     each: "_Shape | None" = None
     """The shape of every member of a list or an object."""
+    then: "Callable[[object], _Shape | None] | None" = None
+    """Gives a further shape for a value that is right so far."""
 
     def faults(self, value: object, place: str) -> Iterator[str]:
         if not self.is_right(value):
             yield f"{place} is {json.dumps(value, ensure_ascii=False)[:60]}, but must be {self.wanted}"
-        elif isinstance(value, dict):
-            yield from (f"{place} has no {key}" for key in self.required if key not in value)
+            return
+        if isinstance(value, dict):
+            yield from (f"{place or 'it'} has no {key}" for key in self.required if key not in value)
             for key, inner in value.items():
                 if shape := self.keys.get(key, self.each):
                     yield from shape.faults(inner, f"{place}.{key}".lstrip("."))
         elif isinstance(value, list) and self.each:
             for index, inner in enumerate(value):
                 yield from self.each.faults(inner, f"{place}[{index}]")
+        if self.then and (further := self.then(value)):
+            yield from further.faults(value, place)
 
 
 def _object(*required: str, each: _Shape | None = None, **keys: _Shape) -> _Shape:
@@ -113,7 +122,67 @@ _ELEMENT = _object(
     ),
     shade=_Shape("true or false", lambda value: isinstance(value, bool)),
 )
-_MODEL = _object(
+
+
+def _by_value(choose: Callable[[object], _Shape | None]) -> _Shape:
+    return _Shape("anything", lambda _: True, then=choose)
+
+
+def _rotation_shape(value: object) -> _Shape:
+    if not isinstance(value, list):
+        return _TURN
+    if value and isinstance(value[0], dict):
+        return _list(_TURN)
+    return _Shape("three angles or a quaternion", lambda _: len(value) in (3, 4), each=_FORGE_NUMBER)
+
+
+def _transform_shape(value: object) -> _Shape | None:
+    if value in (None, "identity"):
+        return None
+    if isinstance(value, list):
+        return _MATRIX
+    if not isinstance(value, dict):
+        return _Shape("an object, a matrix or identity", lambda _: False)
+    rotation = _by_value(_rotation_shape)
+    keys = {
+        "translation": _POINT,
+        "rotation" if "rotation" in value else "left_rotation": rotation,
+        "scale": _by_value(lambda scale: _POINT if isinstance(scale, list) else _FORGE_NUMBER),
+        "post-rotation" if "post-rotation" in value and "right_rotation" not in value else "right_rotation": rotation,
+        "origin": _by_value(lambda origin: _POINT if isinstance(origin, list) else _ORIGIN),
+    }
+    wanted = "left out: Forge takes matrix alone, or translation, rotation, scale, right_rotation and origin"
+    keys = {"matrix": _MATRIX} if "matrix" in value else keys
+    return replace(_object(each=_Shape(wanted, lambda _: False)), keys=keys)
+
+
+def _loader_shape(model: object) -> _Shape | None:
+    """What Forge's loaders ask of a model that holds others."""
+    loader, children = lookup(model, "loader"), lookup(model, "children")
+    if loader == "forge:separate_transforms":
+        views = _object(each=None, **dict.fromkeys(_VIEWS, _MODEL))
+        return _object("base", "perspectives", base=_MODEL, perspectives=views)
+    if loader != "forge:composite":
+        return None
+    names = children if isinstance(children, dict) else {}
+    return _object(
+        "children",
+        children=_Shape("an object with one or more models", lambda _: names, each=_MODEL),
+        item_render_order=_list(_Shape("the name of a child", lambda name: str(name) in names)),
+    )
+
+
+_FORGE_NUMBER = _Shape(
+    "a number", lambda value: is_number(value) or (isinstance(value, str) and _DECIMAL.fullmatch(value))
+)
+_POINT, _ORIGIN = _numbers(3, _FORGE_NUMBER), _one_of("center", "corner", "opposing-corner")
+_MATRIX = replace(_numbers(3, _numbers(4, _FORGE_NUMBER)), wanted="three rows of four numbers")
+_TURN = _Shape(
+    'a turn about one axis, such as {"y": 90}',
+    lambda value: isinstance(value, dict) and list(value) in (["x"], ["y"], ["z"]),
+    each=_FORGE_NUMBER,
+)
+_ANY_MODEL = _object(
     parent=_ID,
     textures=_object(
         each=_Shape(f"a #name or {_ID.wanted}", lambda value: str(value)[:1] == "#" or (value != "" and _is_id(value)))
@@ -126,7 +195,9 @@ _MODEL = _object(
     loader=_Shape(f"another mod's loader, or forge: with one of {', '.join(_FORGE_LOADERS)}", _is_loader),
     render_type=_ID,
     visibility=_object(each=_FLAG),
+    transform=_by_value(_transform_shape),
 )
+_MODEL: _Shape = replace(_ANY_MODEL, then=_loader_shape)
 
 
 def refusal_problems(model: Json, path: str) -> Iterator[Problem]:
@@ -158,21 +229,21 @@ def vanilla_model_problems(subject: str, model: Location, namespace: str, files:
 def dead_ends(models: Mapping[str, Json], parent: Location | None, files: Container[str]) -> Iterator[Problem]:
     """Find what keeps an icon's `lineage` from showing anything. A refused or broken file is reported by itself."""
     (path, *_), chain = models, list(models.values())
-    if any(any(refusal_problems(model, path)) or "loader" in model for model in chain):
+    if any(any(refusal_problems(model, path)) for model in chain):
+        return
+    loaded = next((model for model in chain if "loader" in model), None)
+    if loaded and not any(children_of(loaded)):
         return
     if parent and layout.ITEM_MODEL.path(parent) in models:
         yield Problem(f"The parents of {path} lead in a circle, so {NO_TEXTURE}.", "End them at item/generated.")
         return
-    is_flat = bool(parent and parent.namespace == "minecraft" and parent.path in _FLAT)
-    elements: list[Json] = next((model["elements"] for model in chain if model.get("elements")), [])
-    used = ["layer0"] if is_flat else [str(face["texture"]) for box in elements for face in box["faces"].values()]
-    unset = [name for name in dict.fromkeys(used) if not _has_texture(name, chain)]
-    may_inherit = parent not in (None, Location("minecraft", "block/block")) and not is_flat
-    if not used and not parent:
-        yield Problem(f"{path} has no parent and no elements, so it shows nothing.", "Make item/generated its parent.")
-    elif unset and not may_inherit:
-        effect = "it shows nothing" if is_flat else NO_TEXTURE
-        yield Problem(f"In {path}, {listed(unset)} leads to no texture, so {effect}.", "Name one under textures.")
+    if loaded:
+        yield from _child_problems(path, path.split("/")[1], chain, loaded, files)
+    elif not any(model.get("elements") for model in chain) and _vanilla_name(parent, files) in ("", *SHAPELESS):
+        lack = f"no elements, and its parent {parent} has none" if parent else "no parent and no elements"
+        yield Problem(f"{path} has {lack}, so it shows nothing.", "Make item/generated its parent.")
+    else:
+        yield from _unset_textures(path, chain, parent, files)
     for key, sprite in (pair for model in chain for pair in sprites_of(model)):
         is_minecrafts = sprite.namespace == "minecraft" and layout.TEXTURE.path(sprite) not in files
         own = Location(path.split("/")[1], sprite.path)
@@ -181,6 +252,57 @@ def dead_ends(models: Mapping[str, Json], parent: Location | None, files: Contai
         ):
             message = f"{key} of {path} is {sprite}. Unless Minecraft has that texture, {NO_TEXTURE}."
             yield Problem(message, f"Did you mean {meant}?", severity=WARNING)
+
+
+def _vanilla_name(parent: Location | None, files: Container[str]) -> str | None:
+    """The path of one of Minecraft's models that the pack does not replace, empty for no parent, or else None."""
+    if parent is None:
+        return ""
+    return parent.path if parent.namespace == "minecraft" and layout.ITEM_MODEL.path(parent) not in files else None
+
+
+def _unset_textures(
+    subject: str, chain: Sequence[Json], parent: Location | None, files: Container[str]
+) -> Iterator[Problem]:
+    """A parent that is not known may set any texture, so it is given the benefit of the doubt."""
+    vanilla = _vanilla_name(parent, files)
+    elements: list[Json] = next((model["elements"] for model in chain if model.get("elements")), [])
+    used: list[str] = []
+    if vanilla in _FLAT:
+        used = ["layer0"]
+    elif vanilla in ("", *SHAPELESS):
+        used = [str(face["texture"]) for box in elements for face in box["faces"].values()]
+    elif vanilla in BLOCKS and not elements:
+        sides, is_cube = BLOCKS[vanilla][0], vanilla.startswith(_CUBES)
+        used = [name for side, name in sides.items() if not (is_cube and _has_texture(side, chain))]
+    if unset := [name for name in dict.fromkeys(used) if not _has_texture(name, chain)]:
+        effect = "it shows nothing" if vanilla in _FLAT else NO_TEXTURE
+        yield Problem(f"In {subject}, {listed(unset)} leads to no texture, so {effect}.", "Name one under textures.")
+
+
+def _child_problems(
+    subject: str, namespace: str, chain: Sequence[Json], loaded: Json, files: Container[str]
+) -> Iterator[Problem]:
+    """A child has only its own textures and its parents', and none of the model that holds it."""
+    visible = {name: shows for model in reversed(chain) for name, shows in model.get("visibility", {}).items()}
+    if loaded["loader"] == "forge:composite":
+        drawn = map(str, loaded["item_render_order" if "item_render_order" in loaded else "children"])
+        if hidden := [name for name in drawn if visible.get(name) is False]:
+            message = f"{subject} hides {listed(hidden)}, which Forge still looks for, so {NO_TEXTURE}."
+            yield Problem(message, "List only the visible children under item_render_order.")
+    for place, child in children_of(loaded):
+        if visible.get(place.removeprefix("children.")) is False or any(_MODEL.faults(child, "")):
+            continue
+        inner, parent = f"{place} of {subject}", Location.parse(str(child["parent"])) if child.get("parent") else None
+        if parent and (file := layout.ITEM_MODEL.path(parent)) not in files:
+            yield from vanilla_model_problems(f"parent of {inner}", parent, namespace, files)
+            if parent.namespace == namespace and namespace not in BUILT_IN_NAMESPACES:
+                message = f"parent of {inner} is {parent}, but the pack has no {file}, so {NO_TEXTURE}."
+                yield Problem(message, "Correct the parent, or add the file.")
+        if "loader" in child:
+            yield from _child_problems(inner, namespace, [child], child, files)
+        else:
+            yield from _unset_textures(inner, [child], parent, files)
 
 
 def _has_texture(name: str, chain: Sequence[Json]) -> bool:

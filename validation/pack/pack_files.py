@@ -206,7 +206,8 @@ def language_problems(code: str, path: str, files: Mapping[str, bytes]) -> Itera
 
 
 def recipe_remarks(recipe: Json, data_driven: Collection[str] = ()) -> Iterator[Remark]:
-    yield from _remarks(RuleId.RECIPE_SHAPE, recipes.shape_problems(recipe))
+    namespaces = {Location.parse(name).namespace for name in data_driven}
+    yield from _remarks(RuleId.RECIPE_SHAPE, recipes.shape_problems(recipe, namespaces))
     yield from _remarks(RuleId.RECIPE_RESULT, recipes.result_problems(recipe, data_driven))
 
 

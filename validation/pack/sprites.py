@@ -30,11 +30,22 @@ def atlas_of(files: Mapping[str, bytes]) -> Atlas:
     return Atlas.of(None)
 
 
+def children_of(model: Json) -> Iterator[tuple[str, Json]]:
+    """The models that one of Forge's loaders reads within this one, each with its place."""
+    holder = {"forge:composite": "children", "forge:separate_transforms": "perspectives"}.get(str(model.get("loader")))
+    if holder == "perspectives" and isinstance(base := model.get("base"), dict):
+        yield "base", base
+    if holder and isinstance(members := model.get(holder), dict):
+        yield from ((f"{holder}.{name}", child) for name, child in members.items() if isinstance(child, dict))
+
+
 def sprites_of(model: Json) -> Iterator[tuple[str, Location]]:
-    """The sprites that a model names, each with its key. A model that code draws uses none."""
+    """The sprites that a model and its children name, each with its key. A model that code draws uses none."""
     textures = model.get("textures")
     if isinstance(textures, dict) and model.get("parent") not in ("builtin/entity", "minecraft:builtin/entity"):
         yield from ((key, Location.parse(value)) for key, value in textures.items() if is_location(value))
+    for place, child in children_of(model):
+        yield from ((f"{key} in {place}", sprite) for key, sprite in sprites_of(child))
 
 
 def stitching_problems(model: Json, path: str, stitched: Atlas, files: Container[str]) -> Iterator[Problem]:

@@ -91,7 +91,8 @@ def test_another_loader_is_named(java):
 
 def test_rescale_past_45_degrees_goes_by_the_nearer_axis(java):
     rotation = {"origin": [8, 8, 8], "axis": "y", "angle": 67.5, "rescale": True}
-    asset, _ = java(WOOD | {"elements": [box([0, 0, 8], [16, 16, 8], rotation=rotation)]})
+    front = {"north": {"texture": "#all"}}
+    asset, _ = java(WOOD | {"elements": [box([0, 0, 8], [16, 16, 8], rotation=rotation, faces=front)]})
     assert bounds(asset) == [[-3.31, 0, -8], [3.31, 16, 8]]
 
 
@@ -130,6 +131,61 @@ def test_a_textures_number_may_have_a_decimal_point(load):
 
 def as_format(content, name, **meta):
     return content | {"meta": content["meta"] | {"model_format": name, **meta}}
+
+
+def painted(name, pixels, **more):
+    return {"name": name, "source": uri(png(pixels)), **more}
+
+
+def test_layered_textures_are_merged(load):
+    top = painted("top", [[GREEN, (0, 0, 0, 0)], [(0, 0, 255, 51), (0, 0, 0, 0)]], render_mode="layered")
+    content = project(textures=[painted("skin", [[RED]]), top, painted("off", [[YELLOW]], visible=False)])
+    asset, notes = load(as_format(content, "bedrock"))
+    points = ((12, 12, 0), (4, 12, 0), (12, 4, 0))
+    assert [colour_at(asset, point) for point in points] == [GREEN, RED, (204, 0, 51, 255)]
+    assert "skin and top were merged" in notes[0]
+    assert colour_at(load(content)[0], (12, 12, 0)) == RED
+
+
+def test_another_render_mode_is_named(load):
+    textures = [painted("a", [[RED]], render_mode="emissive"), painted("b", [[RED]])]
+    assert "render_mode" in load(as_format(project(textures=textures), "bedrock"))[1][0]
+
+
+def test_a_default_texture_is_used_or_named(load):
+    textures = [painted("plain", [[RED]]), painted("marked", [[GREEN]], use_as_default=True)]
+    asset, notes = load(as_format(project(textures=textures), "bedrock"))
+    assert (colour_at(asset, (4, 4, 0)), "marked is marked as the default" in notes[0]) == (RED, True)
+    for name in ("bedrock", "bedrock_block"):
+        asset, notes = load(as_format(project(block(faces=faces(False)), textures=textures), name))
+        assert (colour_at(asset, (4, 4, 0)), notes) == (GREEN, [])
+
+
+def test_a_flat_elements_sides_are_parted_if_they_differ(java):
+    save(java.home / "textures/block/back.png", png([[BLUE]]))
+
+    def plane(back):
+        sides = faces("#all") | {"north": {"texture": "#all"}, "south": back}
+        textures = WOOD["textures"] | {"back": "shop:block/back"}
+        return java({"textures": textures, "elements": [{"from": [0, 0, 8], "to": [16, 16, 8], "faces": sides}]})
+
+    asset, notes = plane({"texture": "#back"})
+    assert [colour_at(asset, (4, 12, depth)) for depth in (-0.01, 0.01)] == [RED, BLUE]
+    assert (len(asset.mesh.triangles), "front and back" in notes[0]) == (4, True)
+    asset, notes = plane({"texture": "#all", "uv": [16, 0, 0, 16]})
+    assert (bounds(asset), notes) == ([[-8, 0, 0], [8, 16, 0]], [])
+
+
+@pytest.mark.parametrize(
+    "flat", [SHELF | {"parent": "item/generated"}, {"parent": "shop:block/shelf", "loader": "forge:item_layers"}]
+)
+def test_a_flat_items_layers_replace_its_elements(java, flat):
+    java(SHELF, "shelf")
+    asset, notes = java(flat | {"textures": {"layer0": "shop:block/wood"}})
+    assert bounds(asset) == [[-8, 0, -0.5], [8, 16, 0.5]]
+    assert ["elements were left out" in note for note in notes] == [True]
+    asset, notes = java(flat)
+    assert (bounds(asset)[1], "no layer0" in notes[0]) == ([8, 2, 0], True)
 
 
 def test_figura_counts_uvs_in_each_textures_own_size(load):
