@@ -58,11 +58,13 @@ class KeyReader:
             self._odd_easings[repr(name)] = None
         return found or easing.linear
 
-    def blend(self, key: Cursor, field: str) -> Blend:
+    def blend(self, key: Cursor, field: str, has_handles: bool = True) -> Blend:
         name = "catmullrom" if key["easing"].text().casefold() == "catmullrom" else key[field].text()
-        if name.casefold() not in _BLENDS:
+        blend = _BLENDS.get(name.casefold())
+        if blend is None or (blend is Blend.BEZIER and not has_handles):
             self._odd_easings[repr(name)] = None
-        return _BLENDS.get(name.casefold(), Blend.LINEAR)
+            return Blend.LINEAR
+        return blend
 
     def played(self, animation: Animation, entry: Cursor) -> Animation:
         """The animation with the weight and the clock that its entry gives it."""
@@ -74,7 +76,7 @@ class KeyReader:
                 self._ignored.setdefault("blend_weight", []).append(animation.name)
         if text := _text(entry["anim_time_update"]):
             if (speeds := self._speeds(text, animation.length)) is not None:
-                return replace(animation, speeds=speeds)
+                return animation.at_speeds(speeds)
             self._ignored.setdefault("anim_time_update", []).append(animation.name)
         return animation
 
@@ -86,7 +88,7 @@ class KeyReader:
             Molang({**self._molang.variables, "query.delta_time": str(step)}).read(text) for step in (0, _TICK)
         )
         speeds = (running.at(times) - times) / _TICK
-        is_clock = running.is_exact and np.allclose(paused.at(times), times)
+        is_clock = running.is_exact and not running.reads_life_time and np.allclose(paused.at(times), times)
         return speeds if is_clock and (speeds > _SLOWEST).all() and np.isfinite(speeds).all() else None
 
     def notes(self) -> list[str]:
@@ -153,9 +155,9 @@ def _key(time: float, node: Cursor, reader: KeyReader) -> Key:
     leaving = _triple(after, reader)
     if after.value == before.value:
         leaving = arriving
-    blend = reader.blend(node, "lerp_mode")
+    blend = reader.blend(node, "lerp_mode", has_handles=False)
     eased = before if isinstance(before.value, dict) and "easing" in before and "easing" not in node else node
-    return Key(time, arriving, leaving, Blend.LINEAR if blend is Blend.BEZIER else blend, reader.easing(eased))
+    return Key(time, arriving, leaving, blend, reader.easing(eased))
 
 
 def _triple(node: Cursor, reader: KeyReader) -> Triple:

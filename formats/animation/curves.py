@@ -1,14 +1,14 @@
 """One channel's keys, and its value at any time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 import numpy as np
 
 from ...model.transforms import Array
 from .easing import Easing, linear
-from .molang import Expression
+from .molang import Expression, Value
 
 Triple = tuple[Expression, ...]
 _SAME_MOMENT = 1e-3
@@ -39,6 +39,11 @@ class Key:
     def jumps(self) -> bool:
         return self.arriving is not self.leaving
 
+    def with_life_time(self, life_time: Value) -> "Key":
+        arriving = tuple(part.with_life_time(life_time) for part in self.arriving)
+        leaving = tuple(part.with_life_time(life_time) for part in self.leaving) if self.jumps else arriving
+        return replace(self, arriving=arriving, leaving=leaving)
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -49,6 +54,11 @@ class Curve:
     def varies(self) -> bool:
         """Whether an expression in it depends on the time."""
         return any(part.varies for key in self.keys for part in (*key.arriving, *key.leaving))
+
+    @property
+    def size(self) -> int:
+        """The most tokens of Molang that one key has."""
+        return max(sum(part.size for part in (*key.arriving, *key.leaving)) for key in self.keys)
 
     @np.errstate(all="ignore")
     def at(self, times: Array, loops: bool = False) -> Array:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -22,10 +22,10 @@ _MOST_TOKENS, _DEEPEST = 500, 40
 _LEAST_STEPS = 100
 """A call into numpy costs about as much as working out so many values."""
 _LONG_NAMES = {"q": "query", "v": "variable", "t": "temp", "c": "context"}
-_TIMES = ("query.anim_time", "query.life_time")
+_LIFE_TIME = "query.life_time"
+_TIMES = ("query.anim_time", _LIFE_TIME)
 _CONSTANTS = {"math.pi": np.pi, "true": 1.0, "false": 0.0}
 _OPERATORS: tuple[dict[str, Callable[..., Number]], ...] = (
-    {"??": lambda a, b: np.where(a != 0, a, b)},  # what is not set reads as 0
     {"||": np.logical_or},
     {"&&": np.logical_and},
     {"==": np.equal, "!=": np.not_equal},
@@ -81,6 +81,15 @@ class Expression:
     """Its number of tokens; 0 for a plain number."""
     is_exact: bool = True
     """False if 0 stands in for any of it."""
+    tokens: tuple[str, ...] = ()
+
+    @property
+    def reads_life_time(self) -> bool:
+        return _LIFE_TIME in self.tokens
+
+    def with_life_time(self, life_time: Value) -> "Expression":
+        """For an animation whose own time is not the real one."""
+        return replace(self, value=_Parser(list(self.tokens), life_time).whole()) if self.reads_life_time else self
 
     def at(self, times: Array) -> Number:
         limits.IMPORT_MOLANG.spend(self.size * max(len(times), _LEAST_STEPS), "The animation")
@@ -104,8 +113,9 @@ class Molang:
     def read(self, text: str) -> Expression:
         if text not in self._known:
             try:
-                parser = _Parser(_result(text, self.variables))
-                self._known[text] = Expression(parser.whole(), parser.varies, parser.size, not parser.unknown)
+                parser = _Parser(tokens := _result(text, self.variables))
+                value = parser.whole()
+                self._known[text] = Expression(value, parser.varies, parser.size, not parser.unknown, tuple(tokens))
                 self.unknown |= parser.unknown
             except _UnreadableError:
                 self._known[text] = Expression(lambda _: 0.0, is_exact=False)
@@ -175,9 +185,17 @@ def _eased(curve: easing.Easing, start: Array, end: Array, share: Array) -> Arra
     return start + (end - start) * curve(np.asarray(share, float))
 
 
+def _anim_time(times: Array) -> Array:
+    return times
+
+
+def _unset(_: Array) -> float:
+    return 0.0
+
+
 class _Parser:
-    def __init__(self, tokens: list[str]) -> None:
-        self.waiting = tokens[::-1] or ["0"]
+    def __init__(self, tokens: list[str], life_time: Value = _anim_time) -> None:
+        self.waiting, self.life_time = tokens[::-1] or ["0"], life_time
         self.unknown: dict[str, None] = {}
         self.varies, self.depth, self.size = False, 0, max(len(tokens) - 1, 0)
 
@@ -198,6 +216,9 @@ class _Parser:
         if self.takes("?"):
             chosen = self.choice()
             value = _applied(np.where, value, chosen, self.choice() if self.takes(":") else lambda _: 0.0)
+        if self.takes("??"):
+            fallback = self.choice()
+            value = fallback if value is _unset else value
         self.depth -= 1
         return value
 
@@ -232,7 +253,7 @@ class _Parser:
         (scope, _, rest), arguments = name.partition("."), self.arguments()
         if name in _TIMES:
             self.varies = True
-            return lambda times: times
+            return self.life_time if name == _LIFE_TIME else _anim_time
         if name in _CONSTANTS:
             return Expression.of(_CONSTANTS[name]).value
         curve = easing.named(rest) if rest.startswith("ease_") else None
@@ -242,7 +263,7 @@ class _Parser:
                 raise _UnreadableError
             return _applied(function, *arguments)
         self.unknown[name[:60]] = None
-        return lambda _: 0.0
+        return _unset
 
     def arguments(self) -> list[Value]:
         if not self.takes("(") or self.takes(")"):

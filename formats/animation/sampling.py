@@ -1,7 +1,7 @@
 """Animations, and the clips that they make on a model's bones."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +13,25 @@ from ...model.transforms import IDENTITY, PIXEL, Array, blend, compose, euler, i
 from ..bedrock.geometry import Geometry
 from ..bedrock.space import ANGLE_SIGNS, FLIP
 from .curves import Curve
-from .molang import Expression
+from .molang import Expression, Value
 
 CHANNELS = ("position", "rotation", "scale")
 _RATES = (FPS, 24, 30, 25, 60)
+_FAST_RATES = (40, 48, 50, 120)
+"""Taken only for motion that needs them."""
+_PROBES = np.array([0.173, 0.382, 0.577, 0.854])
+"""Where a curve is tried between two frames: shares that no round frequency keeps step with."""
+_JUST_BEFORE = 2e-3
+_LOST_SHARE = 0.15
+_UNSEEN = {"position": 0.25, "scale": 0.05}
+_UNSEEN_DEGREES = 2
+"""The frames may cut off that share of a channel's range, or else so many pixels, so much scale or so many degrees."""
+_WIDEST_TURN = 170
+"""Degrees in one frame. From 180, a bone goes the other way round."""
+_JUMP_SHARE = 0.75
+"""A change is a jump if this share of it comes at once."""
+_TRIAL_COST = 50
+"""About how many times more Molang is worked out in trying every rate than in sampling at the fastest."""
 _HEAVIEST = 1000
 _ENDLESS_SECONDS = 2
 """Whole laps of the usual `math.sin(query.anim_time * 180)` and its multiples."""
@@ -53,6 +68,30 @@ class Track:
             keyed = np.unique([key.time for key in self.curves["rotation"].keys])
             return blend(keyed, _turned(rest + self.at("rotation", keyed)), times)
         return _turned(rest + self.at("rotation", times, loops))
+
+    def with_life_time(self, life_time: Value) -> "Track":
+        curves = {
+            channel: Curve([key.with_life_time(life_time) for key in curve.keys])
+            for channel, curve in self.curves.items()
+        }
+        return replace(self, curves=curves, weight=self.weight and self.weight.with_life_time(life_time))
+
+    def is_missed_by(self, frames: Array, loops: bool) -> bool:
+        """Whether it does something between these times that blending from each to the next does not show."""
+        between = (frames[:-1, None] + np.diff(frames)[:, None] * _PROBES).ravel()
+        for channel, curve in self.curves.items():
+            if len(curve.keys) == 1 and not curve.varies and not (self.weight and self.weight.varies):
+                continue
+            keyed = np.array([key.time for key in curve.keys])
+            times = np.unique(np.concatenate([frames, between, keyed, keyed - _JUST_BEFORE]).clip(0, frames[-1]))
+            values, on_frames = self.at(channel, times, loops), np.searchsorted(times, frames)
+            steps, straight = np.abs(np.diff(values, axis=0)), np.abs(np.diff(values[on_frames], axis=0))
+            detours = (np.add.reduceat(steps, on_frames[:-1]) - straight) / 2  # a jump makes none
+            unseen = np.maximum(_LOST_SHARE * np.ptp(values, axis=0), _UNSEEN.get(channel, _UNSEEN_DEGREES))
+            spins = (straight > _WIDEST_TURN) & (np.maximum.reduceat(steps, on_frames[:-1]) < _JUMP_SHARE * straight)
+            if (detours > unseen).any() or (channel == "rotation" and not self.blends_turns and spins.any()):
+                return True
+        return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +131,47 @@ class Animation:
     def keyed_times(self, seconds: Array) -> Array:
         return np.interp(seconds, *self._clock)
 
+    def at_speeds(self, speeds: Array) -> "Animation":
+        """With a clock of its own, which `query.life_time` does not follow."""
+        timed = replace(self, speeds=speeds)
+        return replace(timed, tracks={bone: own.with_life_time(timed.seconds_at) for bone, own in self.tracks.items()})
+
+    def seconds_at(self, keyed_times: Array) -> Array:
+        return np.interp(keyed_times, *self._clock[::-1])
+
+    def on_bones(self, bone_of: Callable[[str], str | None], notes: list[str]) -> "Animation":
+        """With one track for each bone, however many spellings it has. Names of no bone are left out."""
+        tracks, twice = dict[str, Track](), dict[str, None]()
+        for name, track in self.tracks.items():
+            if not (bone := bone_of(name)):
+                continue
+            if earlier := tracks.get(bone):
+                twice |= {f"{name}'s {channel}": None for channel in track.curves if channel in earlier.curves}
+                track = replace(
+                    track if "rotation" in track.curves else earlier,
+                    curves={**earlier.curves, **track.curves},
+                    ignores_parents_turn=earlier.ignores_parents_turn or track.ignores_parents_turn,
+                )
+            tracks[bone] = track
+        if twice:
+            notes.append(
+                f"{self.name} also keys {listed(twice)} under another spelling. The earlier keys were left out."
+            )
+        return replace(self, tracks=tracks)
+
+    def is_missed_at(self, rate: float) -> bool:
+        """Whether some of its motion is lost between frames."""
+        if len(frames := self.times(rate)) == 1:
+            frames = self.keyed_times(np.unique([0, self.length]))
+            return any(
+                np.ptp(own.at(name, frames), axis=0).any() for own in self.tracks.values() for name in own.curves
+            )
+        return any(track.is_missed_by(frames, self.loops) for track in self.tracks.values())
+
     @property
     def key_seconds(self) -> Array:
         """When each key is reached."""
-        return np.interp([key.time for curve in self.curves for key in curve.keys], *self._clock[::-1])
+        return self.seconds_at(np.array([key.time for curve in self.curves for key in curve.keys]))
 
     def times(self, rate: float) -> Array:
         """The keys' time at each frame."""
@@ -105,24 +181,26 @@ class Animation:
 
 def clips_of(animations: Sequence[Animation], geometry: Geometry, notes: list[str]) -> list[Clip]:
     """Clips for the skeleton that `skeleton_of` gives. An animation that moves none of its bones is left out."""
-    rate = _rate(animations)
-    limits.FRAMES.enforce(sum(round(animation.length * rate) for animation in animations), "The model")
     exact = {group.name: group.name for group in geometry.groups}
     names = {name.casefold(): name for name in reversed(exact)} | exact
-    for animation in animations:  # all are counted before the first is sampled
-        follows_all = any(track.ignores_parents_turn for track in animation.tracks.values())
-        bones = len(geometry.groups) if follows_all else min(len(animation.tracks), len(geometry.groups))
-        limits.spend_on_clip(animation.length * rate, bones, "The model")
-    clips, absent, empty = [], dict[str, None](), []
-    for animation in animations:
-        own = {name: names.get(name) or names.get(name.casefold()) for name in animation.tracks}
-        absent |= {name: None for name, bone in own.items() if not bone}
-        if tracks := {bone: animation.tracks[name] for name, bone in own.items() if bone}:
-            times = animation.times(rate)
-            changes = _changes(tracks, geometry, times, animation.loops)
-            clips.append(Clip(animation.name, np.arange(len(times)) / rate, changes, rate))
-        else:
-            empty.append(animation.name)
+
+    def bone_of(name: str) -> str | None:
+        return names.get(name) or names.get(name.casefold())
+
+    absent = {name: None for animation in animations for name in animation.tracks if not bone_of(name)}
+    played = [animation.on_bones(bone_of, notes) for animation in animations]
+    limits.FRAMES.enforce(sum(round(animation.length * FPS) for animation in played), "The model")
+    for animation in played:  # all are counted before the first is sampled
+        limits.spend_on_clip(animation.length * FPS, _posed_bones(animation, geometry), "The model")
+    empty = [animation.name for animation in played if not animation.tracks]
+    played = [animation for animation in played if animation.tracks]
+    rate, clips = _rate(played, geometry, notes), []
+    more = sum(animation.length * (rate - FPS) * _posed_bones(animation, geometry) for animation in played)
+    limits.IMPORT_POSES.spend(more, "The model")
+    for animation in played:
+        times = animation.times(rate)
+        changes = _changes(animation.tracks, geometry, times, animation.loops)
+        clips.append(Clip(animation.name, np.arange(len(times)) / rate, changes, rate))
     if absent:
         notes.append(f"The model has no bone {listed(absent)}, so the keys for that were left out.")
     if empty:
@@ -132,10 +210,43 @@ def clips_of(animations: Sequence[Animation], geometry: Geometry, notes: list[st
     return clips
 
 
-def _rate(animations: Sequence[Animation]) -> float:
-    """The first of the usual frame rates at which every key falls on a frame."""
+def too_quick(names: Sequence[str], rate: float) -> str:
+    return (
+        f"Some motion of {listed(names)} is too quick for {rate:g} frames a second, so it is lost or plays differently."
+    )
+
+
+def _posed_bones(animation: Animation, geometry: Geometry) -> int:
+    follows_all = any(track.ignores_parents_turn for track in animation.tracks.values())
+    return len(geometry.groups if follows_all else animation.tracks)
+
+
+def _rate(animations: Sequence[Animation], geometry: Geometry, notes: list[str]) -> int:
+    """A frame rate that shows all the motion or, failing that, the fastest. A scene has one rate for all its clips.
+
+    A usual rate at which every key falls on a frame comes first, and then the slowest."""
     times = np.concatenate([[0], *(animation.key_seconds for animation in animations)])
-    return next((rate for rate in _RATES if (np.abs((times * rate + 0.5) % 1 - 0.5) < 0.02).all()), FPS)
+    fastest = max(min(_affordable_rates(animations, geometry)), FPS)
+    rates = sorted(rate for rate in (*_RATES, *_FAST_RATES) if rate <= fastest)
+    on_keys = [rate for rate in _RATES if rate in rates and (np.abs((times * rate + 0.5) % 1 - 0.5) < 0.02).all()]
+    for rate in dict.fromkeys(on_keys + rates):
+        if not any(animation.is_missed_at(rate) for animation in animations):
+            return rate
+    notes.append(too_quick([own.name for own in animations if own.is_missed_at(rates[-1])], rates[-1]))
+    return rates[-1]
+
+
+def _affordable_rates(animations: Sequence[Animation], geometry: Geometry) -> Iterator[float]:
+    """The fastest rate that each limit allows."""
+    for limit, each_second in (
+        (limits.FRAMES, sum(own.length for own in animations)),
+        (limits.IMPORT_POSES, sum(own.length * _posed_bones(own, geometry) for own in animations)),
+        (
+            limits.IMPORT_MOLANG,
+            sum(own.length * curve.size * _TRIAL_COST for own in animations for curve in own.curves),
+        ),
+    ):
+        yield limit.most / max(each_second, 1)
 
 
 def _turned(degrees: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,10 +13,10 @@ from ...model.rig import FPS
 from ...model.transforms import PIXEL, Y_UP, Array, axis_angle, compose, euler
 from ..animation import easing
 from ..animation.bedrock import BEND
-from ..animation.sampling import Animation, Track
+from ..animation.sampling import Animation, Track, too_quick
 from ..cursor import Cursor
 from ..unread import Harmless, note_unread
-from .capture import sample_times
+from .capture import RATE, sample_times
 
 _HARMLESS = Harmless(
     "name uuid icon song nsfw bages badges stopTick returnTick",
@@ -66,6 +67,13 @@ def read_emote(top: Cursor, notes: list[str]) -> FigureMotion:
     ticks = np.arange(end + 1.0) if lap_start is None else np.arange(lap_start, end + 2.0)
     keys = _keys(emote, version, notes)
     note_unread(top, _HARMLESS, notes)
+    if lap_start and any(_has_intro(own, lap_start, timing) for own in keys.values()):
+        notes.append(
+            f"The emote's first {lap_start / FPS:g} seconds play once before its loop, and were left out. "
+            "To keep them, set its isLoop to false."
+        )
+    if spun := {part: None for (part, channel), own in keys.items() if channel in _ANGLES and _spins(own)}:
+        notes.append(too_quick(list(spun), FPS))
 
     def value(part: str, channel: str) -> Array:
         return _sampled(keys.get((part, channel), []), ticks, timing)
@@ -88,14 +96,16 @@ def emote_of(animation: Animation, notes: list[str]) -> FigureMotion:
     """The motion of an emote in GeckoLib's format, whose bones are named after the player's parts."""
     seconds = sample_times(animation.length, len(_PARTS), animation.name)
     times, still = animation.keyed_times(seconds), Track({})
-    tracks = {plain(name): track for name, track in animation.tracks.items()}
+    played = animation.on_bones(lambda name: plain(name) if plain(name) in _BONES else None, notes)
+    if played.is_missed_at(RATE):
+        notes.append(too_quick([animation.name], RATE))
     if others := [name for name in animation.tracks if plain(name) not in _BONES]:
         notes.append(f"The player has no {listed(others)}, so the keys for that were left out.")
     used: set[tuple[str, str]] = set()
 
     def track(bone: str, channel: str) -> Track:
         used.add((plain(bone), channel))
-        return tracks.get(plain(bone), still)
+        return played.tracks.get(plain(bone), still)
 
     def turn(part: str) -> Array:
         return track(part, "rotation").turns(np.zeros(3), times, animation.loops)[:, :3, :3]
@@ -205,6 +215,20 @@ def _keys(emote: Cursor, version: int, notes: list[str]) -> Mapping[tuple[str, s
     if odd_easings:
         notes.append(f"The easing {listed(odd_easings)} is not known, so those keys blend evenly.")
     return {place: sorted(found, key=lambda key: key.tick) for place, found in keys.items()}
+
+
+def _has_intro(keys: list[_Key], lap_start: int, timing: _Timing) -> bool:
+    """Whether a key before the loop differs from how the loop begins."""
+    (first,) = _sampled(keys, np.array([float(lap_start)]), timing)
+    return any(key.tick < lap_start and abs(key.arriving - first) > 0.01 for key in keys)
+
+
+def _spins(keys: list[_Key]) -> bool:
+    """Whether an angle changes by over half a turn a tick. Within a single tick, that is only a jump."""
+    return any(
+        end.tick - start.tick > 1 and abs(end.arriving - start.leaving) > np.pi * (end.tick - start.tick)
+        for start, end in pairwise(keys)
+    )
 
 
 def _sampled(keys: list[_Key], ticks: Array, timing: _Timing) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ...formats.animation.sampling import too_quick
 from ...formats.motion.capture import sample_times
 from ...model import limits
 from ...model.figure_motion import FigureMotion
@@ -19,6 +20,8 @@ from ...playback.pose.channels import LOWER_BONES, bend_of, reduced, steepest_be
 
 _SKELETON = CLASSIC.skeleton
 _HIPS = _SKELETON["body"].head
+_LOST = 15
+"""Degrees. A swing of this size that falls between two frames is reported."""
 _SAME_POSE, JUMP = 1.5, 20
 """Degrees between a loop's ends: so few that the last frame can be the first, and so many that the wrap shows."""
 _MARGIN = 0.5
@@ -117,6 +120,18 @@ def gap_between_ends(motion: FigureMotion, limbs: Collection[str]) -> float:
     return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
 
 
+def _detour(motion: FigureMotion, bone: str, at: Array, frames: Array) -> float:
+    """In degrees, how far the bone strays from the short way between the frames that were taken `at` these times."""
+
+    def angles(a: Array, b: Array) -> Array:
+        return np.degrees(np.arccos((((a * b).sum((1, 2)) - 1) / 2).clip(-1, 1)))
+
+    rising = at[: at.argmax() + 1]  # a loop's last frame is its first again
+    after = np.searchsorted(rising, motion.times)
+    start, end, real = frames[np.maximum(after - 1, 0)], frames[np.minimum(after, len(frames) - 1)], motion.turns[bone]
+    return float((angles(start, real) + angles(real, end) - angles(start, end))[after < len(rising)].max(initial=0) / 2)
+
+
 def _on_frames(motion: FigureMotion, wanted: Wanted, notes: list[str]) -> FigureMotion:
     """Resample the motion at the clip's rate. A loop that does not end on its first pose gains a frame that does."""
     frames = motion.times[-1] * wanted.rate
@@ -134,6 +149,8 @@ def _on_frames(motion: FigureMotion, wanted: Wanted, notes: list[str]) -> Figure
             "Import it with Find Loop, or --find-loop."
         )
     turns = {bone: blend(motion.times, _as_matrices(turn), at)[:, :3, :3] for bone, turn in motion.turns.items()}
+    if quick := [bone for bone in CLASSIC.bones(wanted.limbs) if _detour(motion, bone, at, turns[bone]) > _LOST]:
+        notes.append(f"{too_quick(quick, wanted.rate)} A higher frame rate for the scene may keep it.")
 
     def resampled(points: Array) -> Array:
         return np.column_stack([np.interp(at, motion.times, column) for column in points.T])

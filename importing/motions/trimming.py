@@ -26,6 +26,8 @@ _GLANCE = 0.1
 _SNAP, _SUDDEN, _LEAD = 25, 5, 0.051
 """A first pose is no part of the motion if a joint leaves it by so many degrees, so many times faster than anything
 moves just afterwards, within so many seconds."""
+_HELD, _STILL = 0.26, 0.5
+"""Before that it may be held for so many seconds, in which no joint turns by so many degrees a sample."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def trimmed(
 
     first, last = _window(motion.times, trim)
     if not first and isinstance(motion, Capture) and (first := min(_leading_pose(motion), last)):
-        notes.append("The first frame is a pose apart from the motion, such as a T-pose, and was left out.")
+        notes.append("The motion begins with a pose apart from the rest, such as a T-pose, which was left out.")
     whole = on_figure(slice(first, last + 1))
     if not trim.finds_loop:
         return whole
@@ -85,9 +87,12 @@ def _cut(motion: FigureMotion, samples: slice) -> FigureMotion:
 def _leading_pose(capture: Capture) -> int:
     """How many samples at the start belong to a pose that the motion snaps away from."""
     lead = max(int(np.searchsorted(capture.times, _LEAD)) - 1, 1)
-    turns = compose(rotation=decompose(capture.poses[:, : lead + 10])[1])[..., :3, :3]
+    longest_hold = int(np.searchsorted(capture.times, _HELD)) - 1
+    turns = compose(rotation=decompose(capture.poses[:, : longest_hold + lead + 10])[1])[..., :3, :3]
     cosines = ((turns[:, 1:] * turns[:, :-1]).sum((2, 3)).min(0, initial=3) - 1) / 2
     steps = np.degrees(np.arccos(cosines.clip(-1, 1)))
+    lead += int(np.cumprod(steps[:longest_hold] < _STILL).sum())
+    steps = steps[: lead + 9]
     if len(steps) < lead + 2:
         return 0
     sudden = np.flatnonzero(steps[:lead] > max(_SUDDEN * steps[lead:].max(), 1))

@@ -30,6 +30,8 @@ def at(text, time=0.5):
         ("0 ? 3", 0),
         ("(1 < 2) + (2 == 2) + (0 || 3)", 3),
         ("1 / 0", 0),
+        ("v.a = 0; return v.a ?? 16;", 0),
+        ("v.a = 3; return v.a ?? 16;", 3),
         ("+".join("1" * 240), 240),
     ],
 )
@@ -60,6 +62,10 @@ def test_anything_else_is_zero_and_named(text):
     value, (note,) = at(text)
     assert value == 0
     assert "cannot be worked out" in note
+
+
+def test_a_variable_that_is_not_set_gives_way():
+    assert at("v.a = v.a ?? v.b ?? 16; return v.a;")[0] == 16
 
 
 def test_python_is_never_run(tmp_path):

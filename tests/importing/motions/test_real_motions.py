@@ -10,6 +10,7 @@ from support.bedrock import save
 from support.captures import degrees_between, pointing
 from tiedup_blender.formats.motion.capture import Capture
 from tiedup_blender.importing.motions.files import read_motion
+from tiedup_blender.importing.motions.playable import Wanted, clip_of
 from tiedup_blender.importing.motions.trimming import Trim, trimmed
 from tiedup_blender.model.errors import TiedUpError
 from tiedup_blender.model.game.standards import LIMBS
@@ -84,6 +85,50 @@ def test_a_leading_t_pose_is_left_out(load):
     motion, said = load(with_rows(captures.text(), lambda rows: [re.sub(r"\S+", "0", rows[0]), *rows]))
     assert_strides(motion)
     assert "T-pose" in said
+
+
+@pytest.mark.parametrize("frames", [2, 3, 7])
+def test_a_t_pose_of_a_few_frames_is_left_out(load, frames):
+    motion, said = load(with_rows(captures.text(), lambda rows: [re.sub(r"\S+", "0", rows[0])] * frames + rows))
+    assert_strides(motion)
+    assert (len(motion.times), "T-pose" in said) == (31, True)
+
+
+def test_a_pause_before_the_motion_is_kept(load):
+    motion, said = load(with_rows(captures.text(), lambda rows: [rows[0]] * 3 + rows))
+    assert (len(motion.times), said) == (34, "")
+
+
+def test_two_spellings_of_an_emotes_bone_are_merged(load):
+    bones = {"right_arm": {"rotation": [-30, 0, 0]}, "rightArm": {"bend": {"value": -40}}}
+    motion, said = load({"animations": {"a": {"bones": bones}}})
+    assert degrees_between(motion.turns["rightLowerArm"][0] @ DOWN, pointing(70)) < 0.1
+    assert said == ""
+
+
+def swings(pitches, **more):
+    moves = [{"tick": tick, "rightArm": {"pitch": pitch}} for tick, pitch in pitches.items()]
+    return {"version": 3, "emote": {"endTick": 20, "moves": moves, **more}}
+
+
+@pytest.mark.parametrize(("pitch", "is_named"), [(-170, True), (0, False)])
+def test_a_looping_emotes_intro_is_named(load, pitch, is_named):
+    _, said = load(swings({0: 0, 5: pitch, 10: 0, 20: 0}, isLoop=True, returnTick=10))
+    assert ("first 0.5 seconds" in said) == is_named
+
+
+def test_an_emote_too_quick_to_sample_is_named(load):
+    assert "too quick" in load(swings({0: 0, 5: 1080}))[1]
+    bones = {"head": {"rotation": ["math.sin(q.anim_time * 10800) * 40", 0, 0]}}
+    assert "too quick" in load({"animations": {"a": {"bones": bones}}})[1]
+
+
+@pytest.mark.parametrize(("rate", "is_named"), [(20, True), (60, False)])
+def test_a_swing_between_the_scenes_frames_is_named(load, rate, is_named):
+    bones = {"right_arm": {"rotation": ["math.sin(q.anim_time * 3600) * 40", 0, 0]}}
+    notes = []
+    clip_of(load({"animations": {"a": {"bones": bones}}})[0], Wanted("Idle", rate, LIMBS, loops=True), notes)
+    assert any("too quick" in note for note in notes) == is_named
 
 
 @pytest.mark.parametrize("roll", [90, 180, 30])
